@@ -1,0 +1,32 @@
+"""skillvow: contracts, routing, tests and evidence for AI agent skills.
+
+The public API is `__all__`: one function per command. Each is imported on first use, because the hook starts this
+package on every tool call of an agent.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skillvow.api.maintaining import init
+    from skillvow.api.proving import check, docs, explain, verify
+    from skillvow.api.testing import record, test
+    from skillvow.core.errors import SkillvowError
+    from skillvow.core.findings import Finding
+
+__all__ = ["Finding", "SkillvowError", "check", "docs", "explain", "init", "record", "test", "verify"]
+
+_HOMES = {
+    "api.maintaining": ("init",),
+    "api.proving": ("check", "docs", "explain", "verify"),
+    "api.testing": ("record", "test"),
+    "core.errors": ("SkillvowError",),
+    "core.findings": ("Finding",),
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"skillvow.{module}"), name)
+    raise AttributeError(f"module 'skillvow' has no attribute '{name}'")

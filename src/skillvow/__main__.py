@@ -1,0 +1,3 @@
+from skillvow.cli import main
+
+main()

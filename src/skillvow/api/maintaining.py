@@ -1,0 +1,31 @@
+"""`init`."""
+
+import os
+
+from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.audit import audit
+from skillvow.core import files
+from skillvow.core.config import Config
+from skillvow.core.config_reader import CONFIG
+from skillvow.standing import adoption
+from skillvow.standing import baseline as baselines
+from skillvow.standing.adoption import Initialised
+from skillvow.standing.verdict import derive
+
+
+def init(path: PathLike = ".", *, check_only: bool = False, source: str | None = None) -> Initialised:
+    """Write a config, a CI workflow and a baseline of today's failures. Nothing is overwritten."""
+    project = open_project(path)
+    root, source = project.snapshot.root, source or adoption.installed_from()
+    accepted = baselines.failures(audit(project) if check_only else derive(project)[1])
+    wanted: dict[str, str | bytes] = {
+        CONFIG: adoption.CONFIG_TEXT,
+        adoption.WORKFLOW: adoption.workflow_text(source, "check" if check_only else "verify"),
+        baselines.PATH: baselines.encode(accepted),
+    }
+    if project.config != Config() and not project.snapshot.is_file(CONFIG):
+        del wanted[CONFIG]  # it would hide the settings in pyproject.toml
+    kept = [name for name in wanted if os.path.lexists(os.path.join(root, name))]
+    new = {name: content for name, content in wanted.items() if name not in kept}
+    files.write_all(root, new)
+    return Initialised(list(new), kept, accepted.total() if baselines.PATH in new else 0, source)

@@ -1,0 +1,12 @@
+"""From the path that a caller gives to a project."""
+
+import os
+
+from skillvow.checks.project import Project
+from skillvow.core.snapshot import Snapshot
+
+PathLike = str | os.PathLike[str]
+
+
+def open_project(path: PathLike) -> Project:
+    return Project(Snapshot.open(os.fspath(path)))

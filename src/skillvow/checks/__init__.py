@@ -1,0 +1,1 @@
+"""Composes every static audit into `check`."""

@@ -1,0 +1,67 @@
+"""Every static audit, in one list of findings."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from skillvow.checks.levels import settle
+from skillvow.checks.project import Project
+from skillvow.core.findings import Finding, Summary, unreadable
+from skillvow.skills.clashes import drifted_mirrors, duplicate_names, listing_overflows
+from skillvow.skills.dangling import dangling, not_invocable
+from skillvow.skills.faults import file_faults, load_faults
+from skillvow.skills.links import broken_links
+from skillvow.skills.quirks import quirks
+
+
+class Listed(Struct, frozen=True):
+    id: str
+    path: str
+
+
+class Checked(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
+    skills: list[Listed]
+    findings: list[Finding]
+    summary: Summary
+    repaired: list[str]
+
+
+def audit(project: Project, former: Collection[str] = ()) -> list[Finding]:
+    """`former` names skills that an earlier commit had."""
+    return settle(project.catalog, _once([*_skills(project), *_references(project, former)]))
+
+
+def _skills(project: Project) -> Iterator[Finding]:
+    catalog = project.catalog
+    for skill in catalog.skills:
+        yield from load_faults(skill, project.snapshot.listing.links)
+        yield from drifted_mirrors(skill)
+        for file in skill.files:
+            yield from file_faults(skill, file)
+            yield from quirks(skill, file)
+    yield from duplicate_names(catalog)
+    yield from listing_overflows(catalog)
+    yield from broken_links(catalog, project.graph.pages)
+
+
+def _references(project: Project, former: Collection[str]) -> Iterator[Finding]:
+    graph = project.graph
+    recorded = {name for entry in project.ledger.entries.values() for name in entry.skills}
+    yield from dangling(graph, {*former, *recorded, *project.site.names()})
+    yield from not_invocable(graph)
+    yield from project.markers[1]
+    for error in (*project.catalog.errors, *graph.errors):
+        owner = project.catalog.owner(error.path or "")
+        yield unreadable(error, owner.id if owner else None)
+
+
+def _once(findings: list[Finding]) -> list[Finding]:
+    """One fault is one finding: a skill that is missing is not also a broken link and a doubtful mention."""
+    missing = {(f.path, f.line, f.subject): f for f in findings if f.code == "unknown-skill-invoked"}
+
+    def repeats(f: Finding) -> bool:
+        if f.code.startswith("link-") and "/SKILL.md" in f.subject:
+            return (f.path, f.line, f.subject.partition("/SKILL.md")[0].rpartition("/")[2]) in missing
+        return f.code.startswith("unknown-skill-") and missing.get((f.path, f.line, f.subject), f) is not f
+
+    return [f for f in findings if not repeats(f)]

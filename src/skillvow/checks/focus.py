@@ -1,0 +1,19 @@
+"""Narrowing to the folder or file that the user named."""
+
+from skillvow.core import paths
+from skillvow.core.findings import Finding
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+
+def focused_skills(catalog: Catalog) -> list[Skill]:
+    focus = catalog.snapshot.focus
+    if not focus:
+        return catalog.skills
+    holder = catalog.owner(focus)
+    inside = [s for s in catalog.skills if any(paths.within(copy.path, focus) for copy in s.copies)]
+    return inside or ([holder] if holder else [])
+
+
+def focused_findings(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if paths.within(finding.path, catalog.snapshot.focus)]

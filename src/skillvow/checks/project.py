@@ -1,0 +1,42 @@
+"""Everything that is derived from one snapshot, each part at most once and only when it is asked for."""
+
+from functools import cached_property
+
+from skillvow.core.findings import Finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.evidence.bindings import BoundTest, file_tests
+from skillvow.evidence.digests import Digests
+from skillvow.evidence.ledger import Ledger
+from skillvow.pages.site import Site
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.graph import Graph
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.config = snapshot, snapshot.config
+        self.catalog = Catalog(snapshot)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.catalog)
+
+    @cached_property
+    def site(self) -> Site:
+        return Site(self.catalog)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.snapshot)
+
+    @cached_property
+    def digests(self) -> Digests:
+        return Digests(self.catalog)
+
+    @cached_property
+    def markers(self) -> tuple[list[BoundTest], list[Finding]]:
+        return file_tests(self.catalog)
+
+    @cached_property
+    def tests(self) -> list[BoundTest]:
+        return self.markers[0]

@@ -1,0 +1,24 @@
+import click
+
+from skillvow.api.proving import check
+from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.reports.standing_text import check_lines
+
+
+@click.command("check")
+@click.argument("path", default=".", type=click.Path(readable=False))
+@click.option("--fix", is_flag=True, help="Repair what has one right answer: quoting, a BOM, the file name's case.")
+@click.option("--all", "everything", is_flag=True, help="List notes too.")
+@click.option("--no-baseline", is_flag=True, help="Report accepted failures as failures.")
+@format_option(*WITH_FINDINGS)
+def command(path: str, fix: bool, everything: bool, no_baseline: bool, form: str) -> None:
+    """Find faults in the files, dangling references among them.
+
+    PATH is a repository, a folder in one, or one file.
+
+    \b
+    Example:
+      skillvow check --fix .claude/skills
+    """
+    checked = check(path, fix=fix, baseline=not no_baseline)
+    show(checked, form, check_lines(checked, everything))

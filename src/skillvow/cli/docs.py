@@ -1,0 +1,19 @@
+import click
+
+from skillvow.api.proving import docs
+from skillvow.cli.output import format_option, show
+from skillvow.reports.evidence_text import pages_lines
+
+
+@click.command("docs")
+@click.argument("path", default=".", type=click.Path(readable=False))
+@format_option()
+def command(path: str, form: str) -> None:
+    """Project a page for each skill.
+
+    \b
+    Example:
+      skillvow docs && git add docs/skills
+    """
+    pages = docs(path)
+    show(pages, form, pages_lines(pages))

@@ -1,0 +1,22 @@
+import click
+
+from skillvow.api.proving import explain
+from skillvow.cli.output import format_option, show
+from skillvow.reports.standing_text import rule_lines, skill_lines
+from skillvow.standing.explanation import ExplainedRule
+
+
+@click.command("explain")
+@click.argument("subject", metavar="SKILL|CODE")
+@format_option()
+def command(subject: str, form: str) -> None:
+    """Show a skill's facts and callers, or the rule behind a code.
+
+    \b
+    Examples:
+      skillvow explain triage
+      skillvow explain link-broken
+    """
+    explained = explain(subject)
+    lines = rule_lines(explained) if isinstance(explained, ExplainedRule) else skill_lines(explained)
+    show(explained, form, lines, failure=False)

@@ -1,0 +1,23 @@
+import click
+
+from skillvow.api.maintaining import init
+from skillvow.cli.output import format_option, show
+from skillvow.reports.evidence_text import init_lines
+
+
+@click.command("init")
+@click.argument("path", default=".", type=click.Path(readable=False))
+@click.option("--check-only", is_flag=True, help="Gate on `check` alone, without standings.")
+@click.option(
+    "--from", "source", metavar="URL", help="Where CI installs skillvow from. Default: where this copy came from."
+)
+@format_option()
+def command(path: str, check_only: bool, source: str | None, form: str) -> None:
+    """Write a config, a CI workflow and a baseline of today's failures.
+
+    \b
+    Example:
+      skillvow init --from git+https://example.com/skillvow.git
+    """
+    done = init(path, check_only=check_only, source=source)
+    show(done, form, init_lines(done))

@@ -1,0 +1,23 @@
+import click
+
+from skillvow.api.testing import record
+from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.reports.evidence_text import result_lines
+
+
+@click.command("record")
+@click.argument("reports", nargs=-1, type=click.Path(readable=False))
+@click.option("--begin", is_flag=True, help="Take the digests now, before the tests run.")
+@format_option(*WITH_FINDINGS)
+def command(reports: tuple[str, ...], begin: bool, form: str) -> None:
+    """Take test outcomes from JUnit reports.
+
+    \b
+    Example:
+      skillvow record --begin && pytest --junitxml=r.xml; skillvow record r.xml
+    """
+    if begin == bool(reports):
+        raise click.UsageError("give either --begin or a report")
+    recorded = record(*reports, begin=begin)
+    lines = ["Digests taken. Run the tests now."] if begin else result_lines(recorded.results, recorded.findings)
+    show(recorded, form, lines, failure=any(result.outcome in ("fail", "error") for result in recorded.results))

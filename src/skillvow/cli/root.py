@@ -1,0 +1,70 @@
+"""The `skillvow` group. A command's module is imported only when that command runs."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from skillvow.core.errors import SkillvowError
+from skillvow.core.text import printable
+
+COMMANDS = ("verify", "check", "explain", "test", "record", "docs", "init")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"skillvow.cli.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from skillvow.core.text import did_you_mean
+
+            ctx.fail(f"there is no command '{args[0]}'{did_you_mean(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+
+def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.chdir(folder)
+
+
+@click.group("skillvow", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C", type=click.Path(exists=True, file_okay=False), callback=_enter, expose_value=False, help="Run in this folder."
+)
+@click.version_option(package_name="skillvow", message="%(prog)s %(version)s")
+def skillvow() -> None:
+    """A skill makes promises. skillvow holds it to them.
+
+    Exit codes: 0 no failure, 1 a failure, 2 wrong usage or input that cannot be read.
+
+    \b
+    Example:
+      skillvow verify
+    """
+
+
+def run() -> None:
+    gc.set_threshold(200_000, 50, 100)  # a run builds many objects and frees few; collecting early only costs time
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        skillvow(prog_name="skillvow")
+    except SkillvowError as error:
+        click.echo(printable(str(error)), err=True)
+        sys.exit(2)
+    except OSError as error:
+        click.echo(printable(f"{error.filename or 'skillvow'}: {error.strerror or error}"), err=True)
+        sys.exit(2)

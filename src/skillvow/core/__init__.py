@@ -1,0 +1,1 @@
+"""What every capability shares: findings, config, the snapshot, and documents with line numbers."""

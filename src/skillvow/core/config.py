@@ -1,0 +1,40 @@
+"""The settings in `skillvow.toml`, or under `[tool.skillvow]` in `pyproject.toml`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Setting = Literal["fail", "warn", "note", "off"]
+HostName = Literal["claude", "codex", "gemini", "cursor", "copilot", "opencode", "kiro"]
+Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One table of the config."""
+
+
+class FileRunner(Table, frozen=True):
+    glob: str
+    command: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class Tests(Table, frozen=True):
+    runners: tuple[FileRunner, ...] = ()
+    bind: tuple[str, ...] = ()
+    timeout: Seconds = 600
+
+
+class Used(Table, frozen=True):
+    surfaces: tuple[str, ...] = ()
+    manifests: bool = True
+
+
+class Config(Table, frozen=True):
+    exclude: tuple[str, ...] = ()
+    external: tuple[str, ...] = ()
+    hosts: tuple[HostName, ...] = ()
+    pages: str = "docs/skills"
+    rules: dict[str, Setting | dict[str, Setting]] = {}
+    """`code = level`, or `glob = {code = level}`."""
+    tests: Tests = Tests()
+    used: Used = Used()

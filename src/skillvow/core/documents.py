@@ -1,0 +1,48 @@
+"""Parsed data that remembers the line of every value."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+Where = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
+
+
+class Document:
+    """Data from one file. Lines are worked out only when a finding asks for one."""
+
+    def __init__(self, data: Any, path: str, locate: Callable[[], dict[Where, int]] = dict) -> None:
+        self.data = data
+        self.path = path
+        self._locate = locate
+        self._lines: dict[Where, int] | None = None
+
+    def line(self, *where: str | int) -> int:
+        """The line of the value, or of the nearest thing that holds it."""
+        if self._lines is None:
+            self._lines = self._locate()
+        while where and where not in self._lines:
+            where = where[:-1]
+        return self._lines.get(where, 1)
+
+
+def pointer(where: Iterable[str | int]) -> str:
+    """An RFC 6901 pointer.
+
+    >>> pointer(["a/b", 0])
+    '/a~1b/0'
+    """
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in where)
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    """The value if it is a mapping, else an empty one: for other tools' files, which we read and do not judge."""
+    return value if isinstance(value, dict) else {}
+
+
+def listed(value: Any) -> list[Any]:
+    """A list as it is, nothing as an empty list, and anything else as a list of one."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def strings(value: Any) -> list[str]:
+    return [item for item in listed(value) if isinstance(item, str)]

@@ -1,0 +1,17 @@
+"""The errors that end a command with exit code 2."""
+
+
+class SkillvowError(Exception):
+    """Wrong usage, or input that cannot be read. Its text starts with the place, when there is one."""
+
+    code = "file-unreadable"
+
+    def __init__(self, message: str, path: str | None = None, line: int | None = None) -> None:
+        self.message, self.path, self.line = message, path, line
+        super().__init__(f"{path}:{line or 1}: {message}" if path else message)
+
+
+class TooLargeError(SkillvowError):
+    """Input past one of the limits."""
+
+    code = "too-large"

@@ -1,0 +1,121 @@
+"""Every finding code, with its default level, its meaning and its way out."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Level = Literal["fail", "warn", "note"]
+
+
+class Rule(Struct, frozen=True):
+    level: Level
+    meaning: str
+    remedy: str
+
+
+RULES: dict[str, Rule] = {
+    "file-unreadable": Rule(
+        "fail",
+        "A file cannot be opened or parsed, or is not UTF-8.",
+        "Save it as UTF-8, correct its syntax or permissions, or `exclude` it.",
+    ),
+    "too-large": Rule("fail", "A file is past a limit of size, nesting or YAML aliases.", "Split it, or `exclude` it."),
+    "frontmatter-missing": Rule(
+        "fail",
+        "SKILL.md has no frontmatter, or something stands above it.",
+        "Start the file with `---`, `name`, `description` and `---`.",
+    ),
+    "frontmatter-invalid": Rule(
+        "fail",
+        "The frontmatter is not YAML, repeats a key, or has a name that is no string.",
+        "`skillvow check --fix` adds missing quotes; correct the rest by hand.",
+    ),
+    "name-invalid": Rule(
+        "fail",
+        "The name is missing, or against the Agent Skills specification.",
+        "Use up to 64 lower-case letters, digits and single hyphens.",
+    ),
+    "description-invalid": Rule(
+        "fail",
+        "The description is missing, empty or over the host's limit.",
+        "Say what the skill does and when to use it, in at most 1,024 characters.",
+    ),
+    "skill-not-loaded": Rule(
+        "fail",
+        "The skill's host never sees it.",
+        "Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
+    ),
+    "duplicate-name": Rule("fail", "Two folders under one root claim one name.", "Rename or remove one of them."),
+    "link-broken": Rule(
+        "fail", "A link names a missing file in the skill's own folder.", "Add the file or correct the link."
+    ),
+    "link-unresolved": Rule(
+        "warn",
+        "A link works only from another folder, or its missing target is outside the skill.",
+        "Write the link relative to the file that holds it.",
+    ),
+    "name-mismatch": Rule("warn", "The name differs from the folder.", "Give both the same name."),
+    "description-truncated": Rule(
+        "warn",
+        "An unquoted ` #`, or `---` under Claude Code, cuts the description short.",
+        "`skillvow check --fix` quotes a `#`; reword a `---`.",
+    ),
+    "mirror-differs": Rule(
+        "warn",
+        "The bodies of a skill's copies for two hosts have drifted apart.",
+        "Copy one over the other, or replace one folder with a symlink.",
+    ),
+    "skill-not-invocable": Rule(
+        "warn",
+        "A skill tells the model to invoke one that sets `disable-model-invocation`.",
+        "Drop the flag, or have the skill ask the user to run it.",
+    ),
+    "listing-overflow": Rule(
+        "warn",
+        "The descriptions together exceed the host's listing budget.",
+        "Shorten descriptions, or set `disable-model-invocation` on skills that only people start.",
+    ),
+    "host-quirk": Rule("warn", "The skill loads, but a host misreads it or may.", "Follow the message."),
+    "unknown-skill-invoked": Rule(
+        "fail",
+        "A reference that can only mean a skill names none.",
+        "Correct or remove it, or list the skill under `external`.",
+    ),
+    "unknown-skill-mentioned": Rule(
+        "warn",
+        "A name that is plainly meant as a skill names none.",
+        "Correct or remove it, or list the skill under `external`.",
+    ),
+    "unknown-skill-in-test": Rule(
+        "fail", "A test's marker names a skill that does not exist.", "Correct or remove the marker."
+    ),
+    "untested": Rule(
+        "fail",
+        "No test names the skill.",
+        "Put `# tests-skill: ID` in a test, bind tests with `[tests] bind`, or give the skill cases.",
+    ),
+    "unused": Rule(
+        "fail",
+        "Nothing invokes the skill.",
+        "Reference it from AGENTS.md, an agent, a command or a used skill, or set `metadata.status: draft`.",
+    ),
+    "failing": Rule("fail", "The last run of one of the skill's tests failed.", "Mend it, then run `skillvow test`."),
+    "unevidenced": Rule(
+        "warn",
+        "A test names the skill, but has no run on today's files.",
+        "Run `skillvow test` or `skillvow record`, and commit .skillvow/evidence.",
+    ),
+    "undocumented": Rule("warn", "Git tracks no page for the skill.", "Run `skillvow docs`, and add the pages to git."),
+    "page-outdated": Rule("warn", "A projected page no longer matches its skill.", "Run `skillvow docs`."),
+    "unenforced": Rule(
+        "warn",
+        "A change to the skill selects no CI gate that runs `skillvow verify` and can fail.",
+        "`skillvow init` writes such a workflow.",
+    ),
+    "input-untracked": Rule(
+        "warn", "A test depends on a file that git does not track.", "Add the file to git, or have git ignore it."
+    ),
+    "evidence-unreadable": Rule(
+        "warn", "A ledger entry is damaged, or from a newer release.", "Run its test again, or delete the entry."
+    ),
+}

@@ -1,0 +1,150 @@
+"""One version of a project: its files, listed once and read once."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Protocol
+
+from skillvow.core import globs, limits, paths
+from skillvow.core.config_reader import CONFIG, read_config
+from skillvow.core.documents import Document
+from skillvow.core.errors import SkillvowError
+from skillvow.core.git import git, records
+from skillvow.core.markdown import Markdown
+from skillvow.core.roots import locate
+from skillvow.core.text import decode
+from skillvow.core.worktree import Listing, WorkTree
+
+_MOST_LINKS = 40
+
+
+class Source(Protocol):
+    """Where a snapshot's files come from."""
+
+    def listing(self) -> Listing: ...
+
+    def read(self, path: str, limit: int) -> bytes: ...
+
+
+class Snapshot:
+    def __init__(self, root: str, source: Source | None = None, focus: str = "") -> None:
+        self.root = root
+        self.focus = focus
+        """The file or folder that findings narrow to."""
+        self.source = source or WorkTree(root)
+        self.listing = self.source.listing()
+        self._present = frozenset(self.listing.files)
+        self._bytes: dict[str, bytes] = {}
+        self._markdown: dict[str, Markdown] = {}
+        self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None)
+
+    @classmethod
+    def open(cls, path: str) -> "Snapshot":
+        """The work tree of the project that holds `path`."""
+        root, focus = locate(path)
+        snapshot = cls(root, focus=focus)
+        if focus and not snapshot.exists(focus) and snapshot.is_foreign(focus):
+            return cls(f"{root}/{focus}")
+        return snapshot
+
+    def is_foreign(self, folder: str) -> bool:
+        """Whether a folder on disk is no part of this project, because git ignores it."""
+        return os.path.isdir(f"{self.root}/{folder}") and bool(self.ignored([folder + "/"]))
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The project's own files: not those that `exclude` drops, of a nested project, or in `node_modules`."""
+        nested = tuple(path.removesuffix(CONFIG) for path in self.listing.files if path.endswith("/" + CONFIG))
+        own = [path for path in self.listing.files if "node_modules/" not in path and not path.startswith(nested)]
+        return [path for path in own if not globs.covers(self.config.exclude, path)] if self.config.exclude else own
+
+    def under(self, folder: str, *, every: bool = False) -> list[str]:
+        """The project's own files below a folder, or with `every`, excluded ones too."""
+        files = self.listing.files if every else self.files
+        return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")] if folder else files
+
+    def named(self, *names: str) -> list[str]:
+        """The project's own files with one of these names, in any folder."""
+        return [path for path in self.files if path.endswith(names) and paths.name(path) in names]
+
+    def matching(self, glob: str) -> list[str]:
+        stem = globs.stem(glob)
+        candidates = [stem] if stem in self._present else self.under(stem, every=True)
+        return [path for path in candidates if globs.matches(glob, path)]
+
+    def resolve(self, path: str) -> str | None:
+        """The path with its symlinks followed, which may leave the repository. None for a loop."""
+        links = self.listing.links
+        if not links:
+            return path
+        done, todo, hops = "", path.split("/")[::-1], 0
+        while todo:
+            step = paths.join(done, todo.pop())
+            if step not in links:
+                done = step
+            elif (hops := hops + 1) > _MOST_LINKS:
+                return None
+            elif paths.escapes(links[step]) and not links[step].startswith(".."):
+                return links[step]
+            else:
+                todo += links[step].split("/")[::-1]
+        return done
+
+    def is_file(self, path: str) -> bool:
+        return (path in self._present and path not in self.listing.links) or self.resolve(path) in self._present
+
+    def is_folder(self, path: str) -> bool:
+        real, files = self.resolve(path), self.listing.files
+        if not real:
+            return real == ""
+        at = bisect_left(files, real + "/")
+        return at < len(files) and files[at].startswith(real + "/")
+
+    def exists(self, path: str) -> bool:
+        """Whether there is such a file or folder. A path into a submodule gets the benefit of the doubt."""
+        return self.is_file(path) or self.is_folder(path) or any(paths.within(path, s) for s in self.listing.submodules)
+
+    def is_tracked(self, path: str) -> bool:
+        return self.listing.tracked is not None and path in self.listing.tracked and path in self._present
+
+    def ignored(self, candidates: Iterable[str]) -> set[str]:
+        """Those of the paths that git ignores."""
+        asked = {path for path in candidates if not paths.escapes(path) and "\0" not in path}
+        asked = {path for path in asked if path and not any(f in self.listing.links for f in paths.ancestors(path))}
+        if not asked or self.listing.tracked is None:
+            return set()
+        stdin = "".join(f"./{path}\0" for path in sorted(asked)).encode("utf-8", "surrogateescape")
+        return {
+            path[2:] for path in records(git(self.root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin))
+        }
+
+    def read(self, path: str, limit: int = limits.SOURCE_BYTES, *, keep: bool = True) -> bytes:
+        if (data := self._bytes.get(path)) is not None:
+            return data
+        real = path if path in self._present and path not in self.listing.links else self.resolve(path)
+        if real is None or real not in self._present:
+            raise SkillvowError("no such file in the repository", path)
+        data = self.source.read(real, limit)
+        if keep:
+            self._bytes[path] = data
+        return data
+
+    def text(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
+        return decode(self.read(path, limit), path)
+
+    def markdown(self, path: str, limit: int = limits.PAYLOAD_BYTES) -> Markdown:
+        """The file as prose. Bytes that do not decode are replaced."""
+        if path not in self._markdown:
+            self._markdown[path] = Markdown(decode(self.read(path, limit), path, lossy=True))
+        return self._markdown[path]
+
+    def document(self, path: str, *, repeats: bool = False) -> Document:
+        """A JSON or YAML file."""
+        if path.endswith(".json"):
+            from skillvow.core.json_reader import read_json
+
+            return read_json(self.text(path), path, repeats=repeats)
+        from skillvow.core.yaml_reader import read_yaml
+
+        return read_yaml(self.text(path), path, repeats=repeats)

@@ -1,0 +1,39 @@
+"""The one judgement of what a ledger entry still shows."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from skillvow.evidence.digests import METHOD
+from skillvow.evidence.ledger import Entry
+
+State = Literal["failing", "untested", "unrunnable", "not_run", "stale", "current"]
+_WEAKEST_FIRST: tuple[State, ...] = ("failing", "untested", "unrunnable", "not_run", "stale", "current")
+
+
+def judge(
+    entry: Entry | None, runnable: bool, today: Callable[[Entry], dict[str, str]]
+) -> tuple[State, tuple[str, ...]]:
+    """A test's state, and the inputs that changed. `today` gives the digests that its inputs have now.
+
+    An entry that `record` made shows that something does drive the test, so it outranks a missing runner.
+
+    >>> judge(None, False, lambda entry: {})
+    ('unrunnable', ())
+    """
+    if entry is None and not runnable:
+        return "unrunnable", ()
+    if entry is None or entry.digest != METHOD or entry.outcome == "skip":
+        return "not_run", ()
+    if entry.outcome != "pass":
+        return "failing", ()
+    changed = tuple(key for key, digest in today(entry).items() if entry.inputs.get(key) != digest)
+    return ("stale" if changed else "current"), changed
+
+
+def weakest(states: Iterable[State]) -> State:
+    """A skill's state. A test that never ran cannot hide one that failed.
+
+    >>> weakest(["current", "not_run", "failing"]), weakest([])
+    ('failing', 'untested')
+    """
+    return min(states, key=_WEAKEST_FIRST.index, default="untested")

@@ -1,0 +1,60 @@
+"""`.skillvow/evidence/`: one small file per test, so that branches and CI shards merge without conflict."""
+
+import time
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from skillvow.core import files, paths, state
+from skillvow.core.errors import SkillvowError
+from skillvow.core.snapshot import Snapshot
+
+FOLDER = f"{paths.STATE}/evidence"
+Outcome = Literal["pass", "fail", "error", "skip"]
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    version: Literal[1]
+    path: str
+    case: str | None = None
+    skills: tuple[str, ...]
+    outcome: Outcome
+    time: str
+    command: tuple[str, ...]
+    digest: str
+    basis: Literal["digests", "file-times"]
+    """Whether the digests were taken before the run, or afterwards from files older than its report."""
+    inputs: dict[str, str]
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def entry_path(path: str, case: str | None) -> str:
+    return f"{FOLDER}/{state.file_name(path) if case is None else state.file_name(path, case)}.json"
+
+
+class Ledger:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._root = snapshot.root
+        self.entries: dict[str, Entry] = {}
+        self.errors: list[SkillvowError] = []
+        for path in snapshot.under(FOLDER, every=True):
+            try:
+                if path.endswith(".json"):
+                    self.entries[path] = state.decode(snapshot.text(path), path, Entry)
+            except SkillvowError as error:
+                self.errors.append(error)
+
+    def get(self, path: str, case: str | None = None) -> Entry | None:
+        return self.entries.get(entry_path(path, case)) if self.entries else None
+
+    def put(self, entry: Entry) -> None:
+        """Store an entry, unless the one there says the same of the same inputs."""
+        path = entry_path(entry.path, entry.case)
+        old = self.entries.get(path)
+        if old is None or msgspec.structs.replace(entry, time=old.time, command=old.command) != old:
+            files.write(self._root, path, state.encode(entry))
+            self.entries[path] = entry

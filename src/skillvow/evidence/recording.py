@@ -1,0 +1,100 @@
+"""`skillvow record`: outcomes from a JUnit report that another runner wrote."""
+
+import contextlib
+import os
+from typing import Literal
+
+from msgspec import Struct
+
+from skillvow.core import files, limits, paths, state
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import ordered
+from skillvow.core.text import decode, some
+from skillvow.evidence import junit
+from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.digests import METHOD, Digests
+from skillvow.evidence.ledger import Entry, Ledger, now
+from skillvow.evidence.results import Recorded
+from skillvow.evidence.running import results_of, untracked_inputs
+
+_BEGUN = f"{paths.STATE}/runs/record.json"
+
+
+class _Begun(Struct, frozen=True):
+    version: Literal[1]
+    inputs: dict[str, dict[str, str]]
+
+
+def begin(tests: list[BoundTest], digests: Digests) -> None:
+    root = digests.snapshot.root
+    state.local_folder(root, "runs")
+    files.write(
+        root, _BEGUN, state.encode(_Begun(1, {test.path: digests.take(test.inputs(digests)) for test in tests}))
+    )
+
+
+def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Recorded:
+    snapshot = digests.snapshot
+    cases = [case for report in reports for case in junit.read_report(report, report)]
+    oldest = min(reports, key=os.path.getmtime)
+    begun = _begun_before(snapshot.root, oldest)
+    entries, results, findings = [], [], []
+    for test, own in _share_out(cases, tests, digests):
+        if test.path not in begun:
+            _refuse_if_older(oldest, test, digests)
+        outcome = junit.overall([case for case in own if not case.is_whole_file])
+        entries.append(
+            Entry(
+                version=1,
+                path=test.path,
+                skills=tuple(skill.id for skill in test.skills),
+                outcome=outcome,
+                time=now(),
+                command=("skillvow", "record", *map(os.path.basename, reports)),
+                digest=METHOD,
+                basis="digests" if test.path in begun else "file-times",
+                inputs=begun.get(test.path) or digests.take(test.inputs(digests)),
+            )
+        )
+        results += results_of(test, outcome, some(case.name for case in own if case.outcome in ("fail", "error")))
+        findings += untracked_inputs(test, digests)
+    if not entries:
+        named = (
+            f"the files that name a skill are {some(test.path for test in tests)}" if tests else "no test has a marker"
+        )
+        raise SkillvowError(f"holds no case from a test that names a skill; {named}", oldest)
+    ledger = Ledger(snapshot)
+    for entry in entries:
+        ledger.put(entry)
+    with contextlib.suppress(OSError):
+        os.unlink(os.path.join(snapshot.root, _BEGUN))
+    return Recorded(results, ordered(findings))
+
+
+def _share_out(
+    cases: list[junit.Case], tests: list[BoundTest], digests: Digests
+) -> list[tuple[BoundTest, list[junit.Case]]]:
+    """Each test's cases. A pass that could be from either of two files vouches for neither."""
+    texts = {test.path: digests.snapshot.markdown(test.path).text for test in tests}
+    shared: dict[str, list[junit.Case]] = {}
+    for case in cases:
+        owners = [path for path, text in texts.items() if junit.belongs(case, path, text)]
+        for path in owners if len(owners) == 1 or case.outcome != "pass" else ():
+            shared.setdefault(path, []).append(case)
+    return [(test, shared[test.path]) for test in tests if test.path in shared]
+
+
+def _begun_before(root: str, report: str) -> dict[str, dict[str, str]]:
+    file = os.path.join(root, _BEGUN)
+    if not os.path.exists(file) or os.path.getmtime(file) > os.path.getmtime(report):
+        return {}
+    return state.decode(decode(files.read_bytes(file, _BEGUN, limits.PAYLOAD_BYTES), _BEGUN), _BEGUN, _Begun).inputs
+
+
+def _refuse_if_older(report: str, test: BoundTest, digests: Digests) -> None:
+    written = os.path.getmtime(report)
+    for path in (path for key in test.inputs(digests) for path in digests.files(key)):
+        with contextlib.suppress(OSError):
+            if os.path.getmtime(os.path.join(digests.snapshot.root, path)) > written:
+                advice = "run `skillvow record --begin`, then the tests, then record again"
+                raise SkillvowError(f"is older than {path}, so it cannot vouch for it; {advice}", report)

@@ -1,0 +1,21 @@
+"""The outcome of one test, as `test` and `record` report it."""
+
+from msgspec import Struct
+
+from skillvow.core.findings import Finding
+from skillvow.evidence.ledger import Outcome
+
+
+class Result(Struct, frozen=True):
+    skill: str
+    test: str
+    """A case's id, or a test file's path."""
+    path: str
+    outcome: Outcome
+    tiers: dict[str, str]
+    detail: str = ""
+
+
+class Recorded(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):
+    results: list[Result]
+    findings: list[Finding]

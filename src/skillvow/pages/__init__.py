@@ -1,0 +1,1 @@
+"""The page that is projected for each skill."""

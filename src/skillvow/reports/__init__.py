@@ -1,0 +1,1 @@
+"""Renderers. They know the shape of a result and no rule."""

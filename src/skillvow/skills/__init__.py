@@ -1,0 +1,1 @@
+"""Finding skills, the faults that stop one from working, and who references whom."""

@@ -1,0 +1,1 @@
+"""What the repository can show about each skill: tested, documented, enforced and used."""

@@ -1,0 +1,63 @@
+"""The four facts and the standing, as `verify` reports them."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from skillvow.core.findings import Finding, Summary
+from skillvow.evidence.freshness import State
+
+Standing = Literal["proven", "partial", "orphan", "invalid", "not_required"]
+
+
+class TestState(Struct, frozen=True, omit_defaults=True):
+    path: str
+    state: State
+    case: str | None = None
+    changed: tuple[str, ...] = ()
+
+
+class Tested(Struct, frozen=True):
+    state: State
+    tests: list[TestState]
+
+
+class Documented(Struct, frozen=True):
+    ok: bool
+    page: str
+
+
+class Enforced(Struct, frozen=True):
+    ok: bool
+    gates: list[str]
+
+
+class Invocation(Struct, frozen=True):
+    path: str
+    line: int
+    reference: str
+
+
+class Used(Struct, frozen=True):
+    ok: bool
+    invocations: list[Invocation]
+
+
+class SkillStanding(Struct, frozen=True):
+    id: str
+    path: str
+    status: str
+    standing: Standing
+    provenance: dict[str, Any] | None
+    tested: Tested
+    documented: Documented
+    enforced: Enforced
+    used: Used
+
+
+class Verified(Struct, frozen=True, tag_field="schema", tag="skillvow.verify.v1"):
+    skills: list[SkillStanding]
+    findings: list[Finding]
+    summary: Summary
+    adopted: bool
+    """Whether the repository has a config or a baseline."""

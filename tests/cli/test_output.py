@@ -1,0 +1,46 @@
+import json
+import os
+
+from support import skill
+
+
+def test_the_first_screen_is_short_and_ends_with_a_command(repo):
+    repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", f"[x](x.md) skill://gone{n} $30") for n in range(60)})
+    done = repo.run("verify")
+    lines = done.stdout.splitlines()
+    assert done.returncode == 1 and len(lines) <= 40
+    assert lines[0].startswith("60 skills") and lines[-1].startswith("Next: skillvow init")
+    assert done.stdout.index("link-broken") < done.stdout.index("untested")
+    assert len(repo.run("verify", "--all").stdout.splitlines()) > 400
+
+
+def test_a_repositorys_text_stays_text(repo):
+    repo.write({"skills/a,b\n::error/SKILL.md": skill('"x\\e[2J"')})
+    (annotation,) = repo.run("check", "--format", "github").stdout.splitlines()
+    assert annotation.startswith("::error file=skills/a%2Cb%0A%3A%3Aerror/SKILL.md,line=2,")
+    assert "\x1b" not in annotation + repo.run("verify").stdout
+
+
+def test_a_file_name_that_is_not_utf8(repo):
+    repo.write({os.fsdecode(b"skills/caf\xe9/SKILL.md"): "none"})
+    assert repo.json("verify")["summary"]["failures"]
+    assert repo.run("init").returncode == repo.run("verify").returncode == 0
+
+
+def test_sarif_places_each_finding(bound):
+    bound.write({"my docs/CLAUDE.md": "\nskill://gone"})
+    (run,) = json.loads(bound.run("check", "--format", "sarif").stdout)["runs"]
+    (result,) = run["results"]
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "unknown-skill-invoked"
+    place = result["locations"][0]["physicalLocation"]
+    assert place == {"artifactLocation": {"uri": "my%20docs/CLAUDE.md"}, "region": {"startLine": 2}}
+
+
+def test_usage_errors_exit_2_and_suggest(bound):
+    for arguments, expected in (
+        (["verfy"], "'verify'"),
+        (["explain", "sort-mial"], "'sort-mail'"),
+        (["check", "x"], "x: no such"),
+    ):
+        done = bound.run(*arguments)
+        assert done.returncode == 2 and expected in done.stderr

@@ -1,0 +1,72 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import skillvow
+
+from support import row, skill
+
+PYTEST = ["pytest", "-q", "-p", "no:cacheprovider", "--junitxml=../r.xml"]
+NODE = ["node", "--test", "--test-reporter=junit", "--test-reporter-destination=../r.xml"]
+
+
+@pytest.fixture
+def two(repo):
+    return repo.write({f"skills/{name}/SKILL.md": skill(name) for name in "ab"} | {".gitignore": "__pycache__"})
+
+
+def states(repo):
+    skillvow.record(repo.path.parent / "r.xml", path=repo)
+    return [row(skillvow.verify(repo), name).tested.state for name in "ab"]
+
+
+def test_a_report_that_pytest_wrote(two):
+    two.write({"t/test_a.py": "# tests-skill: a\nclass TestA:\n  def test_x(self): pass"})
+    two.write({"t/test_b.py": "# tests-skill: b\ndef test_x(): pass\ndef test_y(): assert 0"})
+    subprocess.run(PYTEST, cwd=two, capture_output=True)
+    assert states(two) == ["current", "failing"]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_a_report_that_node_wrote(two):
+    head = "import {test, describe, it} from 'node:test';\n// tests-skill: "
+    two.write({"a.test.mjs": head + "a\ndescribe('mail', () => { it('sorts', () => {}) })"})
+    two.write({"b.test.mjs": head + "b\ntest('stamps', () => { throw 1 })"})
+    subprocess.run(NODE, cwd=two, capture_output=True)
+    assert states(two) == ["current", "failing"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "suite", "case"),
+    [
+        ("pkg/a_test.go", "func TestX(t *T) {}", "example.com/m/pkg", 'classname="example.com/m/pkg" name="TestX/sub"'),
+        ("tests/mail.rs", "fn sorts() {}", "m::mail", 'classname="m::mail" name="inner::sorts"'),
+        ("a.test.ts", "describe('mail', () => it('sorts'))", "mail", 'classname="mail sorts" name="mail sorts"'),
+        ("src/a.test.ts", "", "x", 'file="/ci/work/src/a.test.ts" name="x"'),
+    ],
+)
+def test_each_runner_locates_a_file_its_own_way(two, path, text, suite, case):
+    two.write({path: f"// tests-skill: a\n{text}"})
+    two.write({"../r.xml": f'<testsuite name="{suite}"><testcase {case}/></testsuite>'})
+    assert states(two) == ["current", "untested"]
+
+
+def test_an_old_report_is_refused_unless_the_digests_came_first(two):
+    two.write({"test_a.py": "# tests-skill: a\ndef test_x(): pass"})
+    subprocess.run(PYTEST, cwd=two, capture_output=True)
+    os.utime(two.path.parent / "r.xml", (1, 1))
+    with pytest.raises(skillvow.SkillvowError, match="is older than"):
+        states(two)
+    skillvow.record(begin=True, path=two)
+    subprocess.run(PYTEST, cwd=two, capture_output=True)
+    assert states(two.edit("skills/a/SKILL.md", "Do", "Redo"))[0] == "stale"
+
+
+@pytest.mark.parametrize(
+    "text", ["<testsuite>\n<oops", "<html/>", "", "<testsuite/>", '<!DOCTYPE x [<!ENTITY a "b">]><x/>']
+)
+def test_a_bad_report_is_one_line(two, text):
+    done = two.write({"r.xml": text}).run("record", "r.xml")
+    assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (2, "r.xml:", 1)

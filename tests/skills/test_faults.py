@@ -1,0 +1,97 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import skillvow
+from skillvow.skills.frontmatter import read_frontmatter
+
+from support import codes, places, skill
+
+CLAUDE, CODEX = ".claude/skills/a/SKILL.md", ".agents/skills/a/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "code", "line"),
+    [
+        (CLAUDE, "\n" + skill("a"), "frontmatter-missing", 1),
+        (CLAUDE, "---\nname: a\n", "frontmatter-missing", 1),
+        (CLAUDE, skill("a", description="Does: this"), "frontmatter-invalid", 3),
+        (CLAUDE, skill("a", extra="name: a\n"), "frontmatter-invalid", 4),
+        (CLAUDE, skill("12"), "frontmatter-invalid", 2),
+        (CLAUDE, skill("A_b"), "name-invalid", 2),
+        (CLAUDE, skill("b"), "name-mismatch", 2),
+        (CLAUDE, skill("a", description="''"), "description-invalid", 3),
+        (CODEX, skill("a", description="é" * 1025), "description-invalid", 3),
+        (CLAUDE, skill("a", description="Sorts bin #4"), "description-truncated", 3),
+        (CLAUDE, skill("a", description="This --- that"), "description-truncated", 3),
+        (CODEX, "\ufeff" + skill("a"), "skill-not-loaded", 1),
+        (CLAUDE, "\ufeff" + skill("a"), "host-quirk", 1),
+        (CLAUDE, skill("a", extra="disable-model-invocation: true\nuser-invocable: false\n"), "skill-not-loaded", 5),
+        (".claude/skills/group/a/SKILL.md", skill("a"), "skill-not-loaded", 1),
+        (CLAUDE, skill("a", extra="user-invokable: true\n"), "host-quirk", 4),
+        (CLAUDE, skill("a", "It costs $20.\n"), "host-quirk", 5),
+        (CLAUDE, skill("a", "Avoid `!` and `?`.\n"), "host-quirk", 5),
+        (CLAUDE, skill("a", "é\n\n[x][r]\n\n[r]: gone.md\n"), "link-broken", 7),
+        (CLAUDE, skill("a", "[x](${CLAUDE_SKILL_DIR}/gone.md)\n"), "link-broken", 5),
+        (CLAUDE, skill("a", "[x](../../gone.md)\n"), "link-unresolved", 5),
+        (CLAUDE, skill("a", "[x](../gone/SKILL.md)\n"), "unknown-skill-invoked", 5),
+    ],
+)
+def test_one_fault_is_one_finding(repo, path, text, code, line):
+    found = skillvow.check(repo.write({path: text})).findings
+    assert [(finding.code, finding.path, finding.line) for finding in found] == [(code, path, line)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (CLAUDE, skill("a", description="é" * 1500).replace("\n", "\r\n")),
+        (CLAUDE, skill("a", description=">\n  Does: this #4", extra="owner: us\nallowed-tools: [Read]\n")),
+        (CLAUDE, skill("a", "Use $1.\n\n```sh\necho $20\n```\n\n!`git status` and `vec!`\n")),
+        (CLAUDE, skill("a", "`[x](gone.md)` [y](<name>.md) [z](url) [w](https://example.com/a.md) [v](#top)\n")),
+        (".agents/skills/group/a/SKILL.md", skill("a", "It costs $20.\n")),
+    ],
+)
+def test_never_a_finding(repo, path, text):
+    assert skillvow.check(repo.write({path: text})).findings == []
+
+
+def test_links_in_references_templates_and_ignored_files(repo):
+    repo.write({CLAUDE: skill("a", "[built](out/x.md) [spaced](my%20notes.md)"), ".gitignore": "out/"})
+    repo.write({".claude/skills/a/my notes.md": "", ".claude/skills/a/templates/t.md": "[x](gone.md)"})
+    repo.write({".claude/skills/a/references/r.md": "[me](references/r.md)"})
+    assert [(f.code, f.path) for f in skillvow.check(repo).findings] == [
+        ("link-unresolved", ".claude/skills/a/references/r.md")
+    ]
+
+
+def test_mirrors_may_name_their_own_host(repo):
+    repo.write({CLAUDE: skill("a", "Read CLAUDE.md.\n"), CODEX: skill("a", "Read AGENTS.md.\n")})
+    assert not codes(skillvow.check(repo))
+    assert places(skillvow.check(repo.edit(CODEX, "Read", "Skip")), "mirror-differs") == [(CODEX, 5)]
+
+
+def test_the_listing_overflows_once(repo):
+    repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", description=f"w{n} " * 300) for n in range(12)})
+    assert len(places(skillvow.check(repo), "listing-overflow")) == 1
+
+
+def test_fix_changes_no_other_byte(repo):
+    before = "\ufeff--- \r\nname: a  # ours\r\n"
+    before += 'description: Say "hi": twice\r\n  in bin #4 \r\nargument-hint: [x] [y]\r\n---\r\nB \r\n'
+    after = "---\r\nname: a  # ours\r\n"
+    after += 'description: "Say \\"hi\\": twice\r\n  in bin #4" \r\nargument-hint: "[x] [y]"\r\n---\r\nB \r\n'
+    checked = skillvow.check(repo.write({".claude/skills/a/skill.md": before}).commit(), fix=True)
+    assert checked.findings == []
+    assert repo.read(CLAUDE) == after
+
+
+def test_fix_leaves_a_generated_file_alone(repo):
+    text = skill("a", "<!-- AUTO-GENERATED, do not edit -->\n", "Does: this")
+    assert repo.write({CLAUDE: text}).run("check", "--fix").returncode == 1
+    assert repo.read(CLAUDE) == text
+
+
+@given(st.text("ab:#-\n \t\"'[{&*|>", max_size=40))
+def test_any_frontmatter_keeps_the_name_above_it(rest):
+    assert read_frontmatter(f"---\nname: a\nx: {rest}\n---\n", "f").data["name"] == "a"

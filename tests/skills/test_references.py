@@ -1,0 +1,96 @@
+import json
+
+import pytest
+
+import skillvow
+
+from support import codes, places, row, skill
+
+
+@pytest.fixture
+def two(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "post"}', "skillvow.toml": "[used]\nmanifests = false"})
+    return repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("sort-mail", "stamp")})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "skill://sort-mail",
+        "majordomus://skill/sort-mail",
+        "Run /sort-mail.",
+        "Try $sort-mail",
+        "post:sort-mail",
+        'Skill("sort-mail")',
+        "the sort-mail skill",
+        "**sort-mail**",
+        "`sort-mail`",
+        "@skills/sort-mail/SKILL.md",
+        "~/.claude/skills/sort-mail",
+    ],
+)
+def test_each_form_is_use(two, text):
+    verified = skillvow.verify(two.write({"CLAUDE.md": f"Rules.\n{text}\n"}))
+    assert [(use.path, use.line) for use in row(verified, "sort-mail").used.invocations] == [("CLAUDE.md", 2)]
+    assert not row(verified, "stamp").used.ok
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "@docs/a.md", "docs/a.md": "@b.md", "docs/b.md": "/stamp @a.md"},
+        {".claude/agents/clerk.md": "---\nskills:\n  - stamp\n---\n"},
+        {"commands/go.md": "/stamp"},
+        {"justfile": "go:\n  claude -p /stamp"},
+        {"notes/x.txt": "/stamp", "skillvow.toml": "[used]\nmanifests = false\nsurfaces = ['notes/*']"},
+        {"skillvow.toml": ""},
+    ],
+)
+def test_each_surface_counts(two, files):
+    assert row(skillvow.verify(two.write(files)), "stamp").used.ok
+
+
+def test_a_readme_a_route_and_a_ring_are_not_use(two):
+    two.write({"README.md": "/stamp", "CLAUDE.md": "POST /stamp and https://example.com/stamp"})
+    two.write({"skills/stamp/more.md": "/stamp /sort-mail", "skills/sort-mail/more.md": "/stamp"})
+    assert not any(row.used.ok for row in skillvow.verify(two).skills)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("skill://gone", "unknown-skill-invoked"),
+        ("Read `skills/gone/SKILL.md`.", "unknown-skill-invoked"),
+        ("[it](skills/gone/SKILL.md)", "unknown-skill-invoked"),
+        ("Use the `gone` skill.", "unknown-skill-mentioned"),
+        ("Skill(gone)", "unknown-skill-mentioned"),
+        ("Then `/sort-mial`.", "unknown-skill-mentioned"),
+        ("Run `/weigh-parcel`.", "unknown-skill-mentioned"),
+        ("See post:gone.", "unknown-skill-mentioned"),
+        ("Run `/clear`, `/go`, `/skill-name` or `/usr/bin/x`; call `/api-docs`.", None),
+        ("Create `skills/gone/SKILL.md`. Read skills/<name>/SKILL.md. Read built/gone/SKILL.md.", None),
+        ("There is no `gone` skill. Use other:gone and `kebab-case`.", None),
+    ],
+)
+def test_what_dangles(two, text, code):
+    two.write({"CLAUDE.md": f"Run `/stamp`.\n{text}\n", "commands/go.md": "", ".gitignore": "built/"})
+    assert [(f.code, f.line) for f in skillvow.check(two).findings] == ([(code, 2)] if code else [])
+
+
+def test_a_page_shows_that_a_name_was_a_skill(two):
+    two.write({"CLAUDE.md": "`/weigh`", "docs/skills/weigh.md": "# weigh"})
+    assert places(skillvow.check(two), "unknown-skill-invoked") == [("CLAUDE.md", 1)]
+
+
+def test_a_manifest_entry_that_names_nothing(two):
+    manifest = {"plugins": [{"name": "p", "source": "./", "skills": ["./skills/stamp", "./skills/gone"]}]}
+    two.write({".claude-plugin/marketplace.json": json.dumps(manifest, indent=1)})
+    assert places(skillvow.check(two), "unknown-skill-invoked") == [(".claude-plugin/marketplace.json", 8)]
+
+
+def test_only_an_order_to_the_model_needs_an_invocable_skill(two):
+    two.write({"skills/stamp/SKILL.md": skill("stamp", extra="disable-model-invocation: true\n")})
+    assert not codes(skillvow.check(two.write({"skills/sort-mail/x.md": "Ask the user to run `/stamp`."})))
+    assert codes(skillvow.check(two.write({"skills/sort-mail/x.md": "Invoke the `stamp` skill."}))) == {
+        "skill-not-invocable"
+    }
