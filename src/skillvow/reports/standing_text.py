@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillvow.checks.audit import Checked
 from skillvow.core.findings import Finding
 from skillvow.core.text import count, one_line, printable, some
-from skillvow.reports.terminal import finding_line, finding_lines, next_line, paint, status, totals
+from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
 from skillvow.skills.faults import FIX
 from skillvow.standing.explanation import Call, ExplainedRule, ExplainedSkill
 from skillvow.standing.model import SkillStanding, Verified
@@ -59,7 +59,7 @@ def _some_faults(faults: list[Finding]) -> Iterator[str]:
     each = len(faults) if len(faults) <= _FAULT_LINES else max(_FAULT_LINES // len(kinds) - 1, 1)
     for group in kinds.values():
         shown = group if len(group) <= each + 1 else group[:each]
-        yield from map(finding_line, shown)
+        yield from (finding_line(fitted(finding)) for finding in shown)
         if rest := group[len(shown) :]:
             where = count(len({finding.path for finding in rest}), "file")
             yield paint(f"     and {len(rest):,} more {rest[0].code} in {where}", "dim")

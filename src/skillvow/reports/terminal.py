@@ -5,8 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.core.findings import Finding, Summary
-from skillvow.core.text import count, printable
+from skillvow.core.text import count, one_line, printable
 
 _CODES = {"red": 31, "green": 32, "yellow": 33, "cyan": 36, "bold": 1, "dim": 2}
 _TONES = {
@@ -32,6 +34,14 @@ def status(word: str, width: int = 0) -> str:
 def finding_line(finding: Finding) -> str:
     place = paint(f"{finding.path}:{finding.line}", "bold")
     return f"{status(finding.level)} {place}: {printable(finding.message)} {paint(f'[{finding.code}]', 'dim')}"
+
+
+def fitted(finding: Finding) -> Finding:
+    """The finding with its message cut to the width of a terminal, as far as it stays readable."""
+    if not sys.stdout.isatty():
+        return finding
+    room = os.get_terminal_size().columns - len(f"warn {finding.path}:{finding.line}:  [{finding.code}]")
+    return replace(finding, message=one_line(finding.message, room)) if room >= 40 else finding
 
 
 def finding_lines(findings: Iterable[Finding], everything: bool = True) -> Iterator[str]:
