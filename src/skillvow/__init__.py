@@ -7,17 +7,33 @@ package on every tool call of an agent.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillvow.api.maintaining import init
+    from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
     from skillvow.api.testing import record, test
     from skillvow.core.errors import SkillvowError
     from skillvow.core.findings import Finding
 
-__all__ = ["Finding", "SkillvowError", "check", "docs", "explain", "init", "record", "test", "verify"]
+__all__ = [
+    "Finding",
+    "SkillvowError",
+    "check",
+    "contract_check",
+    "contract_diff",
+    "contract_draft",
+    "contract_show",
+    "docs",
+    "explain",
+    "init",
+    "record",
+    "test",
+    "verify",
+]
 
 _HOMES = {
     "api.maintaining": ("init",),
     "api.proving": ("check", "docs", "explain", "verify"),
     "api.testing": ("record", "test"),
+    "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
     "core.errors": ("SkillvowError",),
     "core.findings": ("Finding",),
 }

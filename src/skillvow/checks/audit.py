@@ -12,6 +12,7 @@ from skillvow.skills.dangling import dangling, not_invocable
 from skillvow.skills.faults import file_faults, load_faults
 from skillvow.skills.links import broken_links
 from skillvow.skills.quirks import quirks
+from skillvow.skills.surfaces import other_names
 
 
 class Listed(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Checked(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
 
 def audit(project: Project, former: Collection[str] = ()) -> list[Finding]:
     """`former` names skills that an earlier commit had."""
-    return settle(project.catalog, _once([*_skills(project), *_references(project, former)]))
+    return settle(project.catalog, _once([*_skills(project), *_references(project, former), *_contracts(project)]))
 
 
 def _skills(project: Project) -> Iterator[Finding]:
@@ -53,6 +54,13 @@ def _references(project: Project, former: Collection[str]) -> Iterator[Finding]:
     for error in (*project.catalog.errors, *graph.errors):
         owner = project.catalog.owner(error.path or "")
         yield unreadable(error, owner.id if owner else None)
+
+
+def _contracts(project: Project) -> Iterator[Finding]:
+    if project.book.contracts or project.book.unreadable:
+        from skillvow.contracts.audit import contract_faults
+
+        yield from contract_faults(project.book, other_names(project.catalog, project.graph.surfaces))
 
 
 def _once(findings: list[Finding]) -> list[Finding]:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from skillvow.contracts.book import Book
 from skillvow.core.findings import Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, file_tests
@@ -22,8 +23,12 @@ class Project:
         return Graph(self.catalog)
 
     @cached_property
+    def book(self) -> Book:
+        return Book(self.catalog)
+
+    @cached_property
     def site(self) -> Site:
-        return Site(self.catalog)
+        return Site(self.book)
 
     @cached_property
     def ledger(self) -> Ledger:

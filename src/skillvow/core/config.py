@@ -29,6 +29,10 @@ class Used(Table, frozen=True):
     manifests: bool = True
 
 
+class Contracts(Table, frozen=True):
+    placeholders: dict[str, str] = {}
+
+
 class Config(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
@@ -36,5 +40,6 @@ class Config(Table, frozen=True):
     pages: str = "docs/skills"
     rules: dict[str, Setting | dict[str, Setting]] = {}
     """`code = level`, or `glob = {code = level}`."""
+    contracts: Contracts = Contracts()
     tests: Tests = Tests()
     used: Used = Used()

@@ -1,6 +1,7 @@
 """Parsed data that remembers the line of every value."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 Where = tuple[str | int, ...]
@@ -14,15 +15,16 @@ class Document:
         self.data = data
         self.path = path
         self._locate = locate
-        self._lines: dict[Where, int] | None = None
+
+    @cached_property
+    def lines(self) -> dict[Where, int]:
+        return self._locate()
 
     def line(self, *where: str | int) -> int:
         """The line of the value, or of the nearest thing that holds it."""
-        if self._lines is None:
-            self._lines = self._locate()
-        while where and where not in self._lines:
+        while where and where not in self.lines:
             where = where[:-1]
-        return self._lines.get(where, 1)
+        return self.lines.get(where, 1)
 
 
 def pointer(where: Iterable[str | int]) -> str:

@@ -118,4 +118,43 @@ RULES: dict[str, Rule] = {
     "evidence-unreadable": Rule(
         "warn", "A ledger entry is damaged, or from a newer release.", "Run its test again, or delete the entry."
     ),
+    "contract-invalid": Rule(
+        "fail", "A schema, check or recovery in a contract does not compile.", "Correct it at that line."
+    ),
+    "contract-example": Rule(
+        "fail", "One of a contract's own valid examples breaks it.", "Correct the example or the contract."
+    ),
+    "contract-conflict": Rule(
+        "warn", "One path is both read-only and written.", "Say one or the other. Until then a write beats a read."
+    ),
+    "contract-placeholder": Rule(
+        "warn", "Template text such as `[SKILL_NAME]` is left in a contract.", "Fill it in or delete it."
+    ),
+    "handoff-mismatch": Rule(
+        "fail",
+        "A producer's output schema does not guarantee what its consumer's input schema needs.",
+        "Tighten the producer's schema or loosen the consumer's.",
+    ),
+    "handoff-gap": Rule(
+        "warn",
+        "A consumer needs a field in a file that its producer writes and does not guarantee.",
+        "Use the same field in both file tables.",
+    ),
+    "handoff-unchecked": Rule(
+        "note",
+        "Whether a producer guarantees what its consumer needs cannot be decided.",
+        "Write the field the same way on both sides.",
+    ),
+    "schema": Rule("fail", "A document breaks its JSON Schema.", "Correct the value at the pointer."),
+    "hard-constraint": Rule(
+        "fail", "A hard rule of the contract is broken.", "Make the output again, or change the rule."
+    ),
+    "soft-constraint": Rule(
+        "warn", "A soft rule of the contract is broken.", "Its `recover:` says what is done about it."
+    ),
+    "input-missing": Rule("fail", "No file matches one that the skill needs.", "Run the upstream skill first."),
+    "field-missing": Rule("fail", "A file lacks a field that the contract asks for.", "Add the heading or label."),
+    "boundary": Rule(
+        "fail", "A file outside the skill's boundary was changed.", "Undo the change, or widen the contract."
+    ),
 }

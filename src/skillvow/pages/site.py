@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from skillvow.contracts.book import Book
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.pages.projection import MARK, page_path, project
-from skillvow.skills.catalog import Catalog
 
 
 class Pages(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
@@ -20,9 +20,9 @@ class Pages(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
 
 
 class Site:
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog, self.snapshot = catalog, catalog.snapshot
-        self.folder = catalog.config.pages
+    def __init__(self, book: Book) -> None:
+        self.contracts, self.catalog, self.snapshot = book.contracts, book.catalog, book.snapshot
+        self.folder = self.catalog.config.pages
         self.existing = [path for path in self.snapshot.under(self.folder, every=True) if path.endswith(".md")]
 
     def names(self) -> set[str]:
@@ -43,7 +43,11 @@ class Site:
         projected = self._projected()
         for skill in self.catalog.skills if projected else ():
             page = page_path(self.folder, skill)
-            if page in projected and projected[page] != project(skill, page) and skill.active:
+            if (
+                page in projected
+                and projected[page] != project(skill, self.contracts.get(skill), page)
+                and skill.active
+            ):
                 message = f"no longer matches {skill.source}"
                 yield finding("page-outdated", page, 1, message, skill=skill.id, fix="skillvow docs")
 
@@ -51,7 +55,9 @@ class Site:
         projected, root = self._projected(), self.snapshot.root
         wanted = {page_path(self.folder, skill): skill for skill in self.catalog.skills}
         kept = [page for page in wanted if page not in projected and os.path.lexists(os.path.join(root, page))]
-        texts = {page: project(skill, page) for page, skill in wanted.items() if page not in kept}
+        texts = {
+            page: project(skill, self.contracts.get(skill), page) for page, skill in wanted.items() if page not in kept
+        }
         changed = {page: text for page, text in texts.items() if projected.get(page) != text}
         files.write_all(root, changed)
         removed = sorted(projected.keys() - wanted.keys())

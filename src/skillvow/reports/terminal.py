@@ -54,7 +54,7 @@ def finding_lines(findings: Iterable[Finding], everything: bool = True) -> Itera
             yield finding_line(finding)
     if notes:
         listed = ", ".join(f"{number} {code}" for code, number in notes.most_common(3))
-        yield paint(f"note {listed}{', …' if len(notes) > 3 else ''} (baselined, ignored, or in a spare copy)", "dim")
+        yield paint(f"note {listed}{', …' if len(notes) > 3 else ''}; --all lists them", "dim")
 
 
 def totals(summary: Summary) -> str:

@@ -1,0 +1,85 @@
+"""`contract show`, `check`, `diff` and `draft`."""
+
+import os
+
+from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.levels import settle
+from skillvow.checks.project import Project
+from skillvow.contracts import diff, workspace
+from skillvow.contracts.diff import ContractDiff
+from skillvow.contracts.draft import Drafted, draft_text
+from skillvow.contracts.gate import Gate
+from skillvow.contracts.model import CONTRACT, ShownContract, Side, executable, shown
+from skillvow.contracts.payload import Payload
+from skillvow.core import files, history, paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import ordered
+from skillvow.core.payloads import read_argument
+from skillvow.core.text import command
+from skillvow.core.verdict import Verdict, decide
+
+
+def contract_show(skill: str, *, path: PathLike = ".") -> ShownContract:
+    """A skill's contract, as skillvow reads it."""
+    project = open_project(path)
+    return shown(project.book.required(project.catalog.get(skill)))
+
+
+def contract_check(
+    skill: str,
+    *,
+    input: PathLike | None = None,
+    output: PathLike | None = None,
+    ready: bool = False,
+    since: str | None = None,
+    strict: bool = False,
+    path: PathLike = ".",
+) -> Verdict:
+    """Hold a contract against payloads, the files that it needs (`ready`), or the changes `since` a commit."""
+    project = open_project(path)
+    contract, root = project.book.required(project.catalog.get(skill)), project.snapshot.root
+    given = {"--input": input, "--output": output, "--since": since}
+    flags = [word for flag, value in given.items() if value is not None for word in (flag, os.fspath(value))]
+    if not flags and not ready:
+        raise SkillvowError("say what to check: --input, --output, --ready or --since")
+    gate = Gate(project.book, contract, command("contract", "check", contract.skill, *flags, *["--ready"] * ready))
+
+    def payload(side: Side, file: PathLike | None) -> Payload | None:
+        return None if file is None else gate.read(side, *read_argument(os.fspath(file)))
+
+    taken, made = payload("input", input), payload("output", output)
+    changed = None if since is None else history.changed_since(root, since)
+    held = gate.hold(
+        taken, made, changed, None if flags else [rule for rule in contract.rules if rule.stage == "input"]
+    )
+    if ready:
+        held.add(workspace.readiness(root, contract))
+    if changed is not None:
+        held.add(workspace.trespasses(root, contract, changed, gate.fix))
+        held.add(workspace.unkept_guarantees(root, contract, changed, gate.fix))
+    data = {"input": taken and taken.document.data, "output": made and made.document.data}
+    return decide(data, settle(project.catalog, held.findings), held.unchecked, strict, executable(contract.rules))
+
+
+def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
+    """What changed in each contract since a commit, and the consumers that this breaks."""
+    project = open_project(path)
+    with history.snapshot_at(project.snapshot.root, ref) as snapshot:
+        before = Project(snapshot).book
+        broken = settle(project.catalog, diff.newly_broken(before, project.book))
+        return ContractDiff(list(diff.changes(before, project.book)), ordered(broken))
+
+
+def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> Drafted:
+    """A first CONTRACT.md from what SKILL.md names. It is never written over one that has content."""
+    project = open_project(path)
+    found = project.catalog.get(skill)
+    if not found.files or found.files[0].error:
+        raise SkillvowError("cannot be read, so there is nothing to draft from", found.path)
+    target, text = paths.join(found.folder, CONTRACT), draft_text(found, project.graph)
+    if write:
+        file = files.inside(project.snapshot.root, target)
+        if os.path.exists(file) and os.path.getsize(file):
+            raise SkillvowError("exists already; --dry-run prints a draft without writing it", target)
+        files.write_file(file, text, target)
+    return Drafted(found.id, target, text)

@@ -1,0 +1,82 @@
+import click
+
+from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
+from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.core.text import printable
+from skillvow.reports.contract_text import contract_lines, diff_lines, verdict_lines
+
+
+@click.group("contract")
+def command() -> None:
+    """Show, check, diff or draft a skill's CONTRACT.md.
+
+    \b
+    Example:
+      skillvow contract show split-epic
+    """
+
+
+@command.command("show")
+@click.argument("skill")
+@format_option()
+def show_command(skill: str, form: str) -> None:
+    """Print a contract as skillvow reads it.
+
+    \b
+    Example:
+      skillvow contract show split-epic --format json
+    """
+    contract = contract_show(skill)
+    show(contract, form, contract_lines(contract))
+
+
+@command.command("check")
+@click.argument("skill")
+@click.option("--input", "taken", type=click.Path(readable=False), help="What the skill was given.")
+@click.option("--output", "made", type=click.Path(readable=False), help="What the skill made.")
+@click.option("--ready", is_flag=True, help="Check that the files it needs exist and have their fields.")
+@click.option("--since", metavar="REF", help="Hold the changes since REF against its boundary and guarantees.")
+@click.option("--strict", is_flag=True, help="Reject while anything is unchecked.")
+@format_option(*WITH_FINDINGS)
+def check_command(
+    skill: str, taken: str | None, made: str | None, ready: bool, since: str | None, strict: bool, form: str
+) -> None:
+    """Hold a contract against payloads or files.
+
+    \b
+    Example:
+      skillvow contract check split-epic --input EPIC.md --output stories.md
+    """
+    verdict = contract_check(skill, input=taken, output=made, ready=ready, since=since, strict=strict)
+    show(verdict, form, verdict_lines(verdict), failure=verdict.verdict == "rejected")
+
+
+@command.command("diff")
+@click.argument("ref")
+@format_option(*WITH_FINDINGS)
+def diff_command(ref: str, form: str) -> None:
+    """Show what changed in each contract since REF, and whom that breaks.
+
+    \b
+    Example:
+      skillvow contract diff origin/main
+    """
+    diff = contract_diff(ref)
+    show(diff, form, diff_lines(diff))
+
+
+@command.command("draft")
+@click.argument("skill")
+@click.option("--dry-run", is_flag=True, help="Print the draft without writing it.")
+@format_option()
+def draft_command(skill: str, dry_run: bool, form: str) -> None:
+    """Write a first CONTRACT.md from what SKILL.md names.
+
+    \b
+    Example:
+      skillvow contract draft triage
+    """
+    drafted = contract_draft(skill, write=not dry_run)
+    if not dry_run:
+        click.echo(printable(f"wrote {drafted.path}"), err=True)
+    show(drafted, form, map(printable, drafted.text.splitlines()))

@@ -1,0 +1,1 @@
+"""CONTRACT.md: its model, its readers, payloads, rules, boundaries and compatibility."""

@@ -1,0 +1,92 @@
+"""The contracts of a project, their compiled schemas, and who hands off to whom."""
+
+import posixpath
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from skillvow.contracts.model import CONTRACT, Contract, Side
+from skillvow.core import paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.text import command
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+if TYPE_CHECKING:
+    from skillvow.core.schemas import Schema
+
+
+class Book:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog, self.snapshot = catalog, catalog.snapshot
+        self.contracts: dict[Skill, Contract] = {}
+        self.unreadable: dict[Skill, SkillvowError] = {}
+        self._schemas: dict[tuple[Contract, Side], Schema] = {}
+        for skill in catalog.skills:
+            beside = (paths.join(file.folder, CONTRACT) for file in skill.files if not file.advisory)
+            if path := next(filter(self.snapshot.is_file, beside), None):
+                self._read(skill, path)
+
+    def _read(self, skill: Skill, path: str) -> None:
+        from skillvow.contracts.reader import read_contract
+
+        placeholders = self.catalog.config.contracts.placeholders
+        try:
+            self.contracts[skill] = read_contract(self.snapshot.text(path), path, skill.id, placeholders)
+        except SkillvowError as error:
+            self.unreadable[skill] = error
+
+    def of(self, skill: Skill) -> Contract | None:
+        """The skill's contract, if it has one. One that cannot be read is an error."""
+        if skill in self.unreadable:
+            raise self.unreadable[skill]
+        return self.contracts.get(skill)
+
+    def required(self, skill: Skill) -> Contract:
+        if (contract := self.of(skill)) is None:
+            raise SkillvowError(
+                f"has no {CONTRACT} beside it; `{command('contract', 'draft', skill.id)}` starts one", skill.source
+            )
+        return contract
+
+    def schema(self, contract: Contract, side: Side) -> "Schema | None":
+        """Raises if it does not compile."""
+        if (document := contract.half(side).schema) is None:
+            return None
+        if (contract, side) not in self._schemas:
+            from skillvow.core.schemas import Schema
+
+            folder = paths.parent(contract.path)
+            self._schemas[contract, side] = Schema(
+                document, lambda name: self.snapshot.document(paths.join(folder, name)).data
+            )
+        return self._schemas[contract, side]
+
+    def files(self, contract: Contract) -> list[str]:
+        """The contract and the schema files that it refers to."""
+        found = {contract.path}
+        for side in ("input", "output"):
+            try:
+                schema = self.schema(contract, side)
+            except SkillvowError:
+                continue
+            found.update(
+                paths.join(posixpath.dirname(contract.path), name) for name in (schema.files if schema else ())
+            )
+        return sorted(found)
+
+    @cached_property
+    def handoffs(self) -> list[tuple[Skill, Skill]]:
+        """Each producer and consumer, whichever of the two names the other."""
+        pairs = []
+        for skill, contract in self.contracts.items():
+            for name in contract.output.neighbours:
+                pairs += [(skill, other) for other in self.catalog.resolve(name, contract.path)]
+            for name in contract.input.neighbours:
+                pairs += [(other, skill) for other in self.catalog.resolve(name, contract.path)]
+        return list(dict.fromkeys(pairs))
+
+    def producers(self, skill: Skill) -> list[Contract]:
+        return [self.contracts[giver] for giver, taker in self.handoffs if taker is skill and giver in self.contracts]
+
+    def consumers(self, skill: Skill) -> list[Contract]:
+        return [self.contracts[taker] for giver, taker in self.handoffs if giver is skill and taker in self.contracts]

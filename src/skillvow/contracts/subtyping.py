@@ -1,0 +1,283 @@
+"""Does one JSON Schema guarantee what another needs?
+
+The answer is sound: with no doubt reported, every value that the producer allows is valid for the consumer. What
+cannot be decided is reported as undecided, never guessed. Both schemas come with their `$ref`s inlined.
+"""
+
+import json
+import math
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+from msgspec import Struct
+
+from skillvow.core.documents import Document, Where, listed, mapping
+from skillvow.core.errors import SkillvowError
+from skillvow.core.schemas import Schema
+from skillvow.core.text import some
+
+_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
+_DECIDED = {
+    "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    "string": ("minLength", "maxLength", "pattern", "format"),
+    "array": ("minItems", "maxItems", "uniqueItems", "items"),
+    "object": ("required", "properties", "additionalProperties", "minProperties", "maxProperties"),
+}
+_UNDECIDED = {
+    "array": ("prefixItems", "additionalItems", "contains", "minContains", "maxContains", "unevaluatedItems"),
+    "object": (
+        "patternProperties",
+        "propertyNames",
+        "dependencies",
+        "dependentRequired",
+        "dependentSchemas",
+        "unevaluatedProperties",
+    ),
+    "any": ("not", "if", "$ref", "$dynamicRef", "$recursiveRef"),
+}
+_MOST_BRANCHES = 64
+_MOST_STEPS = 20_000
+
+Parts = list[dict[str, Any]]
+"""Schemas that all hold, none with a branch."""
+
+
+class Doubt(Struct, frozen=True):
+    certain: bool
+    """True for a mismatch, False for what cannot be decided."""
+    field: str
+    where: Where
+    """In the consumer's schema."""
+    problem: str
+
+
+def doubts(producer: Any, consumer: Any) -> list[Doubt]:
+    """
+    >>> [doubt.problem for doubt in doubts({"enum": [1, 2]}, {"maximum": 1})]
+    ['may be 2, which is not accepted']
+    """
+    return list(dict.fromkeys(_Comparison().compare([producer], consumer, "", ())))
+
+
+def _branches(schemas: list[Any], budget: list[int]) -> list[Parts]:
+    """The alternatives that the schemas allow together. `oneOf` is widened to `anyOf`."""
+    found: list[Parts] = [[]]
+    for schema in schemas:
+        budget[0] -= 1
+        if schema is False:
+            return []
+        if not isinstance(schema, dict) or budget[0] < 0:
+            continue
+        choices = [[[schema]], _branches(listed(schema.get("allOf")), budget)]
+        for key in ("anyOf", "oneOf"):
+            if key in schema:
+                choices.append([parts for option in listed(schema[key]) for parts in _branches([option], budget)])
+        joined = [
+            [part for parts in chosen for part in parts]
+            for chosen in islice(product(found, *choices), _MOST_BRANCHES + 1)
+        ]
+        budget[0] = budget[0] if len(joined) <= _MOST_BRANCHES else -1
+        found = joined
+    return found
+
+
+def _kinds(schema: dict[str, Any]) -> set[str]:
+    kinds = set(listed(schema.get("type", list(_TYPES))))
+    return kinds | {"integer"} if "number" in kinds else kinds
+
+
+def _accepts(schema: Any, value: Any) -> bool | None:
+    try:
+        return Schema(Document(schema, "")).accepts(value)
+    except SkillvowError:
+        return None
+
+
+def _bound(parts: Parts, kind: str, sign: int) -> tuple[float, bool]:
+    """The tightest lower (`sign` 1) or upper (-1) bound, times the sign, and whether it is itself excluded."""
+    closed, excluded = ("minimum", "exclusiveMinimum") if sign > 0 else ("maximum", "exclusiveMaximum")
+    bounds = [(-math.inf, False)]
+    for part in parts:
+        bounds += [(sign * part[closed], part.get(excluded) is True)] if closed in part else []
+        bounds += [(sign * part[excluded], True)] if type(part.get(excluded)) in (int, float) else []
+    value, is_open = max(bounds)
+    if kind == "integer" and value != -math.inf:
+        return math.floor(value) + 1 if is_open else math.ceil(value), False
+    return value, is_open
+
+
+def _values(parts: Parts, kind: str) -> list[Any] | None:
+    """Every value of this kind that the producer allows, if there are few."""
+    listing: list[Any] | None = next(
+        ([p["const"]] if "const" in p else p["enum"] for p in parts if "const" in p or "enum" in p), None
+    )
+    low, high = _bound(parts, kind, 1)[0], -_bound(parts, kind, -1)[0]
+    if listing is None and kind == "integer" and low > -math.inf and high < low + 64:
+        listing = list(range(int(low), int(high) + 1))
+    if listing is None and kind not in ("null", "boolean"):
+        return None
+    if listing is None:
+        listing = [None] if kind == "null" else [False, True]
+    try:
+        schema = Schema(Document({"allOf": [*parts, {"type": kind}]}, ""))
+    except SkillvowError:
+        return listing
+    return list(filter(schema.accepts, listing))
+
+
+class _Comparison:
+    def __init__(self) -> None:
+        self.budget = [_MOST_STEPS]
+
+    def compare(self, given: list[Any], needed: Any, field: str, where: Where) -> Iterator[Doubt]:
+        if needed is True or needed == {}:
+            return
+        branches = _branches(given, self.budget)
+        if self.budget[0] < 0:
+            yield Doubt(False, field, where, "has a schema that is too large to compare")
+            return
+        for parts in branches:
+            if any(_same(part, needed) for part in parts):
+                continue
+            kinds = set(_TYPES).intersection(*map(_kinds, parts))
+            # A keyword that we cannot reason about may be what rules the mismatch out.
+            opaque = any(key in part for part in parts for keys in _UNDECIDED.values() for key in keys)
+            found = [
+                doubt for kind in _TYPES if kind in kinds for doubt in self.of_kind(parts, kind, needed, field, where)
+            ]
+            wrong = [
+                doubt.problem.removeprefix("may be of type ") for doubt in found if doubt.where == (*where, "type")
+            ]
+            if len(wrong) > 1:
+                found = [doubt for doubt in found if doubt.where != (*where, "type")]
+                found.append(
+                    Doubt(
+                        True,
+                        field,
+                        (*where, "type"),
+                        "may be of any type" if len(kinds) == len(_TYPES) else f"may be of type {some(wrong, 6)}",
+                    )
+                )
+            yield from (Doubt(False, d.field, d.where, d.problem) if opaque else d for d in found)
+
+    def of_kind(self, parts: Parts, kind: str, needed: Any, field: str, where: Where) -> Iterator[Doubt]:
+        self.budget[0] -= 1
+        values = _values(parts, kind)
+        if needed is True or values == []:
+            return
+        if self.budget[0] < 0:
+            yield Doubt(False, field, where, "has a schema that is too large to compare")
+        elif needed is False:
+            yield Doubt(True, field, where, "may be present, which is not accepted")
+        elif values is not None and (kind in _kinds(needed) or kind == "number"):
+            answers = [(json.dumps(value, ensure_ascii=False), _accepts(needed, value)) for value in values]
+            if refused := [text for text, accepted in answers if not accepted]:
+                certain = all(accepted is not None for _, accepted in answers)
+                yield Doubt(certain, field, (*where, "enum"), f"may be {some(refused, 5)}, which is not accepted")
+        elif kind not in _kinds(needed):
+            whole = kind == "number" and "integer" in _kinds(needed) and any("multipleOf" in part for part in parts)
+            yield Doubt(not whole, field, (*where, "type"), f"may be of type {kind}")
+        else:
+            yield from self.combined(parts, kind, needed, field, where)
+            for certain, key, problem in _keywords(parts, kind, needed):
+                yield Doubt(certain, field, (*where, key), problem)
+            if kind == "array":
+                yield from self.items(parts, needed, field, where)
+            elif kind == "object":
+                yield from self.members(parts, needed, field, where)
+
+    def combined(self, parts: Parts, kind: str, needed: dict[str, Any], field: str, where: Where) -> Iterator[Doubt]:
+        for index, schema in enumerate(listed(needed.get("allOf"))):
+            yield from self.of_kind(parts, kind, schema, field, (*where, "allOf", index))
+        for key in {"anyOf", "oneOf"} & needed.keys():
+            fitting = [
+                (n, s) for n, s in enumerate(listed(needed[key])) if s is not False and kind in _kinds(mapping(s))
+            ]
+            found = [list(self.of_kind(parts, kind, schema, field, (*where, key, n))) for n, schema in fitting]
+            rivals = sum(
+                bool({kind, "integer" if kind == "number" else kind} & _kinds(mapping(s))) for s in listed(needed[key])
+            )
+            if not found:
+                yield Doubt(True, field, (*where, key), f"may be of type {kind}")
+            elif rivals == 1:
+                yield from found[0]
+            elif key == "oneOf" or all(found):
+                yield Doubt(False, field, (*where, key), f"is not shown to meet `{key}`")
+
+    def items(self, parts: Parts, needed: dict[str, Any], field: str, where: Where) -> Iterator[Doubt]:
+        if isinstance(needed.get("items"), list):
+            yield Doubt(False, field, (*where, "items"), "is not shown to meet `items`")
+        elif "items" in needed and all(part.get("maxItems") != 0 for part in parts):
+            given = [
+                part["items"]
+                for part in parts
+                if isinstance(part.get("items"), dict | bool) and "prefixItems" not in part
+            ]
+            yield from self.compare(given, needed["items"], f"{field}[]", (*where, "items"))
+
+    def members(self, parts: Parts, needed: dict[str, Any], field: str, where: Where) -> Iterator[Doubt]:
+        def named(key: str) -> str:
+            return f"{field}.{key}" if field else key
+
+        required = {key for part in parts for key in listed(part.get("required"))}
+        for index, key in enumerate(listed(needed.get("required"))):
+            if key not in required:
+                yield Doubt(True, named(key), (*where, "required", index), "may be missing")
+        wanted = mapping(needed.get("properties"))
+        declared = [key for part in parts for key in (*mapping(part.get("properties")), *listed(part.get("required")))]
+        others = True if "patternProperties" in needed else needed.get("additionalProperties", True)
+        rest = [True if "patternProperties" in part else part.get("additionalProperties", True) for part in parts]
+        for key in dict.fromkeys([*wanted, *declared]):
+            given = [mapping(part.get("properties")).get(key, other) for part, other in zip(parts, rest, strict=True)]
+            place = (*where, "properties", key) if key in wanted else (*where, "additionalProperties")
+            found = list(self.compare(given, wanted.get(key, others), named(key), place))
+            if key in declared:
+                yield from found
+            elif found and key not in listed(needed.get("required")):
+                yield Doubt(False, named(key), place, "is not described, so it could hold anything")
+        if any(self.compare(rest, others, named("*"), where)):
+            yield Doubt(False, field, (*where, "additionalProperties"), "may have more keys than it describes")
+
+
+def _same(part: dict[str, Any], needed: Any) -> bool:
+    """Whether the two are one schema. A reference that is left in could mean something else in each."""
+    return (
+        part == needed and "Ref" not in (text := json.dumps(needed)) and "$ref" not in text and json.dumps(part) == text
+    )
+
+
+def _keywords(parts: Parts, kind: str, needed: dict[str, Any]) -> Iterator[tuple[bool, str, str]]:
+    """Whether each unmet keyword is certain, its name, and the problem."""
+
+    def given(key: str) -> list[Any]:
+        return [part[key] for part in parts if key in part]
+
+    family = "number" if kind == "integer" else kind
+    narrowed = bool(given("pattern") or given("format") or given("multipleOf"))
+    for key in (*_UNDECIDED.get(family, ()), *_UNDECIDED["any"]):
+        if key in needed:
+            yield False, key, f"is not shown to meet `{key}`"
+    if "enum" in needed or "const" in needed:
+        yield not narrowed and family in ("string", "number"), "enum", "is not limited to the accepted values"
+    for sign, word in ((1, "below"), (-1, "above")) if family == "number" else ():
+        if _bound(parts, kind, sign) < (limit := _bound([needed], kind, sign)):
+            yield (
+                not narrowed,
+                "minimum" if sign > 0 else "maximum",
+                f"may be {'at or ' * limit[1]}{word} {sign * limit[0]}",
+            )
+    for key in (key for key in _DECIDED.get(family, ()) if key in needed):
+        want, have = needed[key], given(key)
+        if key.startswith("min") and key != "minimum":
+            floor = max([*have, *(len(set(names)) for names in given("required") if key == "minProperties"), 0])
+            if floor < want:
+                yield not narrowed, key, f"may fall short of {key} {want}"
+        elif key.startswith("max") and key != "maximum" and min([*have, math.inf]) > want:
+            yield not narrowed and key != "maxProperties", key, f"may exceed {key} {want}"
+        elif key in ("pattern", "format") and want not in have:
+            yield not narrowed, key, f"is not shown to have the {key} {want}"
+        elif key == "uniqueItems" and want and True not in have and min([*given("maxItems"), 2]) > 1:
+            yield True, key, "may repeat an item"
+        elif key == "multipleOf" and not any(step % want == 0 for step in [*have, *([1] if kind == "integer" else [])]):
+            yield not have, key, f"may not be a multiple of {want}"

@@ -1,0 +1,98 @@
+"""A contract held against the files of a folder: are the inputs there, and did the changes stay inside?"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from skillvow.contracts.boundary import literals, names, real_path
+from skillvow.contracts.fields import Fields, parse_field
+from skillvow.contracts.model import Contract, FileRow
+from skillvow.core import files, globs, limits, paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.text import command, count, decode
+from skillvow.core.verdict import Unchecked
+from skillvow.core.worktree import walk
+
+Remark = Finding | Unchecked
+
+
+def _on_disk(root: str, glob: str) -> list[str]:
+    """Files that git ignores count too, since a skill reads what is there."""
+    stem = globs.stem(glob)
+    if paths.escapes(paths.join("", stem)):
+        return []
+    found = (
+        [stem]
+        if os.path.isfile(os.path.join(root, stem))
+        else [paths.join(stem, p) for p in walk(os.path.join(root, stem))]
+    )
+    return sorted(path for path in found if names(glob, path) and real_path(root, path) is not None)
+
+
+def read_file(root: str, path: str) -> str:
+    return decode(files.read_bytes(files.inside(root, path), path, limits.PAYLOAD_BYTES), path, lossy=True)
+
+
+def _lacking(root: str, path: str, row: FileRow, contract: Contract, fix: str) -> Iterator[Remark]:
+    if row.prose:
+        yield Unchecked(f"{row.glob}: {row.prose}", "it names no field")
+    try:
+        held = Fields(read_file(root, path) if row.fields else "")
+    except SkillvowError as error:
+        yield unreadable(error, contract.skill)
+        return
+    for written in row.fields:
+        field = parse_field(written)
+        lack = held.lacks(field) if field else None
+        # A bare word like `TR-ID` may name a kind of value, where a word like `Layer` names a label.
+        if field is None or (
+            lack and field.kind == "bare" and not re.fullmatch(r"[^\W_]?[a-z_]+(?: [^\W_]?[a-z]+)*", written)
+        ):
+            yield Unchecked(f"{row.glob}: {written}", "this field cannot be located reliably")
+        elif lack:
+            message = f"lacks `{written}` ({lack[0]}), which {contract.path}:{row.line} asks for"
+            yield finding("field-missing", path, lack[1], message, skill=contract.skill, subject=written, fix=fix)
+
+
+def readiness(root: str, contract: Contract) -> Iterator[Remark]:
+    """Of the files that match a row, one with all the fields is enough: the others may be done, or not yet begun."""
+    fix = command("contract", "check", contract.skill, "--ready")
+    for row in contract.input.files:
+        matching = _on_disk(root, row.glob)
+        if matching:
+            lacks = (list(_lacking(root, path, row, contract, fix)) for path in matching)
+            yield from min(lacks, key=lambda remarks: sum(isinstance(remark, Finding) for remark in remarks))
+        elif not row.optional:
+            message = f"needs {row.glob}, and no file matches"
+            yield finding(
+                "input-missing", contract.path, row.line, message, skill=contract.skill, subject=row.glob, fix=fix
+            )
+
+
+def output_rows(contract: Contract, path: str) -> list[FileRow]:
+    """The most specific rows of Files Written that name the path."""
+    rows = [row for row in contract.output.files if names(row.glob, path)]
+    most = max((literals(row.glob) for row in rows), default=0)
+    return [row for row in rows if literals(row.glob) == most]
+
+
+def trespasses(root: str, contract: Contract, changed: Iterable[str], fix: str) -> Iterator[Finding]:
+    boundary = contract.boundary
+    for path in changed:
+        lands = real_path(root, path)
+        refusal = boundary.refusal(contract.skill, path) or (lands and boundary.refusal(contract.skill, lands))
+        if lands is None:
+            refusal = refusal or f"{path} is a link that leaves the repository"
+        if refusal:
+            yield finding("boundary", path, 1, refusal, skill=contract.skill, fix=fix)
+
+
+def unkept_guarantees(root: str, contract: Contract, changed: list[str], fix: str) -> Iterator[Remark]:
+    written = [path for path in changed if os.path.isfile(os.path.join(root, path))]
+    for path in written:
+        for row in output_rows(contract, path):
+            yield from _lacking(root, path, row, contract, fix)
+    for row in contract.output.files:
+        if row.fields and not any(names(row.glob, path) for path in written):
+            yield Unchecked(f"{row.glob}: {count(len(row.fields), 'field')}", "no such file was written")
