@@ -17,6 +17,8 @@ for name in [name for name in os.environ if name.startswith("GIT_")]:
 for role in ("AUTHOR", "COMMITTER"):
     os.environ |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.com"}
 os.environ["GIT_CONFIG_GLOBAL"] = os.devnull
+os.environ["SKILLVOW_SEMANTIC"] = "off"
+os.environ["NO_PROXY"] = ",".join(filter(None, ["127.0.0.1", os.environ.get("NO_PROXY")]))
 os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
 
 
@@ -43,3 +45,9 @@ def bound(repo):
 def studio(repo):
     shutil.copytree(TOP / "examples/studio", repo.path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".skillvow"))
     return repo.commit()
+
+
+@pytest.fixture
+def semantic(monkeypatch):
+    """The real models, downloaded on first use."""
+    monkeypatch.delenv("SKILLVOW_SEMANTIC")

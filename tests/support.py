@@ -1,8 +1,11 @@
 """Real git repositories and real processes for the tests."""
 
+import contextlib
 import json
 import subprocess
 import sys
+import threading
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
@@ -73,3 +76,16 @@ class Repo:
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--format", "json", **options).stdout)
+
+
+@contextlib.contextmanager
+def serving(handler, tls=None):
+    """A server on loopback, as `host:port`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -6,6 +6,7 @@ package on every tool call of an agent.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from skillvow.api.handing import handoff_check, new
     from skillvow.api.maintaining import init
     from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
@@ -23,7 +24,9 @@ __all__ = [
     "contract_show",
     "docs",
     "explain",
+    "handoff_check",
     "init",
+    "new",
     "record",
     "test",
     "verify",
@@ -34,6 +37,7 @@ _HOMES = {
     "api.proving": ("check", "docs", "explain", "verify"),
     "api.testing": ("record", "test"),
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
+    "api.handing": ("handoff_check", "new"),
     "core.errors": ("SkillvowError",),
     "core.findings": ("Finding",),
 }

@@ -7,6 +7,7 @@ from msgspec import Struct
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
 from skillvow.core.findings import Finding, Summary, unreadable
+from skillvow.skills.assets import missing_assets
 from skillvow.skills.clashes import drifted_mirrors, duplicate_names, listing_overflows
 from skillvow.skills.dangling import dangling, not_invocable
 from skillvow.skills.faults import file_faults, load_faults
@@ -40,6 +41,7 @@ def _skills(project: Project) -> Iterator[Finding]:
         for file in skill.files:
             yield from file_faults(skill, file)
             yield from quirks(skill, file)
+    yield from missing_assets(catalog)
     yield from duplicate_names(catalog)
     yield from listing_overflows(catalog)
     yield from broken_links(catalog, project.graph.pages)

@@ -33,6 +33,23 @@ class Contracts(Table, frozen=True):
     placeholders: dict[str, str] = {}
 
 
+class Citations(Table, frozen=True):
+    site: str | None = None
+    paths: tuple[str, ...] = ()
+    floor: tuple[str, ...] | None = None
+    tiers: tuple[str, ...] = ()
+    health: tuple[str, ...] | None = None
+    identity: tuple[str, ...] | None = None
+    commerce: tuple[str, ...] | None = None
+    timeout: Seconds = 10
+
+
+class Semantic(Table, frozen=True):
+    enabled: bool = True
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    inference_model: str = "cross-encoder/nli-MiniLM2-L6-H768"
+
+
 class Config(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
@@ -40,6 +57,8 @@ class Config(Table, frozen=True):
     pages: str = "docs/skills"
     rules: dict[str, Setting | dict[str, Setting]] = {}
     """`code = level`, or `glob = {code = level}`."""
+    citations: Citations = Citations()
+    semantic: Semantic = Semantic()
     contracts: Contracts = Contracts()
     tests: Tests = Tests()
     used: Used = Used()

@@ -24,6 +24,7 @@ class Block(Struct):
 
 def blocks(text: str, first_line: int = 1) -> list[Block]:
     """The blocks in order. An item's text leaves out the lists and fences inside it, which follow as their own."""
+    text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
     data = text.encode("utf-8", "replace")
     found: list[Block] = []
     items: list[tuple[Block, int]] = []

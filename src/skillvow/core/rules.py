@@ -157,4 +157,58 @@ RULES: dict[str, Rule] = {
     "boundary": Rule(
         "fail", "A file outside the skill's boundary was changed.", "Undo the change, or widen the contract."
     ),
+    "authoring-blocked": Rule(
+        "fail", "An authoring handoff still lists something as blocking.", "Settle it with the author."
+    ),
+    "authoring-inconsistent": Rule(
+        "fail",
+        "An authoring handoff disagrees with itself, or names a path that it may not.",
+        "Correct the value at the pointer.",
+    ),
+    "asset-missing": Rule(
+        "fail",
+        "No file declares a context or lens that is required or reused.",
+        "Add the file, or correct its id or path.",
+    ),
+    "off-site": Rule(
+        "fail",
+        "A route or source is not an https page of the site, or breaks its slug grammar.",
+        "Cite the site's own page.",
+    ),
+    "floor-missing": Rule(
+        "fail",
+        "A health, identity or commerce intent lacks an entry of the do-not-claim floor.",
+        "Add the entries to `do_not_claim`.",
+    ),
+    "boundary-unacknowledged": Rule(
+        "fail",
+        "A health intent does not acknowledge the site's boundary.",
+        "Read the boundary, then set `boundary_acknowledged`.",
+    ),
+    "forbidden-claim": Rule(
+        "fail", "A claim, or a sentence of the answer, asserts a do-not-claim entry.", "Remove it or deny it."
+    ),
+    "forbidden-paraphrase": Rule(
+        "warn",
+        "A model finds that a sentence asserts a do-not-claim entry in other words.",
+        "Read it, and remove it if it does.",
+    ),
+    "claim-contradicted": Rule(
+        "warn", "A model finds that an inferred claim's page contradicts it.", "Read the page again."
+    ),
+    "source-missing": Rule("fail", "A cited page, or its fragment, does not exist.", "Cite a page that does."),
+    "quote-not-found": Rule(
+        "fail", "A canonical claim is not in its page's visible text.", "Quote the page, or mark the claim inferred."
+    ),
+    "below-provenance-floor": Rule(
+        "fail", "A cited article's tier is below the provenance floor.", "Cite a better source, or lower the floor."
+    ),
+    "disclosure-missing": Rule(
+        "fail",
+        "The answer cites the lowest tier and does not say that it is not peer-reviewed.",
+        "Say so in the answer.",
+    ),
+    "uncertain-unflagged": Rule(
+        "fail", "The answer states an uncertain claim with no word of doubt.", "Say that it is uncertain."
+    ),
 }

@@ -1,0 +1,1 @@
+"""Documents that an agent passes on: authoring handoffs and citation handoffs."""

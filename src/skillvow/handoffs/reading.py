@@ -1,0 +1,29 @@
+"""A handoff or its schema, from a file."""
+
+import os
+
+from skillvow.core import limits
+from skillvow.core.documents import Document
+from skillvow.core.errors import SkillvowError
+from skillvow.core.outline import blocks
+from skillvow.core.payloads import data_fences, is_fenced, looks_like_json, read_argument, read_data, the_one_fence
+from skillvow.core.schemas import Schema
+
+
+def read_document(file: str, limit: int = limits.PAYLOAD_BYTES) -> Document:
+    """JSON, YAML, or Markdown with one such fence."""
+    text, path = read_argument(file, limit)
+    if not text.strip():
+        raise SkillvowError("is empty", path)
+    if (is_fenced(text) and not looks_like_json(text)) or path.endswith(".md"):
+        if fences := data_fences(blocks(text)):
+            return the_one_fence(fences, path)
+        if not looks_like_json(text):
+            raise SkillvowError("holds no fence of JSON or YAML", path)
+    return read_data(text, path)
+
+
+def read_schema(file: str) -> Schema:
+    folder = os.path.dirname(file)
+    document = read_document(file, limits.SOURCE_BYTES)
+    return Schema(document, lambda name: read_document(os.path.join(folder, name), limits.SOURCE_BYTES).data)

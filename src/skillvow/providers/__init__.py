@@ -1,0 +1,1 @@
+"""Everything that talks to a model: runners, the judge, embeddings and inference."""
