@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from skillvow.api.maintaining import init
     from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
+    from skillvow.api.selecting import route, route_eval
     from skillvow.api.testing import record, test
     from skillvow.core.errors import SkillvowError
     from skillvow.core.findings import Finding
@@ -28,6 +29,8 @@ __all__ = [
     "init",
     "new",
     "record",
+    "route",
+    "route_eval",
     "test",
     "verify",
 ]
@@ -38,6 +41,7 @@ _HOMES = {
     "api.testing": ("record", "test"),
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
     "api.handing": ("handoff_check", "new"),
+    "api.selecting": ("route", "route_eval"),
     "core.errors": ("SkillvowError",),
     "core.findings": ("Finding",),
 }

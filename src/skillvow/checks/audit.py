@@ -7,6 +7,8 @@ from msgspec import Struct
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
 from skillvow.core.findings import Finding, Summary, unreadable
+from skillvow.routing.audit import table_faults
+from skillvow.routing.collisions import collisions
 from skillvow.skills.assets import missing_assets
 from skillvow.skills.clashes import drifted_mirrors, duplicate_names, listing_overflows
 from skillvow.skills.dangling import dangling, not_invocable
@@ -30,7 +32,10 @@ class Checked(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
 
 def audit(project: Project, former: Collection[str] = ()) -> list[Finding]:
     """`former` names skills that an earlier commit had."""
-    return settle(project.catalog, _once([*_skills(project), *_references(project, former), *_contracts(project)]))
+    return settle(
+        project.catalog,
+        _once([*_skills(project), *_references(project, former), *_contracts(project), *_routing(project)]),
+    )
 
 
 def _skills(project: Project) -> Iterator[Finding]:
@@ -63,6 +68,14 @@ def _contracts(project: Project) -> Iterator[Finding]:
         from skillvow.contracts.audit import contract_faults
 
         yield from contract_faults(project.book, other_names(project.catalog, project.graph.surfaces))
+
+
+def _routing(project: Project) -> Iterator[Finding]:
+    tables, errors = project.tables
+    yield from (unreadable(error, code="trigger-invalid") for error in errors)
+    for table in tables:
+        yield from table_faults(table, project.config.routing.never)
+    yield from collisions(project.catalog.skills)
 
 
 def _once(findings: list[Finding]) -> list[Finding]:

@@ -3,12 +3,14 @@
 from functools import cached_property
 
 from skillvow.contracts.book import Book
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.ledger import Ledger
 from skillvow.pages.site import Site
+from skillvow.routing.table import Table, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.graph import Graph
 
@@ -20,7 +22,22 @@ class Project:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.catalog)
+        graph = Graph(self.catalog)
+        for table in self.tables[0]:
+            for name in table.rows:
+                graph.declare(name, table.document.path, table.document.line("skills", name))
+        return graph
+
+    @cached_property
+    def tables(self) -> tuple[list[Table], list[SkillvowError]]:
+        """The trigger tables, and why any other cannot be used."""
+        tables, errors = [], []
+        for path in find_tables(self.snapshot):
+            try:
+                tables.append(read_table(self.snapshot.document(path)))
+            except SkillvowError as error:
+                errors.append(error)
+        return tables, errors
 
     @cached_property
     def book(self) -> Book:

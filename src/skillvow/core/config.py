@@ -50,6 +50,30 @@ class Semantic(Table, frozen=True):
     inference_model: str = "cross-encoder/nli-MiniLM2-L6-H768"
 
 
+class When(Table, frozen=True, rename="camel"):
+    """The conditions of a trigger table's row."""
+
+    cmis_min: int | float | None = None
+    cmis_max: int | float | None = None
+    das_min: int | float | None = None
+    das_max: int | float | None = None
+    profile_in: tuple[str, ...] | None = None
+    risk_in: tuple[str, ...] | None = None
+    blast_radius_in: tuple[str, ...] | None = None
+    complexity_not_in: tuple[str, ...] | None = None
+    flags_all: tuple[str, ...] | None = None
+
+
+class Never(Table, frozen=True):
+    skills: tuple[str, ...]
+    when: When
+
+
+class Routing(Table, frozen=True):
+    never: tuple[Never, ...] = ()
+    signals: str = "skill-signals.toml"
+
+
 class Config(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
@@ -57,6 +81,7 @@ class Config(Table, frozen=True):
     pages: str = "docs/skills"
     rules: dict[str, Setting | dict[str, Setting]] = {}
     """`code = level`, or `glob = {code = level}`."""
+    routing: Routing = Routing()
     citations: Citations = Citations()
     semantic: Semantic = Semantic()
     contracts: Contracts = Contracts()

@@ -211,4 +211,23 @@ RULES: dict[str, Rule] = {
     "uncertain-unflagged": Rule(
         "fail", "The answer states an uncertain claim with no word of doubt.", "Say that it is uncertain."
     ),
+    "trigger-invalid": Rule(
+        "fail",
+        "A trigger table has an unknown condition or flag, a wrong type, or a schemaVersion that is not 1.",
+        "Correct it. Until then the row never matches.",
+    ),
+    "trigger-dead-row": Rule("fail", "No facts can match a row.", "Correct its bounds or values, or delete it."),
+    "trigger-shadowed-row": Rule(
+        "warn", "An earlier row of the same skill matches whenever this one does.", "Delete it, or put it first."
+    ),
+    "trigger-invariant": Rule(
+        "fail",
+        "A row selects a skill where `[[routing.never]]` forbids it.",
+        "Narrow the row. The finding's `witness` holds facts that show it.",
+    ),
+    "description-collision": Rule(
+        "warn",
+        "An agent cannot tell two descriptions apart.",
+        "Say in each what the other is not for, or merge the skills.",
+    ),
 }

@@ -57,7 +57,7 @@ def dangling(graph: Graph, former: Collection[str]) -> Iterator[Finding]:
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, certain in reader.meant(name, references, name in former):
-            line = reader.markdown(reference).line(reference.offset)
+            line = reference.line or reader.markdown(reference).line(reference.offset)
             caller = reference.caller.id if reference.caller else None
             if reference.form == "path" and name in catalog.names:
                 message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
@@ -93,8 +93,10 @@ class _Reader:
 
     def meant(self, name: str, references: list[Reference], was_one: bool) -> list[tuple[Reference, bool]]:
         """The references that mean a skill, each with whether that is certain."""
-        loose = [r for r in references if r.form not in ("uri", "list", "path")]
-        certain = [r for r in references if r.form in ("uri", "list") or (r.form == "path" and self.is_followed(r))]
+        loose = [r for r in references if r.form not in ("uri", "list", "key", "path")]
+        certain = [
+            r for r in references if r.form in ("uri", "list", "key") or (r.form == "path" and self.is_followed(r))
+        ]
         if self.is_other(name):
             loose, certain = [], [r for r in certain if r.form != "list"]
         if not was_one:

@@ -99,6 +99,13 @@ class Graph:
             elif not targets and form != "word":
                 self.unresolved.append(Reference(path, 0, name, form, caller, None, offset))
 
+    def declare(self, name: str, path: str, line: int) -> None:
+        """Take in a name that can only mean a skill, such as a trigger table's key."""
+        targets = self._named(name, path)
+        self.references += [Reference(path, line, name, "key", None, target) for target in targets]
+        if not targets:
+            self.unresolved.append(Reference(path, line, name, "key", None, None))
+
     def _named(self, name: str, path: str) -> list[Skill]:
         found = self.catalog.resolve(name, path)
         scope, _, bare = name.rpartition(":")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import Literal
 
-Form = Literal["uri", "path", "list", "slash", "dollar", "plugin", "tool", "called", "term", "install", "word"]
+Form = Literal["uri", "path", "list", "key", "slash", "dollar", "plugin", "tool", "called", "term", "install", "word"]
 Mention = tuple[int, str, Form]
 """The offset of the name, the name, and how it is written."""
 

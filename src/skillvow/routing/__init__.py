@@ -1,0 +1,1 @@
+"""Which skills apply to a task, and why: by trigger table, or by description."""
