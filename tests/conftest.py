@@ -51,3 +51,12 @@ def studio(repo):
 def semantic(monkeypatch):
     """The real models, downloaded on first use."""
     monkeypatch.delenv("SKILLVOW_SEMANTIC")
+
+
+@pytest.fixture
+def scripted(studio):
+    """The example, with a function that adds shell lines to the end of its scripted agent."""
+    studio.calls = studio.path.parent / "calls"
+    agent = studio.read("agent.sh") + f'echo "$SKILLVOW_SKILL" >> "{studio.calls}"\n'
+    studio.behave = lambda lines: studio.write({"agent.sh": f"{agent}{lines}\n"})
+    return studio.behave("").commit()

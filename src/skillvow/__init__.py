@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
     from skillvow.api.selecting import route, route_eval
-    from skillvow.api.testing import record, test
+    from skillvow.api.testing import drift, record, run, test
     from skillvow.core.errors import SkillvowError
     from skillvow.core.findings import Finding
 
@@ -24,6 +24,7 @@ __all__ = [
     "contract_draft",
     "contract_show",
     "docs",
+    "drift",
     "explain",
     "handoff_check",
     "init",
@@ -31,6 +32,7 @@ __all__ = [
     "record",
     "route",
     "route_eval",
+    "run",
     "test",
     "verify",
 ]
@@ -38,7 +40,7 @@ __all__ = [
 _HOMES = {
     "api.maintaining": ("init",),
     "api.proving": ("check", "docs", "explain", "verify"),
-    "api.testing": ("record", "test"),
+    "api.testing": ("drift", "run", "record", "test"),
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
     "api.handing": ("handoff_check", "new"),
     "api.selecting": ("route", "route_eval"),

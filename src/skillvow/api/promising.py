@@ -2,6 +2,7 @@
 
 import os
 
+from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
@@ -32,6 +33,7 @@ def contract_check(
     output: PathLike | None = None,
     ready: bool = False,
     since: str | None = None,
+    judge: bool = False,
     strict: bool = False,
     path: PathLike = ".",
 ) -> Verdict:
@@ -42,7 +44,10 @@ def contract_check(
     flags = [word for flag, value in given.items() if value is not None for word in (flag, os.fspath(value))]
     if not flags and not ready:
         raise SkillvowError("say what to check: --input, --output, --ready or --since")
-    gate = Gate(project.book, contract, command("contract", "check", contract.skill, *flags, *["--ready"] * ready))
+    asked = wiring.judge_for(project.snapshot) if judge else None
+    gate = Gate(
+        project.book, contract, command("contract", "check", contract.skill, *flags, *["--ready"] * ready), asked
+    )
 
     def payload(side: Side, file: PathLike | None) -> Payload | None:
         return None if file is None else gate.read(side, *read_argument(os.fspath(file)))
@@ -56,7 +61,7 @@ def contract_check(
         held.add(workspace.readiness(root, contract))
     if changed is not None:
         held.add(workspace.trespasses(root, contract, changed, gate.fix))
-        held.add(workspace.unkept_guarantees(root, contract, changed, gate.fix))
+        held.add(workspace.unkept_guarantees(contract, workspace.written(root, contract, changed), gate.fix))
     data = {"input": taken and taken.document.data, "output": made and made.document.data}
     return decide(data, settle(project.catalog, held.findings), held.unchecked, strict, executable(contract.rules))
 

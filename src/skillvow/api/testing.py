@@ -1,39 +1,156 @@
-"""`test` and `record`."""
+"""`test`, `record`, `run` and `drift`. Of all commands, only `test` and `run` execute what a repository says."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from msgspec import Struct
-
+from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.levels import settle
+from skillvow.checks.project import Project
+from skillvow.core import history, paths
+from skillvow.core.config_reader import CONFIG
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, ordered
+from skillvow.core.payloads import read_argument
+from skillvow.core.text import count
 from skillvow.evidence import recording
-from skillvow.evidence.results import Recorded, Result
-from skillvow.evidence.running import run_file, untracked_inputs
+from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.digests import SETTINGS
+from skillvow.evidence.results import Recorded
+from skillvow.evidence.running import results_of
+from skillvow.providers.runners import runner_for
+from skillvow.trials.drift import windows
+from skillvow.trials.drift.alarms import Drift, alarms
+from skillvow.trials.pipeline import Pipeline, PipelineRun
+from skillvow.trials.session import NO_RUNNER, Session, TestRun, not_run
+from skillvow.trials.trial import DEFAULT_RUNS, Bench
 
 
-class TestRun(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
-    findings: list[Finding]
-    results: list[Result]
-
-
-def test(skills: Sequence[str] = (), *, path: PathLike = ".") -> TestRun:
-    """Run the tests that name these skills, or all, and record each outcome in the ledger."""
+def test(
+    skills: Sequence[str] = (),
+    *,
+    runner: str | None = None,
+    runs: int | None = None,
+    jobs: int = 1,
+    max_cost: float | None = None,
+    record: bool = False,
+    replay: bool = False,
+    ablate: bool = False,
+    downstream: bool = False,
+    shard: tuple[int, int] | None = None,
+    since: str | None = None,
+    dry_run: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+    path: PathLike = ".",
+) -> TestRun:
+    """Run the test files and cases that name these skills, or all, and put each outcome in the ledger."""
+    if replay and (record or ablate or downstream):
+        raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
     project = open_project(path)
+    chosen = _chosen(project, [skills] if isinstance(skills, str) else skills, shard, since)
+    keys = {(bound.path, bound.case) for bound in chosen}
+    tests, cases = (
+        [bound for bound in chosen if bound.case is None],
+        [c for c in project.cases[0] if (c.path, c.id) in keys],
+    )
+    settings = wiring.runner_settings(project.config, runner)
+    if dry_run:
+        plan = [result for bound in tests for result in results_of(bound, "skip", "would run")]
+        agent = "its recording" if replay else settings.kind if settings else "a runner"
+        plan += [
+            not_run(c, "skip", f"would make {count(runs or c.runs or DEFAULT_RUNS, 'run')} with {agent}") for c in cases
+        ]
+        return TestRun([], [], plan, None, False)
+    judge = wiring.judge_for(project.snapshot) if cases and not replay else None
+    similarity = wiring.similarity_for(project.snapshot)
+    bench = Bench(
+        project.book,
+        project.digests,
+        project.ledger,
+        settings,
+        judge,
+        similarity,
+        runs,
+        record,
+        replay,
+        ablate,
+        downstream,
+    )
+    agent_runner = runner_for(settings) if settings and cases and not replay else None
+    done = Session(bench, agent_runner, max_cost, lambda: judge.cost if judge else 0).run(
+        tests, cases, jobs, progress or _quiet
+    )
+    return TestRun(settle(project.catalog, done.findings), done.skills, done.results, done.cost, done.interrupted)
+
+
+def _quiet(_done: int, _total: int) -> None:
+    pass
+
+
+def _chosen(
+    project: Project, skills: Sequence[str], shard: tuple[int, int] | None, since: str | None
+) -> list[BoundTest]:
     wanted = {project.catalog.get(name) for name in skills}
-    tests = [test for test in project.tests if not wanted or wanted & set(test.skills)]
-    inputs = [project.digests.take(test.inputs(project.digests)) for test in tests]
-    findings = [finding for test in tests for finding in untracked_inputs(test, project.digests)]
-    results = []
-    for bound, digests in zip(tests, inputs, strict=True):
-        results += run_file(project.snapshot, bound, digests, project.ledger)
-    return TestRun(ordered(findings), results)
+    for error in project.cases[1]:
+        if not wanted or project.catalog.owner(error.path or "") in wanted:
+            raise error
+    chosen = [bound for bound in project.tests if not wanted or wanted & set(bound.skills)]
+    if since is not None:
+        changed = set(history.changed_since(project.snapshot.root, since))
+        touched = changed | {f"{folder}/" for path in changed for folder in paths.ancestors(path)}
+        touched |= {f"{SETTINGS}runner"} if changed & {CONFIG, "pyproject.toml"} else set()
+
+        def inputs(bound: BoundTest) -> list[str]:
+            entry = project.ledger.get(bound.path, bound.case)
+            return [*bound.inputs(project.digests), *(entry.inputs if entry else ())]
+
+        chosen = [bound for bound in chosen if touched.intersection(inputs(bound))]
+    if shard and not 1 <= shard[0] <= shard[1]:
+        raise SkillvowError("a shard is K/N, with K from 1 to N")
+    return chosen[shard[0] - 1 :: shard[1]] if shard else chosen
 
 
 def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> Recorded:
     """Take outcomes from JUnit reports. With `begin`, called before the tests run, take the digests instead."""
+    if begin == bool(reports):
+        raise SkillvowError("give either --begin or a report")
     project = open_project(path)
     if begin:
         recording.begin(project.markers[0], project.digests)
         return Recorded([], [])
     return recording.record([os.fspath(report) for report in reports], project.markers[0], project.digests)
+
+
+def run(
+    skills: Sequence[str],
+    *,
+    input: PathLike | None = None,
+    runner: str | None = None,
+    resume: bool = False,
+    ask: Callable[[str], str] | None = None,
+    path: PathLike = ".",
+) -> PipelineRun:
+    """Run skills one after another, each gated by its contract. `ask` answers the `ask` recovery."""
+    project = open_project(path)
+    snapshot, ids = project.snapshot, [project.catalog.get(name).id for name in skills]
+    if (settings := wiring.runner_settings(project.config, runner)) is None:
+        raise SkillvowError(NO_RUNNER)
+    given = None if input is None else read_argument(os.fspath(input))
+    judge, similarity = wiring.judge_for(snapshot), wiring.similarity_for(snapshot)
+    return Pipeline(snapshot.root, ids, given, runner_for(settings), settings.kind, judge, similarity, ask).run(resume)
+
+
+def drift(skill: str | None = None, *, rebase: bool = False, path: PathLike = ".") -> Drift:
+    """Close the windows that are full, and report each skill's trend and alarms."""
+    project = open_project(path)
+    snapshot, similarity = project.snapshot, wiring.similarity_for(project.snapshot)
+    trends = []
+    findings: list[Finding] = []
+    for found in [project.catalog.get(skill)] if skill else project.catalog.skills:
+        windows.close_windows(snapshot, found, similarity)
+        if rebase:
+            windows.rebase(snapshot, windows.trend_of(snapshot, found))
+        trend = windows.trend_of(snapshot, found)
+        trends += [trend] if trend.windows or skill else []
+        findings += alarms(trend, found.source)
+    return Drift(trends, ordered(settle(project.catalog, findings)))

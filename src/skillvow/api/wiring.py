@@ -3,8 +3,15 @@
 import os
 from importlib.util import find_spec
 
+import msgspec
+
+from skillvow.core import paths
+from skillvow.core.config import Config, RunnerSettings
+from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Inference, Similarity
 from skillvow.core.snapshot import Snapshot
+from skillvow.providers.judge import ModelJudge
+from skillvow.providers.runners import runner_for
 
 
 def _semantic_model(snapshot: Snapshot, name: str) -> str | None:
@@ -29,3 +36,24 @@ def inference_for(snapshot: Snapshot) -> Inference | None:
 
     model = _semantic_model(snapshot, snapshot.config.semantic.inference_model)
     return CrossEncoder(model) if model else None
+
+
+def runner_settings(config: Config, kind: str | None) -> RunnerSettings | None:
+    """A model costs money, so with no `[runner]` and no `kind` there is none."""
+    if kind is None or (config.runner and config.runner.kind == kind):
+        return config.runner
+    try:
+        return msgspec.convert({"kind": kind}, RunnerSettings)
+    except msgspec.ValidationError:
+        raise SkillvowError(f"there is no runner '{kind}'") from None
+
+
+def judge_for(snapshot: Snapshot) -> ModelJudge | None:
+    if (settings := snapshot.config.judge) is None:
+        return None
+    # The judge works in an empty folder, so a script of the repository needs its whole path.
+    command = tuple(
+        os.path.join(snapshot.root, word) if snapshot.is_file(paths.join("", word)) else word
+        for word in settings.command
+    )
+    return ModelJudge(runner_for(msgspec.structs.replace(settings, command=command)))

@@ -58,6 +58,7 @@ def _references(project: Project, former: Collection[str]) -> Iterator[Finding]:
     yield from dangling(graph, {*former, *recorded, *project.site.names()})
     yield from not_invocable(graph)
     yield from project.markers[1]
+    yield from (unreadable(error, code="case-invalid") for error in project.cases[1])
     for error in (*project.catalog.errors, *graph.errors):
         owner = project.catalog.owner(error.path or "")
         yield unreadable(error, owner.id if owner else None)

@@ -13,6 +13,8 @@ from skillvow.pages.site import Site
 from skillvow.routing.table import Table, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.graph import Graph
+from skillvow.trials.cases.finding import bound, find_cases
+from skillvow.trials.cases.model import Case
 
 
 class Project:
@@ -61,4 +63,8 @@ class Project:
 
     @cached_property
     def tests(self) -> list[BoundTest]:
-        return self.markers[0]
+        return [*self.markers[0], *(bound(case, self.book) for case in self.cases[0])]
+
+    @cached_property
+    def cases(self) -> tuple[list[Case], list[SkillvowError]]:
+        return find_cases(self.catalog)

@@ -36,10 +36,18 @@ def show_command(skill: str, form: str) -> None:
 @click.option("--output", "made", type=click.Path(readable=False), help="What the skill made.")
 @click.option("--ready", is_flag=True, help="Check that the files it needs exist and have their fields.")
 @click.option("--since", metavar="REF", help="Hold the changes since REF against its boundary and guarantees.")
+@click.option("--judge", is_flag=True, help="Ask the [judge] model about `judge` rules.")
 @click.option("--strict", is_flag=True, help="Reject while anything is unchecked.")
 @format_option(*WITH_FINDINGS)
 def check_command(
-    skill: str, taken: str | None, made: str | None, ready: bool, since: str | None, strict: bool, form: str
+    skill: str,
+    taken: str | None,
+    made: str | None,
+    ready: bool,
+    since: str | None,
+    judge: bool,
+    strict: bool,
+    form: str,
 ) -> None:
     """Hold a contract against payloads or files.
 
@@ -47,7 +55,7 @@ def check_command(
     Example:
       skillvow contract check split-epic --input EPIC.md --output stories.md
     """
-    verdict = contract_check(skill, input=taken, output=made, ready=ready, since=since, strict=strict)
+    verdict = contract_check(skill, input=taken, output=made, ready=ready, since=since, judge=judge, strict=strict)
     show(verdict, form, verdict_lines(verdict), failure=verdict.verdict == "rejected")
 
 

@@ -10,6 +10,7 @@ from skillvow.core import state
 from skillvow.core.findings import failed
 
 F = TypeVar("F", bound=Callable[..., Any])
+RUNNERS = click.Choice(["claude", "codex", "openai", "command"])
 WITH_FINDINGS = ("sarif", "github")
 
 

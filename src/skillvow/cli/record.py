@@ -16,8 +16,6 @@ def command(reports: tuple[str, ...], begin: bool, form: str) -> None:
     Example:
       skillvow record --begin && pytest --junitxml=r.xml; skillvow record r.xml
     """
-    if begin == bool(reports):
-        raise click.UsageError("give either --begin or a report")
     recorded = record(*reports, begin=begin)
     lines = ["Digests taken. Run the tests now."] if begin else result_lines(recorded.results, recorded.findings)
     show(recorded, form, lines, failure=any(result.outcome in ("fail", "error") for result in recorded.results))

@@ -11,7 +11,21 @@ import click
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import printable
 
-COMMANDS = ("verify", "check", "explain", "new", "handoff", "contract", "route", "test", "record", "docs", "init")
+COMMANDS = (
+    "verify",
+    "check",
+    "explain",
+    "new",
+    "handoff",
+    "contract",
+    "route",
+    "test",
+    "record",
+    "run",
+    "drift",
+    "docs",
+    "init",
+)
 
 
 class _Commands(click.Group):

@@ -1,21 +1,51 @@
+import re
+from typing import Any
+
 import click
 
 from skillvow.api.testing import test
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
-from skillvow.reports.evidence_text import result_lines
-from skillvow.reports.junit import junit
+from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
+from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
+from skillvow.reports.trial_text import test_lines
+
+
+def _shard(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not (numbers := re.fullmatch(r"(\d{1,6})/(\d{1,6})", value)):
+        raise click.BadParameter("write it as K/N, such as 1/4")
+    return int(numbers[1]), int(numbers[2])
 
 
 @click.command("test")
 @click.argument("skills", nargs=-1)
+@click.option("--runner", type=RUNNERS, help="The agent that runs cases. None is chosen for you.")
+@click.option("--runs", type=click.IntRange(1, 1000), help="Runs of each case. Default: 5.")
+@click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="How many to run side by side.")
+@click.option("--max-cost", type=click.FloatRange(0), metavar="USD", help="Start no more runs once this is spent.")
+@click.option("--record", is_flag=True, help="Keep the runs in .skillvow/recordings.")
+@click.option("--replay", is_flag=True, help="Judge recorded runs again, with no model.")
+@click.option("--ablate", is_flag=True, help="Also run without the skill, and report the lift.")
+@click.option("--downstream", is_flag=True, help="Also run the next skill on each output.")
+@click.option("--shard", metavar="K/N", callback=_shard, help="Run only this share of the tests.")
+@click.option("--since", metavar="REF", help="Run only tests whose inputs changed since REF.")
+@click.option("--dry-run", is_flag=True, help="Print the plan and run nothing.")
 @format_option("junit", *WITH_FINDINGS)
-def command(skills: tuple[str, ...], form: str) -> None:
-    """Run the tests that name skills, and record the evidence.
+def command(skills: tuple[str, ...], form: str, **options: Any) -> None:
+    """Run marked test files and cases, and record the evidence.
 
     \b
     Example:
-      skillvow test triage
+      skillvow test triage --runner claude --jobs 4 --max-cost 2
     """
-    run = test(skills)
-    lines = [junit(run.results)] if form == "junit" else result_lines(run.results, run.findings)
-    show(run, form, lines, failure=any(result.outcome in ("fail", "error") for result in run.results))
+    stop_like_ctrl_c()
+    with progress_bar() as progress:
+        run = test(skills, progress=progress, **options)
+    lines = test_lines(run)
+    if form == "junit":
+        from skillvow.reports.junit import junit
+
+        lines = iter([junit(run.results)])
+    show(
+        run, form, lines, failure=run.interrupted or any(result.outcome in ("fail", "error") for result in run.results)
+    )

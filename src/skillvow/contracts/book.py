@@ -85,8 +85,16 @@ class Book:
                 pairs += [(other, skill) for other in self.catalog.resolve(name, contract.path)]
         return list(dict.fromkeys(pairs))
 
+    @cached_property
+    def _neighbours(self) -> dict[tuple[Skill, Side], list[Contract]]:
+        found: dict[tuple[Skill, Side], list[Contract]] = {}
+        for giver, taker in self.handoffs:
+            found.setdefault((taker, "input"), []).extend(filter(None, [self.contracts.get(giver)]))
+            found.setdefault((giver, "output"), []).extend(filter(None, [self.contracts.get(taker)]))
+        return found
+
     def producers(self, skill: Skill) -> list[Contract]:
-        return [self.contracts[giver] for giver, taker in self.handoffs if taker is skill and giver in self.contracts]
+        return self._neighbours.get((skill, "input"), [])
 
     def consumers(self, skill: Skill) -> list[Contract]:
-        return [self.contracts[taker] for giver, taker in self.handoffs if giver is skill and taker in self.contracts]
+        return self._neighbours.get((skill, "output"), [])

@@ -36,7 +36,7 @@ def _contains(glob: str, other: str) -> bool:
     return globs.matches(glob, other.replace("**", "\1/\1").replace("*", "\1"))
 
 
-def _feeding(producer: Contract, consumer: Contract, needed: FileRow) -> list[FileRow]:
+def feeding_rows(producer: Contract, consumer: Contract, needed: FileRow) -> list[FileRow]:
     """The producer's rows for the files that the consumer's row means."""
     rows = [row for row in producer.output.files if row.fields or row.prose]
     if same := [row for row in rows if row.glob == needed.glob]:
@@ -48,7 +48,7 @@ def _feeding(producer: Contract, consumer: Contract, needed: FileRow) -> list[Fi
 
 def _between_tables(producer: Contract, consumer: Contract) -> Iterator[Finding]:
     for needed in consumer.input.files:
-        rows = _feeding(producer, consumer, needed)
+        rows = feeding_rows(producer, consumer, needed)
         given = [field for row in rows for field in map(parse_field, row.fields) if field]
         for written in needed.fields if rows else ():
             field = parse_field(written)

@@ -13,6 +13,7 @@ from skillvow.contracts.recovery import fill_median, recovery_error
 from skillvow.contracts.workspace import Remark
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.protocols import Judge
 from skillvow.core.text import count, some
 from skillvow.core.verdict import Unchecked
 
@@ -26,6 +27,11 @@ class Held(Struct):
     checks: int = 0
     """How many schemas and rules were really evaluated."""
 
+    def merge(self, other: "Held") -> None:
+        self.add([*other.findings, *other.unchecked])
+        self.broken_soft += other.broken_soft
+        self.checks += other.checks
+
     def add(self, remarks: Iterable[Remark]) -> None:
         for remark in remarks:
             if isinstance(remark, Finding):
@@ -35,8 +41,8 @@ class Held(Struct):
 
 
 class Gate:
-    def __init__(self, book: Book, contract: Contract, fix: str) -> None:
-        self.book, self.contract, self.fix = book, contract, fix
+    def __init__(self, book: Book, contract: Contract, fix: str, judge: Judge | None = None) -> None:
+        self.book, self.contract, self.fix, self.judge = book, contract, fix, judge
 
     def _shape(self, contract: Contract, side: Side) -> Any:
         try:
@@ -64,6 +70,7 @@ class Gate:
         made: Payload | None = None,
         changed: list[str] | None = None,
         rules: Iterable[Rule] | None = None,
+        sides: Iterable[Side] = ("input", "output"),
     ) -> Held:
         """Soft rules and their recoveries come first, so that the schema and the hard rules see the recovered data."""
         held = Held([unreadable(error, self.contract.skill, "contract-invalid") for error in self.contract.errors])
@@ -74,9 +81,12 @@ class Gate:
             variables |= {"output": made.document.data, "text": made.text}
         chosen = list(self.contract.rules if rules is None else rules)
         for rule in sorted(chosen, key=lambda rule: rule.severity == "hard"):
-            self._rule(rule, variables, held)
-        sides: tuple[tuple[Side, Payload | None], ...] = (("input", given), ("output", made))
-        for side, payload in sides:
+            if rule.check is None and rule.judge and self.judge and rule.stage != "downstream":
+                self._judged(self.judge, rule, given, made, held)
+            else:
+                self._rule(rule, variables, held)
+        for side in sides:
+            payload = given if side == "input" else made
             try:
                 if payload and (schema := self.book.schema(self.contract, side)):
                     held.checks += 1
@@ -84,6 +94,20 @@ class Gate:
             except SkillvowError as error:
                 held.add([unreadable(error, self.contract.skill, "contract-invalid")])
         return held
+
+    def _judged(self, judge: Judge, rule: Rule, given: Payload | None, made: Payload | None, held: Held) -> None:
+        if (given if rule.stage == "input" else made) is None:
+            held.add([Unchecked(rule.text, f"its judge needs the {rule.stage}")])
+            return
+        shown = {"input": given, "output": made if rule.stage != "input" else None}
+        judgement = judge.judge(rule.text, "\n\n".join(f"The {side}:\n{p.text}" for side, p in shown.items() if p))
+        if judgement.met is None:
+            held.add([Unchecked(rule.text, judgement.reason)])
+            return
+        held.checks += 1
+        if not judgement.met:
+            why = f' (the judge: {judgement.reason} "{judgement.quote}")'
+            self._violated(rule, why, {"output": made.document.data if made else None}, held)
 
     def _rule(self, rule: Rule, variables: dict[str, Any], held: Held) -> None:
         if rule.stage == "downstream":

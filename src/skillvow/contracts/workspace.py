@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from skillvow.contracts.boundary import literals, names, real_path
 from skillvow.contracts.fields import Fields, parse_field
@@ -17,7 +17,7 @@ from skillvow.core.worktree import walk
 Remark = Finding | Unchecked
 
 
-def _on_disk(root: str, glob: str) -> list[str]:
+def on_disk(root: str, glob: str) -> list[str]:
     """Files that git ignores count too, since a skill reads what is there."""
     stem = globs.stem(glob)
     if paths.escapes(paths.join("", stem)):
@@ -34,40 +34,43 @@ def read_file(root: str, path: str) -> str:
     return decode(files.read_bytes(files.inside(root, path), path, limits.PAYLOAD_BYTES), path, lossy=True)
 
 
-def _lacking(root: str, path: str, row: FileRow, contract: Contract, fix: str) -> Iterator[Remark]:
+def _lacking(path: str, text: str, row: FileRow, contract: Contract, fix: str) -> Iterator[Remark]:
     if row.prose:
         yield Unchecked(f"{row.glob}: {row.prose}", "it names no field")
-    try:
-        held = Fields(read_file(root, path) if row.fields else "")
-    except SkillvowError as error:
-        yield unreadable(error, contract.skill)
-        return
-    for written in row.fields:
-        field = parse_field(written)
+    held = Fields(text if row.fields else "")
+    for asked in row.fields:
+        field = parse_field(asked)
         lack = held.lacks(field) if field else None
         # A bare word like `TR-ID` may name a kind of value, where a word like `Layer` names a label.
         if field is None or (
-            lack and field.kind == "bare" and not re.fullmatch(r"[^\W_]?[a-z_]+(?: [^\W_]?[a-z]+)*", written)
+            lack and field.kind == "bare" and not re.fullmatch(r"[^\W_]?[a-z_]+(?: [^\W_]?[a-z]+)*", asked)
         ):
-            yield Unchecked(f"{row.glob}: {written}", "this field cannot be located reliably")
+            yield Unchecked(f"{row.glob}: {asked}", "this field cannot be located reliably")
         elif lack:
-            message = f"lacks `{written}` ({lack[0]}), which {contract.path}:{row.line} asks for"
-            yield finding("field-missing", path, lack[1], message, skill=contract.skill, subject=written, fix=fix)
+            message = f"lacks `{asked}` ({lack[0]}), which {contract.path}:{row.line} asks for"
+            yield finding("field-missing", path, lack[1], message, skill=contract.skill, subject=asked, fix=fix)
+
+
+def needed_files(contract: Contract, row: FileRow, texts: Mapping[str, str], fix: str) -> Iterator[Remark]:
+    """Of the files that match a row, one with all the fields is enough: the others may be done, or not yet begun."""
+    lacks = [list(_lacking(path, text, row, contract, fix)) for path, text in texts.items() if names(row.glob, path)]
+    if lacks:
+        yield from min(lacks, key=lambda remarks: sum(isinstance(remark, Finding) for remark in remarks))
+    elif not row.optional:
+        message = f"needs {row.glob}, and no file matches"
+        yield finding(
+            "input-missing", contract.path, row.line, message, skill=contract.skill, subject=row.glob, fix=fix
+        )
 
 
 def readiness(root: str, contract: Contract) -> Iterator[Remark]:
-    """Of the files that match a row, one with all the fields is enough: the others may be done, or not yet begun."""
     fix = command("contract", "check", contract.skill, "--ready")
     for row in contract.input.files:
-        matching = _on_disk(root, row.glob)
-        if matching:
-            lacks = (list(_lacking(root, path, row, contract, fix)) for path in matching)
-            yield from min(lacks, key=lambda remarks: sum(isinstance(remark, Finding) for remark in remarks))
-        elif not row.optional:
-            message = f"needs {row.glob}, and no file matches"
-            yield finding(
-                "input-missing", contract.path, row.line, message, skill=contract.skill, subject=row.glob, fix=fix
-            )
+        try:
+            texts = {path: read_file(root, path) if row.fields else "" for path in on_disk(root, row.glob)}
+            yield from needed_files(contract, row, texts, fix)
+        except SkillvowError as error:
+            yield unreadable(error, contract.skill)
 
 
 def output_rows(contract: Contract, path: str) -> list[FileRow]:
@@ -88,11 +91,16 @@ def trespasses(root: str, contract: Contract, changed: Iterable[str], fix: str) 
             yield finding("boundary", path, 1, refusal, skill=contract.skill, fix=fix)
 
 
-def unkept_guarantees(root: str, contract: Contract, changed: list[str], fix: str) -> Iterator[Remark]:
-    written = [path for path in changed if os.path.isfile(os.path.join(root, path))]
-    for path in written:
+def written(root: str, contract: Contract, changed: Iterable[str]) -> dict[str, str]:
+    """The text of each changed file that is one of the contract's outputs."""
+    present = (path for path in changed if os.path.isfile(os.path.join(root, path)) and real_path(root, path))
+    return {path: read_file(root, path) for path in present if output_rows(contract, path)}
+
+
+def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) -> Iterator[Remark]:
+    for path, text in texts.items():
         for row in output_rows(contract, path):
-            yield from _lacking(root, path, row, contract, fix)
+            yield from _lacking(path, text, row, contract, fix)
     for row in contract.output.files:
-        if row.fields and not any(names(row.glob, path) for path in written):
+        if row.fields and not any(names(row.glob, path) for path in texts):
             yield Unchecked(f"{row.glob}: {count(len(row.fields), 'field')}", "no such file was written")

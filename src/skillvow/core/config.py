@@ -74,6 +74,23 @@ class Routing(Table, frozen=True):
     signals: str = "skill-signals.toml"
 
 
+class RunnerSettings(Table, frozen=True):
+    kind: Literal["claude", "codex", "openai", "command"]
+    command: tuple[str, ...] = ()
+    args: tuple[str, ...] = ()
+    model: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    timeout: Seconds = 600
+    max_turns: Annotated[int, Meta(ge=1)] = 50
+    max_tokens: int | None = None
+    price: tuple[float, float] | None = None
+    """Dollars for a million tokens read, and written."""
+
+    def cost(self, read: int, written: int) -> float | None:
+        return (read * self.price[0] + written * self.price[1]) / 1e6 if self.price else None
+
+
 class Config(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
@@ -81,6 +98,8 @@ class Config(Table, frozen=True):
     pages: str = "docs/skills"
     rules: dict[str, Setting | dict[str, Setting]] = {}
     """`code = level`, or `glob = {code = level}`."""
+    runner: RunnerSettings | None = None
+    judge: RunnerSettings | None = None
     routing: Routing = Routing()
     citations: Citations = Citations()
     semantic: Semantic = Semantic()

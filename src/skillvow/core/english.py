@@ -52,3 +52,8 @@ def sentences(text: str) -> list[tuple[str, int]]:
             found.append((" ".join(piece.split()), line + piece[: len(piece) - len(piece.lstrip())].count("\n")))
         line += piece.count("\n")
     return found
+
+
+def squeezed(text: str) -> str:
+    """The text without what a quote may differ in: spacing, case and typographic quotes."""
+    return "".join(plain(text).split())

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from msgspec import Struct
+
 Relation = Literal["contradiction", "entailment", "neutral"]
 
 
@@ -18,3 +20,62 @@ class Similarity(Protocol):
 class Inference(Protocol):
     def relation(self, premise: str, hypothesis: str) -> tuple[Relation, float]:
         """How the two stand to each other, and the probability of that."""
+
+
+class Offered(Struct, frozen=True):
+    """A skill as an agent sees it."""
+
+    name: str
+    description: str
+    path: str
+
+
+class Task(Struct, frozen=True):
+    prompt: str
+    folder: str
+    """A scratch copy of the repository, never the user's work tree."""
+    skill: Offered | None = None
+    invoke: bool = False
+    """Whether to start the skill outright, or leave the choice to the agent."""
+    offered: tuple[Offered, ...] = ()
+    plugins: tuple[str, ...] = ()
+    attempt: int = 1
+    run: int = 1
+
+
+class ToolCall(Struct, frozen=True):
+    name: str
+    input: str
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    answer: str = ""
+    tools: tuple[ToolCall, ...] = ()
+    fired: tuple[str, ...] = ()
+    tokens: int = 0
+    cost: float | None = None
+    model: str = ""
+    error: str | None = None
+    outside: bool = False
+    """The error is not the skill's fault, such as no login or a rate limit."""
+
+
+class Runner(Protocol):
+    shelf: str | None
+    """Where its host looks for skills."""
+    observes: bool
+    """Whether it can tell which tools were called and which skills fired."""
+
+    def run(self, task: Task) -> Reply: ...
+
+
+class Judgement(Struct, frozen=True):
+    met: bool | None
+    """None when the judge gave no usable answer."""
+    reason: str
+    quote: str = ""
+
+
+class Judge(Protocol):
+    def judge(self, criterion: str, material: str) -> Judgement:
+        """Raises if the model cannot be reached."""

@@ -116,7 +116,9 @@ RULES: dict[str, Rule] = {
         "warn", "A test depends on a file that git does not track.", "Add the file to git, or have git ignore it."
     ),
     "evidence-unreadable": Rule(
-        "warn", "A ledger entry is damaged, or from a newer release.", "Run its test again, or delete the entry."
+        "warn",
+        "A ledger entry or drift window is damaged, or from a newer release.",
+        "Run its test again, or delete the entry.",
     ),
     "contract-invalid": Rule(
         "fail", "A schema, check or recovery in a contract does not compile.", "Correct it at that line."
@@ -229,5 +231,60 @@ RULES: dict[str, Rule] = {
         "warn",
         "An agent cannot tell two descriptions apart.",
         "Say in each what the other is not for, or merge the skills.",
+    ),
+    "case-invalid": Rule(
+        "warn", "A file of cases cannot be read.", "Correct it at that line. Until then its cases name no skill."
+    ),
+    "run-error": Rule("fail", "The agent failed, timed out or could not be started.", "Follow the message."),
+    "golden-mismatch": Rule(
+        "fail",
+        "An output is too far from its golden, drops an item, or changes a number or a negation.",
+        "Mend the skill, or accept the output as the new golden.",
+    ),
+    "outline-unstable": Rule(
+        "fail", "The runs of one case do not share one outline.", "Give the skill a fixed output structure."
+    ),
+    "handoff-rejected": Rule(
+        "fail",
+        "The downstream skill does not accept the output.",
+        "Mend the skill, or the downstream's input contract.",
+    ),
+    "expectation-unmet": Rule(
+        "fail", "The judge or a grader finds an expectation unmet.", "Mend the skill or the case."
+    ),
+    "skill-not-fired": Rule(
+        "fail",
+        "The agent did not pick the skill for a query that should trigger it.",
+        "Put the query's words into the description.",
+    ),
+    "skill-misfired": Rule(
+        "fail",
+        "The agent picked the skill for a query that should not trigger it.",
+        "Say in the description what it is not for.",
+    ),
+    "cost-limit": Rule("warn", "`--max-cost` stopped the run early.", "Raise the limit, or test fewer skills."),
+    "edit-conflict": Rule(
+        "fail",
+        "A file was changed by hand while a step that writes it ran.",
+        "Merge the step's version from .skillvow/runs/kept, or `--resume`.",
+    ),
+    "drift-asi": Rule(
+        "fail",
+        "The stability index is below 0.75 for the last three windows.",
+        "See what changed at the turn. `skillvow drift --rebase` accepts it.",
+    ),
+    "drift-boundary": Rule(
+        "fail",
+        "A run in the last window broke the boundary or a hard rule.",
+        "Mend the skill, then run it five more times.",
+    ),
+    "drift-consistency": Rule(
+        "warn", "Consistency is below 0.85 for the last three windows.", "Tighten the skill's instructions."
+    ),
+    "drift-tools": Rule(
+        "warn", "The skill uses a tool that its baseline never did.", "If that is meant, run `skillvow drift --rebase`."
+    ),
+    "drift-criteria": Rule(
+        "warn", "An item has more than one vague criterion.", "Have the skill ask for criteria that can be observed."
     ),
 }

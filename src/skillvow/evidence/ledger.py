@@ -26,6 +26,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     basis: Literal["digests", "file-times"]
     """Whether the digests were taken before the run, or afterwards from files older than its report."""
     inputs: dict[str, str]
+    mode: Literal["live", "replay"] | None = None
+    runner: str | None = None
+    runs: int | None = None
+    tiers: dict[str, str] | None = None
 
 
 def now() -> str:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from skillvow.core.findings import Finding
+from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
 
 
@@ -14,6 +15,8 @@ class Result(Struct, frozen=True):
     outcome: Outcome
     tiers: dict[str, str]
     detail: str = ""
+    runs: int = 0
+    unchecked: list[Unchecked] = []
 
 
 class Recorded(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillvow.core.english import NEGATIONS, STOP_WORDS, content_stems, plain, stem, tokens
+from skillvow.core.english import NEGATIONS, STOP_WORDS, content_stems, stem, tokens
 
 _BREAK = "0break0"
 _SAME = {**dict.fromkeys(("are", "was", "were", "am", "being", "been"), "is"), "an": "a"}
@@ -111,8 +111,3 @@ def discloses(answer: str) -> bool:
     """Whether the answer says that something is not peer-reviewed."""
     denial = r"\b(?:not|non|never|no|without|rather than|instead of)(?: (?!only)\w+){0,4} peer review|\bunreviewed"
     return any(re.search(denial, " ".join(tokens(clause))) for clause in re.split(r"[.;,!?]\s", answer))
-
-
-def squeezed(text: str) -> str:
-    """The text without what a quote may differ in: spacing, case and typographic quotes."""
-    return "".join(plain(text).split())

@@ -7,13 +7,12 @@ from urllib.parse import unquote, urldefrag
 from msgspec import Struct
 
 from skillvow.core.documents import Document, Where, listed, mapping, strings
-from skillvow.core.english import sentences
+from skillvow.core.english import sentences, squeezed
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import one_line, some
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs import assertions
-from skillvow.handoffs.assertions import squeezed
 from skillvow.handoffs.authoring import at
 from skillvow.handoffs.meanings import Meanings
 from skillvow.handoffs.page import Page

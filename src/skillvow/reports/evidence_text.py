@@ -12,19 +12,35 @@ from skillvow.standing.adoption import WORKFLOW, Initialised
 
 
 def result_lines(results: list[Result], findings: list[Finding]) -> Iterator[str]:
+    shared = Counter(
+        (result.outcome, result.detail) for result in results if not result.runs and "would" not in result.detail[:5]
+    )
     for result in results:
-        tiers = " ".join(f"{tier}:{status(outcome)}" for tier, outcome in result.tiers.items())
-        words = (
-            status(result.outcome, 5),
-            printable(f"{result.skill}  {result.test}"),
-            tiers,
-            paint(result.detail, "dim") if result.detail else "",
+        if result.detail and shared[result.outcome, result.detail] > 1 and result.outcome != "fail":
+            continue
+        tiers = " ".join(
+            f"{tier}:{status(outcome)}" for tier, outcome in result.tiers.items() if outcome != "unchecked"
         )
-        yield "  ".join(filter(None, words))
+        remarks = filter(None, (result.detail, result.unchecked and f"{len(result.unchecked)} unchecked"))
+        detail = "; ".join(map(str, remarks))
+        yield "  ".join(
+            filter(
+                None,
+                (
+                    status(result.outcome, 5),
+                    printable(f"{result.skill}  {result.test}"),
+                    tiers,
+                    detail and paint(detail, "dim"),
+                ),
+            )
+        )
+    for (outcome, detail), times in shared.items():
+        if times > 1 and detail and outcome != "fail":
+            yield f"{status(outcome, 5)}  {count(times, 'test')}: {printable(detail)}"
     yield from finding_lines(findings)
     outcomes = Counter(result.outcome for result in results)
     if not results:
-        yield "No test names a skill. Put `# tests-skill: ID` on a comment line of one."
+        yield "No test was selected. A test names a skill with `# tests-skill: ID`, or is a case in its evals/evals.json."
     yield f"{outcomes['pass']} passed, {outcomes['fail'] + outcomes['error']} failed, {outcomes['skip']} skipped"
 
 

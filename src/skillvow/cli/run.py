@@ -1,0 +1,32 @@
+import sys
+
+import click
+
+from skillvow.api.testing import run
+from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
+from skillvow.cli.progress import stop_like_ctrl_c
+from skillvow.core.text import printable
+from skillvow.reports.trial_text import pipeline_lines
+
+
+def _ask(rule: str) -> str:
+    question = f'The output breaks "{printable(rule)}"\nWhat should the agent do? Leave it empty to accept'
+    return str(click.prompt(question, default="", show_default=False, err=True))
+
+
+@click.command("run")
+@click.argument("skills", nargs=-1, required=True)
+@click.option("--input", "given", type=click.Path(readable=False), help="What the first skill is given.")
+@click.option("--runner", type=RUNNERS, help="The agent that runs each step.")
+@click.option("--resume", is_flag=True, help="Go on from the step that was rejected or cut short.")
+@format_option(*WITH_FINDINGS)
+def command(skills: tuple[str, ...], given: str | None, runner: str | None, resume: bool, form: str) -> None:
+    """Run skills as a pipeline, with a gate at every step.
+
+    \b
+    Example:
+      skillvow run write-epic split-epic build-story --input briefs/holds.md
+    """
+    stop_like_ctrl_c()
+    done = run(skills, input=given, runner=runner, resume=resume, ask=_ask if sys.stdin.isatty() else None)
+    show(done, form, pipeline_lines(done))

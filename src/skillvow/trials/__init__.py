@@ -1,0 +1,1 @@
+"""Running skills: cases, tiers, pipelines and drift."""

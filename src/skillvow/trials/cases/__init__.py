@@ -1,0 +1,1 @@
+"""A skill's cases, read from the formats that people already have."""
