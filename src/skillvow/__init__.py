@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from skillvow.api.maintaining import init
     from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
+    from skillvow.api.reporting import report
     from skillvow.api.selecting import route, route_eval
     from skillvow.api.testing import drift, record, run, test
     from skillvow.core.errors import SkillvowError
@@ -30,6 +31,7 @@ __all__ = [
     "init",
     "new",
     "record",
+    "report",
     "route",
     "route_eval",
     "run",
@@ -44,6 +46,7 @@ _HOMES = {
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
     "api.handing": ("handoff_check", "new"),
     "api.selecting": ("route", "route_eval"),
+    "api.reporting": ("report",),
     "core.errors": ("SkillvowError",),
     "core.findings": ("Finding",),
 }

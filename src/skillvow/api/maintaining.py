@@ -7,14 +7,24 @@ from skillvow.checks.audit import audit
 from skillvow.core import files
 from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
+from skillvow.core.roots import locate
 from skillvow.standing import adoption
 from skillvow.standing import baseline as baselines
 from skillvow.standing.adoption import Initialised
+from skillvow.standing.hook_settings import SETTINGS, add_hooks
 from skillvow.standing.verdict import derive
 
 
-def init(path: PathLike = ".", *, check_only: bool = False, source: str | None = None) -> Initialised:
-    """Write a config, a CI workflow and a baseline of today's failures. Nothing is overwritten."""
+def init(
+    path: PathLike = ".", *, check_only: bool = False, source: str | None = None, hooks: str | None = None
+) -> Initialised:
+    """Write a config, a CI workflow and a baseline of today's failures. Nothing is overwritten.
+
+    With `hooks`, add `skillvow hook` to that host's settings instead.
+    """
+    if hooks:
+        changed = add_hooks(locate(os.fspath(path))[0], hooks)
+        return Initialised([SETTINGS[hooks]] * changed, [SETTINGS[hooks]] * (not changed), 0, None)
     project = open_project(path)
     root, source = project.snapshot.root, source or adoption.installed_from()
     accepted = baselines.failures(audit(project) if check_only else derive(project)[1])

@@ -1,7 +1,11 @@
 """The command line: one module per command, which parses, calls one function and prints."""
 
+import sys
+
 
 def main() -> None:
-    from skillvow.cli.root import run
-
+    if sys.argv[1:] == ["hook"]:  # it runs on every tool call of an agent, and click alone would double its time
+        from skillvow.agents.hook import main as run
+    else:
+        from skillvow.cli.root import run
     run()

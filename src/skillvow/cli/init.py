@@ -11,13 +11,16 @@ from skillvow.reports.evidence_text import init_lines
 @click.option(
     "--from", "source", metavar="URL", help="Where CI installs skillvow from. Default: where this copy came from."
 )
+@click.option(
+    "--hooks", type=click.Choice(["claude", "codex"]), help="Only add `skillvow hook` to this host's settings."
+)
 @format_option()
-def command(path: str, check_only: bool, source: str | None, form: str) -> None:
+def command(path: str, check_only: bool, source: str | None, hooks: str | None, form: str) -> None:
     """Write a config, a CI workflow and a baseline of today's failures.
 
     \b
     Example:
       skillvow init --from git+https://example.com/skillvow.git
     """
-    done = init(path, check_only=check_only, source=source)
+    done = init(path, check_only=check_only, source=source, hooks=hooks)
     show(done, form, init_lines(done))

@@ -24,7 +24,10 @@ COMMANDS = (
     "run",
     "drift",
     "docs",
+    "report",
     "init",
+    "hook",
+    "mcp",
 )
 
 

@@ -91,6 +91,10 @@ class RunnerSettings(Table, frozen=True):
         return (read * self.price[0] + written * self.price[1]) / 1e6 if self.price else None
 
 
+class Hooks(Table, frozen=True):
+    guard: Literal["deny", "warn", "off"] = "deny"
+
+
 class Config(Table, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
@@ -100,6 +104,7 @@ class Config(Table, frozen=True):
     """`code = level`, or `glob = {code = level}`."""
     runner: RunnerSettings | None = None
     judge: RunnerSettings | None = None
+    hooks: Hooks = Hooks()
     routing: Routing = Routing()
     citations: Citations = Citations()
     semantic: Semantic = Semantic()

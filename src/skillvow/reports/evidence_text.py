@@ -9,6 +9,7 @@ from skillvow.evidence.results import Result
 from skillvow.pages.site import Pages
 from skillvow.reports.terminal import finding_lines, next_line, paint, status
 from skillvow.standing.adoption import WORKFLOW, Initialised
+from skillvow.standing.hook_settings import SETTINGS
 
 
 def result_lines(results: list[Result], findings: list[Finding]) -> Iterator[str]:
@@ -56,6 +57,8 @@ def pages_lines(pages: Pages) -> Iterator[str]:
 def init_lines(done: Initialised) -> Iterator[str]:
     yield from (f"wrote {path}" for path in done.written)
     yield from (f"kept {path}" for path in done.kept)
+    if SETTINGS["codex"] in done.written:
+        yield "Codex skips these hooks in silence until you trust the project and review them."
     if done.baselined:
         yield f"The baseline accepts {count(done.baselined, 'failure')} of today. New ones fail."
     if WORKFLOW in done.written and (done.source is None or done.source.startswith(("file:", "git+file:"))):

@@ -41,7 +41,7 @@ def read_signals(snapshot: Snapshot) -> list[Signal]:
 
 class Request:
     def __init__(self, text: str, paths: Sequence[str]) -> None:
-        text = text[:20_000]
+        text = re.sub(r"\A\s*/[\w:-]+(?!\S)|\$[a-z][\w:-]+", " ", text[:20_000])  # a skill's name is no verb
         written = re.findall(
             r"(?<![\w/:.-])(?:[\w.-]+/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,6}(?![\w(/])|(?<![\w/:.])(?:[\w.-]+/)+(?!\S)", text
         )

@@ -59,9 +59,8 @@ class Examiner:
         graded = Graded(run)
         if run.reply.error or self.case.should_trigger is not None:
             return graded
-        contract = self.inspector.contract
         graded.made = made = self.inspector.inspect(run.reply.answer, run.changes, self.given)
-        graded.outline = outline_of(made, by_keys=bool(contract.output.structure or contract.output.schema))
+        graded.outline = outline_of(made)
         held = Held()
         for part in (
             made.held,

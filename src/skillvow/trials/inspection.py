@@ -26,6 +26,8 @@ class Inspected(Struct, frozen=True):
     outputs: dict[str, str]
     """The text of each file that it wrote under the contract's outputs, or else its answer."""
     payloads: list[Payload]
+    shaped: bool
+    """Whether the contract says how the output reads."""
 
     @property
     def text(self) -> str:
@@ -90,7 +92,7 @@ class Inspector:
                 ]
             )
         held.checks += bool(contract.writes or contract.forbidden or contract.reads)
-        return Inspected(held, outputs, payloads)
+        return Inspected(held, outputs, payloads, bool(contract.output.structure or contract.output.schema))
 
     def read_outputs(self, outputs: dict[str, str], held: Held) -> list[Payload]:
         """Files that follow an Output Structure read as one document, and data files one by one."""

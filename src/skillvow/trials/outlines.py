@@ -15,11 +15,11 @@ _VAGUE = (
 )
 
 
-def outline_of(made: Inspected, *, by_keys: bool) -> frozenset[str]:
-    """With `by_keys`, a contract says how the Markdown reads, so its keys are the outline."""
+def outline_of(made: Inspected) -> frozenset[str]:
+    """Where a contract says how the Markdown reads, its keys are the outline."""
     found: set[str] = set()
     for payload in made.payloads:
-        found.update((not by_keys and _headings(payload.text)) or _keys(payload.document.data, ""))
+        found.update((not made.shaped and _headings(payload.text)) or _keys(payload.document.data, ""))
     return frozenset(found)
 
 

@@ -13,7 +13,6 @@ from skillvow.core.verdict import Unchecked
 from skillvow.evidence.digests import Digests
 from skillvow.trials.drift.observations import observe
 from skillvow.trials.inspection import Inspected, Inspector
-from skillvow.trials.outlines import outline_of
 from skillvow.trials.stage import Run, Stage
 
 MOST_RESAMPLES = 2
@@ -63,8 +62,7 @@ def take_step(
             error = finding("run-error", skill.source, 1, run.reply.error, skill=skill.id, fix=inspector.fix)
             return Taken(Step(skill.id, "error", attempt, [], []), [error])
         made = inspector.inspect(run.reply.answer, run.changes, next(iter(given), None), upstream)
-        outline = outline_of(made, by_keys=bool(contract.output.structure or contract.output.schema))
-        observe(Digests(stage.catalog), skill, prompt, run.reply, made, outline, kind)
+        observe(Digests(stage.catalog), skill, prompt, run.reply, made, kind)
         # A soft rule often stands in the schema too, so only a hard rule or the boundary rules out another try.
         hopeless = any(found.code in ("boundary", "hard-constraint") for found in made.held.findings)
         notes = [] if hopeless or attempt > MOST_RESAMPLES else _feedback(made, ask)

@@ -196,6 +196,5 @@ class Trial:
                     self.examiner.prompt,
                     run.run.reply,
                     run.made,
-                    run.outline,
                     bench.settings.kind,
                 )

@@ -12,7 +12,7 @@ from skillvow.core.protocols import Reply
 from skillvow.evidence.digests import Digests
 from skillvow.skills.model import Skill
 from skillvow.trials.inspection import Inspected
-from skillvow.trials.outlines import vague_criteria
+from skillvow.trials.outlines import outline_of, vague_criteria
 from skillvow.trials.secrets import redacted
 
 _VIOLATIONS = ("boundary", "hard-constraint")
@@ -44,17 +44,24 @@ def unique_name() -> str:
 
 
 def observe(
-    digests: Digests, skill: Skill, prompt: str, reply: Reply, made: Inspected, outline: frozenset[str], runner: str
+    digests: Digests,
+    skill: Skill,
+    prompt: str,
+    reply: Reply,
+    made: Inspected,
+    runner: str,
+    *,
+    was_blocked: bool = False,
 ) -> None:
     snapshot = digests.snapshot
     observation = Observation(
         1,
         hashlib.sha256(state.encode(prompt)).hexdigest(),
         made.text[:100_000],
-        sorted(outline),
+        sorted(outline_of(made)),
         sorted({call.name for call in reply.tools}),
         vague_criteria(made),
-        any(finding.code in _VIOLATIONS for finding in made.held.findings),
+        was_blocked or any(finding.code in _VIOLATIONS for finding in made.held.findings),
         [rule.text for rule in made.held.broken_soft],
         hashlib.sha256(state.encode(digests.take(digests.inputs_of(skill)))).hexdigest()[:16],
         reply.model,

@@ -1,0 +1,1 @@
+"""Inside the agent: the hook and the MCP server."""

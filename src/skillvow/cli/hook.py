@@ -1,0 +1,16 @@
+import click
+
+from skillvow.agents.hook import main
+
+
+@click.command("hook", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+def command() -> None:
+    """Answer one hook event of Claude Code or Codex on standard input.
+
+    The host calls it. It always exits 0.
+
+    \b
+    Example:
+      skillvow init --hooks claude
+    """
+    main()

@@ -1,0 +1,20 @@
+import click
+
+from skillvow.api.reporting import report
+from skillvow.cli.output import format_option, show
+from skillvow.core.text import count, printable
+
+
+@click.command("report")
+@click.argument("path", default=".", type=click.Path(readable=False))
+@click.option("--output", "-o", default="skillvow-report.html", type=click.Path(dir_okay=False), show_default=True)
+@format_option()
+def command(path: str, output: str, form: str) -> None:
+    """Write the whole system as one HTML file that works offline.
+
+    \b
+    Example:
+      skillvow report -o report.html
+    """
+    written = report(output, path=path)
+    show(written, form, [printable(f"wrote {written.file}, with {count(written.skills, 'skill')}")])
