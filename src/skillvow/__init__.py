@@ -7,7 +7,7 @@ package on every tool call of an agent.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillvow.api.handing import handoff_check, new
-    from skillvow.api.maintaining import init
+    from skillvow.api.maintaining import baseline, init, rename
     from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
     from skillvow.api.proving import check, docs, explain, verify
     from skillvow.api.reporting import report
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Finding",
     "SkillvowError",
+    "baseline",
     "check",
     "contract_check",
     "contract_diff",
@@ -31,6 +32,7 @@ __all__ = [
     "init",
     "new",
     "record",
+    "rename",
     "report",
     "route",
     "route_eval",
@@ -40,7 +42,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.maintaining": ("init",),
+    "api.maintaining": (
+        "baseline",
+        "rename",
+        "init",
+    ),
     "api.proving": ("check", "docs", "explain", "verify"),
     "api.testing": ("drift", "run", "record", "test"),
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),

@@ -69,7 +69,7 @@ def contract_check(
 def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
     """What changed in each contract since a commit, and the consumers that this breaks."""
     project = open_project(path)
-    with history.snapshot_at(project.snapshot.root, ref) as snapshot:
+    with history.snapshot_at(project.snapshot, ref) as snapshot:
         before = Project(snapshot).book
         broken = settle(project.catalog, diff.newly_broken(before, project.book))
         return ContractDiff(list(diff.changes(before, project.book)), ordered(broken))

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.audit import Checked, Listed, audit
 from skillvow.checks.focus import focused_findings, focused_skills
@@ -15,7 +17,7 @@ from skillvow.core.text import did_you_mean
 from skillvow.pages.site import Pages
 from skillvow.standing import baseline as baselines
 from skillvow.standing.explanation import ExplainedRule, ExplainedSkill, explain_skill
-from skillvow.standing.model import Verified
+from skillvow.standing.model import SkillStanding, Verified
 from skillvow.standing.verdict import derive
 
 
@@ -42,13 +44,24 @@ def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> 
     return Checked(skills, findings, summarise(findings), repaired)
 
 
-def verify(path: PathLike = ".", *, baseline: bool = True) -> Verified:
-    """`check`, plus the standing of each skill."""
-    return verified(open_project(path), baseline)
+def verify(path: PathLike = ".", *, since: str | None = None, baseline: bool = True) -> Verified:
+    """`check`, plus the standing of each skill. With `since`, only what is new since that commit."""
+    project = open_project(path)
+    if since is None:
+        return verified(project, *derive(project), baseline)
+    from skillvow.core import history
+    from skillvow.standing.changes import changes_of, new_findings
+
+    with history.snapshot_at(project.snapshot, since) as snapshot:
+        before = Project(snapshot)
+        old_rows, old = derive(before)
+        rows, now = derive(project, before.catalog.names)
+        changes = changes_of(since, history.changed_since(snapshot.root, since), before, old_rows, project, rows)
+        old, now = (_reported(project, findings, baseline) for findings in (old, now))
+        return replace(verified(project, rows, new_findings(before, old, project, now), False), changes=changes)
 
 
-def verified(project: Project, baseline: bool = True) -> Verified:
-    rows, findings = derive(project)
+def verified(project: Project, rows: list[SkillStanding], findings: list[Finding], baseline: bool = True) -> Verified:
     findings = _reported(project, findings, baseline)
     shown = {skill.id for skill in focused_skills(project.catalog)}
     adopted = project.config != Config() or any(map(project.snapshot.is_file, (CONFIG, baselines.PATH)))

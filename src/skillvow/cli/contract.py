@@ -1,6 +1,7 @@
 import click
 
 from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
+from skillvow.cli.completion import skill_names
 from skillvow.cli.output import WITH_FINDINGS, format_option, show
 from skillvow.core.text import printable
 from skillvow.reports.contract_text import contract_lines, diff_lines, verdict_lines
@@ -17,7 +18,7 @@ def command() -> None:
 
 
 @command.command("show")
-@click.argument("skill")
+@click.argument("skill", shell_complete=skill_names)
 @format_option()
 def show_command(skill: str, form: str) -> None:
     """Print a contract as skillvow reads it.
@@ -31,7 +32,7 @@ def show_command(skill: str, form: str) -> None:
 
 
 @command.command("check")
-@click.argument("skill")
+@click.argument("skill", shell_complete=skill_names)
 @click.option("--input", "taken", type=click.Path(readable=False), help="What the skill was given.")
 @click.option("--output", "made", type=click.Path(readable=False), help="What the skill made.")
 @click.option("--ready", is_flag=True, help="Check that the files it needs exist and have their fields.")
@@ -74,7 +75,7 @@ def diff_command(ref: str, form: str) -> None:
 
 
 @command.command("draft")
-@click.argument("skill")
+@click.argument("skill", shell_complete=skill_names)
 @click.option("--dry-run", is_flag=True, help="Print the draft without writing it.")
 @format_option()
 def draft_command(skill: str, dry_run: bool, form: str) -> None:

@@ -2,7 +2,7 @@ import click
 
 from skillvow.api.proving import docs
 from skillvow.cli.output import format_option, show
-from skillvow.reports.evidence_text import pages_lines
+from skillvow.reports.upkeep_text import pages_lines
 
 
 @click.command("docs")

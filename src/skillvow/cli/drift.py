@@ -3,6 +3,7 @@ import os
 import click
 
 from skillvow.api.testing import drift
+from skillvow.cli.completion import skill_names
 from skillvow.cli.output import WITH_FINDINGS, format_option, show
 from skillvow.core import files
 from skillvow.core.payloads import read_argument
@@ -10,7 +11,7 @@ from skillvow.reports.trial_text import LOG_MARK, drift_lines, drift_log
 
 
 @click.command("drift")
-@click.argument("skill", required=False)
+@click.argument("skill", required=False, shell_complete=skill_names)
 @click.option("--rebase", is_flag=True, help="Make the last window the baseline.")
 @click.option(
     "--log", type=click.Path(dir_okay=False), help="Keep a drift-monitor.md here, below any text of your own."

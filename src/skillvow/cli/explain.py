@@ -1,13 +1,14 @@
 import click
 
 from skillvow.api.proving import explain
+from skillvow.cli.completion import skills_and_codes
 from skillvow.cli.output import format_option, show
 from skillvow.reports.standing_text import rule_lines, skill_lines
 from skillvow.standing.explanation import ExplainedRule
 
 
 @click.command("explain")
-@click.argument("subject", metavar="SKILL|CODE")
+@click.argument("subject", metavar="SKILL|CODE", shell_complete=skills_and_codes)
 @format_option()
 def command(subject: str, form: str) -> None:
     """Show a skill's facts and callers, or the rule behind a code.

@@ -2,7 +2,7 @@ import click
 
 from skillvow.api.maintaining import init
 from skillvow.cli.output import format_option, show
-from skillvow.reports.evidence_text import init_lines
+from skillvow.reports.upkeep_text import init_lines
 
 
 @click.command("init")

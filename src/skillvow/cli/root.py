@@ -26,8 +26,11 @@ COMMANDS = (
     "docs",
     "report",
     "init",
+    "baseline",
+    "rename",
     "hook",
     "mcp",
+    "completion",
 )
 
 

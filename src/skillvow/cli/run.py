@@ -3,6 +3,7 @@ import sys
 import click
 
 from skillvow.api.testing import run
+from skillvow.cli.completion import skill_names
 from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
 from skillvow.cli.progress import stop_like_ctrl_c
 from skillvow.core.text import printable
@@ -15,7 +16,7 @@ def _ask(rule: str) -> str:
 
 
 @click.command("run")
-@click.argument("skills", nargs=-1, required=True)
+@click.argument("skills", nargs=-1, required=True, shell_complete=skill_names)
 @click.option("--input", "given", type=click.Path(readable=False), help="What the first skill is given.")
 @click.option("--runner", type=RUNNERS, help="The agent that runs each step.")
 @click.option("--resume", is_flag=True, help="Go on from the step that was rejected or cut short.")

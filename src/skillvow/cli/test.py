@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from skillvow.api.testing import test
+from skillvow.cli.completion import skill_names
 from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
 from skillvow.reports.trial_text import test_lines
@@ -18,7 +19,7 @@ def _shard(_context: click.Context, _option: click.Parameter, value: str | None)
 
 
 @click.command("test")
-@click.argument("skills", nargs=-1)
+@click.argument("skills", nargs=-1, shell_complete=skill_names)
 @click.option("--runner", type=RUNNERS, help="The agent that runs cases. None is chosen for you.")
 @click.option("--runs", type=click.IntRange(1, 1000), help="Runs of each case. Default: 5.")
 @click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="How many to run side by side.")

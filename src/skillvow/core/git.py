@@ -23,8 +23,8 @@ def records(output: bytes | None) -> list[str]:
 
 
 def commit(root: str, ref: str) -> str:
-    """The id of the commit that `ref` names."""
+    """The commit that `ref` names or, if that is on another branch, the one where the two parted."""
     found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if found is None:
         raise SkillvowError(f"git knows no commit '{ref}' here; in a shallow clone, fetch it first")
-    return found.decode().strip()
+    return (git(root, "merge-base", found.decode().strip(), "HEAD") or found).decode().strip()

@@ -42,11 +42,11 @@ class _CommitTree:
 
 
 @contextmanager
-def snapshot_at(root: str, ref: str) -> Iterator[Snapshot]:
-    revision = commit(root, ref)
+def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
+    root, revision = today.root, commit(today.root, ref)
     pipe = subprocess.PIPE
     with subprocess.Popen([*GIT, "cat-file", "--batch"], cwd=root, stdin=pipe, stdout=pipe) as reader:
-        yield Snapshot(root, _CommitTree(root, revision, reader))
+        yield Snapshot(root, _CommitTree(root, revision, reader), fallback=today.config)
 
 
 def changed_since(root: str, ref: str) -> list[str]:

@@ -25,6 +25,13 @@ class Markdown:
         self.line = Lines(text).at
 
     @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def line_text(self, number: int) -> str:
+        return self._lines[number - 1] if number <= len(self._lines) else ""
+
+    @cached_property
     def _regions(self) -> tuple[list[int], list[tuple[int, Region]]]:
         starts: list[int] = []
         ends: list[tuple[int, Region]] = []

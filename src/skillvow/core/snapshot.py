@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from skillvow.core import globs, limits, paths
+from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG, read_config
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
@@ -28,7 +29,10 @@ class Source(Protocol):
 
 
 class Snapshot:
-    def __init__(self, root: str, source: Source | None = None, focus: str = "") -> None:
+    def __init__(
+        self, root: str, source: Source | None = None, focus: str = "", fallback: Config | None = None
+    ) -> None:
+        """`fallback` stands in for a config that cannot be read, as in a commit from before it was mended."""
         self.root = root
         self.focus = focus
         """The file or folder that findings narrow to."""
@@ -37,7 +41,12 @@ class Snapshot:
         self._present = frozenset(self.listing.files)
         self._bytes: dict[str, bytes] = {}
         self._markdown: dict[str, Markdown] = {}
-        self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None)
+        try:
+            self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None)
+        except SkillvowError:
+            if fallback is None:
+                raise
+            self.config = fallback
 
     @classmethod
     def open(cls, path: str) -> "Snapshot":

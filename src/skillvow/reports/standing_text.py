@@ -9,7 +9,7 @@ from skillvow.core.text import count, one_line, printable, some
 from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
 from skillvow.skills.faults import FIX
 from skillvow.standing.explanation import Call, ExplainedRule, ExplainedSkill
-from skillvow.standing.model import SkillStanding, Verified
+from skillvow.standing.model import Changes, SkillStanding, Verified
 from skillvow.standing.verdict import DEBTS
 
 _FAULT_LINES = 16
@@ -26,21 +26,29 @@ def check_lines(checked: Checked, everything: bool) -> Iterator[str]:
 
 def verify_lines(verified: Verified, everything: bool) -> Iterator[str]:
     """One screen: totals, real faults, debts folded to a line each, and the next command."""
-    if not verified.skills and not verified.findings:
+    if not verified.skills and not verified.findings and not verified.changes:
         yield "0 skills: there is no SKILL.md here."
         yield next_line("skillvow verify PATH", "a repository that has some")
         return
+    changes = verified.changes
+    since = printable(f" since {changes.since}") if changes else ""
     standings = Counter(skill.standing for skill in verified.skills)
     listed = ", ".join(f"{number} {status(standing)}" for standing, number in standings.most_common())
-    yield f"{paint(count(len(verified.skills), 'skill'), 'bold')}: {listed or 'none here'}. {totals(verified.summary)}."
+    yield f"{paint(count(len(verified.skills), 'skill'), 'bold')}: {listed or 'none here'}. {totals(verified.summary)}{since}."
     open_ = [finding for finding in verified.findings if finding.level != "note"]
     faults, debts = [f for f in open_ if f.code not in DEBTS], [f for f in open_ if f.code in DEBTS]
     notes = [finding for finding in verified.findings if finding.level == "note"]
     sections = (
-        ("Faults", list(finding_lines(faults) if everything else _some_faults(faults))),
+        ("Faults", list(finding_lines(faults) if everything or changes else _some_faults(faults))),
         ("Debts", list(finding_lines(debts) if everything else _folded_debts(debts))),
         ("", list(finding_lines(notes, everything))),
-        ("", list(_table(verified.skills)) if everything or len(verified.skills) <= _TABLE_ROWS else []),
+        ("Changes", list(_change_lines(changes)) if changes else []),
+        (
+            "",
+            list(_table(verified.skills))
+            if everything or (len(verified.skills) <= _TABLE_ROWS and not changes)
+            else [],
+        ),
     )
     for title, lines in sections:
         if lines:
@@ -49,6 +57,14 @@ def verify_lines(verified: Verified, everything: bool) -> Iterator[str]:
     if open_:
         yield ""
         yield _next(verified, faults, debts)
+
+
+def _change_lines(changes: Changes) -> Iterator[str]:
+    yield from (printable(f"added   {name}") for name in changes.added)
+    yield from (printable(f"removed {name}") for name in changes.removed)
+    yield from (f"{printable(shift.id)}: {status(shift.before)} → {status(shift.after)}" for shift in changes.standings)
+    for each in changes.affected:
+        yield printable(f"{each.skill} is called from {some(dict.fromkeys(caller.path for caller in each.callers))}")
 
 
 def _some_faults(faults: list[Finding]) -> Iterator[str]:
@@ -92,7 +108,11 @@ def _yes(ok: bool, width: int = 0) -> str:
 def _next(verified: Verified, faults: list[Finding], debts: list[Finding]) -> str:
     if fixable := sum(finding.fix == FIX for finding in faults):
         return next_line(FIX, f"repairs {count(fixable, 'fault')}")
-    if not verified.adopted and (verified.summary.failures or any(f.code == "unenforced" for f in debts)):
+    if (
+        not verified.adopted
+        and not verified.changes
+        and (verified.summary.failures or any(f.code == "unenforced" for f in debts))
+    ):
         return next_line("skillvow init", "accepts today's failures and adds a CI gate for new ones")
     first = min(faults + debts, key=lambda finding: finding.level)
     if first.fix == "skillvow check":

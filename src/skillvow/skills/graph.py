@@ -52,10 +52,10 @@ class Graph:
         self.errors: list[SkillvowError] = []
         self._plugins = {plugin.name for plugin in catalog.plugins}
         for path in self.surfaces:
-            self.scan(path, None)
+            self._scan(path, None)
         for skill, file, path in self.pages:
             if not file.advisory and not describes(path) and path not in self.surfaces and not file.error:
-                self.scan(path, skill)
+                self._scan(path, skill)
         self._manifests()
 
     @cached_property
@@ -78,13 +78,16 @@ class Graph:
         except SkillvowError:
             return False
 
-    def scan(self, path: str, caller: Skill | None) -> None:
-        """Take in the references of one file."""
+    def _scan(self, path: str, caller: Skill | None) -> None:
         try:
-            markdown = self.catalog.snapshot.markdown(path)
+            for reference in self.read(path, caller):
+                (self.references if reference.target else self.unresolved).append(reference)
         except SkillvowError as error:
             self.errors.append(error)
-            return
+
+    def read(self, path: str, caller: Skill | None) -> Iterator[Reference]:
+        """The references in one file. One with no target has no line yet, since few of them will need one."""
+        markdown = self.catalog.snapshot.markdown(path)
         kind = self.surfaces.get(path)
         listed = _listed_skills(markdown.text, path) if kind == "agent" else ()
         seen = set()
@@ -95,9 +98,9 @@ class Graph:
             targets = self._at_path(name, path, caller) if form == "path" else self._named(name, path)
             if targets and not _is_something_else(markdown, offset, name, form, kind == "recipe"):
                 line = markdown.line(offset)
-                self.references += [Reference(path, line, name, form, caller, target, offset) for target in targets]
+                yield from (Reference(path, line, name, form, caller, target, offset) for target in targets)
             elif not targets and form != "word":
-                self.unresolved.append(Reference(path, 0, name, form, caller, None, offset))
+                yield Reference(path, 0, name, form, caller, None, offset)
 
     def declare(self, name: str, path: str, line: int) -> None:
         """Take in a name that can only mean a skill, such as a trigger table's key."""

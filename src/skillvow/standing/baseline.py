@@ -16,6 +16,14 @@ Key = tuple[str, str, str]
 """A code, a path and a subject. Never a line or a message, which change while the debt stays."""
 
 
+class Rebaselined(Struct, frozen=True, tag_field="schema", tag="skillvow.baseline.v1"):
+    accepted: int
+    dropped: int
+    added: int
+    outside: int
+    """Failures that it does not accept, and could."""
+
+
 class _Entry(Struct, frozen=True):
     code: str
     path: str

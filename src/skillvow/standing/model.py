@@ -55,9 +55,31 @@ class SkillStanding(Struct, frozen=True):
     used: Used
 
 
+class Shift(Struct, frozen=True):
+    id: str
+    before: Standing
+    after: Standing
+
+
+class Affected(Struct, frozen=True):
+    skill: str
+    """One that was edited or removed."""
+    callers: list[Invocation]
+
+
+class Changes(Struct, frozen=True):
+    since: str
+    added: list[str]
+    removed: list[str]
+    standings: list[Shift]
+    affected: list[Affected]
+
+
 class Verified(Struct, frozen=True, tag_field="schema", tag="skillvow.verify.v1"):
     skills: list[SkillStanding]
     findings: list[Finding]
     summary: Summary
     adopted: bool
     """Whether the repository has a config or a baseline."""
+    changes: Changes | None = None
+    """Set for `--since`, and `findings` are then only the new ones."""

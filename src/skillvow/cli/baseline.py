@@ -1,0 +1,20 @@
+import click
+
+from skillvow.api.maintaining import baseline
+from skillvow.cli.output import format_option, show
+from skillvow.reports.upkeep_text import baseline_lines
+
+
+@click.command("baseline")
+@click.argument("path", default=".", type=click.Path(readable=False))
+@click.option("--add", is_flag=True, help="Also accept today's new failures.")
+@format_option()
+def command(path: str, add: bool, form: str) -> None:
+    """Drop the baseline's entries that are settled.
+
+    \b
+    Example:
+      skillvow baseline
+    """
+    done = baseline(path, add=add)
+    show(done, form, baseline_lines(done))

@@ -1,0 +1,22 @@
+import click
+
+from skillvow.api.maintaining import rename
+from skillvow.cli.completion import skill_names
+from skillvow.cli.output import format_option, show
+from skillvow.reports.upkeep_text import rename_lines
+
+
+@click.command("rename")
+@click.argument("old", shell_complete=skill_names)
+@click.argument("new")
+@click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
+@format_option()
+def command(old: str, new: str, dry_run: bool, form: str) -> None:
+    """Rename a skill, with its mirrors and every certain reference.
+
+    \b
+    Example:
+      skillvow rename story-done close-story --dry-run
+    """
+    done = rename(old, new, dry_run=dry_run)
+    show(done, form, rename_lines(done, dry_run))

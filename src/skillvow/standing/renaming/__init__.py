@@ -1,0 +1,1 @@
+"""`skillvow rename`: a plan of edits and moves, carried out whole or not at all."""
