@@ -1,9 +1,11 @@
 """The command line: one module per command, which parses, calls one function and prints."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 50, 100)  # a run builds many objects and frees few; collecting early only costs time
     if sys.argv[1:] == ["hook"]:  # it runs on every tool call of an agent, and click alone would double its time
         from skillvow.agents.hook import main as run
     else:

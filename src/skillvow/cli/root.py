@@ -76,7 +76,6 @@ def skillvow() -> None:
 
 
 def run() -> None:
-    gc.set_threshold(200_000, 50, 100)  # a run builds many objects and frees few; collecting early only costs time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -88,3 +87,5 @@ def run() -> None:
     except OSError as error:
         click.echo(printable(f"{error.filename or 'skillvow'}: {error.strerror or error}"), err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # the process is ending, so nothing is gained by collecting

@@ -34,7 +34,7 @@ def read_payload(text: str, path: str, structure: str | None, schema: Any, first
     if structure is None:
         return Payload(text, head)
     rest = read_markdown(
-        blocks(unwrapped[start + front.body :], unwrapped.count("\n", 0, start + front.body) + 1), path, shape
+        blocks(unwrapped[start + front.body :], unwrapped.count("\n", 0, start + front.body) + 1, path), path, shape
     )
     return Payload(text, Document(rest.data | head.data, path, lambda: rest.lines | head.lines))
 
@@ -49,7 +49,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _markdown(text: str, path: str, shape: Shape) -> Document:
-    outline = blocks(text)
+    outline = blocks(text, 1, path)
     read = read_markdown(outline, path, shape)
     known = {key for key in read.data if key in shape.properties or key in shape.fields}
     if any(key in read.data for key, _ in shape.repeated) or (shape.fields and known & shape.fields):

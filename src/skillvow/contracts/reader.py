@@ -19,7 +19,7 @@ _OPTIONAL = r"(?i)\boptional|\bif (?:it )?(?:is )?(?:present|absent|exists|any)|
 def read_contract(text: str, path: str, skill: str, placeholders: Mapping[str, str]) -> Contract:
     contract = Contract(skill, path, draft=DRAFT_MARK in text)
     reader = _Reader(contract, placeholders)
-    for block in _split_at_labels(blocks(text)):
+    for block in _split_at_labels(blocks(text, 1, path)):
         reader.take(block)
     if contract.writes:
         contract.writes = {row.glob: row.line for row in contract.output.files} | contract.writes

@@ -1,6 +1,7 @@
 """What a heading or a bold label in CONTRACT.md opens. Case, level, emoji and a trailing remark do not matter."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from skillvow.contracts.model import Side
@@ -43,6 +44,7 @@ _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
 )
 
 
+@lru_cache(maxsize=4096)
 def section_of(title: str) -> tuple[Section, Side | None] | None:
     """The section, and the side that it belongs to if it says.
 

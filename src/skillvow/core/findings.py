@@ -57,8 +57,16 @@ def unreadable(error: SkillvowError, skill: str | None = None, code: str | None 
 
 def ordered(findings: Iterable[Finding]) -> list[Finding]:
     """Failures first, then by place, with repeats dropped."""
-    unique = {(_ORDER[f.level], f.path, f.line, f.code, f.skill or "", f.message, f.pointer or ""): f for f in findings}
-    return [unique[key] for key in sorted(unique)]
+
+    def key(f: Finding) -> tuple[int | str, ...]:
+        # Two readers may refuse one file, each for its own limit.
+        details = (
+            ("", "", "") if f.code in ("too-large", "file-unreadable") else (f.skill or "", f.message, f.pointer or "")
+        )
+        return _ORDER[f.level], f.path, f.line, f.code, *details
+
+    unique = {key(f): f for f in findings}
+    return [unique[each] for each in sorted(unique)]
 
 
 def summarise(findings: Iterable[Finding]) -> Summary:

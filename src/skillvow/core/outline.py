@@ -5,9 +5,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from skillvow.core import limits
+from skillvow.core.errors import TooLargeError
 from skillvow.core.markdown import events
 
 Kind = Literal["heading", "paragraph", "item", "row", "fence"]
+_TOO_DEEP = rf"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
 
 
 class Block(Struct):
@@ -22,9 +25,13 @@ class Block(Struct):
     """A fence's language, or "underlined" for a heading without `#`."""
 
 
-def blocks(text: str, first_line: int = 1) -> list[Block]:
+def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     """The blocks in order. An item's text leaves out the lists and fences inside it, which follow as their own."""
     text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
+    if deep := re.search(_TOO_DEEP, text):
+        raise TooLargeError(
+            f"nested more than {limits.DEPTH} levels deep", path, first_line + text.count("\n", 0, deep.start())
+        )
     data = text.encode("utf-8", "replace")
     found: list[Block] = []
     items: list[tuple[Block, int]] = []
@@ -56,6 +63,8 @@ def blocks(text: str, first_line: int = 1) -> list[Block]:
             counted = max(start, counted)
             if name in ("List", "CodeBlock", "Table"):
                 take(start, end)
+            if len(items) > limits.DEPTH:
+                raise TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
             if name == "Item":
                 found.append(Block("item", line, level=len(items)))
                 items.append((found[-1], start))

@@ -2,9 +2,7 @@
 
 import codecs
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
 
 from skillvow.core.errors import SkillvowError
 
@@ -47,16 +45,19 @@ def decode(data: bytes, path: str, *, lossy: bool = False) -> str:
 
 
 class Lines:
-    """Line numbers for offsets into a text, worked out on first use."""
+    """Line numbers for offsets into a text. It counts from the nearest of the marks that it keeps every KiB."""
+
+    _STRIDE = 1024
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._ends: list[int] | None = None
+        self._marks = [1]
 
     def at(self, offset: int) -> int:
-        if self._ends is None:
-            self._ends = list(accumulate(len(line) + 1 for line in self._text.split("\n")))
-        return bisect_right(self._ends, offset) + 1
+        stride, marks, mark = self._STRIDE, self._marks, offset // self._STRIDE
+        while len(marks) <= mark:
+            marks.append(marks[-1] + self._text.count("\n", (len(marks) - 1) * stride, len(marks) * stride))
+        return marks[mark] + self._text.count("\n", mark * stride, offset)
 
 
 def printable(text: str) -> str:

@@ -45,7 +45,8 @@ def _words(text: str) -> list[str]:
 
 def _readings(claim: str) -> Iterator[list[str]]:
     """The claim once for each item of a closing "a, b, or c"."""
-    first, *others = re.split(r",\s*(?:or\s+)?|\s+or\s+", claim) if re.search(r"\sor\s", claim) else [claim]
+    claim = " ".join(claim.split())
+    first, *others = re.split(r", ?(?:or )?| or ", claim) if " or " in claim else [claim]
     head = [word for word in _words(first) if word != _BREAK]
     yield head
     shared = max((at + 1 for at, word in enumerate(head[:-1]) if word in STOP_WORDS), default=0)

@@ -16,7 +16,7 @@ def read_document(file: str, limit: int = limits.PAYLOAD_BYTES) -> Document:
     if not text.strip():
         raise SkillvowError("is empty", path)
     if (is_fenced(text) and not looks_like_json(text)) or path.endswith(".md"):
-        if fences := data_fences(blocks(text)):
+        if fences := data_fences(blocks(text, 1, path)):
             return the_one_fence(fences, path)
         if not looks_like_json(text):
             raise SkillvowError("holds no fence of JSON or YAML", path)

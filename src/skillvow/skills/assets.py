@@ -1,8 +1,9 @@
 """The shared contexts and lenses that a skill requires through its `renma.*` metadata."""
 
-import json
 from collections.abc import Iterator
 from functools import cached_property
+
+import msgspec
 
 from skillvow.core import paths
 from skillvow.core.documents import strings
@@ -22,8 +23,8 @@ def required_assets(skill: Skill) -> list[tuple[str, str]]:
         value = skill.front.meta("renma", key)
         if isinstance(value, str) and value.lstrip().startswith("["):
             try:
-                value = json.loads(value)
-            except (ValueError, RecursionError):
+                value = msgspec.json.decode(value)
+            except (msgspec.DecodeError, RecursionError):
                 value = [word.strip(" \"'") for word in value.strip(" []").split(",")]
         required += [(key, name) for name in strings(value) if name]
     return required

@@ -1,8 +1,8 @@
 """Faults between skills: one name twice, mirrors that drifted, and a listing that does not fit."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from skillvow.core.findings import Finding, finding
 from skillvow.skills.catalog import Catalog
@@ -31,20 +31,27 @@ def drifted_mirrors(skill: Skill) -> Iterator[Finding]:
     for mirror in loaded[1:]:
         if mirror.body == (original := loaded[0]).body:
             continue
-        ours, theirs = _comparable(mirror), _comparable(original)
-        if [words for words, _ in ours] != [words for words, _ in theirs]:
-            line = next((n for (a, n), (b, _) in zip(ours, theirs, strict=False) if a != b), ours[-1][1] if ours else 1)
-            yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+        last = 1
+        for (ours, line), (theirs, _) in zip_longest(_comparable(mirror), _comparable(original), fillvalue=("", 0)):
+            last = line or last
+            if ours != theirs and _without_hosts(ours) != _without_hosts(theirs):
+                yield finding("mirror-differs", mirror.path, last, f"differs from {original.path} here", skill=skill.id)
+                break
 
 
-def _comparable(file: SkillFile) -> list[tuple[str, int]]:
-    """The body's lines with their numbers, without spacing or the host's own names, which a mirror rightly changes."""
-    body = file.body
-    for name in ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER):
-        body = body.replace(name, "\0")
+def _comparable(file: SkillFile) -> Iterator[tuple[str, int]]:
+    """The body's lines with their numbers, without spacing and comments."""
     first = file.markdown.text.count("\n", 0, file.front.body) + 1
-    lines = enumerate(map(str.strip, body.split("\n")), first)
-    return [(line, number) for number, line in lines if line and not re.fullmatch("<!--.*-->", line)]
+    for number, line in enumerate(map(str.strip, file.body.split("\n")), first):
+        if line and not (line.startswith("<!--") and line.endswith("-->")):
+            yield line, number
+
+
+def _without_hosts(line: str) -> str:
+    """A mirror rightly names its own host."""
+    for name in ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER):
+        line = line.replace(name, "\0")
+    return line
 
 
 def listing_overflows(catalog: Catalog) -> Iterator[Finding]:

@@ -101,8 +101,11 @@ class _Reader:
             loose, certain = [], [r for r in certain if r.form != "list"]
         if not was_one:
             # One plain mention shows what the name means, and the rest are then read in its light.
-            forms = {r.form for r in loose if self.is_plain(r)}
-            loose = [r for r in loose if r.form in forms and (self.is_plain(r) or (r.form == "slash" and "-" in name))]
+            plain = [r for r in loose if self.is_plain(r)]
+            spreads = "-" in name and any(r.form == "slash" for r in plain)
+            loose = (
+                [r for r in plain if r.form != "slash"] + [r for r in loose if r.form == "slash"] if spreads else plain
+            )
         if not (loose or certain) or self.catalog.is_external(name):
             return []
         if not was_one and re.fullmatch(_PLACEHOLDER, name):
@@ -181,7 +184,7 @@ class _Reader:
 
     def is_among_skills(self, reference: Reference, before: str) -> bool:
         """Whether it opens an item of a list of skills, in which most other items open with a real one."""
-        if not re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]+", before):
+        if len(before) > 16 or not re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]+", before):
             return False
         markdown = self.markdown(reference)
         line = markdown.line(reference.offset)

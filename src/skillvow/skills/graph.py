@@ -92,7 +92,7 @@ class Graph:
         listed = _listed_skills(markdown.text, path) if kind == "agent" else ()
         seen = set()
         for offset, name, form in (*listed, *mentions(markdown.text, self._plugins)):
-            if offset in seen:
+            if offset in seen or (form == "word" and name not in self.catalog.names):
                 continue
             seen.add(offset)
             targets = self._at_path(name, path, caller) if form == "path" else self._named(name, path)
@@ -111,8 +111,10 @@ class Graph:
 
     def _named(self, name: str, path: str) -> list[Skill]:
         found = self.catalog.resolve(name, path)
+        if found or ":" not in name:
+            return found
         scope, _, bare = name.rpartition(":")
-        return found or (self.catalog.resolve(bare, path) if scope in self._plugins else [])
+        return self.catalog.resolve(bare, path) if scope in self._plugins else []
 
     def places(self, written: str, path: str) -> list[str]:
         """Where a path that `path` mentions may lead."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import slips
@@ -30,8 +31,13 @@ def _frontmatter(file: SkillFile) -> Iterator[Quirk]:
     if isinstance(data.get("argument-hint"), list):
         yield "argument-hint", line("argument-hint"), "`argument-hint` reads as a YAML list, not text; put it in quotes"
     for key in sorted(data.keys() - KEYS):
-        if meant := next((real for real in sorted(KEYS - data.keys()) if _slipped(key, real)), None):
+        if meant := next((real for real in _near_keys(key) if real not in data), None):
             yield key, line(key), f"hosts ignore `{key}`; did you mean `{meant}`?"
+
+
+@lru_cache(maxsize=1024)
+def _near_keys(key: str) -> list[str]:
+    return [real for real in sorted(KEYS) if _slipped(key, real)]
 
 
 def _slipped(key: str, real: str) -> bool:
@@ -52,7 +58,7 @@ def _claude(skill: Skill, file: SkillFile) -> Iterator[Quirk]:
             yield "argument", markdown.line(match.start()), message
             break
     if "!`" in markdown.text:
-        for match in re.compile(r"(?<=[\s`])!`").finditer(markdown.text, front.body):
+        for match in re.compile(r"!`(?<=[\s`]!`)").finditer(markdown.text, front.body):
             if markdown.region(match.start()) == "span":
                 yield (
                     "shell",

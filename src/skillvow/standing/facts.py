@@ -21,6 +21,7 @@ class Facts:
         self.project = project
         tracer = Tracer(project.snapshot)
         self.gates = [*github.gates(tracer), *gitlab.gates(tracer)]
+        self.refused = tracer.refused
         self._tests: dict[Skill, list[TestState]] = defaultdict(list)
         for test in project.tests:
             state = self._state(test)

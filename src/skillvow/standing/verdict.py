@@ -51,6 +51,7 @@ def derive(project: Project, former: Collection[str] = ()) -> tuple[list[SkillSt
         if skill.active:
             debts += _debts(skill, row, facts)
     debts += (unreadable(error, code="evidence-unreadable") for error in project.ledger.errors)
+    debts += map(unreadable, facts.refused)
     return rows, faults + settle(catalog, debts)
 
 

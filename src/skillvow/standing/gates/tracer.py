@@ -7,7 +7,7 @@ from typing import Any
 from skillvow.core import paths
 from skillvow.core.config_reader import read_toml
 from skillvow.core.documents import mapping
-from skillvow.core.errors import SkillvowError
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.snapshot import Snapshot
 from skillvow.standing.gates import recipes
 from skillvow.standing.gates.shell import decisive_commands
@@ -26,6 +26,7 @@ class Tracer:
         self.snapshot = snapshot
         self._known: dict[tuple[str, str, bool, bool], frozenset[str]] = {}
         self._depth = 0
+        self.refused: list[TooLargeError] = []
 
     def data(self, path: str) -> dict[str, Any]:
         """Another tool's settings, or nothing if they cannot be read."""
@@ -33,8 +34,11 @@ class Tracer:
             if path.endswith(".toml"):
                 return read_toml(self.snapshot.text(path), path)
             return mapping(self.snapshot.document(path, repeats=True).data)
+        except TooLargeError as error:
+            self.refused.append(error)
         except SkillvowError:
-            return {}
+            pass
+        return {}
 
     def scopes(self, script: str, folder: str = "", *, errexit: bool = True, pipefail: bool = False) -> frozenset[str]:
         """The folders that the script verifies in a way that can fail it."""

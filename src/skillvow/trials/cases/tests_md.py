@@ -14,7 +14,7 @@ _PARTS = ("prompt", "input", "golden", "checks")
 
 
 def markdown_cases(text: str, path: str, skill: Skill) -> Iterator[Case]:
-    outline, lines = blocks(text), text.split("\n")
+    outline, lines = blocks(text, 1, path), text.split("\n")
     marks = [
         n
         for n, b in enumerate(outline)

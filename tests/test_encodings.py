@@ -1,0 +1,58 @@
+"""Files as people really save them give the clean result, or a message that names the cause."""
+
+import pytest
+
+import skillvow
+
+from support import codes
+
+SKILL = ".claude/skills/split-epic"
+SAVED = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+}
+FILES = (
+    f"{SKILL}/CONTRACT.md",
+    f"{SKILL}/evals/evals.json",
+    f"{SKILL}/evals/epic.md",
+    "skill-triggers.json",
+    "skillvow.toml",
+    "AGENTS.md",
+)
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_every_reader_gives_the_clean_result(studio, save):
+    def results():
+        held = skillvow.contract_check(
+            "split-epic", input=studio.path / FILES[2], output=studio.path / "le résumé 日本.md", path=studio
+        )
+        return (
+            held,
+            skillvow.contract_show("split-epic", path=studio),
+            skillvow.route("fix src/a.py", path=studio),
+            skillvow.check(studio),
+        )
+
+    studio.write({"le résumé 日本.md": studio.read(f"{SKILL}/evals/stories.md").replace("a book", "本 книга")})
+    studio.write(
+        {
+            "r.xml": '<?xml version="1.0" encoding="utf-8"?>\n<testsuite><testcase file="tests/chain.sh" name="é"/></testsuite>'
+        }
+    )
+    clean = results()
+    studio.write({path: save(studio.read(path)) for path in (*FILES, "le résumé 日本.md", "r.xml")})
+    assert results() == clean
+    assert {result.outcome for result in skillvow.record(studio.path / "r.xml", path=studio).results} == {"pass"}
+
+
+def test_tabs_and_a_legacy_code_page(studio):
+    assert not codes(
+        skillvow.check(studio.edit("skill-triggers.json", "  ", "\t").edit(f"{SKILL}/CONTRACT.md", "\n  `", "\n\t`"))
+    )
+    studio.edit(f"{SKILL}/SKILL.md", "\n---\n", "\nmetadata:\n\towner: desk\n---\n")
+    studio.write({f"{SKILL}/CONTRACT.md": "# Café".encode("cp1252")})
+    messages = " ".join(finding.message for finding in skillvow.check(studio).findings)
+    assert "a tab indents this line" in messages and "is not UTF-8; save the file as UTF-8" in messages
