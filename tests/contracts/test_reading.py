@@ -1,7 +1,7 @@
 import pytest
 
 import skillvow
-from skillvow.contracts.expressions import CheckError, holds
+from skillvow.contracts.expressions import CheckError, compile_error, holds
 from skillvow.contracts.fields import Fields, parse_field
 from skillvow.contracts.model import shown
 from skillvow.contracts.payload import read_payload
@@ -122,3 +122,7 @@ def test_checks_run_on_lists_past_the_engines_budget():
     assert holds("!has(output.gone) || output.gone.all(x, x)", {"output": output})
     with pytest.raises(CheckError):
         holds("output.gone.all(x, x)", {"output": output})
+
+
+def test_an_error_message_that_the_engine_cuts_inside_a_character():
+    assert compile_error("'\\\ufffd\ufffd' + \ufffd")

@@ -84,3 +84,15 @@ def test_a_bad_file_is_one_finding_and_the_rest_is_judged(bound, make, code):
     assert [(f.code, f.path) for f in skillvow.check(bound).findings] == [(code, "skills/bad/SKILL.md")]
     verified = skillvow.verify(bound)
     assert (row(verified, "bad").standing, row(verified, "sort-mail").standing) == ("invalid", "partial")
+
+
+def test_a_path_to_a_link_brings_the_real_folders_findings(repo):
+    repo.write({"shared/a/SKILL.md": "broken", "shared/b/SKILL.md": "broken"}).link(
+        ".claude/skills/a", "../../shared/a"
+    )
+    assert places(skillvow.check(repo.path / ".claude"), "frontmatter-missing") == [("shared/a/SKILL.md", 1)]
+
+
+def test_a_translation_on_the_same_shelf(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "[x](gone.md)"), "skills/zh-CN/a/SKILL.md": skill("a")})
+    assert (listed(repo), codes(skillvow.check(repo))) == ({"a": "skills/a/SKILL.md"}, {"link-broken"})

@@ -30,6 +30,7 @@ GATES = [
     workflow("majordomus skills verify || exit 1"),
     workflow("if ! skillvow verify; then\n  echo no; exit 1\nfi"),
     workflow("skillvow verify | tee log", shell="bash"),
+    workflow("set\nskillvow verify"),
     workflow(on={"pull_request": {"paths": ["**.md", "!docs/**"]}}),
     workflow("make") | {"Makefile": "TOOL := skillvow\nall: b\nb:\n\t@$(TOOL) verify\n"},
     workflow("just ci") | {"justfile": "ci: b\n\nb:\n    skillvow verify\n"},

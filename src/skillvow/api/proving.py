@@ -1,5 +1,6 @@
 """`check`, `verify`, `explain` and `docs`. None of them runs anything that the repository says."""
 
+import os
 from collections import Counter
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, summarise
+from skillvow.core.roots import marked_root
 from skillvow.core.rules import RULES
 from skillvow.core.text import did_you_mean
 from skillvow.pages.site import Pages
@@ -31,14 +33,10 @@ def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> 
     project = open_project(path)
     findings, repaired = _reported(project, audit(project), baseline), []
     if fix:
-        from skillvow.core.snapshot import Snapshot
         from skillvow.skills.repairs import repair
 
         if repaired := repair(project.catalog, findings):
-            focus = project.snapshot.focus
-            project = Project(
-                Snapshot(project.snapshot.root, focus=focus[:-8] + "SKILL.md" if focus in repaired else focus)
-            )
+            project = open_project(path if os.path.lexists(path) else os.path.join(os.path.dirname(path), "SKILL.md"))
             findings = _reported(project, audit(project), baseline)
     skills = [Listed(skill.id, skill.path) for skill in focused_skills(project.catalog)]
     return Checked(skills, findings, summarise(findings), repaired)
@@ -70,8 +68,11 @@ def verified(project: Project, rows: list[SkillStanding], findings: list[Finding
 
 def explain(subject: str, *, path: PathLike = ".") -> ExplainedSkill | ExplainedRule:
     """A skill's four facts, its callers and what it calls; or the rule behind a finding code."""
-    if rule := RULES.get(subject):
-        return ExplainedRule(subject, rule.level, rule.meaning, rule.remedy)
+    rule = RULES.get(subject)
+    if rule and (
+        "-" in subject or not marked_root(os.path.abspath(path)) or not open_project(path).catalog.resolve(subject)
+    ):
+        return ExplainedRule(subject, rule.level, rule.meaning, rule.remedy)  # a skill may well be called `schema`
     project = open_project(path)
     if "/" not in subject and not project.catalog.resolve(subject):
         raise SkillvowError(

@@ -16,4 +16,9 @@ def focused_skills(catalog: Catalog) -> list[Skill]:
 
 
 def focused_findings(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if paths.within(finding.path, catalog.snapshot.focus)]
+    """A skill that is there as a link or a mirror brings along the findings in its real folder."""
+    focus = catalog.snapshot.focus
+    elsewhere = {
+        s.id for s in focused_skills(catalog) if not paths.within(focus, s.folder) and not paths.within(s.source, focus)
+    }
+    return [f for f in findings if paths.within(f.path, focus) or (f.skill in elsewhere and catalog.owner(f.path))]

@@ -10,7 +10,7 @@ from skillvow.contracts.model import Contract, Side
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.skills.dangling import unknown_skill
-from skillvow.skills.hosts import BUILT_IN
+from skillvow.skills.hosts import BUNDLED
 
 _SIDES: tuple[Side, ...] = ("input", "output")
 _LEFT_IN = (
@@ -29,7 +29,7 @@ def contract_faults(book: Book, other_names: set[str]) -> Iterator[Finding]:
         for side in _SIDES:
             yield from _examples(book, contract, side)
             for name, line in contract.half(side).neighbours.items():
-                elsewhere = name in other_names or name in BUILT_IN or book.catalog.is_external(name)
+                elsewhere = name in other_names or name in BUNDLED or book.catalog.is_external(name)
                 if not book.catalog.resolve(name) and not elsewhere:
                     verb = "receives from" if side == "input" else "hands off to"
                     yield unknown_skill(book.catalog, name, contract.path, line, contract.skill, verb)

@@ -50,7 +50,7 @@ def _environment() -> Any:
 def _compiled(expression: str) -> Any:
     try:
         return _environment().compile(expression)
-    except (RuntimeError, TypeError) as error:
+    except (RuntimeError, TypeError, ValueError) as error:  # its message may be cut in the middle of a character
         first = re.sub(r"^.*?<input>:-?\d+:-?\d+: |^[A-Z_]+: | \(in container ''\)", "", str(error).partition("\n")[0])
         raise CheckError(one_line(first, 200)) from None
 

@@ -1,12 +1,15 @@
 """Which test files name which skills."""
 
+import re
+
 from msgspec import Struct
 
 from skillvow.core import globs, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import decode, did_you_mean
+from skillvow.core.text import decode
+from skillvow.evidence.commands import command_for
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.markers import markers
 from skillvow.skills.catalog import Catalog
@@ -58,15 +61,27 @@ def file_tests(catalog: Catalog) -> tuple[list[BoundTest], list[Finding]]:
             if skills := catalog.resolve(name, path):
                 named.setdefault(path, []).extend(skills)
             elif not catalog.is_external(name):
-                message = f"tests skill '{name}', which does not exist{did_you_mean(name, catalog.names, 0.85)}"
+                message = f"tests skill '{name}', which does not exist{catalog.hint(name)}"
                 findings.append(finding("unknown-skill-in-test", path, line, message, subject=name))
-    if catalog.config.tests.bind:
-        from skillvow.evidence.commands import command_for
-
-        for glob in catalog.config.tests.bind:
-            for skill in catalog.skills:
-                matched = catalog.snapshot.matching(glob.replace("{id}", globs.escape(skill.name)))
-                runnable = [path for path in matched if command_for(catalog.config, path, helpers=False)]
-                for path in runnable or matched:
-                    named.setdefault(path, []).append(skill)
+    for skill, matched in bound_by_path(catalog).items():
+        runnable = [path for path in matched if command_for(catalog.config, path, helpers=False)]
+        for path in runnable or matched:
+            named.setdefault(path, []).append(skill)
     return [BoundTest(path, tuple(dict.fromkeys(named[path]))) for path in sorted(named)], findings
+
+
+def bound_by_path(catalog: Catalog) -> dict[Skill, list[str]]:
+    """The files that `[tests] bind` gives each skill. A skill's name is looked for among the runs of a path's words."""
+    bound: dict[Skill, list[str]] = {}
+    for glob in catalog.config.tests.bind:
+        for path in catalog.snapshot.matching(glob.replace("{id}", "*")):
+            edges = [edge.start() for edge in re.finditer(r"(?<![^\W_])|(?![^\W_])", path)]
+            names = (
+                {path[start:end] for start in edges for end in edges if 0 < end - start <= 64}
+                if "{id}" in glob
+                else catalog.names
+            )
+            for skill in {skill for name in names for skill in catalog.names.get(name, ())}:
+                if globs.matches(glob.replace("{id}", globs.escape(skill.name)), path):
+                    bound.setdefault(skill, []).append(path)
+    return dict(sorted(bound.items(), key=lambda item: item[0].id))

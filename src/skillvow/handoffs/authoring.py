@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import msgspec
 
 from skillvow.core import paths
-from skillvow.core.documents import Document, Where, mapping, pointer
-from skillvow.core.findings import Finding, finding
+from skillvow.core.documents import Document, Where, mapping
+from skillvow.core.findings import Finding
 from skillvow.core.text import one_line
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs.authoring_model import AssetGraph, Authoring, Part, structure
+from skillvow.handoffs.reading import at
 from skillvow.skills.faults import name_problem
 
 REMARK = "A valid handoff shows that its structure is sound, not that any review or approval took place."
@@ -20,11 +21,6 @@ Problem = tuple[Where, str]
 
 def normal(path: str) -> str:
     return paths.join("", path.strip().replace("\\", "/"))
-
-
-def at(document: Document, code: str, where: Where, message: str, fix: str) -> Finding:
-    """A finding at one value of a handoff."""
-    return finding(code, document.path, document.line(*where), message, fix=fix, pointer=pointer(where))
 
 
 def gate(document: Document, fix: str) -> tuple[Authoring | None, list[Finding], list[Unchecked]]:

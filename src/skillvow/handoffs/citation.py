@@ -13,10 +13,10 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.text import one_line, some
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs import assertions
-from skillvow.handoffs.authoring import at
 from skillvow.handoffs.meanings import Meanings
 from skillvow.handoffs.page import Page
 from skillvow.handoffs.policy import Policy
+from skillvow.handoffs.reading import at
 from skillvow.handoffs.sites import Site
 
 Remarks = Iterator[Finding | Unchecked]

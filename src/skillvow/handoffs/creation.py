@@ -8,8 +8,9 @@ from skillvow.core import files, paths
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
-from skillvow.handoffs.authoring import at, normal
+from skillvow.handoffs.authoring import normal
 from skillvow.handoffs.authoring_model import Authoring
+from skillvow.handoffs.reading import at
 from skillvow.handoffs.scaffold import Scaffolded, scaffold, skill_name
 from skillvow.skills.assets import Assets
 from skillvow.skills.catalog import Catalog

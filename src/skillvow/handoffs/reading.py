@@ -1,10 +1,11 @@
-"""A handoff or its schema, from a file."""
+"""A handoff or its schema, from a file, and findings at its values."""
 
 import os
 
 from skillvow.core import limits
-from skillvow.core.documents import Document
+from skillvow.core.documents import Document, Where, pointer
 from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding
 from skillvow.core.outline import blocks
 from skillvow.core.payloads import data_fences, is_fenced, looks_like_json, read_argument, read_data, the_one_fence
 from skillvow.core.schemas import Schema
@@ -27,3 +28,8 @@ def read_schema(file: str) -> Schema:
     folder = os.path.dirname(file)
     document = read_document(file, limits.SOURCE_BYTES)
     return Schema(document, lambda name: read_document(os.path.join(folder, name), limits.SOURCE_BYTES).data)
+
+
+def at(document: Document, code: str, where: Where, message: str, fix: str) -> Finding:
+    """A finding at one value of a handoff."""
+    return finding(code, document.path, document.line(*where), message, fix=fix, pointer=pointer(where))

@@ -1,5 +1,6 @@
 """The skills of one snapshot, and the names that lead to them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
@@ -25,6 +26,7 @@ class Catalog:
         found = Discovery(snapshot)
         self.plugins, self.errors = found.plugins, found.errors
         self._read: dict[str, SkillFile] = {}
+        self._hints: dict[str, str] = {}
         self._external = found.installed
         copies = []
         for copy in map(self._named, found.copies):
@@ -98,6 +100,25 @@ class Catalog:
             near = [s for s in found if (base := paths.parent(s.copies[0].shelf)) and paths.within(seen_from, base)]
             return near or ([self.by_id[name]] if name in self.by_id else found)
         return found
+
+    @cached_property
+    def _sorted_names(self) -> tuple[list[str], list[str]]:
+        return sorted(self.names), sorted(name[::-1] for name in self.names)
+
+    def names_near(self, name: str) -> set[str]:
+        """The names that start or end most like this one. A fixed number, so that many misses stay linear."""
+        forwards, backwards = self._sorted_names
+        start, end = bisect_left(forwards, name), bisect_left(backwards, name[::-1])
+        return {
+            *forwards[max(start - 8, 0) : start + 8],
+            *(other[::-1] for other in backwards[max(end - 8, 0) : end + 8]),
+        }
+
+    def hint(self, name: str) -> str:
+        """A message's tail for a name that no skill has."""
+        if name not in self._hints:
+            self._hints[name] = did_you_mean(name, self.names_near(name), 0.85)
+        return self._hints[name]
 
     def get(self, name: str) -> Skill:
         """The skill that a user named, by id or by path."""

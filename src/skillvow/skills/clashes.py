@@ -60,7 +60,11 @@ def listing_overflows(catalog: Catalog) -> Iterator[Finding]:
     for skill in catalog.skills:
         size = len(skill.name) + len(skill.description)
         for copy in skill.copies:
-            for host in copy.hosts:
+            for host in (
+                skill.files[0].hosts
+                if copy.file and not copy.hosts and copy.file == copy.path == skill.path
+                else copy.hosts
+            ):
                 unlisted = host is CLAUDE and (
                     skill.front.flag("disable-model-invocation") or "paths" in skill.front.data
                 )

@@ -14,7 +14,7 @@ from skillvow.skills.model import SKILL, Copy
 FIXTURES = frozenset(("fixtures", "fixture", "__fixtures__", "test-fixtures", "test_fixtures", "testdata", "test-data"))
 _TEST_FOLDERS = FIXTURES | {"test", "tests", "__tests__", "evals"}
 _LANGUAGES = "ar bn cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
-_LOCALE = re.compile(rf"(?:^|/)(?<!skills/)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][A-Za-z]{{2,4}})?/")
+_LOCALE = re.compile(rf"(?:^|/)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][A-Za-z]{{2,4}})?/")
 
 
 def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:

@@ -11,6 +11,7 @@ from skillvow.skills.hosts import CLAUDE, DROPS, SPEC_DESCRIPTION_LIMIT, consequ
 from skillvow.skills.model import Skill, SkillFile
 
 FIX = "skillvow check --fix"
+MAYBE_A_COMMENT = r"[.!?][ \t]+# |\S {2,}# "
 
 
 def name_problem(name: str) -> str | None:
@@ -122,7 +123,7 @@ def _description(file: SkillFile) -> Iterator[Fault]:
         entry = next((entry for entry in front.entries() if entry.key == "description"), None)
         if entry and entry.plain and re.search(r"\S[ \t]+#", entry.raw):
             message = f"an unquoted ` #` ends the description after '…{one_line(text)[-30:]}'"
-            yield "description-truncated", line, message, True
+            yield "description-truncated", line, message, not re.search(MAYBE_A_COMMENT, entry.raw)
             return
     if "---" in text and CLAUDE in file.hosts:
         yield "description-truncated", line, "the description holds `---`" + consequence([CLAUDE], "dashes"), False

@@ -81,7 +81,7 @@ def is_advisory(copy: Copy, group: Group, spare_shelves: set[str]) -> bool:
         return False
     if any(other.file == copy.file and other.loaded for other in group):
         return False
-    if copy.shelf in spare_shelves or {"templates", "assets"} & set(copy.path.split("/")[:-2]):
+    if (copy.translated and copy.shelf in spare_shelves) or {"templates", "assets"} & set(copy.path.split("/")[:-2]):
         return True
     is_source = copy.path == SKILL or (copy.shelf == "skills" and not copy.translated)
     return copy.file != group[0].file and not is_source

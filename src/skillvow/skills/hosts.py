@@ -105,7 +105,11 @@ HOSTS = {
         commands=_words("connect models redo sessions share"),
     ),
     "copilot": Host(
-        "Copilot", (".github", ".copilot"), nests=True, effects={}, keys=("user-invocable", "disable-model-invocation")
+        "Copilot",
+        (".github", ".copilot"),
+        nests=True,
+        effects={"flags": "lets neither the user nor the model invoke it"},
+        keys=("user-invocable", "disable-model-invocation"),
     ),
     "cursor": Host(
         "Cursor",
@@ -119,7 +123,8 @@ HOSTS = {
 }
 CLAUDE = HOSTS["claude"]
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
-BUILT_IN = frozenset(name for host in HOSTS.values() for name in (*host.bundled, *host.commands))
+BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
+COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 
 

@@ -42,7 +42,9 @@ def _near_keys(key: str) -> list[str]:
 
 def _slipped(key: str, real: str) -> bool:
     typed, wanted = (word.lower().replace("-", "").replace("_", "") for word in (key, real))
-    return typed == wanted or (len(wanted) >= 10 and slips(typed, wanted))
+    if typed.removesuffix("s") == wanted.removesuffix("s") or typed == "content":
+        return typed == wanted or len(wanted) >= 10  # `models` and `content` are words that a team may well use
+    return slips(typed, wanted) and (len(wanted) >= 7 or sorted(typed) == sorted(wanted))
 
 
 def _claude(skill: Skill, file: SkillFile) -> Iterator[Quirk]:

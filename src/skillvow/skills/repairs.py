@@ -10,7 +10,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.git import git
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.faults import FIX
+from skillvow.skills.faults import FIX, MAYBE_A_COMMENT
 from skillvow.skills.frontmatter import Entry, entry_value, read_frontmatter
 from skillvow.skills.model import SKILL, SkillFile
 
@@ -65,7 +65,7 @@ def _needs_quotes(entry: Entry) -> bool:
     if entry.key == "argument-hint" and isinstance(value, list):
         return "#" not in entry.raw
     if entry.key == "description" and re.search(r"\S[ \t]+#", entry.raw):
-        return True
+        return not parsed or not re.search(MAYBE_A_COMMENT, entry.raw)
     return not parsed and all(line[:1] in " \t#" for line in entry.raw.split("\n")[1:])
 
 

@@ -23,6 +23,7 @@ _SECTIONS: dict[str, Kind] = {
     **dict.fromkeys(("commands", "command", "prompts", "workflows"), "command"),
     **dict.fromkeys(("rules", "profiles", "providers", "instructions", "steering", "output-styles"), "instructions"),
 }
+_TRANSLATED = r"(?:^|/)(?:docs?|i18n|locales?|translations?|[a-z]{2}[-_][A-Za-z]{2,4})/"
 _TEXT = (".md", ".mdc", ".toml", ".yaml", ".yml", ".json", ".txt", ".tmpl", ".j2")
 
 
@@ -49,7 +50,7 @@ def find_surfaces(catalog: Catalog) -> dict[str, Kind]:
         folder, _, name = path.rpartition("/")
         kind = section(folder) if name.endswith(_TEXT) else None
         if name in _INSTRUCTIONS:
-            kind = None if is_translation(path) else "instructions"
+            kind = None if is_translation(path) and re.search(_TRANSLATED, path) else "instructions"
         elif name in _RECIPES or name.endswith((".mk", ".just")):
             kind = "recipe"
         if kind and (describes(path) or is_fixture(path) or is_vendored(path)):

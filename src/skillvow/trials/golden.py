@@ -26,7 +26,7 @@ _NUMBERS = {
 }
 _NUMBERS |= {"twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90", "hundred": "100"}
 
-Finding = tuple[Literal["pass", "fail", "unchecked"], str]
+Comparison = tuple[Literal["pass", "fail", "unchecked"], str]
 
 
 def _items(text: str) -> list[str]:
@@ -70,7 +70,7 @@ def _left_over(items: list[str], others: list[str]) -> list[str]:
     return left
 
 
-def compare(output: str, golden: str, similarity: Similarity | None) -> Finding:
+def compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
     if output.split() == golden.split():
         return "pass", ""
     try:
@@ -80,7 +80,7 @@ def compare(output: str, golden: str, similarity: Similarity | None) -> Finding:
         return outcome, why if outcome == "fail" else str(error)
 
 
-def _compare(output: str, golden: str, similarity: Similarity | None) -> Finding:
+def _compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
     all_wanted, all_made = _items(golden), _items(output)
     wanted, made = _left_over(all_wanted, all_made), _left_over(all_made, all_wanted)
     if len(wanted) * len(made) > _MOST_ITEMS**2:

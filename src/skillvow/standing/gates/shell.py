@@ -56,7 +56,7 @@ def _exits_badly(words: list[str]) -> bool:
 
 
 def _option(words: list[str], letter: str, name: str, was: bool) -> bool:
-    for flag, value in zip(words[1:], [*words[2:], ""], strict=True):
+    for flag, value in zip(words[1:], [*words[2:], ""], strict=False):
         if flag[:1] in ("-", "+") and ((letter and letter in flag) or (flag.endswith("o") and value == name)):
             was = flag[0] == "-"
     return was

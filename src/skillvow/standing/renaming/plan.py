@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from skillvow.checks.project import Project
-from skillvow.core import globs, limits, paths
+from skillvow.core import limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import encoding_of, one_line
+from skillvow.evidence.bindings import bound_by_path
 from skillvow.pages.projection import page_path
 from skillvow.skills.faults import name_problem
 from skillvow.skills.model import Skill
@@ -44,9 +45,9 @@ def _moving(project: Project, skill: Skill) -> Iterator[str]:
             yield folder
     if snapshot.is_file(page := page_path(project.config.pages, skill)):
         yield page
-    for glob in project.config.tests.bind:
-        for path in snapshot.matching(glob.replace("{id}", globs.escape(name))) if "{id}" in glob else ():
-            yield next(each for each in (*reversed(list(paths.ancestors(path))), path) if name in paths.name(each))
+    for path in bound_by_path(project.catalog).get(skill, ()):
+        holding = [each for each in (path, *paths.ancestors(path)) if name in paths.name(each)]
+        yield from [each for each in holding if paths.name(each) == name][:1] or holding[:1]
 
 
 def plan_rename(project: Project, skill: Skill, new: str) -> Plan:
