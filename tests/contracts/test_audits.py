@@ -68,3 +68,12 @@ def test_a_draft_holds_what_the_skill_names_and_reads_back(repo):
     )
     assert model.rules == skillvow.check(repo).findings == []
     assert repo.run("contract", "draft", "a").returncode == 2
+
+
+def test_a_payload_that_a_file_table_names_needs_its_fields(studio):
+    studio.edit("briefs/holds.md", "## Goal", "## Aim").write({"other.md": studio.read("briefs/holds.md")})
+    assert codes(skillvow.contract_check("write-epic", input=studio.path / "briefs/holds.md", path=studio)) == {
+        "field-missing"
+    }
+    elsewhere = skillvow.contract_check("write-epic", input=studio.path / "other.md", path=studio)
+    assert "the input's fields" in [item.text for item in elsewhere.unchecked]

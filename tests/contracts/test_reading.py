@@ -69,6 +69,7 @@ DATA = {
         PLAN.replace("1. ", "- [x] ").replace("2. ", "- [ ] ").replace("### Checks", "### **checks:**"),
         PLAN.replace("\n2\n\n", "\n**2**\n---\n"),
         PLAN.replace("# ", "## "),
+        PLAN.replace("### Hours\n", "**Hours:** "),
     ],
 )
 def test_markdown_as_a_model_writes_it(text):

@@ -67,3 +67,9 @@ def test_the_exact_guards_need_no_model():
 @pytest.mark.xfail(strict=True, reason="a known miss: a paraphrase that brings in a negative word reads as a negation")
 def test_a_paraphrase_with_a_negative_word(model):
     assert compare(GOLDEN.replace("has changed their mind", "no longer wants the book"), GOLDEN, model)[0] == "pass"
+
+
+def test_json_is_compared_by_its_values():
+    golden = '{"fees": [{"days": 7, "paid": true}]}'
+    outputs = ('{"fees": [\n{"paid": true,\n"days": 7}]}', golden.replace("7", "8"), golden.replace("true", "false"))
+    assert [compare(output, golden, None)[0] for output in outputs] == ["pass", "fail", "fail"]

@@ -7,6 +7,7 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
 from skillvow.contracts import diff, workspace
+from skillvow.contracts.boundary import real_path
 from skillvow.contracts.diff import ContractDiff
 from skillvow.contracts.draft import Drafted, draft_text
 from skillvow.contracts.gate import Gate
@@ -57,6 +58,17 @@ def contract_check(
     held = gate.hold(
         taken, made, changed, None if flags else [rule for rule in contract.rules if rule.stage == "input"]
     )
+    named: tuple[tuple[Side, PathLike | None, Payload | None], ...] = (
+        ("input", input, taken),
+        ("output", output, made),
+    )
+    for side, file, given_payload in named:
+        if file is not None and given_payload:
+            held.add(
+                workspace.named_file(
+                    contract, side, real_path(root, os.path.abspath(file)) or "", given_payload.text, gate.fix
+                )
+            )
     if ready:
         held.add(workspace.readiness(root, contract))
     if changed is not None:

@@ -18,7 +18,7 @@ from skillvow.reports.trial_text import LOG_MARK, drift_lines, drift_log
 )
 @format_option(*WITH_FINDINGS)
 def command(skill: str | None, rebase: bool, log: str | None, form: str) -> None:
-    """Show each skill's stability over its live runs, and raise alarms.
+    """Show each skill's stability over time, with alarms.
 
     \b
     Example:

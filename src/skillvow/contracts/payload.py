@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.contracts.structure import Shape, read_markdown, shape_of
+from skillvow.contracts.shape import Shape, shape_of
+from skillvow.contracts.structure import read_markdown
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import blocks

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.contracts.structure import merged
+from skillvow.contracts.shape import merged
 from skillvow.core.documents import listed, mapping
 from skillvow.core.text import did_you_mean
 

@@ -5,42 +5,18 @@ cannot be decided is reported as undecided, never guessed. Both schemas come wit
 """
 
 import json
-import math
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core.documents import Document, Where, listed, mapping
-from skillvow.core.errors import SkillvowError
-from skillvow.core.schemas import Schema
+from skillvow.contracts.keywords import TYPES, UNDECIDED, Parts, accepts, few_values, kinds_of, unmet_keywords
+from skillvow.core.documents import Where, listed, mapping
 from skillvow.core.text import some
 
-_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
-_DECIDED = {
-    "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
-    "string": ("minLength", "maxLength", "pattern", "format"),
-    "array": ("minItems", "maxItems", "uniqueItems", "items"),
-    "object": ("required", "properties", "additionalProperties", "minProperties", "maxProperties"),
-}
-_UNDECIDED = {
-    "array": ("prefixItems", "additionalItems", "contains", "minContains", "maxContains", "unevaluatedItems"),
-    "object": (
-        "patternProperties",
-        "propertyNames",
-        "dependencies",
-        "dependentRequired",
-        "dependentSchemas",
-        "unevaluatedProperties",
-    ),
-    "any": ("not", "if", "$ref", "$dynamicRef", "$recursiveRef"),
-}
 _MOST_BRANCHES = 64
 _MOST_STEPS = 20_000
-
-Parts = list[dict[str, Any]]
-"""Schemas that all hold, none with a branch."""
 
 
 class Doubt(Struct, frozen=True):
@@ -82,50 +58,6 @@ def _branches(schemas: list[Any], budget: list[int]) -> list[Parts]:
     return found
 
 
-def _kinds(schema: dict[str, Any]) -> set[str]:
-    kinds = set(listed(schema.get("type", list(_TYPES))))
-    return kinds | {"integer"} if "number" in kinds else kinds
-
-
-def _accepts(schema: Any, value: Any) -> bool | None:
-    try:
-        return Schema(Document(schema, "")).accepts(value)
-    except SkillvowError:
-        return None
-
-
-def _bound(parts: Parts, kind: str, sign: int) -> tuple[float, bool]:
-    """The tightest lower (`sign` 1) or upper (-1) bound, times the sign, and whether it is itself excluded."""
-    closed, excluded = ("minimum", "exclusiveMinimum") if sign > 0 else ("maximum", "exclusiveMaximum")
-    bounds = [(-math.inf, False)]
-    for part in parts:
-        bounds += [(sign * part[closed], part.get(excluded) is True)] if closed in part else []
-        bounds += [(sign * part[excluded], True)] if type(part.get(excluded)) in (int, float) else []
-    value, is_open = max(bounds)
-    if kind == "integer" and value != -math.inf:
-        return math.floor(value) + 1 if is_open else math.ceil(value), False
-    return value, is_open
-
-
-def _values(parts: Parts, kind: str) -> list[Any] | None:
-    """Every value of this kind that the producer allows, if there are few."""
-    listing: list[Any] | None = next(
-        ([p["const"]] if "const" in p else p["enum"] for p in parts if "const" in p or "enum" in p), None
-    )
-    low, high = _bound(parts, kind, 1)[0], -_bound(parts, kind, -1)[0]
-    if listing is None and kind == "integer" and low > -math.inf and high < low + 64:
-        listing = list(range(int(low), int(high) + 1))
-    if listing is None and kind not in ("null", "boolean"):
-        return None
-    if listing is None:
-        listing = [None] if kind == "null" else [False, True]
-    try:
-        schema = Schema(Document({"allOf": [*parts, {"type": kind}]}, ""))
-    except SkillvowError:
-        return listing
-    return list(filter(schema.accepts, listing))
-
-
 class _Comparison:
     def __init__(self) -> None:
         self.budget = [_MOST_STEPS]
@@ -140,11 +72,11 @@ class _Comparison:
         for parts in branches:
             if any(_same(part, needed) for part in parts):
                 continue
-            kinds = set(_TYPES).intersection(*map(_kinds, parts))
+            kinds = set(TYPES).intersection(*map(kinds_of, parts))
             # A keyword that we cannot reason about may be what rules the mismatch out.
-            opaque = any(key in part for part in parts for keys in _UNDECIDED.values() for key in keys)
+            opaque = any(key in part for part in parts for keys in UNDECIDED.values() for key in keys)
             found = [
-                doubt for kind in _TYPES if kind in kinds for doubt in self.of_kind(parts, kind, needed, field, where)
+                doubt for kind in TYPES if kind in kinds for doubt in self.of_kind(parts, kind, needed, field, where)
             ]
             wrong = [
                 doubt.problem.removeprefix("may be of type ") for doubt in found if doubt.where == (*where, "type")
@@ -156,31 +88,31 @@ class _Comparison:
                         True,
                         field,
                         (*where, "type"),
-                        "may be of any type" if len(kinds) == len(_TYPES) else f"may be of type {some(wrong, 6)}",
+                        "may be of any type" if len(kinds) == len(TYPES) else f"may be of type {some(wrong, 6)}",
                     )
                 )
             yield from (Doubt(False, d.field, d.where, d.problem) if opaque else d for d in found)
 
     def of_kind(self, parts: Parts, kind: str, needed: Any, field: str, where: Where) -> Iterator[Doubt]:
         self.budget[0] -= 1
-        values = _values(parts, kind)
+        values = few_values(parts, kind)
         if needed is True or values == []:
             return
         if self.budget[0] < 0:
             yield Doubt(False, field, where, "has a schema that is too large to compare")
         elif needed is False:
             yield Doubt(True, field, where, "may be present, which is not accepted")
-        elif values is not None and (kind in _kinds(needed) or kind == "number"):
-            answers = [(json.dumps(value, ensure_ascii=False), _accepts(needed, value)) for value in values]
+        elif values is not None and (kind in kinds_of(needed) or kind == "number"):
+            answers = [(json.dumps(value, ensure_ascii=False), accepts(needed, value)) for value in values]
             if refused := [text for text, accepted in answers if not accepted]:
                 certain = all(accepted is not None for _, accepted in answers)
                 yield Doubt(certain, field, (*where, "enum"), f"may be {some(refused, 5)}, which is not accepted")
-        elif kind not in _kinds(needed):
-            whole = kind == "number" and "integer" in _kinds(needed) and any("multipleOf" in part for part in parts)
+        elif kind not in kinds_of(needed):
+            whole = kind == "number" and "integer" in kinds_of(needed) and any("multipleOf" in part for part in parts)
             yield Doubt(not whole, field, (*where, "type"), f"may be of type {kind}")
         else:
             yield from self.combined(parts, kind, needed, field, where)
-            for certain, key, problem in _keywords(parts, kind, needed):
+            for certain, key, problem in unmet_keywords(parts, kind, needed):
                 yield Doubt(certain, field, (*where, key), problem)
             if kind == "array":
                 yield from self.items(parts, needed, field, where)
@@ -192,11 +124,12 @@ class _Comparison:
             yield from self.of_kind(parts, kind, schema, field, (*where, "allOf", index))
         for key in {"anyOf", "oneOf"} & needed.keys():
             fitting = [
-                (n, s) for n, s in enumerate(listed(needed[key])) if s is not False and kind in _kinds(mapping(s))
+                (n, s) for n, s in enumerate(listed(needed[key])) if s is not False and kind in kinds_of(mapping(s))
             ]
             found = [list(self.of_kind(parts, kind, schema, field, (*where, key, n))) for n, schema in fitting]
             rivals = sum(
-                bool({kind, "integer" if kind == "number" else kind} & _kinds(mapping(s))) for s in listed(needed[key])
+                bool({kind, "integer" if kind == "number" else kind} & kinds_of(mapping(s)))
+                for s in listed(needed[key])
             )
             if not found:
                 yield Doubt(True, field, (*where, key), f"may be of type {kind}")
@@ -245,39 +178,3 @@ def _same(part: dict[str, Any], needed: Any) -> bool:
     return (
         part == needed and "Ref" not in (text := json.dumps(needed)) and "$ref" not in text and json.dumps(part) == text
     )
-
-
-def _keywords(parts: Parts, kind: str, needed: dict[str, Any]) -> Iterator[tuple[bool, str, str]]:
-    """Whether each unmet keyword is certain, its name, and the problem."""
-
-    def given(key: str) -> list[Any]:
-        return [part[key] for part in parts if key in part]
-
-    family = "number" if kind == "integer" else kind
-    narrowed = bool(given("pattern") or given("format") or given("multipleOf"))
-    for key in (*_UNDECIDED.get(family, ()), *_UNDECIDED["any"]):
-        if key in needed:
-            yield False, key, f"is not shown to meet `{key}`"
-    if "enum" in needed or "const" in needed:
-        yield not narrowed and family in ("string", "number"), "enum", "is not limited to the accepted values"
-    for sign, word in ((1, "below"), (-1, "above")) if family == "number" else ():
-        if _bound(parts, kind, sign) < (limit := _bound([needed], kind, sign)):
-            yield (
-                not narrowed,
-                "minimum" if sign > 0 else "maximum",
-                f"may be {'at or ' * limit[1]}{word} {sign * limit[0]}",
-            )
-    for key in (key for key in _DECIDED.get(family, ()) if key in needed):
-        want, have = needed[key], given(key)
-        if key.startswith("min") and key != "minimum":
-            floor = max([*have, *(len(set(names)) for names in given("required") if key == "minProperties"), 0])
-            if floor < want:
-                yield not narrowed, key, f"may fall short of {key} {want}"
-        elif key.startswith("max") and key != "maximum" and min([*have, math.inf]) > want:
-            yield not narrowed and key != "maxProperties", key, f"may exceed {key} {want}"
-        elif key in ("pattern", "format") and want not in have:
-            yield not narrowed, key, f"is not shown to have the {key} {want}"
-        elif key == "uniqueItems" and want and True not in have and min([*given("maxItems"), 2]) > 1:
-            yield True, key, "may repeat an item"
-        elif key == "multipleOf" and not any(step % want == 0 for step in [*have, *([1] if kind == "integer" else [])]):
-            yield not have, key, f"may not be a multiple of {want}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from skillvow.contracts.boundary import literals, names, real_path
 from skillvow.contracts.fields import Fields, parse_field
-from skillvow.contracts.model import Contract, FileRow
+from skillvow.contracts.model import Contract, FileRow, Side
 from skillvow.core import files, globs, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
@@ -104,3 +104,13 @@ def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) ->
     for row in contract.output.files:
         if row.fields and not any(names(row.glob, path) for path in texts):
             yield Unchecked(f"{row.glob}: {count(len(row.fields), 'field')}", "no such file was written")
+
+
+def named_file(contract: Contract, side: Side, path: str, text: str, fix: str) -> Iterator[Remark]:
+    """The fields of a payload's file, when a row of the contract's table names it."""
+    half = contract.half(side)
+    rows = output_rows(contract, path) if side == "output" else [row for row in half.files if names(row.glob, path)]
+    for row in rows:
+        yield from _lacking(path, text, row, contract, fix)
+    if not rows and half.schema is None and any(row.fields for row in half.files):
+        yield Unchecked(f"the {side}'s fields", "no row of the contract's file table names this file")

@@ -23,7 +23,7 @@ def route_lines(routed: Routed) -> Iterator[str]:
             f"{m.cause} {m.effect:+}" if isinstance(m.effect, int) else f"{m.cause} → {m.effect}" for m in own
         )
         shown = " ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
-        yield f"  {fact:<13}{printable(shown or '-'):<15}{paint(causes, 'dim') if causes else ''}".rstrip()
+        yield f"  {fact:<13}{printable(shown or '-'):<14}  {paint(causes, 'dim') if causes else ''}".rstrip()
     for row in routed.why:
         yield printable(f"line {row.line}: {row.reason} {f'needs {row.unmet}' if row.unmet else 'matches'}")
     yield from map(printable, routed.remarks)

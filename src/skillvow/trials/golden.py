@@ -5,10 +5,13 @@ Embeddings score a negated line or a changed number as high as the original, so 
 
 import re
 from collections import defaultdict
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 
 from skillvow.core.english import NEGATIONS, content_stems, sentences, tokens
 from skillvow.core.errors import SkillvowError
+from skillvow.core.json_reader import read_json
+from skillvow.core.payloads import looks_like_json
 from skillvow.core.protocols import Similarity
 from skillvow.core.text import one_line
 
@@ -27,6 +30,23 @@ _NUMBERS = {
 _NUMBERS |= {"twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90", "hundred": "100"}
 
 Comparison = tuple[Literal["pass", "fail", "unchecked"], str]
+
+
+def _as_lines(text: str) -> str:
+    """JSON as a line for each value, so that neither its layout nor the order of its keys counts."""
+
+    def lines(value: Any, key: str) -> Iterator[str]:
+        if isinstance(value, dict):
+            yield from (line for inner in sorted(value) for line in lines(value[inner], inner))
+        elif isinstance(value, list):
+            yield from (line for item in value for line in lines(item, key))
+        else:
+            yield f"{key}: {'no' if value is False else 'yes' if value is True else value}"
+
+    try:
+        return "\n".join(lines(read_json(text, "").data, "")) if looks_like_json(text) else text
+    except SkillvowError:
+        return text
 
 
 def _items(text: str) -> list[str]:
@@ -71,6 +91,7 @@ def _left_over(items: list[str], others: list[str]) -> list[str]:
 
 
 def compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
+    output, golden = _as_lines(output), _as_lines(golden)
     if output.split() == golden.split():
         return "pass", ""
     try:
