@@ -41,7 +41,7 @@ def _as_lines(text: str) -> str:
         elif isinstance(value, list):
             yield from (line for item in value for line in lines(item, key))
         else:
-            yield f"{key}: {'no' if value is False else 'yes' if value is True else value}"
+            yield f"{key}: {'is not' if value is False else 'is' if value is True else value}"
 
     try:
         return "\n".join(lines(read_json(text, "").data, "")) if looks_like_json(text) else text
