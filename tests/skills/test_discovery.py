@@ -96,3 +96,16 @@ def test_a_path_to_a_link_brings_the_real_folders_findings(repo):
 def test_a_translation_on_the_same_shelf(repo):
     repo.write({"skills/a/SKILL.md": skill("a", "[x](gone.md)"), "skills/zh-CN/a/SKILL.md": skill("a")})
     assert (listed(repo), codes(skillvow.check(repo))) == ({"a": "skills/a/SKILL.md"}, {"link-broken"})
+
+
+def test_a_manifest_that_picks_from_groups_leaves_the_rest_out_on_purpose(repo):
+    repo.write({"skills/kept/a/SKILL.md": skill("a"), "skills/retired/b/SKILL.md": skill("b"), "AGENTS.md": ""})
+    assert len(places(skillvow.check(repo.write({".claude-plugin/plugin.json": "{}"})), "skill-not-loaded")) == 2
+    repo.write(
+        {
+            ".claude-plugin/plugin.json": '{"skills": ["./skills/kept/a"]}',
+            "p/.codex-plugin/plugin.json": '{"skills": "./skills/"}',
+        }
+    )
+    verified = skillvow.verify(repo)
+    assert [(row.standing, row.used.ok) for row in verified.skills] == [("orphan", True), ("orphan", False)]

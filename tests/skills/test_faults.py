@@ -48,7 +48,13 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
         (CLAUDE, skill("a", description="é" * 1500).replace("\n", "\r\n")),
         (CLAUDE, skill("a", description=">\n  Does: this #4", extra="owner: us\nallowed-tools: [Read]\n")),
         (CLAUDE, skill("a", "Use $1.\n\n```sh\necho $20\n```\n\n!`git status` and `vec!`\n")),
-        (CLAUDE, skill("a", "`[x](gone.md)` [y](<name>.md) [z](url) [w](https://example.com/a.md) [v](#top)\n")),
+        (
+            CLAUDE,
+            skill(
+                "a",
+                "`[x](gone.md)` [y](<name>.md) [z](url) [u](wiki/some-page) [w](https://example.com/a.md) [v](#top)\n",
+            ),
+        ),
         (".agents/skills/group/a/SKILL.md", skill("a", "It costs $20.\n")),
     ],
 )

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from skillvow.core import paths
 from skillvow.core.english import content_stems
 from skillvow.core.findings import Finding, finding
 from skillvow.skills.model import Skill
@@ -56,12 +57,25 @@ def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
 
 
 def _told_apart(one: Skill, other: Skill, ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Whether they are copies of one skill, or follow one pattern for different subjects."""
-    if one.name == other.name:
+    """Whether they are copies of one skill, parent and child, point to each other, or differ in their subject."""
+    sides = ((one, other, ours - theirs), (other, one, theirs - ours))
+    if one.name == other.name or any(
+        ("-" in a.name and a.name in b.description) or (a.folder and paths.within(b.folder, a.folder))
+        for a, b, _ in sides
+    ):
         return True
-    return _has_own_subject(one, ours - theirs) and _has_own_subject(other, theirs - ours)
+    named = [set(content_stems(a.name)) - set(content_stems(b.name)) for a, b, _ in sides]
+    proper = [only_here & _proper_nouns(a) for a, _, only_here in sides]
+    subjects = [
+        nouns | (name & (only_here | (_lead(a) - _lead(b))))
+        for (a, b, only_here), name, nouns in zip(sides, named, proper, strict=True)
+    ]
+    return all(subjects) or any(name & nouns for name, nouns in zip(named, proper, strict=True))
 
 
-def _has_own_subject(skill: Skill, only_here: frozenset[str]) -> bool:
-    proper = re.findall(r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*", skill.description)
-    return not only_here.isdisjoint(content_stems(" ".join([skill.name, *proper])))
+def _proper_nouns(skill: Skill) -> set[str]:
+    return set(content_stems(" ".join(re.findall(r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*", skill.description))))
+
+
+def _lead(skill: Skill) -> set[str]:
+    return set(content_stems(skill.description)[:7])

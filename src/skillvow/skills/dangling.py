@@ -41,10 +41,11 @@ def dangling(graph: Graph, former: Collection[str]) -> Iterator[Finding]:
 
 
 def _unshipped(catalog: Catalog) -> Iterator[Finding]:
+    """`"skills": "./skills/"` is boilerplate in a plugin that has none, and names no skill."""
     for plugin in catalog.plugins:
         for shipment in plugin.shipments:
             name = paths.name(shipment.written.removesuffix("SKILL.md").rstrip("/"))
-            if shipment.folder is None and not catalog.is_external(name):
+            if shipment.folder is None and name != "skills" and not catalog.is_external(name):
                 message = f"ships {shipment.written}, which does not exist"
                 line = plugin.manifest.line(*shipment.where)
                 yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name)

@@ -147,11 +147,13 @@ class Discovery:
         if groups:
             listing = [plugin.host for plugin, _ in own]
             blind = [host for host in hosts if not host.nests and host not in listing]
+            # A manifest that picks its skills out of groups leaves the others out on purpose.
+            is_left_out = any(_picks_from_groups(plugin, shelf) for plugin, _ in shipped)
             hosts = [host for host in hosts if host not in blind]
             shipped = [(plugin, shipment) for plugin, shipment in shipped if plugin.host not in blind]
             if holder is not None and not own:
                 hosts, shipped = [], []
-            elif blind and not fault:
+            elif blind and not fault and not is_left_out:
                 fault = _too_deep(blind[0], shelf)
         scope = paths.name(holder) if holder else shipped[0][0].name if shipped else groups.replace("/", "-")
         if not scope and location:
@@ -172,3 +174,7 @@ class Discovery:
 
 def _too_deep(host: Host, shelf: str) -> str:
     return f"is nested too deep: {host.title} looks only at {shelf}/<name>/{SKILL}"
+
+
+def _picks_from_groups(plugin: Plugin, shelf: str) -> bool:
+    return any(shipment.folder and shipment.folder.startswith(shelf + "/") for shipment in plugin.shipments)

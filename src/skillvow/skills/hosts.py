@@ -110,6 +110,7 @@ HOSTS = {
         nests=True,
         effects={"flags": "lets neither the user nor the model invoke it"},
         keys=("user-invocable", "disable-model-invocation"),
+        commands=_words("cwd delegate lsp session"),
     ),
     "cursor": Host(
         "Cursor",

@@ -32,9 +32,7 @@ _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _MADE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _NO_CLAIM_BEFORE = rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without)\b[^.,;]{{0,30}}$"
-_NO_CLAIM_AFTER = (
-    r"^.{0,12}or similar|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)"
-)
+_NO_CLAIM_AFTER = r"^.{0,12}or similar|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)|^\W*skill\b.{0,30}\b(?:optional|installed)"
 
 
 def around(markdown: Markdown, reference: Reference) -> tuple[str, str]:
@@ -130,6 +128,13 @@ class Intent:
         if re.match(r"[`*]* skill\b", after) or ("skill" in before and re.search(r"\bskill:?\W{1,4}$", before)):
             return marked or "-" in name
         told_to_run = bool(re.search(_RUN, before[-20:]))
+        if (
+            not told_to_run
+            and (marked or "-" in name)
+            and re.search(_ROUTE, f"{before[-80:]} {after[:40]}")
+            and ":" not in name
+        ):
+            return False
         if (marked or told_to_run) and (":" in name or self._is_near(name)):
             return True
         if reference.form not in self._styles or (reference.form == "dollar" and "-" not in name):
@@ -137,7 +142,10 @@ class Intent:
         if told_to_run:
             return marked or "-" in name
         opens_item = bool(re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]*", before))
-        if not (marked or opens_item) or re.search(_ROUTE, f"{before[-40:]} {after[:20]}"):
+        if (
+            not (marked or opens_item)
+            or self._unknown_on_line[reference.path, self._markdown(reference).line(reference.offset)] > 1
+        ):
             return False
         if self._balance[reference.path, reference.form] < 0:
             return False  # most slashes in this file are something else, such as the paths of a site
@@ -165,6 +173,18 @@ class Intent:
     @cached_property
     def _lines_with_skills(self) -> set[tuple[str, int, str]]:
         return {(reference.path, reference.line, reference.form) for reference in self.graph.references}
+
+    @cached_property
+    def _unknown_on_line(self) -> Counter[tuple[str, int]]:
+        """How many different unknown slash names each line has. Several together are mostly routes."""
+        slashes = (
+            r
+            for r in self.graph.unresolved
+            if r.form == "slash" and r.name not in self._others and r.name not in COMMANDS
+        )
+        return Counter(
+            (path, line) for path, line, _ in {(r.path, self._markdown(r).line(r.offset), r.name) for r in slashes}
+        )
 
     @cached_property
     def _styles(self) -> set[str]:

@@ -82,6 +82,8 @@ class _Page:
         if not ("/" in written or re.search(r"\w\.[A-Za-z]\w{0,7}$", written)) or _NOT_A_FILE.search(written):
             return None
         targets = [paths.join(folder, written) for folder in self.folders]
+        if not written.endswith("/") and "." not in paths.name(written) and not self.exists(paths.parent(targets[0])):
+            return None  # `wiki/some-page`: no ending and no such folder, so more likely a page elsewhere
         return None if any(map(self.exists, targets)) or paths.escapes(targets[0]) else targets[0]
 
     def fault(self, link: str, target: str) -> tuple[str, str]:

@@ -85,7 +85,9 @@ def _plugin(
     for index, written in enumerate(listed(declared)):
         if isinstance(written, str):
             folder = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
-            tried = (paths.join(start, folder) for start in (root, base, "", paths.join(root, "skills")))
+            is_own_shelf = paths.join("", folder) == "skills"
+            starts = (root,) if is_own_shelf else (root, base, "", paths.join(root, "skills"))
+            tried = (paths.join(start, folder) for start in starts)
             found = next(filter(snapshot.exists, tried), None)
             shipments.append(Shipment(found, written, (*at, "skills", index)))
     if not (at and declared):  # a marketplace entry that lists skills ships only those
