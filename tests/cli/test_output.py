@@ -1,5 +1,9 @@
 import json
 import os
+import subprocess
+import sys
+
+import pytest
 
 from support import skill
 
@@ -44,3 +48,19 @@ def test_usage_errors_exit_2_and_suggest(bound):
     ):
         done = bound.run(*arguments)
         assert done.returncode == 2 and expected in done.stderr
+
+
+@pytest.mark.parametrize("options", [[], *(["--format", form] for form in ("text", "json", "sarif", "github"))])
+def test_verify_is_the_same_with_and_without_a_path(bound, options):
+    bound.write({"CLAUDE.md": "skill://gone"})
+    bare, parsed = bound.run("verify", *options), bound.run("verify", ".", *options)
+    assert (bare.returncode, bare.stdout) == (parsed.returncode, parsed.stdout) and "gone" in bare.stdout
+
+
+def test_a_reader_that_leaves_early_changes_nothing(bound):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "skillvow", "verify"]
+    done = subprocess.run(command, cwd=bound, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")

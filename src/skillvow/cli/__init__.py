@@ -9,5 +9,5 @@ def main() -> None:
     if sys.argv[1:] == ["hook"]:  # it runs on every tool call of an agent, and click alone would double its time
         from skillvow.agents.hook import main as run
     else:
-        from skillvow.cli.root import run
+        from skillvow.cli.start import run
     run()

@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.proving import check
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.cli.options import WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.reports.standing_text import check_lines
 
 

@@ -2,7 +2,8 @@ import click
 
 from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
 from skillvow.cli.completion import skill_names
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.cli.options import WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.core.text import printable
 from skillvow.reports.contract_text import contract_lines, diff_lines, verdict_lines
 

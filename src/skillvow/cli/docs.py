@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.proving import docs
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import pages_lines
 
 

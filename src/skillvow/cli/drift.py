@@ -4,7 +4,8 @@ import click
 
 from skillvow.api.testing import drift
 from skillvow.cli.completion import skill_names
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.cli.options import WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.core import files
 from skillvow.core.payloads import read_argument
 from skillvow.reports.trial_text import LOG_MARK, drift_lines, drift_log

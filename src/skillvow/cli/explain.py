@@ -2,7 +2,8 @@ import click
 
 from skillvow.api.proving import explain
 from skillvow.cli.completion import skills_and_codes
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.reports.standing_text import rule_lines, skill_lines
 from skillvow.standing.explanation import ExplainedRule
 

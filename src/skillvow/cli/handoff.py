@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.handing import handoff_check
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.cli.options import WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.reports.contract_text import verdict_lines
 
 

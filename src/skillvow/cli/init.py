@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.maintaining import init
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import init_lines
 
 

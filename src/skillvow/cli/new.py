@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.handing import new
-from skillvow.cli.output import WITH_FINDINGS, format_option, show
+from skillvow.cli.options import WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.handoffs.guide import guide
 from skillvow.reports.authoring_text import guide_lines, scaffold_lines
 

@@ -1,22 +1,12 @@
-"""The `--format` option, and printing a result in that format."""
+"""Printing a result in the format that was asked for."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable
-from typing import Any, NoReturn, TypeVar
-
-import click
+from collections.abc import Iterable
+from typing import Any, NoReturn
 
 from skillvow.core import state
 from skillvow.core.findings import failed
-
-F = TypeVar("F", bound=Callable[..., Any])
-RUNNERS = click.Choice(["claude", "codex", "openai", "command"])
-WITH_FINDINGS = ("sarif", "github")
-
-
-def format_option(*more: str) -> Callable[[F], F]:
-    choices = click.Choice(["text", "json", *more])
-    return click.option("--format", "form", type=choices, default="text", help="How to print the result.")
 
 
 def show(result: Any, form: str, lines: Iterable[str], *, failure: bool | None = None) -> NoReturn:
@@ -34,6 +24,9 @@ def show(result: Any, form: str, lines: Iterable[str], *, failure: bool | None =
         from skillvow.reports.github import annotations
 
         lines = annotations(findings)
-    sys.stdout.write("".join(f"{line}\n" for line in lines))
-    sys.stdout.flush()
+    try:
+        sys.stdout.write("".join(f"{line}\n" for line in lines))
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough, as `head` does; the exit code still tells the result
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(int(failed(findings) if failure is None else failure))

@@ -2,7 +2,8 @@ import click
 
 from skillvow.api.maintaining import rename
 from skillvow.cli.completion import skill_names
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import rename_lines
 
 

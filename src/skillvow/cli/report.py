@@ -1,7 +1,8 @@
 import click
 
 from skillvow.api.reporting import report
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.core.text import count, printable
 
 

@@ -1,15 +1,9 @@
 """The `skillvow` group. A command's module is imported only when that command runs."""
 
-import gc
-import io
 import os
-import sys
 from importlib import import_module
 
 import click
-
-from skillvow.core.errors import SkillvowError
-from skillvow.core.text import printable
 
 COMMANDS = (
     "verify",
@@ -73,19 +67,3 @@ def skillvow() -> None:
     Example:
       skillvow verify
     """
-
-
-def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        skillvow(prog_name="skillvow")
-    except SkillvowError as error:
-        click.echo(printable(str(error)), err=True)
-        sys.exit(2)
-    except OSError as error:
-        click.echo(printable(f"{error.filename or 'skillvow'}: {error.strerror or error}"), err=True)
-        sys.exit(2)
-    finally:
-        gc.freeze()  # the process is ending, so nothing is gained by collecting

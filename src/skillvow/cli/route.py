@@ -2,7 +2,8 @@ import click
 import msgspec
 
 from skillvow.api.selecting import Routing, route_eval
-from skillvow.cli.output import format_option, show
+from skillvow.cli.options import format_option
+from skillvow.cli.output import show
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
 from skillvow.core.payloads import read_argument

@@ -4,7 +4,8 @@ import click
 
 from skillvow.api.testing import run
 from skillvow.cli.completion import skill_names
-from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
+from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.cli.progress import stop_like_ctrl_c
 from skillvow.core.text import printable
 from skillvow.reports.trial_text import pipeline_lines

@@ -5,7 +5,8 @@ import click
 
 from skillvow.api.testing import test
 from skillvow.cli.completion import skill_names
-from skillvow.cli.output import RUNNERS, WITH_FINDINGS, format_option, show
+from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
+from skillvow.cli.output import show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
 from skillvow.reports.trial_text import test_lines
 
