@@ -57,3 +57,9 @@ def test_explain(studio):
     assert "write-epic" in {call.skill for call in explained.callers}
     assert "build-story" in {call.skill for call in explained.calls}
     assert skillvow.explain("untested").level == "fail"
+
+
+def test_a_ledger_that_git_ignores_is_named_as_the_cause(bound):
+    skillvow.test(path=bound.write({".gitignore": ".skillvow/\n"}))
+    assert bound.run("verify").stdout.splitlines()[-1].startswith("Next: git check-ignore -v .skillvow/evidence")
+    assert "state-ignored" not in codes(skillvow.verify(bound.write({".gitignore": ""})))

@@ -196,3 +196,12 @@ def test_ctrl_c_ends_the_children_and_keeps_what_was_finished(scripted):
         assert "interrupted" in process.communicate()[0]
     assert subprocess.run(["kill", "-0", started.read_text().strip()], capture_output=True).returncode
     assert row(skillvow.verify(scripted), "split-epic").tested.state == "current"
+
+
+def test_a_placeholder_key_is_not_cut_out_of_answers(scripted, monkeypatch):
+    monkeypatch.setenv("LOCAL_KEY", "i")
+    monkeypatch.setenv("DATABASE_PASSWORD", "librarian")
+    scripted.edit("skillvow.toml", "[runner]\n", '[runner]\napi_key_env = "LOCAL_KEY"\n')
+    assert split(scripted.behave("echo a librarian"), runs=1, record=True)[1].outcome == "pass"
+    (recording,) = (scripted.path / ".skillvow/recordings").iterdir()
+    assert "a librarian" in recording.read_text()

@@ -36,6 +36,10 @@ def read_json(text: str, path: str, first_line: int = 1, *, repeats: bool = Fals
 
 def _cause(error: json.JSONDecodeError) -> str:
     rest = error.doc[error.pos : error.pos + 2]
+    if not error.doc.strip():
+        return "it is empty"
+    if rest == "``":
+        return "a Markdown fence stands around it"
     if rest in ("//", "/*"):
         return "it has no comments"
     if rest[:1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):

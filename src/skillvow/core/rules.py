@@ -115,6 +115,11 @@ RULES: dict[str, Rule] = {
     "input-untracked": Rule(
         "warn", "A test depends on a file that git does not track.", "Add the file to git, or have git ignore it."
     ),
+    "state-ignored": Rule(
+        "warn",
+        "Git ignores the ledger or the baseline, so neither this clone nor CI reads it.",
+        "Stop ignoring `.skillvow/`. What should stay local in it ignores itself.",
+    ),
     "evidence-unreadable": Rule(
         "warn",
         "A ledger entry or drift window is damaged, or from a newer release.",

@@ -1,13 +1,17 @@
 """From the four facts to a standing, and the debts that stand in the way of `proven`."""
 
+import os
 from collections.abc import Collection, Iterator
 
 from skillvow.checks.audit import audit
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
 from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import command, some
+from skillvow.evidence import ledger
 from skillvow.skills.model import Skill
+from skillvow.standing import baseline
 from skillvow.standing.facts import Facts
 from skillvow.standing.model import SkillStanding, Standing, Tested, TestState
 
@@ -52,7 +56,16 @@ def derive(project: Project, former: Collection[str] = ()) -> tuple[list[SkillSt
             debts += _debts(skill, row, facts)
     debts += (unreadable(error, code="evidence-unreadable") for error in project.ledger.errors)
     debts += map(unreadable, facts.refused)
+    debts += _ignored_state(project.snapshot)
     return rows, faults + settle(catalog, debts)
+
+
+def _ignored_state(snapshot: Snapshot) -> Iterator[Finding]:
+    stored = (ledger.FOLDER, baseline.PATH)
+    unlisted = (p for p in stored if not snapshot.exists(p) and os.path.exists(os.path.join(snapshot.root, p)))
+    for path in sorted(snapshot.ignored(unlisted)):
+        message = "git ignores this, so it is not read; stop ignoring .skillvow/"
+        yield finding("state-ignored", path, 1, message, fix=f"git check-ignore -v {path}")
 
 
 def _debts(skill: Skill, row: SkillStanding, facts: Facts) -> Iterator[Finding]:

@@ -83,13 +83,8 @@ def _edit(project: Project, plan: Plan, occurrences: Occurrences, path: str, new
     except SkillvowError:
         return
     encoding, old = encoding_of(data).removesuffix("-sig"), occurrences.name
-    encoding += (
-        ("-le" if data[0] else "-be")
-        if encoding == "utf-32"
-        else ("-le" if data[0] == 0xFF else "-be")
-        if encoding == "utf-16"
-        else ""
-    )
+    if encoding in ("utf-16", "utf-32"):  # the byte order is spelled out, so that the name gets no mark of its own
+        encoding += "-le" if data[0] == 0xFF else "-be"
     pieces = data.split(old.encode(encoding, "replace"))
     if len(pieces) == 1 or (encoding == "utf-8" and b"\0" in data[:8000]):
         return
