@@ -108,3 +108,9 @@ def test_collisions(described):
         {"skills/timetable/SKILL.md": skill("timetable", description="Plans the staff who work each shift in a week.")}
     )
     assert places(skillvow.check(described), "description-collision") == [("skills/timetable/SKILL.md", 3)]
+
+
+def test_skills_that_call_themselves_deprecated_do_not_collide(repo):
+    text = "Deprecated, and forwards to the planner. Do not use unless invoked by name."
+    repo.write({f"skills/{name}/SKILL.md": skill(name, description=text) for name in ("rota", "shifts")})
+    assert not skillvow.check(repo).findings

@@ -55,6 +55,8 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
                 "`[x](gone.md)` [y](<name>.md) [z](url) [u](wiki/some-page) [w](https://example.com/a.md) [v](#top)\n",
             ),
         ),
+        (CLAUDE, skill("a", "```markdown\n```sh\nls\n```\n\n![demo](./demo.gif)\n```\n")),
+        ("template/SKILL.md", skill("template", "[notes](references/notes.md)\n")),
         (".agents/skills/group/a/SKILL.md", skill("a", "It costs $20.\n")),
     ],
 )

@@ -73,6 +73,9 @@ def test_a_readme_a_route_and_a_ring_are_not_use(two):
         ("Run `/clear`, `/go`, `/skill-name` or `/usr/bin/x`; call the `/api-docs` endpoint.", None),
         ("Create `skills/gone/SKILL.md`. Read skills/<name>/SKILL.md. Read built/gone/SKILL.md.", None),
         ("Prefer `/late-fees` to `/late-fee-list` or `/fee-list`.", None),
+        ("Use the external `gone` skill. Ask the `gone` skill. Read `xlsx/SKILL.md`, or use the `docx` skill.", None),
+        ("A `simple`/fast-lane case, as in Aider's `/test-first` loop.", None),
+        ("```markdown\n```sh\nls\n```\nRun `/weigh-parcel`.\n```", None),
         ("There is no `gone` skill. Use other:gone and `kebab-case`.", None),
     ],
 )
@@ -98,3 +101,9 @@ def test_only_an_order_to_the_model_needs_an_invocable_skill(two):
     assert codes(skillvow.check(two.write({"skills/sort-mail/x.md": "Invoke the `stamp` skill."}))) == {
         "skill-not-invocable"
     }
+
+
+def test_a_skill_in_the_installers_lock_file_lives_elsewhere(two):
+    locked = {"weigh": {"sourceType": "github"}, "wrap": {"sourceType": "local"}}
+    two.write({"CLAUDE.md": "skill://weigh\nskill://wrap", "skills-lock.json": json.dumps({"skills": locked})})
+    assert places(skillvow.check(two), "unknown-skill-invoked") == [("CLAUDE.md", 2)]

@@ -1,5 +1,6 @@
 """Where a Markdown text holds code and links."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -52,8 +53,29 @@ class Markdown:
             return "comment"
         return None
 
+    @cached_property
+    def _samples(self) -> list[int]:
+        """The first and last line of each ```markdown fence, as its author meant it.
+
+        A fence inside one closes it early for a parser, but the rest is still a sample to whoever reads the source.
+        """
+        edges: list[int] = []
+        depth = first = 0
+        for fence in re.finditer(r"(?m)^[ \t]*```(\w*)[ \t]*$", self.text) if "```m" in self.text else ():
+            if depth:
+                depth += 1 if fence[1] else -1
+                edges += [] if depth else [first, self.line(fence.start())]
+            elif fence[1] in ("markdown", "md"):
+                depth, first = 1, self.line(fence.start())
+        return edges
+
+    def _is_in_a_sample(self, line: int) -> bool:
+        return bisect_right(self._samples, line) % 2 == 1
+
     def region(self, offset: int) -> Region:
         """What holds the character: prose, a code span, a code block or an HTML comment."""
+        if self._is_in_a_sample(self.line(offset)):
+            return "block"
         starts, ends = self._regions
         at = bisect_right(starts, offset) - 1
         return ends[at][1] if at >= 0 and offset < ends[at][0] else "prose"
@@ -68,4 +90,5 @@ class Markdown:
             if link and link["link_type"] != "Email":
                 line += data.count(b"\n", counted, span["start"])
                 counted = span["start"]
-                yield link["dest_url"], line
+                if not self._is_in_a_sample(line):
+                    yield link["dest_url"], line

@@ -22,11 +22,7 @@ _ROUTINE = frozenset(("use", "user", "skill", "ask", "want", "need", "trigger"))
 
 def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
     """One finding for each skill that collides with an earlier one."""
-    listed = [
-        s
-        for s in skills
-        if s.active and s.files and not s.files[0].advisory and not s.front.flag("disable-model-invocation")
-    ]
+    listed = list(filter(_competes, skills))
     words = [frozenset(content_stems(skill.description)) - _ROUTINE for skill in listed]
     holders = Counter(word for held in words for word in held)
     weight = {word: math.log(1 + (len(listed) + 10) / count) for word, count in holders.items()}
@@ -54,6 +50,13 @@ def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
                 line = skill.front.document.line("description")
                 yield finding("description-collision", skill.source, line, message, skill=skill.id, subject=rival.id)
                 break
+
+
+def _competes(skill: Skill) -> bool:
+    """Whether an agent is meant to pick it by its description."""
+    is_loaded = bool(skill.files) and not skill.files[0].advisory
+    is_retired = not skill.active or re.match(r"(?i)\W*deprecated\b(?! \w)", skill.description)
+    return is_loaded and not is_retired and not skill.front.flag("disable-model-invocation")
 
 
 def _told_apart(one: Skill, other: Skill, ours: frozenset[str], theirs: frozenset[str]) -> bool:

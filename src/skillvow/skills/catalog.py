@@ -7,7 +7,7 @@ from functools import cached_property
 import msgspec
 
 from skillvow.core import globs, paths
-from skillvow.core.documents import Document
+from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.core.snapshot import Snapshot
@@ -134,7 +134,16 @@ class Catalog:
         """Whether the name is that of a skill which lives elsewhere and is not judged."""
         bare = name.rpartition(":")[2]
         listed = any(globs.matches(glob, name) or globs.matches(glob, bare) for glob in self.config.external)
-        return listed or bare in self._external or bare in self._in_submodules
+        return listed or bare in self._external or bare in self._in_submodules or bare in self._locked
+
+    @cached_property
+    def _locked(self) -> set[str]:
+        """The skills that the `skills` installer fetches. Teams commit its lock file and ignore the folders."""
+        try:
+            locked = mapping(mapping(self.snapshot.document("skills-lock.json", repeats=True).data).get("skills"))
+        except SkillvowError:
+            return set()
+        return {name for name, entry in locked.items() if mapping(entry).get("sourceType") != "local"}
 
     @cached_property
     def _in_submodules(self) -> set[str]:

@@ -125,6 +125,8 @@ HOSTS = {
 CLAUDE = HOSTS["claude"]
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
+HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx"))
+"""The document skills that Claude's apps provide."""
 COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 

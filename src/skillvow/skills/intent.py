@@ -11,7 +11,7 @@ from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import slips
 from skillvow.skills.graph import Graph, Reference
-from skillvow.skills.hosts import BUNDLED, COMMANDS
+from skillvow.skills.hosts import BUNDLED, COMMANDS, HOSTED
 from skillvow.skills.links import is_template
 from skillvow.skills.mentions import Form
 from skillvow.skills.surfaces import other_names
@@ -57,6 +57,8 @@ class Intent:
             loose, certain = [], [r for r in certain if r.form != "list"]
         if name in COMMANDS or (not was_one and name in _FOLDERS.split()):
             loose = [r for r in loose if r.form not in ("slash", "dollar")]
+        if not was_one and (name in HOSTED or any(self._is_called_external(r) for r in loose if r.form == "called")):
+            loose, certain = [], [r for r in certain if r.form != "path"]
         if not was_one:
             # One plain mention shows what the name means, and the rest are then read in its light.
             plain = [r for r in loose if self._is_plain(r)]
@@ -71,6 +73,10 @@ class Intent:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    def _is_called_external(self, reference: Reference) -> bool:
+        before, _ = around(self._markdown(reference), reference)
+        return before.rstrip("`* ").removesuffix(" skill").endswith(("external", "third-party", "built-in"))
 
     def _is_in_a_sample(self, reference: Reference) -> bool:
         caller = reference.caller
@@ -125,6 +131,8 @@ class Intent:
 
     def _is_command(self, reference: Reference, before: str, after: str) -> bool:
         name, marked = reference.name, before.endswith(("`", "**"))
+        if before.endswith(("'s `", "’s `")) or (before.endswith("`") and before.count("`") % 2 == 0):
+            return False  # another tool's command, or a slash for "or" after a code span
         if re.match(r"[`*]* skill\b", after) or ("skill" in before and re.search(r"\bskill:?\W{1,4}$", before)):
             return marked or "-" in name
         told_to_run = bool(re.search(_RUN, before[-20:]))

@@ -17,6 +17,8 @@ _NOT_A_FILE = re.compile(
     r"NNN|XXX|YYYY|(?:^|/)(?:your|my)[-_]|^(?:link|url|path|file|filename|image|foo|bar)(?:\.\w+)?$"
 )
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
+_BLANK_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
+"""The folder of a skill that is there to be copied. Its links are to files that the copy will have."""
 
 
 def is_template(path: str, folder: str) -> bool:
@@ -47,7 +49,8 @@ def broken_links(catalog: Catalog, pages: list[tuple[Skill, SkillFile, str]]) ->
             markdown = catalog.snapshot.markdown(path)
         except SkillvowError:
             continue  # the reference scan reports it
-        if not is_template(path, file.folder) and not paths.name(path).upper().startswith("CHANGELOG"):
+        is_blank = not file.hosts and re.fullmatch(_BLANK_SKILL, paths.name(file.folder))
+        if not (is_blank or is_template(path, file.folder) or paths.name(path).upper().startswith("CHANGELOG")):
             found += _Page(catalog, skill, file, path).faults(markdown)
     generated = catalog.snapshot.ignored(target for _, target in found)
     return (fault for fault, target in found if target not in generated)
@@ -95,7 +98,11 @@ class _Page:
             return "link-unresolved", f"links to {link}, which does not exist"
         name = paths.name(target).lower()
         moved = [path for path in self.catalog.snapshot.under(folder) if paths.name(path).lower() == name]
-        hint = f"; did you mean {moved[0][len(folder) :].lstrip('/')}?" if moved and moved[0] != self.path else ""
+        hint = (
+            f"; did you mean {moved[0][len(folder) :].lstrip('/')}?"
+            if len(moved) == 1 and moved[0] != self.path
+            else ""
+        )
         return "link-broken", f"links to {link}, which does not exist{hint}"
 
 
