@@ -69,6 +69,8 @@ def test_a_readme_a_route_and_a_ring_are_not_use(two):
         ("If it is not weighed, use `/old-scales`.", "unknown-skill-mentioned"),
         ("- `/weigh` gives grams", "unknown-skill-mentioned"),
         ("When writing to a customer, read skills/gone/SKILL.md.", "unknown-skill-invoked"),
+        ("Is it heavy? (Use weigh-parcel skill)", "unknown-skill-mentioned"),
+        ("Use the country-specific skill, or see the top-level skill. It is a read-only skill.", None),
         ("See post:gone.", "unknown-skill-mentioned"),
         ("Run `/clear`, `/go`, `/skill-name` or `/usr/bin/x`; call the `/api-docs` endpoint.", None),
         ("Create `skills/gone/SKILL.md`. Read skills/<name>/SKILL.md. Read built/gone/SKILL.md.", None),
@@ -107,3 +109,28 @@ def test_a_skill_in_the_installers_lock_file_lives_elsewhere(two):
     locked = {"weigh": {"sourceType": "github"}, "wrap": {"sourceType": "local"}}
     two.write({"CLAUDE.md": "skill://weigh\nskill://wrap", "skills-lock.json": json.dumps({"skills": locked})})
     assert places(skillvow.check(two), "unknown-skill-invoked") == [("CLAUDE.md", 2)]
+
+
+def test_a_repository_that_installs_from_itself_still_owns_its_skills(two):
+    locked = dict.fromkeys(("stamp", "weigh"), {"source": "us/post", "sourceType": "github"})
+    two.write({"CLAUDE.md": "skill://weigh", "skills-lock.json": json.dumps({"skills": locked})})
+    assert places(skillvow.check(two), "unknown-skill-invoked") == [("CLAUDE.md", 1)]
+
+
+def test_a_certain_reference_shows_what_the_other_mentions_mean(two):
+    assert not skillvow.check(two.write({"CLAUDE.md": "Then `weigh-parcel`."})).findings
+    two.write({"AGENTS.md": "skill://weigh-parcel"})
+    assert places(skillvow.check(two), "unknown-skill-mentioned") == [("CLAUDE.md", 1)]
+
+
+def test_each_mention_of_a_skill_that_was_just_deleted(two):
+    two.write({"CLAUDE.md": "Then `sort-mail`.\nThere is no `sort-mail` on Sundays."}).commit()
+    (two.path / "skills/sort-mail/SKILL.md").unlink()
+    assert places(skillvow.check(two), "unknown-skill-mentioned") == [("CLAUDE.md", 1)]
+
+
+def test_a_plugin_does_not_stand_in_for_its_only_skill(repo):
+    repo.write({"weigh/.claude-plugin/plugin.json": "{}", "weigh/commands/go.md": "The `/weigh` plugin."})
+    assert not skillvow.check(repo).findings
+    repo.write({"weigh/commands/go.md": "Invoke the `weigh` skill."})
+    assert places(skillvow.check(repo), "unknown-skill-mentioned") == [("weigh/commands/go.md", 1)]

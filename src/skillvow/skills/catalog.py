@@ -143,7 +143,11 @@ class Catalog:
             locked = mapping(mapping(self.snapshot.document("skills-lock.json", repeats=True).data).get("skills"))
         except SkillvowError:
             return set()
-        return {name for name, entry in locked.items() if mapping(entry).get("sourceType") != "local"}
+        sources = {name: str(mapping(entry).get("source")) for name, entry in locked.items()}
+        authored = (skill.name for skill in self.skills if not skill.source.startswith("."))
+        own = {sources[name] for name in authored if name in sources}  # a repository may install from itself
+        fetched = (name for name, entry in locked.items() if mapping(entry).get("sourceType") != "local")
+        return {name for name in fetched if sources[name] not in own}
 
     @cached_property
     def _in_submodules(self) -> set[str]:

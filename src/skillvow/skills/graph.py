@@ -92,14 +92,14 @@ class Graph:
         listed = _listed_skills(markdown.text, path) if kind == "agent" else ()
         seen = set()
         for offset, name, form in (*listed, *mentions(markdown.text, self._plugins)):
-            if offset in seen or (form == "word" and name not in self.catalog.names):
+            if offset in seen or (form == "word" and "-" not in name and name not in self.catalog.names):
                 continue
             seen.add(offset)
             targets = self._at_path(name, path, caller) if form == "path" else self._named(name, path)
             if targets and not _is_something_else(markdown, offset, name, form, kind == "recipe"):
                 line = markdown.line(offset)
                 yield from (Reference(path, line, name, form, caller, target, offset) for target in targets)
-            elif not targets and form != "word":
+            elif not targets:
                 yield Reference(path, 0, name, form, caller, None, offset)
 
     def declare(self, name: str, path: str, line: int) -> None:

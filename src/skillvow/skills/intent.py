@@ -17,6 +17,8 @@ from skillvow.skills.mentions import Form
 from skillvow.skills.surfaces import other_names
 
 _CERTAIN = ("uri", "list", "key")
+_BY_NAME = ("called", "tool", "list")
+"""The forms that say "skill", and so cannot mean a plugin of the same name."""
 _SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
 _PLACEHOLDER = (
     r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
@@ -28,6 +30,8 @@ _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}
 _ROUTE = (
     r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|visit|http|flags?)\b"
 )
+_USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
+_ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _MADE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
@@ -46,30 +50,41 @@ class Intent:
     def __init__(self, graph: Graph) -> None:
         self.graph, self.catalog = graph, graph.catalog
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
-        self._others = other_names(self.catalog, graph.surfaces) | BUNDLED | self._plugins
+        commands = other_names(self.catalog, graph.surfaces) | BUNDLED
+        shipping = {plugin.name for skill in self.catalog.skills for copy in skill.copies for plugin, _ in copy.shipped}
+        self._others, self._empty_plugins = commands | self._plugins, self._plugins - shipping - commands
 
     def meant(self, name: str, references: list[Reference], was_one: bool) -> list[tuple[Reference, bool]]:
         """Those of one name's references that mean a skill, each with whether that is certain."""
         certain = [r for r in references if r.form in _CERTAIN or (r.form == "path" and self._is_followed(r))]
         loose = [r for r in references if r.form not in (*_CERTAIN, "path")]
         scope, _, bare = name.rpartition(":")
-        if bare in self._others or (scope and scope not in self._plugins):
+        is_all_of_a_plugin = bare in self._empty_plugins and any(r.form in _BY_NAME for r in references)
+        if (bare in self._others and not is_all_of_a_plugin) or (scope and scope not in self._plugins):
             loose, certain = [], [r for r in certain if r.form != "list"]
         if name in COMMANDS or (not was_one and name in _FOLDERS.split()):
             loose = [r for r in loose if r.form not in ("slash", "dollar")]
         if not was_one and (name in HOSTED or any(self._is_called_external(r) for r in loose if r.form == "called")):
             loose, certain = [], [r for r in certain if r.form != "path"]
         if not was_one:
-            # One plain mention shows what the name means, and the rest are then read in its light.
-            plain = [r for r in loose if self._is_plain(r)]
-            spreads = "-" in name and any(r.form == "slash" for r in plain)
-            loose = (
-                [r for r in plain if r.form != "slash"] + [r for r in loose if r.form == "slash"] if spreads else plain
-            )
+            loose = self._shown(name, loose, bool(certain))
             loose = [r for r in loose if not re.fullmatch(_PLACEHOLDER, name)]
             certain = [r for r in certain if r.form == "key" or not re.fullmatch(_SURE_PLACEHOLDER, name)]
         found = [(r, True) for r in certain] + [(r, was_one) for r in loose]
         return found if found and not self.catalog.is_external(name) else []
+
+    def _shown(self, name: str, loose: list[Reference], is_invoked: bool) -> list[Reference]:
+        """The plain mentions. They show what a hyphenated name means, and the rest are then read in their light."""
+        is_plain = self._is_claim if "-" in name and name in self._just_deleted else self._is_plain
+        plain = list(filter(is_plain, loose))
+        if "-" not in name or not (plain or is_invoked):
+            return plain
+        shown = set(plain)
+        if any(r.form == "slash" for r in plain):
+            shown.update(r for r in loose if r.form == "slash")
+        if is_invoked or sum(r.form != "term" for r in plain) > 1:
+            shown.update(r for r in loose if r.form == "term" and self._is_claim(r))
+        return [r for r in loose if r in shown]
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
@@ -108,26 +123,26 @@ class Intent:
         form, name, markdown = reference.form, reference.name, self._markdown(reference)
         before, after = around(markdown, reference)
         if form == "term":
-            plain = ("skill" in before + after and self._is_near(name)) or self._is_in_a_list_of_skills(
-                reference, before
-            )
+            is_misspelt = "skill" in before + after and self._is_near(name)
+            plain = is_misspelt or self._is_in_a_list_of_skills(reference, before)
+        elif form == "word":
+            plain = bool(re.search(_USE, before)) and not re.search(_ADJECTIVE, name)
         elif form in ("slash", "dollar"):
             plain = self._is_command(reference, before[:-1], after)
         elif form == "install":
             plain = self._is_near(name)
         else:
             plain = not re.search(r"\b(?:an?|each|every|any|new|named|called) \W*$", before)
-        if (
-            not plain
-            or self._is_in_a_sample(reference)
-            or re.search(_NO_CLAIM_BEFORE, before)
-            or re.search(_NO_CLAIM_AFTER, after)
-        ):
+        return plain and self._is_claim(reference)
+
+    def _is_claim(self, reference: Reference) -> bool:
+        """Whether the text says that the thing exists, unlike a sample, an example or a denial."""
+        markdown = self._markdown(reference)
+        before, after = around(markdown, reference)
+        if self._is_in_a_sample(reference) or re.search(_NO_CLAIM_BEFORE, before) or re.search(_NO_CLAIM_AFTER, after):
             return False
-        return self.graph.surfaces.get(reference.path) != "recipe" and markdown.region(reference.offset) in (
-            "prose",
-            "span",
-        )
+        is_recipe = self.graph.surfaces.get(reference.path) == "recipe"
+        return not is_recipe and markdown.region(reference.offset) in ("prose", "span")
 
     def _is_command(self, reference: Reference, before: str, after: str) -> bool:
         name, marked = reference.name, before.endswith(("`", "**"))
@@ -171,12 +186,20 @@ class Intent:
         if (
             len(before) > 16
             or not re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]+", before)
-            or self._skills_beside(reference) < 2
+            or not (beside := self._skills_beside(reference))
         ):
             return False
         text = self._markdown(reference).text
         heading = text.rfind("\n#", max(reference.offset - 5000, 0), reference.offset)
-        return heading >= 0 and "skill" in text[heading + 1 : heading + 80].partition("\n")[0].lower()
+        title = text[heading + 1 : heading + 80].partition("\n")[0].lower() if heading >= 0 else ""
+        return "related skills" in title or ("skill" in title and beside > 1)
+
+    @cached_property
+    def _just_deleted(self) -> set[str]:
+        """The skills that git tracks and the work tree no longer has."""
+        snapshot = self.catalog.snapshot
+        tracked = (path for path in snapshot.listing.tracked or () if path.endswith("/SKILL.md"))
+        return {paths.name(paths.parent(path)) for path in tracked if not snapshot.exists(path)}
 
     @cached_property
     def _lines_with_skills(self) -> set[tuple[str, int, str]]:
