@@ -112,7 +112,7 @@ def test_a_skill_in_the_installers_lock_file_lives_elsewhere(two):
 
 
 def test_a_repository_that_installs_from_itself_still_owns_its_skills(two):
-    locked = dict.fromkeys(("stamp", "weigh"), {"source": "us/post", "sourceType": "github"})
+    locked = {name: {"source": "us/post", "sourceType": "github"} for name in ("stamp", "weigh")}
     two.write({"CLAUDE.md": "skill://weigh", "skills-lock.json": json.dumps({"skills": locked})})
     assert places(skillvow.check(two), "unknown-skill-invoked") == [("CLAUDE.md", 1)]
 
