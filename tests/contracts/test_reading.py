@@ -7,6 +7,8 @@ from skillvow.contracts.model import shown
 from skillvow.contracts.payload import read_payload
 from skillvow.contracts.reader import read_contract
 
+from support import skill
+
 LOOSE = """# mail
 
 ## 🎯 ROLE IN PIPELINE (short)
@@ -127,3 +129,12 @@ def test_checks_run_on_lists_past_the_engines_budget():
 
 def test_an_error_message_that_the_engine_cuts_inside_a_character():
     assert compile_error("'\\\ufffd\ufffd' + \ufffd")
+
+
+def test_skills_that_link_to_loose_files_do_not_share_a_contract(repo):
+    for name in ("a", "b"):
+        repo.write({f"people/{name}.md": skill(name)}).link(
+            f".gemini/skills/{name}/SKILL.md", f"../../../people/{name}.md"
+        )
+        assert skillvow.contract_draft(name, path=repo).path == f".gemini/skills/{name}/CONTRACT.md"
+    assert [skillvow.contract_show(name, path=repo).role for name in ("a", "b")] == ["Handles a.", "Handles b."]

@@ -49,7 +49,7 @@ def test_yaml_merges_and_lines():
     [
         (read_json, '{\n"a": 1,\n"a": 2}', "f:3: not JSON: duplicate key 'a'"),
         (read_json, '{\n"a": NaN}', "f:2: not JSON: NaN"),
-        (read_json, '{"a": 1,\n}', "f:2: not JSON: a comma before"),
+        (read_json, '{\n"a": 1,}', "f:2: not JSON: a comma before"),
         (read_json, '[\n"\\ud800"]', "f:2: not JSON: half of a surrogate pair"),
         (read_yaml, "a: 1\na: 2", "f:2: duplicate key 'a'"),
         (read_yaml, "a:\n\tb: 1", "f:2: not YAML: a tab"),

@@ -94,3 +94,10 @@ def test_a_rename_that_fails_halfway_changes_nothing(studio, monkeypatch):
         with pytest.raises(skillvow.SkillvowError):
             skillvow.rename("split-epic", new, path=studio)
         assert studio.tree() == before
+
+
+def test_a_name_that_git_would_ignore_is_refused(bound):
+    before = bound.write({".gitignore": "build/\n"}).commit().tree()
+    done = bound.run("rename", "sort-mail", "build")
+    assert (done.returncode, bound.tree()) == (2, before)
+    assert done.stderr.startswith("skills/build/SKILL.md:1: git would ignore")

@@ -7,13 +7,14 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.levels import settle
 from skillvow.checks.project import Project
 from skillvow.contracts import diff, workspace
+from skillvow.contracts.book import contract_path
 from skillvow.contracts.boundary import real_path
 from skillvow.contracts.diff import ContractDiff
 from skillvow.contracts.draft import Drafted, draft_text
 from skillvow.contracts.gate import Gate
-from skillvow.contracts.model import CONTRACT, ShownContract, Side, executable, shown
+from skillvow.contracts.model import ShownContract, Side, executable, shown
 from skillvow.contracts.payload import Payload
-from skillvow.core import files, history, paths
+from skillvow.core import files, history
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
 from skillvow.core.payloads import read_argument
@@ -93,7 +94,7 @@ def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> D
     found = project.catalog.get(skill)
     if not found.files or found.files[0].error:
         raise SkillvowError("cannot be read, so there is nothing to draft from", found.path)
-    target, text = paths.join(found.folder, CONTRACT), draft_text(found, project.graph)
+    target, text = contract_path(found, found.files[0]), draft_text(found, project.graph)
     if write:
         file = files.inside(project.snapshot.root, target)
         if os.path.exists(file) and os.path.getsize(file):

@@ -9,10 +9,16 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import command
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.model import Skill
+from skillvow.skills.model import Skill, SkillFile
 
 if TYPE_CHECKING:
     from skillvow.core.schemas import Schema
+
+
+def contract_path(skill: Skill, file: SkillFile) -> str:
+    """Beside the SKILL.md. Where that is a link to a loose file, beside the link, since others share the file's folder."""
+    is_loose = paths.name(file.path).lower() != "skill.md"
+    return paths.join(paths.parent(skill.path if is_loose else file.path), CONTRACT)
 
 
 class Book:
@@ -22,7 +28,7 @@ class Book:
         self.unreadable: dict[Skill, SkillvowError] = {}
         self._schemas: dict[tuple[Contract, Side], Schema] = {}
         for skill in catalog.skills:
-            beside = (paths.join(file.folder, CONTRACT) for file in skill.files if not file.advisory)
+            beside = (contract_path(skill, file) for file in skill.files if not file.advisory)
             if path := next(filter(self.snapshot.is_file, beside), None):
                 self._read(skill, path)
 

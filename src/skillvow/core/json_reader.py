@@ -42,6 +42,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "a Markdown fence stands around it"
     if rest in ("//", "/*"):
         return "it has no comments"
+    if "trailing comma" in error.msg:  # Python 3.13 and later point at the comma
+        return f"a comma before '{error.doc[error.pos + 1 :].lstrip()[0]}'"
     if rest[:1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):
         return f"a comma before '{rest[0]}'"
     if rest[:1] in ("“", "”", "'"):

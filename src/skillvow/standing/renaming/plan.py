@@ -73,6 +73,10 @@ def plan_rename(project: Project, skill: Skill, new: str) -> Plan:
     for source, target in plan.moves.items():
         if os.path.lexists(os.path.join(snapshot.root, target)) and source.lower() != target.lower():
             raise SkillvowError("exists already", target)
+    sources = {plan.after(path): path for path in snapshot.files if plan.after(path) != path}
+    ignored = snapshot.ignored([*sources, *sources.values()])
+    if lost := sorted(target for target, source in sources.items() if target in ignored and source not in ignored):
+        raise SkillvowError("git would ignore this path, so the skill would drop out of the repository", lost[0])
     return plan
 
 
