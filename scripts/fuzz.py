@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["skillvow"]):
     from skillvow.checks.project import Project
     from skillvow.contracts import expressions, fields, payload, reader, subtyping
     from skillvow.core import documents, errors, globs, json_reader, schemas, snapshot, worktree, yaml_reader
-    from skillvow.evidence import junit, markers
+    from skillvow.evidence import attribution, junit, markers
     from skillvow.handoffs import assertions, page
     from skillvow.routing import derivation, signals
     from skillvow.standing.gates import github, recipes, shell
@@ -88,7 +88,7 @@ def report(text):
     (SCRATCH / "r.xml").write_text(text)
     for case in junit.read_report(str(SCRATCH / "r.xml"), "r.xml"):
         for path in ("a/b.py", "a/b.go", "a/b.rs", "a/b.js"):
-            junit.belongs(case, path, text)
+            attribution.TestFile(path, text).holds(case)
 
 
 SCHEMA = CONTRACT.output.schema.data

@@ -53,6 +53,29 @@ def test_each_runner_locates_a_file_its_own_way(two, path, text, suite, case):
     assert states(two) == ["current", "untested"]
 
 
+@pytest.mark.parametrize(
+    ("failing", "state"),
+    [
+        ("test.each([1])('weighs %i kg', f)", "failing"),
+        ("it(`weighs ${n} kg`, f)", "failing"),
+        ("it(title, f)", "not_run"),
+        ("it('weighs ' + n, f)", "not_run"),
+        ("", "current"),
+    ],
+)
+def test_a_failure_under_a_computed_title_is_not_lost(two, failing, state):
+    two.write({"a.test.js": f"// tests-skill: a\ndescribe('mail', () => {{ it('sorts', f); {failing} }})"})
+    cases = '<testcase name="mail sorts"/><testcase name="mail weighs 1 kg"><failure/></testcase>'
+    assert states(two.write({"../r.xml": f"<testsuite>{cases}</testsuite>"})) == [state, "untested"]
+
+
+def test_one_function_name_in_a_library_and_in_a_test_binary(two):
+    two.write({"src/lib.rs": "// tests-skill: a\nfn sorts() {}", "tests/mail.rs": "// tests-skill: b\nfn sorts() {}"})
+    unit = '<testcase classname="m" name="tests::sorts"/>'
+    binary = '<testcase classname="m::mail" name="sorts::case_1"><failure/></testcase>'
+    assert states(two.write({"../r.xml": f"<testsuite>{unit}{binary}</testsuite>"})) == ["current", "failing"]
+
+
 def test_an_old_report_is_refused_unless_the_digests_came_first(two):
     two.write({"test_a.py": "# tests-skill: a\ndef test_x(): pass"})
     subprocess.run(PYTEST, cwd=two, capture_output=True)

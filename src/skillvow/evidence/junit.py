@@ -1,4 +1,4 @@
-"""JUnit reports, and the file that each of their cases belongs to."""
+"""Reading JUnit reports."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core import files, limits, paths
+from skillvow.core import files, limits
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.text import decode
 from skillvow.evidence.ledger import Outcome
-
-_SOURCE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats)$"
 
 
 class Case(Struct, frozen=True):
@@ -19,6 +17,10 @@ class Case(Struct, frozen=True):
     outcome: Outcome
     places: tuple[str, ...]
     """Everything in the report that may say where it is: its file, its class and its suites."""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in ("fail", "error")
 
     @property
     def is_whole_file(self) -> bool:
@@ -72,35 +74,3 @@ def overall(cases: list[Case]) -> Outcome:
     outcomes = {case.outcome for case in cases}
     ranked: tuple[Outcome, ...] = ("fail", "error", "pass")
     return next((outcome for outcome in ranked if outcome in outcomes), "skip")
-
-
-def belongs(case: Case, path: str, text: str) -> bool:
-    """Whether a case comes from the test file at `path`, which holds `text`."""
-    places = [place.replace("\\", "/").removeprefix("./") for place in (*case.places, case.name)]
-    if named := [place for place in places if re.search(_SOURCE, place) and " " not in paths.name(place)]:
-        return f"/{named[0]}".endswith(f"/{path}") or f"/{path}".endswith(f"/{named[0]}")
-    stem, _, ending = path.rpartition(".")
-    if ending == "py":  # pytest: a dotted module, then any classes; for a collection error, only a name
-        module = re.sub(r"(?:\.[A-Z]\w*)+$", "", case.places[0] if "." in "".join(case.places[:1]) else "")
-        dotted = f".{stem.replace('/', '.')}"
-        return any(dotted.endswith(f".{name}") for name in (module, *case.places[:1], case.name) if name)
-    if ending == "go":  # gotestsum: a package, and a function with any subtests
-        folder = paths.parent(path)
-        in_package = not folder or any(f"/{place}".endswith(f"/{paths.name(folder)}") for place in places)
-        return in_package and f"func {case.name.partition('/')[0]}(" in text
-    if ending == "rs":  # nextest: `crate::binary`, and a function after its modules
-        names = set("::".join(places).replace("-", "_").split("::"))
-        in_module = paths.name(stem).replace("-", "_") in names or paths.name(stem) in ("lib", "main", "mod")
-        return in_module and f"fn {case.name.rpartition('::')[2]}(" in text
-    # Jest and node name no file by default, only titles. Jest puts the titles of the groups in front.
-    titles = _titles(text)
-    return (
-        case.name in titles
-        or (case.name.strip() in titles)
-        or any(case.name.endswith(f" {title}") and any(place in titles for place in case.places) for title in titles)
-    )
-
-
-def _titles(text: str) -> set[str]:
-    quoted = re.findall(r"\b(?:test|it|describe|suite)(?:\.\w+)?[( ]\s*([\"'`])((?:\\.|(?!\1).)*+)\1", text)
-    return {re.sub(r"\\(.)", r"\1", title) for _, title in quoted}

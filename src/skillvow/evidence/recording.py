@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -11,9 +12,10 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
 from skillvow.core.text import decode, some
 from skillvow.evidence import junit
+from skillvow.evidence.attribution import TestFile, named_file
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import METHOD, Digests
-from skillvow.evidence.ledger import Entry, Ledger, now
+from skillvow.evidence.ledger import Entry, Ledger, Outcome, now
 from skillvow.evidence.results import Recorded
 from skillvow.evidence.running import results_of, untracked_inputs
 
@@ -39,10 +41,9 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
     oldest = min(reports, key=os.path.getmtime)
     begun = _begun_before(snapshot.root, oldest)
     entries, results, findings = [], [], []
-    for test, own in _share_out(cases, tests, digests):
+    for test, outcome, detail in _share_out(cases, tests, digests):
         if test.path not in begun:
             _refuse_if_older(oldest, test, digests)
-        outcome = junit.overall([case for case in own if not case.is_whole_file])
         entries.append(
             Entry(
                 version=1,
@@ -56,7 +57,7 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
                 inputs=begun.get(test.path) or digests.take(test.inputs(digests)),
             )
         )
-        results += results_of(test, outcome, some(case.name for case in own if case.outcome in ("fail", "error")))
+        results += results_of(test, outcome, detail)
         findings += untracked_inputs(test, digests)
     if not entries:
         named = (
@@ -73,15 +74,24 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
 
 def _share_out(
     cases: list[junit.Case], tests: list[BoundTest], digests: Digests
-) -> list[tuple[BoundTest, list[junit.Case]]]:
-    """Each test's cases. A pass that could be from either of two files vouches for neither."""
-    texts = {test.path: digests.snapshot.markdown(test.path).text for test in tests}
+) -> Iterator[tuple[BoundTest, Outcome, str]]:
+    """Each test's outcome, and the reason. What could be from either of two files vouches for neither."""
+    sources = {test.path: TestFile(test.path, digests.snapshot.markdown(test.path).text) for test in tests}
     shared: dict[str, list[junit.Case]] = {}
+    strays = []
     for case in cases:
-        owners = [path for path, text in texts.items() if junit.belongs(case, path, text)]
+        owners = [path for path, source in sources.items() if source.holds(case)]
         for path in owners if len(owners) == 1 or case.outcome != "pass" else ():
             shared.setdefault(path, []).append(case)
-    return [(test, shared[test.path]) for test in tests if test.path in shared]
+        if case.failed and not owners and not named_file(case):
+            strays.append(case.name)
+    for test in (test for test in tests if test.path in shared):
+        own = shared[test.path]
+        outcome = junit.overall([case for case in own if not case.is_whole_file])
+        if outcome == "pass" and strays and sources[test.path].computes_titles:
+            yield test, "skip", f"{some(strays)} failed, perhaps in this file; have the reporter name each case's file"
+        else:
+            yield test, outcome, some(case.name for case in own if case.failed)
 
 
 def _begun_before(root: str, report: str) -> dict[str, dict[str, str]]:
