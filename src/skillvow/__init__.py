@@ -42,11 +42,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.maintaining": (
-        "baseline",
-        "rename",
-        "init",
-    ),
+    "api.maintaining": ("baseline", "init", "rename"),
     "api.proving": ("check", "docs", "explain", "verify"),
     "api.testing": ("drift", "run", "record", "test"),
     "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),

@@ -101,3 +101,8 @@ def test_a_name_that_git_would_ignore_is_refused(bound):
     done = bound.run("rename", "sort-mail", "build")
     assert (done.returncode, bound.tree()) == (2, before)
     assert done.stderr.startswith("skills/build/SKILL.md:1: git would ignore")
+
+
+def test_a_diff_that_git_cannot_make_is_not_an_empty_one(bound):
+    done = bound.write({".git/index": "damaged"}).run("test", "--since", "HEAD")
+    assert done.returncode == 2 and "cannot say what changed" in done.stderr

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from xml.etree import ElementTree
 
 import pytest
 
@@ -205,3 +206,8 @@ def test_a_placeholder_key_is_not_cut_out_of_answers(scripted, monkeypatch):
     assert split(scripted.behave("echo a librarian"), runs=1, record=True)[1].outcome == "pass"
     (recording,) = (scripted.path / ".skillvow/recordings").iterdir()
     assert "a librarian" in recording.read_text()
+
+
+def test_a_junit_failure_holds_its_findings(scripted):
+    done = scripted.behave("echo x > stray.txt").run("test", "split-epic", "--runs", "1", "--format", "junit")
+    assert "stray.txt is outside the boundary" in ElementTree.fromstring(done.stdout).find(".//failure").text

@@ -33,11 +33,12 @@ def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> 
     project = open_project(path)
     findings, repaired = _reported(project, audit(project), baseline), []
     if fix:
-        from skillvow.skills.repairs import repair
+        from skillvow.skills.repairs import left_alone, repair
 
         if repaired := repair(project.catalog, findings):
             project = open_project(path if os.path.lexists(path) else os.path.join(os.path.dirname(path), "SKILL.md"))
             findings = _reported(project, audit(project), baseline)
+        findings = [left_alone(project.catalog, finding) for finding in findings]
     skills = [Listed(skill.id, skill.path) for skill in focused_skills(project.catalog)]
     return Checked(skills, findings, summarise(findings), repaired)
 

@@ -47,7 +47,6 @@ def command(skills: tuple[str, ...], form: str, **options: Any) -> None:
     if form == "junit":
         from skillvow.reports.junit import junit
 
-        lines = iter([junit(run.results)])
-    show(
-        run, form, lines, failure=run.interrupted or any(result.outcome in ("fail", "error") for result in run.results)
-    )
+        lines = iter([junit(run.results, run.findings)])
+    failed = any(result.outcome in ("fail", "error") for result in run.results)
+    show(run, form, lines, failure=failed or run.interrupted)

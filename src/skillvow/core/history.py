@@ -52,6 +52,9 @@ def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
 def changed_since(root: str, ref: str) -> list[str]:
     """The paths that differ from `ref` in the work tree, untracked and deleted ones too."""
     options = ("--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z")
-    changed = records(git(root, "diff", *options, commit(root, ref), "--"))
-    changed += records(git(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    differing = git(root, "diff", *options, commit(root, ref), "--")
+    untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard")
+    if differing is None or untracked is None:
+        raise SkillvowError(f"git cannot say what changed since '{ref}'; `git status` may say why")
+    changed = records(differing) + records(untracked)
     return sorted({path for path in changed if not paths.within(path, paths.STATE)})

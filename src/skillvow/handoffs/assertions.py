@@ -8,26 +8,8 @@ from skillvow.core.english import NEGATIONS, STOP_WORDS, content_stems, stem, to
 _BREAK = "0break0"
 _SAME = {**dict.fromkeys(("are", "was", "were", "am", "being", "been"), "is"), "an": "a"}
 _FILLER = frozenset(("a", "the", "any", "s", "do", "does", "did"))
-_NOT_A_GAP = frozenset(
-    (
-        "about",
-        "in",
-        "at",
-        "on",
-        "for",
-        "from",
-        "near",
-        "by",
-        "to",
-        "with",
-        "of",
-        "like",
-        "unlike",
-        "than",
-        "that",
-        "who",
-    )
-) | {"which", "where", "may", "might", "could", "would", "if", _BREAK}
+_LINKS = "about in at on for from near by to with of like unlike than that who which where may might could would if"
+_NOT_A_GAP = frozenset((*_LINKS.split(), _BREAK))
 _DISOWNS = frozenset(("myth", "false", "untrue", "wrong", "incorrect", "misconception", "deny", "denies", "mistaken"))
 _SUPPOSES = frozenset(("if", "whether", "unless", "suppose", "think", "thinks", "assume", "wonder"))
 _DOUBT = (

@@ -45,14 +45,8 @@ class Citation:
         meanings: Meanings | None,
         fix: str,
     ) -> None:
-        self.document, self.policy, self.site, self.answer, self.meanings, self.fix = (
-            document,
-            policy,
-            site,
-            answer,
-            meanings,
-            fix,
-        )
+        self.document, self.policy, self.site = document, policy, site
+        self.answer, self.meanings, self.fix = answer, meanings, fix
         self.data = mapping(mapping(document.data).get(str(policy.wrapper[0])) if policy.wrapper else document.data)
         self.said = sentences(answer.text) if answer else []
         self.claims = [

@@ -21,17 +21,8 @@ def result_lines(results: list[Result], findings: list[Finding]) -> Iterator[str
         )
         remarks = filter(None, (result.detail, result.unchecked and f"{len(result.unchecked)} unchecked"))
         detail = "; ".join(map(str, remarks))
-        yield "  ".join(
-            filter(
-                None,
-                (
-                    status(result.outcome, 5),
-                    printable(f"{result.skill}  {result.test}"),
-                    tiers,
-                    detail and paint(detail, "dim"),
-                ),
-            )
-        )
+        name = printable(f"{result.skill}  {result.test}")
+        yield "  ".join(filter(None, (status(result.outcome, 5), name, tiers, detail and paint(detail, "dim"))))
     for (outcome, detail), times in shared.items():
         if times > 1 and detail and outcome != "fail":
             yield f"{status(outcome, 5)}  {count(times, 'test')}: {printable(detail)}"

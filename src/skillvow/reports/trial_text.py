@@ -12,6 +12,7 @@ from skillvow.trials.session import TestRun
 
 LOG_MARK = "<!-- Kept by `skillvow drift --log`. -->"
 _COLUMNS = ("window", "closed", "asi", "consistency", "tools", "criteria", "boundary", "")
+_WIDTHS = (8, 12, 6, 13, 7, 10, 10, 0)
 
 
 def test_lines(run: TestRun) -> Iterator[str]:
@@ -63,13 +64,7 @@ def drift_lines(drift: Drift) -> Iterator[str]:
     for trend in (trend for trend in drift.skills if trend.windows):
         yield f"{paint(trend.id, 'bold')}  {paint(f'consistency by {trend.windows[-1].method}', 'dim')}"
         for row in (_COLUMNS, *list(_rows(trend))[-20:]):
-            yield printable(
-                "  "
-                + "".join(
-                    cell.ljust(max(len(title), 4 + 6 * (title == "closed")) + 2)
-                    for title, cell in zip(_COLUMNS, row, strict=True)
-                )
-            ).rstrip()
+            yield printable("  " + "".join(map(str.ljust, row, _WIDTHS))).rstrip()
     yield from finding_lines(drift.findings)
     if not any(trend.windows for trend in drift.skills):
         yield "No window is closed yet. Five live runs of a skill make one."

@@ -5,6 +5,8 @@ import json
 import os
 import re
 
+from msgspec.structs import replace
+
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
@@ -33,6 +35,16 @@ def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
         if miscased or after != before:
             repaired.append(file.path)
     return repaired
+
+
+def left_alone(catalog: Catalog, finding: Finding) -> Finding:
+    """A finding that outlived `repair`, so that it does not send the user to `--fix` again."""
+    skill = catalog.by_id.get(finding.skill or "")
+    if finding.fix != FIX or skill is None:
+        return finding
+    is_generated = any(_is_generated(catalog, file) for file in skill.files if file.path == finding.path)
+    why = "; this file is generated, so mend its source" if is_generated else ""
+    return replace(finding, message=finding.message + why, fix="skillvow check")
 
 
 def _is_generated(catalog: Catalog, file: SkillFile) -> bool:

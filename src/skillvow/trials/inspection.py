@@ -78,19 +78,9 @@ class Inspector:
             )
         held.add(workspace.trespasses(self.book.snapshot.root, contract, changes, self.fix))
         held.add(workspace.unkept_guarantees(contract, written, self.fix))
-        for path in (path for path, change in changes.items() if change.link):
-            held.add(
-                [
-                    finding(
-                        "boundary",
-                        path,
-                        1,
-                        "is a link or a device, and a run may make only files",
-                        skill=self.skill.id,
-                        fix=self.fix,
-                    )
-                ]
-            )
+        links = (path for path, change in changes.items() if change.link)
+        only_files = "is a link or a device, and a run may make only files"
+        held.add(finding("boundary", path, 1, only_files, skill=self.skill.id, fix=self.fix) for path in links)
         held.checks += bool(contract.writes or contract.forbidden or contract.reads)
         return Inspected(held, outputs, payloads, bool(contract.output.structure or contract.output.schema))
 

@@ -56,16 +56,8 @@ class Original:
                 else:
                     _copy(os.path.join(snapshot.root, path), target)
                 self.paths.append(path)
-        who = (
-            "-c",
-            "user.name=skillvow",
-            "-c",
-            "user.email=skillvow@invalid",
-            "-c",
-            "commit.gpgsign=false",
-            "-c",
-            "gc.auto=0",
-        )
+        settings = ("user.name=skillvow", "user.email=skillvow@invalid", "commit.gpgsign=false", "gc.auto=0")
+        who = [word for setting in settings for word in ("-c", setting)]
         if not os.environ.get("GIT_DIR") and not os.environ.get("GIT_INDEX_FILE"):  # set inside a git hook
             for command in (("init", "-q", "--template="), ("add", "--all"), (*who, "commit", "-qnm", "start")):
                 git(folder, *command)

@@ -71,10 +71,8 @@ class Trial:
             self.observes, self.judge.known = recording.observes, recording.judgements
             jobs = [partial(self._grade, n, run, None) for n, run in enumerate(recording.runs[: self.bench.runs], 1)]
         else:
-            self.observes, numbers = (
-                stage.runner.observes,
-                range(1, (self.bench.runs or self.case.runs or DEFAULT_RUNS) + 1),
-            )
+            self.observes = stage.runner.observes
+            numbers = range(1, (self.bench.runs or self.case.runs or DEFAULT_RUNS) + 1)
             jobs = [partial(self._run, stage, n, False) for n in numbers]
             jobs += [
                 partial(self._run, stage, n, True)
@@ -96,14 +94,8 @@ class Trial:
         try:
             graded = self.examiner.examine(run, self.observes, downstream)
         except SkillvowError as error:
-            graded = Graded(
-                Run(
-                    Reply(
-                        error=redacted(str(error), self.bench.book.catalog.config), outside=True, cost=run.reply.cost
-                    ),
-                    {},
-                )
-            )
+            problem = redacted(str(error), self.bench.book.catalog.config)
+            graded = Graded(Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
         if number < 0 and not graded.run.reply.outside:
             self.ablated.append(graded)
         else:
@@ -188,13 +180,6 @@ class Trial:
             recordings.save(
                 bench.book.snapshot, case, self.key, self.observes, [run.run for run in runs], self.judge.known
             )
-        for run in runs if bench.settings and not bench.replay else ():
-            if run.made and bench.settings:
-                observe(
-                    bench.digests,
-                    case.skill,
-                    self.examiner.prompt,
-                    run.run.reply,
-                    run.made,
-                    bench.settings.kind,
-                )
+        for run in runs:
+            if run.made and bench.settings and not bench.replay:
+                observe(bench.digests, case.skill, self.examiner.prompt, run.run.reply, run.made, bench.settings.kind)

@@ -59,13 +59,5 @@ def read_stream(done: Finished) -> Reply:
             "it ran out of turns" if out_of_turns else f"Claude Code: {one_line(answer, 200) or result.get('subtype')}"
         )
     spent = cost if isinstance(cost, int | float) else None
-    return Reply(
-        answer,
-        tuple(tools),
-        tuple(fired),
-        tokens_in(result.get("usage")),
-        spent,
-        model,
-        error,
-        bool(error) and not out_of_turns,
-    )
+    tokens, outside = tokens_in(result.get("usage")), bool(error) and not out_of_turns
+    return Reply(answer, tuple(tools), tuple(fired), tokens, cost=spent, model=model, error=error, outside=outside)
