@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from skillvow.contracts.model import Contract
-from skillvow.contracts.workspace import on_disk
+from skillvow.contracts.workspace import row_files
 from skillvow.core import history, paths
 from skillvow.core.git import git
 from skillvow.core.snapshot import Snapshot
@@ -24,12 +24,7 @@ def _digest(root: str, path: str) -> str:
 
 def _candidates(snapshot: Snapshot, contract: Contract, commit: str | None) -> set[str]:
     """The files that may differ from the commit, which with no commit is all of them, and outputs that git ignores."""
-    outputs = {
-        path
-        for row in contract.output.files
-        if not row.glob.startswith("*")
-        for path in on_disk(snapshot.root, row.glob)
-    }
+    outputs = row_files(snapshot.root, contract.output.files)
     found = history.changed_since(snapshot.root, commit) if commit else snapshot.listing.files
     return {
         path

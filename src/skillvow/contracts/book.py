@@ -1,6 +1,5 @@
 """The contracts of a project, their compiled schemas, and who hands off to whom."""
 
-import posixpath
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -75,9 +74,7 @@ class Book:
                 schema = self.schema(contract, side)
             except SkillvowError:
                 continue
-            found.update(
-                paths.join(posixpath.dirname(contract.path), name) for name in (schema.files if schema else ())
-            )
+            found.update(paths.join(paths.parent(contract.path), name) for name in (schema.files if schema else ()))
         return sorted(found)
 
     @cached_property

@@ -27,6 +27,11 @@ class Held(Struct):
     checks: int = 0
     """How many schemas and rules were really evaluated."""
 
+    @property
+    def violated(self) -> bool:
+        """Whether the boundary or a hard rule was broken."""
+        return any(found.code in ("boundary", "hard-constraint") for found in self.findings)
+
     def merge(self, other: "Held") -> None:
         self.add([*other.findings, *other.unchecked])
         self.broken_soft += other.broken_soft

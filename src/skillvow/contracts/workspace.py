@@ -30,6 +30,12 @@ def on_disk(root: str, glob: str) -> list[str]:
     return sorted(path for path in found if names(glob, path) and real_path(root, path) is not None)
 
 
+def row_files(root: str, rows: Iterable[FileRow]) -> set[str]:
+    """The files on disk that these rows name. A glob that starts with `*` is skipped: it would walk everything."""
+    anchored = {row.glob for row in rows if not row.glob.startswith("*")}
+    return {path for glob in anchored for path in on_disk(root, glob)}
+
+
 def read_file(root: str, path: str) -> str:
     return decode(files.read_bytes(files.inside(root, path), path, limits.PAYLOAD_BYTES), path, lossy=True)
 

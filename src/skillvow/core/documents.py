@@ -46,5 +46,10 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def members(value: Any) -> Iterable[tuple[str | int, Any]]:
+    """The keys or indexes of a mapping or a list, with their values. Anything else has none."""
+    return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+
+
 def strings(value: Any) -> list[str]:
     return [item for item in listed(value) if isinstance(item, str)]

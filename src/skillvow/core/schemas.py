@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
-from skillvow.core.documents import Document, Where, mapping, pointer
+from skillvow.core.documents import Document, Where, mapping, members, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import one_line
@@ -70,8 +70,7 @@ class Schema:
 
 def _references(value: Any, where: Where, message: str) -> Iterator[Where]:
     """Where the `$ref`s are that an error's message speaks of."""
-    members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    for key, item in members:
+    for key, item in members(value):
         if key == "$ref" and isinstance(item, str) and item.lstrip("#./").partition("#")[0] in message:
             yield (*where, key)
         yield from _references(item, (*where, key), message)

@@ -8,6 +8,7 @@ import msgspec
 
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
+from skillvow.core.text import decode as decode_text
 from skillvow.core.text import storable
 
 T = TypeVar("T")
@@ -57,6 +58,17 @@ def decode(text: str, path: str, kind: type[T]) -> T:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
         raise SkillvowError(f"is damaged: {error}", path) from None
+
+
+def read(root: str, path: str, kind: type[T], limit: int) -> T:
+    """A stored document from the disk, since a snapshot lacks what git ignores and what was just written."""
+    return decode(decode_text(files.read_bytes(files.inside(root, path), path, limit), path), path, kind)
+
+
+def digest(value: Any) -> str:
+    import hashlib
+
+    return hashlib.sha256(encode(value)).hexdigest()
 
 
 def local_folder(root: str, name: str) -> str:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from skillvow.core import files, limits, paths, state
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
-from skillvow.core.text import decode, some
+from skillvow.core.text import some
 from skillvow.evidence import junit
 from skillvow.evidence.attribution import TestFile, named_file
 from skillvow.evidence.bindings import BoundTest
@@ -98,7 +98,7 @@ def _begun_before(root: str, report: str) -> dict[str, dict[str, str]]:
     file = os.path.join(root, _BEGUN)
     if not os.path.exists(file) or os.path.getmtime(file) > os.path.getmtime(report):
         return {}
-    return state.decode(decode(files.read_bytes(file, _BEGUN, limits.PAYLOAD_BYTES), _BEGUN), _BEGUN, _Begun).inputs
+    return state.read(root, _BEGUN, _Begun, limits.PAYLOAD_BYTES).inputs
 
 
 def _refuse_if_older(report: str, test: BoundTest, digests: Digests) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core.documents import listed, mapping, strings
+from skillvow.core.documents import listed, mapping, members, strings
 
 _UNSEEN = "head, script, style, template, noscript, [hidden], [style*='display:none'], [style*='display: none']"
 _BLOCKS = "p, div, li, h1, h2, h3, h4, h5, h6, td, th, br, blockquote, section, dt, dd, figcaption"
@@ -58,4 +58,4 @@ def _articles(text: str) -> Iterator[dict[str, Any]]:
         value = todo.pop()
         if any(kind.endswith("ScholarlyArticle") for kind in strings(mapping(value).get("@type"))):
             yield value
-        todo += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        todo += (item for _, item in members(value))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from skillvow.core import paths
 from skillvow.core.text import count, printable
 from skillvow.pages.site import Pages
 from skillvow.reports.terminal import next_line, paint
@@ -24,7 +25,7 @@ def rename_lines(done: Renamed, dry_run: bool) -> Iterator[str]:
         yield from (
             printable(f"moved {source} to {target}")
             for source, target in done.moved.items()
-            if source[:9] != ".skillvow"
+            if not paths.within(source, paths.STATE)
         )
         yield f"edited {count(len(done.edited), 'file')}"
     if done.unsure:

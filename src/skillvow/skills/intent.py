@@ -206,13 +206,14 @@ class Intent:
         return {(reference.path, reference.line, reference.form) for reference in self.graph.references}
 
     @cached_property
+    def _unknown(self) -> list[Reference]:
+        """The references that name neither a skill nor anything else that we know."""
+        return [r for r in self.graph.unresolved if r.name not in self._others and r.name not in COMMANDS]
+
+    @cached_property
     def _unknown_on_line(self) -> Counter[tuple[str, int]]:
         """How many different unknown slash names each line has. Several together are mostly routes."""
-        slashes = (
-            r
-            for r in self.graph.unresolved
-            if r.form == "slash" and r.name not in self._others and r.name not in COMMANDS
-        )
+        slashes = (r for r in self._unknown if r.form == "slash")
         return Counter(
             (path, line) for path, line, _ in {(r.path, self._markdown(r).line(r.offset), r.name) for r in slashes}
         )
@@ -226,11 +227,7 @@ class Intent:
     def _balance(self) -> Counter[tuple[str, Form]]:
         """For each file and form, how many more of its names are skills than are unknown."""
         known = {(r.path, r.form, r.name) for r in self.graph.references}
-        unknown = {
-            (r.path, r.form, r.name)
-            for r in self.graph.unresolved
-            if r.name not in self._others and r.name not in COMMANDS
-        }
+        unknown = {(r.path, r.form, r.name) for r in self._unknown}
         balance = Counter((path, form) for path, form, _ in known)
         balance.subtract((path, form) for path, form, _ in unknown)
         return balance

@@ -1,12 +1,13 @@
 """The pull-request view: what a change adds, breaks and affects."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
+from functools import partial
 
 from skillvow.checks.project import Project
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
+from skillvow.core.multisets import keyed, unmatched
 from skillvow.skills.model import Skill
 from skillvow.standing.model import Affected, Changes, Invocation, Shift, SkillStanding
 
@@ -33,22 +34,9 @@ def _with_text(project: Project, found: Finding) -> Hashable:
 
 def new_findings(before: Project, old: list[Finding], after: Project, now: list[Finding]) -> list[Finding]:
     """Of several alike in one file, those on a line that was already there are the old ones."""
-    keys: tuple[Callable[[Project, Finding], Hashable], ...] = (_with_text, _identity)
-    for key in keys:
-        known, standing = Counter(key(before, found) for found in old), Counter(key(after, found) for found in now)
-        old, now = (
-            _beyond(standing, [(key(before, f), f) for f in old]),
-            _beyond(known, [(key(after, f), f) for f in now]),
-        )
+    for key in (_with_text, _identity):
+        old, now = unmatched(keyed(old, partial(key, before)), keyed(now, partial(key, after)))
     return now
-
-
-def _beyond(allowed: Counter[Hashable], keyed: list[tuple[Hashable, Finding]]) -> list[Finding]:
-    left = []
-    for key, found in keyed:
-        allowed[key] -= 1
-        left += [found] if allowed[key] < 0 else []
-    return left
 
 
 def changes_of(

@@ -4,13 +4,13 @@ Embeddings score a negated line or a changed number as high as the original, so 
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, Literal
 
 from skillvow.core.english import NEGATIONS, content_stems, sentences, tokens
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
+from skillvow.core.multisets import keyed, unmatched
 from skillvow.core.payloads import looks_like_json
 from skillvow.core.protocols import Similarity
 from skillvow.core.text import one_line
@@ -78,16 +78,8 @@ def _facts(item: str) -> tuple[list[str], bool]:
     return sorted(numbers + re.findall(r"(?<![\w-])-(?=\d)", item)), sum(word in NEGATIONS for word in words) % 2 == 1
 
 
-def _left_over(items: list[str], others: list[str]) -> list[str]:
-    """The items that the others do not hold word for word."""
-    spare: dict[tuple[str, ...], int] = defaultdict(int)
-    for other in others:
-        spare[tuple(tokens(other))] += 1
-    left = []
-    for item in items:
-        spare[key := tuple(tokens(item))] -= 1
-        left += [item] if spare[key] < 0 else []
-    return left
+def _exact_words(item: str) -> tuple[str, ...]:
+    return tuple(tokens(item))
 
 
 def compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
@@ -103,7 +95,7 @@ def compare(output: str, golden: str, similarity: Similarity | None) -> Comparis
 
 def _compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
     all_wanted, all_made = _items(golden), _items(output)
-    wanted, made = _left_over(all_wanted, all_made), _left_over(all_made, all_wanted)
+    wanted, made = unmatched(keyed(all_wanted, _exact_words), keyed(all_made, _exact_words))
     if len(wanted) * len(made) > _MOST_ITEMS**2:
         return "fail", f"{len(wanted):,} of the golden's lines differ"
     ours = list(map(_wording, made))

@@ -14,7 +14,6 @@ from typing import Literal
 from msgspec import Struct
 
 from skillvow.core import files, limits, paths, state
-from skillvow.core.text import decode
 from skillvow.trials.scratch import Change
 
 _FOLDER = f"{paths.STATE}/runs/journal"
@@ -80,9 +79,7 @@ def complete(root: str) -> list[str]:
     """Finish a committed step, or drop one that was not. Returns the files that were left as the user changed them."""
     journal, conflicts = files.inside(root, _JOURNAL), []
     if os.path.exists(journal):
-        for move in state.decode(
-            decode(files.read_bytes(journal, _JOURNAL, limits.PAYLOAD_BYTES), _JOURNAL), _JOURNAL, _Journal
-        ).moves:
+        for move in state.read(root, _JOURNAL, _Journal, limits.PAYLOAD_BYTES).moves:
             staged = move.staged and files.inside(root, move.staged)
             current = _current(root, move.path)
             if (staged and not os.path.exists(staged)) or (not staged and current is None):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from skillvow.core.documents import members
 from skillvow.core.outline import blocks, words
 from skillvow.trials.inspection import Inspected
 
@@ -61,5 +62,5 @@ def vague_criteria(made: Inspected) -> int | None:
 
 
 def _criteria(value: Any) -> Iterator[list[Any]]:
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    for key, item in members(value):
         yield from [item] if "criteria" in str(key).lower() and isinstance(item, list) else _criteria(item)

@@ -1,6 +1,5 @@
 """`.skillvow/recordings/`: runs that can be judged again with no model."""
 
-import hashlib
 from typing import Literal
 
 import msgspec
@@ -28,10 +27,6 @@ class Recording(Struct, frozen=True):
     judgements: dict[str, Judgement]
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(state.encode(parts)).hexdigest()
-
-
 def key_of(case: Case, prompt: str, runner: RunnerSettings | None, digests: Digests) -> str:
     """All that a run depends on. The contract is left out, so that a new rule can be tried on old runs."""
     keys = [
@@ -39,9 +34,8 @@ def key_of(case: Case, prompt: str, runner: RunnerSettings | None, digests: Dige
         *(source + "/" * digests.snapshot.is_folder(source) for source, _ in case.fixtures),
     ]
     inputs = [path for key in (*keys, case.setup or "") for path in digests.files(key) if paths.name(path) != CONTRACT]
-    return _digest(
-        digests.take(inputs), prompt, msgspec.to_builtins(runner and msgspec.structs.replace(runner, timeout=1))
-    )
+    settings = msgspec.to_builtins(runner and msgspec.structs.replace(runner, timeout=1))
+    return state.digest((digests.take(inputs), prompt, settings))
 
 
 def _path(case: Case) -> str:
@@ -74,7 +68,7 @@ class RememberingJudge:
         self._judge, self.known = judge, known
 
     def judge(self, criterion: str, material: str) -> Judgement:
-        if (key := _digest(criterion, material)) not in self.known:
+        if (key := state.digest((criterion, material))) not in self.known:
             if self._judge is None:
                 return Judgement(None, "it needs a [judge]")
             self.known[key] = self._judge.judge(criterion, material)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillvow.contracts.book import Book
 from skillvow.contracts.boundary import names
-from skillvow.contracts.workspace import on_disk
+from skillvow.contracts.workspace import row_files
 from skillvow.core import paths, processes
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Offered, Reply, Runner, Task
@@ -37,13 +37,8 @@ class Stage:
     @contextlib.contextmanager
     def open(cls, book: Book, runner: Runner) -> Iterator["Stage"]:
         rows = (row for contract in book.contracts.values() for row in (*contract.input.files, *contract.output.files))
-        ignored = [
-            path
-            for glob in {row.glob for row in rows if not row.glob.startswith("*")}
-            for path in on_disk(book.snapshot.root, glob)
-        ]
         with temporary_folder() as folder:
-            yield cls(book, runner, Original(book.snapshot, folder, ignored))
+            yield cls(book, runner, Original(book.snapshot, folder, row_files(book.snapshot.root, rows)))
 
     def run(
         self,

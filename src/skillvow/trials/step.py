@@ -64,8 +64,7 @@ def take_step(
         made = inspector.inspect(run.reply.answer, run.changes, next(iter(given), None), upstream)
         observe(Digests(stage.catalog), skill, prompt, run.reply, made, kind)
         # A soft rule often stands in the schema too, so only a hard rule or the boundary rules out another try.
-        hopeless = any(found.code in ("boundary", "hard-constraint") for found in made.held.findings)
-        notes = [] if hopeless or attempt > MOST_RESAMPLES else _feedback(made, ask)
+        notes = [] if made.held.violated or attempt > MOST_RESAMPLES else _feedback(made, ask)
         if not notes:
             break
         feedback = "\n\nAn earlier attempt broke these rules. Keep them this time:" + "".join(

@@ -1,6 +1,5 @@
 """Observations. They hold the users' text, so they stay in the folder that git ignores."""
 
-import hashlib
 import os
 import time
 from typing import Literal
@@ -14,8 +13,6 @@ from skillvow.skills.model import Skill
 from skillvow.trials.inspection import Inspected
 from skillvow.trials.outlines import outline_of, vague_criteria
 from skillvow.trials.secrets import redacted
-
-_VIOLATIONS = ("boundary", "hard-constraint")
 
 
 class Observation(Struct, frozen=True):
@@ -56,14 +53,14 @@ def observe(
     snapshot = digests.snapshot
     observation = Observation(
         1,
-        hashlib.sha256(state.encode(prompt)).hexdigest(),
+        state.digest(prompt),
         made.text[:100_000],
         sorted(outline_of(made)),
         sorted({call.name for call in reply.tools}),
         vague_criteria(made),
-        was_blocked or any(finding.code in _VIOLATIONS for finding in made.held.findings),
+        was_blocked or made.held.violated,
         [rule.text for rule in made.held.broken_soft],
-        hashlib.sha256(state.encode(digests.take(digests.inputs_of(skill)))).hexdigest()[:16],
+        state.digest(digests.take(digests.inputs_of(skill)))[:16],
         reply.model,
         runner,
     )

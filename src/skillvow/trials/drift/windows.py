@@ -1,7 +1,7 @@
 """`.skillvow/drift/`: closed windows, one file each that never changes, with scores and none of the users' text."""
 
 import os
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,13 +9,11 @@ from skillvow.core import files, limits, paths, state
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Similarity
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import decode
 from skillvow.evidence.ledger import now
 from skillvow.skills.model import Skill
 from skillvow.trials.drift import scores
 from skillvow.trials.drift.observations import Observation, folder_of, unique_name
 
-T = TypeVar("T")
 SIZE = 5
 _KEPT_OBSERVATIONS = 100
 
@@ -64,21 +62,15 @@ def _listed(snapshot: Snapshot, folder: str, ending: str = ".json") -> list[str]
     )
 
 
-def _read(snapshot: Snapshot, path: str, kind: type[T]) -> T:
-    return state.decode(
-        decode(files.read_bytes(files.inside(snapshot.root, path), path, limits.SOURCE_BYTES), path), path, kind
-    )
-
-
 def trend_of(snapshot: Snapshot, skill: Skill) -> Trend:
     found: dict[str, Window] = {}
     baseline, unreadable = "", []
     for path in _listed(snapshot, drift_folder(skill.source)):
         try:
             if paths.name(path).startswith("rebase-"):
-                baseline = _read(snapshot, path, _Rebase).baseline
+                baseline = state.read(snapshot.root, path, _Rebase, limits.SOURCE_BYTES).baseline
             else:
-                found[path] = _read(snapshot, path, Window)
+                found[path] = state.read(snapshot.root, path, Window, limits.SOURCE_BYTES)
         except SkillvowError:
             unreadable.append(path)
     at = next((n for n, path in enumerate(found) if paths.name(path) == baseline), 0)
@@ -103,7 +95,7 @@ def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | Non
         trend = trend_of(snapshot, skill)
         for path in _listed(snapshot, folder):
             try:
-                waiting[path] = _read(snapshot, path, Observation)
+                waiting[path] = state.read(snapshot.root, path, Observation, limits.SOURCE_BYTES)
             except SkillvowError:
                 continue
             if len(waiting) == SIZE:
