@@ -76,7 +76,7 @@ def english(text):
 def compare_schemas(text):
     pair = documents.listed(json_reader.read_json(text, "f").data)[:2]
     if len(pair) == 2:
-        subtyping.doubts(*(schemas.Schema(documents.Document(schema, "f")).inlined() for schema in pair))
+        subtyping.doubts(*(schemas.Schema(documents.Document(schema, "f")).inlined for schema in pair))
 
 
 def evaluate(text):

@@ -48,7 +48,7 @@ def handoff_check(
         own = [found for found in own if found.code != "schema" or found.pointer not in seen]
         return decide(document.data, findings + own, unchecked, strict, authoring.REMARK)
     snapshot = Snapshot.open(os.fspath(path))
-    if (policy := policy_of(compiled.inlined(), snapshot.config.citations)) is None:
+    if (policy := policy_of(compiled.inlined, snapshot.config.citations)) is None:
         if flags[2:] or fetch:
             raise SkillvowError(
                 "defines no `claims_used`, so --site, --fetch and --answer do not apply", compiled.document.path

@@ -20,7 +20,7 @@ from skillvow.routing.facts import Facts, checked_facts
 from skillvow.routing.queries import queries_of
 from skillvow.routing.ranking import Ranker
 from skillvow.routing.router import Routed
-from skillvow.routing.signals import Request, read_signals
+from skillvow.routing.signals import Request, Signal, read_signals
 from skillvow.routing.table import Table, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -49,6 +49,10 @@ class Routing:
         invalid = (row for rows in table.rows.values() for row in rows if row.error)
         self.remarks += [f"{table.document.path}:{row.line}: could not use this row: {row.error}" for row in invalid]
         return table
+
+    @cached_property
+    def _signals(self) -> list[Signal]:
+        return read_signals(self.snapshot)
 
     @cached_property
     def _similarity(self) -> Similarity | None:
@@ -94,9 +98,7 @@ class Routing:
             changed = history.changed_since(self.snapshot.root, since) if since else []
             asked = Request(request, [*(file.replace("\\", "/") for file in files), *changed])
             flags = table.flags if table else None
-            known, moves = derive(
-                asked, read_signals(self.snapshot), flags, given, write=write, from_diff=bool(changed)
-            )
+            known, moves = derive(asked, self._signals, flags, given, write=write, from_diff=bool(changed))
         elif facts is None:
             raise SkillvowError("give a request, --facts, --path or --since")
         else:

@@ -23,8 +23,9 @@ def _between_schemas(book: Book, producer: Contract, consumer: Contract) -> Iter
         given, needed = book.schema(producer, "output"), book.schema(consumer, "input")
     except SkillvowError:
         return  # reported as contract-invalid
-    for doubt in doubts(given.inlined(), needed.inlined()) if given and needed else ():
-        assert needed
+    if not given or not needed:
+        return
+    for doubt in doubts(given.inlined, needed.inlined):
         what = f"`{doubt.field}`" if doubt.field else "the value"
         code, lead = ("handoff-mismatch", "") if doubt.certain else ("handoff-unchecked", "unchecked: ")
         message = f"{lead}in the output of '{producer.skill}', {what} {doubt.problem}"

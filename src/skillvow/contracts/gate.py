@@ -54,7 +54,7 @@ class Gate:
             schema = self.book.schema(contract, side)
         except SkillvowError:
             return None
-        return schema.inlined() if schema else None
+        return schema.inlined if schema else None
 
     def read(self, side: Side, text: str, path: str, first_line: int = 1) -> Payload:
         """A consumer sees its input as the producer's contract reads it."""

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
@@ -63,6 +64,7 @@ class Schema:
             message = f"{at}: {message}" if at else message
             yield finding("schema", document.path, document.line(*where), message, skill=skill, fix=fix, pointer=at)
 
+    @cached_property
     def inlined(self) -> Any:
         """The schema with each `$ref` replaced by its target. One that recurs or cannot be followed stays."""
         return _Inliner(self._load).inline(self.data, self.data, "", 0)

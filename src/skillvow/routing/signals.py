@@ -51,12 +51,11 @@ class Request:
         self.symbols = re.findall(
             r"\b\w+(?=\(\))|\b[a-z]+_[a-z_]+\b|\b[a-z]+[A-Z][a-z]\w*|\b[A-Z][a-z]+[A-Z][a-z]\w*", text
         )
-        clauses = (
-            part for sentence, _ in sentences(text) for part in re.split(r"[;:] |,? (?:and|then|but) |, ", sentence)
+        whole = [sentence for sentence, _ in sentences(text)]
+        clauses = (part for sentence in whole for part in re.split(r"[;:] |,? (?:and|then|but) |, ", sentence))
+        self._clauses, self._sentences = (
+            "\n".join(re.sub(_LEAD_IN, "", " ".join(tokens(part))) for part in parts) for parts in (clauses, whole)
         )
-        starts = [re.sub(_LEAD_IN, "", " ".join(tokens(clause))) for clause in clauses]
-        self._clauses = "\n".join(starts)
-        self._sentences = "\n".join(re.sub(_LEAD_IN, "", " ".join(tokens(sentence))) for sentence, _ in sentences(text))
 
     def matches(self, signal: Signal) -> Iterator[str]:
         """Each of the signal's words that the request holds, and one of its paths."""

@@ -51,8 +51,9 @@ def commit(
     """Apply the changes, and with them the pipeline's `progress` file. Returns the files that the user changed
     meanwhile; if there are any, nothing is applied."""
     before = {path: _digest(original(path)) for path in changes}
+    current = {path: _current(root, path) for path in (*changes, progress[0])}
     if conflicts := [
-        path for path, change in changes.items() if _current(root, path) not in (before[path], _digest(change.content))
+        path for path, change in changes.items() if current[path] not in (before[path], _digest(change.content))
     ]:
         files.write_all(
             root, {f"{KEPT}/{path}": change.content for path, change in changes.items() if change.content is not None}
@@ -70,7 +71,7 @@ def commit(
                 path,
                 mode | (mode & 0o444) >> 2 if change.executable else mode,
             )
-        moves.append(_Move(path, staged, _current(root, path)))
+        moves.append(_Move(path, staged, current[path]))
     files.write(root, _JOURNAL, state.encode(_Journal(1, moves)))
     return complete(root)
 
