@@ -37,7 +37,9 @@ def assert_evidence_is_whole(repo):
     assert row(verified, "sort-mail").tested.state == "current" and "evidence-unreadable" not in codes(verified)
 
 
-def test_a_full_disk(proven):
+def test_a_full_disk(proven, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # coverage could not write its data either
+
     def no_room():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
