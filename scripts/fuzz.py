@@ -14,15 +14,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["skillvow"]):
-    from skillvow.checks.project import Project
     from skillvow.contracts import expressions, fields, payload, reader, subtyping
     from skillvow.core import documents, errors, globs, json_reader, schemas, snapshot, worktree, yaml_reader
+    from skillvow.evals import golden
     from skillvow.evidence import attribution, junit, markers
     from skillvow.handoffs import assertions, page
+    from skillvow.project import Project
     from skillvow.routing import derivation, signals
-    from skillvow.standing.gates import github, recipes, shell
+    from skillvow.standing.ci import github, recipes, shell
     from skillvow.standing.verdict import derive
-    from skillvow.trials import golden
 
 STUDIO = Path(__file__).resolve().parent.parent / "examples/studio"
 SPLIT = ".claude/skills/split-epic"

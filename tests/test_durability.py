@@ -12,8 +12,8 @@ import pytest
 import skillvow
 from skillvow.api.opening import open_project
 from skillvow.core import state
-from skillvow.trials.drift.observations import Observation
-from skillvow.trials.recordings import Recording
+from skillvow.drift_monitor.observations import Observation
+from skillvow.evals.recordings import Recording
 
 from support import TOP, codes, row
 

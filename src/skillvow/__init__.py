@@ -6,13 +6,22 @@ package on every tool call of an agent.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skillvow.api.handing import handoff_check, new
-    from skillvow.api.maintaining import baseline, init, rename
-    from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
-    from skillvow.api.proving import check, docs, explain, verify
-    from skillvow.api.reporting import report
-    from skillvow.api.selecting import route, route_eval
-    from skillvow.api.testing import drift, record, run, test
+    from skillvow.api.baseline import baseline
+    from skillvow.api.check import check
+    from skillvow.api.contract import contract_check, contract_diff, contract_draft, contract_show
+    from skillvow.api.docs import docs
+    from skillvow.api.drift import drift
+    from skillvow.api.explain import explain
+    from skillvow.api.handoff import handoff_check
+    from skillvow.api.init import init
+    from skillvow.api.new import new
+    from skillvow.api.record import record
+    from skillvow.api.rename import rename
+    from skillvow.api.report import report
+    from skillvow.api.route import route, route_eval
+    from skillvow.api.run import run
+    from skillvow.api.test import test
+    from skillvow.api.verify import verify
     from skillvow.core.errors import SkillvowError
     from skillvow.core.findings import Finding
 
@@ -41,23 +50,42 @@ __all__ = [
     "verify",
 ]
 
-_HOMES = {
-    "api.maintaining": ("baseline", "init", "rename"),
-    "api.proving": ("check", "docs", "explain", "verify"),
-    "api.testing": ("drift", "run", "record", "test"),
-    "api.promising": ("contract_check", "contract_diff", "contract_draft", "contract_show"),
-    "api.handing": ("handoff_check", "new"),
-    "api.selecting": ("route", "route_eval"),
-    "api.reporting": ("report",),
-    "core.errors": ("SkillvowError",),
-    "core.findings": ("Finding",),
+_MODULES = {
+    "Finding": "core.findings",
+    "SkillvowError": "core.errors",
+    "baseline": "api.baseline",
+    "check": "api.check",
+    "contract_check": "api.contract",
+    "contract_diff": "api.contract",
+    "contract_draft": "api.contract",
+    "contract_show": "api.contract",
+    "docs": "api.docs",
+    "drift": "api.drift",
+    "explain": "api.explain",
+    "handoff_check": "api.handoff",
+    "init": "api.init",
+    "new": "api.new",
+    "record": "api.record",
+    "rename": "api.rename",
+    "report": "api.report",
+    "route": "api.route",
+    "route_eval": "api.route",
+    "run": "api.run",
+    "test": "api.test",
+    "verify": "api.verify",
 }
 
+if not TYPE_CHECKING:  # a type checker must not see this, or it would accept any name
 
-def __getattr__(name: str) -> object:
-    from importlib import import_module
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
 
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"skillvow.{module}"), name)
-    raise AttributeError(f"module 'skillvow' has no attribute '{name}'")
+        if name == "results":
+            return import_module("skillvow.results")
+        if name not in _MODULES:
+            raise AttributeError(f"module 'skillvow' has no attribute '{name}'")
+        return getattr(import_module(f"skillvow.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "results"]

@@ -2,8 +2,8 @@
 
 import os
 
-from skillvow.checks.project import Project
 from skillvow.core.snapshot import Snapshot
+from skillvow.project import Project
 
 PathLike = str | os.PathLike[str]
 

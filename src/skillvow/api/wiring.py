@@ -11,7 +11,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Inference, Similarity
 from skillvow.core.snapshot import Snapshot
 from skillvow.providers.judge import ModelJudge
-from skillvow.providers.runners import runner_for
+from skillvow.runners import runner_for
 
 
 def _semantic_model(snapshot: Snapshot, name: str) -> str | None:

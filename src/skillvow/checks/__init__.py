@@ -1,1 +1,1 @@
-"""Composes every static audit into `check`."""
+"""Every static audit, and the levels that findings end up with."""

@@ -4,18 +4,18 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
+from skillvow.checks.assets import missing_assets
+from skillvow.checks.clashes import drifted_mirrors, duplicate_names, listing_overflows
+from skillvow.checks.collisions import collisions
 from skillvow.checks.levels import settle
-from skillvow.checks.project import Project
+from skillvow.checks.links import broken_links
+from skillvow.checks.quirks import quirks
+from skillvow.checks.references import dangling, not_invocable
+from skillvow.checks.skill_files import file_faults, load_faults
+from skillvow.checks.trigger_tables import table_faults
 from skillvow.core.findings import Finding, Summary, unreadable
-from skillvow.routing.audit import table_faults
-from skillvow.routing.collisions import collisions
-from skillvow.skills.assets import missing_assets
-from skillvow.skills.clashes import drifted_mirrors, duplicate_names, listing_overflows
-from skillvow.skills.dangling import dangling, not_invocable
-from skillvow.skills.faults import file_faults, load_faults
-from skillvow.skills.links import broken_links
-from skillvow.skills.quirks import quirks
-from skillvow.skills.surfaces import other_names
+from skillvow.project import Project
+from skillvow.references.surfaces import other_names
 
 
 class Listed(Struct, frozen=True):
@@ -66,7 +66,7 @@ def _references(project: Project, former: Collection[str]) -> Iterator[Finding]:
 
 def _contracts(project: Project) -> Iterator[Finding]:
     if project.book.contracts or project.book.unreadable:
-        from skillvow.contracts.audit import contract_faults
+        from skillvow.checks.contracts import contract_faults
 
         yield from contract_faults(project.book, other_names(project.catalog, project.graph.surfaces))
 

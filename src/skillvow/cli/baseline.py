@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.maintaining import baseline
+from skillvow.api.baseline import baseline
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import baseline_lines

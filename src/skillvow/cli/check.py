@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.proving import check
+from skillvow.api.check import check
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.reports.standing_text import check_lines

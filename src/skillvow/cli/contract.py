@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.promising import contract_check, contract_diff, contract_draft, contract_show
+from skillvow.api.contract import contract_check, contract_diff, contract_draft, contract_show
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.proving import docs
+from skillvow.api.docs import docs
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import pages_lines

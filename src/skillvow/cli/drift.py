@@ -2,7 +2,7 @@ import os
 
 import click
 
-from skillvow.api.testing import drift
+from skillvow.api.drift import drift
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.proving import explain
+from skillvow.api.explain import explain
 from skillvow.cli.completion import skills_and_codes
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.handing import handoff_check
+from skillvow.api.handoff import handoff_check
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.reports.contract_text import verdict_lines

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.agents.hook import main
+from skillvow.integrations.hook import main
 
 
 @click.command("hook", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.maintaining import init
+from skillvow.api.init import init
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.reports.upkeep_text import init_lines

@@ -16,6 +16,6 @@ def command(path: str) -> None:
     """
     if find_spec("mcp") is None:
         raise SkillvowError("this needs the `mcp` extra: install skillvow again with [mcp] after its name or path")
-    from skillvow.agents.server import serve
+    from skillvow.integrations.mcp_server import serve
 
     serve(path)

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.handing import new
+from skillvow.api.new import new
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.handoffs.guide import guide

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.testing import record
+from skillvow.api.record import record
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.reports.evidence_text import result_lines

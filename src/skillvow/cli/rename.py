@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.maintaining import rename
+from skillvow.api.rename import rename
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show

@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.reporting import report
+from skillvow.api.report import report
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.core.text import count, printable

@@ -1,7 +1,7 @@
 import click
 import msgspec
 
-from skillvow.api.selecting import Routing, route_eval
+from skillvow.api.route import Routing, route_eval
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.core.errors import SkillvowError

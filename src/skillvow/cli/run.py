@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from skillvow.api.testing import run
+from skillvow.api.run import run
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show

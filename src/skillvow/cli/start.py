@@ -33,7 +33,7 @@ def run() -> None:
 
 
 def _verify(form: str) -> NoReturn:
-    from skillvow.api.proving import verify
+    from skillvow.api.verify import verify
     from skillvow.cli.output import show
     from skillvow.reports.standing_text import verify_lines
 

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from skillvow.api.testing import test
+from skillvow.api.test import test
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show

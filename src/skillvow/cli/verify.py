@@ -1,6 +1,6 @@
 import click
 
-from skillvow.api.proving import verify
+from skillvow.api.verify import verify
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.reports.standing_text import verify_lines

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillvow.contracts.book import Book
 from skillvow.contracts.fields import guarantees, parse_field
+from skillvow.contracts.index import Book
 from skillvow.contracts.model import Contract, FileRow
 from skillvow.contracts.subtyping import doubts
 from skillvow.core import globs

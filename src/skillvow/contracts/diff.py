@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from skillvow.contracts.book import Book
 from skillvow.contracts.compatibility import handoff_faults
+from skillvow.contracts.index import Book
 from skillvow.contracts.model import Contract, shown
 from skillvow.core.findings import Finding
 

@@ -10,7 +10,7 @@ from skillvow.contracts.spans import SPAN, as_glob
 from skillvow.core import globs
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import markdown_text
-from skillvow.skills.graph import Graph, Reference
+from skillvow.references.graph import Graph, Reference
 from skillvow.skills.model import Skill
 
 _WRITES = r"writ(?:e|es|ing|ten)|creat(?:e|es|ing)|sav(?:e|es|ing)|updat(?:e|es|ing)|append\w*|outputs?|edit|generates?"

@@ -11,7 +11,7 @@ from skillvow.core.text import one_line
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs.authoring_model import AssetGraph, Authoring, Part, structure
 from skillvow.handoffs.reading import at
-from skillvow.skills.faults import name_problem
+from skillvow.skills.names import name_problem
 
 REMARK = "A valid handoff shows that its structure is sound, not that any review or approval took place."
 _SKILL: Where = ("assetGraph", "skill")

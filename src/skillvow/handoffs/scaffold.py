@@ -12,7 +12,7 @@ from skillvow.core.text import one_line, printable
 from skillvow.handoffs.authoring import normal
 from skillvow.handoffs.authoring_model import Authoring, Promise, SupportingAsset
 from skillvow.handoffs.quoting import prose, yaml_string
-from skillvow.skills.hosts import SPEC_DESCRIPTION_LIMIT
+from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT
 
 _ON_UNKNOWN = {"ask": "ask the user", "report": "report it", "defer": "defer it and go on", "stop": "stop"}
 

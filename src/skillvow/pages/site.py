@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from skillvow.contracts.book import Book
+from skillvow.contracts.index import Book
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding

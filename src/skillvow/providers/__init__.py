@@ -1,1 +1,1 @@
-"""Everything that talks to a model: runners, the judge, embeddings and inference."""
+"""The judge, and local models for similarity and inference."""

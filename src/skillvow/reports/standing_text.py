@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from skillvow.checks.audit import Checked
+from skillvow.checks.skill_files import FIX
 from skillvow.core.findings import Finding
 from skillvow.core.text import count, one_line, printable, some
 from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
-from skillvow.skills.faults import FIX
 from skillvow.standing.explanation import Call, ExplainedRule, ExplainedSkill
 from skillvow.standing.model import Changes, SkillStanding, Verified
 from skillvow.standing.verdict import DEBTS

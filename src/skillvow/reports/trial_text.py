@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from skillvow.core.text import count, markdown_text, printable, some
+from skillvow.drift_monitor.alarms import Drift, changes
+from skillvow.drift_monitor.windows import Trend
+from skillvow.evals.session import TestRun
+from skillvow.pipeline.chain import PipelineRun
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.terminal import finding_lines, next_line, paint, status
-from skillvow.trials.drift.alarms import Drift, changes
-from skillvow.trials.drift.windows import Trend
-from skillvow.trials.pipeline import PipelineRun
-from skillvow.trials.session import TestRun
 
 LOG_MARK = "<!-- Kept by `skillvow drift --log`. -->"
 _COLUMNS = ("window", "closed", "asi", "consistency", "tools", "criteria", "boundary", "")

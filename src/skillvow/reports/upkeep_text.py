@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from skillvow.checks.baseline import Rebaselined
 from skillvow.core import paths
 from skillvow.core.text import count, printable
+from skillvow.maintenance.hook_install import SETTINGS
+from skillvow.maintenance.init import WORKFLOW, Initialised
+from skillvow.maintenance.rename.applying import Renamed
 from skillvow.pages.site import Pages
 from skillvow.reports.terminal import next_line, paint
-from skillvow.standing.adoption import WORKFLOW, Initialised
-from skillvow.standing.baseline import Rebaselined
-from skillvow.standing.hook_settings import SETTINGS
-from skillvow.standing.renaming.applying import Renamed
 
 
 def baseline_lines(done: Rebaselined) -> Iterator[str]:

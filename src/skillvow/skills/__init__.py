@@ -1,1 +1,1 @@
-"""Finding skills, the faults that stop one from working, and who references whom."""
+"""Finding skills: their copies, frontmatter and manifests."""

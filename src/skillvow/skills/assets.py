@@ -1,6 +1,5 @@
 """The shared contexts and lenses that a skill requires through its `renma.*` metadata."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import msgspec
@@ -8,7 +7,6 @@ import msgspec
 from skillvow.core import paths
 from skillvow.core.documents import strings
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill
@@ -53,13 +51,3 @@ class Assets:
                 return path
         declaring = self._declared.get(name.strip(), [])
         return next((p for base in paths.ancestors(seen_from) for p in declaring if paths.within(p, base)), None)
-
-
-def missing_assets(catalog: Catalog) -> Iterator[Finding]:
-    assets = Assets(catalog)
-    for skill in catalog.skills:
-        for key, name in required_assets(skill):
-            if assets.find(name, skill.source) is None:
-                message = f"requires '{name}', and no file has that path or declares that id"
-                line = max(skill.front.document.line("metadata", *at) for at in ([f"renma.{key}"], ["renma", key]))
-                yield finding("asset-missing", skill.source, line, message, skill=skill.id, subject=name)

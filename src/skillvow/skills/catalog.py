@@ -13,10 +13,10 @@ from skillvow.core.markdown import Markdown
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode, did_you_mean, encoding_of, some
 from skillvow.core.worktree import walk
+from skillvow.hosts.table import HOSTS
 from skillvow.skills.discovery import Discovery, is_vendored
 from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
 from skillvow.skills.grouping import group_copies, is_advisory, translated_shelves
-from skillvow.skills.hosts import HOSTS
 from skillvow.skills.model import SKILL, Copy, Skill, SkillFile
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.skills.hosts import BY_FOLDER, Host
+from skillvow.hosts.table import BY_FOLDER, Host
 from skillvow.skills.manifests import Plugin, Shipment, read_plugins
 from skillvow.skills.model import SKILL, Copy
 

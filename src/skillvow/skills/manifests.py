@@ -9,7 +9,7 @@ from skillvow.core import paths
 from skillvow.core.documents import Document, Where, listed, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.skills.hosts import HOSTS, Host
+from skillvow.hosts.table import HOSTS, Host
 
 
 class Shipment(Struct, frozen=True):

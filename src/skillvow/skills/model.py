@@ -8,8 +8,8 @@ from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
+from skillvow.hosts.table import Host
 from skillvow.skills.frontmatter import Frontmatter
-from skillvow.skills.hosts import Host
 from skillvow.skills.manifests import Plugin, Shipment
 
 SKILL = "SKILL.md"

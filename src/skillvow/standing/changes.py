@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 from functools import partial
 
-from skillvow.checks.project import Project
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.multisets import keyed, unmatched
+from skillvow.project import Project
 from skillvow.skills.model import Skill
 from skillvow.standing.model import Affected, Changes, Invocation, Shift, SkillStanding
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from skillvow.checks.project import Project
 from skillvow.core.findings import Finding
 from skillvow.core.rules import Level
+from skillvow.project import Project
 from skillvow.skills.model import Skill
 from skillvow.standing.model import SkillStanding
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from skillvow.checks.levels import setting
-from skillvow.checks.project import Project
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import command_for
 from skillvow.evidence.freshness import judge, weakest
 from skillvow.pages.projection import page_path
+from skillvow.project import Project
 from skillvow.skills.model import Skill
-from skillvow.standing.gates import github, gitlab
-from skillvow.standing.gates.tracer import Tracer
+from skillvow.standing.ci import github, gitlab
+from skillvow.standing.ci.tracer import Tracer
 from skillvow.standing.model import Documented, Enforced, Invocation, Tested, TestState, Used
 
 STANDING_RULES = ("untested", "unused", "failing")

@@ -3,15 +3,15 @@
 import os
 from collections.abc import Collection, Iterator
 
+from skillvow.checks import baseline
 from skillvow.checks.audit import audit
 from skillvow.checks.levels import settle
-from skillvow.checks.project import Project
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import command, some
 from skillvow.evidence import ledger
+from skillvow.project import Project
 from skillvow.skills.model import Skill
-from skillvow.standing import baseline
 from skillvow.standing.facts import Facts
 from skillvow.standing.model import SkillStanding, Standing, Tested, TestState
 

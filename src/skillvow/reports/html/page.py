@@ -12,14 +12,14 @@ from typing import Any
 
 import msgspec
 
-from skillvow.checks.project import Project
 from skillvow.contracts.model import shown
 from skillvow.core import state
 from skillvow.core.findings import Finding
+from skillvow.drift_monitor.alarms import alarms
+from skillvow.drift_monitor.windows import trend_of
+from skillvow.project import Project
 from skillvow.standing.model import Verified
 from skillvow.standing.verdict import DEBTS
-from skillvow.trials.drift.alarms import alarms
-from skillvow.trials.drift.windows import trend_of
 
 
 def _edges(project: Project, findings: list[Finding]) -> Iterator[dict[str, Any]]:

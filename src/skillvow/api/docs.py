@@ -1,0 +1,9 @@
+"""`docs`."""
+
+from skillvow.api.opening import PathLike, open_project
+from skillvow.pages.site import Pages
+
+
+def docs(path: PathLike = ".") -> Pages:
+    """Project a page for each skill. A page that was written by hand is left alone."""
+    return open_project(path).site.write()

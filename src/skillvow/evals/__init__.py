@@ -1,0 +1,1 @@
+"""Running and grading cases, and storing their results."""

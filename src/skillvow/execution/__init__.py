@@ -1,0 +1,1 @@
+"""A workspace, and one run of a skill in it."""

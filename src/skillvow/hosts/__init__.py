@@ -1,0 +1,1 @@
+"""What each agent host does with skills and hooks, as typed data."""

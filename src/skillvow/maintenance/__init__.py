@@ -1,0 +1,1 @@
+"""Commands that change a repository: `init`, hook installation, `check --fix` and `rename`."""

@@ -1,0 +1,1 @@
+"""`skillvow run`: a chain of skills, each held to its contract."""

@@ -1,0 +1,1 @@
+"""Which files name which skills."""

@@ -1,1 +1,0 @@
-"""Running skills: cases, tiers, pipelines and drift."""
