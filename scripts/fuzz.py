@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["skillvow"]):
     from skillvow.project import Project
     from skillvow.routing import derivation, signals
     from skillvow.standing.ci import github, recipes, shell
-    from skillvow.standing.verdict import derive
+    from skillvow.standing.verdict import derive_standings
 
 STUDIO = Path(__file__).resolve().parent.parent / "examples/studio"
 SPLIT = ".claude/skills/split-epic"
@@ -48,7 +48,7 @@ def in_repository(path, seed=None):
     """All of `verify`, with the input as one file of a small repository."""
 
     def verify(text):
-        derive(Project(snapshot.Snapshot(str(SCRATCH), InMemory(BRIEF | {path: text.encode()}))))
+        derive_standings(Project(snapshot.Snapshot(str(SCRATCH), InMemory(BRIEF | {path: text.encode()}))))
 
     return verify, seed or FILES[path].decode()
 
@@ -60,7 +60,7 @@ def small_parsers(text):
     list(shell.decisive_commands(text, errexit=True))
     list(recipes.recipe_scripts(text, []))
     list(recipes.tox_scripts(text, []))
-    fields.Fields(text).lacks(fields.parse_field(first) or fields.Field("bare", "a"))
+    fields.FileFields(text).lacks(fields.parse_field(first) or fields.Field("bare", "a"))
     for ending in ("py", "sh", "js", "rs"):
         list(markers.markers(text, f"a.{ending}"))
 
@@ -70,11 +70,11 @@ def english(text):
     golden.compare(text, "A book costs 5. It is not free.", None)
     page.read_page(text, markdown=len(text) % 2 == 0)
     own = signals.Signal((text[:20],), adds={"cmis": 5})
-    derivation.derive(signals.Request(text, ()), [own], [text[:9]], {})
+    derivation.derive_facts(signals.Request(text, ()), [own], [text[:9]], {})
 
 
 def compare_schemas(text):
-    pair = documents.listed(json_reader.read_json(text, "f").data)[:2]
+    pair = documents.as_list(json_reader.read_json(text, "f").data)[:2]
     if len(pair) == 2:
         subtyping.doubts(*(schemas.Schema(documents.Document(schema, "f")).inlined for schema in pair))
 
@@ -88,7 +88,7 @@ def report(text):
     (SCRATCH / "r.xml").write_text(text)
     for case in junit.read_report(str(SCRATCH / "r.xml"), "r.xml"):
         for path in ("a/b.py", "a/b.go", "a/b.rs", "a/b.js"):
-            attribution.TestFile(path, text).holds(case)
+            attribution.MarkedSource(path, text).holds(case)
 
 
 SCHEMA = CONTRACT.output.schema.data

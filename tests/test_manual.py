@@ -38,7 +38,7 @@ def test_every_code_has_its_entry_and_every_entry_its_code():
 
 def test_every_config_key_and_public_name_is_described():
     tables = msgspec.json.schema(Config)["$defs"]
-    keys = {key for name, table in tables.items() if name != "When" for key in table["properties"]}
+    keys = {key for name, table in tables.items() if name != "Conditions" for key in table["properties"]}
     assert [key for key in keys if not re.search(rf"`\[?{key}\]?`", page("config.md"))] == []
     assert [
         name

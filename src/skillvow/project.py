@@ -2,18 +2,18 @@
 
 from functools import cached_property
 
-from skillvow.cases.discovery import bound, find_cases
+from skillvow.cases.discovery import bind_case, find_cases
 from skillvow.cases.model import Case
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.ledger import Ledger
-from skillvow.pages.site import Site
-from skillvow.references.graph import Graph
-from skillvow.routing.table import Table, find_tables, read_table
+from skillvow.pages.site import SkillPages
+from skillvow.references.graph import ReferenceGraph
+from skillvow.routing.table import TriggerTable, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 
 
@@ -23,15 +23,15 @@ class Project:
         self.catalog = Catalog(snapshot)
 
     @cached_property
-    def graph(self) -> Graph:
-        graph = Graph(self.catalog)
+    def graph(self) -> ReferenceGraph:
+        graph = ReferenceGraph(self.catalog)
         for table in self.tables[0]:
             for name in table.rows:
                 graph.declare(name, table.document.path, table.document.line("skills", name))
         return graph
 
     @cached_property
-    def tables(self) -> tuple[list[Table], list[SkillvowError]]:
+    def tables(self) -> tuple[list[TriggerTable], list[SkillvowError]]:
         """The trigger tables, and why any other cannot be used."""
         tables, errors = [], []
         for path in find_tables(self.snapshot):
@@ -42,12 +42,12 @@ class Project:
         return tables, errors
 
     @cached_property
-    def book(self) -> Book:
-        return Book(self.catalog)
+    def contract_index(self) -> ContractIndex:
+        return ContractIndex(self.catalog)
 
     @cached_property
-    def site(self) -> Site:
-        return Site(self.book)
+    def site(self) -> SkillPages:
+        return SkillPages(self.contract_index)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -63,7 +63,7 @@ class Project:
 
     @cached_property
     def tests(self) -> list[BoundTest]:
-        return [*self.markers[0], *(bound(case, self.book) for case in self.cases[0])]
+        return [*self.markers[0], *(bind_case(case, self.contract_index) for case in self.cases[0])]
 
     @cached_property
     def cases(self) -> tuple[list[Case], list[SkillvowError]]:

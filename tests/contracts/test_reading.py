@@ -2,8 +2,8 @@ import pytest
 
 import skillvow
 from skillvow.contracts.expressions import CheckError, compile_error, holds
-from skillvow.contracts.fields import Fields, parse_field
-from skillvow.contracts.model import shown
+from skillvow.contracts.fields import FileFields, parse_field
+from skillvow.contracts.model import contract_view
 from skillvow.contracts.payload import read_payload
 from skillvow.contracts.reader import read_contract
 
@@ -38,7 +38,7 @@ the mail.
 
 
 def test_a_loosely_written_contract():
-    model = shown(read_contract(LOOSE, "CONTRACT.md", "mail", {"out": "sorted"}))
+    model = contract_view(read_contract(LOOSE, "CONTRACT.md", "mail", {"out": "sorted"}))
     assert (model.role, model.downstream) == ("Sorts the mail.", ["stamp"])
     assert (model.reads, model.writes, model.forbidden) == (
         ["in/*/bag-*.md", "rates.yaml"],
@@ -105,7 +105,7 @@ def test_a_payload_that_does_not_parse_names_its_line():
     ["> **Owner**: Desk", "- **Owner:** Desk (east)", "---\nowner: desk\n---", "| a | b |\n|-|-|\n| Owner | Desk |"],
 )
 def test_a_label_however_it_is_decorated(line):
-    assert [Fields(line).lacks(parse_field(field)) is None for field in ("Owner", "Owner: Desk", "Owner: Van")] == [
+    assert [FileFields(line).lacks(parse_field(field)) is None for field in ("Owner", "Owner: Desk", "Owner: Van")] == [
         True,
         True,
         False,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from skillvow.core.config import Semantic
+from skillvow.core.config import SemanticConfig
 from skillvow.evals.golden import compare
 from skillvow.providers.embeddings import Embeddings
 
@@ -46,7 +46,7 @@ JUNKED = [GOLDEN + JUNK * 2, GOLDEN + JUNK * 20]
 
 @pytest.fixture(scope="module")
 def model():
-    return Embeddings(Semantic().model)
+    return Embeddings(SemanticConfig().model)
 
 
 @pytest.mark.parametrize("text", HONEST, ids=range(len(HONEST)))

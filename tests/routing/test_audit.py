@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import skillvow
 from skillvow.checks.trigger_tables import table_faults
-from skillvow.core.config import Never
+from skillvow.core.config import NeverRule
 from skillvow.core.json_reader import read_json
-from skillvow.routing.facts import Facts
+from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.table import read_table
 
 from support import places
@@ -78,12 +78,12 @@ def test_the_audit_agrees_with_brute_force(rows, when):
             expected.add(("trigger-shadowed-row", line))
         elif any(meets(when, EVERY[n]) for n in own):
             expected.add(("trigger-invariant", line))
-    found = list(table_faults(table, [msgspec.convert({"skills": ["s"], "when": when}, Never)]))
+    found = list(table_faults(table, [msgspec.convert({"skills": ["s"], "when": when}, NeverRule)]))
     assert {(finding.code, finding.line) for finding in found} == expected
     assert all(meets(when, f.witness) and fires(rows[f.line - 1], f.witness) for f in found if f.witness)
     for n, facts in list(enumerate(EVERY))[::37]:
         first = [("s", str(line)) for line, own in enumerate(firing, 1) if n in own][:1]
-        assert list(table.select(Facts(**facts))) == first
+        assert list(table.select(RoutingFacts(**facts))) == first
 
 
 def test_a_witness_fires_in_route(studio):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks import baseline as baselines
-from skillvow.checks.audit import Checked, Listed, audit
+from skillvow.checks.audit import CheckResult, ListedSkill, audit
 from skillvow.checks.focus import focused_findings, focused_skills
 from skillvow.core.findings import Finding, summarise
 from skillvow.project import Project
@@ -16,7 +16,7 @@ def reported(project: Project, findings: list[Finding], baseline: bool) -> list[
     return focused_findings(project.catalog, baselines.apply(accepted, findings))
 
 
-def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> Checked:
+def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> CheckResult:
     """Find faults in the files at or below `path`. With `fix`, first repair those that have one right answer."""
     project = open_project(path)
     findings, repaired = reported(project, audit(project), baseline), []
@@ -27,5 +27,5 @@ def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> 
             project = open_project(path if os.path.lexists(path) else os.path.join(os.path.dirname(path), "SKILL.md"))
             findings = reported(project, audit(project), baseline)
         findings = [left_alone(project.catalog, finding) for finding in findings]
-    skills = [Listed(skill.id, skill.path) for skill in focused_skills(project.catalog)]
-    return Checked(skills, findings, summarise(findings), repaired)
+    skills = [ListedSkill(skill.id, skill.path) for skill in focused_skills(project.catalog)]
+    return CheckResult(skills, findings, summarise(findings), repaired)

@@ -4,28 +4,28 @@ import os
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks.levels import settle
+from skillvow.checks.levels import apply_levels
 from skillvow.contracts import diff, file_checks
 from skillvow.contracts.boundary import real_path
-from skillvow.contracts.checker import Gate
+from skillvow.contracts.checker import ContractChecker
 from skillvow.contracts.diff import ContractDiff
-from skillvow.contracts.draft import Drafted, draft_text
+from skillvow.contracts.draft import ContractDraft, draft_text
 from skillvow.contracts.index import contract_path
-from skillvow.contracts.model import ShownContract, Side, executable, shown
+from skillvow.contracts.model import ContractView, Side, contract_view, executable
 from skillvow.contracts.payload import Payload
 from skillvow.core import files, history
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
 from skillvow.core.payloads import read_argument
-from skillvow.core.text import command
+from skillvow.core.text import command_line
 from skillvow.core.verdict import Verdict, decide
 from skillvow.project import Project
 
 
-def contract_show(skill: str, *, path: PathLike = ".") -> ShownContract:
+def contract_show(skill: str, *, path: PathLike = ".") -> ContractView:
     """A skill's contract, as skillvow reads it."""
     project = open_project(path)
-    return shown(project.book.required(project.catalog.get(skill)))
+    return contract_view(project.contract_index.required(project.catalog.get(skill)))
 
 
 def contract_check(
@@ -41,14 +41,17 @@ def contract_check(
 ) -> Verdict:
     """Hold a contract against payloads, the files that it needs (`ready`), or the changes `since` a commit."""
     project = open_project(path)
-    contract, root = project.book.required(project.catalog.get(skill)), project.snapshot.root
+    contract, root = project.contract_index.required(project.catalog.get(skill)), project.snapshot.root
     given = {"--input": input, "--output": output, "--since": since}
     flags = [word for flag, value in given.items() if value is not None for word in (flag, os.fspath(value))]
     if not flags and not ready:
         raise SkillvowError("say what to check: --input, --output, --ready or --since")
     asked = wiring.judge_for(project.snapshot) if judge else None
-    gate = Gate(
-        project.book, contract, command("contract", "check", contract.skill, *flags, *["--ready"] * ready), asked
+    gate = ContractChecker(
+        project.contract_index,
+        contract,
+        command_line("contract", "check", contract.skill, *flags, *["--ready"] * ready),
+        asked,
     )
 
     def payload(side: Side, file: PathLike | None) -> Payload | None:
@@ -56,7 +59,7 @@ def contract_check(
 
     taken, made = payload("input", input), payload("output", output)
     changed = None if since is None else history.changed_since(root, since)
-    held = gate.hold(
+    evaluation = gate.evaluate(
         taken, made, changed, None if flags else [rule for rule in contract.rules if rule.stage == "input"]
     )
     named: tuple[tuple[Side, PathLike | None, Payload | None], ...] = (
@@ -65,30 +68,36 @@ def contract_check(
     )
     for side, file, given_payload in named:
         if file is not None and given_payload:
-            held.add(
+            evaluation.add(
                 file_checks.named_file(
                     contract, side, real_path(root, os.path.abspath(file)) or "", given_payload.text, gate.fix
                 )
             )
     if ready:
-        held.add(file_checks.readiness(root, contract))
+        evaluation.add(file_checks.readiness(root, contract))
     if changed is not None:
-        held.add(file_checks.trespasses(root, contract, changed, gate.fix))
-        held.add(file_checks.unkept_guarantees(contract, file_checks.written(root, contract, changed), gate.fix))
+        evaluation.add(file_checks.trespasses(root, contract, changed, gate.fix))
+        evaluation.add(file_checks.unkept_guarantees(contract, file_checks.written(root, contract, changed), gate.fix))
     data = {"input": taken and taken.document.data, "output": made and made.document.data}
-    return decide(data, settle(project.catalog, held.findings), held.unchecked, strict, executable(contract.rules))
+    return decide(
+        data,
+        apply_levels(project.catalog, evaluation.findings),
+        evaluation.unchecked,
+        strict,
+        executable(contract.rules),
+    )
 
 
 def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
     """What changed in each contract since a commit, and the consumers that this breaks."""
     project = open_project(path)
     with history.snapshot_at(project.snapshot, ref) as snapshot:
-        before = Project(snapshot).book
-        broken = settle(project.catalog, diff.newly_broken(before, project.book))
-        return ContractDiff(list(diff.changes(before, project.book)), ordered(broken))
+        before = Project(snapshot).contract_index
+        broken = apply_levels(project.catalog, diff.newly_broken(before, project.contract_index))
+        return ContractDiff(list(diff.changes(before, project.contract_index)), ordered(broken))
 
 
-def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> Drafted:
+def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> ContractDraft:
     """A first CONTRACT.md from what SKILL.md names. It is never written over one that has content."""
     project = open_project(path)
     found = project.catalog.get(skill)
@@ -100,4 +109,4 @@ def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> D
         if os.path.exists(file) and os.path.getsize(file):
             raise SkillvowError("exists already; --dry-run prints a draft without writing it", target)
         files.write_file(file, text, target)
-    return Drafted(found.id, target, text)
+    return ContractDraft(found.id, target, text)

@@ -9,14 +9,14 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.payloads import read_argument
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import command
+from skillvow.core.text import command_line
 from skillvow.core.verdict import Unchecked, Verdict, decide
 from skillvow.handoffs import authoring, authoring_model
-from skillvow.handoffs.citation import Answer, Citation
-from skillvow.handoffs.meanings import Meanings
+from skillvow.handoffs.citation import Answer, CitationChecker
+from skillvow.handoffs.meanings import ClaimModels
 from skillvow.handoffs.policy import policy_of
 from skillvow.handoffs.reading import read_document, read_schema
-from skillvow.handoffs.sites import Folder, Live
+from skillvow.handoffs.sites import LiveSite, LocalSite
 
 
 def handoff_check(
@@ -35,7 +35,7 @@ def handoff_check(
     document = read_document(os.fspath(file))
     given = {"--schema": schema, "--site": site, "--answer": answer}
     flags = [word for flag, value in given.items() if value is not None for word in (flag, os.fspath(value))]
-    fix = command("handoff", "check", os.fspath(file), *flags, *["--fetch"] * fetch)
+    fix = command_line("handoff", "check", os.fspath(file), *flags, *["--fetch"] * fetch)
     compiled = None if schema is None else read_schema(os.fspath(schema))
     findings = list(compiled.violations(document, fix=fix)) if compiled else []
     if compiled is None or mapping(document.data).get("schemaVersion") == authoring_model.VERSION:
@@ -52,12 +52,16 @@ def handoff_check(
             )
         return decide(document.data, findings, [], strict)
     pages = (
-        Live(policy, snapshot.config.citations.timeout) if fetch else None if site is None else Folder(os.fspath(site))
+        LiveSite(policy, snapshot.config.citations.timeout)
+        if fetch
+        else None
+        if site is None
+        else LocalSite(os.fspath(site))
     )
     similarity, inference = wiring.similarity_for(snapshot), wiring.inference_for(snapshot)
-    meanings = Meanings(similarity, inference) if similarity and inference else None
+    meanings = ClaimModels(similarity, inference) if similarity and inference else None
     said = None if answer is None else Answer(*read_argument(os.fspath(answer)))
-    remarks = list(Citation(document, policy, pages, said, meanings, fix).remarks())
+    remarks = list(CitationChecker(document, policy, pages, said, meanings, fix).remarks())
     findings += [remark for remark in remarks if isinstance(remark, Finding)]
     limit = [] if meanings else ["Without the semantic extra, a forbidden claim is found only in its own words."]
     return decide(document.data, findings, [r for r in remarks if isinstance(r, Unchecked)], strict, *limit)

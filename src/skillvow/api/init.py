@@ -11,23 +11,23 @@ from skillvow.core.config_reader import CONFIG
 from skillvow.core.roots import locate
 from skillvow.maintenance import init as scaffolding
 from skillvow.maintenance.hook_install import SETTINGS, add_hooks
-from skillvow.maintenance.init import Initialised
-from skillvow.standing.verdict import derive
+from skillvow.maintenance.init import InitResult
+from skillvow.standing.verdict import derive_standings
 
 
 def init(
     path: PathLike = ".", *, check_only: bool = False, source: str | None = None, hooks: str | None = None
-) -> Initialised:
+) -> InitResult:
     """Write a config, a CI workflow and a baseline of today's failures. Nothing is overwritten.
 
     With `hooks`, add `skillvow hook` to that host's settings instead.
     """
     if hooks:
         changed = add_hooks(locate(os.fspath(path))[0], hooks)
-        return Initialised([SETTINGS[hooks]] * changed, [SETTINGS[hooks]] * (not changed), 0, None)
+        return InitResult([SETTINGS[hooks]] * changed, [SETTINGS[hooks]] * (not changed), 0, None)
     project = open_project(path)
     root, source = project.snapshot.root, source or scaffolding.installed_from()
-    accepted = baselines.failures(audit(project) if check_only else derive(project)[1])
+    accepted = baselines.failures(audit(project) if check_only else derive_standings(project)[1])
     wanted: dict[str, str | bytes] = {
         CONFIG: scaffolding.CONFIG_TEXT,
         scaffolding.WORKFLOW: scaffolding.workflow_text(source, "check" if check_only else "verify"),
@@ -38,4 +38,4 @@ def init(
     kept = [name for name in wanted if os.path.lexists(os.path.join(root, name))]
     new = {name: content for name, content in wanted.items() if name not in kept}
     files.write_all(root, new)
-    return Initialised(list(new), kept, accepted.total() if baselines.PATH in new else 0, source)
+    return InitResult(list(new), kept, accepted.total() if baselines.PATH in new else 0, source)

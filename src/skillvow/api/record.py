@@ -5,15 +5,15 @@ import os
 from skillvow.api.opening import PathLike, open_project
 from skillvow.core.errors import SkillvowError
 from skillvow.evidence import recording
-from skillvow.evidence.results import Recorded
+from skillvow.evidence.results import RecordResult
 
 
-def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> Recorded:
+def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> RecordResult:
     """Take outcomes from JUnit reports. With `begin`, called before the tests run, take the digests instead."""
     if begin == bool(reports):
         raise SkillvowError("give either --begin or a report")
     project = open_project(path)
     if begin:
         recording.begin(project.markers[0], project.digests)
-        return Recorded([], [])
+        return RecordResult([], [])
     return recording.record([os.fspath(report) for report in reports], project.markers[0], project.digests)

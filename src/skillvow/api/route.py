@@ -14,19 +14,19 @@ from skillvow.core.payloads import read_argument
 from skillvow.core.protocols import Similarity
 from skillvow.core.snapshot import Snapshot
 from skillvow.routing import router
-from skillvow.routing.derivation import Move, derive
-from skillvow.routing.estimate import Estimate, estimate
-from skillvow.routing.facts import Facts, checked_facts
+from skillvow.routing.derivation import FactChange, derive_facts
+from skillvow.routing.estimate import RouteEvalResult, estimate
+from skillvow.routing.facts import RoutingFacts, checked_facts
 from skillvow.routing.queries import queries_of
 from skillvow.routing.ranking import Ranker
-from skillvow.routing.router import Routed
+from skillvow.routing.router import RouteResult
 from skillvow.routing.signals import Request, Signal, read_signals
-from skillvow.routing.table import Table, find_tables, read_table
+from skillvow.routing.table import TriggerTable, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 
-class Routing:
+class Router:
     """One project's table and descriptions, read once for any number of requests."""
 
     def __init__(self, path: PathLike, table: PathLike | None = None) -> None:
@@ -37,7 +37,7 @@ class Routing:
         except SkillvowError as error:
             raise SkillvowError(f"could not use this trigger table: {error.message}", error.path, error.line) from None
 
-    def _read_table(self, given: PathLike | None) -> Table | None:
+    def _read_table(self, given: PathLike | None) -> TriggerTable | None:
         found = find_tables(self.snapshot)
         if given is not None:
             table = read_table(read_json(*read_argument(os.fspath(given), limits.SOURCE_BYTES)))
@@ -74,13 +74,13 @@ class Routing:
         return [
             s
             for s in skills
-            if s.description and s.status not in retired and not s.front.flag("disable-model-invocation")
+            if s.description and s.status not in retired and not s.frontmatter.flag("disable-model-invocation")
         ]
 
     @cached_property
     def _without_rows(self) -> Ranker:
         ruled = {name for name, rows in self.table.rows.items() if rows} if self.table else set()
-        return self.ranker([s for s in self.pickable if ruled.isdisjoint((s.id, s.name, s.front.text("name")))])
+        return self.ranker([s for s in self.pickable if ruled.isdisjoint((s.id, s.name, s.frontmatter.text("name")))])
 
     def route(
         self,
@@ -91,18 +91,18 @@ class Routing:
         write: bool,
         why: str | None,
         top: int | None,
-    ) -> Routed:
-        table, moves = self.table, list[Move]()
+    ) -> RouteResult:
+        table, moves = self.table, list[FactChange]()
         given = checked_facts({} if facts is None else facts, table.flags if table else None)
         if request or files or since or write:
             changed = history.changed_since(self.snapshot.root, since) if since else []
             asked = Request(request, [*(file.replace("\\", "/") for file in files), *changed])
             flags = table.flags if table else None
-            known, moves = derive(asked, self._signals, flags, given, write=write, from_diff=bool(changed))
+            known, moves = derive_facts(asked, self._signals, flags, given, write=write, from_diff=bool(changed))
         elif facts is None:
             raise SkillvowError("give a request, --facts, --path or --since")
         else:
-            known = Facts(**given)
+            known = RoutingFacts(**given)
         selected = router.by_table(table, known) if table else []
         if request:
             selected += router.by_description(self._without_rows.rank(request), top)
@@ -110,7 +110,7 @@ class Routing:
         alone = (
             [] if table or request else ["there is no trigger table, and descriptions are ranked only for a request"]
         )
-        return Routed(table.level if table else "advisory", known, selected, moves, rows, self.remarks + alone)
+        return RouteResult(table.level if table else "advisory", known, selected, moves, rows, self.remarks + alone)
 
 
 def route(
@@ -124,14 +124,14 @@ def route(
     why: str | None = None,
     top: int | None = None,
     path: PathLike = ".",
-) -> Routed:
+) -> RouteResult:
     """The skills that apply to a task: by the trigger table, and by description for skills that have no rows."""
-    return Routing(path, table).route(request, facts and dict(facts), files, since, write, why, top)
+    return Router(path, table).route(request, facts and dict(facts), files, since, write, why, top)
 
 
-def route_eval(path: PathLike = ".") -> Estimate:
+def route_eval(path: PathLike = ".") -> RouteEvalResult:
     """Score each skill's trigger queries offline. The queries themselves are never indexed."""
-    routing = Routing(path)
+    routing = Router(path)
     queries = {skill: own for skill in routing.pickable if (own := queries_of(routing.snapshot, skill))}
     if not queries:
         raise SkillvowError('no skill has trigger queries: a list of {"query", "should_trigger"} in its evals/')

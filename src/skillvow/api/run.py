@@ -8,7 +8,7 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.core.errors import SkillvowError
 from skillvow.core.payloads import read_argument
 from skillvow.evals.session import NO_RUNNER
-from skillvow.pipeline.chain import Pipeline, PipelineRun
+from skillvow.pipeline.chain import Pipeline, RunResult
 from skillvow.runners import runner_for
 
 
@@ -20,7 +20,7 @@ def run(
     resume: bool = False,
     ask: Callable[[str], str] | None = None,
     path: PathLike = ".",
-) -> PipelineRun:
+) -> RunResult:
     """Run skills one after another, each gated by its contract. `ask` answers the `ask` recovery."""
     project = open_project(path)
     snapshot, ids = project.snapshot, [project.catalog.get(name).id for name in skills]

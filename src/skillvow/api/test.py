@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks.levels import settle
+from skillvow.checks.levels import apply_levels
 from skillvow.core import history, paths
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import count
-from skillvow.evals.case_eval import DEFAULT_RUNS, Bench
-from skillvow.evals.session import Session, TestRun, not_run
+from skillvow.evals.case_eval import DEFAULT_RUNS, EvalContext
+from skillvow.evals.session import EvalSession, TestRunResult, not_run
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import SETTINGS
 from skillvow.evidence.running import results_of
@@ -34,7 +34,7 @@ def test(
     dry_run: bool = False,
     progress: Callable[[int, int], None] | None = None,
     path: PathLike = ".",
-) -> TestRun:
+) -> TestRunResult:
     """Run the test files and cases that name these skills, or all, and put each outcome in the ledger."""
     if replay and (record or ablate or downstream):
         raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
@@ -52,11 +52,11 @@ def test(
         plan += [
             not_run(c, "skip", f"would make {count(runs or c.runs or DEFAULT_RUNS, 'run')} with {agent}") for c in cases
         ]
-        return TestRun([], [], plan, None, False)
+        return TestRunResult([], [], plan, None, False)
     judge = wiring.judge_for(project.snapshot) if cases and not replay else None
     similarity = wiring.similarity_for(project.snapshot)
-    bench = Bench(
-        project.book,
+    context = EvalContext(
+        project.contract_index,
         project.digests,
         project.ledger,
         settings,
@@ -69,10 +69,12 @@ def test(
         downstream,
     )
     agent_runner = runner_for(settings) if settings and cases and not replay else None
-    done = Session(bench, agent_runner, max_cost, lambda: judge.cost if judge else 0).run(
+    done = EvalSession(context, agent_runner, max_cost, lambda: judge.cost if judge else 0).run(
         tests, cases, jobs, progress or _quiet
     )
-    return TestRun(settle(project.catalog, done.findings), done.skills, done.results, done.cost, done.interrupted)
+    return TestRunResult(
+        apply_levels(project.catalog, done.findings), done.skills, done.results, done.cost, done.interrupted
+    )
 
 
 def _quiet(_done: int, _total: int) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from skillvow.cases.model import Case
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.evidence.bindings import BoundTest
@@ -79,9 +79,9 @@ def _owners(catalog: Catalog, path: str, stated: Any) -> tuple[Skill, ...]:
     return tuple([skill for skill in shipped if skill.name == plugin.name] or shipped)
 
 
-def bound(case: Case, book: Book) -> BoundTest:
+def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
     """The case as a test, with its fixtures, the contracts downstream and the runner's and judge's settings."""
-    snapshot, config = book.snapshot, book.catalog.config
+    snapshot, config = contract_index.snapshot, contract_index.catalog.config
     named = [material.path for material in (case.input, case.golden) if material]
     named += [source + "/" * snapshot.is_folder(source) for source, _ in case.fixtures]
     scripts = [
@@ -91,6 +91,8 @@ def bound(case: Case, book: Book) -> BoundTest:
         for word in settings.command
         if snapshot.is_file(word)
     ]
-    downstream = [contract.path for contract in book.consumers(case.skill)] if case.should_trigger is None else []
+    downstream = (
+        [contract.path for contract in contract_index.consumers(case.skill)] if case.should_trigger is None else []
+    )
     also = (*case.sources, *named, *downstream, *scripts, f"{SETTINGS}runner", f"{SETTINGS}judge")
     return BoundTest(case.path, case.skills, case.id, also)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from skillvow.skills.model import Skill
 
 
-class Material(Struct, frozen=True):
+class CaseText(Struct, frozen=True):
     """Text that a case holds itself, or the file that it names."""
 
     path: str
@@ -31,8 +31,8 @@ class Case(Struct, frozen=True, eq=False):
     line: int
     prompt: str
     invoke: bool = True
-    input: Material | None = None
-    golden: Material | None = None
+    input: CaseText | None = None
+    golden: CaseText | None = None
     fixtures: tuple[tuple[str, str], ...] = ()
     """Each file or folder, and where the prompt expects it."""
     setup: str | None = None

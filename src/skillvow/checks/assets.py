@@ -13,5 +13,7 @@ def missing_assets(catalog: Catalog) -> Iterator[Finding]:
         for key, name in required_assets(skill):
             if assets.find(name, skill.source) is None:
                 message = f"requires '{name}', and no file has that path or declares that id"
-                line = max(skill.front.document.line("metadata", *at) for at in ([f"renma.{key}"], ["renma", key]))
+                line = max(
+                    skill.frontmatter.document.line("metadata", *at) for at in ([f"renma.{key}"], ["renma", key])
+                )
                 yield finding("asset-missing", skill.source, line, message, skill=skill.id, subject=name)

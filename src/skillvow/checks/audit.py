@@ -7,7 +7,7 @@ from msgspec import Struct
 from skillvow.checks.assets import missing_assets
 from skillvow.checks.clashes import drifted_mirrors, duplicate_names, listing_overflows
 from skillvow.checks.collisions import collisions
-from skillvow.checks.levels import settle
+from skillvow.checks.levels import apply_levels
 from skillvow.checks.links import broken_links
 from skillvow.checks.quirks import quirks
 from skillvow.checks.references import dangling, not_invocable
@@ -18,13 +18,13 @@ from skillvow.project import Project
 from skillvow.references.surfaces import other_names
 
 
-class Listed(Struct, frozen=True):
+class ListedSkill(Struct, frozen=True):
     id: str
     path: str
 
 
-class Checked(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
-    skills: list[Listed]
+class CheckResult(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
+    skills: list[ListedSkill]
     findings: list[Finding]
     summary: Summary
     repaired: list[str]
@@ -32,7 +32,7 @@ class Checked(Struct, frozen=True, tag_field="schema", tag="skillvow.check.v1"):
 
 def audit(project: Project, former: Collection[str] = ()) -> list[Finding]:
     """`former` names skills that an earlier commit had."""
-    return settle(
+    return apply_levels(
         project.catalog,
         _once([*_skills(project), *_references(project, former), *_contracts(project), *_routing(project)]),
     )
@@ -65,10 +65,10 @@ def _references(project: Project, former: Collection[str]) -> Iterator[Finding]:
 
 
 def _contracts(project: Project) -> Iterator[Finding]:
-    if project.book.contracts or project.book.unreadable:
+    if project.contract_index.contracts or project.contract_index.unreadable:
         from skillvow.checks.contracts import contract_faults
 
-        yield from contract_faults(project.book, other_names(project.catalog, project.graph.surfaces))
+        yield from contract_faults(project.contract_index, other_names(project.catalog, project.graph.surfaces))
 
 
 def _routing(project: Project) -> Iterator[Finding]:

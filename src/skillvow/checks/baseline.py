@@ -16,7 +16,7 @@ Key = tuple[str, str, str]
 """A code, a path and a subject. Never a line or a message, which change while the debt stays."""
 
 
-class Rebaselined(Struct, frozen=True, tag_field="schema", tag="skillvow.baseline.v1"):
+class BaselineResult(Struct, frozen=True, tag_field="schema", tag="skillvow.baseline.v1"):
     accepted: int
     dropped: int
     added: int
@@ -24,16 +24,16 @@ class Rebaselined(Struct, frozen=True, tag_field="schema", tag="skillvow.baselin
     """Failures that it does not accept, and could."""
 
 
-class _Entry(Struct, frozen=True):
+class _BaselineEntry(Struct, frozen=True):
     code: str
     path: str
     subject: str
     count: int
 
 
-class _File(Struct, frozen=True):
+class _BaselineFile(Struct, frozen=True):
     version: Literal[1]
-    entries: list[_Entry]
+    entries: list[_BaselineEntry]
 
 
 def key_of(finding: Finding) -> Key:
@@ -47,7 +47,7 @@ def _can_be_accepted(finding: Finding) -> bool:
 def read(snapshot: Snapshot) -> Counter[Key]:
     if not snapshot.is_file(PATH):
         return Counter()
-    entries = state.decode(snapshot.text(PATH, limits.PAYLOAD_BYTES), PATH, _File).entries
+    entries = state.decode(snapshot.text(PATH, limits.PAYLOAD_BYTES), PATH, _BaselineFile).entries
     return Counter({(entry.code, entry.path, entry.subject): entry.count for entry in entries})
 
 
@@ -56,7 +56,9 @@ def failures(findings: list[Finding]) -> Counter[Key]:
 
 
 def encode(accepted: Counter[Key]) -> bytes:
-    return state.encode(_File(1, [_Entry(*key, count) for key, count in sorted(accepted.items()) if count > 0]))
+    return state.encode(
+        _BaselineFile(1, [_BaselineEntry(*key, count) for key, count in sorted(accepted.items()) if count > 0])
+    )
 
 
 def apply(accepted: Counter[Key], findings: list[Finding]) -> list[Finding]:

@@ -16,13 +16,13 @@ def duplicate_names(catalog: Catalog) -> Iterator[Finding]:
         for file in skill.files:
             copy = next(copy for copy in skill.copies if copy.file == file.path)
             holder = catalog.owner(file.folder) if file.folder else None
-            if not file.advisory and (name := file.front.text("name")):
-                claims[holder.folder if holder and holder.folder else copy.shelf, name].append((skill, file))
+            if not file.advisory and (name := file.frontmatter.text("name")):
+                claims[holder.folder if holder and holder.folder else copy.skills_dir, name].append((skill, file))
     for (_, name), claimants in claims.items():
         (_, first), *others = sorted(claimants, key=lambda claim: claim[0].name != name)
         for skill, file in others:
             message = f"claims the name '{name}', as {first.path} does"
-            line = file.front.document.line("name")
+            line = file.frontmatter.document.line("name")
             yield finding("duplicate-name", file.path, line, message, skill=skill.id, subject=name)
 
 
@@ -41,7 +41,7 @@ def drifted_mirrors(skill: Skill) -> Iterator[Finding]:
 
 def _comparable(file: SkillFile) -> Iterator[tuple[str, int]]:
     """The body's lines with their numbers, without spacing and comments."""
-    first = file.markdown.text.count("\n", 0, file.front.body) + 1
+    first = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
     for number, line in enumerate(map(str.strip, file.body.split("\n")), first):
         if line and not (line.startswith("<!--") and line.endswith("-->")):
             yield line, number
@@ -66,20 +66,20 @@ def listing_overflows(catalog: Catalog) -> Iterator[Finding]:
                 else copy.hosts
             ):
                 unlisted = host is CLAUDE and (
-                    skill.front.flag("disable-model-invocation") or "paths" in skill.front.data
+                    skill.frontmatter.flag("disable-model-invocation") or "paths" in skill.frontmatter.data
                 )
                 if host.listing_budget and copy.file and not unlisted:
                     plugin = next((plugin.name for plugin, _ in copy.shipped if plugin.host is host), None)
-                    shelves[host][f"plugin {plugin}" if plugin else copy.shelf][skill] = min(
+                    shelves[host][f"plugin {plugin}" if plugin else copy.skills_dir][skill] = min(
                         size, host.description_limit
                     )
     for host, by_shelf in shelves.items():
-        where, sizes = max(by_shelf.items(), key=lambda shelf: sum(shelf[1].values()))
+        where, sizes = max(by_shelf.items(), key=lambda skills_dir: sum(skills_dir[1].values()))
         if (total := sum(sizes.values())) > (host.listing_budget or 0):
             longest = max(sizes, key=lambda skill: sizes[skill])
             message = (
                 f"the {len(sizes)} skills of {where} need {total:,} characters, and {host.title} lists about "
                 f"{host.listing_budget:,} by default, so some lose their description; this one is the longest"
             )
-            line = longest.front.document.line("description")
+            line = longest.frontmatter.document.line("description")
             yield finding("listing-overflow", longest.source, line, message, subject=host.title)

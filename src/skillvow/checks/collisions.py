@@ -24,18 +24,20 @@ def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
     """One finding for each skill that collides with an earlier one."""
     listed = list(filter(_competes, skills))
     words = [frozenset(content_stems(skill.description)) - _ROUTINE for skill in listed]
-    holders = Counter(word for held in words for word in held)
+    holders = Counter(word for evaluation in words for word in evaluation)
     weight = {word: math.log(1 + (len(listed) + 10) / count) for word, count in holders.items()}
-    totals = [sum(map(weight.__getitem__, held)) for held in words]
+    totals = [sum(map(weight.__getitem__, evaluation)) for evaluation in words]
     seen: dict[str, list[int]] = defaultdict(list)
-    for number, held in enumerate(words):
+    for number, evaluation in enumerate(words):
         candidates = set()
-        shared_words = sorted((word for word in held if holders[word] > 1), key=lambda word: (holders[word], word))
-        for word in shared_words[:_RAREST] if len(held) > 2 else ():
+        shared_words = sorted(
+            (word for word in evaluation if holders[word] > 1), key=lambda word: (holders[word], word)
+        )
+        for word in shared_words[:_RAREST] if len(evaluation) > 2 else ():
             candidates.update(seen[word][-_NEIGHBOURS:])
             seen[word].append(number)
         for other in sorted(candidates):
-            if len(shared := held & words[other]) * 4 < len(held):
+            if len(shared := evaluation & words[other]) * 4 < len(evaluation):
                 continue
             common = sum(map(weight.__getitem__, shared))
             skill, rival = listed[number], listed[other]
@@ -44,10 +46,10 @@ def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
             if (
                 alike
                 and common >= _COVERED * min(totals[number], totals[other])
-                and not _told_apart(skill, rival, held, words[other])
+                and not _told_apart(skill, rival, evaluation, words[other])
             ):
                 message = f"an agent cannot tell this description from that of '{rival.id}' ({rival.source})"
-                line = skill.front.document.line("description")
+                line = skill.frontmatter.document.line("description")
                 yield finding("description-collision", skill.source, line, message, skill=skill.id, subject=rival.id)
                 break
 
@@ -56,7 +58,7 @@ def _competes(skill: Skill) -> bool:
     """Whether an agent is meant to pick it by its description."""
     is_loaded = bool(skill.files) and not skill.files[0].advisory
     is_retired = not skill.active or re.match(r"(?i)\W*deprecated\b(?! \w)", skill.description)
-    return is_loaded and not is_retired and not skill.front.flag("disable-model-invocation")
+    return is_loaded and not is_retired and not skill.frontmatter.flag("disable-model-invocation")
 
 
 def _told_apart(one: Skill, other: Skill, ours: frozenset[str], theirs: frozenset[str]) -> bool:

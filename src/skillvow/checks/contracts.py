@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from skillvow.checks.references import unknown_skill
-from skillvow.contracts.checker import Gate, rule_faults
+from skillvow.contracts.checker import ContractChecker, rule_faults
 from skillvow.contracts.compatibility import handoff_faults
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, Side
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
@@ -19,28 +19,28 @@ _LEFT_IN = (
 )
 
 
-def contract_faults(book: Book, other_names: set[str]) -> Iterator[Finding]:
+def contract_faults(contract_index: ContractIndex, other_names: set[str]) -> Iterator[Finding]:
     """`other_names` are the repository's own commands and agents, which may be neighbours too."""
-    yield from (unreadable(error, skill.id) for skill, error in book.unreadable.items())
-    for contract in book.contracts.values():
-        yield from _invalid(book, contract)
+    yield from (unreadable(error, skill.id) for skill, error in contract_index.unreadable.items())
+    for contract in contract_index.contracts.values():
+        yield from _invalid(contract_index, contract)
         yield from _conflicts(contract)
-        yield from _placeholders(book, contract)
+        yield from _placeholders(contract_index, contract)
         for side in _SIDES:
-            yield from _examples(book, contract, side)
-            for name, line in contract.half(side).neighbours.items():
-                elsewhere = name in other_names or name in BUNDLED or book.catalog.is_external(name)
-                if not book.catalog.resolve(name) and not elsewhere:
+            yield from _examples(contract_index, contract, side)
+            for name, line in contract.for_side(side).neighbours.items():
+                elsewhere = name in other_names or name in BUNDLED or contract_index.catalog.is_external(name)
+                if not contract_index.catalog.resolve(name) and not elsewhere:
                     verb = "receives from" if side == "input" else "hands off to"
-                    yield unknown_skill(book.catalog, name, contract.path, line, contract.skill, verb)
-    yield from handoff_faults(book)
+                    yield unknown_skill(contract_index.catalog, name, contract.path, line, contract.skill, verb)
+    yield from handoff_faults(contract_index)
 
 
-def _invalid(book: Book, contract: Contract) -> Iterator[Finding]:
+def _invalid(contract_index: ContractIndex, contract: Contract) -> Iterator[Finding]:
     errors = list(contract.errors)
     for side in _SIDES:
         try:
-            book.schema(contract, side)
+            contract_index.schema(contract, side)
         except SkillvowError as error:
             errors.append(error)
     yield from (unreadable(error, contract.skill, "contract-invalid") for error in errors)
@@ -54,8 +54,8 @@ def _conflicts(contract: Contract) -> Iterator[Finding]:
             yield finding("contract-conflict", contract.path, line, message, skill=contract.skill, subject=glob)
 
 
-def _placeholders(book: Book, contract: Contract) -> Iterator[Finding]:
-    markdown, seen = book.snapshot.markdown(contract.path), set()
+def _placeholders(contract_index: ContractIndex, contract: Contract) -> Iterator[Finding]:
+    markdown, seen = contract_index.snapshot.markdown(contract.path), set()
     for match in re.finditer(_LEFT_IN, markdown.text):
         region = markdown.region(match.start())
         if match[0] not in seen and (region == "prose" or (region == "span" and match["sure"])):
@@ -64,16 +64,16 @@ def _placeholders(book: Book, contract: Contract) -> Iterator[Finding]:
             yield finding("contract-placeholder", contract.path, line, message, skill=contract.skill, subject=match[0])
 
 
-def _examples(book: Book, contract: Contract, side: Side) -> Iterator[Finding]:
-    gate = Gate(book, contract, "skillvow check")
-    for example in contract.half(side).examples:
+def _examples(contract_index: ContractIndex, contract: Contract, side: Side) -> Iterator[Finding]:
+    gate = ContractChecker(contract_index, contract, "skillvow check")
+    for example in contract.for_side(side).examples:
         try:
             payload = gate.read(side, example.text, contract.path, example.line)
         except SkillvowError as error:
             yield unreadable(error, contract.skill, "contract-example")
             continue
-        held = gate.hold(payload, None) if side == "input" else gate.hold(None, payload)
-        broken = [found for found in held.findings if found.code in ("schema", "hard-constraint")]
+        evaluation = gate.evaluate(payload, None) if side == "input" else gate.evaluate(None, payload)
+        broken = [found for found in evaluation.findings if found.code in ("schema", "hard-constraint")]
         # A rule often restates the schema, and one wrong value is one fault.
         for found in [found for found in broken if found.code == "schema"] or broken:
             line = max(found.line, example.line) if found.code == "schema" else example.line

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from skillvow.core import globs, paths
-from skillvow.core.config import Config, Setting
+from skillvow.core.config import Config, LevelSetting
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
@@ -15,7 +15,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 
-def setting(config: Config, code: str, skill: str | None, *places: str) -> Setting | None:
+def setting(config: Config, code: str, skill: str | None, *places: str) -> LevelSetting | None:
     """What `[rules]` says. A glob names a skill's id or a path; it beats a plain setting, and the last one wins."""
     plain = config.rules.get(code)
     chosen = None if isinstance(plain, dict) else plain
@@ -27,7 +27,7 @@ def setting(config: Config, code: str, skill: str | None, *places: str) -> Setti
     return chosen
 
 
-def settle(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
+def apply_levels(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
     settled = []
     ignores: dict[str, set[tuple[int, str]]] = {}
     for found in findings:

@@ -29,12 +29,12 @@ def broken_links(catalog: Catalog, pages: list[tuple[Skill, SkillFile, str]]) ->
             continue  # the reference scan reports it
         is_blank = not file.hosts and re.fullmatch(_BLANK_SKILL, paths.name(file.folder))
         if not (is_blank or is_template(path, file.folder) or paths.name(path).upper().startswith("CHANGELOG")):
-            found += _Page(catalog, skill, file, path).faults(markdown)
+            found += _PageLinks(catalog, skill, file, path).faults(markdown)
     generated = catalog.snapshot.ignored(target for _, target in found)
     return (fault for fault, target in found if target not in generated)
 
 
-class _Page:
+class _PageLinks:
     def __init__(self, catalog: Catalog, skill: Skill, file: SkillFile, path: str) -> None:
         self.catalog, self.skill, self.file, self.path = catalog, skill, file, path
         self.exists = catalog.snapshot.exists
@@ -48,7 +48,7 @@ class _Page:
         # Parsing is the slow part, so it waits for something that looks like a link to a missing file.
         if not any(self.missing(match[1].strip("<>")) for match in _CANDIDATE.finditer(markdown.text)):
             return
-        first = markdown.line(self.file.front.body) if self.path == self.file.path else 1
+        first = markdown.line(self.file.frontmatter.body) if self.path == self.file.path else 1
         for link, line in markdown.links():
             if line >= first and (target := self.missing(link)):
                 code, message = self.fault(link, target)

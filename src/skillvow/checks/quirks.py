@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from skillvow.core.findings import Finding, finding
-from skillvow.core.text import slips
+from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.table import CLAUDE, KEYS, consequence
 from skillvow.skills.model import Skill, SkillFile
 
@@ -16,7 +16,7 @@ _ARGUMENT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
 
 
 def quirks(skill: Skill, file: SkillFile) -> Iterator[Finding]:
-    if file.error or file.front.missing:
+    if file.error or file.frontmatter.missing:
         return
     found = [*_frontmatter(file), *(_claude(skill, file) if CLAUDE in file.hosts else ())]
     for subject, line, message in found:
@@ -25,7 +25,7 @@ def quirks(skill: Skill, file: SkillFile) -> Iterator[Finding]:
 
 
 def _frontmatter(file: SkillFile) -> Iterator[Quirk]:
-    data, line = file.front.data, file.front.document.line
+    data, line = file.frontmatter.data, file.frontmatter.document.line
     if not file.markdown.text.startswith("---\n"):
         yield "fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter"
     if isinstance(data.get("argument-hint"), list):
@@ -44,23 +44,23 @@ def _slipped(key: str, real: str) -> bool:
     typed, wanted = (word.lower().replace("-", "").replace("_", "") for word in (key, real))
     if typed.removesuffix("s") == wanted.removesuffix("s") or typed == "content":
         return typed == wanted or len(wanted) >= 10  # `models` and `content` are words that a team may well use
-    return slips(typed, wanted) and (len(wanted) >= 7 or sorted(typed) == sorted(wanted))
+    return is_one_typo_apart(typed, wanted) and (len(wanted) >= 7 or sorted(typed) == sorted(wanted))
 
 
 def _claude(skill: Skill, file: SkillFile) -> Iterator[Quirk]:
-    markdown, front = file.markdown, file.front
+    markdown, frontmatter = file.markdown, file.frontmatter
     in_project = any(copy.file == file.path and CLAUDE in copy.hosts and not copy.shipped for copy in skill.copies)
     if in_project and skill.name in CLAUDE.bundled:
-        yield "built-in", front.document.line("name"), f"replaces the /{skill.name} that Claude Code ships"
-    takes_arguments = "argument-hint" in front.data or "arguments" in front.data
-    for match in _ARGUMENT.finditer(markdown.text, front.body):
+        yield "built-in", frontmatter.document.line("name"), f"replaces the /{skill.name} that Claude Code ships"
+    takes_arguments = "argument-hint" in frontmatter.data or "arguments" in frontmatter.data
+    for match in _ARGUMENT.finditer(markdown.text, frontmatter.body):
         could_be_meant = len(match[0]) == 2 and (takes_arguments or match[0] in ("$0", "$1"))
         if not could_be_meant and markdown.region(match.start()) == "prose":
             message = f"`{match[0]}` is not escaped{consequence([CLAUDE], 'arguments')}. Write `\\{match[0]}`"
             yield "argument", markdown.line(match.start()), message
             break
     if "!`" in markdown.text:
-        for match in re.compile(r"!`(?<=[\s`]!`)").finditer(markdown.text, front.body):
+        for match in re.compile(r"!`(?<=[\s`]!`)").finditer(markdown.text, frontmatter.body):
             if markdown.region(match.start()) == "span":
                 yield (
                     "shell",

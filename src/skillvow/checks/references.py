@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.core.markdown import Markdown
-from skillvow.references.graph import Graph, Reference
+from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent, around
 from skillvow.skills.catalog import Catalog
 
@@ -22,7 +22,7 @@ def unknown_skill(
     return finding(code, path, line, message, skill=skill, subject=name)
 
 
-def dangling(graph: Graph, former: Collection[str]) -> Iterator[Finding]:
+def dangling(graph: ReferenceGraph, former: Collection[str]) -> Iterator[Finding]:
     """`former` holds names that a page, the ledger or an earlier commit shows to have been skills."""
     catalog, intent = graph.catalog, Intent(graph)
     yield from _unshipped(catalog)
@@ -43,18 +43,18 @@ def dangling(graph: Graph, former: Collection[str]) -> Iterator[Finding]:
 def _unshipped(catalog: Catalog) -> Iterator[Finding]:
     """`"skills": "./skills/"` is boilerplate in a plugin that has none, and names no skill."""
     for plugin in catalog.plugins:
-        for shipment in plugin.shipments:
-            name = paths.name(shipment.written.removesuffix("SKILL.md").rstrip("/"))
-            if shipment.folder is None and name != "skills" and not catalog.is_external(name):
-                message = f"ships {shipment.written}, which does not exist"
-                line = plugin.manifest.line(*shipment.where)
+        for entry in plugin.entries:
+            name = paths.name(entry.written.removesuffix("SKILL.md").rstrip("/"))
+            if entry.folder is None and name != "skills" and not catalog.is_external(name):
+                message = f"ships {entry.written}, which does not exist"
+                line = plugin.manifest.line(*entry.where)
                 yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name)
 
 
-def not_invocable(graph: Graph) -> Iterator[Finding]:
+def not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:
     for target, references in graph.callers.items():
         hosts = [host for file in target.files for host in file.hosts]
-        if not target.front.flag(_USER_ONLY) or (hosts and not any(_USER_ONLY in host.keys for host in hosts)):
+        if not target.frontmatter.flag(_USER_ONLY) or (hosts and not any(_USER_ONLY in host.keys for host in hosts)):
             continue
         for reference in references:
             if reference.caller and _tells_model(graph.catalog.snapshot.markdown(reference.path), reference):

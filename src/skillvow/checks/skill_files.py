@@ -39,32 +39,32 @@ Fault = tuple[str, int | None, str, bool]
 
 
 def _faults(file: SkillFile) -> Iterator[Fault]:
-    front = file.front
+    frontmatter = file.frontmatter
     if file.bom:
         effect = consequence(file.hosts, "bom")
         message = f"starts with a byte-order mark{effect or ', which makes Codex drop a skill'}"
         yield "skill-not-loaded" if DROPS in effect else "host-quirk", 1, message, True
-    if front.missing:
-        yield "frontmatter-missing", 1, front.missing + consequence(file.hosts, "no-frontmatter"), False
-    elif front.error:
+    if frontmatter.missing:
+        yield "frontmatter-missing", 1, frontmatter.missing + consequence(file.hosts, "no-frontmatter"), False
+    elif frontmatter.error:
         yield _yaml_fault(file)
     else:
         yield from _name(file)
         yield from _description(file)
-        closed = front.flag("disable-model-invocation") and front.flag("user-invocable") is False
+        closed = frontmatter.flag("disable-model-invocation") and frontmatter.flag("user-invocable") is False
         if closed and (effect := consequence(file.hosts, "flags")):
             message = f"sets `disable-model-invocation: true` and `user-invocable: false`{effect}"
-            yield "skill-not-loaded", front.document.line("user-invocable"), message, False
+            yield "skill-not-loaded", frontmatter.document.line("user-invocable"), message, False
 
 
 def _yaml_fault(file: SkillFile) -> Fault:
-    error = file.front.error
+    error = file.frontmatter.error
     assert error is not None
     if error.code == "too-large":
         return error.code, error.line, error.message, False
     if error.message.startswith("duplicate"):
         return "frontmatter-invalid", error.line, error.message + consequence(file.hosts, "duplicate-key"), False
-    entry = next((e for e in reversed(list(file.front.entries())) if e.line <= (error.line or 1)), None)
+    entry = next((e for e in reversed(list(file.frontmatter.entries())) if e.line <= (error.line or 1)), None)
     quotable = entry is not None and entry.plain and not entry_value(entry)[1]
     lenient = quotable and entry is not None and "\n" not in entry.raw.strip()
     effect = "; strict parsers reject it" if lenient else consequence(file.hosts, "broken-yaml")
@@ -75,7 +75,7 @@ def _yaml_fault(file: SkillFile) -> Fault:
 def _name(file: SkillFile) -> Iterator[Fault]:
     import unicodedata
 
-    name, line = file.front.data.get("name"), file.front.document.line("name")
+    name, line = file.frontmatter.data.get("name"), file.frontmatter.document.line("name")
     if name is None:
         yield "name-invalid", line, "has no `name`" + consequence(file.hosts, "no-name"), False
     elif not isinstance(name, str):
@@ -91,10 +91,10 @@ def _name(file: SkillFile) -> Iterator[Fault]:
 
 
 def _description(file: SkillFile) -> Iterator[Fault]:
-    front = file.front
-    text, line = front.text("description"), front.document.line("description")
+    frontmatter = file.frontmatter
+    text, line = frontmatter.text("description"), frontmatter.document.line("description")
     if not text:
-        written = front.data.get("description")
+        written = frontmatter.data.get("description")
         problem = "has no `description`" if written is None or isinstance(written, str) else "`description` is not text"
         yield "description-invalid", line, problem + consequence(file.hosts, "no-description"), False
         return
@@ -103,8 +103,8 @@ def _description(file: SkillFile) -> Iterator[Fault]:
     if len(text) > limit:
         effect = f"{strictest.title} cuts it at" if strictest else "the specification allows"
         yield "description-invalid", line, f"the description has {len(text):,} characters; {effect} {limit:,}", False
-    if "#" in front.raw:
-        entry = next((entry for entry in front.entries() if entry.key == "description"), None)
+    if "#" in frontmatter.raw:
+        entry = next((entry for entry in frontmatter.entries() if entry.key == "description"), None)
         if entry and entry.plain and re.search(r"\S[ \t]+#", entry.raw):
             message = f"an unquoted ` #` ends the description after '…{one_line(text)[-30:]}'"
             yield "description-truncated", line, message, not re.search(MAYBE_A_COMMENT, entry.raw)

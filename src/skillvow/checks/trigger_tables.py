@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from skillvow.core import globs
-from skillvow.core.config import Never
+from skillvow.core.config import NeverRule
 from skillvow.core.findings import Finding, finding
-from skillvow.core.text import command, did_you_mean
+from skillvow.core.text import command_line, did_you_mean
 from skillvow.routing.conditions import Box, condition_error
 from skillvow.routing.facts import VALUES
-from skillvow.routing.table import Row, Table
+from skillvow.routing.table import TriggerRow, TriggerTable
 
 
-def table_faults(table: Table, invariants: Sequence[Never]) -> Iterator[Finding]:
+def table_faults(table: TriggerTable, invariants: Sequence[NeverRule]) -> Iterator[Finding]:
     path, forbidden = table.document.path, []
     for never in invariants:
         when = msgspec.json.decode(msgspec.json.encode(never.when))
@@ -23,7 +23,7 @@ def table_faults(table: Table, invariants: Sequence[Never]) -> Iterator[Finding]
         else:
             forbidden.append((never, when, Box.of(when, is_row=False)))
     for skill, rows in table.rows.items():
-        earlier: list[tuple[Row, Box]] = []
+        earlier: list[tuple[TriggerRow, Box]] = []
         for row in rows:
             if fault := _row_fault(row, earlier):
                 yield finding(fault[0], path, row.line, fault[1], skill=skill, subject=f"{skill} {row.reason}")
@@ -43,7 +43,7 @@ def table_faults(table: Table, invariants: Sequence[Never]) -> Iterator[Finding]
                         f"{row.reason} selects '{skill}', which must never be selected when {_json(when)}",
                         skill=skill,
                         subject=f"{skill} {row.reason}",
-                        fix=command("route", "--facts", _json(witness), "--why", skill),
+                        fix=command_line("route", "--facts", _json(witness), "--why", skill),
                         witness=witness,
                     )
 
@@ -52,7 +52,7 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _row_fault(row: Row, earlier: list[tuple[Row, Box]]) -> tuple[str, str] | None:
+def _row_fault(row: TriggerRow, earlier: list[tuple[TriggerRow, Box]]) -> tuple[str, str] | None:
     if row.box is None:
         return "trigger-invalid", f"{row.error}, so this row never matches"
     if fact := row.box.empty_fact():

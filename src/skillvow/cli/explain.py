@@ -5,7 +5,7 @@ from skillvow.cli.completion import skills_and_codes
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.reports.standing_text import rule_lines, skill_lines
-from skillvow.standing.explanation import ExplainedRule
+from skillvow.standing.explanation import RuleExplanation
 
 
 @click.command("explain")
@@ -20,5 +20,5 @@ def command(subject: str, form: str) -> None:
       skillvow explain link-broken
     """
     explained = explain(subject)
-    lines = rule_lines(explained) if isinstance(explained, ExplainedRule) else skill_lines(explained)
+    lines = rule_lines(explained) if isinstance(explained, RuleExplanation) else skill_lines(explained)
     show(explained, form, lines, failure=False)

@@ -1,7 +1,7 @@
 import click
 import msgspec
 
-from skillvow.api.route import Routing, route_eval
+from skillvow.api.route import Router, route_eval
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.core.errors import SkillvowError
@@ -43,7 +43,7 @@ def command(
     if evaluate:
         estimate = route_eval()
         show(estimate, form, estimate_lines(estimate))
-    routing = Routing(".", table)
+    routing = Router(".", table)
     if facts != "-":
         given = None if facts is None else read_json(facts, "--facts").data
         routed = routing.route(request, given, files, since, write, why, top)

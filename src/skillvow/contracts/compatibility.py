@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillvow.contracts.fields import guarantees, parse_field
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, FileRow
 from skillvow.contracts.subtyping import doubts
 from skillvow.core import globs
@@ -11,16 +11,16 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 
 
-def handoff_faults(book: Book) -> Iterator[Finding]:
-    for giver, taker in book.handoffs:
-        if (producer := book.contracts.get(giver)) and (consumer := book.contracts.get(taker)):
-            yield from _between_schemas(book, producer, consumer)
+def handoff_faults(contract_index: ContractIndex) -> Iterator[Finding]:
+    for giver, taker in contract_index.handoffs:
+        if (producer := contract_index.contracts.get(giver)) and (consumer := contract_index.contracts.get(taker)):
+            yield from _between_schemas(contract_index, producer, consumer)
             yield from _between_tables(producer, consumer)
 
 
-def _between_schemas(book: Book, producer: Contract, consumer: Contract) -> Iterator[Finding]:
+def _between_schemas(contract_index: ContractIndex, producer: Contract, consumer: Contract) -> Iterator[Finding]:
     try:
-        given, needed = book.schema(producer, "output"), book.schema(consumer, "input")
+        given, needed = contract_index.schema(producer, "output"), contract_index.schema(consumer, "input")
     except SkillvowError:
         return  # reported as contract-invalid
     if not given or not needed:

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from skillvow.contracts.compatibility import handoff_faults
-from skillvow.contracts.index import Book
-from skillvow.contracts.model import Contract, shown
+from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.model import Contract, contract_view
 from skillvow.core.findings import Finding
 
 
@@ -29,7 +29,7 @@ def _statements(contract: Contract | None) -> dict[str, None]:
     """The contract as one-line statements, which do not depend on its layout."""
     if contract is None:
         return {}
-    model = shown(contract)
+    model = contract_view(contract)
     found = [f"role: {model.role}"] if model.role else []
     for key in ("upstream", "downstream", "reads", "writes", "forbidden"):
         found += [f"{key}: {name}" for name in getattr(model, key)]
@@ -57,8 +57,11 @@ def _leaves(value: Any, where: str) -> Iterator[str]:
         )
 
 
-def changes(before: Book, after: Book) -> Iterator[ContractChange]:
-    old, new = ({contract.skill: contract for contract in book.contracts.values()} for book in (before, after))
+def changes(before: ContractIndex, after: ContractIndex) -> Iterator[ContractChange]:
+    old, new = (
+        {contract.skill: contract for contract in contract_index.contracts.values()}
+        for contract_index in (before, after)
+    )
     for skill in sorted(old.keys() | new.keys()):
         was, now = _statements(old.get(skill)), _statements(new.get(skill))
         if was != now or (skill in old) != (skill in new):
@@ -71,6 +74,6 @@ def changes(before: Book, after: Book) -> Iterator[ContractChange]:
             )
 
 
-def newly_broken(before: Book, after: Book) -> list[Finding]:
+def newly_broken(before: ContractIndex, after: ContractIndex) -> list[Finding]:
     known = {(found.skill, found.message) for found in handoff_faults(before)}
     return [found for found in handoff_faults(after) if (found.skill, found.message) not in known]

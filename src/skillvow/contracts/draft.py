@@ -10,7 +10,7 @@ from skillvow.contracts.spans import SPAN, as_glob
 from skillvow.core import globs
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import markdown_text
-from skillvow.references.graph import Graph, Reference
+from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.skills.model import Skill
 
 _WRITES = r"writ(?:e|es|ing|ten)|creat(?:e|es|ing)|sav(?:e|es|ing)|updat(?:e|es|ing)|append\w*|outputs?|edit|generates?"
@@ -20,15 +20,15 @@ _AFTER = r"(?i)\b(?:next(?: steps?| skill)?|then run|hand\w* (?:\w+ ){0,3}to|fol
 _BEFORE = r"(?i)\b(?:(?:run|runs) after|previous step|output of|after running)\W*$"
 
 
-class Drafted(Struct, frozen=True, tag_field="schema", tag="skillvow.contract-draft.v1"):
+class ContractDraft(Struct, frozen=True, tag_field="schema", tag="skillvow.contract-draft.v1"):
     skill: str
     path: str
     text: str
 
 
-def draft_text(skill: Skill, graph: Graph) -> str:
+def draft_text(skill: Skill, graph: ReferenceGraph) -> str:
     markdown = skill.files[0].markdown
-    named = dict.fromkeys(_paths(markdown, skill.front.body))
+    named = dict.fromkeys(_paths(markdown, skill.frontmatter.body))
     writes = [path for path, kind in named if kind == "write"]
     written = {as_glob(path, {}) for path in writes}
     reads = [path for path, kind in named if kind == "read" and as_glob(path, {}) not in written]

@@ -77,7 +77,7 @@ def variables_of(expression: str) -> set[str]:
 
 def holds(expression: str, variables: Mapping[str, Any]) -> bool:
     _compiled(expression)
-    result = _Evaluation({name: _fitting(variables[name]) for name in variables_of(expression)}).value(expression)
+    result = _BatchedEvaluator({name: _fitting(variables[name]) for name in variables_of(expression)}).value(expression)
     if not isinstance(result, bool):
         raise CheckError("it does not give true or false")
     return result
@@ -94,7 +94,7 @@ def _fitting(value: Any) -> Any:
     return value
 
 
-class _Evaluation:
+class _BatchedEvaluator:
     """The engine stops after 10,000 steps of any loop, and its `map` and `filter` take quadratic time.
 
     So each outermost macro is run here over its list in batches, and the engine sees the result as `_held(n)`.

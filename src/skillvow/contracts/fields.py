@@ -35,7 +35,7 @@ def guarantees(given: Field, needed: Field) -> bool:
     return given.name == needed.name and same_kind and needed.value in ("", given.value)
 
 
-class Fields:
+class FileFields:
     """What one file holds."""
 
     def __init__(self, text: str) -> None:

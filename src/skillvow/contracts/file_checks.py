@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from skillvow.contracts.boundary import literals, names, real_path
-from skillvow.contracts.fields import Fields, parse_field
+from skillvow.contracts.fields import FileFields, parse_field
 from skillvow.contracts.model import Contract, FileRow, Side
 from skillvow.core import files, globs, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
-from skillvow.core.text import command, count, decode
+from skillvow.core.text import command_line, count, decode
 from skillvow.core.verdict import Unchecked
 from skillvow.core.worktree import walk
 
-Remark = Finding | Unchecked
+FindingOrUnchecked = Finding | Unchecked
 
 
 def on_disk(root: str, glob: str) -> list[str]:
@@ -40,10 +40,10 @@ def read_file(root: str, path: str) -> str:
     return decode(files.read_bytes(files.inside(root, path), path, limits.PAYLOAD_BYTES), path, lossy=True)
 
 
-def _lacking(path: str, text: str, row: FileRow, contract: Contract, fix: str) -> Iterator[Remark]:
+def _lacking(path: str, text: str, row: FileRow, contract: Contract, fix: str) -> Iterator[FindingOrUnchecked]:
     if row.prose:
         yield Unchecked(f"{row.glob}: {row.prose}", "it names no field")
-    held = Fields(text if row.fields else "")
+    held = FileFields(text if row.fields else "")
     for asked in row.fields:
         field = parse_field(asked)
         lack = held.lacks(field) if field else None
@@ -57,7 +57,7 @@ def _lacking(path: str, text: str, row: FileRow, contract: Contract, fix: str) -
             yield finding("field-missing", path, lack[1], message, skill=contract.skill, subject=asked, fix=fix)
 
 
-def needed_files(contract: Contract, row: FileRow, texts: Mapping[str, str], fix: str) -> Iterator[Remark]:
+def needed_files(contract: Contract, row: FileRow, texts: Mapping[str, str], fix: str) -> Iterator[FindingOrUnchecked]:
     """Of the files that match a row, one with all the fields is enough: the others may be done, or not yet begun."""
     lacks = [list(_lacking(path, text, row, contract, fix)) for path, text in texts.items() if names(row.glob, path)]
     if lacks:
@@ -69,8 +69,8 @@ def needed_files(contract: Contract, row: FileRow, texts: Mapping[str, str], fix
         )
 
 
-def readiness(root: str, contract: Contract) -> Iterator[Remark]:
-    fix = command("contract", "check", contract.skill, "--ready")
+def readiness(root: str, contract: Contract) -> Iterator[FindingOrUnchecked]:
+    fix = command_line("contract", "check", contract.skill, "--ready")
     for row in contract.input.files:
         try:
             texts = {path: read_file(root, path) if row.fields else "" for path in on_disk(root, row.glob)}
@@ -103,7 +103,7 @@ def written(root: str, contract: Contract, changed: Iterable[str]) -> dict[str, 
     return {path: read_file(root, path) for path in present if output_rows(contract, path)}
 
 
-def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) -> Iterator[Remark]:
+def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) -> Iterator[FindingOrUnchecked]:
     for path, text in texts.items():
         for row in output_rows(contract, path):
             yield from _lacking(path, text, row, contract, fix)
@@ -112,9 +112,9 @@ def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) ->
             yield Unchecked(f"{row.glob}: {count(len(row.fields), 'field')}", "no such file was written")
 
 
-def named_file(contract: Contract, side: Side, path: str, text: str, fix: str) -> Iterator[Remark]:
+def named_file(contract: Contract, side: Side, path: str, text: str, fix: str) -> Iterator[FindingOrUnchecked]:
     """The fields of a payload's file, when a row of the contract's table names it."""
-    half = contract.half(side)
+    half = contract.for_side(side)
     rows = output_rows(contract, path) if side == "output" else [row for row in half.files if names(row.glob, path)]
     for row in rows:
         yield from _lacking(path, text, row, contract, fix)

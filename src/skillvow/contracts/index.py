@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from skillvow.contracts.model import CONTRACT, Contract, Side
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.text import command
+from skillvow.core.text import command_line
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
 
@@ -20,7 +20,7 @@ def contract_path(skill: Skill, file: SkillFile) -> str:
     return paths.join(paths.parent(skill.path if is_loose else file.path), CONTRACT)
 
 
-class Book:
+class ContractIndex:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog, self.snapshot = catalog, catalog.snapshot
         self.contracts: dict[Skill, Contract] = {}
@@ -49,13 +49,13 @@ class Book:
     def required(self, skill: Skill) -> Contract:
         if (contract := self.of(skill)) is None:
             raise SkillvowError(
-                f"has no {CONTRACT} beside it; `{command('contract', 'draft', skill.id)}` starts one", skill.source
+                f"has no {CONTRACT} beside it; `{command_line('contract', 'draft', skill.id)}` starts one", skill.source
             )
         return contract
 
     def schema(self, contract: Contract, side: Side) -> "Schema | None":
         """Raises if it does not compile."""
-        if (document := contract.half(side).schema) is None:
+        if (document := contract.for_side(side).schema) is None:
             return None
         if (contract, side) not in self._schemas:
             from skillvow.core.schemas import Schema

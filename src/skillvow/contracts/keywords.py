@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.core.documents import Document, listed
+from skillvow.core.documents import Document, as_list
 from skillvow.core.errors import SkillvowError
 from skillvow.core.schemas import Schema
 
@@ -28,12 +28,12 @@ UNDECIDED = {
     "any": ("not", "if", "$ref", "$dynamicRef", "$recursiveRef"),
 }
 
-Parts = list[dict[str, Any]]
+SchemaParts = list[dict[str, Any]]
 """Schemas that all hold, none with a branch."""
 
 
 def kinds_of(schema: dict[str, Any]) -> set[str]:
-    kinds = set(listed(schema.get("type", list(TYPES))))
+    kinds = set(as_list(schema.get("type", list(TYPES))))
     return kinds | {"integer"} if "number" in kinds else kinds
 
 
@@ -44,7 +44,7 @@ def accepts(schema: Any, value: Any) -> bool | None:
         return None
 
 
-def _bound(parts: Parts, kind: str, sign: int) -> tuple[float, bool]:
+def _bound(parts: SchemaParts, kind: str, sign: int) -> tuple[float, bool]:
     """The tightest lower (`sign` 1) or upper (-1) bound, times the sign, and whether it is itself excluded."""
     closed, excluded = ("minimum", "exclusiveMinimum") if sign > 0 else ("maximum", "exclusiveMaximum")
     bounds = [(-math.inf, False)]
@@ -57,7 +57,7 @@ def _bound(parts: Parts, kind: str, sign: int) -> tuple[float, bool]:
     return value, is_open
 
 
-def few_values(parts: Parts, kind: str) -> list[Any] | None:
+def few_values(parts: SchemaParts, kind: str) -> list[Any] | None:
     """Every value of this kind that the producer allows, if there are few."""
     listing: list[Any] | None = next(
         ([p["const"]] if "const" in p else p["enum"] for p in parts if "const" in p or "enum" in p), None
@@ -76,7 +76,7 @@ def few_values(parts: Parts, kind: str) -> list[Any] | None:
     return list(filter(schema.accepts, listing))
 
 
-def unmet_keywords(parts: Parts, kind: str, needed: dict[str, Any]) -> Iterator[tuple[bool, str, str]]:
+def unmet_keywords(parts: SchemaParts, kind: str, needed: dict[str, Any]) -> Iterator[tuple[bool, str, str]]:
     """Whether each unmet keyword is certain, its name, and the problem."""
 
     def given(key: str) -> list[Any]:

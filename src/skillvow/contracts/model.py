@@ -11,17 +11,17 @@ from skillvow.core.outline import Block
 
 CONTRACT = "CONTRACT.md"
 Side = Literal["input", "output"]
-Stage = Literal["input", "output", "downstream"]
+RuleStage = Literal["input", "output", "downstream"]
 
 
-class Rule(Struct, frozen=True):
+class ContractRule(Struct, frozen=True):
     text: str
     severity: Literal["hard", "soft"]
     line: int
     check: str | None
     recover: str | None
     judge: bool
-    stage: Stage
+    stage: RuleStage
     """`downstream` binds the next step of a pipeline."""
 
 
@@ -34,7 +34,7 @@ class FileRow(Struct, frozen=True):
     optional: bool = False
 
 
-class Half(Struct):
+class ContractSide(Struct):
     """What a skill takes, or what it gives."""
 
     files: list[FileRow] = field(default_factory=list)
@@ -50,17 +50,17 @@ class Contract(Struct, eq=False):
     path: str
     role: str = ""
     draft: bool = False
-    input: Half = field(default_factory=Half)
-    output: Half = field(default_factory=Half)
+    input: ContractSide = field(default_factory=ContractSide)
+    output: ContractSide = field(default_factory=ContractSide)
     reads: dict[str, int] = field(default_factory=dict)
     """Each glob, with the line that first names it."""
     read_only: dict[str, int] = field(default_factory=dict)
     writes: dict[str, int] = field(default_factory=dict)
     forbidden: dict[str, int] = field(default_factory=dict)
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[ContractRule] = field(default_factory=list)
     errors: list[SkillvowError] = field(default_factory=list)
 
-    def half(self, side: Side) -> Half:
+    def for_side(self, side: Side) -> ContractSide:
         return self.input if side == "input" else self.output
 
     @property
@@ -68,12 +68,12 @@ class Contract(Struct, eq=False):
         return Boundary(list(self.reads), list(self.writes), list(self.forbidden))
 
 
-class ShownFile(Struct, frozen=True):
+class ContractFile(Struct, frozen=True):
     glob: str
     fields: tuple[str, ...]
 
 
-class ShownContract(Struct, frozen=True, tag_field="schema", tag="skillvow.contract.v1"):
+class ContractView(Struct, frozen=True, tag_field="schema", tag="skillvow.contract.v1"):
     skill: str
     path: str
     draft: bool
@@ -83,16 +83,16 @@ class ShownContract(Struct, frozen=True, tag_field="schema", tag="skillvow.contr
     reads: list[str]
     writes: list[str]
     forbidden: list[str]
-    inputs: list[ShownFile]
-    outputs: list[ShownFile]
+    inputs: list[ContractFile]
+    outputs: list[ContractFile]
     input_schema: Any
     output_schema: Any
-    rules: list[Rule]
+    rules: list[ContractRule]
 
 
-def shown(contract: Contract) -> ShownContract:
+def contract_view(contract: Contract) -> ContractView:
     takes, gives = contract.input, contract.output
-    return ShownContract(
+    return ContractView(
         contract.skill,
         contract.path,
         contract.draft,
@@ -102,15 +102,15 @@ def shown(contract: Contract) -> ShownContract:
         list(contract.reads),
         list(contract.writes),
         list(contract.forbidden),
-        [ShownFile(row.glob, row.fields) for row in takes.files],
-        [ShownFile(row.glob, row.fields) for row in gives.files],
+        [ContractFile(row.glob, row.fields) for row in takes.files],
+        [ContractFile(row.glob, row.fields) for row in gives.files],
         takes.schema.data if takes.schema else None,
         gives.schema.data if gives.schema else None,
         contract.rules,
     )
 
 
-def executable(rules: list[Rule]) -> str:
+def executable(rules: list[ContractRule]) -> str:
     judged = sum(rule.judge and not rule.check for rule in rules)
     checks = sum(bool(rule.check) for rule in rules)
     return f"{checks + judged} of {len(rules)} rules are executable" + (f", {judged} by a judge" if judged else "")

@@ -27,15 +27,17 @@ def read_payload(text: str, path: str, structure: str | None, schema: Any, first
     body = "\n" * (first_line - 1) + text
     unwrapped = _unwrapped(body)
     start = len(unwrapped) - len(unwrapped.lstrip("\n"))
-    front = read_frontmatter(unwrapped[start:], path) if unwrapped.startswith("---", start) else None
+    frontmatter = read_frontmatter(unwrapped[start:], path) if unwrapped.startswith("---", start) else None
     shape = shape_of(structure, schema)
-    if front is None or front.missing or not front.data:
+    if frontmatter is None or frontmatter.missing or not frontmatter.data:
         return Payload(text, _markdown(unwrapped, path, shape))
-    head = read_yaml(front.raw, path, start + front.first_line)
+    head = read_yaml(frontmatter.raw, path, start + frontmatter.first_line)
     if structure is None:
         return Payload(text, head)
     rest = read_markdown(
-        blocks(unwrapped[start + front.body :], unwrapped.count("\n", 0, start + front.body) + 1, path), path, shape
+        blocks(unwrapped[start + frontmatter.body :], unwrapped.count("\n", 0, start + frontmatter.body) + 1, path),
+        path,
+        shape,
     )
     return Payload(text, Document(rest.data | head.data, path, lambda: rest.lines | head.lines))
 

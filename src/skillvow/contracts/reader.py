@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from skillvow.contracts.model import Contract, FileRow, Rule, Side, Stage
+from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleStage, Side
 from skillvow.contracts.sections import Section, section_of
 from skillvow.contracts.spans import SPAN, fields_in, globs_in, skills_in
 from skillvow.core.errors import SkillvowError
@@ -121,7 +121,7 @@ class _Reader:
             if self.labelled is None and not re.match(r"\W*[a-z]", text):
                 return
             for name in skills_in(text):
-                contract.half(side).neighbours.setdefault(name, line)
+                contract.for_side(side).neighbours.setdefault(name, line)
             if block.kind == "paragraph":
                 self.labelled = None
         elif section == "location" and side != "input":
@@ -165,13 +165,13 @@ class _Reader:
                 "recover": above.recover or "",
                 **({"judge": ""} if above.judge else {}),
             } | parts
-        stage: Stage = "downstream" if section == "binds-next" else "output"
+        stage: RuleStage = "downstream" if section == "binds-next" else "output"
         if side == "input" and self.labelled is None:
             stage = "input"
         check, recover = parts.get("check") or None, parts.get("recover") or None
         if wording or check:
             rules.append(
-                Rule(
+                ContractRule(
                     wording or check or "",
                     "soft" if section == "soft" else "hard",
                     line,
@@ -199,7 +199,7 @@ class _Reader:
         prose = "" if fields or not words(asked) else one_line(asked)
         for glob in globs_in(path, self.placeholders):
             optional = bool(re.search(_OPTIONAL, whole or asked))
-            self.contract.half(side).files.append(FileRow(glob, fields, line, prose, optional))
+            self.contract.for_side(side).files.append(FileRow(glob, fields, line, prose, optional))
             if side == "output" or re.match(r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]", read_only or ""):
                 self.bound(glob, "writes", line)
             else:
@@ -208,7 +208,7 @@ class _Reader:
     def fence(self, block: Block, section: Section, side: Side | None) -> None:
         if side is None:
             return
-        half = self.contract.half(side)
+        half = self.contract.for_side(side)
         is_schema = section == "half" and block.info == "json" and '"type"' in block.text
         if (section == "schema" or is_schema) and half.schema is None and block.text.strip():
             try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.contracts.shape import merged
-from skillvow.core.documents import listed, mapping
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.text import did_you_mean
 
 RECOVERIES = ("log", "fill-median", "resample", "ask")
@@ -28,7 +28,7 @@ def fill_median(data: Any, path: str, schema: Any) -> int:
     for step in (*steps, key):
         schema = merged(schema)
         schema = mapping(merged(schema.get("items", schema)).get("properties")).get(step)
-    holders, order = list(_holders(data, steps)), listed(merged(schema).get("enum"))
+    holders, order = list(_holders(data, steps)), as_list(merged(schema).get("enum"))
     given = [holder[key] for holder in holders if holder.get(key) is not None]
     if order:
         ranked = sorted((value for value in given if value in order), key=order.index)

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from skillvow.core.documents import listed, mapping
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.outline import Block, blocks, words
 
 _PLACEHOLDER = r"\[([^\]]+)\]"
@@ -18,7 +18,7 @@ def snake(text: str) -> str:
 def merged(schema: Any) -> dict[str, Any]:
     """A schema with its `allOf` folded in, as far as reading needs."""
     whole = dict(mapping(schema))
-    for part in map(merged, listed(whole.pop("allOf", None))):
+    for part in map(merged, as_list(whole.pop("allOf", None))):
         properties = mapping(part.get("properties")) | mapping(whole.get("properties"))
         whole = part | whole | ({"properties": properties} if properties else {})
     return whole

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.contracts.shape import Shape, merged, snake
-from skillvow.core.documents import Document, Where, listed, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.outline import Block, label, undecorated, words
 from skillvow.core.yaml_reader import plain_scalar
 
@@ -17,7 +17,7 @@ _NOTHING = r"(?i)[(_*]*(?:none|n/a|-|—)\.?[)_*]*\.?"
 class _Open(Struct):
     shape: Shape
     data: dict[str, Any]
-    where: Where
+    where: KeyPath
     level: int
     item_level: int = 0
 
@@ -25,7 +25,7 @@ class _Open(Struct):
 class _Reading:
     def __init__(self, shape: Shape) -> None:
         self.opened = [_Open(shape, {}, (), 0)]
-        self.lines: dict[Where, int] = {}
+        self.lines: dict[KeyPath, int] = {}
         self.field: tuple[str, Block] | None = None
         self.body: list[Block] = []
         self.titled = False
@@ -135,7 +135,7 @@ class _Reading:
 
     def value(self, holder: _Open, key: str, body: list[Block], line: int) -> None:
         schema, where = merged(holder.shape.properties.get(key)), (*holder.where, key)
-        kinds = listed(schema.get("type"))
+        kinds = as_list(schema.get("type"))
         if "array" in kinds or "items" in schema or (not schema and any(block.kind == "item" for block in body)):
             entries = _entries(body, merged(schema.get("items")))
             self.put(holder, key, [entry for entry, _ in entries], line)
@@ -185,8 +185,8 @@ def _entries(body: list[Block], schema: dict[str, Any]) -> list[tuple[Any, int]]
 
 def _scalar(text: str, schema: dict[str, Any]) -> Any:
     """Text, or the number, truth value or member of an enum that the schema expects it to spell."""
-    word, kinds = undecorated(text), listed(schema.get("type"))
-    for option in listed(schema.get("enum")):
+    word, kinds = undecorated(text), as_list(schema.get("type"))
+    for option in as_list(schema.get("enum")):
         if str(option).casefold() == word.rstrip(".").casefold():
             return option
     if kinds and "string" not in kinds:

@@ -4,36 +4,36 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Setting = Literal["fail", "warn", "note", "off"]
+LevelSetting = Literal["fail", "warn", "note", "off"]
 HostName = Literal["claude", "codex", "gemini", "cursor", "copilot", "opencode", "kiro"]
 Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class ConfigTable(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One table of the config."""
 
 
-class FileRunner(Table, frozen=True):
+class FileRunner(ConfigTable, frozen=True):
     glob: str
     command: Annotated[tuple[str, ...], Meta(min_length=1)]
 
 
-class Tests(Table, frozen=True):
+class TestsConfig(ConfigTable, frozen=True):
     runners: tuple[FileRunner, ...] = ()
     bind: tuple[str, ...] = ()
     timeout: Seconds = 600
 
 
-class Used(Table, frozen=True):
+class UsedConfig(ConfigTable, frozen=True):
     surfaces: tuple[str, ...] = ()
     manifests: bool = True
 
 
-class Contracts(Table, frozen=True):
+class ContractsConfig(ConfigTable, frozen=True):
     placeholders: dict[str, str] = {}
 
 
-class Citations(Table, frozen=True):
+class CitationsConfig(ConfigTable, frozen=True):
     site: str | None = None
     paths: tuple[str, ...] = ()
     floor: tuple[str, ...] | None = None
@@ -44,13 +44,13 @@ class Citations(Table, frozen=True):
     timeout: Seconds = 10
 
 
-class Semantic(Table, frozen=True):
+class SemanticConfig(ConfigTable, frozen=True):
     enabled: bool = True
     model: str = "Xenova/all-MiniLM-L6-v2"
     inference_model: str = "cross-encoder/nli-MiniLM2-L6-H768"
 
 
-class When(Table, frozen=True, rename="camel"):
+class Conditions(ConfigTable, frozen=True, rename="camel"):
     """The conditions of a trigger table's row."""
 
     cmis_min: int | float | None = None
@@ -64,17 +64,17 @@ class When(Table, frozen=True, rename="camel"):
     flags_all: tuple[str, ...] | None = None
 
 
-class Never(Table, frozen=True):
+class NeverRule(ConfigTable, frozen=True):
     skills: tuple[str, ...]
-    when: When
+    when: Conditions
 
 
-class Routing(Table, frozen=True):
-    never: tuple[Never, ...] = ()
+class RoutingConfig(ConfigTable, frozen=True):
+    never: tuple[NeverRule, ...] = ()
     signals: str = "skill-signals.toml"
 
 
-class RunnerSettings(Table, frozen=True):
+class RunnerSettings(ConfigTable, frozen=True):
     kind: Literal["claude", "codex", "openai", "command"]
     command: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
@@ -91,23 +91,23 @@ class RunnerSettings(Table, frozen=True):
         return (read * self.price[0] + written * self.price[1]) / 1e6 if self.price else None
 
 
-class Hooks(Table, frozen=True):
+class HooksConfig(ConfigTable, frozen=True):
     guard: Literal["deny", "warn", "off"] = "deny"
 
 
-class Config(Table, frozen=True):
+class Config(ConfigTable, frozen=True):
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
     hosts: tuple[HostName, ...] = ()
     pages: str = "docs/skills"
-    rules: dict[str, Setting | dict[str, Setting]] = {}
+    rules: dict[str, LevelSetting | dict[str, LevelSetting]] = {}
     """`code = level`, or `glob = {code = level}`."""
     runner: RunnerSettings | None = None
     judge: RunnerSettings | None = None
-    hooks: Hooks = Hooks()
-    routing: Routing = Routing()
-    citations: Citations = Citations()
-    semantic: Semantic = Semantic()
-    contracts: Contracts = Contracts()
-    tests: Tests = Tests()
-    used: Used = Used()
+    hooks: HooksConfig = HooksConfig()
+    routing: RoutingConfig = RoutingConfig()
+    citations: CitationsConfig = CitationsConfig()
+    semantic: SemanticConfig = SemanticConfig()
+    contracts: ContractsConfig = ContractsConfig()
+    tests: TestsConfig = TestsConfig()
+    used: UsedConfig = UsedConfig()

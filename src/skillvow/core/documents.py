@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-Where = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 
 class Document:
     """Data from one file. Lines are worked out only when a finding asks for one."""
 
-    def __init__(self, data: Any, path: str, locate: Callable[[], dict[Where, int]] = dict) -> None:
+    def __init__(self, data: Any, path: str, locate: Callable[[], dict[KeyPath, int]] = dict) -> None:
         self.data = data
         self.path = path
         self._locate = locate
 
     @cached_property
-    def lines(self) -> dict[Where, int]:
+    def lines(self) -> dict[KeyPath, int]:
         return self._locate()
 
     def line(self, *where: str | int) -> int:
@@ -41,7 +41,7 @@ def mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def listed(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     """A list as it is, nothing as an empty list, and anything else as a list of one."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
@@ -52,4 +52,4 @@ def members(value: Any) -> Iterable[tuple[str | int, Any]]:
 
 
 def strings(value: Any) -> list[str]:
-    return [item for item in listed(value) if isinstance(item, str)]
+    return [item for item in as_list(value) if isinstance(item, str)]

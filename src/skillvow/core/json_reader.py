@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.core import limits
-from skillvow.core.documents import Document, Where
+from skillvow.core.documents import Document, KeyPath
 from skillvow.core.errors import SkillvowError, TooLargeError
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
@@ -90,7 +90,7 @@ def _deeper_than(data: Any, depth: int) -> bool:
     return True
 
 
-def _values(text: str, line: int) -> Iterator[tuple[Where, int, str]]:
+def _values(text: str, line: int) -> Iterator[tuple[KeyPath, int, str]]:
     """The place, line and first token of each value in well-formed JSON. A member is at its key's line."""
     where: list[str | int] = []
     wants_key, key_line = False, 0

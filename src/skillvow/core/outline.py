@@ -9,12 +9,12 @@ from skillvow.core import limits
 from skillvow.core.errors import TooLargeError
 from skillvow.core.markdown import events
 
-Kind = Literal["heading", "paragraph", "item", "row", "fence"]
+BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
 _TOO_DEEP = rf"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
 
 
 class Block(Struct):
-    kind: Kind
+    kind: BlockKind
     line: int
     """For a fence, the line on which its contents start."""
     text: str = ""

@@ -24,7 +24,7 @@ interrupted = threading.Event()
 """Set on Ctrl-C, so that every thread ends the program that it waits for."""
 
 
-class Finished(Struct, frozen=True):
+class ProcessResult(Struct, frozen=True):
     ending: Ending
     status: int
     stdout: str
@@ -44,7 +44,7 @@ class Finished(Struct, frozen=True):
 
 def run(
     command: Sequence[str], folder: str, timeout: float, *, stdin: str = "", env: Mapping[str, str] | None = None
-) -> Finished:
+) -> ProcessResult:
     """Run to the end. Output goes through files, so a child that keeps a pipe open cannot hang us."""
     program = command[0] if os.path.dirname(command[0]) else shutil.which(command[0])
     if program is None:
@@ -69,7 +69,7 @@ def run(
         finally:
             _end_group(child)
         printed = ("", "") if ending == "overflow" else (_text(out), _text(err))
-        return Finished(ending, child.returncode, *printed)
+        return ProcessResult(ending, child.returncode, *printed)
 
 
 def _wait(child: "subprocess.Popen[bytes]", timeout: float, streams: Sequence[IO[bytes]]) -> Ending:

@@ -22,7 +22,7 @@ class Inference(Protocol):
         """How the two stand to each other, and the probability of that."""
 
 
-class Offered(Struct, frozen=True):
+class OfferedSkill(Struct, frozen=True):
     """A skill as an agent sees it."""
 
     name: str
@@ -34,10 +34,10 @@ class Task(Struct, frozen=True):
     prompt: str
     folder: str
     """A scratch copy of the repository, never the user's work tree."""
-    skill: Offered | None = None
+    skill: OfferedSkill | None = None
     invoke: bool = False
     """Whether to start the skill outright, or leave the choice to the agent."""
-    offered: tuple[Offered, ...] = ()
+    offered: tuple[OfferedSkill, ...] = ()
     plugins: tuple[str, ...] = ()
     attempt: int = 1
     run: int = 1
@@ -61,7 +61,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 
 
 class Runner(Protocol):
-    shelf: str | None
+    skills_dir: str | None
     """Where its host looks for skills."""
     observes: bool
     """Whether it can tell which tools were called and which skills fired."""

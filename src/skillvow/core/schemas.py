@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
-from skillvow.core.documents import Document, Where, mapping, members, pointer
+from skillvow.core.documents import Document, KeyPath, mapping, members, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import one_line
@@ -70,7 +70,7 @@ class Schema:
         return _Inliner(self._load).inline(self.data, self.data, "", 0)
 
 
-def _references(value: Any, where: Where, message: str) -> Iterator[Where]:
+def _references(value: Any, where: KeyPath, message: str) -> Iterator[KeyPath]:
     """Where the `$ref`s are that an error's message speaks of."""
     for key, item in members(value):
         if key == "$ref" and isinstance(item, str) and item.lstrip("#./").partition("#")[0] in message:

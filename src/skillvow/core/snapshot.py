@@ -20,7 +20,7 @@ from skillvow.core.worktree import Listing, WorkTree
 _MOST_LINKS = 40
 
 
-class Source(Protocol):
+class FileSource(Protocol):
     """Where a snapshot's files come from."""
 
     def listing(self) -> Listing: ...
@@ -30,7 +30,7 @@ class Source(Protocol):
 
 class Snapshot:
     def __init__(
-        self, root: str, source: Source | None = None, focus: str = "", fallback: Config | None = None
+        self, root: str, source: FileSource | None = None, focus: str = "", fallback: Config | None = None
     ) -> None:
         """`fallback` stands in for a config that cannot be read, as in a commit from before it was mended."""
         self.root = root

@@ -103,10 +103,10 @@ def did_you_mean(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
     return f"; did you mean '{near}'?" if near else ""
 
 
-def slips(a: str, b: str) -> bool:
+def is_one_typo_apart(a: str, b: str) -> bool:
     """Whether one added, dropped, changed or swapped letter turns `a` into `b`.
 
-    >>> slips("triag", "triage"), slips("tirage", "triage"), slips("trial", "triage")
+    >>> is_one_typo_apart("triag", "triage"), is_one_typo_apart("tirage", "triage"), is_one_typo_apart("trial", "triage")
     (True, True, False)
     """
     if a == b or abs(len(a) - len(b)) > 1:
@@ -120,13 +120,13 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(names: Iterable[str], most: int = 3) -> str:
+def join_some(names: Iterable[str], most: int = 3) -> str:
     """The first few names, and how many follow."""
     listed = list(names)
     return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
 
 
-def command(*words: str) -> str:
+def command_line(*words: str) -> str:
     """A `skillvow` command line that is safe to paste into a shell."""
     quoted = (w if re.fullmatch(r"[\w@%+=:,./-]+", w) else "'" + w.replace("'", "'\"'\"'") + "'" for w in words)
     return " ".join(("skillvow", *quoted))

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from skillvow.core import limits
-from skillvow.core.documents import Document, Where, listed, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -69,7 +69,7 @@ class _Builder:
     def __init__(self, parser: Any, path: str, first_line: int, repeats: bool) -> None:
         self.next = parser.get_event
         self.path, self.first_line, self.repeats = path, first_line, repeats
-        self.lines: dict[Where, int] = {}
+        self.lines: dict[KeyPath, int] = {}
         self.anchors: dict[str, tuple[Any, int, int]] = {}
         """The value of each anchor, its number of nodes and its height."""
         self.nodes = self.deepest = 0
@@ -86,7 +86,7 @@ class _Builder:
     def line(self, event: Any) -> int:
         return int(event.start_mark.line) + self.first_line
 
-    def value(self, event: Any, where: Where) -> Any:
+    def value(self, event: Any, where: KeyPath) -> Any:
         self.lines.setdefault(where, self.line(event))
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
@@ -116,13 +116,13 @@ class _Builder:
             message = f"more than {limits.YAML_NODES:,} values once aliases expand"
             raise TooLargeError(message, self.path, self.line(event))
 
-    def items(self, where: Where) -> list[Any]:
+    def items(self, where: KeyPath) -> list[Any]:
         items: list[Any] = []
         while not isinstance(event := self.next(), yaml.SequenceEndEvent):
             items.append(self.value(event, (*where, len(items))))
         return items
 
-    def members(self, where: Where) -> dict[str, Any]:
+    def members(self, where: KeyPath) -> dict[str, Any]:
         members: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         while not isinstance(event := self.next(), yaml.MappingEndEvent):
@@ -135,7 +135,7 @@ class _Builder:
             self.lines[(*where, key)] = self.line(event)
             value = self.value(self.next(), (*where, key))
             if key == "<<" and not event.style:
-                for source in listed(value):
+                for source in as_list(value):
                     merged = mapping(source) | merged
             else:
                 members[key] = value

@@ -10,7 +10,7 @@ from skillvow.core import files, paths, state
 from skillvow.core.protocols import Reply
 from skillvow.evidence.digests import Digests
 from skillvow.execution.outlines import outline_of, vague_criteria
-from skillvow.execution.run_checks import Inspected
+from skillvow.execution.run_checks import CheckedRun
 from skillvow.execution.secrets import redacted
 from skillvow.skills.model import Skill
 
@@ -45,7 +45,7 @@ def observe(
     skill: Skill,
     prompt: str,
     reply: Reply,
-    made: Inspected,
+    made: CheckedRun,
     runner: str,
     *,
     was_blocked: bool = False,
@@ -58,8 +58,8 @@ def observe(
         sorted(outline_of(made)),
         sorted({call.name for call in reply.tools}),
         vague_criteria(made),
-        was_blocked or made.held.violated,
-        [rule.text for rule in made.held.broken_soft],
+        was_blocked or made.evaluation.violated,
+        [rule.text for rule in made.evaluation.broken_soft],
         state.digest(digests.take(digests.inputs_of(skill)))[:16],
         reply.model,
         runner,

@@ -18,7 +18,7 @@ SIZE = 5
 _KEPT_OBSERVATIONS = 100
 
 
-class Window(Struct, frozen=True):
+class DriftWindow(Struct, frozen=True):
     version: Literal[1]
     closed: str
     asi: float
@@ -39,9 +39,9 @@ class _Rebase(Struct, frozen=True):
     """The name of a window's file."""
 
 
-class Trend(Struct, frozen=True):
+class DriftTrend(Struct, frozen=True):
     id: str
-    windows: list[Window]
+    windows: list[DriftWindow]
     baseline: int
     """The index of the window that later ones are held against."""
     files: list[str]
@@ -62,22 +62,22 @@ def _listed(snapshot: Snapshot, folder: str, ending: str = ".json") -> list[str]
     )
 
 
-def trend_of(snapshot: Snapshot, skill: Skill) -> Trend:
-    found: dict[str, Window] = {}
+def trend_of(snapshot: Snapshot, skill: Skill) -> DriftTrend:
+    found: dict[str, DriftWindow] = {}
     baseline, unreadable = "", []
     for path in _listed(snapshot, drift_folder(skill.source)):
         try:
             if paths.name(path).startswith("rebase-"):
                 baseline = state.read(snapshot.root, path, _Rebase, limits.SOURCE_BYTES).baseline
             else:
-                found[path] = state.read(snapshot.root, path, Window, limits.SOURCE_BYTES)
+                found[path] = state.read(snapshot.root, path, DriftWindow, limits.SOURCE_BYTES)
         except SkillvowError:
             unreadable.append(path)
     at = next((n for n, path in enumerate(found) if paths.name(path) == baseline), 0)
-    return Trend(skill.id, list(found.values()), at, list(found), unreadable)
+    return DriftTrend(skill.id, list(found.values()), at, list(found), unreadable)
 
 
-def rebase(snapshot: Snapshot, trend: Trend) -> None:
+def rebase(snapshot: Snapshot, trend: DriftTrend) -> None:
     """Make the last window the baseline."""
     if trend.baseline + 1 < len(trend.files):
         folder, _, name = trend.files[-1].rpartition("/")
@@ -111,7 +111,7 @@ def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | Non
             os.unlink(os.path.join(snapshot.root, old))
 
 
-def _window(runs: list[Observation], trend: Trend, similarity: Similarity | None) -> Window:
+def _window(runs: list[Observation], trend: DriftTrend, similarity: Similarity | None) -> DriftWindow:
     used = sorted({tool for run in runs for tool in run.tools})
     consistency, method = scores.consistency(runs, similarity)
     tools = scores.tools_score(used, trend.windows[trend.baseline].tools_used if trend.windows else used)
@@ -119,6 +119,6 @@ def _window(runs: list[Observation], trend: Trend, similarity: Similarity | None
     boundary = 0.0 if any(run.violated for run in runs) else 1.0
     asi = scores.index({"consistency": consistency, "tools": tools, "criteria": criteria, "boundary": boundary})
     last = runs[-1]
-    return Window(
+    return DriftWindow(
         1, now(), asi, consistency, tools, criteria, boundary, used, last.skill, last.model, last.runner, method
     )

@@ -6,32 +6,32 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from skillvow.cases.discovery import bound
+from skillvow.cases.discovery import bind_case
 from skillvow.cases.model import Case
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.protocols import Judge, Reply, Similarity
-from skillvow.core.text import some
+from skillvow.core.text import join_some
 from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
-from skillvow.evals.case_grader import Examiner
-from skillvow.evals.tiers import TIERS, Graded, Tier, outcome_of, tiers_of
+from skillvow.evals.case_grader import CaseGrader
+from skillvow.evals.tiers import TIERS, GradedRun, Tier, outcome_of, tiers_of
 from skillvow.evidence.digests import METHOD, Digests
-from skillvow.evidence.ledger import Entry, Ledger, Outcome, now
-from skillvow.evidence.results import Result
-from skillvow.execution.executor import Run, Stage
+from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
+from skillvow.evidence.results import TestResult
+from skillvow.execution.executor import Executor, Run
 from skillvow.execution.secrets import redacted
 from skillvow.skills.model import Skill
 
 DEFAULT_RUNS = 5
 
 
-class Bench(Struct, frozen=True):
+class EvalContext(Struct, frozen=True):
     """What all the trials of one `test` share."""
 
-    book: Book
+    contract_index: ContractIndex
     digests: Digests
     ledger: Ledger
     settings: RunnerSettings | None
@@ -44,58 +44,60 @@ class Bench(Struct, frozen=True):
     downstream: bool
 
 
-class Trial:
-    def __init__(self, bench: Bench, case: Case) -> None:
-        self.bench, self.case = bench, case
-        self.judge = recordings.RememberingJudge(None if bench.replay else bench.judge, {})
-        self.examiner = Examiner(bench.book, case, self.judge, bench.similarity)
-        self.test = bound(case, bench.book)
-        contracts = filter(None, (bench.book.contracts.get(case.skill), *bench.book.consumers(case.skill)))
+class CaseEval:
+    def __init__(self, context: EvalContext, case: Case) -> None:
+        self.context, self.case = context, case
+        self.judge = recordings.RememberingJudge(None if context.replay else context.judge, {})
+        self.case_grader = CaseGrader(context.contract_index, case, self.judge, context.similarity)
+        self.test = bind_case(case, context.contract_index)
+        contracts = filter(
+            None, (context.contract_index.contracts.get(case.skill), *context.contract_index.consumers(case.skill))
+        )
         schemas = (
-            [path for contract in contracts for path in bench.book.files(contract)]
+            [path for contract in contracts for path in context.contract_index.files(contract)]
             if case.should_trigger is None
             else []
         )
-        self.inputs = bench.digests.take([*self.test.inputs(bench.digests), *schemas])
-        self.key = recordings.key_of(case, self.examiner.prompt, bench.settings, bench.digests)
+        self.inputs = context.digests.take([*self.test.inputs(context.digests), *schemas])
+        self.key = recordings.key_of(case, self.case_grader.prompt, context.settings, context.digests)
         self.observes = False
-        self.graded: dict[int, Graded] = {}
-        self.ablated: list[Graded] = []
+        self.graded: dict[int, GradedRun] = {}
+        self.ablated: list[GradedRun] = []
         self.pending = 0
 
-    def jobs(self, stage: Stage | None) -> list[Callable[[], Graded | None]]:
+    def jobs(self, executor: Executor | None) -> list[Callable[[], GradedRun | None]]:
         """The runs to make, or with no stage, to replay."""
-        jobs: list[Callable[[], Graded | None]]
-        if stage is None:
-            recording = recordings.load(self.bench.book.snapshot, self.case, self.key)
+        jobs: list[Callable[[], GradedRun | None]]
+        if executor is None:
+            recording = recordings.load(self.context.contract_index.snapshot, self.case, self.key)
             self.observes, self.judge.known = recording.observes, recording.judgements
-            jobs = [partial(self._grade, n, run, None) for n, run in enumerate(recording.runs[: self.bench.runs], 1)]
+            jobs = [partial(self._grade, n, run, None) for n, run in enumerate(recording.runs[: self.context.runs], 1)]
         else:
-            self.observes = stage.runner.observes
-            numbers = range(1, (self.bench.runs or self.case.runs or DEFAULT_RUNS) + 1)
-            jobs = [partial(self._run, stage, n, False) for n in numbers]
+            self.observes = executor.runner.observes
+            numbers = range(1, (self.context.runs or self.case.runs or DEFAULT_RUNS) + 1)
+            jobs = [partial(self._run, executor, n, False) for n in numbers]
             jobs += [
-                partial(self._run, stage, n, True)
+                partial(self._run, executor, n, True)
                 for n in numbers
-                if self.bench.ablate and self.case.should_trigger is None
+                if self.context.ablate and self.case.should_trigger is None
             ]
         self.pending = len(jobs)
         return jobs
 
-    def _run(self, stage: Stage, number: int, ablated: bool) -> Graded | None:
+    def _run(self, executor: Executor, number: int, ablated: bool) -> GradedRun | None:
         if self._error():
             return None  # the case is an error already, and more runs would only cost time
-        run = stage.run(self.case.skill, self.examiner.prompt, self.case, number=number, ablated=ablated)
+        run = executor.run(self.case.skill, self.case_grader.prompt, self.case, number=number, ablated=ablated)
         return self._grade(
-            -number if ablated else number, run, stage if self.bench.downstream and not ablated else None
+            -number if ablated else number, run, executor if self.context.downstream and not ablated else None
         )
 
-    def _grade(self, number: int, run: Run, downstream: Stage | None) -> Graded:
+    def _grade(self, number: int, run: Run, downstream: Executor | None) -> GradedRun:
         try:
-            graded = self.examiner.examine(run, self.observes, downstream)
+            graded = self.case_grader.examine(run, self.observes, downstream)
         except SkillvowError as error:
-            problem = redacted(str(error), self.bench.book.catalog.config)
-            graded = Graded(Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
+            problem = redacted(str(error), self.context.contract_index.catalog.config)
+            graded = GradedRun(Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
         if number < 0 and not graded.run.reply.outside:
             self.ablated.append(graded)
         else:
@@ -105,7 +107,7 @@ class Trial:
     def _error(self) -> Reply | None:
         return next((graded.run.reply for graded in list(self.graded.values()) if graded.run.reply.error), None)
 
-    def finish(self) -> tuple[Result, list[Finding]]:
+    def finish(self) -> tuple[TestResult, list[Finding]]:
         """Judge the case, and store what it showed."""
         runs = [self.graded[number] for number in sorted(self.graded)]
         tiers: dict[str, Tier] = dict.fromkeys(TIERS, "unchecked")
@@ -125,36 +127,38 @@ class Trial:
                     *(run.outline for run in runs)
                 )
                 findings.append(
-                    self.examiner.finding("outline-unstable", f"only some runs have {some(sorted(varying))}")
+                    self.case_grader.finding("outline-unstable", f"only some runs have {join_some(sorted(varying))}")
                 )
         if not (error and error.outside):
             self._store(runs, outcome, tiers)
         unchecked = list(dict.fromkeys(item for run in runs for item in run.unchecked))
         if outcome == "skip":
             detail = detail or f"nothing was checked{': ' + unchecked[0].why if unchecked else ''}"
-        result = Result(
+        result = TestResult(
             self.case.skill.id, self.case.id, self.case.path, outcome, dict(tiers), detail, len(runs), unchecked
         )
-        return result, redacted(findings, self.bench.book.catalog.config)
+        return result, redacted(findings, self.context.contract_index.catalog.config)
 
-    def _triggered(self, runs: list[Graded]) -> tuple[Outcome, str, list[Finding]]:
+    def _triggered(self, runs: list[GradedRun]) -> tuple[Outcome, str, list[Finding]]:
         """A query passes when most runs go the way that it expects."""
         fired = sum(self.case.skill in self._fired(run.run) for run in runs)
         detail = f"fired in {fired} of {len(runs)} runs"
         if (fired * 2 >= len(runs)) == self.case.should_trigger:
             return "pass", detail, []
         code = "skill-not-fired" if self.case.should_trigger else "skill-misfired"
-        return "fail", detail, [self.examiner.finding(code, f"{detail}, on '{self.case.prompt[:100]}'")]
+        return "fail", detail, [self.case_grader.finding(code, f"{detail}, on '{self.case.prompt[:100]}'")]
 
     def _fired(self, run: Run) -> list[Skill]:
         return [
-            skill for name in run.reply.fired for skill in self.bench.book.catalog.resolve(name, self.case.skill.source)
+            skill
+            for name in run.reply.fired
+            for skill in self.context.contract_index.catalog.resolve(name, self.case.skill.source)
         ]
 
-    def _store(self, runs: list[Graded], outcome: Outcome, tiers: dict[str, Tier]) -> None:
-        bench, case = self.bench, self.case
-        fired = [key for run in runs for skill in self._fired(run.run) for key in bench.digests.inputs_of(skill)]
-        entry = Entry(
+    def _store(self, runs: list[GradedRun], outcome: Outcome, tiers: dict[str, Tier]) -> None:
+        context, case = self.context, self.case
+        fired = [key for run in runs for skill in self._fired(run.run) for key in context.digests.inputs_of(skill)]
+        entry = LedgerEntry(
             version=1,
             path=case.path,
             case=case.id,
@@ -164,22 +168,29 @@ class Trial:
             command=("skillvow", "test", case.skill.id),
             digest=METHOD,
             basis="digests",
-            inputs=dict(sorted((bench.digests.take(fired) | self.inputs).items())),
-            mode="replay" if bench.replay else "live",
-            runner=bench.settings.kind if bench.settings else None,
+            inputs=dict(sorted((context.digests.take(fired) | self.inputs).items())),
+            mode="replay" if context.replay else "live",
+            runner=context.settings.kind if context.settings else None,
             runs=len(runs),
             tiers=dict(tiers),
         )
-        old = bench.ledger.get(case.path, case.id)
-        live = old if bench.replay and old and old.mode == "live" else None
+        old = context.ledger.get(case.path, case.id)
+        live = old if context.replay and old and old.mode == "live" else None
         if not live or not (
             live.outcome in ("fail", "error") or msgspec.structs.replace(entry, time=live.time, mode="live") == live
         ):
-            bench.ledger.put(entry)
-        if bench.record and outcome != "error":
+            context.ledger.put(entry)
+        if context.record and outcome != "error":
             recordings.save(
-                bench.book.snapshot, case, self.key, self.observes, [run.run for run in runs], self.judge.known
+                context.contract_index.snapshot,
+                case,
+                self.key,
+                self.observes,
+                [run.run for run in runs],
+                self.judge.known,
             )
         for run in runs:
-            if run.made and bench.settings and not bench.replay:
-                observe(bench.digests, case.skill, self.examiner.prompt, run.run.reply, run.made, bench.settings.kind)
+            if run.made and context.settings and not context.replay:
+                observe(
+                    context.digests, case.skill, self.case_grader.prompt, run.run.reply, run.made, context.settings.kind
+                )

@@ -29,7 +29,7 @@ _NUMBERS = {
 }
 _NUMBERS |= {"twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90", "hundred": "100"}
 
-Comparison = tuple[Literal["pass", "fail", "unchecked"], str]
+GoldenComparison = tuple[Literal["pass", "fail", "unchecked"], str]
 
 
 def _as_lines(text: str) -> str:
@@ -82,7 +82,7 @@ def _exact_words(item: str) -> tuple[str, ...]:
     return tuple(tokens(item))
 
 
-def compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
+def compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
     output, golden = _as_lines(output), _as_lines(golden)
     if output.split() == golden.split():
         return "pass", ""
@@ -93,7 +93,7 @@ def compare(output: str, golden: str, similarity: Similarity | None) -> Comparis
         return outcome, why if outcome == "fail" else str(error)
 
 
-def _compare(output: str, golden: str, similarity: Similarity | None) -> Comparison:
+def _compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
     all_wanted, all_made = _items(golden), _items(output)
     wanted, made = unmatched(keyed(all_wanted, _exact_words), keyed(all_made, _exact_words))
     if len(wanted) * len(made) > _MOST_ITEMS**2:

@@ -48,12 +48,12 @@ class Slots:
             return job()
 
 
-class Limited:
+class LimitedRunner:
     """A runner that waits for a slot, and stops asking once the fault is not a skill's."""
 
     def __init__(self, runner: Runner, slots: Slots) -> None:
         self._runner, self._slots = runner, slots
-        self.shelf, self.observes = runner.shelf, runner.observes
+        self.skills_dir, self.observes = runner.skills_dir, runner.observes
         self._refusal: Reply | None = None
 
     def run(self, task: Task) -> Reply:

@@ -15,59 +15,59 @@ from skillvow.core.protocols import Runner
 from skillvow.drift_monitor.alarms import LEAST_INDEX
 from skillvow.drift_monitor.windows import close_windows, trend_of
 from skillvow.evals.ablation import Lift, lift
-from skillvow.evals.case_eval import Bench, Trial
-from skillvow.evals.schedule import Limited, Slots, side_by_side
+from skillvow.evals.case_eval import CaseEval, EvalContext
+from skillvow.evals.schedule import LimitedRunner, Slots, side_by_side
 from skillvow.evals.tiers import TIERS
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.ledger import Outcome
-from skillvow.evidence.results import Result
+from skillvow.evidence.results import TestResult
 from skillvow.evidence.running import run_file, untracked_inputs
-from skillvow.execution.executor import Stage
+from skillvow.execution.executor import Executor
 from skillvow.skills.model import Skill
 
 Progress = Callable[[int, int], None]
 NO_RUNNER = "no runner is chosen: pass --runner claude or codex, or set [runner] in skillvow.toml"
 
 
-class Readiness(Struct, frozen=True, omit_defaults=True):
+class SkillReadiness(Struct, frozen=True, omit_defaults=True):
     id: str
     ready: bool
     ablation: Lift | None = None
 
 
-class TestRun(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
+class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
     findings: list[Finding]
-    skills: list[Readiness]
-    results: list[Result]
+    skills: list[SkillReadiness]
+    results: list[TestResult]
     cost: float | None
     interrupted: bool
 
 
-def not_run(case: Case, outcome: Outcome, why: str) -> Result:
-    return Result(case.skill.id, case.id, case.path, outcome, dict.fromkeys(TIERS, "unchecked"), why)
+def not_run(case: Case, outcome: Outcome, why: str) -> TestResult:
+    return TestResult(case.skill.id, case.id, case.path, outcome, dict.fromkeys(TIERS, "unchecked"), why)
 
 
-class Session:
+class EvalSession:
     def __init__(
-        self, bench: Bench, runner: Runner | None, max_cost: float | None, judging_cost: Callable[[], float]
+        self, context: EvalContext, runner: Runner | None, max_cost: float | None, judging_cost: Callable[[], float]
     ) -> None:
-        self.bench, self.runner, self.max_cost, self.judging_cost = bench, runner, max_cost, judging_cost
-        self.results: list[Result] = []
+        self.context, self.runner, self.max_cost, self.judging_cost = context, runner, max_cost, judging_cost
+        self.results: list[TestResult] = []
         self.findings: list[Finding] = []
         self.cost: float | None = None
         self.stopped: tuple[Outcome, str] | None = None
         """What becomes of the cases that are left, once it makes no sense to go on."""
 
-    def run(self, tests: list[BoundTest], cases: list[Case], workers: int, progress: Progress) -> TestRun:
-        bench, trials, interrupted = self.bench, self._trials(cases), False
-        snapshot, digests = bench.book.snapshot, bench.digests
+    def run(self, tests: list[BoundTest], cases: list[Case], workers: int, progress: Progress) -> TestRunResult:
+        context, trials, interrupted = self.context, self._trials(cases), False
+        snapshot, digests = context.contract_index.snapshot, context.digests
         slots, threads = Slots(workers), workers if workers == 1 or self.max_cost is not None else 2 * workers
-        runner = Limited(self.runner, slots) if self.runner else None
-        jobs: list[tuple[Trial | None, Callable[[], Any]]] = [
+        runner = LimitedRunner(self.runner, slots) if self.runner else None
+        jobs: list[tuple[CaseEval | None, Callable[[], Any]]] = [
             (
                 None,
                 partial(
-                    slots.holding, partial(run_file, snapshot, test, digests.take(test.inputs(digests)), bench.ledger)
+                    slots.holding, partial(run_file, snapshot, test, digests.take(test.inputs(digests)), context.ledger)
                 ),
             )
             for test in tests
@@ -75,10 +75,10 @@ class Session:
         for test in (*tests, *(trial.test for trial in trials)):
             self.findings += untracked_inputs(test, digests)
         with contextlib.ExitStack() as stack:
-            stage = stack.enter_context(Stage.open(bench.book, runner)) if trials and runner else None
+            executor = stack.enter_context(Executor.open(context.contract_index, runner)) if trials and runner else None
             for trial in trials:
                 try:
-                    jobs += [(trial, job) for job in trial.jobs(stage)]
+                    jobs += [(trial, job) for job in trial.jobs(executor)]
                 except SkillvowError as error:
                     self.results.append(not_run(trial.case, "error", str(error)))
             try:
@@ -97,28 +97,28 @@ class Session:
         named = {skill for test in tests for skill in test.skills} | {case.skill for case in cases}
         skills = [self._readiness(skill, trials, interrupted) for skill in sorted(named, key=lambda skill: skill.id)]
         cost = None if self.cost is None else round(self.cost + self.judging_cost(), 6)
-        return TestRun(ordered(self.findings), skills, self.results, cost, interrupted)
+        return TestRunResult(ordered(self.findings), skills, self.results, cost, interrupted)
 
-    def _trials(self, cases: list[Case]) -> list[Trial]:
+    def _trials(self, cases: list[Case]) -> list[CaseEval]:
         trials = []
         for case in cases:
-            if not self.runner and not self.bench.replay:
+            if not self.runner and not self.context.replay:
                 self.results.append(not_run(case, "skip", NO_RUNNER))
-            elif case.should_trigger is not None and self.bench.settings and self.bench.settings.kind == "command":
+            elif case.should_trigger is not None and self.context.settings and self.context.settings.kind == "command":
                 self.results.append(not_run(case, "skip", "the command runner cannot tell whether a skill fired"))
             else:
-                trials.append(Trial(self.bench, case))
+                trials.append(CaseEval(self.context, case))
         return trials
 
-    def _wanted(self, trial: Trial | None) -> bool:
+    def _wanted(self, trial: CaseEval | None) -> bool:
         return trial is None or self.stopped is None
 
-    def _take(self, trial: Trial | None, outcome: Any) -> None:
+    def _take(self, trial: CaseEval | None, outcome: Any) -> None:
         if trial is None:
             self.results += outcome
             return
         trial.pending -= 1
-        if outcome is not None and not self.bench.replay:
+        if outcome is not None and not self.context.replay:
             reply = outcome.run.reply
             self.cost = self.cost if reply.cost is None else (self.cost or 0) + reply.cost
             if reply.outside and not self.stopped:
@@ -142,23 +142,23 @@ class Session:
             self.results.append(result)
             self.findings += findings
 
-    def _readiness(self, skill: Skill, trials: list[Trial], interrupted: bool) -> Readiness:
+    def _readiness(self, skill: Skill, trials: list[CaseEval], interrupted: bool) -> SkillReadiness:
         """Ready: each tier passes in some case, nothing fails, and the last window's index is high enough."""
         own = [result for result in self.results if result.skill == skill.id]
         tiers = defaultdict(set)
         for result in own:
             for tier, outcome in result.tiers.items():
                 tiers[tier].add(outcome)
-        if tiers and not interrupted and not self.bench.replay:
-            close_windows(self.bench.book.snapshot, skill, self.bench.similarity)
+        if tiers and not interrupted and not self.context.replay:
+            close_windows(self.context.contract_index.snapshot, skill, self.context.similarity)
         ready = all("pass" in tiers[tier] for tier in TIERS) and all(
             result.outcome in ("pass", "skip") for result in own
         )
-        windows = trend_of(self.bench.book.snapshot, skill).windows if ready else []
+        windows = trend_of(self.context.contract_index.snapshot, skill).windows if ready else []
         ours = [trial for trial in trials if trial.case.skill is skill and trial.ablated]
         arms = (
             [run for trial in ours for run in trial.graded.values()],
             [run for trial in ours for run in trial.ablated],
         )
         with_skill, without = ([run.passed for run in arm if run.passed is not None] for arm in arms)
-        return Readiness(skill.id, bool(windows) and windows[-1].asi >= LEAST_INDEX, lift(with_skill, without))
+        return SkillReadiness(skill.id, bool(windows) and windows[-1].asi >= LEAST_INDEX, lift(with_skill, without))

@@ -10,18 +10,18 @@ from skillvow.core.protocols import Judgement
 from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
 from skillvow.execution.executor import Run
-from skillvow.execution.run_checks import Inspected
+from skillvow.execution.run_checks import CheckedRun
 
 Tier = Literal["pass", "fail", "unchecked"]
 TIERS = ("schema", "golden", "stability", "handoff")
 _LEAST_ACCEPTED = 0.95
 
 
-class Graded(Struct):
+class GradedRun(Struct):
     """One run, and what each check made of it. None stands for unchecked."""
 
     run: Run
-    made: Inspected | None = None
+    made: CheckedRun | None = None
     schema: bool | None = None
     golden: bool | None = None
     outline: frozenset[str] = frozenset()
@@ -42,7 +42,7 @@ def _every(answers: Iterable[bool | None]) -> Tier:
     return "fail" if False in given else "pass" if given == {True} else "unchecked"
 
 
-def tiers_of(runs: list[Graded]) -> dict[str, Tier]:
+def tiers_of(runs: list[GradedRun]) -> dict[str, Tier]:
     outlines = {run.outline for run in runs}
     accepted = [run.handoff for run in runs if run.handoff is not None]
     return {
@@ -53,7 +53,7 @@ def tiers_of(runs: list[Graded]) -> dict[str, Tier]:
     }
 
 
-def outcome_of(runs: list[Graded], tiers: dict[str, Tier]) -> Outcome:
+def outcome_of(runs: list[GradedRun], tiers: dict[str, Tier]) -> Outcome:
     """A case passes if something was checked and nothing failed."""
     met = {judgement.met for run in runs for judgement in run.expectations}
     if "fail" in tiers.values() or False in met:

@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from skillvow.core import paths
-from skillvow.evidence.junit import Case
+from skillvow.evidence.junit import JUnitCase
 
 _SOURCE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats)$"
 _CALL = r"(?<![\w.])(?:test|it|describe|suite)(?:\.\w+)*+"
@@ -15,35 +15,35 @@ _TITLE = rf"(?:{_CALL}[( ]|\.test\(|[)`]\s*\()\s*([\"'`])((?:\\.|(?!\1).)*+)\1"
 _PLACEHOLDER = r"%[psdifjo#$]|\$\{[^}]*\}|\$[\w.]+"
 
 
-def named_file(case: Case) -> str | None:
+def named_file(case: JUnitCase) -> str | None:
     places = (place.replace("\\", "/").removeprefix("./") for place in (*case.places, case.name))
     return next((place for place in places if re.search(_SOURCE, place) and " " not in paths.name(place)), None)
 
 
-class TestFile:
+class MarkedSource:
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
         self.stem, _, self.ending = path.rpartition(".")
 
-    def holds(self, case: Case) -> bool:
+    def holds(self, case: JUnitCase) -> bool:
         if named := named_file(case):
             return f"/{named}".endswith(f"/{self.path}") or f"/{self.path}".endswith(f"/{named}")
         by_language = {"py": self._by_module, "go": self._by_package, "rs": self._by_crate}
         return by_language.get(self.ending, self._by_title)(case)
 
-    def _by_module(self, case: Case) -> bool:
+    def _by_module(self, case: JUnitCase) -> bool:
         """pytest: a dotted module, then any classes; for a collection error, only a name."""
         module = re.sub(r"(?:\.[A-Z]\w*)+$", "", case.places[0] if "." in "".join(case.places[:1]) else "")
         dotted = f".{self.stem.replace('/', '.')}"
         return any(dotted.endswith(f".{name}") for name in (module, *case.places[:1], case.name) if name)
 
-    def _by_package(self, case: Case) -> bool:
+    def _by_package(self, case: JUnitCase) -> bool:
         """gotestsum: a package, and a function with any subtests."""
         folder = paths.parent(self.path)
         in_package = not folder or any(f"/{place}".endswith(f"/{paths.name(folder)}") for place in case.places)
         return in_package and f"func {case.name.partition('/')[0]}(" in self.text
 
-    def _by_crate(self, case: Case) -> bool:
+    def _by_crate(self, case: JUnitCase) -> bool:
         """nextest: `crate::binary`, and a function after its modules and before any generated case."""
         steps = case.name.split("::")
         function = next((at for at, step in enumerate(steps) if f"fn {step}(" in self.text), None)
@@ -55,7 +55,7 @@ class TestFile:
         is_unit_test = all("::" not in place or "::bin/" in place for place in case.places)
         return is_unit_test and not any(f"mod {step};" in self.text for step in steps[:function][:1])
 
-    def _by_title(self, case: Case) -> bool:
+    def _by_title(self, case: JUnitCase) -> bool:
         """Jest and node name no file by default, only titles. Jest puts the titles of the groups in front."""
         name, (whole, first, last) = case.name.strip(), self._titles
         in_a_group = first.match(name) or any(map(whole.match, case.places))

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from skillvow.evidence.digests import METHOD
-from skillvow.evidence.ledger import Entry
+from skillvow.evidence.ledger import LedgerEntry
 
-State = Literal["failing", "untested", "unrunnable", "not_run", "stale", "current"]
-_WEAKEST_FIRST: tuple[State, ...] = ("failing", "untested", "unrunnable", "not_run", "stale", "current")
+EvidenceState = Literal["failing", "untested", "unrunnable", "not_run", "stale", "current"]
+_WEAKEST_FIRST: tuple[EvidenceState, ...] = ("failing", "untested", "unrunnable", "not_run", "stale", "current")
 
 
-def judge(
-    entry: Entry | None, runnable: bool, today: Callable[[Entry], dict[str, str]]
-) -> tuple[State, tuple[str, ...]]:
+def evidence_state(
+    entry: LedgerEntry | None, runnable: bool, today: Callable[[LedgerEntry], dict[str, str]]
+) -> tuple[EvidenceState, tuple[str, ...]]:
     """A test's state, and the inputs that changed. `today` gives the digests that its inputs have now.
 
     An entry that `record` made shows that something does drive the test, so it outranks a missing runner.
 
-    >>> judge(None, False, lambda entry: {})
+    >>> evidence_state(None, False, lambda entry: {})
     ('unrunnable', ())
     """
     if entry is None and not runnable:
@@ -30,7 +30,7 @@ def judge(
     return ("stale" if changed else "current"), changed
 
 
-def weakest(states: Iterable[State]) -> State:
+def weakest(states: Iterable[EvidenceState]) -> EvidenceState:
     """A skill's state. A test that never ran cannot hide one that failed.
 
     >>> weakest(["current", "not_run", "failing"]), weakest([])

@@ -12,7 +12,7 @@ from skillvow.core.text import decode
 from skillvow.evidence.ledger import Outcome
 
 
-class Case(Struct, frozen=True):
+class JUnitCase(Struct, frozen=True):
     name: str
     outcome: Outcome
     places: tuple[str, ...]
@@ -28,7 +28,7 @@ class Case(Struct, frozen=True):
         return self.outcome == "pass" and bool(re.search(r"^(?:/.*|[A-Z]:\\.*|\S*)\.[cm]?js$", self.name))
 
 
-def read_report(file: str, shown: str) -> list[Case]:
+def read_report(file: str, shown: str) -> list[JUnitCase]:
     from xml.etree import ElementTree
 
     text = decode(files.read_bytes(file, shown, limits.PAYLOAD_BYTES), shown, lossy=True).lstrip()
@@ -41,7 +41,7 @@ def read_report(file: str, shown: str) -> list[Case]:
         raise SkillvowError(f"not XML: {error.msg.partition(':')[0]}", shown, error.position[0]) from None
 
 
-def _cases(parser: Any, text: str, shown: str) -> Iterator[Case]:
+def _cases(parser: Any, text: str, shown: str) -> Iterator[JUnitCase]:
     opened: list[Any] = []
     for start in range(0, len(text), 1 << 16):
         parser.feed(text[start : start + (1 << 16)])
@@ -59,18 +59,18 @@ def _cases(parser: Any, text: str, shown: str) -> Iterator[Case]:
     parser.close()
 
 
-def _case(element: Any, suites: list[Any]) -> Case:
+def _case(element: Any, suites: list[Any]) -> JUnitCase:
     tags = {child.tag for child in element}
     failed = "failure" in tags or "failure" in element.attrib
     outcome: Outcome = "skip" if "skipped" in tags else "error" if "error" in tags else "pass"
     places = [element.get("file"), element.get("classname")]
     places += [suite.get(key) for suite in reversed(suites) for key in ("file", "filepath", "name")]
-    return Case(
+    return JUnitCase(
         element.get("name", ""), "fail" if failed and "skipped" not in tags else outcome, tuple(filter(None, places))
     )
 
 
-def overall(cases: list[Case]) -> Outcome:
+def overall(cases: list[JUnitCase]) -> Outcome:
     outcomes = {case.outcome for case in cases}
     ranked: tuple[Outcome, ...] = ("fail", "error", "pass")
     return next((outcome for outcome in ranked if outcome in outcomes), "skip")

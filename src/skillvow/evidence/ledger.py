@@ -14,7 +14,7 @@ FOLDER = f"{paths.STATE}/evidence"
 Outcome = Literal["pass", "fail", "error", "skip"]
 
 
-class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class LedgerEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     version: Literal[1]
     path: str
     case: str | None = None
@@ -43,19 +43,19 @@ def entry_path(path: str, case: str | None) -> str:
 class Ledger:
     def __init__(self, snapshot: Snapshot) -> None:
         self._root = snapshot.root
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, LedgerEntry] = {}
         self.errors: list[SkillvowError] = []
         for path in snapshot.under(FOLDER, every=True):
             try:
                 if path.endswith(".json"):
-                    self.entries[path] = state.decode(snapshot.text(path), path, Entry)
+                    self.entries[path] = state.decode(snapshot.text(path), path, LedgerEntry)
             except SkillvowError as error:
                 self.errors.append(error)
 
-    def get(self, path: str, case: str | None = None) -> Entry | None:
+    def get(self, path: str, case: str | None = None) -> LedgerEntry | None:
         return self.entries.get(entry_path(path, case)) if self.entries else None
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: LedgerEntry) -> None:
         """Store an entry, unless the one there says the same of the same inputs."""
         path = entry_path(entry.path, entry.case)
         old = self.entries.get(path)

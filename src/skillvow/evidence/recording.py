@@ -10,19 +10,19 @@ from msgspec import Struct
 from skillvow.core import files, limits, paths, state
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
-from skillvow.core.text import some
+from skillvow.core.text import join_some
 from skillvow.evidence import junit
-from skillvow.evidence.attribution import TestFile, named_file
+from skillvow.evidence.attribution import MarkedSource, named_file
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import METHOD, Digests
-from skillvow.evidence.ledger import Entry, Ledger, Outcome, now
-from skillvow.evidence.results import Recorded
+from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
+from skillvow.evidence.results import RecordResult
 from skillvow.evidence.running import results_of, untracked_inputs
 
 _BEGUN = f"{paths.STATE}/runs/record.json"
 
 
-class _Begun(Struct, frozen=True):
+class _StartDigests(Struct, frozen=True):
     version: Literal[1]
     inputs: dict[str, dict[str, str]]
 
@@ -31,11 +31,11 @@ def begin(tests: list[BoundTest], digests: Digests) -> None:
     root = digests.snapshot.root
     state.local_folder(root, "runs")
     files.write(
-        root, _BEGUN, state.encode(_Begun(1, {test.path: digests.take(test.inputs(digests)) for test in tests}))
+        root, _BEGUN, state.encode(_StartDigests(1, {test.path: digests.take(test.inputs(digests)) for test in tests}))
     )
 
 
-def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Recorded:
+def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> RecordResult:
     snapshot = digests.snapshot
     cases = [case for report in reports for case in junit.read_report(report, report)]
     oldest = min(reports, key=os.path.getmtime)
@@ -45,7 +45,7 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
         if test.path not in begun:
             _refuse_if_older(oldest, test, digests)
         entries.append(
-            Entry(
+            LedgerEntry(
                 version=1,
                 path=test.path,
                 skills=tuple(skill.id for skill in test.skills),
@@ -61,7 +61,9 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
         findings += untracked_inputs(test, digests)
     if not entries:
         named = (
-            f"the files that name a skill are {some(test.path for test in tests)}" if tests else "no test has a marker"
+            f"the files that name a skill are {join_some(test.path for test in tests)}"
+            if tests
+            else "no test has a marker"
         )
         raise SkillvowError(f"holds no case from a test that names a skill; {named}", oldest)
     ledger = Ledger(snapshot)
@@ -69,15 +71,15 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
         ledger.put(entry)
     with contextlib.suppress(OSError):
         os.unlink(os.path.join(snapshot.root, _BEGUN))
-    return Recorded(results, ordered(findings))
+    return RecordResult(results, ordered(findings))
 
 
 def _share_out(
-    cases: list[junit.Case], tests: list[BoundTest], digests: Digests
+    cases: list[junit.JUnitCase], tests: list[BoundTest], digests: Digests
 ) -> Iterator[tuple[BoundTest, Outcome, str]]:
     """Each test's outcome, and the reason. What could be from either of two files vouches for neither."""
-    sources = {test.path: TestFile(test.path, digests.snapshot.markdown(test.path).text) for test in tests}
-    shared: dict[str, list[junit.Case]] = {}
+    sources = {test.path: MarkedSource(test.path, digests.snapshot.markdown(test.path).text) for test in tests}
+    shared: dict[str, list[junit.JUnitCase]] = {}
     strays = []
     for case in cases:
         owners = [path for path, source in sources.items() if source.holds(case)]
@@ -89,16 +91,20 @@ def _share_out(
         own = shared[test.path]
         outcome = junit.overall([case for case in own if not case.is_whole_file])
         if outcome == "pass" and strays and sources[test.path].computes_titles:
-            yield test, "skip", f"{some(strays)} failed, perhaps in this file; have the reporter name each case's file"
+            yield (
+                test,
+                "skip",
+                f"{join_some(strays)} failed, perhaps in this file; have the reporter name each case's file",
+            )
         else:
-            yield test, outcome, some(case.name for case in own if case.failed)
+            yield test, outcome, join_some(case.name for case in own if case.failed)
 
 
 def _begun_before(root: str, report: str) -> dict[str, dict[str, str]]:
     file = os.path.join(root, _BEGUN)
     if not os.path.exists(file) or os.path.getmtime(file) > os.path.getmtime(report):
         return {}
-    return state.read(root, _BEGUN, _Begun, limits.PAYLOAD_BYTES).inputs
+    return state.read(root, _BEGUN, _StartDigests, limits.PAYLOAD_BYTES).inputs
 
 
 def _refuse_if_older(report: str, test: BoundTest, digests: Digests) -> None:

@@ -7,7 +7,7 @@ from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
 
 
-class Result(Struct, frozen=True):
+class TestResult(Struct, frozen=True):
     skill: str
     test: str
     """A case's id, or a test file's path."""
@@ -19,6 +19,6 @@ class Result(Struct, frozen=True):
     unchecked: list[Unchecked] = []
 
 
-class Recorded(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):
-    results: list[Result]
+class RecordResult(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):
+    results: list[TestResult]
     findings: list[Finding]

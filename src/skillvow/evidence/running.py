@@ -9,13 +9,13 @@ from skillvow.core import paths, processes
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import some
+from skillvow.core.text import join_some
 from skillvow.evidence import junit
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import REPORT, command_for
 from skillvow.evidence.digests import METHOD, Digests
-from skillvow.evidence.ledger import Entry, Ledger, Outcome, now
-from skillvow.evidence.results import Result
+from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
+from skillvow.evidence.results import TestResult
 
 _SKIPPED_STATUS = 77
 """How a script says that it was skipped, by Automake's convention."""
@@ -29,15 +29,15 @@ def untracked_inputs(test: BoundTest, digests: Digests) -> list[Finding]:
     loose = sorted(path for path in files if not snapshot.is_tracked(path))
     if not loose or snapshot.listing.tracked is None:
         return []
-    message = f"git does not track {some(loose)}, so this evidence will be stale in any other clone"
+    message = f"git does not track {join_some(loose)}, so this evidence will be stale in any other clone"
     return [finding("input-untracked", loose[0], 1, message, skill=test.skills[0].id, fix="git add --all")]
 
 
-def results_of(test: BoundTest, outcome: Outcome, detail: str = "") -> list[Result]:
-    return [Result(skill.id, test.path, test.path, outcome, {}, detail) for skill in test.skills]
+def results_of(test: BoundTest, outcome: Outcome, detail: str = "") -> list[TestResult]:
+    return [TestResult(skill.id, test.path, test.path, outcome, {}, detail) for skill in test.skills]
 
 
-def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger: Ledger) -> list[Result]:
+def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger: Ledger) -> list[TestResult]:
     """Run one file. `inputs` are the digests from before any test ran."""
     template = command_for(snapshot.config, test.path)
     if template is None:
@@ -48,7 +48,7 @@ def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger
         return results_of(test, "error", str(error))  # not the skill's fault, so the ledger stays as it was
     if ran is None:
         return []
-    entry = Entry(
+    entry = LedgerEntry(
         version=1,
         path=test.path,
         skills=tuple(skill.id for skill in test.skills),

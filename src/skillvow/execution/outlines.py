@@ -7,7 +7,7 @@ from typing import Any
 
 from skillvow.core.documents import members
 from skillvow.core.outline import blocks, words
-from skillvow.execution.run_checks import Inspected
+from skillvow.execution.run_checks import CheckedRun
 
 _VAGUE = (
     r"(?i)\b(?:should work|works? (?:well|fine|correctly)|properly|correctly|as (?:expected|intended|needed|appropriate)|"
@@ -16,7 +16,7 @@ _VAGUE = (
 )
 
 
-def outline_of(made: Inspected) -> frozenset[str]:
+def outline_of(made: CheckedRun) -> frozenset[str]:
     """Where a contract says how the Markdown reads, its keys are the outline."""
     found: set[str] = set()
     for payload in made.payloads:
@@ -48,7 +48,7 @@ def _headings(text: str) -> set[str]:
     return found
 
 
-def vague_criteria(made: Inspected) -> int | None:
+def vague_criteria(made: CheckedRun) -> int | None:
     """How many criteria are vague in the worst item. None when the output has no criteria."""
     lists = [found for payload in made.payloads for found in _criteria(payload.document.data)]
     if not lists:

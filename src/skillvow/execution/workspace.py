@@ -19,7 +19,7 @@ _LONG_AGO = (10**18, 10**18)
 """Every copy gets this time, so that any write shows."""
 
 
-class Change(Struct, frozen=True, omit_defaults=True):
+class FileChange(Struct, frozen=True, omit_defaults=True):
     content: bytes | None = None
     """None for a file that was deleted, or that is now a link."""
     executable: bool = False
@@ -39,7 +39,7 @@ def _copy(source: str, target: str) -> None:
         os.utime(target, ns=_LONG_AGO)
 
 
-class Original:
+class FrozenRepository:
     """The repository as it was when the runs began, frozen in a temporary folder with a git history of one commit."""
 
     def __init__(self, snapshot: Snapshot, folder: str, also: Iterable[str] = ()) -> None:
@@ -67,7 +67,7 @@ class Original:
         return files.read_bytes(file, path, 1 << 40) if os.path.isfile(file) else None
 
     @contextlib.contextmanager
-    def copy(self, without: Iterable[str] = ()) -> Iterator["Scratch"]:
+    def copy(self, without: Iterable[str] = ()) -> Iterator["Workspace"]:
         left_out = list(without)
         with temporary_folder() as folder:
             for path in self.paths:
@@ -78,7 +78,7 @@ class Original:
                 os.makedirs(f"{folder}/.git/objects/info")
                 with open(f"{folder}/.git/objects/info/alternates", "wb") as alternates:
                     alternates.write(os.fsencode(f"{history}/objects\n"))
-            yield Scratch(folder, self)
+            yield Workspace(folder, self)
 
 
 @contextlib.contextmanager
@@ -87,8 +87,8 @@ def temporary_folder() -> Iterator[str]:
         yield os.path.realpath(folder)
 
 
-class Scratch:
-    def __init__(self, folder: str, original: Original) -> None:
+class Workspace:
+    def __init__(self, folder: str, original: FrozenRepository) -> None:
         self.folder, self._original = folder, original
         self._before: dict[str, tuple[int, int, int]] = {}
 
@@ -99,7 +99,7 @@ class Scratch:
             if not os.path.lexists(file) and os.path.isfile(found := os.path.join(self._original.folder, path)):
                 _copy(os.path.realpath(found), file)
 
-    def apply(self, changes: Mapping[str, Change]) -> None:
+    def apply(self, changes: Mapping[str, FileChange]) -> None:
         for path, change in changes.items():
             if change.content is not None:
                 files.write(self.folder, path, change.content)
@@ -118,16 +118,16 @@ class Scratch:
         """From here on, changes are the run's."""
         self._before = self._state()
 
-    def changes(self) -> dict[str, Change]:
+    def changes(self) -> dict[str, FileChange]:
         after = self._state()
-        changes = {path: Change() for path in self._before.keys() - after.keys()}
+        changes = {path: FileChange() for path in self._before.keys() - after.keys()}
         for path, (mode, *_) in after.items():
             if after[path] == self._before.get(path):
                 continue
             if not stat.S_ISREG(mode):
-                changes[path] = Change(link=True)
+                changes[path] = FileChange(link=True)
                 continue
             content = files.read_bytes(os.path.join(self.folder, path), path, limits.PAYLOAD_BYTES)
             if path not in self._before or mode != self._before[path][0] or content != self._original.read(path):
-                changes[path] = Change(content, bool(mode & stat.S_IXUSR))
+                changes[path] = FileChange(content, bool(mode & stat.S_IXUSR))
         return dict(sorted(changes.items()))

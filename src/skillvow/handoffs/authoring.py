@@ -5,32 +5,32 @@ from collections.abc import Iterator
 import msgspec
 
 from skillvow.core import paths
-from skillvow.core.documents import Document, Where, mapping
+from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.findings import Finding
 from skillvow.core.text import one_line
 from skillvow.core.verdict import Unchecked
-from skillvow.handoffs.authoring_model import AssetGraph, Authoring, Part, structure
+from skillvow.handoffs.authoring_model import AssetGraph, AuthoringHandoff, HandoffPart, structure
 from skillvow.handoffs.reading import at
 from skillvow.skills.names import name_problem
 
 REMARK = "A valid handoff shows that its structure is sound, not that any review or approval took place."
-_SKILL: Where = ("assetGraph", "skill")
+_SKILL: KeyPath = ("assetGraph", "skill")
 _LISTS = {"context": ("requiresContext", "optionalContext"), "context_lens": ("requiresLens", "optionalLens")}
-Problem = tuple[Where, str]
+Problem = tuple[KeyPath, str]
 
 
 def normal(path: str) -> str:
     return paths.join("", path.strip().replace("\\", "/"))
 
 
-def gate(document: Document, fix: str) -> tuple[Authoring | None, list[Finding], list[Unchecked]]:
+def gate(document: Document, fix: str) -> tuple[AuthoringHandoff | None, list[Finding], list[Unchecked]]:
     findings = list(structure().violations(document, fix=fix))
     blocking = mapping(mapping(document.data).get("progression")).get("blocking")
     for index, question in enumerate(blocking if isinstance(blocking, list) else ()):
         message = f"still blocked by: {one_line(str(question))}"
         findings.append(at(document, "authoring-blocked", ("progression", "blocking", index), message, fix))
     try:
-        handoff = msgspec.convert(document.data, Authoring)
+        handoff = msgspec.convert(document.data, AuthoringHandoff)
     except msgspec.ValidationError:
         return None, findings, [Unchecked("the rules between fields", "the structure is not sound")]
     problems = [
@@ -43,7 +43,7 @@ def gate(document: Document, fix: str) -> tuple[Authoring | None, list[Finding],
     return handoff, findings + [at(document, "authoring-inconsistent", *problem, fix) for problem in problems], []
 
 
-def _in_two(part: Part, name: str) -> Iterator[Problem]:
+def _in_two(part: HandoffPart, name: str) -> Iterator[Problem]:
     seen: dict[str, str] = {}
     for key, entries in msgspec.to_builtins(part).items():
         for index, entry in enumerate(entries):

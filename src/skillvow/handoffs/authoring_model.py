@@ -25,23 +25,23 @@ Texts = Annotated[list[Text], _UNIQUE]
 Certainty = Literal["confirmed", "proposed", "unresolved"]
 
 
-class Part(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+class HandoffPart(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
     pass
 
 
-class Understanding(Part, frozen=True):
+class Understanding(HandoffPart, frozen=True):
     confirmed: Texts
     proposed: Texts
     unresolved: Texts
 
 
-class Progression(Part, frozen=True):
+class Progression(HandoffPart, frozen=True):
     blocking: Texts
     reversible_defaults: Texts
     deferred: Texts
 
 
-class Promise(Part, frozen=True):
+class SkillContract(HandoffPart, frozen=True):
     recurring_task: Text
     expected_result: Text
     required_inputs: Texts
@@ -51,7 +51,7 @@ class Promise(Part, frozen=True):
     do_not_use_when: Texts
 
 
-class SkillAsset(Part, frozen=True):
+class SkillAsset(HandoffPart, frozen=True):
     path: Annotated[str, _schema(pattern=r"^(?:skills|\.agents/skills)/.+/SKILL\.md$")]
     id: Text
     title: Text
@@ -64,7 +64,7 @@ class SkillAsset(Part, frozen=True):
     optional_lens: Texts
 
 
-class SupportingAsset(Part, frozen=True):
+class SupportingAsset(HandoffPart, frozen=True):
     kind: Literal["context", "context_lens"]
     id: Text
     path: Text
@@ -73,56 +73,56 @@ class SupportingAsset(Part, frozen=True):
     justification: Text
 
 
-class AssetGraph(Part, frozen=True):
+class AssetGraph(HandoffPart, frozen=True):
     skill: SkillAsset
     supporting_assets: list[SupportingAsset]
 
 
-class Source(Part, frozen=True):
+class SourceAuthority(HandoffPart, frozen=True):
     source: Text
     status: Literal["provided", "consulted", "designated_unconsulted"]
     authority: Text | UnsetType = UNSET
     evidence: Texts | UnsetType = UNSET
 
 
-class SecurityDecision(Part, frozen=True):
+class SecurityDecision(HandoffPart, frozen=True):
     decision: Text
     state: Certainty
     rationale: Text | UnsetType = UNSET
 
 
-class Unknown(Part, frozen=True):
+class Unknown(HandoffPart, frozen=True):
     unknown: Text
     behavior: Literal["ask", "report", "defer", "stop"]
     condition: Text | UnsetType = UNSET
 
 
-class Authoring(Part, frozen=True):
+class AuthoringHandoff(HandoffPart, frozen=True):
     schema_version: Literal["renma.skill-authoring-handoff.v1"]
     topic: Literal["skill"]
     current_understanding: Understanding
     progression: Progression
-    skill_contract: Promise
+    skill_contract: SkillContract
     asset_graph: AssetGraph
-    source_authorities: list[Source]
+    source_authorities: list[SourceAuthority]
     security_decisions: list[SecurityDecision]
     runtime_unknown_handling: list[Unknown]
 
 
 @cache
 def structure() -> Schema:
-    return Schema(Document(msgspec.json.schema(Authoring), "authoring.schema.json"))
+    return Schema(Document(msgspec.json.schema(AuthoringHandoff), "authoring.schema.json"))
 
 
-def blank(path: str, name: str, task: str, result: str, blocking: list[str]) -> Authoring:
+def blank(path: str, name: str, task: str, result: str, blocking: list[str]) -> AuthoringHandoff:
     """A handoff in which nothing is settled but a name."""
     skill = SkillAsset(path, f"skill.{name}", name, "unassigned", [], [], [], [], [], [])
-    return Authoring(
+    return AuthoringHandoff(
         "renma.skill-authoring-handoff.v1",
         "skill",
         Understanding([], [], []),
         Progression(blocking, [], []),
-        Promise(task, result, [], [], [], [], []),
+        SkillContract(task, result, [], [], [], [], []),
         AssetGraph(skill, []),
         [],
         [],

@@ -6,18 +6,18 @@ from urllib.parse import unquote, urldefrag
 
 from msgspec import Struct
 
-from skillvow.core.documents import Document, Where, listed, mapping, strings
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
 from skillvow.core.english import sentences, squeezed
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.core.text import one_line, some
+from skillvow.core.text import join_some, one_line
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs import assertions
-from skillvow.handoffs.meanings import Meanings
-from skillvow.handoffs.page import Page
+from skillvow.handoffs.meanings import ClaimModels
+from skillvow.handoffs.page import WebPage
 from skillvow.handoffs.policy import Policy
 from skillvow.handoffs.reading import at
-from skillvow.handoffs.sites import Site
+from skillvow.handoffs.sites import CitedSite
 
 Remarks = Iterator[Finding | Unchecked]
 _NO_ANSWER = "it needs --answer"
@@ -29,20 +29,20 @@ class Answer(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    where: Where
+    where: KeyPath
     text: str
     source: str
     confidence: Any
 
 
-class Citation:
+class CitationChecker:
     def __init__(
         self,
         document: Document,
         policy: Policy,
-        site: Site | None,
+        site: CitedSite | None,
         answer: Answer | None,
-        meanings: Meanings | None,
+        meanings: ClaimModels | None,
         fix: str,
     ) -> None:
         self.document, self.policy, self.site = document, policy, site
@@ -56,13 +56,13 @@ class Citation:
                 "".join(strings(item.get("canonical_source"))),
                 item.get("confidence"),
             )
-            for index, item in enumerate(map(mapping, listed(self.data.get("claims_used"))))
+            for index, item in enumerate(map(mapping, as_list(self.data.get("claims_used"))))
         ]
-        self._pages: dict[str, Page | SkillvowError | None] = {}
+        self._pages: dict[str, WebPage | SkillvowError | None] = {}
 
     def remarks(self) -> Remarks:
         route = mapping(self.data.get("recommended_route")).get("surface")
-        urls: list[tuple[Where, Any]] = [(("recommended_route", "surface"), route)]
+        urls: list[tuple[KeyPath, Any]] = [(("recommended_route", "surface"), route)]
         urls += [((*claim.where, "canonical_source"), claim.source) for claim in self.claims]
         for where, url in urls:
             if self.policy.site is None:
@@ -77,7 +77,7 @@ class Citation:
             if claim.confidence == "uncertain":
                 yield from self.uncertain(claim)
 
-    def at(self, code: str, where: Where, message: str) -> Finding:
+    def at(self, code: str, where: KeyPath, message: str) -> Finding:
         return at(self.document, code, (*self.policy.wrapper, *where), message, self.fix)
 
     def in_answer(self, code: str, line: int, message: str) -> Finding:
@@ -93,7 +93,7 @@ class Citation:
         elif sort != "other":
             given = {squeezed(entry).rstrip(".") for entry in strings(self.data.get("do_not_claim"))}
             if lacking := [f"'{entry}'" for entry in self.policy.floor if squeezed(entry).rstrip(".") not in given]:
-                yield self.at("floor-missing", ("do_not_claim",), f"a {sort} intent must list {some(lacking, 10)}")
+                yield self.at("floor-missing", ("do_not_claim",), f"a {sort} intent must list {join_some(lacking, 10)}")
         if sort == "health" and self.data.get("boundary_acknowledged") is not True:
             yield self.at(
                 "boundary-unacknowledged",
@@ -122,7 +122,7 @@ class Citation:
                     else self.at(code, (*place.where, "claim"), message)
                 )
 
-    def page(self, url: str) -> Page | SkillvowError | None:
+    def page(self, url: str) -> WebPage | SkillvowError | None:
         if url not in self._pages:
             try:
                 self._pages[url] = self.site.page(url) if self.site else SkillvowError("it needs --site or --fetch")
@@ -150,7 +150,7 @@ class Citation:
         if page.scholarly:
             yield from self.provenance(claim, page)
 
-    def inferred(self, claim: Claim, page: Page) -> Remarks:
+    def inferred(self, claim: Claim, page: WebPage) -> Remarks:
         try:
             if self.meanings is None:
                 raise SkillvowError("it needs the models of the semantic extra")
@@ -161,7 +161,7 @@ class Citation:
         except SkillvowError as error:
             yield Unchecked(f"whether its page contradicts '{one_line(claim.text, 60)}'", error.message)
 
-    def provenance(self, claim: Claim, page: Page) -> Remarks:
+    def provenance(self, claim: Claim, page: WebPage) -> Remarks:
         tiers, floor = self.policy.tiers, self.data.get("provenance_floor")
         ranks = [tiers.index(tier) for tier in page.tiers if tier in tiers]
         if not ranks or floor not in tiers:

@@ -9,21 +9,21 @@ from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.handoffs.authoring import normal
-from skillvow.handoffs.authoring_model import Authoring
+from skillvow.handoffs.authoring_model import AuthoringHandoff
 from skillvow.handoffs.reading import at
-from skillvow.handoffs.scaffold import Scaffolded, scaffold, skill_name
+from skillvow.handoffs.scaffold import NewResult, scaffold, skill_name
 from skillvow.skills.assets import Assets
 from skillvow.skills.catalog import Catalog
 
 
-def usual_shelf(catalog: Catalog) -> str:
+def usual_skills_dir(catalog: Catalog) -> str:
     """Where this repository keeps its skills."""
     shelves = Counter(paths.parent(skill.folder) for skill in catalog.skills if skill.folder)
     hosted = (f"{folder}/skills" for folder in (".claude", ".agents") if catalog.snapshot.is_folder(folder))
     return shelves.most_common(1)[0][0] if shelves else next(hosted, "skills")
 
 
-def unmet_needs(catalog: Catalog, handoff: Authoring, document: Document, fix: str) -> Iterator[Finding]:
+def unmet_needs(catalog: Catalog, handoff: AuthoringHandoff, document: Document, fix: str) -> Iterator[Finding]:
     """What the new skill would require, or reuse, and not have."""
     graph, assets = handoff.asset_graph, Assets(catalog)
     settled = set()
@@ -41,14 +41,14 @@ def unmet_needs(catalog: Catalog, handoff: Authoring, document: Document, fix: s
                 yield at(document, "asset-missing", ("assetGraph", "skill", key, index), message, fix)
 
 
-def create(catalog: Catalog, handoff: Authoring) -> Scaffolded:
+def create(catalog: Catalog, handoff: AuthoringHandoff) -> NewResult:
     root, name, contents = catalog.snapshot.root, skill_name(handoff), scaffold(handoff)
     for path in contents:
         if os.path.lexists(files.inside(root, path)):
             raise SkillvowError("exists already, so nothing was written", path)
-    shelf = handoff.asset_graph.skill.path.partition("skills/")[0] + "skills"
+    skills_dir = handoff.asset_graph.skill.path.partition("skills/")[0] + "skills"
     for other in catalog.resolve(name):
-        if paths.within(other.path, shelf):
+        if paths.within(other.path, skills_dir):
             raise SkillvowError(f"is called '{name}' already, so nothing was written", other.path)
     files.write_all(root, contents)
-    return Scaffolded(name, sorted(contents), [])
+    return NewResult(name, sorted(contents), [])

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from skillvow.handoffs.authoring_model import Authoring, blank
+from skillvow.handoffs.authoring_model import AuthoringHandoff, blank
 
 _QUESTIONS = [
     "Which task comes up again and again, and what does a finished result look like? (skillContract)",
@@ -18,13 +18,13 @@ _QUESTIONS = [
 ]
 
 
-class Guide(Struct, frozen=True, tag_field="schema", tag="skillvow.guide.v1"):
+class AuthoringGuide(Struct, frozen=True, tag_field="schema", tag="skillvow.guide.v1"):
     questions: list[str]
-    handoff: Authoring
+    handoff: AuthoringHandoff
 
 
-def guide() -> Guide:
+def guide() -> AuthoringGuide:
     blocking = ["The questions have not been settled with the author"]
-    return Guide(
+    return AuthoringGuide(
         _QUESTIONS, blank("skills/my-skill/SKILL.md", "my-skill", "The recurring task", "The result", blocking)
     )

@@ -8,7 +8,7 @@ _RELATED = 0.55
 _SURE = 0.8
 
 
-class Meanings:
+class ClaimModels:
     """Similarity only finds what to compare. It cannot tell "X is advice" from "X is not advice", so inference decides."""
 
     def __init__(self, similarity: Similarity, inference: Inference) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core.documents import listed, mapping, members, strings
+from skillvow.core.documents import as_list, mapping, members, strings
 
 _UNSEEN = "head, script, style, template, noscript, [hidden], [style*='display:none'], [style*='display: none']"
 _BLOCKS = "p, div, li, h1, h2, h3, h4, h5, h6, td, th, br, blockquote, section, dt, dd, figcaption"
 
 
-class Page(Struct, frozen=True):
+class WebPage(Struct, frozen=True):
     text: str
     anchors: frozenset[str]
     scholarly: bool
@@ -21,7 +21,7 @@ class Page(Struct, frozen=True):
     """The `additionalProperty` values of its ScholarlyArticle nodes."""
 
 
-def read_page(source: str, *, markdown: bool = False) -> Page:
+def read_page(source: str, *, markdown: bool = False) -> WebPage:
     from selectolax.lexbor import LexborHTMLParser
 
     if markdown:
@@ -39,14 +39,14 @@ def read_page(source: str, *, markdown: bool = False) -> Page:
         article for node in tree.css("script[type='application/ld+json']") for article in _articles(node.text())
     ]
     values = (
-        mapping(item).get("value", item) for article in articles for item in listed(article.get("additionalProperty"))
+        mapping(item).get("value", item) for article in articles for item in as_list(article.get("additionalProperty"))
     )
     tiers = tuple(value for value in values if isinstance(value, str))
     for node in reversed(tree.css(_UNSEEN)):
         node.decompose()
     for node in tree.css(_BLOCKS):
         node.insert_after("\n\n")
-    return Page(tree.root.text() if tree.root else "", frozenset(anchors), bool(articles), tiers)
+    return WebPage(tree.root.text() if tree.root else "", frozenset(anchors), bool(articles), tiers)
 
 
 def _articles(text: str) -> Iterator[dict[str, Any]]:

@@ -6,8 +6,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from msgspec import Struct
 
 from skillvow.core import globs
-from skillvow.core.config import Citations
-from skillvow.core.documents import Where, mapping, strings
+from skillvow.core.config import CitationsConfig
+from skillvow.core.documents import KeyPath, mapping, strings
 
 _USUAL_INTENTS = {
     "health": ("medical_question", "experience_field", "research_topic", "find_center"),
@@ -18,7 +18,7 @@ _USUAL_INTENTS = {
 
 
 class Policy(Struct, frozen=True):
-    wrapper: Where
+    wrapper: KeyPath
     site: str | None
     """A host, with its port if that is not 443."""
     paths: tuple[str, ...]
@@ -55,10 +55,10 @@ def _host(parts: SplitResult) -> str:
     return host if parts.port in (None, 443) else f"{host}:{parts.port}"
 
 
-def policy_of(schema: Any, settings: Citations) -> Policy | None:
+def policy_of(schema: Any, settings: CitationsConfig) -> Policy | None:
     """None unless the schema defines `claims_used`, at its root or under one wrapper key."""
     top = mapping(mapping(schema).get("properties"))
-    candidates: list[tuple[Where, dict[str, Any]]] = [((), top)]
+    candidates: list[tuple[KeyPath, dict[str, Any]]] = [((), top)]
     candidates += [((key,), mapping(mapping(value).get("properties"))) for key, value in top.items()]
     for wrapper, properties in candidates:
         if "claims_used" in properties:

@@ -3,7 +3,7 @@
 import os
 
 from skillvow.core import limits
-from skillvow.core.documents import Document, Where, pointer
+from skillvow.core.documents import Document, KeyPath, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.outline import blocks
@@ -30,6 +30,6 @@ def read_schema(file: str) -> Schema:
     return Schema(document, lambda name: read_document(os.path.join(folder, name), limits.SOURCE_BYTES).data)
 
 
-def at(document: Document, code: str, where: Where, message: str, fix: str) -> Finding:
+def at(document: Document, code: str, where: KeyPath, message: str, fix: str) -> Finding:
     """A finding at one value of a handoff."""
     return finding(code, document.path, document.line(*where), message, fix=fix, pointer=pointer(where))

@@ -10,25 +10,25 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.text import one_line, printable
 from skillvow.handoffs.authoring import normal
-from skillvow.handoffs.authoring_model import Authoring, Promise, SupportingAsset
+from skillvow.handoffs.authoring_model import AuthoringHandoff, SkillContract, SupportingAsset
 from skillvow.handoffs.quoting import prose, yaml_string
 from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT
 
 _ON_UNKNOWN = {"ask": "ask the user", "report": "report it", "defer": "defer it and go on", "stop": "stop"}
 
 
-class Scaffolded(Struct, frozen=True, tag_field="schema", tag="skillvow.new.v1"):
+class NewResult(Struct, frozen=True, tag_field="schema", tag="skillvow.new.v1"):
     skill: str | None
     written: list[str]
     findings: list[Finding]
     """Why nothing was written."""
 
 
-def skill_name(handoff: Authoring) -> str:
+def skill_name(handoff: AuthoringHandoff) -> str:
     return paths.name(paths.parent(normal(handoff.asset_graph.skill.path)))
 
 
-def scaffold(handoff: Authoring) -> dict[str, str]:
+def scaffold(handoff: AuthoringHandoff) -> dict[str, str]:
     graph, promise, name = handoff.asset_graph, handoff.skill_contract, skill_name(handoff)
     folder = paths.parent(normal(graph.skill.path))
     case = {"id": 1, "prompt": promise.recurring_task, "expected_output": promise.expected_result, "files": []}
@@ -48,7 +48,7 @@ def scaffold(handoff: Authoring) -> dict[str, str]:
     }
 
 
-def description(promise: Promise) -> str:
+def description(promise: SkillContract) -> str:
     """What it does, when to use it and when not. If that is too long, the longest part gives way."""
 
     def listed(lead: str, items: list[str]) -> str:
@@ -67,7 +67,7 @@ def description(promise: Promise) -> str:
     return " ".join(one_line(part, most) for part in parts) or "Not described yet."
 
 
-def _frontmatter(handoff: Authoring, name: str) -> str:
+def _frontmatter(handoff: AuthoringHandoff, name: str) -> str:
     skill = handoff.asset_graph.skill
     lists = {
         "tags": skill.tags,
@@ -91,7 +91,7 @@ def _section(title: str, bullets: Iterable[str]) -> Iterator[str]:
         yield from (f"## {title}", "", *lines, "")
 
 
-def _body(handoff: Authoring) -> Iterator[str]:
+def _body(handoff: AuthoringHandoff) -> Iterator[str]:
     promise, known, progress = handoff.skill_contract, handoff.current_understanding, handoff.progression
     yield from (f"# {prose(handoff.asset_graph.skill.title)}", "", prose(promise.recurring_task), "")
     yield from ("## Result", "", prose(promise.expected_result), "")
@@ -126,7 +126,7 @@ def _stated(text: str, state: str, details: list[str]) -> str:
     return f"{prose(text)} (**{state}**){more and ': '}{more}"
 
 
-def _contract(promise: Promise, name: str) -> Iterator[str]:
+def _contract(promise: SkillContract, name: str) -> Iterator[str]:
     yield from (f"# {name} contract", "", "## Role", "", prose(promise.recurring_task), "")
     yield from (
         "## Domain Boundaries",
@@ -141,5 +141,7 @@ def _contract(promise: Promise, name: str) -> Iterator[str]:
 
 def _asset(asset: SupportingAsset, owner: str) -> str:
     kind = "type: context_lens\n" if asset.kind == "context_lens" else ""
-    front = f"---\nid: {yaml_string(asset.id.strip())}\n{kind}owner: {yaml_string(owner)}\nstatus: experimental\n---\n"
-    return f"{front}# {prose(asset.id)}\n\nWhy it is a file of its own: {prose(asset.justification)}\n"
+    frontmatter = (
+        f"---\nid: {yaml_string(asset.id.strip())}\n{kind}owner: {yaml_string(owner)}\nstatus: experimental\n---\n"
+    )
+    return f"{frontmatter}# {prose(asset.id)}\n\nWhy it is a file of its own: {prose(asset.justification)}\n"

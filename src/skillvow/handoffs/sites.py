@@ -9,24 +9,24 @@ from msgspec.structs import replace
 from skillvow.core import files, limits
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
-from skillvow.handoffs.page import Page, read_page
+from skillvow.handoffs.page import WebPage, read_page
 from skillvow.handoffs.policy import Policy
 
 _MOST_REDIRECTS = 5
 
 
-class Site(Protocol):
-    def page(self, url: str) -> Page | None:
+class CitedSite(Protocol):
+    def page(self, url: str) -> WebPage | None:
         """None if the page does not exist. Raises if that cannot be known."""
 
 
-class Folder:
+class LocalSite:
     def __init__(self, folder: str) -> None:
         if not os.path.isdir(folder):
             raise SkillvowError(f"{folder}: no such folder")
         self._folder = folder
 
-    def page(self, url: str) -> Page | None:
+    def page(self, url: str) -> WebPage | None:
         path = unquote(urlsplit(url).path).strip("/")
         names = (f"{path}.html", f"{path}/index.html", f"{path}.md", f"{path}/index.md", path)
         for name in (name.lstrip("/") for name in names):
@@ -35,13 +35,13 @@ class Folder:
         return None
 
 
-class Live:
+class LiveSite:
     """Asks the site's own host only, through redirects too."""
 
     def __init__(self, policy: Policy, timeout: float) -> None:
         self._policy, self._timeout = replace(policy, paths=()), timeout
 
-    def page(self, url: str) -> Page | None:
+    def page(self, url: str) -> WebPage | None:
         import asyncio
 
         import httpx
@@ -53,7 +53,7 @@ class Live:
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             raise SkillvowError(str(error) or type(error).__name__) from None
 
-    async def _fetch(self, url: str) -> Page | None:
+    async def _fetch(self, url: str) -> WebPage | None:
         import httpx
 
         async with httpx.AsyncClient(timeout=None, headers={"User-Agent": "skillvow"}) as client:
@@ -77,7 +77,7 @@ class Live:
         raise SkillvowError("too many redirects")
 
 
-def _page(data: bytes, markdown: bool) -> Page:
+def _page(data: bytes, markdown: bool) -> WebPage:
     if data.startswith(b"%PDF"):
         raise SkillvowError("it is a PDF, whose text is not read")
     try:

@@ -6,13 +6,13 @@ A reply has exactly the documented keys, because Codex lets a write through when
 import os
 import re
 
-Reply = dict[str, object]
+HookReply = dict[str, object]
 _MOST_TEXT = 9_000
 _PATCHED = r"(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
 _READ = r"\b(?:cat|sed|head|tail|less|more|nl|bat|type|Get-Content)\b[^|;&>\n]*"
 
 
-class Event:
+class HookEvent:
     def __init__(self, data: object) -> None:
         if not isinstance(data, dict) or not all(
             isinstance(data.get(key), str) for key in ("hook_event_name", "session_id", "cwd")
@@ -60,18 +60,18 @@ class Event:
         return []
 
 
-def context(event: Event, text: str) -> Reply:
+def context(event: HookEvent, text: str) -> HookReply:
     return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text[:_MOST_TEXT]}}
 
 
-def denial(reason: str) -> Reply:
+def denial(reason: str) -> HookReply:
     decision = {"permissionDecision": "deny", "permissionDecisionReason": reason[:_MOST_TEXT]}
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
-def block(reason: str) -> Reply:
+def block(reason: str) -> HookReply:
     return {"decision": "block", "reason": reason[:_MOST_TEXT]}
 
 
-def to_user(text: str) -> Reply:
+def to_user(text: str) -> HookReply:
     return {"systemMessage": text[:_MOST_TEXT]}

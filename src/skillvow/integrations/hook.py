@@ -9,8 +9,8 @@ import sys
 
 from skillvow.contracts.boundary import real_path
 from skillvow.integrations import events
-from skillvow.integrations.events import Event, Reply
-from skillvow.integrations.hook_session import Session
+from skillvow.integrations.events import HookEvent, HookReply
+from skillvow.integrations.hook_session import HookSession
 
 _NOT_OURS = (
     "SessionStart PostToolUse PostToolUseFailure SubagentStart SubagentStop Notification PreCompact PostCompact "
@@ -22,7 +22,7 @@ def main() -> None:
     try:
         data = json.loads(sys.stdin.buffer.read())
         # In a trial the agent must be free to trespass, so that the trial can see it.
-        if "SKILLVOW_RUN" not in os.environ and (reply := answer(Event(data))):
+        if "SKILLVOW_RUN" not in os.environ and (reply := answer(HookEvent(data))):
             print(json.dumps(reply), flush=True)
     except Exception as error:  # whatever goes wrong here must not lock the user out
         print(
@@ -30,12 +30,12 @@ def main() -> None:
         )
 
 
-def answer(event: Event) -> Reply | None:
+def answer(event: HookEvent) -> HookReply | None:
     if event.name in _NOT_OURS.split():
         return None
     if event.name not in ("PreToolUse", "UserPromptSubmit", "UserPromptExpansion", "Stop", "SessionEnd"):
         raise ValueError(f"unknown event '{event.name}'")
-    session = Session.find(event.cwd, event.session_id)
+    session = HookSession.find(event.cwd, event.session_id)
     if event.name == "PreToolUse" and not event.started():
         return _guard(event, session) if session else None
     if event.name in ("Stop", "SessionEnd"):
@@ -51,7 +51,7 @@ def answer(event: Event) -> Reply | None:
     return hook_start.start(event, session)
 
 
-def _guard(event: Event, session: Session) -> Reply | None:
+def _guard(event: HookEvent, session: HookSession) -> HookReply | None:
     """A write is refused when no active skill allows it."""
     holds, refusals = session.holds(), []
     for path in filter(None, (real_path(session.root, written) for written in event.written())):

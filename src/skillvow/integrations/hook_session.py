@@ -19,7 +19,7 @@ def safe_name(text: str) -> str:
     return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}-{kept}"
 
 
-class Hold:
+class ActiveSkill:
     """An active skill. Its boundary is copied here when it starts, so that a write needs no contract to be read."""
 
     def __init__(
@@ -34,12 +34,12 @@ class Hold:
         return Boundary(*self.patterns)
 
 
-class Session:
+class HookSession:
     def __init__(self, root: str, session_id: str) -> None:
         self.root, self.folder = root, f"{SESSIONS}/{safe_name(session_id)}"
 
     @classmethod
-    def find(cls, cwd: str, session_id: str) -> "Session | None":
+    def find(cls, cwd: str, session_id: str) -> "HookSession | None":
         """The session's state in `cwd` or a folder above it, since the agent may have changed folder."""
         folder, below = os.path.realpath(cwd), ""
         while folder != below:
@@ -70,18 +70,18 @@ class Session:
         state.local_folder(self.root, "runs")
         files.write(self.root, f"{self.folder}/{name}", json.dumps(value))
 
-    def holds(self) -> list[Hold]:
+    def holds(self) -> list[ActiveSkill]:
         stored = (self.read(f"{name}.hold") for name in self.names(".hold"))
-        return [Hold(**fields) for fields in stored if isinstance(fields, dict)]
+        return [ActiveSkill(**fields) for fields in stored if isinstance(fields, dict)]
 
-    def keep(self, hold: Hold) -> None:
+    def keep(self, hold: ActiveSkill) -> None:
         self.write(f"{safe_name(hold.skill)}.hold", vars(hold))
 
     def note_tool(self, tool: str) -> None:
         if tool.replace("_", "").isalnum() and len(tool) < 100:
             os.close(os.open(self.file(f"{tool}.tool"), os.O_CREAT | os.O_WRONLY, 0o644))
 
-    def release(self, hold: Hold) -> bool:
+    def release(self, hold: ActiveSkill) -> bool:
         """Whether it was this process that released it."""
         try:
             os.unlink(self.file(f"{safe_name(hold.skill)}.hold"))

@@ -13,7 +13,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.git import git
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.frontmatter import Entry, entry_value, read_frontmatter
+from skillvow.skills.frontmatter import FrontmatterEntry, entry_value, read_frontmatter
 from skillvow.skills.model import SKILL, SkillFile
 
 _GENERATED = r"(?im)^\s*(?:<!--|#(?!#)|>).*(?:auto-?generated|@generated|generated (?:by|from|file)|do not edit)"
@@ -50,7 +50,7 @@ def left_alone(catalog: Catalog, finding: Finding) -> Finding:
 def _is_generated(catalog: Catalog, file: SkillFile) -> bool:
     if any(catalog.snapshot.is_file(file.path + ending) for ending in (".tmpl", ".template", ".j2", ".in")):
         return True
-    if re.search(_GENERATED, file.markdown.text[: file.front.body + 400]):
+    if re.search(_GENERATED, file.markdown.text[: file.frontmatter.body + 400]):
         return True
     attribute = git(catalog.snapshot.root, "check-attr", "linguist-generated", "--", file.path) or b""
     return attribute.strip().endswith((b": set", b": true"))
@@ -58,19 +58,19 @@ def _is_generated(catalog: Catalog, file: SkillFile) -> bool:
 
 def _repaired(data: bytes, file: SkillFile) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8)
-    if file.front.missing:
+    if file.frontmatter.missing:
         return data
     lines = data.splitlines(keepends=True)
     lines[0] = re.sub(rb"[ \t]+", b"", lines[0])
-    for entry in file.front.entries():
+    for entry in file.frontmatter.entries():
         if _needs_quotes(entry):
             _quote(lines, entry)
     quoted = b"".join(lines)
     still_broken = read_frontmatter(quoted.decode().replace("\r\n", "\n"), file.path).error
-    return data if still_broken and not file.front.error else quoted
+    return data if still_broken and not file.frontmatter.error else quoted
 
 
-def _needs_quotes(entry: Entry) -> bool:
+def _needs_quotes(entry: FrontmatterEntry) -> bool:
     if not entry.plain:
         return False
     value, parsed = entry_value(entry)
@@ -81,7 +81,7 @@ def _needs_quotes(entry: Entry) -> bool:
     return not parsed and all(line[:1] in " \t#" for line in entry.raw.split("\n")[1:])
 
 
-def _quote(lines: list[bytes], entry: Entry) -> None:
+def _quote(lines: list[bytes], entry: FrontmatterEntry) -> None:
     """Put double quotes around the value. They fold line breaks as a plain value does, so its lines stay."""
     typed = entry.raw.split("\n")
     holding = [at for at, line in enumerate(typed) if line.strip() and not (at and line.startswith("#"))]

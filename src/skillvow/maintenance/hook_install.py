@@ -5,7 +5,7 @@ import os
 import re
 
 from skillvow.core import files, limits
-from skillvow.core.documents import listed, mapping
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
 from skillvow.core.text import decode
@@ -44,7 +44,7 @@ def add_hooks(root: str, host: str) -> bool:
         commands = (
             mapping(hook).get("command")
             for group in hooks.get(event, [])
-            for hook in listed(mapping(group).get("hooks"))
+            for hook in as_list(mapping(group).get("hooks"))
         )
         if not any(_COMMAND in str(command) for command in commands):
             group = {

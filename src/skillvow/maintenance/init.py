@@ -19,7 +19,7 @@ CONFIG_TEXT = """\
 """
 
 
-class Initialised(Struct, frozen=True, tag_field="schema", tag="skillvow.init.v1"):
+class InitResult(Struct, frozen=True, tag_field="schema", tag="skillvow.init.v1"):
     written: list[str]
     kept: list[str]
     baselined: int

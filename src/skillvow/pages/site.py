@@ -5,23 +5,27 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.pages.projection import MARK, page_path, project
 
 
-class Pages(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
+class DocsResult(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
     written: list[str]
     removed: list[str]
     kept: list[str]
     """Pages that someone wrote by hand."""
 
 
-class Site:
-    def __init__(self, book: Book) -> None:
-        self.contracts, self.catalog, self.snapshot = book.contracts, book.catalog, book.snapshot
+class SkillPages:
+    def __init__(self, contract_index: ContractIndex) -> None:
+        self.contracts, self.catalog, self.snapshot = (
+            contract_index.contracts,
+            contract_index.catalog,
+            contract_index.snapshot,
+        )
         self.folder = self.catalog.config.pages
         self.existing = [path for path in self.snapshot.under(self.folder, every=True) if path.endswith(".md")]
 
@@ -51,7 +55,7 @@ class Site:
                 message = f"no longer matches {skill.source}"
                 yield finding("page-outdated", page, 1, message, skill=skill.id, fix="skillvow docs")
 
-    def write(self) -> Pages:
+    def write(self) -> DocsResult:
         projected, root = self._projected(), self.snapshot.root
         wanted = {page_path(self.folder, skill): skill for skill in self.catalog.skills}
         kept = [page for page in wanted if page not in projected and os.path.lexists(os.path.join(root, page))]
@@ -63,4 +67,4 @@ class Site:
         removed = sorted(projected.keys() - wanted.keys())
         for page in removed:
             os.unlink(files.inside(root, page))
-        return Pages(sorted(changed), removed, sorted(kept))
+        return DocsResult(sorted(changed), removed, sorted(kept))

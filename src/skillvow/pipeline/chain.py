@@ -7,27 +7,27 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillvow.contracts.checker import Held
+from skillvow.contracts.checker import Evaluation
 from skillvow.contracts.file_checks import read_file
-from skillvow.contracts.index import Book
+from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.payload import Payload
 from skillvow.core import files, state
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, ordered
 from skillvow.core.protocols import Judge, Runner, Similarity
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import command
+from skillvow.core.text import command_line
 from skillvow.drift_monitor.windows import close_windows
-from skillvow.execution.executor import Stage, with_input
-from skillvow.execution.run_checks import ANSWER, Inspector
+from skillvow.execution.executor import Executor, with_input
+from skillvow.execution.run_checks import ANSWER, RunChecker
 from skillvow.execution.secrets import redacted
 from skillvow.pipeline import journal
-from skillvow.pipeline.step import Ask, Step, take_step
+from skillvow.pipeline.step import Ask, PipelineStep, take_step
 from skillvow.skills.catalog import Catalog
 
 
-class PipelineRun(Struct, frozen=True, tag_field="schema", tag="skillvow.run.v1"):
-    steps: list[Step]
+class RunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.run.v1"):
+    steps: list[PipelineStep]
     findings: list[Finding]
     answer: str
     """Of the last accepted step."""
@@ -55,7 +55,7 @@ class Pipeline(Struct, frozen=True):
     similarity: Similarity | None
     ask: Ask | None
 
-    def run(self, resume: bool) -> PipelineRun:
+    def run(self, resume: bool) -> RunResult:
         from filelock import FileLock, Timeout
 
         runs = state.local_folder(self.root, "runs")
@@ -67,52 +67,56 @@ class Pipeline(Struct, frozen=True):
         except Timeout:
             raise SkillvowError("another `skillvow run` is at work in this repository") from None
 
-    def _locked(self, progress: str, resume: bool) -> PipelineRun:
-        fix = command("run", *self.skills, *(("--input", self.input[1]) if self.input else ()), "--resume")
+    def _locked(self, progress: str, resume: bool) -> RunResult:
+        fix = command_line("run", *self.skills, *(("--input", self.input[1]) if self.input else ()), "--resume")
         findings = [_conflict(path, fix) for path in journal.complete(self.root)]
         done: list[_Done] = []
         if os.path.exists(file := files.inside(self.root, progress)):
             done = state.decode(read_file(self.root, progress), progress, _Progress).done if resume else []
             if not resume:
                 os.unlink(file)
-        steps = [Step(name, "accepted", 0, [], []) for name in self.skills[: len(done)]]
+        steps = [PipelineStep(name, "accepted", 0, [], []) for name in self.skills[: len(done)]]
         for name in self.skills[len(done) :] if not findings else ():
-            book = Book(Catalog(Snapshot(self.root)))
-            inspector = Inspector(book, book.catalog.get(name), self.judge, fix)
-            previous = Inspector(book, book.catalog.get(self.skills[len(done) - 1]), None, fix) if done else None
-            prompt, given = self._handed(previous, done[-1]) if previous else self._first(inspector)
-            with Stage.open(book, self.runner) as stage:
+            contract_index = ContractIndex(Catalog(Snapshot(self.root)))
+            run_checker = RunChecker(contract_index, contract_index.catalog.get(name), self.judge, fix)
+            previous = (
+                RunChecker(contract_index, contract_index.catalog.get(self.skills[len(done) - 1]), None, fix)
+                if done
+                else None
+            )
+            prompt, given = self._handed(previous, done[-1]) if previous else self._first(run_checker)
+            with Executor.open(contract_index, self.runner) as executor:
                 taken = take_step(
-                    stage, inspector, prompt, given, previous.contract if previous else None, self.kind, self.ask
+                    executor, run_checker, prompt, given, previous.contract if previous else None, self.kind, self.ask
                 )
-                findings, step = findings + redacted(taken.findings, book.catalog.config), taken.step
+                findings, step = findings + redacted(taken.findings, contract_index.catalog.config), taken.step
                 if taken.run and taken.made:
                     new = _Done(taken.run.reply.answer, [path for path in taken.made.outputs if path != ANSWER])
                     saved = progress, state.encode(_Progress(1, [*done, new]))
-                    if conflicts := journal.commit(self.root, taken.run.changes, stage.original.read, saved):
+                    if conflicts := journal.commit(self.root, taken.run.changes, executor.original.read, saved):
                         findings += [_conflict(path, fix) for path in conflicts]
                         step = replace(step, verdict="rejected", written=[])
                     else:
                         done.append(new)
-            close_windows(book.snapshot, inspector.skill, self.similarity)
+            close_windows(contract_index.snapshot, run_checker.skill, self.similarity)
             steps.append(step)
             if step.verdict != "accepted":
                 break
-        return PipelineRun(steps, ordered(findings), done[-1].answer if done else "")
+        return RunResult(steps, ordered(findings), done[-1].answer if done else "")
 
-    def _first(self, inspector: Inspector) -> tuple[str, list[Payload]]:
+    def _first(self, run_checker: RunChecker) -> tuple[str, list[Payload]]:
         if self.input is None:
             return "Do this skill's work in this repository.", []
-        return with_input("", *self.input), [inspector.read_input(*self.input)]
+        return with_input("", *self.input), [run_checker.read_input(*self.input)]
 
-    def _handed(self, previous: Inspector, done: _Done) -> tuple[str, list[Payload]]:
+    def _handed(self, previous: RunChecker, done: _Done) -> tuple[str, list[Payload]]:
         """The earlier step's output as its own contract reads it, with its recoveries made."""
         outputs = {path: read_file(self.root, path) for path in done.outputs} or {ANSWER: done.answer}
-        payloads = previous.read_outputs(outputs, Held())
+        payloads = previous.read_outputs(outputs, Evaluation())
         prompt = "\n\n".join(with_input("", text, None if path == ANSWER else path) for path, text in outputs.items())
         filling = [rule for rule in previous.contract.rules if (rule.recover or "").startswith("fill-median")]
         for payload in payloads:
-            if previous.gate.hold(None, payload, rules=filling, sides=()).broken_soft:
+            if previous.gate.evaluate(None, payload, rules=filling, sides=()).broken_soft:
                 prompt += f"\n\nThe same as data, with missing values filled in:\n\n{state.encode(payload.document.data).decode()}"
         return prompt, payloads
 

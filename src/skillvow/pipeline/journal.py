@@ -14,7 +14,7 @@ from typing import Literal
 from msgspec import Struct
 
 from skillvow.core import files, limits, paths, state
-from skillvow.execution.workspace import Change
+from skillvow.execution.workspace import FileChange
 
 _FOLDER = f"{paths.STATE}/runs/journal"
 _JOURNAL = f"{_FOLDER}/journal.json"
@@ -22,7 +22,7 @@ KEPT = f"{paths.STATE}/runs/kept"
 """Where a step's version of a file goes when the user has changed that file meanwhile."""
 
 
-class _Move(Struct, frozen=True):
+class _JournalMove(Struct, frozen=True):
     path: str
     staged: str | None
     """None to delete the file."""
@@ -31,7 +31,7 @@ class _Move(Struct, frozen=True):
 
 class _Journal(Struct, frozen=True):
     version: Literal[1]
-    moves: list[_Move]
+    moves: list[_JournalMove]
 
 
 def _digest(content: bytes | None) -> str | None:
@@ -46,7 +46,7 @@ def _current(root: str, path: str) -> str | None:
 
 
 def commit(
-    root: str, changes: Mapping[str, Change], original: Callable[[str], bytes | None], progress: tuple[str, bytes]
+    root: str, changes: Mapping[str, FileChange], original: Callable[[str], bytes | None], progress: tuple[str, bytes]
 ) -> list[str]:
     """Apply the changes, and with them the pipeline's `progress` file. Returns the files that the user changed
     meanwhile; if there are any, nothing is applied."""
@@ -60,7 +60,7 @@ def commit(
         )
         return conflicts
     moves = []
-    for number, (path, change) in enumerate([*changes.items(), (progress[0], Change(progress[1]))]):
+    for number, (path, change) in enumerate([*changes.items(), (progress[0], FileChange(progress[1]))]):
         staged = None if change.content is None else f"{_FOLDER}/{number}"
         if staged and change.content is not None:
             file = files.inside(root, path)
@@ -71,7 +71,7 @@ def commit(
                 path,
                 mode | (mode & 0o444) >> 2 if change.executable else mode,
             )
-        moves.append(_Move(path, staged, current[path]))
+        moves.append(_JournalMove(path, staged, current[path]))
     files.write(root, _JOURNAL, state.encode(_Journal(1, moves)))
     return complete(root)
 

@@ -42,7 +42,7 @@ class Reference(Struct, frozen=True):
         return paths.name(paths.parent(self.name)) if self.form == "path" else self.name
 
 
-class Graph:
+class ReferenceGraph:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.surfaces = find_surfaces(catalog)
@@ -139,9 +139,9 @@ class Graph:
                 shipped = {
                     plugin.manifest.path: (plugin, s) for copy in skill.copies for plugin, s in copy.shipped[::-1]
                 }
-                for path, (plugin, shipment) in shipped.items():
-                    line = plugin.manifest.line(*shipment.where)
-                    self.references.append(Reference(path, line, shipment.written, "list", None, skill))
+                for path, (plugin, entry) in shipped.items():
+                    line = plugin.manifest.line(*entry.where)
+                    self.references.append(Reference(path, line, entry.written, "list", None, skill))
 
     @cached_property
     def callers(self) -> dict[Skill, list[Reference]]:
@@ -174,9 +174,9 @@ class Graph:
 
 def _listed_skills(text: str, path: str) -> Iterator[Mention]:
     """The names under `skills:` in an agent's frontmatter."""
-    if not (key := re.search(r"\nskills:", text)) or key.start() >= (front := read_frontmatter(text, path)).body:
+    if not (key := re.search(r"\nskills:", text)) or key.start() >= (frontmatter := read_frontmatter(text, path)).body:
         return
-    value, at = front.data.get("skills"), key.end()
+    value, at = frontmatter.data.get("skills"), key.end()
     for item in value if isinstance(value, list) else re.split(r"[,\s]+", value) if isinstance(value, str) else []:
         if isinstance(item, str) and item and (at := text.find(item, at)) >= 0:
             name = paths.name(item.removesuffix("/SKILL.md").rstrip("/"))

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
-from skillvow.core.text import slips
+from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.table import BUNDLED, COMMANDS, HOSTED
-from skillvow.references.graph import Graph, Reference
+from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.mentions import Form
 from skillvow.references.paths import is_template
 from skillvow.references.surfaces import other_names
@@ -47,7 +47,7 @@ def around(markdown: Markdown, reference: Reference) -> tuple[str, str]:
 
 
 class Intent:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: ReferenceGraph) -> None:
         self.graph, self.catalog = graph, graph.catalog
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
         commands = other_names(self.catalog, graph.surfaces) | BUNDLED
@@ -175,7 +175,7 @@ class Intent:
         return ("-" in name and marked) or (opens_item and self._skills_beside(reference) > 0)
 
     def _is_near(self, name: str) -> bool:
-        return len(name) >= 5 and any(slips(name, known) for known in self.catalog.names_near(name))
+        return len(name) >= 5 and any(is_one_typo_apart(name, known) for known in self.catalog.names_near(name))
 
     def _skills_beside(self, reference: Reference) -> int:
         """How many of the four lines around it name a real skill in the same form."""

@@ -11,14 +11,14 @@ from skillvow.hosts.table import BY_FOLDER
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_translation, is_vendored
 
-Kind = Literal["instructions", "agent", "command", "recipe"]
+SurfaceKind = Literal["instructions", "agent", "command", "recipe"]
 
 _INSTRUCTIONS = frozenset(
     ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "copilot-instructions.md")
 ) | {".cursorrules", ".windsurfrules", ".clinerules"}
 _RECIPES = frozenset(("justfile", "Justfile", ".justfile", "Makefile", "makefile", "GNUmakefile", ".gitlab-ci.yml"))
 _HOST_FOLDERS = frozenset((*BY_FOLDER, ".agent", ".ai", ".majordomus", ".windsurf", ".roo", ".continue"))
-_SECTIONS: dict[str, Kind] = {
+_SECTIONS: dict[str, SurfaceKind] = {
     **dict.fromkeys(("agents", "agent", "chatmodes"), "agent"),
     **dict.fromkeys(("commands", "command", "prompts", "workflows"), "command"),
     **dict.fromkeys(("rules", "profiles", "providers", "instructions", "steering", "output-styles"), "instructions"),
@@ -32,12 +32,12 @@ def describes(path: str) -> bool:
     return paths.name(path).upper().startswith(("README", "CHANGELOG", "HISTORY", "RELEASE-NOTES", "LICENSE"))
 
 
-def find_surfaces(catalog: Catalog) -> dict[str, Kind]:
+def find_surfaces(catalog: Catalog) -> dict[str, SurfaceKind]:
     snapshot, listed = catalog.snapshot, catalog.config.used.surfaces
     plugin_roots = {plugin.root for plugin in catalog.plugins}
-    sections: dict[str, Kind | None] = {"": None}
+    sections: dict[str, SurfaceKind | None] = {"": None}
 
-    def section(folder: str) -> Kind | None:
+    def section(folder: str) -> SurfaceKind | None:
         if folder not in sections:
             above = paths.parent(folder)
             hosted = above in plugin_roots or paths.name(above) in _HOST_FOLDERS or above.endswith(".ai/repo")
@@ -45,7 +45,7 @@ def find_surfaces(catalog: Catalog) -> dict[str, Kind]:
             sections[folder] = "recipe" if folder.endswith(".github/workflows") else kind or section(above)
         return sections[folder]
 
-    found: dict[str, Kind] = {}
+    found: dict[str, SurfaceKind] = {}
     for path in snapshot.files:
         folder, _, name = path.rpartition("/")
         kind = section(folder) if name.endswith(_TEXT) else None
@@ -84,7 +84,7 @@ def _imports(catalog: Catalog, path: str) -> Iterator[str]:
                 break
 
 
-def other_names(catalog: Catalog, surfaces: dict[str, Kind]) -> set[str]:
+def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
     """The names of the repository's own commands and agents, which are invoked like skills and are none."""
     own = [path for path, kind in surfaces.items() if kind in ("agent", "command")]
     for base in {".claude", *(plugin.root for plugin in catalog.plugins)}:

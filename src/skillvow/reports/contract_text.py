@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from skillvow.contracts.diff import ContractDiff
-from skillvow.contracts.model import ShownContract, executable
-from skillvow.core.documents import listed, mapping
+from skillvow.contracts.model import ContractView, executable
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.text import count, one_line, printable
 from skillvow.core.verdict import Verdict
 from skillvow.reports.terminal import finding_lines, paint, status
 
 
-def contract_lines(contract: ShownContract) -> Iterator[str]:
+def contract_lines(contract: ContractView) -> Iterator[str]:
     yield f"{paint(contract.skill, 'bold')}  {printable(contract.path)}{'  (draft)' if contract.draft else ''}"
     yield from [printable(contract.role), ""] if contract.role else []
     rows = {key: getattr(contract, key) for key in ("upstream", "downstream", "reads", "writes", "forbidden")}
@@ -20,7 +20,7 @@ def contract_lines(contract: ShownContract) -> Iterator[str]:
     ):
         rows[key] = [file.glob + "".join(f"  `{field}`" for field in file.fields) for file in files]
         if schema is not None:
-            required = ", ".join(map(str, listed(mapping(schema).get("required"))))
+            required = ", ".join(map(str, as_list(mapping(schema).get("required"))))
             rows[key].append(f"a schema{' that requires ' if required else ''}{required}")
     for key, values in rows.items():
         for number, value in enumerate(values):

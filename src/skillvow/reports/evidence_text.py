@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from skillvow.core.findings import Finding
 from skillvow.core.text import count, printable
-from skillvow.evidence.results import Result
+from skillvow.evidence.results import TestResult
 from skillvow.reports.terminal import finding_lines, paint, status
 
 
-def result_lines(results: list[Result], findings: list[Finding]) -> Iterator[str]:
+def result_lines(results: list[TestResult], findings: list[Finding]) -> Iterator[str]:
     shared = Counter(
         (result.outcome, result.detail) for result in results if not result.runs and "would" not in result.detail[:5]
     )

@@ -4,12 +4,12 @@ from xml.etree import ElementTree
 
 from skillvow.core.findings import Finding
 from skillvow.core.text import printable
-from skillvow.evidence.results import Result
+from skillvow.evidence.results import TestResult
 
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 
 
-def junit(results: list[Result], findings: list[Finding]) -> str:
+def junit(results: list[TestResult], findings: list[Finding]) -> str:
     outcomes = [result.outcome for result in results]
     counts = {"failures": outcomes.count("fail"), "errors": outcomes.count("error"), "skipped": outcomes.count("skip")}
     top = ElementTree.Element("testsuites")

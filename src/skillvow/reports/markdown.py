@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from skillvow.core.text import count, markdown_text, some
+from skillvow.core.text import count, join_some, markdown_text
 from skillvow.reports.terminal import totals
-from skillvow.standing.model import Verified
+from skillvow.standing.model import VerifyResult
 
 _MOST_ROWS = 100
 
@@ -19,7 +19,7 @@ def _table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) ->
         yield from ("", f"And {len(listed) - _MOST_ROWS:,} more.") if len(listed) > _MOST_ROWS else ()
 
 
-def summary_lines(verified: Verified) -> Iterator[str]:
+def summary_lines(verified: VerifyResult) -> Iterator[str]:
     changes = verified.changes
     standings = ", ".join(
         f"{number} {name}" for name, number in Counter(s.standing for s in verified.skills).most_common()
@@ -33,6 +33,7 @@ def summary_lines(verified: Verified) -> Iterator[str]:
         shifts += [(shift.id, f"{shift.before} → {shift.after}") for shift in changes.standings]
         yield from _table("Skills", ("Skill", "Change"), shifts)
         callers = (
-            (each.skill, some(dict.fromkeys(caller.path for caller in each.callers), 10)) for each in changes.affected
+            (each.skill, join_some(dict.fromkeys(caller.path for caller in each.callers), 10))
+            for each in changes.affected
         )
         yield from _table("Callers that this affects", ("Skill", "Called from"), callers)

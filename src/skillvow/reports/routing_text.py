@@ -6,11 +6,11 @@ import msgspec
 
 from skillvow.core.text import one_line, printable
 from skillvow.reports.terminal import paint
-from skillvow.routing.estimate import Estimate
-from skillvow.routing.router import Routed
+from skillvow.routing.estimate import RouteEvalResult
+from skillvow.routing.router import RouteResult
 
 
-def route_lines(routed: Routed) -> Iterator[str]:
+def route_lines(routed: RouteResult) -> Iterator[str]:
     for chosen in routed.selected:
         how = chosen.reason if chosen.score is None else f"by description, {chosen.score:.2f}"
         yield f"{paint(chosen.skill, 'bold')}  {printable(how)}"
@@ -29,7 +29,7 @@ def route_lines(routed: Routed) -> Iterator[str]:
     yield from map(printable, routed.remarks)
 
 
-def estimate_lines(estimate: Estimate) -> Iterator[str]:
+def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
     for miss in estimate.misses:
         outcome = f"lost to {miss.won or 'nothing'}" if miss.should_trigger else "won, and should not have"
         yield f"{paint(miss.skill, 'bold')} {printable(outcome)}: {printable(one_line(miss.query, 110))}"

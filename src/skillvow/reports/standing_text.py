@@ -3,20 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from skillvow.checks.audit import Checked
+from skillvow.checks.audit import CheckResult
 from skillvow.checks.skill_files import FIX
 from skillvow.core.findings import Finding
-from skillvow.core.text import count, one_line, printable, some
+from skillvow.core.text import count, join_some, one_line, printable
 from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
-from skillvow.standing.explanation import Call, ExplainedRule, ExplainedSkill
-from skillvow.standing.model import Changes, SkillStanding, Verified
+from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
+from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 from skillvow.standing.verdict import DEBTS
 
 _FAULT_LINES = 16
 _TABLE_ROWS = 10
 
 
-def check_lines(checked: Checked, everything: bool) -> Iterator[str]:
+def check_lines(checked: CheckResult, everything: bool) -> Iterator[str]:
     yield from (f"repaired {printable(path)}" for path in checked.repaired)
     yield from finding_lines(checked.findings, everything)
     yield f"{count(len(checked.skills), 'skill')}: {totals(checked.summary)}"
@@ -24,7 +24,7 @@ def check_lines(checked: Checked, everything: bool) -> Iterator[str]:
         yield next_line(FIX, f"repairs {fixable} of them")
 
 
-def verify_lines(verified: Verified, everything: bool) -> Iterator[str]:
+def verify_lines(verified: VerifyResult, everything: bool) -> Iterator[str]:
     """One screen: totals, real faults, debts folded to a line each, and the next command."""
     if not verified.skills and not verified.findings and not verified.changes:
         yield "0 skills: there is no SKILL.md here."
@@ -42,7 +42,7 @@ def verify_lines(verified: Verified, everything: bool) -> Iterator[str]:
         ("Faults", list(finding_lines(faults) if everything or changes else _some_faults(faults))),
         ("Debts", list(finding_lines(debts) if everything else _folded_debts(debts))),
         ("", list(finding_lines(notes, everything))),
-        ("Changes", list(_change_lines(changes)) if changes else []),
+        ("ChangeSummary", list(_change_lines(changes)) if changes else []),
         (
             "",
             list(_table(verified.skills))
@@ -59,12 +59,14 @@ def verify_lines(verified: Verified, everything: bool) -> Iterator[str]:
         yield _next(verified, faults, debts)
 
 
-def _change_lines(changes: Changes) -> Iterator[str]:
+def _change_lines(changes: ChangeSummary) -> Iterator[str]:
     yield from (printable(f"added   {name}") for name in changes.added)
     yield from (printable(f"removed {name}") for name in changes.removed)
     yield from (f"{printable(shift.id)}: {status(shift.before)} → {status(shift.after)}" for shift in changes.standings)
     for each in changes.affected:
-        yield printable(f"{each.skill} is called from {some(dict.fromkeys(caller.path for caller in each.callers))}")
+        yield printable(
+            f"{each.skill} is called from {join_some(dict.fromkeys(caller.path for caller in each.callers))}"
+        )
 
 
 def _some_faults(faults: list[Finding]) -> Iterator[str]:
@@ -86,7 +88,7 @@ def _some_faults(faults: list[Finding]) -> Iterator[str]:
 def _folded_debts(debts: list[Finding]) -> Iterator[str]:
     for level, code in sorted({(f.level, f.code) for f in debts}, key=lambda kind: (kind[0], DEBTS.index(kind[1]))):
         group = [finding for finding in debts if (finding.level, finding.code) == (level, code)]
-        names = some(sorted(finding.skill or "" for finding in group))
+        names = join_some(sorted(finding.skill or "" for finding in group))
         detail = f"{names}: {group[0].message}" if len(group) == 1 else f"{count(len(group), 'skill')}: {names}"
         yield f"{status(level)} {code:<13}{printable(detail)}"
 
@@ -105,7 +107,7 @@ def _yes(ok: bool, width: int = 0) -> str:
     return status("yes" if ok else "no", width)
 
 
-def _next(verified: Verified, faults: list[Finding], debts: list[Finding]) -> str:
+def _next(verified: VerifyResult, faults: list[Finding], debts: list[Finding]) -> str:
     if fixable := sum(finding.fix == FIX for finding in faults):
         return next_line(FIX, f"repairs {count(fixable, 'fault')}")
     if (
@@ -120,18 +122,18 @@ def _next(verified: Verified, faults: list[Finding], debts: list[Finding]) -> st
     return next_line(first.fix, f"for {first.code}")
 
 
-def rule_lines(rule: ExplainedRule) -> Iterator[str]:
+def rule_lines(rule: RuleExplanation) -> Iterator[str]:
     yield f"{paint(rule.code, 'bold')} ({status(rule.level)})"
     yield from (rule.meaning, rule.remedy)
 
 
-def skill_lines(explained: ExplainedSkill) -> Iterator[str]:
+def skill_lines(explained: SkillExplanation) -> Iterator[str]:
     skill = explained.skill
     yield f"{paint(skill.id, 'bold')}: {status(skill.standing)}" + (
         "" if skill.status == "active" else printable(f" ({skill.status})")
     )
     yield printable(one_line(explained.description, 300))
-    yield printable(f"at {some(explained.copies)}")
+    yield printable(f"at {join_some(explained.copies)}")
     yield from (printable(f"{key}: {value}") for key, value in (skill.provenance or {}).items())
     yield ""
     hint = (
@@ -139,10 +141,10 @@ def skill_lines(explained: ExplainedSkill) -> Iterator[str]:
     )
     yield f"tested      {status(skill.tested.state)}{hint}"
     for test in skill.tested.tests:
-        changed = f" ({some(test.changed)} changed)" if test.changed else ""
+        changed = f" ({join_some(test.changed)} changed)" if test.changed else ""
         yield f"  {status(test.state, 10)} {printable(test.path + (f' {test.case}' if test.case else '') + changed)}"
     yield f"documented  {_yes(skill.documented.ok, 4)} {printable(skill.documented.page)}"
-    yield f"enforced    {_yes(skill.enforced.ok, 4)} {printable(some(skill.enforced.gates))}".rstrip()
+    yield f"enforced    {_yes(skill.enforced.ok, 4)} {printable(join_some(skill.enforced.gates))}".rstrip()
     hint = "" if skill.used.ok else printable(f" name it in AGENTS.md, an agent or a command, as skill://{skill.id}")
     yield f"used        {_yes(skill.used.ok, 4)}{hint}".rstrip()
     for title, calls in (("Called by", explained.callers), ("Calls", explained.calls)):
@@ -158,4 +160,4 @@ def _call_lines(calls: list[Call]) -> Iterator[str]:
         lines[call.skill or "", call.path].append(str(call.line))
     width = max(len(skill) for skill, _ in lines)
     for (skill, path), numbers in sorted(lines.items()):
-        yield printable(f"  {skill:<{width}}  {path}:{some(numbers, 6)}")
+        yield printable(f"  {skill:<{width}}  {path}:{join_some(numbers, 6)}")

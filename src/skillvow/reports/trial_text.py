@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from skillvow.core.text import count, markdown_text, printable, some
-from skillvow.drift_monitor.alarms import Drift, changes
-from skillvow.drift_monitor.windows import Trend
-from skillvow.evals.session import TestRun
-from skillvow.pipeline.chain import PipelineRun
+from skillvow.core.text import count, join_some, markdown_text, printable
+from skillvow.drift_monitor.alarms import DriftResult, changes
+from skillvow.drift_monitor.windows import DriftTrend
+from skillvow.evals.session import TestRunResult
+from skillvow.pipeline.chain import RunResult
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.terminal import finding_lines, next_line, paint, status
 
@@ -15,7 +15,7 @@ _COLUMNS = ("window", "closed", "asi", "consistency", "tools", "criteria", "boun
 _WIDTHS = (8, 12, 6, 13, 7, 10, 10, 0)
 
 
-def test_lines(run: TestRun) -> Iterator[str]:
+def test_lines(run: TestRunResult) -> Iterator[str]:
     *lines, totals = result_lines(run.results, run.findings)
     yield from lines
     for skill in run.skills:
@@ -28,14 +28,14 @@ def test_lines(run: TestRun) -> Iterator[str]:
     yield totals
 
 
-def pipeline_lines(run: PipelineRun) -> Iterator[str]:
+def pipeline_lines(run: RunResult) -> Iterator[str]:
     for step in run.steps:
         notes = (
             [count(step.attempts, "attempt")]
             if step.attempts
             else ["done earlier" if step.verdict == "accepted" else "not started"]
         )
-        notes += [f"wrote {some(step.written)}"] if step.written else []
+        notes += [f"wrote {join_some(step.written)}"] if step.written else []
         notes += [f"{len(step.unchecked)} unchecked"] if step.unchecked else []
         yield f"{status(step.verdict, 9)}{paint(step.skill, 'bold')}  {paint('; '.join(notes), 'dim')}"
     yield from finding_lines(run.findings)
@@ -47,10 +47,10 @@ def pipeline_lines(run: PipelineRun) -> Iterator[str]:
         yield from ("", *map(printable, run.answer.strip().splitlines()))
 
 
-def _rows(trend: Trend) -> Iterator[tuple[str, ...]]:
+def _rows(trend: DriftTrend) -> Iterator[tuple[str, ...]]:
     for number, window in enumerate(trend.windows):
         changed = changes(trend.windows[number - 1], window) if number else []
-        remark = "baseline" if number == trend.baseline else f"{some(changed)} changed" if changed else ""
+        remark = "baseline" if number == trend.baseline else f"{join_some(changed)} changed" if changed else ""
         scores = (window.asi, window.consistency, window.tools, window.criteria, window.boundary)
         yield (
             str(number + 1),
@@ -60,7 +60,7 @@ def _rows(trend: Trend) -> Iterator[tuple[str, ...]]:
         )
 
 
-def drift_lines(drift: Drift) -> Iterator[str]:
+def drift_lines(drift: DriftResult) -> Iterator[str]:
     for trend in (trend for trend in drift.skills if trend.windows):
         yield f"{paint(trend.id, 'bold')}  {paint(f'consistency by {trend.windows[-1].method}', 'dim')}"
         for row in (_COLUMNS, *list(_rows(trend))[-20:]):
@@ -70,7 +70,7 @@ def drift_lines(drift: Drift) -> Iterator[str]:
         yield "No window is closed yet. Five live runs of a skill make one."
 
 
-def drift_log(drift: Drift) -> str:
+def drift_log(drift: DriftResult) -> str:
     lines = [LOG_MARK, "# Drift monitor"]
     for trend in drift.skills:
         lines += ["", f"## {markdown_text(trend.id)}", "", f"| {' | '.join(_COLUMNS)} |", "|---" * len(_COLUMNS) + "|"]

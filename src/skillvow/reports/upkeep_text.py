@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from skillvow.checks.baseline import Rebaselined
+from skillvow.checks.baseline import BaselineResult
 from skillvow.core import paths
 from skillvow.core.text import count, printable
 from skillvow.maintenance.hook_install import SETTINGS
-from skillvow.maintenance.init import WORKFLOW, Initialised
-from skillvow.maintenance.rename.applying import Renamed
-from skillvow.pages.site import Pages
+from skillvow.maintenance.init import WORKFLOW, InitResult
+from skillvow.maintenance.rename.applying import RenameResult
+from skillvow.pages.site import DocsResult
 from skillvow.reports.terminal import next_line, paint
 
 
-def baseline_lines(done: Rebaselined) -> Iterator[str]:
+def baseline_lines(done: BaselineResult) -> Iterator[str]:
     yield f"The baseline accepts {count(done.accepted, 'failure')}: {done.dropped} settled and dropped, {done.added} added."
     if done.outside:
         yield next_line("skillvow baseline --add", f"would accept {done.outside} more")
 
 
-def rename_lines(done: Renamed, dry_run: bool) -> Iterator[str]:
+def rename_lines(done: RenameResult, dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield from (paint(line, {"+": "green", "-": "red"}.get(line[:1], "dim")) for line in done.diff.split("\n"))
     else:
@@ -35,7 +35,7 @@ def rename_lines(done: Renamed, dry_run: bool) -> Iterator[str]:
         yield next_line("git add --all && skillvow test", "the skill's evidence is stale now")
 
 
-def pages_lines(pages: Pages) -> Iterator[str]:
+def pages_lines(pages: DocsResult) -> Iterator[str]:
     yield from (printable(f"wrote {path}") for path in pages.written)
     yield from (printable(f"removed {path}, whose skill is gone") for path in pages.removed)
     yield from (printable(f"kept {path}, which was written by hand") for path in pages.kept)
@@ -44,7 +44,7 @@ def pages_lines(pages: Pages) -> Iterator[str]:
     )
 
 
-def init_lines(done: Initialised) -> Iterator[str]:
+def init_lines(done: InitResult) -> Iterator[str]:
     yield from (f"wrote {path}" for path in done.written)
     yield from (f"kept {path}" for path in done.kept)
     if SETTINGS["codex"] in done.written:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core.text import did_you_mean
-from skillvow.routing.facts import NO_CODE, SCORES, VALUES, Facts
+from skillvow.routing.facts import NO_CODE, SCORES, VALUES, RoutingFacts
 
 BOUNDS = tuple(f"{score}{end}" for score in SCORES for end in ("Min", "Max"))
 LISTS = ("profileIn", "riskIn", "blastRadiusIn", "complexityNotIn", "flagsAll")
@@ -43,7 +43,7 @@ class Box(Struct, frozen=True):
             values[fact] = allowed - set(conditions.get(f"{fact}NotIn", ()))
         return cls(ranges, values, frozenset(conditions.get("flagsAll", ())))
 
-    def unmet(self, facts: Facts) -> str | None:
+    def unmet(self, facts: RoutingFacts) -> str | None:
         """The first condition that the facts fail."""
         for score, (low, high) in self.ranges.items():
             if not low <= (value := getattr(facts, score)) <= high:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from skillvow.routing.queries import Query
+from skillvow.routing.queries import TriggerQuery
 from skillvow.routing.ranking import Ranker
 from skillvow.skills.model import Skill
 
 
-class Miss(Struct, frozen=True):
+class RoutingMiss(Struct, frozen=True):
     skill: str
     query: str
     should_trigger: bool
@@ -17,7 +17,7 @@ class Miss(Struct, frozen=True):
     path: str
 
 
-class Estimate(Struct, frozen=True, tag_field="schema", tag="skillvow.route-eval.v1"):
+class RouteEvalResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route-eval.v1"):
     method: str
     should_trigger: int
     should_not_trigger: int
@@ -26,11 +26,11 @@ class Estimate(Struct, frozen=True, tag_field="schema", tag="skillvow.route-eval
     accuracy_among_all: float | None
     false_trigger_rate: float | None
     """How often a skill wins, among all, a query that should not trigger it."""
-    misses: list[Miss]
+    misses: list[RoutingMiss]
 
 
-def estimate(queries: Mapping[Skill, list[Query]], among_all: Ranker, among_these: Ranker) -> Estimate:
-    def winner(ranker: Ranker, query: Query) -> Skill | None:
+def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, among_these: Ranker) -> RouteEvalResult:
+    def winner(ranker: Ranker, query: TriggerQuery) -> Skill | None:
         return next((ranked.skill for ranked in ranker.rank(query.text)[:1] if ranked.fits), None)
 
     misses, hits = [], 0
@@ -39,11 +39,13 @@ def estimate(queries: Mapping[Skill, list[Query]], among_all: Ranker, among_thes
             won = winner(among_all, query)
             hits += query.should_trigger and winner(among_these, query) is skill
             if (won is skill) != query.should_trigger:
-                misses.append(Miss(skill.id, query.text, query.should_trigger, won.id if won else None, query.path))
+                misses.append(
+                    RoutingMiss(skill.id, query.text, query.should_trigger, won.id if won else None, query.path)
+                )
     expected = [query.should_trigger for own in queries.values() for query in own]
     wanted, unwanted, missed = expected.count(True), expected.count(False), sum(miss.should_trigger for miss in misses)
     rates = (_rate(hits, wanted), _rate(wanted - missed, wanted), _rate(len(misses) - missed, unwanted))
-    return Estimate(among_all.method, wanted, unwanted, *rates, misses)
+    return RouteEvalResult(among_all.method, wanted, unwanted, *rates, misses)
 
 
 def _rate(part: int, whole: int) -> float | None:

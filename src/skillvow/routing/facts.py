@@ -18,7 +18,7 @@ VALUES: dict[str, tuple[str, ...]] = {
 }
 
 
-class Facts(Struct, frozen=True):
+class RoutingFacts(Struct, frozen=True):
     """The fields are named as the table's format names them."""
 
     cmis: float = 0
@@ -40,8 +40,8 @@ def checked_facts(data: Any, catalogue: Collection[str] | None) -> dict[str, Any
             raise SkillvowError(f"the fact {key} must be a number from 0 to 100")
         if key in VALUES and value not in VALUES[key]:
             raise SkillvowError(f"the fact {key} must be one of {', '.join(VALUES[key])}")
-        if key not in Facts.__struct_fields__:
-            raise SkillvowError(f"there is no fact '{key}'{did_you_mean(key, Facts.__struct_fields__, 0)}")
+        if key not in RoutingFacts.__struct_fields__:
+            raise SkillvowError(f"there is no fact '{key}'{did_you_mean(key, RoutingFacts.__struct_fields__, 0)}")
     flags = given.get("flags", [])
     if not isinstance(flags, list | tuple) or not all(isinstance(flag, str) for flag in flags):
         raise SkillvowError("the fact flags must be a list of names")

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.core.documents import Document, Where, mapping
+from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.model import Skill
@@ -16,7 +16,7 @@ _EXPECTED = {"trigger": True, "true": True, "yes": True} | dict.fromkeys(
 )
 
 
-class Query(Struct, frozen=True):
+class TriggerQuery(Struct, frozen=True):
     text: str
     should_trigger: bool
     path: str
@@ -33,9 +33,9 @@ def _is_query(item: Any) -> bool:
     return isinstance(item, dict) and ("should_trigger" in item or ("q" in item and "expect" in item))
 
 
-def queries_in(document: Document) -> Iterator[Query]:
+def queries_in(document: Document) -> Iterator[TriggerQuery]:
     """A list of `query` and `should_trigger`, or of `q` and `expect`, bare or under one key."""
-    lists: dict[Where, Any] = {(key,): value for key, value in mapping(document.data).items()}
+    lists: dict[KeyPath, Any] = {(key,): value for key, value in mapping(document.data).items()}
     lists[()] = document.data
     for where, items in lists.items():
         for index, item in enumerate(items if isinstance(items, list) and any(map(_is_query, items)) else ()):
@@ -45,8 +45,8 @@ def queries_in(document: Document) -> Iterator[Query]:
             if not isinstance(text, str) or expected is None:
                 message = "a trigger query needs a `query` and `should_trigger: true` or `false`"
                 raise SkillvowError(message, document.path, document.line(*where, index))
-            yield Query(text, expected, document.path, index)
+            yield TriggerQuery(text, expected, document.path, index)
 
 
-def queries_of(snapshot: Snapshot, skill: Skill) -> list[Query]:
+def queries_of(snapshot: Snapshot, skill: Skill) -> list[TriggerQuery]:
     return [query for path in eval_files(snapshot, skill) for query in queries_in(snapshot.document(path))]

@@ -42,7 +42,7 @@ def _fields(skill: Skill) -> dict[str, str]:
         for s in sections
         if not re.match(r"(?i)#+ .*(?:\bnot\b|n't|related|see also|out of scope)", s.partition("\n")[0])
     ]
-    description = f"{skill.description} {skill.front.text('when_to_use')}"
+    description = f"{skill.description} {skill.frontmatter.text('when_to_use')}"
     return {
         "name": skill.name,
         "description": f"{skill.name}. {re.sub(_NOT_FOR, ' ', description)}",

@@ -7,15 +7,15 @@ from msgspec import Struct
 
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import did_you_mean
-from skillvow.routing.derivation import Move
-from skillvow.routing.facts import Facts
+from skillvow.routing.derivation import FactChange
+from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.ranking import Ranked
-from skillvow.routing.table import Table
+from skillvow.routing.table import TriggerTable
 
 _RUNNER_UP = 0.7
 
 
-class Selected(Struct, frozen=True, omit_defaults=True):
+class SelectedSkill(Struct, frozen=True, omit_defaults=True):
     skill: str
     reason: str
     source: Literal["table", "description"]
@@ -29,28 +29,30 @@ class RowOutcome(Struct, frozen=True):
     """The first condition that failed."""
 
 
-class Routed(Struct, frozen=True, tag_field="schema", tag="skillvow.route.v1"):
+class RouteResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route.v1"):
     level: str
-    facts: Facts
-    selected: list[Selected]
-    moves: list[Move]
+    facts: RoutingFacts
+    selected: list[SelectedSkill]
+    moves: list[FactChange]
     why: list[RowOutcome]
     remarks: list[str]
 
 
-def by_table(table: Table, facts: Facts) -> list[Selected]:
-    return [Selected(skill, reason, "table") for skill, reason in table.select(facts)]
+def by_table(table: TriggerTable, facts: RoutingFacts) -> list[SelectedSkill]:
+    return [SelectedSkill(skill, reason, "table") for skill, reason in table.select(facts)]
 
 
-def by_description(ranked: Sequence[Ranked], top: int | None) -> list[Selected]:
+def by_description(ranked: Sequence[Ranked], top: int | None) -> list[SelectedSkill]:
     """Nothing unless the best fits. Then the `top` that fit, or by default up to three that come close to the best."""
     if not ranked or not ranked[0].fits:
         return []
     kept = [entry for entry in ranked if entry.fits and (top or entry.score >= _RUNNER_UP * ranked[0].score)]
-    return [Selected(entry.skill.id, "DESCRIPTION_MATCH", "description", entry.score) for entry in kept[: top or 3]]
+    return [
+        SelectedSkill(entry.skill.id, "DESCRIPTION_MATCH", "description", entry.score) for entry in kept[: top or 3]
+    ]
 
 
-def why(table: Table | None, skill: str, facts: Facts) -> list[RowOutcome]:
+def why(table: TriggerTable | None, skill: str, facts: RoutingFacts) -> list[RowOutcome]:
     if table is None or skill not in table.rows:
         raise SkillvowError(
             f"no trigger table has rows for '{skill}'{did_you_mean(skill, table.rows if table else ())}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from skillvow.core import files, globs, limits
-from skillvow.core.config import Table
+from skillvow.core.config import ConfigTable
 from skillvow.core.config_reader import convert_toml, read_toml
 from skillvow.core.english import NEGATIONS, sentences, tokens
 from skillvow.core.snapshot import Snapshot
@@ -16,7 +16,7 @@ Score = Literal["cmis", "das", "risk", "blastRadius", "complexity"]
 _LEAD_IN = r"^(?:(?:please|now|ok|okay|also|so|first|can you|could you|would you|will you|let s|help me|go ahead and|(?:i|we) (?:need|want|have|d like)(?: you)? to|we should) )+"
 
 
-class Signal(Table, frozen=True):
+class Signal(ConfigTable, frozen=True):
     words: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     every: bool = False
@@ -25,7 +25,7 @@ class Signal(Table, frozen=True):
     lifts: Literal["modular", "domain-driven", "distributed-domain"] | None = None
 
 
-class _File(Table, frozen=True):
+class _SignalsFile(ConfigTable, frozen=True):
     version: Literal[1]
     signal: tuple[Signal, ...] = ()
 
@@ -36,7 +36,9 @@ def read_signals(snapshot: Snapshot) -> list[Signal]:
     texts = {built_in: files.read_bytes(built_in, built_in, limits.SOURCE_BYTES).decode()}
     if (own := snapshot.config.routing.signals) != SIGNALS or snapshot.is_file(own):
         texts[own] = snapshot.text(own)
-    return [s for path, text in texts.items() for s in convert_toml(read_toml(text, path), _File, text, path).signal]
+    return [
+        s for path, text in texts.items() for s in convert_toml(read_toml(text, path), _SignalsFile, text, path).signal
+    ]
 
 
 class Request:

@@ -6,11 +6,11 @@ from skillvow.core.protocols import Runner
 
 def runner_for(settings: RunnerSettings) -> Runner:
     if settings.kind == "openai":
-        from skillvow.runners.openai import Endpoint
+        from skillvow.runners.openai import OpenAIRunner
 
-        return Endpoint(settings)
+        return OpenAIRunner(settings)
     from skillvow.runners import claude, codex, command
 
     if settings.kind == "command":
-        return command.Command(settings)
-    return claude.Claude(settings) if settings.kind == "claude" else codex.Codex(settings)
+        return command.CommandRunner(settings)
+    return claude.ClaudeRunner(settings) if settings.kind == "claude" else codex.CodexRunner(settings)

@@ -3,8 +3,8 @@
 import json
 
 from skillvow.core.config import RunnerSettings
-from skillvow.core.documents import listed, mapping
-from skillvow.core.processes import Finished
+from skillvow.core.documents import as_list, mapping
+from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
 from skillvow.runners.launch import launch, stream_events, tokens_in
@@ -13,8 +13,8 @@ _HEADLESS = ("-p", "--output-format", "stream-json", "--verbose", "--setting-sou
 _PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", "Skill,Bash")
 
 
-class Claude:
-    shelf: str | None = ".claude/skills"
+class ClaudeRunner:
+    skills_dir: str | None = ".claude/skills"
     observes = True
 
     def __init__(self, settings: RunnerSettings) -> None:
@@ -35,10 +35,10 @@ class Claude:
         return launch([*command, *settings.args], task, prompt, settings.timeout, read_stream)
 
 
-def read_stream(done: Finished) -> Reply:
+def read_stream(done: ProcessResult) -> Reply:
     tools, fired, asked, model, result = [], [], {}, "", None
     for event in stream_events(done.stdout):
-        for block in map(mapping, listed(mapping(event.get("message")).get("content"))):
+        for block in map(mapping, as_list(mapping(event.get("message")).get("content"))):
             if block.get("type") == "tool_use":
                 tools.append(ToolCall(str(block.get("name")), json.dumps(block.get("input"))[:2000]))
                 if block.get("name") == "Skill":

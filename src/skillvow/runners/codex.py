@@ -6,7 +6,7 @@ import re
 
 from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import mapping
-from skillvow.core.processes import Finished
+from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
 from skillvow.runners.launch import launch, stream_events, tokens_in
@@ -15,8 +15,8 @@ _HEADLESS = ("exec", "--json", "--skip-git-repo-check", "-s", "workspace-write")
 _TOOLS = {"command_execution": "Bash", "file_change": "apply_patch", "web_search": "web_search", "mcp_tool_call": "mcp"}
 
 
-class Codex:
-    shelf: str | None = ".agents/skills"
+class CodexRunner:
+    skills_dir: str | None = ".agents/skills"
     observes = True
 
     def __init__(self, settings: RunnerSettings) -> None:
@@ -27,13 +27,13 @@ class Codex:
         command = [*(settings.command or ("codex",)), *_HEADLESS, *(("-m", settings.model) if settings.model else ())]
         prompt = task.prompt
         if task.skill and task.invoke:  # by path, since below a plugin's manifest the name gains a prefix
-            file = os.path.realpath(f"{task.folder}/{self.shelf}/{task.skill.name}/SKILL.md")
+            file = os.path.realpath(f"{task.folder}/{self.skills_dir}/{task.skill.name}/SKILL.md")
             prompt = (
                 f"[${task.skill.name}]({file if os.path.exists(file) else f'{task.folder}/{task.skill.path}'}) {prompt}"
             )
         return launch([*command, *settings.args, "-"], task, prompt, settings.timeout, self.read_stream)
 
-    def read_stream(self, done: Finished) -> Reply:
+    def read_stream(self, done: ProcessResult) -> Reply:
         """Codex has no event for a skill. One has fired when a command reads its SKILL.md."""
         tools, fired, answer, usage, error = [], [], "", None, None
         for event in stream_events(done.stdout):

@@ -6,11 +6,13 @@ from typing import Any
 
 from skillvow.core import processes
 from skillvow.core.errors import SkillvowError
-from skillvow.core.processes import Finished
+from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
 
 
-def launch(command: Sequence[str], task: Task, prompt: str, timeout: float, read: Callable[[Finished], Reply]) -> Reply:
+def launch(
+    command: Sequence[str], task: Task, prompt: str, timeout: float, read: Callable[[ProcessResult], Reply]
+) -> Reply:
     env = {
         "SKILLVOW_SKILL": task.skill.name if task.skill else "",
         "SKILLVOW_SKILL_PATH": task.skill.path if task.skill else "",

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from skillvow.core import limits, paths, processes
 from skillvow.core.config import RunnerSettings
-from skillvow.core.documents import listed, mapping
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
@@ -19,8 +19,8 @@ from skillvow.runners.toolbox import DEFINITIONS, call_tool
 _TRIES = 5
 
 
-class Endpoint:
-    shelf: str | None = None
+class OpenAIRunner:
+    skills_dir: str | None = None
     observes = True
 
     def __init__(self, settings: RunnerSettings) -> None:
@@ -79,7 +79,7 @@ class _Conversation:
                 message = mapping(choice.get("message"))
                 if choice.get("finish_reason") in ("length", "content_filter"):
                     return replace(self.reply, error=f"the answer was cut off ({choice['finish_reason']})")
-                if not (calls := listed(message.get("tool_calls"))):
+                if not (calls := as_list(message.get("tool_calls"))):
                     return replace(self.reply, answer=str(message.get("content") or ""))
                 messages += [message, *(self.answer(mapping(call)) for call in calls)]
         return replace(self.reply, error="it ran out of turns")
@@ -93,7 +93,7 @@ class _Conversation:
         self.reply = replace(
             reply, tokens=reply.tokens + read + written, cost=None if cost is None else cost + (reply.cost or 0)
         )
-        if not (choices := listed(completion.get("choices"))):
+        if not (choices := as_list(completion.get("choices"))):
             raise SkillvowError(f"{self.settings.base_url} answered with no choices")
         return mapping(choices[0])
 

@@ -18,7 +18,7 @@ def required_assets(skill: Skill) -> list[tuple[str, str]]:
     """Each required id or path, after the key that lists it."""
     required = []
     for key in ("requires-context", "requires-lens"):
-        value = skill.front.meta("renma", key)
+        value = skill.frontmatter.meta("renma", key)
         if isinstance(value, str) and value.lstrip().startswith("["):
             try:
                 value = msgspec.json.decode(value)
@@ -38,10 +38,10 @@ class Assets:
         for path in self.snapshot.files:
             if path.endswith(".md") and not set(ASSET_FOLDERS).isdisjoint(path.split("/")):
                 try:
-                    front = read_frontmatter(self.snapshot.markdown(path).text, path)
+                    frontmatter = read_frontmatter(self.snapshot.markdown(path).text, path)
                 except SkillvowError:
                     continue
-                declared.setdefault(front.text("id"), []).append(path)
+                declared.setdefault(frontmatter.text("id"), []).append(path)
         return declared
 
     def find(self, name: str, seen_from: str) -> str | None:

@@ -11,13 +11,13 @@ from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import decode, did_you_mean, encoding_of, some
+from skillvow.core.text import decode, did_you_mean, encoding_of, join_some
 from skillvow.core.worktree import walk
 from skillvow.hosts.table import HOSTS
 from skillvow.skills.discovery import Discovery, is_vendored
 from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
 from skillvow.skills.grouping import group_copies, is_advisory, translated_shelves
-from skillvow.skills.model import SKILL, Copy, Skill, SkillFile
+from skillvow.skills.model import SKILL, Skill, SkillCopy, SkillFile
 
 
 class Catalog:
@@ -31,7 +31,7 @@ class Catalog:
         copies = []
         for copy in map(self._named, found.copies):
             if is_vendored(copy.file or copy.path) or self._is_listed_external(copy):
-                self._external |= {copy.name, self._file(copy.file).front.text("name") if copy.file else ""}
+                self._external |= {copy.name, self._file(copy.file).frontmatter.text("name") if copy.file else ""}
             else:
                 copies.append(copy)
         groups = dict(group_copies(copies, lambda copy: self._file(copy.file).body if copy.file else ""))
@@ -43,14 +43,14 @@ class Catalog:
             file.folder: s for s in self.skills for file in s.files if file.path.lower().endswith("skill.md")
         }
 
-    def _named(self, copy: Copy) -> Copy:
+    def _named(self, copy: SkillCopy) -> SkillCopy:
         """A skill at the repository's root has no folder, and takes its frontmatter name."""
         if copy.name:
             return copy
-        name = self._file(copy.file).front.text("name") if copy.file else ""
+        name = self._file(copy.file).frontmatter.text("name") if copy.file else ""
         return msgspec.structs.replace(copy, name=name or paths.name(self.snapshot.root.replace("\\", "/")))
 
-    def _is_listed_external(self, copy: Copy) -> bool:
+    def _is_listed_external(self, copy: SkillCopy) -> bool:
         listed = self.config.external
         return any(globs.matches(glob, copy.name) for glob in listed) or globs.covers(listed, copy.path)
 
@@ -66,11 +66,11 @@ class Catalog:
                     decode(data, path)
             except SkillvowError as fault:
                 error = fault
-            front = read_frontmatter(markdown.text, path)
-            self._read[path] = SkillFile(path, markdown, front, (), False, encoding == "utf-8-sig", error)
+            frontmatter = read_frontmatter(markdown.text, path)
+            self._read[path] = SkillFile(path, markdown, frontmatter, (), False, encoding == "utf-8-sig", error)
         return self._read[path]
 
-    def _skill(self, skill_id: str, group: list[Copy]) -> Skill:
+    def _skill(self, skill_id: str, group: list[SkillCopy]) -> Skill:
         files = []
         for path in dict.fromkeys(copy.file for copy in group if copy.file):
             leading = [copy for copy in group if copy.file == path]
@@ -78,15 +78,17 @@ class Catalog:
             added = () if advisory else (HOSTS[name] for name in self.config.hosts)
             hosts = tuple(dict.fromkeys([*(host for copy in leading for host in copy.hosts), *added]))
             files.append(msgspec.structs.replace(self._file(path), hosts=hosts, advisory=advisory))
-        front = files[0].front if files else Frontmatter(Document({}, group[0].path))
-        return Skill(skill_id, tuple(group), tuple(files), front)
+        frontmatter = files[0].frontmatter if files else Frontmatter(Document({}, group[0].path))
+        return Skill(skill_id, tuple(group), tuple(files), frontmatter)
 
     @cached_property
     def names(self) -> dict[str, list[Skill]]:
         """Every name that a skill answers to: its id, folders, frontmatter name, and each with its plugin."""
         names: dict[str, list[Skill]] = defaultdict(list)
         for skill in self.skills:
-            bare = {copy.name for copy in skill.copies} | {f.front.text("name") for f in skill.files if not f.advisory}
+            bare = {copy.name for copy in skill.copies} | {
+                f.frontmatter.text("name") for f in skill.files if not f.advisory
+            }
             scopes = {plugin.name for copy in skill.copies for plugin, _ in copy.shipped}
             for name in {skill.id, *bare, *(f"{scope}:{name}" for scope in scopes for name in bare)} - {""}:
                 names[name].append(skill)
@@ -97,7 +99,9 @@ class Catalog:
         found = self.names.get(name, [])
         if len(found) > 1:
             found = [skill for skill in found if name in (skill.id, skill.name)] or found
-            near = [s for s in found if (base := paths.parent(s.copies[0].shelf)) and paths.within(seen_from, base)]
+            near = [
+                s for s in found if (base := paths.parent(s.copies[0].skills_dir)) and paths.within(seen_from, base)
+            ]
             return near or ([self.by_id[name]] if name in self.by_id else found)
         return found
 
@@ -127,7 +131,7 @@ class Catalog:
         if not found:
             raise SkillvowError(f"there is no skill '{name}'{did_you_mean(name, self.names)}")
         if len(found) > 1:
-            raise SkillvowError(f"'{name}' could be {some(skill.id for skill in found)}; name one")
+            raise SkillvowError(f"'{name}' could be {join_some(skill.id for skill in found)}; name one")
         return found[0]
 
     def is_external(self, name: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core.documents import Document, Where, mapping
+from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.yaml_reader import read_yaml
 
@@ -14,7 +14,7 @@ _OPEN = re.compile(r"---[ \t]*\n")
 _CLOSE = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
-class Entry(Struct, frozen=True):
+class FrontmatterEntry(Struct, frozen=True):
     """A top-level key as it was typed."""
 
     key: str
@@ -61,7 +61,7 @@ class Frontmatter(Struct, frozen=True):
     def flag(self, key: str) -> bool | None:
         return {"true": True, "false": False}.get(str(self.data.get(key)).lower())
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[FrontmatterEntry]:
         return _entries(self.raw, self.first_line)
 
 
@@ -91,16 +91,16 @@ def read_frontmatter(text: str, path: str) -> Frontmatter:
     return Frontmatter(document, raw, first_line, closed.end() if closed else end, missing, error)
 
 
-def _entries(raw: str, line: int) -> Iterator[Entry]:
+def _entries(raw: str, line: int) -> Iterator[FrontmatterEntry]:
     keys = list(re.finditer(r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)", raw))
     counted = 0
     for key, following in zip(keys, [*keys[1:], None], strict=False):
         line += raw.count("\n", counted, key.start())
         counted = key.start()
-        yield Entry(key[1], line, raw[key.end() : following.start() if following else None])
+        yield FrontmatterEntry(key[1], line, raw[key.end() : following.start() if following else None])
 
 
-def entry_value(entry: Entry) -> tuple[Any, bool]:
+def entry_value(entry: FrontmatterEntry) -> tuple[Any, bool]:
     """The entry's value, and whether it parsed. One that does not is taken as the text that its author typed."""
     try:
         return mapping(read_yaml(f"key:{entry.raw}", "", repeats=True).data).get("key"), True
@@ -110,5 +110,5 @@ def entry_value(entry: Entry) -> tuple[Any, bool]:
 
 def _recover(raw: str, path: str, first_line: int) -> Document:
     entries = list(_entries(raw[:100_000], first_line))
-    lines: dict[Where, int] = {(entry.key,): entry.line for entry in entries}
+    lines: dict[KeyPath, int] = {(entry.key,): entry.line for entry in entries}
     return Document({entry.key: entry_value(entry)[0] for entry in entries}, path, lambda: lines)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.core import paths
-from skillvow.skills.model import SKILL, Copy
+from skillvow.skills.model import SKILL, SkillCopy
 
-Group = list[Copy]
+Group = list[SkillCopy]
 
 
-def group_copies(copies: list[Copy], body_of: Callable[[Copy], str]) -> Iterator[tuple[str, Group]]:
+def group_copies(copies: list[SkillCopy], body_of: Callable[[SkillCopy], str]) -> Iterator[tuple[str, Group]]:
     """Each skill's id and its copies, the one to list it at first.
 
     Symlinks join their target. Mirrors and translations join by name, unless two plugins, parents or groups each
@@ -38,7 +38,7 @@ def group_copies(copies: list[Copy], body_of: Callable[[Copy], str]) -> Iterator
             yield skill, sorted([*group, *linked], key=lambda copy: (copy.name != name, _rank(copy)))
 
 
-def _rank(copy: Copy) -> tuple[bool | int | str, ...]:
+def _rank(copy: SkillCopy) -> tuple[bool | int | str, ...]:
     return (
         copy.file is None,
         copy.translated,
@@ -51,13 +51,13 @@ def _rank(copy: Copy) -> tuple[bool | int | str, ...]:
     )
 
 
-def _split(namesakes: Group, body_of: Callable[[Copy], str]) -> list[Group]:
+def _split(namesakes: Group, body_of: Callable[[SkillCopy], str]) -> list[Group]:
     if len(namesakes) == 1:
         return [namesakes]
-    bases = {paths.parent(copy.shelf) for copy in namesakes if not copy.translated}
+    bases = {paths.parent(copy.skills_dir) for copy in namesakes if not copy.translated}
     if len(bases) > 1 and "" not in bases and not any(copy.loaded for copy in namesakes):
         # Nothing says which is the original, so each folder with a shelf of its own stands as a plugin would.
-        namesakes = [c if c.translated else replace(c, scope=paths.name(paths.parent(c.shelf))) for c in namesakes]
+        namesakes = [c if c.translated else replace(c, scope=paths.name(paths.parent(c.skills_dir))) for c in namesakes]
     scoped: dict[str, Group] = {}
     for copy in namesakes:
         if copy.scope:
@@ -67,7 +67,7 @@ def _split(namesakes: Group, body_of: Callable[[Copy], str]) -> list[Group]:
     for copy in namesakes:
         if not copy.scope:
             # Two folders on one shelf are never mirrors of each other.
-            open_to = [group for group in groups if all(other.shelf != copy.shelf for other in group)]
+            open_to = [group for group in groups if all(other.skills_dir != copy.skills_dir for other in group)]
             if len(open_to) > 1 and not plain:
                 same = [group for group in open_to if body_of(group[0]) == body_of(copy)]
                 open_to = same or (open_to if copy.translated or not copy.file else [])
@@ -75,18 +75,20 @@ def _split(namesakes: Group, body_of: Callable[[Copy], str]) -> list[Group]:
     return [plain, *groups] if plain else groups
 
 
-def is_advisory(copy: Copy, group: Group, spare_shelves: set[str]) -> bool:
+def is_advisory(copy: SkillCopy, group: Group, spare_shelves: set[str]) -> bool:
     """Whether the copy is one that no host loads: a translation, a sample, or a spare beside the real one."""
     if copy.loaded or copy.fault:
         return False
     if any(other.file == copy.file and other.loaded for other in group):
         return False
-    if (copy.translated and copy.shelf in spare_shelves) or {"templates", "assets"} & set(copy.path.split("/")[:-2]):
+    if (copy.translated and copy.skills_dir in spare_shelves) or {"templates", "assets"} & set(
+        copy.path.split("/")[:-2]
+    ):
         return True
-    is_source = copy.path == SKILL or (copy.shelf == "skills" and not copy.translated)
+    is_source = copy.path == SKILL or (copy.skills_dir == "skills" and not copy.translated)
     return copy.file != group[0].file and not is_source
 
 
 def translated_shelves(groups: Iterable[Group]) -> set[str]:
     """The shelves that hold translations, so that one whose original is gone is still seen as a translation."""
-    return {copy.shelf for group in groups if not group[0].translated for copy in group if copy.translated}
+    return {copy.skills_dir for group in groups if not group[0].translated for copy in group if copy.translated}

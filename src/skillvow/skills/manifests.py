@@ -6,19 +6,19 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.core.documents import Document, Where, listed, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import HOSTS, Host
 
 
-class Shipment(Struct, frozen=True):
+class ManifestEntry(Struct, frozen=True):
     """One skill's folder, or a folder of skills, that a manifest ships."""
 
     folder: str | None
     """None when the entry names nothing."""
     written: str
-    where: Where
+    where: KeyPath
 
 
 class Plugin(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Plugin(Struct, frozen=True):
     root: str
     host: Host | None
     manifest: Document
-    shipments: tuple[Shipment, ...]
+    entries: tuple[ManifestEntry, ...]
 
 
 def read_plugins(snapshot: Snapshot, manifests: list[str]) -> tuple[list[Plugin], list[SkillvowError]]:
@@ -66,31 +66,40 @@ def _place(snapshot: Snapshot, path: str) -> tuple[str, Host | None] | None:
 
 def _marketplace(snapshot: Snapshot, document: Document, base: str, host: Host | None) -> Iterator[Plugin]:
     data = mapping(document.data)
-    shelf = paths.join(base, str(mapping(data.get("metadata")).get("pluginRoot", "")))
-    for index, entry in enumerate(map(mapping, listed(data.get("plugins")))):
+    skills_dir = paths.join(base, str(mapping(data.get("metadata")).get("pluginRoot", "")))
+    for index, entry in enumerate(map(mapping, as_list(data.get("plugins")))):
         source = entry.get("source")
         if mapping(source).get("source") == "local":
             source = mapping(source).get("path")
         if isinstance(source, str) and "://" not in source:
-            roots = [root for root in (paths.join(shelf, source), paths.join(base, source)) if snapshot.exists(root)]
+            roots = [
+                root for root in (paths.join(skills_dir, source), paths.join(base, source)) if snapshot.exists(root)
+            ]
             if roots:
                 yield _plugin(snapshot, document, ("plugins", index), entry, roots[0], host, base=base)
 
 
 def _plugin(
-    snapshot: Snapshot, document: Document, at: Where, data: dict[str, Any], root: str, host: Host | None, *, base: str
+    snapshot: Snapshot,
+    document: Document,
+    at: KeyPath,
+    data: dict[str, Any],
+    root: str,
+    host: Host | None,
+    *,
+    base: str,
 ) -> Plugin:
-    shipments = []
+    entries = []
     declared = data.get("skills")
-    for index, written in enumerate(listed(declared)):
+    for index, written in enumerate(as_list(declared)):
         if isinstance(written, str):
             folder = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
             is_own_shelf = paths.join("", folder) == "skills"
             starts = (root,) if is_own_shelf else (root, base, "", paths.join(root, "skills"))
             tried = (paths.join(start, folder) for start in starts)
             found = next(filter(snapshot.exists, tried), None)
-            shipments.append(Shipment(found, written, (*at, "skills", index)))
+            entries.append(ManifestEntry(found, written, (*at, "skills", index)))
     if not (at and declared):  # a marketplace entry that lists skills ships only those
-        shipments.append(Shipment(paths.join(root, "skills"), "skills/", (*at, "name")))
+        entries.append(ManifestEntry(paths.join(root, "skills"), "skills/", (*at, "name")))
     name = data.get("name")
-    return Plugin(name if isinstance(name, str) else paths.name(root), root, host, document, tuple(shipments))
+    return Plugin(name if isinstance(name, str) else paths.name(root), root, host, document, tuple(entries))

@@ -10,23 +10,23 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import Host
 from skillvow.skills.frontmatter import Frontmatter
-from skillvow.skills.manifests import Plugin, Shipment
+from skillvow.skills.manifests import ManifestEntry, Plugin
 
 SKILL = "SKILL.md"
 INACTIVE = ("draft", "deprecated", "suspended", "archived")
 
 
-class Copy(Struct, frozen=True):
+class SkillCopy(Struct, frozen=True):
     """One path at which a skill is found."""
 
     path: str
     name: str
     file: str | None
     """The file behind any symlinks. None when there is none to read."""
-    shelf: str
+    skills_dir: str
     """The folder of skills that holds it."""
     hosts: tuple[Host, ...] = ()
-    shipped: tuple[tuple[Plugin, Shipment], ...] = ()
+    shipped: tuple[tuple[Plugin, ManifestEntry], ...] = ()
     scope: str = ""
     """The plugin, parent skill or group that sets it apart from another skill of its name."""
     fault: str | None = None
@@ -43,7 +43,7 @@ class SkillFile(Struct, frozen=True):
 
     path: str
     markdown: Markdown
-    front: Frontmatter
+    frontmatter: Frontmatter
     hosts: tuple[Host, ...]
     advisory: bool
     """No host loads it, so it gets notes only."""
@@ -56,16 +56,16 @@ class SkillFile(Struct, frozen=True):
 
     @property
     def body(self) -> str:
-        return self.markdown.text[self.front.body :]
+        return self.markdown.text[self.frontmatter.body :]
 
 
 class Skill(Struct, frozen=True, eq=False):
     id: str
-    copies: tuple[Copy, ...]
+    copies: tuple[SkillCopy, ...]
     """The one that it is listed at comes first."""
     files: tuple[SkillFile, ...]
     """The file behind the first copy comes first."""
-    front: Frontmatter
+    frontmatter: Frontmatter
 
     @property
     def name(self) -> str:
@@ -87,7 +87,7 @@ class Skill(Struct, frozen=True, eq=False):
 
     @property
     def description(self) -> str:
-        return self.front.text("description")
+        return self.frontmatter.text("description")
 
     @property
     def body(self) -> str:
@@ -95,7 +95,11 @@ class Skill(Struct, frozen=True, eq=False):
 
     @property
     def status(self) -> str:
-        written = (self.front.meta("status"), self.front.meta("renma", "status"), self.front.data.get("status"))
+        written = (
+            self.frontmatter.meta("status"),
+            self.frontmatter.meta("renma", "status"),
+            self.frontmatter.data.get("status"),
+        )
         return next((value.strip().lower() for value in written if isinstance(value, str) and value.strip()), "active")
 
     @property
@@ -104,6 +108,8 @@ class Skill(Struct, frozen=True, eq=False):
 
     @property
     def provenance(self) -> dict[str, Any] | None:
-        block = mapping(self.front.data.get("provenance"))
-        found = {key: block.get(key, self.front.meta("provenance", key)) for key in ("origin", "ledger", "decision")}
+        block = mapping(self.frontmatter.data.get("provenance"))
+        found = {
+            key: block.get(key, self.frontmatter.meta("provenance", key)) for key in ("origin", "ledger", "decision")
+        }
         return {key: value for key, value in found.items() if value is not None} or None

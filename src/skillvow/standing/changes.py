@@ -9,7 +9,7 @@ from skillvow.core.findings import Finding
 from skillvow.core.multisets import keyed, unmatched
 from skillvow.project import Project
 from skillvow.skills.model import Skill
-from skillvow.standing.model import Affected, Changes, Invocation, Shift, SkillStanding
+from skillvow.standing.model import AffectedSkill, ChangeSummary, Invocation, SkillStanding, StandingChange
 
 
 def _identity(project: Project, found: Finding) -> Hashable:
@@ -41,19 +41,21 @@ def new_findings(before: Project, old: list[Finding], after: Project, now: list[
 
 def changes_of(
     ref: str, changed: list[str], before: Project, old: list[SkillStanding], after: Project, now: list[SkillStanding]
-) -> Changes:
+) -> ChangeSummary:
     was, is_now = ({row.id: row.standing for row in rows} for rows in (old, now))
     removed = sorted(was.keys() - is_now.keys())
     edited = {skill.id for path in changed for project in (before, after) if (skill := project.catalog.owner(path))}
     affected = [
-        Affected(name, _callers(after, after.catalog.by_id[name]))
+        AffectedSkill(name, _callers(after, after.catalog.by_id[name]))
         for name in sorted(edited & was.keys() & is_now.keys())
     ]
-    affected += [Affected(name, _callers(before, before.catalog.by_id[name])) for name in removed]
+    affected += [AffectedSkill(name, _callers(before, before.catalog.by_id[name])) for name in removed]
     shifts = [
-        Shift(name, was[name], standing) for name, standing in is_now.items() if was.get(name, standing) != standing
+        StandingChange(name, was[name], standing)
+        for name, standing in is_now.items()
+        if was.get(name, standing) != standing
     ]
-    return Changes(
+    return ChangeSummary(
         ref, sorted(is_now.keys() - was.keys()), removed, shifts, [each for each in affected if each.callers]
     )
 

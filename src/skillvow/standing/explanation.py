@@ -17,7 +17,7 @@ class Call(Struct, frozen=True):
     reference: str
 
 
-class ExplainedSkill(Struct, frozen=True, tag_field="schema", tag="skillvow.explain.v1"):
+class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.explain.v1"):
     skill: SkillStanding
     description: str
     copies: list[str]
@@ -26,14 +26,14 @@ class ExplainedSkill(Struct, frozen=True, tag_field="schema", tag="skillvow.expl
     findings: list[Finding]
 
 
-class ExplainedRule(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
+class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
     code: str
     level: Level
     meaning: str
     remedy: str
 
 
-def explain_skill(project: Project, skill: Skill, row: SkillStanding, findings: list[Finding]) -> ExplainedSkill:
+def explain_skill(project: Project, skill: Skill, row: SkillStanding, findings: list[Finding]) -> SkillExplanation:
     by_target = project.graph.callers
     callers = [Call(r.caller.id if r.caller else None, r.path, r.line, r.text) for r in by_target.get(skill, [])]
     calls = [
@@ -43,4 +43,4 @@ def explain_skill(project: Project, skill: Skill, row: SkillStanding, findings: 
         if r.caller is skill
     ]
     own = [finding for finding in findings if finding.skill == skill.id]
-    return ExplainedSkill(row, skill.description, [copy.path for copy in skill.copies], callers, calls, own)
+    return SkillExplanation(row, skill.description, [copy.path for copy in skill.copies], callers, calls, own)

@@ -5,29 +5,29 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from skillvow.core.findings import Finding, Summary
-from skillvow.evidence.freshness import State
+from skillvow.evidence.freshness import EvidenceState
 
 Standing = Literal["proven", "partial", "orphan", "invalid", "not_required"]
 
 
 class TestState(Struct, frozen=True, omit_defaults=True):
     path: str
-    state: State
+    state: EvidenceState
     case: str | None = None
     changed: tuple[str, ...] = ()
 
 
-class Tested(Struct, frozen=True):
-    state: State
+class TestedFact(Struct, frozen=True):
+    state: EvidenceState
     tests: list[TestState]
 
 
-class Documented(Struct, frozen=True):
+class DocumentedFact(Struct, frozen=True):
     ok: bool
     page: str
 
 
-class Enforced(Struct, frozen=True):
+class EnforcedFact(Struct, frozen=True):
     ok: bool
     gates: list[str]
 
@@ -38,7 +38,7 @@ class Invocation(Struct, frozen=True):
     reference: str
 
 
-class Used(Struct, frozen=True):
+class UsedFact(Struct, frozen=True):
     ok: bool
     invocations: list[Invocation]
 
@@ -49,37 +49,37 @@ class SkillStanding(Struct, frozen=True):
     status: str
     standing: Standing
     provenance: dict[str, Any] | None
-    tested: Tested
-    documented: Documented
-    enforced: Enforced
-    used: Used
+    tested: TestedFact
+    documented: DocumentedFact
+    enforced: EnforcedFact
+    used: UsedFact
 
 
-class Shift(Struct, frozen=True):
+class StandingChange(Struct, frozen=True):
     id: str
     before: Standing
     after: Standing
 
 
-class Affected(Struct, frozen=True):
+class AffectedSkill(Struct, frozen=True):
     skill: str
     """One that was edited or removed."""
     callers: list[Invocation]
 
 
-class Changes(Struct, frozen=True):
+class ChangeSummary(Struct, frozen=True):
     since: str
     added: list[str]
     removed: list[str]
-    standings: list[Shift]
-    affected: list[Affected]
+    standings: list[StandingChange]
+    affected: list[AffectedSkill]
 
 
-class Verified(Struct, frozen=True, tag_field="schema", tag="skillvow.verify.v1"):
+class VerifyResult(Struct, frozen=True, tag_field="schema", tag="skillvow.verify.v1"):
     skills: list[SkillStanding]
     findings: list[Finding]
     summary: Summary
     adopted: bool
     """Whether the repository has a config or a baseline."""
-    changes: Changes | None = None
+    changes: ChangeSummary | None = None
     """Set for `--since`, and `findings` are then only the new ones."""

@@ -5,22 +5,22 @@ from collections.abc import Collection, Iterator
 
 from skillvow.checks import baseline
 from skillvow.checks.audit import audit
-from skillvow.checks.levels import settle
+from skillvow.checks.levels import apply_levels
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import command, some
+from skillvow.core.text import command_line, join_some
 from skillvow.evidence import ledger
 from skillvow.project import Project
 from skillvow.skills.model import Skill
-from skillvow.standing.facts import Facts
-from skillvow.standing.model import SkillStanding, Standing, Tested, TestState
+from skillvow.standing.facts import StandingFacts
+from skillvow.standing.model import SkillStanding, Standing, TestedFact, TestState
 
 DEBTS = ("untested", "unused", "unevidenced", "undocumented", "unenforced")
 """What a skill owes, as opposed to what is wrong with it."""
 
 
 def standing_of(
-    *, invalid: bool, active: bool, tested: Tested, documented: bool, enforced: bool, used: bool
+    *, invalid: bool, active: bool, tested: TestedFact, documented: bool, enforced: bool, used: bool
 ) -> Standing:
     if invalid:
         return "invalid"
@@ -31,9 +31,9 @@ def standing_of(
     return "proven" if tested.state == "current" and documented and enforced else "partial"
 
 
-def derive(project: Project, former: Collection[str] = ()) -> tuple[list[SkillStanding], list[Finding]]:
+def derive_standings(project: Project, former: Collection[str] = ()) -> tuple[list[SkillStanding], list[Finding]]:
     """Every skill's standing and every finding, before the baseline."""
-    catalog, facts = project.catalog, Facts(project)
+    catalog, facts = project.catalog, StandingFacts(project)
     faults = audit(project, former)
     invalid = {catalog.owner(f.path) for f in faults if f.level == "fail"}
     rows, debts = [], list(project.site.outdated())
@@ -57,7 +57,7 @@ def derive(project: Project, former: Collection[str] = ()) -> tuple[list[SkillSt
     debts += (unreadable(error, code="evidence-unreadable") for error in project.ledger.errors)
     debts += map(unreadable, facts.refused)
     debts += _ignored_state(project.snapshot)
-    return rows, faults + settle(catalog, debts)
+    return rows, faults + apply_levels(catalog, debts)
 
 
 def _ignored_state(snapshot: Snapshot) -> Iterator[Finding]:
@@ -68,18 +68,18 @@ def _ignored_state(snapshot: Snapshot) -> Iterator[Finding]:
         yield finding("state-ignored", path, 1, message, fix=f"git check-ignore -v {path}")
 
 
-def _debts(skill: Skill, row: SkillStanding, facts: Facts) -> Iterator[Finding]:
+def _debts(skill: Skill, row: SkillStanding, facts: StandingFacts) -> Iterator[Finding]:
     def debt(code: str, message: str, fix: str) -> Finding:
         return finding(code, skill.source, 1, message, skill=skill.id, fix=fix)
 
     state = row.tested.state
     if state == "untested":
-        yield debt("untested", f"no test names '{skill.id}'", command("explain", skill.id))
+        yield debt("untested", f"no test names '{skill.id}'", command_line("explain", skill.id))
     elif state != "current":
-        reasons = some(dict.fromkeys(_reason(test) for test in row.tested.tests if test.state == state), 2)
-        yield debt("failing" if state == "failing" else "unevidenced", reasons, command("test", skill.id))
+        reasons = join_some(dict.fromkeys(_reason(test) for test in row.tested.tests if test.state == state), 2)
+        yield debt("failing" if state == "failing" else "unevidenced", reasons, command_line("test", skill.id))
     if not row.used.ok:
-        yield debt("unused", f"nothing invokes '{skill.id}'", command("explain", skill.id))
+        yield debt("unused", f"nothing invokes '{skill.id}'", command_line("explain", skill.id))
     if not row.documented.ok:
         page = row.documented.page
         if facts.project.snapshot.is_file(page):
@@ -87,7 +87,7 @@ def _debts(skill: Skill, row: SkillStanding, facts: Facts) -> Iterator[Finding]:
         else:
             yield debt("undocumented", f"there is no page at {page}", "skillvow docs")
     if off := facts.switched_off(skill):
-        yield debt("unenforced", f"the config switches {some(off)} off for it", command("explain", skill.id))
+        yield debt("unenforced", f"the config switches {join_some(off)} off for it", command_line("explain", skill.id))
     elif not row.enforced.ok:
         yield debt("unenforced", "a change to it selects no CI gate that runs `skillvow verify`", "skillvow init")
 
@@ -98,5 +98,5 @@ def _reason(test: TestState) -> str:
         "failing": f"{name} failed on its last run",
         "unrunnable": f"no runner drives {name}",
         "not_run": f"{name} has no run that checked anything",
-        "stale": f"{some(test.changed, 2)} changed since {name} ran",
+        "stale": f"{join_some(test.changed, 2)} changed since {name} ran",
     }[test.state]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from skillvow.cases.model import Case, Material
+from skillvow.cases.model import Case, CaseText
 from skillvow.core import paths
-from skillvow.core.documents import Document, Where, listed, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.routing.queries import queries_in
@@ -42,11 +42,11 @@ def eval_cases(snapshot: Snapshot, document: Document, owner: Owner) -> Iterator
 
 
 def _case(
-    snapshot: Snapshot, document: Document, where: Where, item: dict[str, Any], skills: tuple[Skill, ...]
+    snapshot: Snapshot, document: Document, where: KeyPath, item: dict[str, Any], skills: tuple[Skill, ...]
 ) -> Case:
     def texts(*keys: str) -> tuple[str, ...]:
         key = next((key for key in keys if key in item), "")
-        values = [_wording(value) for value in listed(item.get(key))]
+        values = [_wording(value) for value in as_list(item.get(key))]
         if not all(isinstance(value, str) for value in values):
             raise SkillvowError(f"`{key}` must be text", document.path, document.line(*where, key))
         return tuple(values)
@@ -58,7 +58,7 @@ def _case(
 
     if not (prompt := "\n".join(texts("prompt", "query"))).strip():
         raise SkillvowError("a case needs a `prompt`", document.path, document.line(*where))
-    given, golden = (next((Material(located(path)) for path in texts(key)), None) for key in ("input", "golden"))
+    given, golden = (next((CaseText(located(path)) for path in texts(key)), None) for key in ("input", "golden"))
     return Case(
         skills,
         document.path,

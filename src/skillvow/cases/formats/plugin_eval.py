@@ -5,7 +5,7 @@ from typing import Any
 from skillvow.cases.formats.evals_json import Owner
 from skillvow.cases.model import Case, Grader
 from skillvow.core import paths
-from skillvow.core.documents import listed, mapping, strings
+from skillvow.core.documents import as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.frontmatter import read_frontmatter
@@ -13,10 +13,10 @@ from skillvow.skills.frontmatter import read_frontmatter
 
 def _with_frontmatter(snapshot: Snapshot, path: str) -> tuple[dict[str, Any], str]:
     text = snapshot.text(path)
-    front = read_frontmatter(text, path)
-    if front.error and not front.missing:
-        raise front.error
-    return ({}, text.strip()) if front.missing else (front.data, text[front.body :].strip())
+    frontmatter = read_frontmatter(text, path)
+    if frontmatter.error and not frontmatter.missing:
+        raise frontmatter.error
+    return ({}, text.strip()) if frontmatter.missing else (frontmatter.data, text[frontmatter.body :].strip())
 
 
 def folder_case(snapshot: Snapshot, folder: str, owner: Owner) -> Case | None:
@@ -30,7 +30,7 @@ def folder_case(snapshot: Snapshot, folder: str, owner: Owner) -> Case | None:
     if not isinstance(prompt, str) or not prompt.strip():
         raise SkillvowError("a case needs a prompt, under `execution` or in prompt.md", sources[0])
     graders = [
-        Grader(str(item.get("name", "grader")), item, "") for item in map(mapping, listed(settings.get("graders")))
+        Grader(str(item.get("name", "grader")), item, "") for item in map(mapping, as_list(settings.get("graders")))
     ]
     in_files = (path for path in snapshot.under(f"{folder}/graders") if path.endswith(".md"))
     graders += [Grader(paths.name(path)[:-3], *_with_frontmatter(snapshot, path)) for path in in_files]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skillvow.cases.model import Case, Material
+from skillvow.cases.model import Case, CaseText
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, blocks, undecorated, words
@@ -50,13 +50,13 @@ def markdown_cases(text: str, path: str, skill: Skill) -> Iterator[Case]:
             )
 
 
-def _material(body: list[Block], source: str, path: str) -> Material:
+def _material(body: list[Block], source: str, path: str) -> CaseText:
     """A fence, the path of a file, or the text as it stands."""
     if fence := next((block for block in body if block.kind == "fence"), None):
-        return Material(path, fence.text, fence.line)
+        return CaseText(path, fence.text, fence.line)
     if named := re.fullmatch(r"`([^`\n]+\.\w+)`|\[.*\]\((\S+)\)|([\w./-]+\.[a-z]\w*)", source):
-        return Material(paths.join(paths.parent(path), named[1] or named[2] or named[3]))
-    return Material(path, source, body[0].line if body else 1)
+        return CaseText(paths.join(paths.parent(path), named[1] or named[2] or named[3]))
+    return CaseText(path, source, body[0].line if body else 1)
 
 
 def _checks(body: list[Block]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -11,20 +11,20 @@ from skillvow.core import files, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode
-from skillvow.maintenance.rename.plan import Plan, Unsure
+from skillvow.maintenance.rename.plan import RenamePlan, UnsureMention
 
 
-class Renamed(Struct, frozen=True, tag_field="schema", tag="skillvow.rename.v1"):
+class RenameResult(Struct, frozen=True, tag_field="schema", tag="skillvow.rename.v1"):
     old: str
     new: str
     moved: dict[str, str]
     edited: list[str]
-    unsure: list[Unsure]
+    unsure: list[UnsureMention]
     """Mentions that were left as they are."""
     diff: str
 
 
-def diff_lines(snapshot: Snapshot, plan: Plan) -> Iterator[str]:
+def diff_lines(snapshot: Snapshot, plan: RenamePlan) -> Iterator[str]:
     yield from (f"rename {source} => {target}" for source, target in plan.moves.items())
     yield from (f"link {plan.after(path)} -> {target}" for path, target in plan.links.items())
     for path, content in plan.edits.items():
@@ -39,7 +39,7 @@ def _relink(file: str, target: str) -> None:
     os.replace(draft, file)
 
 
-def apply(root: str, plan: Plan) -> None:
+def apply(root: str, plan: RenamePlan) -> None:
     """Each step registers its own undoing, which runs if a later step fails."""
 
     def place(path: str) -> str:

@@ -27,11 +27,11 @@ class Occurrences:
         """The lines on which a reader of some format found the name."""
         project, lines = self.project, defaultdict(set)
         for file in self.skill.files:
-            lines[file.path].add(file.front.document.line("name"))
+            lines[file.path].add(file.frontmatter.document.line("name"))
         for reference in project.graph.references:
             if reference.target is self.skill and reference.offset < 0 and self.name in reference.name:
                 lines[reference.path].add(reference.line)
-        for contract in project.book.contracts.values():
+        for contract in project.contract_index.contracts.values():
             for name, line in (*contract.input.neighbours.items(), *contract.output.neighbours.items()):
                 if project.catalog.resolve(name, contract.path) == [self.skill]:
                     lines[contract.path].add(line)

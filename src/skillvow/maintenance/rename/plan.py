@@ -17,18 +17,18 @@ from skillvow.skills.model import Skill
 from skillvow.skills.names import name_problem
 
 
-class Unsure(Struct, frozen=True):
+class UnsureMention(Struct, frozen=True):
     path: str
     line: int
     text: str
 
 
-class Plan(Struct):
+class RenamePlan(Struct):
     moves: dict[str, str]
     edits: dict[str, bytes] = field(default_factory=dict)
     """New contents, by the path from before the moves."""
     links: dict[str, str] = field(default_factory=dict)
-    unsure: list[Unsure] = field(default_factory=list)
+    unsure: list[UnsureMention] = field(default_factory=list)
 
     def after(self, path: str) -> str:
         """Where a path is once everything has moved."""
@@ -50,13 +50,13 @@ def _moving(project: Project, skill: Skill) -> Iterator[str]:
         yield from [each for each in holding if paths.name(each) == name][:1] or holding[:1]
 
 
-def plan_rename(project: Project, skill: Skill, new: str) -> Plan:
+def plan_rename(project: Project, skill: Skill, new: str) -> RenamePlan:
     snapshot, old = project.snapshot, skill.name
     if problem := name_problem(new):
         raise SkillvowError(f"'{new}' is no valid skill name: it {problem}")
     if taken := next((other for other in project.catalog.resolve(new) if other is not skill or new == old), None):
         raise SkillvowError(f"is called '{new}' already", taken.path)
-    plan = Plan(
+    plan = RenamePlan(
         {
             path: paths.join(paths.parent(path), paths.name(path).replace(old, new, 1))
             for path in _moving(project, skill)
@@ -80,7 +80,7 @@ def plan_rename(project: Project, skill: Skill, new: str) -> Plan:
     return plan
 
 
-def _edit(project: Project, plan: Plan, occurrences: Occurrences, path: str, new: str) -> None:
+def _edit(project: Project, plan: RenamePlan, occurrences: Occurrences, path: str, new: str) -> None:
     """Splice the name in the file's own bytes, so that its encoding and line ends stay."""
     try:
         data = project.snapshot.read(path, limits.PAYLOAD_BYTES, keep=False)
@@ -100,4 +100,4 @@ def _edit(project: Project, plan: Plan, occurrences: Occurrences, path: str, new
     for line in sorted(
         {markdown.line(offset) for offset, certain in found.items() if not certain or path not in plan.edits}
     ):
-        plan.unsure.append(Unsure(plan.after(path), line, one_line(markdown.line_text(line), 160)))
+        plan.unsure.append(UnsureMention(plan.after(path), line, one_line(markdown.line_text(line), 160)))

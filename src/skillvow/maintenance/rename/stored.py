@@ -8,12 +8,12 @@ from skillvow.checks import baseline
 from skillvow.core import state
 from skillvow.drift_monitor.windows import drift_folder
 from skillvow.evidence.ledger import entry_path
-from skillvow.maintenance.rename.plan import Plan
+from skillvow.maintenance.rename.plan import RenamePlan
 from skillvow.project import Project
 from skillvow.skills.model import Skill
 
 
-def carry_over(project: Project, skill: Skill, new: str, plan: Plan) -> None:
+def carry_over(project: Project, skill: Skill, new: str, plan: RenamePlan) -> None:
     """The digests stay as they are, so the evidence is stale until its tests run again, and a failure stays one."""
     snapshot, new_id = project.snapshot, skill.id.removesuffix(skill.name) + new
     moves = {}

@@ -12,13 +12,13 @@ from typing import Any
 
 import msgspec
 
-from skillvow.contracts.model import shown
+from skillvow.contracts.model import contract_view
 from skillvow.core import state
 from skillvow.core.findings import Finding
 from skillvow.drift_monitor.alarms import alarms
 from skillvow.drift_monitor.windows import trend_of
 from skillvow.project import Project
-from skillvow.standing.model import Verified
+from skillvow.standing.model import VerifyResult
 from skillvow.standing.verdict import DEBTS
 
 
@@ -38,22 +38,22 @@ def _edges(project: Project, findings: list[Finding]) -> Iterator[dict[str, Any]
         else:
             continue
         broken.setdefault(pair, []).append(f"{found.path}:{found.line}: {found.message}")
-    handoffs = {(giver.id, taker.id) for giver, taker in project.book.handoffs}
+    handoffs = {(giver.id, taker.id) for giver, taker in project.contract_index.handoffs}
     for pair in sorted({*places, *broken, *handoffs}):
         kind = "broken" if pair in broken else "handoff" if pair in handoffs else "call"
         yield {"source": pair[0], "target": pair[1], "kind": kind, "places": broken.get(pair) or places.get(pair, [])}
 
 
-def _data(project: Project, verified: Verified) -> dict[str, Any]:
+def _data(project: Project, verified: VerifyResult) -> dict[str, Any]:
     skills, findings = [], list(verified.findings)
     for row in verified.skills:
         skill = project.catalog.by_id[row.id]
-        contract, trend = project.book.contracts.get(skill), trend_of(project.snapshot, skill)
+        contract, trend = project.contract_index.contracts.get(skill), trend_of(project.snapshot, skill)
         findings += alarms(trend, skill.source)
         entries = (project.ledger.get(test.path, test.case) for test in row.tested.tests)
         more = {
             "description": skill.description,
-            "contract": contract and shown(contract),
+            "contract": contract and contract_view(contract),
             "tiers": [entry and entry.tiers for entry in entries],
             "windows": trend.windows,
             "used": {"ok": row.used.ok},
@@ -71,7 +71,7 @@ def _data(project: Project, verified: Verified) -> dict[str, Any]:
     }
 
 
-def page(project: Project, verified: Verified) -> str:
+def page(project: Project, verified: VerifyResult) -> str:
     here = files(__package__)
     html, style, *scripts = (
         here.joinpath(name).read_text("utf-8")

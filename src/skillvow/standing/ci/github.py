@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from skillvow.core import paths
-from skillvow.core.documents import listed, mapping, strings
-from skillvow.standing.ci.model import Gate
+from skillvow.core.documents import as_list, mapping, strings
+from skillvow.standing.ci.model import CiGate
 from skillvow.standing.ci.tracer import Tracer
 
 _ON_CHANGE = ("push", "pull_request", "pull_request_target", "merge_group")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
 
 
-def gates(tracer: Tracer) -> Iterator[Gate]:
+def gates(tracer: Tracer) -> Iterator[CiGate]:
     for path in tracer.snapshot.under(".github/workflows", every=True):
         if path.endswith((".yml", ".yaml")) and path.count("/") == 2:
             workflow = tracer.data(path)
@@ -22,7 +22,7 @@ def gates(tracer: Tracer) -> Iterator[Gate]:
             events = on if isinstance(on, dict) else dict.fromkeys(strings(on))
             filters = [mapping(events[event]) for event in _ON_CHANGE if event in events]
             if filters and (scopes := frozenset(_workflow(tracer, workflow, {path}))):
-                yield Gate(path, scopes, partial(_selected, filters))
+                yield CiGate(path, scopes, partial(_selected, filters))
 
 
 def _selected(filters: list[dict[str, Any]], path: str) -> bool:
@@ -85,7 +85,7 @@ def _local(item: dict[str, Any]) -> str | None:
 
 
 def _steps(tracer: Tracer, steps: Any, defaults: dict[str, Any], opened: set[str]) -> Iterator[str]:
-    for step in filter(_counts, map(mapping, listed(steps))):
+    for step in filter(_counts, map(mapping, as_list(steps))):
         action, given = str(step.get("uses", "")).partition("@")[0], mapping(step.get("with"))
         if (folder := _local(step)) is not None:
             for path in (paths.join(folder, name) for name in ("action.yml", "action.yaml")):

@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from skillvow.core import globs, paths
-from skillvow.core.documents import listed, mapping, strings
-from skillvow.standing.ci.model import Gate
+from skillvow.core.documents import as_list, mapping, strings
+from skillvow.standing.ci.model import CiGate
 from skillvow.standing.ci.tracer import Tracer
 
 CONFIG = ".gitlab-ci.yml"
 _BY_HAND = frozenset(("schedules", "web", "api", "triggers", "tags"))
 
 
-def gates(tracer: Tracer) -> Iterator[Gate]:
+def gates(tracer: Tracer) -> Iterator[CiGate]:
     if not tracer.snapshot.is_file(CONFIG):
         return
     pipeline = _with_includes(tracer, CONFIG, set())
@@ -23,14 +23,14 @@ def gates(tracer: Tracer) -> Iterator[Gate]:
         if not name.startswith(".") and "script" in job:
             lines = [*_lines(pipeline, job.get("before_script")), *_lines(pipeline, job["script"])]
             if scopes := frozenset(scope for line in lines for scope in tracer.scopes(line, pipefail=True)):
-                yield Gate(CONFIG, scopes, partial(_selected, mapping(pipeline.get("workflow")), job))
+                yield CiGate(CONFIG, scopes, partial(_selected, mapping(pipeline.get("workflow")), job))
 
 
 def _with_includes(tracer: Tracer, path: str, opened: set[str]) -> dict[str, Any]:
     opened.add(path)
     own = tracer.data(path)
     merged: dict[str, Any] = {}
-    for include in listed(own.get("include")):
+    for include in as_list(own.get("include")):
         for written in strings(mapping(include).get("local", include)):
             for included in set(tracer.snapshot.matching(paths.join("", written.lstrip("/")))) - opened:
                 merged |= _with_includes(tracer, included, opened)
@@ -52,7 +52,7 @@ def _lines(pipeline: dict[str, Any], script: Any) -> Iterator[str]:
     if len(words) == 2 and words[0] in pipeline and words[1].endswith("script"):  # !reference [.job, script]
         yield from strings(mapping(pipeline[words[0]]).get(words[1]))
         return
-    for item in listed(script):
+    for item in as_list(script):
         yield from _lines(pipeline, item) if isinstance(item, list) else strings(item)
 
 
@@ -68,7 +68,7 @@ def _selected(workflow: dict[str, Any], job: dict[str, Any], path: str) -> bool:
 
 def _runs(job: dict[str, Any], path: str) -> bool:
     """Whether some change runs the job so that it can fail. A rule with a condition leaves room for the next."""
-    for rule in map(mapping, listed(job.get("rules", [{}]))):
+    for rule in map(mapping, as_list(job.get("rules", [{}]))):
         condition = str(rule.get("if", ""))
         by_hand = r"\$CI_PIPELINE_SOURCE *== *[\"'](?:schedule|web|api|trigger)[\"']|\$CI_COMMIT_TAG"
         if not _changed(rule, path) or all(re.fullmatch(by_hand, term.strip()) for term in condition.split("||")):

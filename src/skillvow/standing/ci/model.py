@@ -7,7 +7,7 @@ from msgspec import Struct
 from skillvow.core import paths
 
 
-class Gate(Struct, frozen=True):
+class CiGate(Struct, frozen=True):
     path: str
     scopes: frozenset[str]
     """The folders that it verifies."""

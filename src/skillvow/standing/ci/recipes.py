@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.core.documents import listed, mapping, strings
+from skillvow.core.documents import as_list, mapping, strings
 
 
 def recipe_scripts(text: str, targets: list[str]) -> Iterator[str]:
@@ -71,14 +71,14 @@ def tox_table_scripts(table: dict[str, Any], environments: list[str]) -> Iterato
         settings = mapping(table.get("env_run_base")) | mapping(mapping(table.get("env")).get(name))
         if not settings.get("ignore_outcome"):
             yield from (
-                " ".join(words) for words in map(strings, listed(settings.get("commands"))) if "-" not in words[:1]
+                " ".join(words) for words in map(strings, as_list(settings.get("commands"))) if "-" not in words[:1]
             )
     yield from (line for ini in strings(table.get("legacy_tox_ini")) for line in tox_scripts(ini, environments))
 
 
 def pre_commit_scripts(config: Any, hooks: list[str], manual: bool) -> Iterator[str]:
-    for repository in listed(mapping(config).get("repos")):
-        for hook in map(mapping, listed(mapping(repository).get("hooks"))):
+    for repository in as_list(mapping(config).get("repos")):
+        for hook in map(mapping, as_list(mapping(repository).get("hooks"))):
             if (not hooks or hook.get("id") in hooks) and (manual or hook.get("stages") != ["manual"]):
                 entry = hook.get("entry", "skillvow verify" if hook.get("id") == "skillvow-verify" else "")
                 yield " ".join(strings(entry) + strings(hook.get("args")))

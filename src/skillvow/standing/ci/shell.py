@@ -9,7 +9,7 @@ _CONDITIONS = frozenset(("if", "elif", "while", "until", "!"))
 _ENDS = frozenset(("fi", "done", "esac", "}", ")"))
 _OPERATORS = ("&&", "||", "|", "&", ";", "\n", "(", ")")
 
-Command = tuple[list[str], str]
+ShellCommand = tuple[list[str], str]
 """Its words, and the operator after it."""
 
 
@@ -62,7 +62,7 @@ def _option(words: list[str], letter: str, name: str, was: bool) -> bool:
     return was
 
 
-def _split(script: str) -> Iterator[Command]:
+def _split(script: str) -> Iterator[ShellCommand]:
     script = re.sub(r"(?ms)<<-?[ ]?[\"']?([A-Za-z_]\w*)[\"']?([^\n]*)\n.*?(?:^[ \t]*\1$|\Z)", r"\2", script)
     script = re.sub(r"(?m)(?:^|(?<=\s))#[^\n\"']*$|^[ \t]*#.*|\\\n|\d?>&[\d-]|&(?=>)", " ", script)
     lexer = shlex.shlex(script, posix=True, punctuation_chars=";&|()\n")
