@@ -1,7 +1,7 @@
 """skillvow: contracts, routing, tests and evidence for AI agent skills.
 
-The public API is `__all__`: one function per command. Each is imported on first use, because the hook starts this
-package on every tool call of an agent.
+The public API is `__all__`: one function per command. `skillvow.results` holds the types that they return. Each name
+is imported on first use, because the hook starts this package on every tool call of an agent.
 """
 
 TYPE_CHECKING = False

@@ -77,6 +77,9 @@ def test(
     )
 
 
+test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported
+
+
 def _quiet(_done: int, _total: int) -> None:
     pass
 

@@ -36,6 +36,8 @@ class SkillReadiness(Struct, frozen=True, omit_defaults=True):
 
 
 class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
+    __test__ = False  # not a test, whatever pytest makes of the name
+
     findings: list[Finding]
     skills: list[SkillReadiness]
     results: list[TestResult]

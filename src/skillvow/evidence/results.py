@@ -8,6 +8,8 @@ from skillvow.evidence.ledger import Outcome
 
 
 class TestResult(Struct, frozen=True):
+    __test__ = False  # not a test, whatever pytest makes of the name
+
     skill: str
     test: str
     """A case's id, or a test file's path."""

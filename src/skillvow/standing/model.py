@@ -11,6 +11,8 @@ Standing = Literal["proven", "partial", "orphan", "invalid", "not_required"]
 
 
 class TestState(Struct, frozen=True, omit_defaults=True):
+    __test__ = False  # not a test, whatever pytest makes of the name
+
     path: str
     state: EvidenceState
     case: str | None = None
@@ -18,6 +20,8 @@ class TestState(Struct, frozen=True, omit_defaults=True):
 
 
 class TestedFact(Struct, frozen=True):
+    __test__ = False  # not a test, whatever pytest makes of the name
+
     state: EvidenceState
     tests: list[TestState]
 

@@ -1,0 +1,96 @@
+"""The types that the public functions return, and the types of their fields.
+
+Import them from here: the modules that define them are private.
+"""
+
+from skillvow.api.report import ReportResult
+from skillvow.checks.audit import CheckResult, ListedSkill
+from skillvow.checks.baseline import BaselineResult
+from skillvow.contracts.diff import ContractChange, ContractDiff
+from skillvow.contracts.draft import ContractDraft
+from skillvow.contracts.model import ContractFile, ContractRule, ContractView
+from skillvow.core.findings import Finding, Summary
+from skillvow.core.verdict import Unchecked, Verdict
+from skillvow.drift_monitor.alarms import DriftResult
+from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
+from skillvow.evals.ablation import Lift
+from skillvow.evals.session import SkillReadiness, TestRunResult
+from skillvow.evidence.results import RecordResult, TestResult
+from skillvow.handoffs.scaffold import NewResult
+from skillvow.maintenance.init import InitResult
+from skillvow.maintenance.rename.applying import RenameResult
+from skillvow.maintenance.rename.plan import UnsureMention
+from skillvow.pages.site import DocsResult
+from skillvow.pipeline.chain import RunResult
+from skillvow.pipeline.step import PipelineStep
+from skillvow.routing.derivation import FactChange
+from skillvow.routing.estimate import RouteEvalResult, RoutingMiss
+from skillvow.routing.facts import RoutingFacts
+from skillvow.routing.router import RouteResult, RowOutcome, SelectedSkill
+from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
+from skillvow.standing.model import (
+    AffectedSkill,
+    ChangeSummary,
+    DocumentedFact,
+    EnforcedFact,
+    Invocation,
+    SkillStanding,
+    StandingChange,
+    TestedFact,
+    TestState,
+    UsedFact,
+    VerifyResult,
+)
+
+__all__ = [
+    "AffectedSkill",
+    "BaselineResult",
+    "Call",
+    "ChangeSummary",
+    "CheckResult",
+    "ContractChange",
+    "ContractDiff",
+    "ContractDraft",
+    "ContractFile",
+    "ContractRule",
+    "ContractView",
+    "DocsResult",
+    "DocumentedFact",
+    "DriftResult",
+    "DriftTrend",
+    "DriftWindow",
+    "EnforcedFact",
+    "FactChange",
+    "Finding",
+    "InitResult",
+    "Invocation",
+    "Lift",
+    "ListedSkill",
+    "NewResult",
+    "PipelineStep",
+    "RecordResult",
+    "RenameResult",
+    "ReportResult",
+    "RouteEvalResult",
+    "RouteResult",
+    "RoutingFacts",
+    "RoutingMiss",
+    "RowOutcome",
+    "RuleExplanation",
+    "RunResult",
+    "SelectedSkill",
+    "SkillExplanation",
+    "SkillReadiness",
+    "SkillStanding",
+    "StandingChange",
+    "Summary",
+    "TestResult",
+    "TestRunResult",
+    "TestState",
+    "TestedFact",
+    "Unchecked",
+    "UnsureMention",
+    "UsedFact",
+    "Verdict",
+    "VerifyResult",
+]
