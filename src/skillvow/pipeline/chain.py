@@ -39,7 +39,7 @@ class _Done(Struct, frozen=True):
     """Its output files. The next step reads them from the work tree, so that a correction by hand counts."""
 
 
-class _Progress(Struct, frozen=True):
+class _SavedSteps(Struct, frozen=True):
     version: Literal[1]
     done: list[_Done]
 
@@ -72,7 +72,7 @@ class Pipeline(Struct, frozen=True):
         findings = [_conflict(path, fix) for path in journal.complete(self.root)]
         done: list[_Done] = []
         if os.path.exists(file := files.inside(self.root, progress)):
-            done = state.decode(read_file(self.root, progress), progress, _Progress).done if resume else []
+            done = state.decode(read_file(self.root, progress), progress, _SavedSteps).done if resume else []
             if not resume:
                 os.unlink(file)
         steps = [PipelineStep(name, "accepted", 0, [], []) for name in self.skills[: len(done)]]
@@ -92,7 +92,7 @@ class Pipeline(Struct, frozen=True):
                 findings, step = findings + redacted(taken.findings, contract_index.catalog.config), taken.step
                 if taken.run and taken.made:
                     new = _Done(taken.run.reply.answer, [path for path in taken.made.outputs if path != ANSWER])
-                    saved = progress, state.encode(_Progress(1, [*done, new]))
+                    saved = progress, state.encode(_SavedSteps(1, [*done, new]))
                     if conflicts := journal.commit(self.root, taken.run.changes, executor.original.read, saved):
                         findings += [_conflict(path, fix) for path in conflicts]
                         step = replace(step, verdict="rejected", written=[])

@@ -42,7 +42,7 @@ def verify_lines(verified: VerifyResult, everything: bool) -> Iterator[str]:
         ("Faults", list(finding_lines(faults) if everything or changes else _some_faults(faults))),
         ("Debts", list(finding_lines(debts) if everything else _folded_debts(debts))),
         ("", list(finding_lines(notes, everything))),
-        ("ChangeSummary", list(_change_lines(changes)) if changes else []),
+        ("Changes", list(_change_lines(changes)) if changes else []),
         (
             "",
             list(_table(verified.skills))
