@@ -1,13 +1,21 @@
 """Faults between skills: one name twice, mirrors that drifted, and a listing that does not fit."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.table import BY_FOLDER, CLAUDE, Host
+from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for skill in project.catalog.skills:
+        yield from drifted_mirrors(skill)
+    yield from duplicate_names(project.catalog)
+    yield from listing_overflows(project.catalog)
 
 
 def duplicate_names(catalog: Catalog) -> Iterator[Finding]:

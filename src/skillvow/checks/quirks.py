@@ -1,18 +1,25 @@
 """Things in a SKILL.md that load, but that a host misreads or may."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.table import CLAUDE, KEYS, consequence
+from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
 Quirk = tuple[str, int, str]
 """A subject, a line and a message."""
 
 _ARGUMENT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for skill in project.catalog.skills:
+        for file in skill.files:
+            yield from quirks(skill, file)
 
 
 def quirks(skill: Skill, file: SkillFile) -> Iterator[Finding]:

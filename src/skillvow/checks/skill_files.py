@@ -1,18 +1,26 @@
 """Faults in one SKILL.md that stop a host from loading it, or break the specification."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.table import CLAUDE, DROPS, SPEC_DESCRIPTION_LIMIT, consequence
+from skillvow.project import Project
 from skillvow.skills.frontmatter import entry_value
 from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem
 
 FIX = "skillvow check --fix"
 MAYBE_A_COMMENT = r"[.!?][ \t]+# |\S {2,}# "
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for skill in project.catalog.skills:
+        yield from load_faults(skill, project.snapshot.listing.links)
+        for file in skill.files:
+            yield from file_faults(skill, file)
 
 
 def load_faults(skill: Skill, links: dict[str, str]) -> Iterator[Finding]:
