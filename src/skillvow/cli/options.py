@@ -5,11 +5,13 @@ from typing import Any, TypeVar
 
 import click
 
+from skillvow.core.runner_table import RUNNER_KINDS
+
 F = TypeVar("F", bound=Callable[..., Any])
-RUNNERS = click.Choice(["claude", "codex", "openai", "command"])
+RUNNERS = click.Choice(list(RUNNER_KINDS))
 WITH_FINDINGS = ("sarif", "github")
 
 
-def format_option(*more: str) -> Callable[[F], F]:
-    choices = click.Choice(["text", "json", *more])
+def format_option(*extra_formats: str) -> Callable[[F], F]:
+    choices = click.Choice(["text", "json", *extra_formats])
     return click.option("--format", "form", type=choices, default="text", help="How to print the result.")

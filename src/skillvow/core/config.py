@@ -1,12 +1,19 @@
 """The settings in `skillvow.toml`, or under `[tool.skillvow]` in `pyproject.toml`."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from skillvow.core.runner_table import RUNNER_KINDS
 
 LevelSetting = Literal["fail", "warn", "note", "off"]
 HostName = Literal["claude", "codex", "gemini", "cursor", "copilot", "opencode", "kiro"]
 Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
+
+if TYPE_CHECKING:
+    RunnerName = str
+else:
+    RunnerName = Literal[tuple(RUNNER_KINDS)]  # a type checker cannot read a computed Literal, but msgspec can
 
 
 class ConfigTable(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -75,7 +82,12 @@ class RoutingConfig(ConfigTable, frozen=True):
 
 
 class RunnerSettings(ConfigTable, frozen=True):
-    kind: Literal["claude", "codex", "openai", "command"]
+    """`[runner]` or `[judge]`. Its JSON is hashed into evidence and recordings.
+
+    Renaming or moving a field makes those stale. A new field needs a default, which is left out of the JSON.
+    """
+
+    kind: RunnerName
     command: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
     model: str | None = None
@@ -85,10 +97,13 @@ class RunnerSettings(ConfigTable, frozen=True):
     max_turns: Annotated[int, Meta(ge=1)] = 50
     max_tokens: int | None = None
     price: tuple[float, float] | None = None
-    """Dollars for a million tokens read, and written."""
+    """Dollars for a million input tokens, and for a million output tokens."""
 
-    def cost(self, read: int, written: int) -> float | None:
-        return (read * self.price[0] + written * self.price[1]) / 1e6 if self.price else None
+    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        if self.price is None:
+            return None
+        input_price, output_price = self.price
+        return (input_tokens * input_price + output_tokens * output_price) / 1e6
 
 
 class HooksConfig(ConfigTable, frozen=True):

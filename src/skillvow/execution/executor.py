@@ -13,6 +13,7 @@ from skillvow.contracts.index import ContractIndex
 from skillvow.core import paths, processes
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import OfferedSkill, Reply, Runner, Task
+from skillvow.core.runner_table import loads_plugins
 from skillvow.execution.secrets import redacted
 from skillvow.execution.workspace import FileChange, FrozenRepository, Workspace, temporary_folder
 from skillvow.hosts.table import CLAUDE
@@ -101,7 +102,7 @@ class Executor:
         """Put the skills where the runner's host finds them, and return the plugins for it to load."""
         skills_dir = self.runner.skills_dir
         own = (plugin for copy in skill.copies for plugin, _ in copy.shipped if plugin.host is CLAUDE)
-        plugins = {p.root for p in own if p.manifest.path.endswith("/plugin.json") and skills_dir == ".claude/skills"}
+        plugins = {p.root for p in own if p.manifest.path.endswith("/plugin.json") and loads_plugins(skills_dir)}
         for other in skills if skills_dir else ():
             roots = {plugin.root for copy in other.copies for plugin, _ in copy.shipped}
             is_beside = other is skill or other.copies[0].skills_dir == skill.copies[0].skills_dir

@@ -1,16 +1,14 @@
-"""One file for each kind of agent that can run a skill."""
+"""One file for each kind of agent that can run a skill. Their table is in `core/runner_table.py`."""
+
+from importlib import import_module
 
 from skillvow.core.config import RunnerSettings
 from skillvow.core.protocols import Runner
+from skillvow.core.runner_table import RUNNER_KINDS
 
 
 def runner_for(settings: RunnerSettings) -> Runner:
-    if settings.kind == "openai":
-        from skillvow.runners.openai import OpenAIRunner
-
-        return OpenAIRunner(settings)
-    from skillvow.runners import claude, codex, command
-
-    if settings.kind == "command":
-        return command.CommandRunner(settings)
-    return claude.ClaudeRunner(settings) if settings.kind == "claude" else codex.CodexRunner(settings)
+    module_name, _, class_name = RUNNER_KINDS[settings.kind].implementation.rpartition(".")
+    runner_class = getattr(import_module(f"{__name__}.{module_name}"), class_name)
+    runner: Runner = runner_class(settings)
+    return runner

@@ -1,63 +1,93 @@
 """Claude Code, headless, read from its event stream."""
 
 import json
+from typing import Any
 
-from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
-from skillvow.runners.launch import launch, stream_events, tokens_in
+from skillvow.runners.base import MAX_TOOL_INPUT, BaseRunner
+from skillvow.runners.launch import count_tokens, launch, no_result, stream_events
 
 _HEADLESS = ("-p", "--output-format", "stream-json", "--verbose", "--setting-sources", "project")
 _PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", "Skill,Bash")
 
 
-class ClaudeRunner:
-    skills_dir: str | None = ".claude/skills"
-    observes = True
-
-    def __init__(self, settings: RunnerSettings) -> None:
-        self._settings = settings
-
+class ClaudeRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
-        settings = self._settings
-        command = [
-            *(settings.command or ("claude",)),
-            *_HEADLESS,
-            *_PERMISSIONS,
-            "--max-turns",
-            str(settings.max_turns),
-        ]
-        command += ["--model", settings.model] if settings.model else []
-        command += [word for plugin in task.plugins for word in ("--plugin-dir", plugin or ".")]
-        prompt = f"/{task.skill.name} {task.prompt}" if task.skill and task.invoke else task.prompt
-        return launch([*command, *settings.args], task, prompt, settings.timeout, read_stream)
+        prompt = task.prompt
+        if task.skill and task.invoke:
+            prompt = f"/{task.skill.name} {prompt}"
+        return launch(self._command(task), task, prompt=prompt, timeout=self.settings.timeout, read_reply=_read_reply)
+
+    def _command(self, task: Task) -> list[str]:
+        settings = self.settings
+        program = settings.command or ("claude",)
+        command = [*program, *_HEADLESS, *_PERMISSIONS, "--max-turns", str(settings.max_turns)]
+        if settings.model:
+            command += ["--model", settings.model]
+        for plugin in task.plugins:
+            command += ["--plugin-dir", plugin or "."]
+        return [*command, *settings.args]
 
 
-def read_stream(done: ProcessResult) -> Reply:
-    tools, fired, asked, model, result = [], [], {}, "", None
-    for event in stream_events(done.stdout):
-        for block in map(mapping, as_list(mapping(event.get("message")).get("content"))):
-            if block.get("type") == "tool_use":
-                tools.append(ToolCall(str(block.get("name")), json.dumps(block.get("input"))[:2000]))
-                if block.get("name") == "Skill":
-                    asked[str(block.get("id"))] = str(mapping(block.get("input")).get("skill"))
-            elif str(block.get("tool_use_id")) in asked and not block.get("is_error"):
-                fired.append(asked[str(block["tool_use_id"])])
+class _Transcript:
+    """What the events of a stream have shown so far."""
+
+    def __init__(self) -> None:
+        self.tools: list[ToolCall] = []
+        self.fired: list[str] = []
+        self.model = ""
+        self.result: dict[str, Any] | None = None
+        self._skill_by_call_id: dict[str, str] = {}
+
+    def add_event(self, event: dict[str, Any]) -> None:
+        message = mapping(event.get("message"))
+        for block in as_list(message.get("content")):
+            self._add_block(mapping(block))
         if event.get("subtype") == "init":
-            model = str(event.get("model", ""))
+            self.model = str(event.get("model", ""))
         elif event.get("type") == "result":
-            result = event
+            self.result = event
+
+    def _add_block(self, block: dict[str, Any]) -> None:
+        """A skill has fired when a call of the `Skill` tool gets a result that is not an error."""
+        if block.get("type") == "tool_use":
+            tool_input = block.get("input")
+            self.tools.append(ToolCall(str(block.get("name")), json.dumps(tool_input)[:MAX_TOOL_INPUT]))
+            if block.get("name") == "Skill":
+                self._skill_by_call_id[str(block.get("id"))] = str(mapping(tool_input).get("skill"))
+            return
+        call_id = str(block.get("tool_use_id"))
+        if call_id in self._skill_by_call_id and not block.get("is_error"):
+            self.fired.append(self._skill_by_call_id[call_id])
+
+
+def _read_reply(process: ProcessResult) -> Reply:
+    transcript = _Transcript()
+    for event in stream_events(process.stdout):
+        transcript.add_event(event)
+    result = transcript.result
     if result is None:
-        return Reply(error=f"Claude Code gave no result ({done.problem(0) or 'exit 0'})", outside=True)
-    answer, cost = str(result.get("result") or ""), result.get("total_cost_usd")
-    out_of_turns = result.get("subtype") == "error_max_turns"
+        return no_result("Claude Code", process)
+
+    answer = str(result.get("result") or "")
+    cost = result.get("total_cost_usd")
     error = None
-    if result.get("is_error") or out_of_turns:  # an API failure has the subtype "success"
-        error = (
-            "it ran out of turns" if out_of_turns else f"Claude Code: {one_line(answer, 200) or result.get('subtype')}"
-        )
-    spent = cost if isinstance(cost, int | float) else None
-    tokens, outside = tokens_in(result.get("usage")), bool(error) and not out_of_turns
-    return Reply(answer, tuple(tools), tuple(fired), tokens, cost=spent, model=model, error=error, outside=outside)
+    outside = False
+    if result.get("subtype") == "error_max_turns":
+        error = "it ran out of turns"
+    elif result.get("is_error"):  # an API failure has the subtype "success"
+        error = f"Claude Code: {one_line(answer, 200) or result.get('subtype')}"
+        outside = True
+    return Reply(
+        answer=answer,
+        tools=tuple(transcript.tools),
+        fired=tuple(transcript.fired),
+        tokens=count_tokens(result.get("usage")),
+        cost=cost if isinstance(cost, int | float) else None,
+        model=transcript.model,
+        error=error,
+        outside=outside,
+    )

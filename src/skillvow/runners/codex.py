@@ -3,52 +3,91 @@
 import json
 import os
 import re
+from typing import Any
 
-from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import mapping
 from skillvow.core.processes import ProcessResult
-from skillvow.core.protocols import Reply, Task, ToolCall
+from skillvow.core.protocols import OfferedSkill, Reply, Task, ToolCall
 from skillvow.core.text import one_line
-from skillvow.runners.launch import launch, stream_events, tokens_in
+from skillvow.runners.base import MAX_TOOL_INPUT, BaseRunner
+from skillvow.runners.launch import count_tokens, launch, no_result, stream_events
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check", "-s", "workspace-write")
-_TOOLS = {"command_execution": "Bash", "file_change": "apply_patch", "web_search": "web_search", "mcp_tool_call": "mcp"}
+_TOOL_BY_ITEM_TYPE = {
+    "command_execution": "Bash",
+    "file_change": "apply_patch",
+    "web_search": "web_search",
+    "mcp_tool_call": "mcp",
+}
 
 
-class CodexRunner:
-    skills_dir: str | None = ".agents/skills"
-    observes = True
-
-    def __init__(self, settings: RunnerSettings) -> None:
-        self._settings = settings
-
+class CodexRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
-        settings = self._settings
-        command = [*(settings.command or ("codex",)), *_HEADLESS, *(("-m", settings.model) if settings.model else ())]
         prompt = task.prompt
-        if task.skill and task.invoke:  # by path, since below a plugin's manifest the name gains a prefix
-            file = os.path.realpath(f"{task.folder}/{self.skills_dir}/{task.skill.name}/SKILL.md")
-            prompt = (
-                f"[${task.skill.name}]({file if os.path.exists(file) else f'{task.folder}/{task.skill.path}'}) {prompt}"
-            )
-        return launch([*command, *settings.args, "-"], task, prompt, settings.timeout, self.read_stream)
+        if task.skill and task.invoke:
+            prompt = f"{self._skill_link(task.skill, task.folder)} {prompt}"
+        return launch(self._command(), task, prompt=prompt, timeout=self.settings.timeout, read_reply=self._read_reply)
 
-    def read_stream(self, done: ProcessResult) -> Reply:
-        """Codex has no event for a skill. One has fired when a command reads its SKILL.md."""
-        tools, fired, answer, usage, error = [], [], "", None, None
-        for event in stream_events(done.stdout):
-            item = mapping(event.get("item")) if event.get("type") == "item.completed" else {}
-            if name := _TOOLS.get(str(item.get("type"))):
-                tools.append(ToolCall(name, json.dumps(item.get("command") or item.get("changes"))[:2000]))
-                if item.get("exit_code") == 0:
-                    fired += re.findall(r"([\w.-]+)/SKILL\.md", str(item.get("command")))
-            elif item.get("type") == "agent_message":
-                answer = str(item.get("text", ""))
-            elif event.get("type") == "turn.completed":
-                usage = mapping(event.get("usage"))
-            elif event.get("type") == "turn.failed":
-                error = f"Codex: {one_line(str(mapping(event.get('error')).get('message')), 200)}"
+    def _command(self) -> list[str]:
+        program = self.settings.command or ("codex",)
+        command = [*program, *_HEADLESS]
+        if self.settings.model:
+            command += ["-m", self.settings.model]
+        return [*command, *self.settings.args, "-"]
+
+    def _skill_link(self, skill: OfferedSkill, folder: str) -> str:
+        """Name the skill by its path, because Codex adds a prefix to the name of a skill in a plugin."""
+        file = os.path.realpath(f"{folder}/{self.skills_dir}/{skill.name}/SKILL.md")
+        if not os.path.exists(file):
+            file = f"{folder}/{skill.path}"
+        return f"[${skill.name}]({file})"
+
+    def _read_reply(self, process: ProcessResult) -> Reply:
+        transcript = _Transcript()
+        for event in stream_events(process.stdout):
+            transcript.add_event(event)
+        usage = transcript.usage
         if usage is None:
-            return Reply(error=error or f"Codex gave no result ({done.problem(0) or 'exit 0'})", outside=True)
-        cost = self._settings.cost(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
-        return Reply(answer, tuple(tools), tuple(fired), tokens_in(usage), cost, self._settings.model or "")
+            if transcript.error:
+                return Reply(error=transcript.error, outside=True)
+            return no_result("Codex", process)
+        return Reply(
+            answer=transcript.answer,
+            tools=tuple(transcript.tools),
+            fired=tuple(transcript.fired),
+            tokens=count_tokens(usage),
+            cost=self.settings.cost(usage.get("input_tokens", 0), usage.get("output_tokens", 0)),
+            model=self.settings.model or "",
+        )
+
+
+class _Transcript:
+    """What the events of a stream have shown so far. `usage` is None until a turn has completed."""
+
+    def __init__(self) -> None:
+        self.tools: list[ToolCall] = []
+        self.fired: list[str] = []
+        self.answer = ""
+        self.usage: dict[str, Any] | None = None
+        self.error: str | None = None
+
+    def add_event(self, event: dict[str, Any]) -> None:
+        event_type = event.get("type")
+        if event_type == "item.completed":
+            self._add_item(mapping(event.get("item")))
+        elif event_type == "turn.completed":
+            self.usage = mapping(event.get("usage"))
+        elif event_type == "turn.failed":
+            message = str(mapping(event.get("error")).get("message"))
+            self.error = f"Codex: {one_line(message, 200)}"
+
+    def _add_item(self, item: dict[str, Any]) -> None:
+        """Codex has no event for a skill. One has fired when a command that names its SKILL.md succeeds."""
+        item_type = str(item.get("type"))
+        if item_type == "agent_message":
+            self.answer = str(item.get("text", ""))
+        elif item_type in _TOOL_BY_ITEM_TYPE:
+            tool_input = json.dumps(item.get("command") or item.get("changes"))
+            self.tools.append(ToolCall(_TOOL_BY_ITEM_TYPE[item_type], tool_input[:MAX_TOOL_INPUT]))
+            if item.get("exit_code") == 0:
+                self.fired += re.findall(r"([\w.-]+)/SKILL\.md", str(item.get("command")))

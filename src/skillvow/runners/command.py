@@ -4,27 +4,27 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
+from skillvow.runners.base import BaseRunner
 from skillvow.runners.launch import launch
 
-_NOT_ITS_FAULT = (75, 126, 127)
-"""EX_TEMPFAIL, and the shell's answers for a program that cannot be run or found."""
+_OUTSIDE_STATUSES = (75, 126, 127)
+"""Exit statuses that are not the skill's fault: EX_TEMPFAIL, and a program that the shell cannot run or find."""
 
 
-class CommandRunner:
-    skills_dir: str | None = None
-    observes = False
-
+class CommandRunner(BaseRunner):
     def __init__(self, settings: RunnerSettings) -> None:
         if not settings.command:
             raise SkillvowError("the `command` runner needs `command = [...]` in the config")
-        self._settings = settings
+        super().__init__(settings)
 
     def run(self, task: Task) -> Reply:
-        return launch(
-            (*self._settings.command, *self._settings.args), task, task.prompt, self._settings.timeout, self._read
-        )
+        command = [*self.settings.command, *self.settings.args]
+        return launch(command, task, prompt=task.prompt, timeout=self.settings.timeout, read_reply=self._read_reply)
 
-    def _read(self, done: ProcessResult) -> Reply:
+    def _read_reply(self, process: ProcessResult) -> Reply:
         return Reply(
-            done.stdout, model=self._settings.model or "", error=done.problem(0), outside=done.status in _NOT_ITS_FAULT
+            answer=process.stdout,
+            model=self.settings.model or "",
+            error=process.problem(self.settings.timeout),
+            outside=process.status in _OUTSIDE_STATUSES,
         )

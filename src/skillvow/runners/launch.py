@@ -1,4 +1,4 @@
-"""Starting an agent's program on a task."""
+"""Starting an agent's program on a task, and reading what it prints."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -9,26 +9,45 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
 
+_API_RETRY_MARKERS = ('"subtype":"api_retry"', '"Reconnecting...')
+"""What Claude Code and Codex print while they wait for the model's API."""
+
 
 def launch(
-    command: Sequence[str], task: Task, prompt: str, timeout: float, read: Callable[[ProcessResult], Reply]
+    command: Sequence[str], task: Task, *, prompt: str, timeout: float, read_reply: Callable[[ProcessResult], Reply]
 ) -> Reply:
-    env = {
+    """Run the program with the prompt on standard input. `read_reply` is called only if it exits by itself."""
+    try:
+        process = processes.run(command, task.folder, timeout, stdin=prompt, env=_environment(task))
+    except SkillvowError as error:
+        return Reply(error=str(error), outside=True)
+    if process.ending == "exited":
+        return read_reply(process)
+    problem = process.problem(timeout)
+    if _was_waiting_for_api(process):
+        return Reply(error=f"{problem}, while the model's API could not be reached", outside=True)
+    return Reply(error=problem, outside=process.ending == "interrupted")
+
+
+def _environment(task: Task) -> dict[str, str]:
+    return {
         "SKILLVOW_SKILL": task.skill.name if task.skill else "",
         "SKILLVOW_SKILL_PATH": task.skill.path if task.skill else "",
         "SKILLVOW_ATTEMPT": str(task.attempt),
         "SKILLVOW_RUN": str(task.run),
         "CLAUDE_PROJECT_DIR": task.folder,
     }
-    try:
-        done = processes.run(command, task.folder, timeout, stdin=prompt, env=env)
-    except SkillvowError as error:
-        return Reply(error=str(error), outside=True)
-    if done.ending == "exited":
-        return read(done)
-    waited_for_the_api = any(sign in done.stdout[-2000:] for sign in ('"subtype":"api_retry"', '"Reconnecting...'))
-    cause = ", while the model's API could not be reached" if waited_for_the_api else ""
-    return Reply(error=f"{done.problem(timeout)}{cause}", outside=waited_for_the_api or done.ending == "interrupted")
+
+
+def _was_waiting_for_api(process: ProcessResult) -> bool:
+    last_output = process.stdout[-2000:]
+    return any(marker in last_output for marker in _API_RETRY_MARKERS)
+
+
+def no_result(agent_name: str, process: ProcessResult) -> Reply:
+    """The reply for a program that exited before the last event of its stream."""
+    problem = process.problem(0) or "exit 0"
+    return Reply(error=f"{agent_name} gave no result ({problem})", outside=True)
 
 
 def stream_events(stdout: str) -> Iterator[dict[str, Any]]:
@@ -42,6 +61,9 @@ def stream_events(stdout: str) -> Iterator[dict[str, Any]]:
             yield event
 
 
-def tokens_in(usage: Any) -> int:
-    counts = usage.items() if isinstance(usage, dict) else ()
-    return sum(count for key, count in counts if key in ("input_tokens", "output_tokens") and isinstance(count, int))
+def count_tokens(usage: Any) -> int:
+    """The input and output tokens in an event's `usage`, together."""
+    if not isinstance(usage, dict):
+        return 0
+    counts = (usage.get("input_tokens"), usage.get("output_tokens"))
+    return sum(count for count in counts if isinstance(count, int))

@@ -2,50 +2,90 @@
 
 import json
 import os
+from collections.abc import Callable
 from typing import Any
+
+from msgspec import Struct
 
 from skillvow.core import files, limits
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
 
-_MOST_TEXT = 100_000
+_MAX_RESULT_LENGTH = 100_000
+
+
+class ToolResult(Struct, frozen=True):
+    text: str
+    """What to tell the model."""
+    path_read: str | None = None
+
+
+class _Tool(Struct, frozen=True):
+    description: str
+    parameters: tuple[str, ...]
+    """Every parameter is a required string."""
+    function: Callable[[str, dict[str, str]], ToolResult]
+    """Takes the place on disk that the `path` argument names, and all the arguments."""
+
+
+def _read_file(file: str, arguments: dict[str, str]) -> ToolResult:
+    path = arguments["path"]
+    text = decode(files.read_bytes(file, path, limits.SOURCE_BYTES), path, lossy=True)
+    return ToolResult(text[:_MAX_RESULT_LENGTH], path_read=path)
+
+
+def _list_files(folder: str, _arguments: dict[str, str]) -> ToolResult:
+    names = []
+    for entry in os.scandir(folder):
+        if entry.name != ".git":
+            names.append(f"{entry.name}/" if entry.is_dir() else entry.name)
+    return ToolResult("\n".join(sorted(names))[:_MAX_RESULT_LENGTH])
+
+
+def _write_file(file: str, arguments: dict[str, str]) -> ToolResult:
+    files.write_file(file, arguments["content"], arguments["path"])
+    return ToolResult("written")
+
+
 _TOOLS = {
-    "read_file": ("Read a file of the repository.", ("path",)),
-    "list_files": ("List a folder of the repository. The root is '.'.", ("path",)),
-    "write_file": ("Write a whole file, making its folders.", ("path", "content")),
+    "read_file": _Tool("Read a file of the repository.", ("path",), _read_file),
+    "list_files": _Tool("List a folder of the repository. The root is '.'.", ("path",), _list_files),
+    "write_file": _Tool("Write a whole file, making its folders.", ("path", "content"), _write_file),
 }
-DEFINITIONS = [
-    {
-        "type": "function",
-        "function": {
-            "name": name,
-            "description": description,
-            "parameters": {"type": "object", "properties": {key: {"type": "string"} for key in keys}, "required": keys},
-        },
-    }
-    for name, (description, keys) in _TOOLS.items()
-]
 
 
-def call_tool(folder: str, name: str, arguments: Any) -> tuple[str, str | None]:
-    """What to tell the model, and the path that was read. A call that is wrong gets an error that it can act on."""
-    if name not in _TOOLS:
-        return f"error: the tools are {', '.join(_TOOLS)}", None
+def _definition(name: str, tool: _Tool) -> dict[str, Any]:
+    properties = {parameter: {"type": "string"} for parameter in tool.parameters}
+    schema = {"type": "object", "properties": properties, "required": tool.parameters}
+    return {"type": "function", "function": {"name": name, "description": tool.description, "parameters": schema}}
+
+
+TOOL_DEFINITIONS = [_definition(name, tool) for name, tool in _TOOLS.items()]
+
+
+def call_tool(folder: str, name: str, raw_arguments: Any) -> ToolResult:
+    """Run one tool in `folder`. A wrong call gets an error text that the model can act on."""
+    tool = _TOOLS.get(name)
+    if tool is None:
+        return ToolResult(f"error: the tools are {', '.join(_TOOLS)}")
+    arguments = _parse_arguments(raw_arguments)
+    if not all(isinstance(arguments.get(parameter), str) for parameter in tool.parameters):
+        return ToolResult(f"error: the arguments must be a JSON object with the strings {', '.join(tool.parameters)}")
     try:
-        given = json.loads(arguments) if isinstance(arguments, str) else arguments
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict) or not all(isinstance(given.get(key), str) for key in _TOOLS[name][1]):
-        return f"error: the arguments must be a JSON object with the strings {', '.join(_TOOLS[name][1])}", None
-    path = given["path"]
-    try:
-        file = files.inside(folder, path)
-        if name == "read_file":
-            return decode(files.read_bytes(file, path, limits.SOURCE_BYTES), path, lossy=True)[:_MOST_TEXT], path
-        if name == "write_file":
-            files.write_file(file, given["content"], path)
-            return "written", None
-        names = (entry.name + "/" * entry.is_dir() for entry in os.scandir(file) if entry.name != ".git")
-        return "\n".join(sorted(names))[:_MOST_TEXT], None
-    except (SkillvowError, OSError, ValueError) as error:
-        return f"error: {getattr(error, 'message', None) or getattr(error, 'strerror', 'a bad path')}", None
+        return tool.function(files.inside(folder, arguments["path"]), arguments)
+    except SkillvowError as error:
+        return ToolResult(f"error: {error.message}")
+    except OSError as error:
+        return ToolResult(f"error: {error.strerror}")
+    except ValueError:
+        return ToolResult("error: a bad path")
+
+
+def _parse_arguments(arguments: Any) -> dict[str, Any]:
+    """Endpoints send the arguments as an object or as its JSON text. Anything else counts as no arguments."""
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments)
+        except (ValueError, RecursionError):
+            return {}
+    return arguments if isinstance(arguments, dict) else {}

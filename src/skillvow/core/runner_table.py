@@ -1,0 +1,31 @@
+"""The table of runners. To add one, write its class in `runners/` and add a line here.
+
+The table is in `core` because the config is checked against it. It names each class in a string, so that reading the
+config imports no runner.
+"""
+
+from msgspec import Struct
+
+
+class RunnerKind(Struct, frozen=True):
+    implementation: str
+    """Its module and class below `skillvow.runners`, such as `codex.CodexRunner`."""
+    skills_dir: str | None = None
+    """Where its host looks for skills. None if the runner finds them by their paths."""
+    observes: bool = False
+    """Whether it can tell which tools were called and which skills fired."""
+    loads_plugins: bool = False
+    """Whether it loads the Claude Code plugins in `Task.plugins`, whose skills then need no copy in `skills_dir`."""
+
+
+RUNNER_KINDS = {
+    "claude": RunnerKind("claude.ClaudeRunner", skills_dir=".claude/skills", observes=True, loads_plugins=True),
+    "codex": RunnerKind("codex.CodexRunner", skills_dir=".agents/skills", observes=True),
+    "openai": RunnerKind("openai.OpenAIRunner", observes=True),
+    "command": RunnerKind("command.CommandRunner"),
+}
+
+
+def loads_plugins(skills_dir: str | None) -> bool:
+    """Whether the runners with this skills folder load plugins. Runners that share a folder must agree on that."""
+    return any(kind.loads_plugins for kind in RUNNER_KINDS.values() if kind.skills_dir == skills_dir)
