@@ -150,9 +150,24 @@ def test_a_write_decision_imports_nothing_heavy(studio, send):
         text=True,
     )
     assert "deny" in done.stdout
-    assert not {"click", "msgspec", "yaml", "subprocess"} & {
-        line.rpartition("|")[2].strip() for line in done.stderr.splitlines()
-    }
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert not imported & {"click", "dataclasses", "msgspec", "subprocess", "typing", "yaml"}
+
+
+def test_the_session_files_of_the_first_release_are_read(studio, send):
+    folder = ".skillvow/runs/sessions/1b0ecf0b-s"
+    active = {"skill": "split-epic", "patterns": [[], ["epics/**"], []], "denies": True, "blocks": 1, "waiting": False}
+    tree = {"commit": studio.git("rev-parse", "HEAD").strip(), "files": {}}
+    studio.write(
+        {
+            f"{folder}/065202f5-split-epic.hold": json.dumps(active),
+            f"{folder}/065202f5-split-epic.tree": json.dumps(tree),
+        }
+    )
+    assert send.decision("src/a") == "deny"
+    studio.write({"AGENTS.md": "Changed."})
+    assert send("Stop")["decision"] == "block"
+    assert json.loads(studio.read(f"{folder}/065202f5-split-epic.hold")) == active | {"blocks": 2}
 
 
 def test_installing_keeps_the_settings_or_leaves_them_alone(repo):

@@ -10,7 +10,7 @@ from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.roots import locate
 from skillvow.maintenance import init as scaffolding
-from skillvow.maintenance.hook_install import SETTINGS, add_hooks
+from skillvow.maintenance.hook_install import install_hook
 from skillvow.maintenance.init import InitResult
 from skillvow.standing.verdict import derive_standings
 
@@ -23,8 +23,8 @@ def init(
     With `hooks`, add `skillvow hook` to that host's settings instead.
     """
     if hooks:
-        changed = add_hooks(locate(os.fspath(path))[0], hooks)
-        return InitResult([SETTINGS[hooks]] * changed, [SETTINGS[hooks]] * (not changed), 0, None)
+        root, _ = locate(os.fspath(path))
+        return install_hook(root, hooks)
     project = open_project(path)
     root, source = project.snapshot.root, source or scaffolding.installed_from()
     accepted = baselines.failures(audit(project) if check_only else derive_standings(project)[1])

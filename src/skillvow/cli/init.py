@@ -3,6 +3,7 @@ import click
 from skillvow.api.init import init
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
+from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.reports.upkeep_text import init_lines
 
 
@@ -13,7 +14,9 @@ from skillvow.reports.upkeep_text import init_lines
     "--from", "source", metavar="URL", help="Where CI installs skillvow from. Default: where this copy came from."
 )
 @click.option(
-    "--hooks", type=click.Choice(["claude", "codex"]), help="Only add `skillvow hook` to this host's settings."
+    "--hooks",
+    type=click.Choice([host.name for host in HOOK_HOSTS]),
+    help="Only add `skillvow hook` to this host's settings.",
 )
 @format_option()
 def command(path: str, check_only: bool, source: str | None, hooks: str | None, form: str) -> None:

@@ -3,58 +3,77 @@
 import json
 import os
 import re
+from typing import Any
 
 from skillvow.core import files, limits
-from skillvow.core.documents import as_list, mapping
+from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
 from skillvow.core.text import decode
+from skillvow.hosts.hooks.protocol import HookHost
+from skillvow.hosts.hooks.table import HOOK_HOSTS
+from skillvow.maintenance.init import InitResult
 
-SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}
 _COMMAND = "skillvow hook"
-_EVENTS = {
-    "claude": {
-        "UserPromptSubmit": "",
-        "UserPromptExpansion": "",
-        "PreToolUse": "Skill|Write|Edit|MultiEdit|NotebookEdit|Bash",
-        "Stop": "",
-    },
-    "codex": {"UserPromptSubmit": "", "PreToolUse": "Write|Edit|Bash", "Stop": ""},
-}
 
 
-def add_hooks(root: str, host: str) -> bool:
-    """Whether the settings had to change. A file that does not parse is left as it is."""
-    if host not in SETTINGS:
-        raise SkillvowError(f"hooks can be installed for {' and '.join(SETTINGS)}, not '{host}'")
-    path = SETTINGS[host]
+def install_hook(root: str, host_name: str) -> InitResult:
+    """Add the hook for each event that lacks it. A file that does not parse is left as it is."""
+    host = _host_named(host_name)
+    path = host.settings_path
     file = os.path.realpath(files.inside(root, path))
     data = files.read_bytes(file, path, limits.SOURCE_BYTES) if os.path.exists(file) else b""
     text = decode(data, path)
-    document = read_json((text.strip() and text) or "{}", path)
-    hooks = mapping(document.data).setdefault("hooks", {})
-    if (
-        not isinstance(document.data, dict)
-        or not isinstance(hooks, dict)
-        or not all(isinstance(hooks.get(e, []), list) for e in _EVENTS[host])
-    ):
+    document = read_json(text if text.strip() else "{}", path)
+
+    wanted = host.settings(_COMMAND)
+    wanted_hooks = mapping(wanted["hooks"])
+    if not _has_room_for(document.data, wanted_hooks):
         raise SkillvowError("`hooks` must be an object that holds lists", path, document.line("hooks"))
-    changed = False
-    for event, matcher in _EVENTS[host].items():
-        commands = (
-            mapping(hook).get("command")
-            for group in hooks.get(event, [])
-            for hook in as_list(mapping(group).get("hooks"))
-        )
-        if not any(_COMMAND in str(command) for command in commands):
-            group = {
-                **({"matcher": matcher} if matcher else {}),
-                "hooks": [{"type": "command", "command": _COMMAND, "timeout": 30}],
-            }
-            hooks.setdefault(event, []).append(group)
-            changed = True
-    if changed:
-        indent = re.search(r"\n([ \t]+)", text)
-        written = json.dumps(document.data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        files.write_file(file, written.replace("\n", "\r\n") if b"\r\n" in data else written, path)
-    return changed
+
+    settings = document.data
+    missing = [event_name for event_name in wanted_hooks if not _is_installed(host, settings, event_name)]
+    if not missing:
+        return InitResult(written=[], kept=[path], baselined=0, source=None)
+
+    for key, value in wanted.items():
+        if key != "hooks":
+            settings.setdefault(key, value)
+    hooks = settings.setdefault("hooks", {})
+    for event_name in missing:
+        entries = hooks.setdefault(event_name, [])
+        entries.extend(wanted_hooks[event_name])
+    new_text = json.dumps(settings, indent=_indent_of(text), ensure_ascii=False) + "\n"
+    if b"\r\n" in data:
+        new_text = new_text.replace("\n", "\r\n")
+    files.write_file(file, new_text, path)
+    return InitResult(written=[path], kept=[], baselined=0, source=None)
+
+
+def _host_named(name: str) -> HookHost:
+    for host in HOOK_HOSTS:
+        if host.name == name:
+            return host
+    names = " and ".join(host.name for host in HOOK_HOSTS)
+    raise SkillvowError(f"hooks can be installed for {names}, not '{name}'")
+
+
+def _has_room_for(settings: object, wanted_hooks: dict[str, Any]) -> bool:
+    """Whether the entries can be added without replacing a value that the user wrote."""
+    if not isinstance(settings, dict):
+        return False
+    hooks = settings.get("hooks", {})
+    if not isinstance(hooks, dict):
+        return False
+    return all(isinstance(hooks.get(event_name, []), list) for event_name in wanted_hooks)
+
+
+def _is_installed(host: HookHost, settings: dict[str, Any], event_name: str) -> bool:
+    """The user may have wrapped the command, as in `uv run skillvow hook`."""
+    entries = settings.get("hooks", {}).get(event_name, [])
+    return any(_COMMAND in command for entry in entries for command in host.commands_in(entry))
+
+
+def _indent_of(text: str) -> str:
+    indented_line = re.search(r"\n([ \t]+)", text)
+    return indented_line[1] if indented_line else "  "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillvow.checks.baseline import BaselineResult
 from skillvow.core import paths
 from skillvow.core.text import count, printable
-from skillvow.maintenance.hook_install import SETTINGS
+from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.maintenance.init import WORKFLOW, InitResult
 from skillvow.maintenance.rename.applying import RenameResult
 from skillvow.pages.site import DocsResult
@@ -47,8 +47,9 @@ def pages_lines(pages: DocsResult) -> Iterator[str]:
 def init_lines(done: InitResult) -> Iterator[str]:
     yield from (f"wrote {path}" for path in done.written)
     yield from (f"kept {path}" for path in done.kept)
-    if SETTINGS["codex"] in done.written:
-        yield "Codex skips these hooks in silence until you trust the project and review them."
+    for host in HOOK_HOSTS:
+        if host.install_note and host.settings_path in done.written:
+            yield host.install_note
     if done.baselined:
         yield f"The baseline accepts {count(done.baselined, 'failure')} of today. New ones fail."
     if WORKFLOW in done.written and (done.source is None or done.source.startswith(("file:", "git+file:"))):

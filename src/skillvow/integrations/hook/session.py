@@ -1,0 +1,126 @@
+"""Which skills are active in a session, as small files under `.skillvow/runs/sessions`.
+
+A session's folder has a `.hold` file (an `ActiveSkill`) and a `.tree` file (a tree state) for each active skill, and
+an empty `.tool` file for each tool that was used. Each file is replaced in one step, so hooks that run at once need no
+lock. The hook reads them on every write, so this module imports almost nothing.
+"""
+
+import json
+import os
+import zlib
+
+from skillvow.contracts.boundary import Boundary
+from skillvow.core import paths
+
+_SESSIONS_FOLDER = f"{paths.STATE}/runs/sessions"
+_ACTIVE_SUFFIX = ".hold"
+_TREE_SUFFIX = ".tree"
+_TOOL_SUFFIX = ".tool"
+
+
+class ActiveSkill:
+    """A skill that has started. Its attributes are the keys of its stored file."""
+
+    def __init__(
+        self, *, skill: str, patterns: list[list[str]], denies: bool, waiting: bool = False, blocks: int = 0
+    ) -> None:
+        self.skill = skill
+        self.patterns = patterns
+        """The globs that it reads, writes and cannot touch. They are copied here so that a write reads no contract."""
+        self.denies = denies
+        """Whether a violation is refused. Otherwise it gets a warning."""
+        self.blocks = blocks
+        """How many stops it has blocked."""
+        self.waiting = waiting
+        """Its turn ended with nothing written, so it stays for one more turn, in which it only warns."""
+
+    @property
+    def boundary(self) -> Boundary:
+        reads, writes, forbidden = self.patterns
+        return Boundary(reads, writes, forbidden)
+
+
+class HookSession:
+    def __init__(self, root: str, session_id: str) -> None:
+        self.root = root
+        self._folder = f"{_SESSIONS_FOLDER}/{_safe_name(session_id)}"
+
+    @classmethod
+    def find(cls, cwd: str, session_id: str) -> "HookSession | None":
+        """The session's state in `cwd` or a folder above it, since the agent may have changed folder."""
+        folder = os.path.realpath(cwd)
+        while True:
+            session = cls(folder, session_id)
+            if os.path.isdir(session._path()):
+                return session
+            parent = os.path.dirname(folder)
+            if parent == folder:
+                return None
+            folder = parent
+
+    def active_skills(self) -> list[ActiveSkill]:
+        stored = [self._read(stem + _ACTIVE_SUFFIX) for stem in self._stems(_ACTIVE_SUFFIX)]
+        return [ActiveSkill(**fields) for fields in stored if isinstance(fields, dict)]
+
+    def save(self, active: ActiveSkill) -> None:
+        self._write(_safe_name(active.skill) + _ACTIVE_SUFFIX, vars(active))
+
+    def deactivate(self, active: ActiveSkill) -> bool:
+        """Return False if another hook process deactivated the skill first."""
+        try:
+            os.unlink(self._path(_safe_name(active.skill) + _ACTIVE_SUFFIX))
+        except FileNotFoundError:
+            return False
+        return True
+
+    def save_tree_state(self, skill_id: str, tree_state: object) -> None:
+        self._write(_safe_name(skill_id) + _TREE_SUFFIX, tree_state)
+
+    def tree_state(self, skill_id: str) -> object:
+        return self._read(_safe_name(skill_id) + _TREE_SUFFIX)
+
+    def record_tool(self, tool: str) -> None:
+        is_safe_file_name = tool.replace("_", "").isalnum() and len(tool) < 100
+        if is_safe_file_name:
+            descriptor = os.open(self._path(tool + _TOOL_SUFFIX), os.O_CREAT | os.O_WRONLY, 0o644)
+            os.close(descriptor)
+
+    def tools_used(self) -> list[str]:
+        return self._stems(_TOOL_SUFFIX)
+
+    def delete_if_idle(self) -> None:
+        import shutil
+
+        if not self._stems(_ACTIVE_SUFFIX):
+            shutil.rmtree(self._path(), ignore_errors=True)
+
+    def _path(self, name: str = "") -> str:
+        return os.path.join(self.root, self._folder, name)
+
+    def _stems(self, suffix: str) -> list[str]:
+        """The names of the files that have this suffix, without it."""
+        try:
+            names = os.listdir(self._path())
+        except FileNotFoundError:
+            return []
+        return sorted(name.removesuffix(suffix) for name in names if name.endswith(suffix))
+
+    def _read(self, name: str) -> object:
+        try:
+            with open(self._path(name), "rb") as stream:
+                return json.load(stream)
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def _write(self, name: str, value: object) -> None:
+        from skillvow.core import files, state
+
+        state.local_folder(self.root, "runs")
+        files.write(self.root, f"{self._folder}/{name}", json.dumps(value))
+
+
+def _safe_name(text: str) -> str:
+    """A file name for any text: its checksum, then the harmless characters near its end."""
+    checksum = zlib.crc32(text.encode("utf-8", "replace"))
+    readable = "".join(char for char in text.lower()[-50:] if char.isascii() and (char.isalnum() or char == "-"))
+    return f"{checksum:08x}-{readable}"

@@ -1,0 +1,110 @@
+"""What the hook does on a prompt, and when a skill starts."""
+
+from skillvow.contracts.boundary import real_path
+from skillvow.contracts.file_checks import readiness
+from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.model import Contract
+from skillvow.core.findings import Finding
+from skillvow.core.roots import marked_root
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.hooks.protocol import EventKind, HookEvent, HookReply, ReplyKind
+from skillvow.integrations.hook.session import ActiveSkill, HookSession
+from skillvow.integrations.hook.tree_state import capture_tree_state
+from skillvow.routing.derivation import derive_facts
+from skillvow.routing.signals import Request, read_signals
+from skillvow.routing.table import find_tables, read_table
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+
+def on_start(event: HookEvent, session: HookSession | None) -> HookReply | None:
+    is_prompt = event.kind is EventKind.PROMPT
+    waiting: list[ActiveSkill] = []
+    if session is None:
+        snapshot = Snapshot(marked_root(event.cwd) or event.cwd)
+        session = HookSession(snapshot.root, event.session_id)
+    else:
+        if is_prompt:
+            waiting = _end_previous_turn(session)
+        snapshot = Snapshot(session.root)
+
+    notes = []
+    if (waiting or event.skills) and snapshot.config.hooks.guard != "off":
+        contract_index = ContractIndex(Catalog(snapshot))
+        _resume(waiting, session, contract_index)
+        notes += _start_skills(event, session, contract_index)
+    if is_prompt:
+        notes += _routing_advice(snapshot, event.prompt)
+    if not notes:
+        return None
+    return HookReply(ReplyKind.CONTEXT, "\n".join(f"skillvow: {note}" for note in notes))
+
+
+def _end_previous_turn(session: HookSession) -> list[ActiveSkill]:
+    """Deactivate every skill, since an interrupted turn has had no stop. Return those that waited for this prompt."""
+    waiting = []
+    for active in session.active_skills():
+        deactivated = session.deactivate(active)
+        if deactivated and active.waiting:
+            waiting.append(active)
+    session.delete_if_idle()
+    return waiting
+
+
+def _resume(waiting: list[ActiveSkill], session: HookSession, contract_index: ContractIndex) -> None:
+    """The prompt may be about something else, so these skills only warn."""
+    for active in waiting:
+        for skill in contract_index.catalog.resolve(active.skill):
+            if contract := contract_index.of(skill):
+                _activate(session, contract_index.snapshot, skill, contract, denies=False)
+
+
+def _start_skills(event: HookEvent, session: HookSession, contract_index: ContractIndex) -> list[str]:
+    """Activate the event's skills that have a contract. Return a note for each input that one of them lacks."""
+    snapshot = contract_index.snapshot
+    already_enforced = {active.skill for active in session.active_skills() if active.denies}
+    notes = []
+    for skill in _resolve_skills(event, contract_index.catalog):
+        if skill.id in already_enforced:
+            continue
+        contract = contract_index.of(skill)
+        if contract is None:
+            continue
+        denies = snapshot.config.hooks.guard == "deny" and not contract.draft
+        _activate(session, snapshot, skill, contract, denies=denies)
+        for problem in readiness(snapshot.root, contract):
+            if isinstance(problem, Finding):
+                notes.append(f"'{skill.id}' lacks an input. {problem.path}: {problem.message}")
+    return notes
+
+
+def _resolve_skills(event: HookEvent, catalog: Catalog) -> list[Skill]:
+    skills: list[Skill] = []
+    for name_or_path in event.skills:
+        if not name_or_path.endswith("SKILL.md"):
+            skills += catalog.resolve(name_or_path)
+            continue
+        path = real_path(catalog.snapshot.root, name_or_path)
+        if owner := catalog.owner(path or ""):
+            skills.append(owner)
+    return list(dict.fromkeys(skills))
+
+
+def _activate(session: HookSession, snapshot: Snapshot, skill: Skill, contract: Contract, *, denies: bool) -> None:
+    session.save_tree_state(skill.id, capture_tree_state(snapshot, contract))
+    patterns = [list(contract.reads), list(contract.writes), list(contract.forbidden)]
+    session.save(ActiveSkill(skill=skill.id, patterns=patterns, denies=denies))
+
+
+def _routing_advice(snapshot: Snapshot, prompt: str) -> list[str]:
+    """A note of the skills that the trigger table nearest the root selects, if it selects any."""
+    table_paths = find_tables(snapshot)
+    if not table_paths:
+        return []
+    path = table_paths[0]
+    table = read_table(snapshot.document(path))
+    facts, _ = derive_facts(Request(prompt, ()), read_signals(snapshot), table.flags, {})
+    selected = ", ".join(f"{skill} ({reason})" for skill, reason in table.select(facts))
+    if not selected:
+        return []
+    return [f"{path} selects these skills for this request: {selected}. This is advice only."]
