@@ -16,5 +16,5 @@ def command(path: str, form: str) -> None:
     Example:
       skillvow docs && git add docs/skills
     """
-    pages = docs(path)
-    show(pages, form, pages_lines(pages))
+    result = docs(path)
+    show(result, form, pages_lines(result))

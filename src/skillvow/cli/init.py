@@ -26,5 +26,5 @@ def command(path: str, check_only: bool, source: str | None, hooks: str | None, 
     Example:
       skillvow init --from git+https://example.com/skillvow.git
     """
-    done = init(path, check_only=check_only, source=source, hooks=hooks)
-    show(done, form, init_lines(done))
+    result = init(path, check_only=check_only, source=source, hooks=hooks)
+    show(result, form, init_lines(result))

@@ -19,5 +19,5 @@ def command(old: str, new: str, dry_run: bool, form: str) -> None:
     Example:
       skillvow rename story-done close-story --dry-run
     """
-    done = rename(old, new, dry_run=dry_run)
-    show(done, form, rename_lines(done, dry_run))
+    result = rename(old, new, dry_run=dry_run)
+    show(result, form, rename_lines(result, dry_run))

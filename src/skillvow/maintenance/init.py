@@ -1,14 +1,18 @@
-"""The config and the CI workflow that `init` writes."""
+"""The first files of a repository that uses skillvow: a config, a CI workflow and a baseline."""
 
-import json
-import shlex
+import os
 
 from msgspec import Struct
 
-from skillvow.core.errors import SkillvowError
+from skillvow.checks import baseline
+from skillvow.core import files
+from skillvow.core.config import Config
+from skillvow.core.config_reader import CONFIG
+from skillvow.core.findings import Finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.maintenance.workflow import WORKFLOW, installed_from, workflow_text
 
-WORKFLOW = ".github/workflows/skillvow.yml"
-CONFIG_TEXT = """\
+_CONFIG_TEXT = """\
 # Settings for skillvow. Every key is optional.
 
 # exclude = ["archive/**"]        # paths to leave out
@@ -27,54 +31,22 @@ class InitResult(Struct, frozen=True, tag_field="schema", tag="skillvow.init.v1"
     """What the workflow installs skillvow from. None when it has to be given."""
 
 
-def installed_from() -> str | None:
-    """The URL that this copy was installed from, if another machine can reach it."""
-    from importlib import metadata
-    from urllib.request import url2pathname
+def write_initial_files(snapshot: Snapshot, findings: list[Finding], *, command: str, source: str | None) -> InitResult:
+    """Write each file that does not exist yet. CI will run `command`, and the baseline accepts the failed findings."""
+    source = source or installed_from()
+    accepted = baseline.failures(findings)
+    contents: dict[str, str | bytes] = {}
+    if not _is_configured_in_pyproject(snapshot):  # a `skillvow.toml` would hide those settings
+        contents[CONFIG] = _CONFIG_TEXT
+    contents[WORKFLOW] = workflow_text(source, command)
+    contents[baseline.PATH] = baseline.encode(accepted)
 
-    from skillvow.core.git import git
-
-    try:
-        origin = json.loads(metadata.distribution("skillvow").read_text("direct_url.json") or "{}")
-    except metadata.PackageNotFoundError:
-        return None
-    url, revision = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id")
-    if revision:
-        return f"git+{_without_password(url)}@{revision}"
-    if not url.startswith("file://"):
-        return _without_password(url) or None
-    remote = (git(url2pathname(url.removeprefix("file://")), "remote", "get-url", "origin") or b"").decode().strip()
-    return f"git+{_without_password(remote)}" if remote.startswith("https://") else url
+    kept = [path for path in contents if os.path.lexists(os.path.join(snapshot.root, path))]
+    new_files = {path: content for path, content in contents.items() if path not in kept}
+    files.write_all(snapshot.root, new_files)
+    baselined = accepted.total() if baseline.PATH in new_files else 0
+    return InitResult(written=list(new_files), kept=kept, baselined=baselined, source=source)
 
 
-def _without_password(url: str) -> str:
-    import re
-
-    return re.sub(r"^(https?://)[^/@]*@", r"\1", url)
-
-
-def workflow_text(source: str | None, command: str) -> str:
-    if source and (not source.isprintable() or "${{" in source):
-        raise SkillvowError("--from takes a path or a URL")
-    if source and source.startswith(("https://", "ssh://")) and not source.endswith((".whl", ".zip", ".tar.gz")):
-        source = f"git+{source}"
-    return f"""\
-name: skillvow
-on:
-  push:
-    branches: [main, master]
-  pull_request:
-permissions:
-  contents: read
-jobs:
-  skills:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
-      - run: |
-          pip install {shlex.quote(source) if source else '"${{ vars.SKILLVOW_SOURCE }}"'}
-      - run: skillvow {command} --format github
-"""
+def _is_configured_in_pyproject(snapshot: Snapshot) -> bool:
+    return snapshot.config != Config() and not snapshot.is_file(CONFIG)
