@@ -17,11 +17,23 @@ from skillvow.core.roots import locate
 Json = dict[str, Any]
 
 
-def _answer(command: Callable[[], object]) -> Json:
+def _run(command: Callable[[], object]) -> Json:
+    """The command's result as JSON. Bad input becomes a tool error, whose message the agent sees."""
     try:
         return dict(json.loads(state.encode(command())))
     except SkillvowError as error:
         raise ToolError(str(error)) from None
+
+
+def _safe_path(root: str, path: str) -> str:
+    """Refuse a path outside the repository. The result starts with `./`, so that `-` never means standard input."""
+    relative = os.path.relpath(files.inside(root, path), root)
+    return os.path.join(os.curdir, relative)
+
+
+def _safe_paths(root: str, **arguments: str | None) -> dict[str, Any]:
+    """The optional path arguments that have a value, each made safe."""
+    return {name: _safe_path(root, path) for name, path in arguments.items() if path}
 
 
 def serve(folder: str) -> None:
@@ -30,41 +42,44 @@ def serve(folder: str) -> None:
     server = MCPServer(
         "skillvow", instructions="Checks this repository's agent skills. Paths are relative to its root."
     )
-    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
+    read_only_tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
-    def own(path: str) -> str:
-        return os.path.join(os.curdir, os.path.relpath(files.inside(root, path), root))
-
-    @tool
+    @read_only_tool
     def verify(path: str = ".") -> Json:
         """Find faults and dangling references in the skills at or below a path, and give each skill's standing."""
-        return _answer(lambda: skillvow.verify(own(path)))
+        return _run(lambda: skillvow.verify(_safe_path(root, path)))
 
-    @tool
+    @read_only_tool
     def explain(subject: str) -> Json:
         """Give a skill's four facts, its callers and what it calls, or the rule behind a finding code."""
-        return _answer(lambda: skillvow.explain(subject))
+        return _run(lambda: skillvow.explain(subject))
 
-    @tool
+    @read_only_tool
     def route(request: str = "", facts: Json | None = None, files: list[str] | None = None) -> Json:
         """Say which skills apply to a request that touches these files, and why."""
-        return _answer(lambda: skillvow.route(request, facts=facts, files=files or ()))
+        return _run(lambda: skillvow.route(request, facts=facts, files=files or ()))
 
-    @tool
+    @read_only_tool
     def check_handoff(file: str, schema: str | None = None, site: str | None = None, answer: str | None = None) -> Json:
         """Check a handoff file against a JSON Schema file. An authoring handoff needs no schema."""
-        given = {"schema": schema, "site": site, "answer": answer}
-        return _answer(lambda: skillvow.handoff_check(own(file), **_owned(given)))
 
-    @tool
+        def command() -> object:
+            handoff_file = _safe_path(root, file)
+            other_files = _safe_paths(root, schema=schema, site=site, answer=answer)
+            return skillvow.handoff_check(handoff_file, **other_files)
+
+        return _run(command)
+
+    @read_only_tool
     def check_contract(
         skill: str, input: str | None = None, output: str | None = None, ready: bool = False, since: str | None = None
     ) -> Json:
         """Hold a skill's contract against input and output files, the files it needs, or the changes since a commit."""
-        given = {"input": input, "output": output}
-        return _answer(lambda: skillvow.contract_check(skill, ready=ready, since=since, **_owned(given)))
 
-    def _owned(given: dict[str, str | None]) -> Json:
-        return {name: own(path) for name, path in given.items() if path}
+        def command() -> object:
+            payload_files = _safe_paths(root, input=input, output=output)
+            return skillvow.contract_check(skill, ready=ready, since=since, **payload_files)
+
+        return _run(command)
 
     server.run("stdio")
