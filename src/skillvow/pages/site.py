@@ -9,7 +9,8 @@ from skillvow.contracts.index import ContractIndex
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.pages.projection import MARK, page_path, project
+from skillvow.pages.projection import PAGE_MARKER, page_path, page_text
+from skillvow.skills.model import Skill
 
 
 class DocsResult(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
@@ -21,50 +22,62 @@ class DocsResult(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"
 
 class SkillPages:
     def __init__(self, contract_index: ContractIndex) -> None:
-        self.contracts, self.catalog, self.snapshot = (
-            contract_index.contracts,
-            contract_index.catalog,
-            contract_index.snapshot,
-        )
-        self.folder = self.catalog.config.pages
-        self.existing = [path for path in self.snapshot.under(self.folder, every=True) if path.endswith(".md")]
+        self._contracts = contract_index.contracts
+        self._catalog = contract_index.catalog
+        self._snapshot = contract_index.snapshot
+        self._folder = self._catalog.config.pages
+        self._pages = [path for path in self._snapshot.under(self._folder, every=True) if path.endswith(".md")]
 
     def names(self) -> set[str]:
-        """The names that have a page, and so are skills or were."""
-        return {paths.name(path)[:-3] for path in self.existing if paths.parent(path) == self.folder} - {"index"}
-
-    def _projected(self) -> dict[str, str]:
-        found = {}
-        for path in self.existing:
-            try:
-                if (text := self.snapshot.markdown(path).text).startswith(MARK):
-                    found[path] = text
-            except SkillvowError:
-                continue
-        return found
+        """The names that have a page. Each is the name of a skill, or used to be."""
+        top_pages = [page for page in self._pages if paths.parent(page) == self._folder]
+        names = {paths.name(page).removesuffix(".md") for page in top_pages}
+        return names - {"index"}
 
     def outdated(self) -> Iterator[Finding]:
-        projected = self._projected()
-        for skill in self.catalog.skills if projected else ():
-            page = page_path(self.folder, skill)
-            if (
-                page in projected
-                and projected[page] != project(skill, self.contracts.get(skill), page)
-                and skill.active
-            ):
+        projected = self._read_projected_pages()
+        if not projected:
+            return
+        for skill in self._catalog.skills:
+            page = page_path(self._folder, skill)
+            if page not in projected or not skill.active:
+                continue
+            if projected[page] != self._expected_text(skill, page):
                 message = f"no longer matches {skill.source}"
                 yield finding("page-outdated", page, 1, message, skill=skill.id, fix="skillvow docs")
 
     def write(self) -> DocsResult:
-        projected, root = self._projected(), self.snapshot.root
-        wanted = {page_path(self.folder, skill): skill for skill in self.catalog.skills}
-        kept = [page for page in wanted if page not in projected and os.path.lexists(os.path.join(root, page))]
-        texts = {
-            page: project(skill, self.contracts.get(skill), page) for page, skill in wanted.items() if page not in kept
-        }
-        changed = {page: text for page, text in texts.items() if projected.get(page) != text}
+        """Bring the projected pages up to date, and remove those whose skill is gone."""
+        root = self._snapshot.root
+        projected = self._read_projected_pages()
+        skill_by_page = {page_path(self._folder, skill): skill for skill in self._catalog.skills}
+        handwritten = []
+        changed = {}
+        for page, skill in skill_by_page.items():
+            if page not in projected and os.path.lexists(os.path.join(root, page)):
+                handwritten.append(page)
+                continue
+            text = self._expected_text(skill, page)
+            if text != projected.get(page):
+                changed[page] = text
         files.write_all(root, changed)
-        removed = sorted(projected.keys() - wanted.keys())
+
+        removed = sorted(projected.keys() - skill_by_page.keys())
         for page in removed:
             os.unlink(files.inside(root, page))
-        return DocsResult(sorted(changed), removed, sorted(kept))
+        return DocsResult(written=sorted(changed), removed=removed, kept=sorted(handwritten))
+
+    def _expected_text(self, skill: Skill, page: str) -> str:
+        return page_text(skill, self._contracts.get(skill), page)
+
+    def _read_projected_pages(self) -> dict[str, str]:
+        """The text of each page that `skillvow docs` wrote, by its path."""
+        texts = {}
+        for page in self._pages:
+            try:
+                text = self._snapshot.markdown(page).text
+            except SkillvowError:
+                continue
+            if text.startswith(PAGE_MARKER):
+                texts[page] = text
+        return texts
