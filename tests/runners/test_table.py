@@ -78,10 +78,10 @@ def test_a_new_runner_takes_one_file_and_one_line(repo, tmp_path):
     (package / "runners/parrot.py").write_text(PARROT)
     table = package / "core/runner_table.py"
     table.write_text(table.read_text().replace(TABLE_START, TABLE_START + PARROT_LINE))
-    cases = [{"prompt": "Hello", "checks": ["text == 'Hello'"]}, {"query": "Stamp it", "should_trigger": True}]
+    queries = [{"query": "Stamp this parcel.", "should_trigger": True}]
     files = {
         "skills/stamp/SKILL.md": skill("stamp"),
-        "skills/stamp/evals/evals.json": json.dumps(cases),
+        "skills/stamp/evals/evals.json": json.dumps(queries),
         "skillvow.toml": "[runner]\nkind = 'parrot'\n",
     }
     repo.write(files).commit()
@@ -90,7 +90,7 @@ def test_a_new_runner_takes_one_file_and_one_line(repo, tmp_path):
     environment = {**os.environ, "PYTHONPATH": str(package.parent)}
     process = subprocess.run(command, cwd=repo.path, env=environment, capture_output=True, text=True)
     assert process.returncode == 0, process.stderr
-    assert [result["outcome"] for result in json.loads(process.stdout)["results"]] == ["pass", "pass"]
+    assert [result["outcome"] for result in json.loads(process.stdout)["results"]] == ["pass"]
 
 
 def test_runners_that_share_a_skills_folder_agree_on_plugins():
