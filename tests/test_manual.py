@@ -1,6 +1,7 @@
 """The manual says what the product does."""
 
 import re
+import runpy
 import shutil
 import subprocess
 
@@ -31,32 +32,32 @@ def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path):
         assert [line for line in shown.splitlines() if line not in printed] == [], printed
 
 
-def test_every_code_has_its_entry_and_every_entry_its_code():
-    rows = [line for line in page("findings.md").splitlines() if line.startswith("| `")]
-    assert rows == [f"| `{code}` | {rule.level} | {rule.meaning} | {rule.remedy} |" for code, rule in RULES.items()]
+def test_the_page_of_codes_is_up_to_date():
+    page_text = runpy.run_path(str(TOP / "scripts/findings_page.py"))["page_text"]
+    assert page("findings.md") == page_text(), "run `python scripts/findings_page.py`"
+    assert sorted(re.findall(r"(?m)^\| `(.+?)`", page("findings.md"))) == sorted(RULES)
 
 
 def test_every_config_key_and_public_name_is_described():
     tables = msgspec.json.schema(Config)["$defs"]
     keys = {key for name, table in tables.items() if name != "Conditions" for key in table["properties"]}
     assert [key for key in keys if not re.search(rf"`\[?{key}\]?`", page("config.md"))] == []
-    assert [
-        name
-        for name in skillvow.__all__
-        if not getattr(skillvow, name).__doc__ or f"`{name}`" not in page("formats.md")
-    ] == []
+    assert [name for name in skillvow.__all__ if not getattr(skillvow, name).__doc__] == []
+    assert [name for name in skillvow.__all__ if f"`{name}`" not in page("formats.md")] == []
+
+
+def anchors(file):
+    titles = re.findall(r"(?m)^#+ (.*)", file.read_text(encoding="utf-8"))
+    return [title.lower().replace("`", "").replace(" ", "-") for title in titles]
 
 
 def test_links_between_pages_lead_somewhere():
     for file in (TOP / "README.md", TOP / "CONTRIBUTING.md", *(TOP / "docs").glob("*.md")):
         for path, fragment in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", file.read_text(encoding="utf-8")):
-            assert (file.parent / path).exists(), (file, path)
+            target = file.parent / path
+            assert target.exists(), (file, path)
             if fragment:
-                titles = re.findall(r"(?m)^#+ (.*)", (file.parent / path).read_text(encoding="utf-8"))
-                assert fragment in [title.lower().replace("`", "").replace(" ", "-") for title in titles], (
-                    file,
-                    fragment,
-                )
+                assert fragment in anchors(target), (file, fragment)
 
 
 def commands(command, *names):
