@@ -1,6 +1,9 @@
-"""Everything that is derived from one snapshot, each part at most once and only when it is asked for."""
+"""Everything that is derived from one snapshot. Each part is computed once, when it is first asked for."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 from skillvow.cases.discovery import bind_case, find_cases
 from skillvow.cases.model import Case
@@ -17,29 +20,63 @@ from skillvow.routing.table import TriggerTable, find_tables, read_table
 from skillvow.skills.catalog import Catalog
 
 
+class ProjectTables(NamedTuple):
+    valid: list[TriggerTable]
+    errors: list[SkillvowError]
+    """One for each trigger table that cannot be used."""
+
+
+class ProjectCases(NamedTuple):
+    valid: list[Case]
+    errors: list[SkillvowError]
+    """One for each file of cases that cannot be read."""
+
+
+class ProjectMarkers(NamedTuple):
+    tests: list[BoundTest]
+    """The test files that a marker or `[tests] bind` ties to a skill."""
+    findings: list[Finding]
+    """One for each marker that names no skill."""
+
+
 class Project:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.config = snapshot, snapshot.config
+        self.snapshot = snapshot
+        self.config = snapshot.config
         self.catalog = Catalog(snapshot)
+        self.earlier: Project | None = None
+        """Under `--since`, the project as it was at that commit. A check reads it to see what the change did."""
+
+    @contextmanager
+    def since(self, ref: str) -> Iterator["Project"]:
+        """Open the project as it was at `ref`. It can be read, also as `self.earlier`, until the block ends."""
+        from skillvow.core import history
+
+        with history.snapshot_at(self.snapshot, ref) as snapshot:
+            self.earlier = Project(snapshot)
+            try:
+                yield self.earlier
+            finally:
+                self.earlier = None
 
     @cached_property
     def graph(self) -> ReferenceGraph:
         graph = ReferenceGraph(self.catalog)
-        for table in self.tables[0]:
+        for table in self.tables.valid:
             for name in table.rows:
                 graph.declare(name, table.document.path, table.document.line("skills", name))
         return graph
 
     @cached_property
-    def tables(self) -> tuple[list[TriggerTable], list[SkillvowError]]:
-        """The trigger tables, and why any other cannot be used."""
-        tables, errors = [], []
+    def tables(self) -> ProjectTables:
+        tables = []
+        errors = []
         for path in find_tables(self.snapshot):
             try:
                 tables.append(read_table(self.snapshot.document(path)))
             except SkillvowError as error:
                 errors.append(error)
-        return tables, errors
+        return ProjectTables(tables, errors)
 
     @cached_property
     def contract_index(self) -> ContractIndex:
@@ -58,13 +95,15 @@ class Project:
         return Digests(self.catalog)
 
     @cached_property
-    def markers(self) -> tuple[list[BoundTest], list[Finding]]:
-        return file_tests(self.catalog)
+    def markers(self) -> ProjectMarkers:
+        return ProjectMarkers(*file_tests(self.catalog))
+
+    @cached_property
+    def cases(self) -> ProjectCases:
+        return ProjectCases(*find_cases(self.catalog))
 
     @cached_property
     def tests(self) -> list[BoundTest]:
-        return [*self.markers[0], *(bind_case(case, self.contract_index) for case in self.cases[0])]
-
-    @cached_property
-    def cases(self) -> tuple[list[Case], list[SkillvowError]]:
-        return find_cases(self.catalog)
+        """Everything that tests a skill: the test files, then the cases."""
+        case_tests = [bind_case(case, self.contract_index) for case in self.cases.valid]
+        return self.markers.tests + case_tests

@@ -34,11 +34,9 @@ def test_the_baseline_accepts_a_count_and_keeps_the_standing(repo):
     repo.write({"skills/a/SKILL.md": skill("a", "skill://gone\n")})
     assert skillvow.init(repo).baselined == 3
     verified = skillvow.verify(repo.edit("skills/a/SKILL.md", "skill://", "\nskill://"))
-    assert (verified.summary.failures, row(verified, "a").standing, row(verified, "a").enforced.ok) == (
-        0,
-        "invalid",
-        True,
-    )
+    assert verified.summary.failures == 0
+    assert row(verified, "a").standing == "invalid"
+    assert row(verified, "a").enforced.ok
     assert skillvow.verify(repo, baseline=False).summary.failures == 3
     assert skillvow.check(repo.edit("skills/a/SKILL.md", "gone\n", "gone\nskill://gone\n")).summary.failures == 1
     assert skillvow.init(repo).written == []

@@ -3,28 +3,29 @@
 import os
 
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks import baseline as baselines
 from skillvow.core.errors import SkillvowError
 from skillvow.core.roots import marked_root
 from skillvow.core.rules import RULES
 from skillvow.core.text import did_you_mean
-from skillvow.standing.explanation import RuleExplanation, SkillExplanation, explain_skill
-from skillvow.standing.verdict import derive_standings
+from skillvow.standing.explanation import RuleExplanation, SkillExplanation, explain_rule, explain_skill
 
 
 def explain(subject: str, *, path: PathLike = ".") -> SkillExplanation | RuleExplanation:
     """A skill's four facts, its callers and what it calls; or the rule behind a finding code."""
-    rule = RULES.get(subject)
-    if rule and (
-        "-" in subject or not marked_root(os.path.abspath(path)) or not open_project(path).catalog.resolve(subject)
-    ):
-        return RuleExplanation(subject, rule.level, rule.meaning, rule.remedy)  # a skill may well be called `schema`
+    if _means_a_rule(subject, path):
+        return explain_rule(subject)
     project = open_project(path)
-    if "/" not in subject and not project.catalog.resolve(subject):
-        raise SkillvowError(
-            f"there is no skill or code '{subject}'{did_you_mean(subject, [*project.catalog.names, *RULES])}"
-        )
-    skill = project.catalog.get(subject)
-    rows, findings = derive_standings(project)
-    row = next(row for row in rows if row.id == skill.id)
-    return explain_skill(project, skill, row, baselines.apply(baselines.read(project.snapshot), findings))
+    is_path = "/" in subject
+    if not is_path and not project.catalog.resolve(subject):
+        hint = did_you_mean(subject, [*project.catalog.names, *RULES])
+        raise SkillvowError(f"there is no skill or code '{subject}'{hint}")
+    return explain_skill(project, project.catalog.get(subject))
+
+
+def _means_a_rule(subject: str, path: PathLike) -> bool:
+    """A code of one word, such as `schema`, may also be the name of a skill. Then it means the skill."""
+    if subject not in RULES:
+        return False
+    if "-" in subject or not marked_root(os.path.abspath(path)):
+        return True
+    return not open_project(path).catalog.resolve(subject)

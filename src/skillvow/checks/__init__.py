@@ -1,1 +1,1 @@
-"""Every static audit, and the levels that findings end up with."""
+"""The static checks, a module for each, and the steps that finalise their findings."""

@@ -6,14 +6,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillvow.core import limits, paths, state
+from skillvow.core import files, limits, paths, state
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import storable
 
 PATH = f"{paths.STATE}/baseline.json"
 Key = tuple[str, str, str]
-"""A code, a path and a subject. Never a line or a message, which change while the debt stays."""
+"""A code, a path and a subject. It has no line or message, because those change while the fault stays."""
 
 
 class BaselineResult(Struct, frozen=True, tag_field="schema", tag="skillvow.baseline.v1"):
@@ -21,7 +21,7 @@ class BaselineResult(Struct, frozen=True, tag_field="schema", tag="skillvow.base
     dropped: int
     added: int
     outside: int
-    """Failures that it does not accept, and could."""
+    """Failures that are not in the baseline, and that `--add` would accept."""
 
 
 class _BaselineEntry(Struct, frozen=True):
@@ -36,37 +36,65 @@ class _BaselineFile(Struct, frozen=True):
     entries: list[_BaselineEntry]
 
 
-def key_of(finding: Finding) -> Key:
-    return finding.code, storable(finding.path), storable(finding.subject or finding.skill or "")
-
-
-def _can_be_accepted(finding: Finding) -> bool:
-    return finding.level == "fail" and finding.code != "failing"
-
-
 def read(snapshot: Snapshot) -> Counter[Key]:
+    """How many failures of each key are accepted."""
     if not snapshot.is_file(PATH):
         return Counter()
     entries = state.decode(snapshot.text(PATH, limits.PAYLOAD_BYTES), PATH, _BaselineFile).entries
     return Counter({(entry.code, entry.path, entry.subject): entry.count for entry in entries})
 
 
-def failures(findings: list[Finding]) -> Counter[Key]:
-    return Counter(key_of(finding) for finding in ordered(findings) if _can_be_accepted(finding))
-
-
 def encode(accepted: Counter[Key]) -> bytes:
-    return state.encode(
-        _BaselineFile(1, [_BaselineEntry(*key, count) for key, count in sorted(accepted.items()) if count > 0])
+    entries = [
+        _BaselineEntry(code, path, subject, count)
+        for (code, path, subject), count in sorted(accepted.items())
+        if count > 0
+    ]
+    return state.encode(_BaselineFile(version=1, entries=entries))
+
+
+def failures(findings: list[Finding]) -> Counter[Key]:
+    """The baseline that would accept these findings."""
+    return Counter(_key(finding) for finding in ordered(findings) if _can_be_accepted(finding))
+
+
+def update(snapshot: Snapshot, findings: list[Finding], *, add: bool) -> BaselineResult:
+    """Rewrite the file without the failures that are gone. With `add`, it also takes in the new ones."""
+    before = read(snapshot)
+    current = failures(findings)
+    after = current if add else before & current
+    if after != before:
+        files.write(snapshot.root, PATH, encode(after))
+    return BaselineResult(
+        accepted=after.total(),
+        dropped=(before - after).total(),
+        added=(after - before).total(),
+        outside=(current - after).total(),
     )
 
 
 def apply(accepted: Counter[Key], findings: list[Finding]) -> list[Finding]:
-    """The findings in order, with each accepted failure as a note."""
-    left, settled = accepted.copy(), []
-    for finding in ordered(findings):
-        if accepted and _can_be_accepted(finding) and left[key := key_of(finding)] > 0:
-            left[key] -= 1
-            finding = replace(finding, level="note")
-        settled.append(finding)
-    return ordered(settled) if accepted else settled
+    """Turn each accepted failure into a note. The findings must be in order, and stay so.
+
+    If two failures of a key are accepted and there are three, the last one stays a failure.
+    """
+    if not accepted:
+        return findings
+    remaining = accepted.copy()
+    result = []
+    for finding in findings:
+        if _can_be_accepted(finding) and remaining[key := _key(finding)] > 0:
+            remaining[key] -= 1
+            result.append(replace(finding, level="note"))
+        else:
+            result.append(finding)
+    return ordered(result)
+
+
+def _key(finding: Finding) -> Key:
+    return finding.code, storable(finding.path), storable(finding.subject or finding.skill or "")
+
+
+def _can_be_accepted(finding: Finding) -> bool:
+    """A test that fails is never accepted."""
+    return finding.level == "fail" and finding.code != "failing"

@@ -3,84 +3,145 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
+
+from msgspec import Struct
 
 from skillvow.core import paths
 from skillvow.core.english import content_stems
 from skillvow.core.findings import Finding, finding
+from skillvow.project import Project
 from skillvow.skills.model import Skill
 
-_ALIKE = 0.35
-"""The least share of all the words of two descriptions, weighted by rarity, that both must hold."""
-_COVERED = 0.65
-"""The least share of the shorter one that the longer must hold."""
-_ALIKE_IF_SHORT = 0.7
-_RAREST, _NEIGHBOURS = 8, 6
-"""A skill is compared with a few earlier ones for each of its rarest words, which keeps the work linear."""
-_ROUTINE = frozenset(("use", "user", "skill", "ask", "want", "need", "trigger"))
+_MIN_OVERLAP = 0.35
+"""The share of all the words of two descriptions, weighted by rarity, that must be in both."""
+_MIN_OVERLAP_IF_FEW = 0.7
+"""The same, when they share no more than `_FEW_WORDS`."""
+_FEW_WORDS = 5
+_MIN_COVERAGE = 0.65
+"""The share of the shorter description that the longer must contain."""
+_MIN_WORDS = 3
+"""A description with fewer words is not compared."""
+_RAREST_WORDS = 8
+_CANDIDATES_PER_WORD = 6
+"""A skill is compared with this many earlier ones for each of its rarest words, which keeps the work linear."""
+_OPENING_WORDS = 7
+_ROUTINE_WORDS = frozenset(("use", "user", "skill", "ask", "want", "need", "trigger"))
+_PROPER_NOUN = r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*"
+"""A capitalised word that does not start a sentence, or a word with a digit."""
 
 
-def collisions(skills: Sequence[Skill]) -> Iterator[Finding]:
+class _Description(Struct, frozen=True):
+    skill: Skill
+    words: frozenset[str]
+
+
+class _WordWeights:
+    """How much each word says about a skill. The fewer descriptions have it, the more it weighs."""
+
+    def __init__(self, descriptions: list[_Description]) -> None:
+        self._counts = Counter(word for description in descriptions for word in description.words)
+        self._weights = {word: math.log(1 + (len(descriptions) + 10) / count) for word, count in self._counts.items()}
+        self.totals = {description.skill: self.total(description.words) for description in descriptions}
+
+    def total(self, words: Iterable[str]) -> float:
+        return sum(map(self._weights.__getitem__, words))
+
+    def rarest_shared(self, words: Iterable[str]) -> list[str]:
+        """The rarest of those words that another description has too."""
+        shared = [word for word in words if self._counts[word] > 1]
+        shared.sort(key=lambda word: (self._counts[word], word))
+        return shared[:_RAREST_WORDS]
+
+
+def check(project: Project) -> Iterable[Finding]:
     """One finding for each skill that collides with an earlier one."""
-    listed = list(filter(_competes, skills))
-    words = [frozenset(content_stems(skill.description)) - _ROUTINE for skill in listed]
-    holders = Counter(word for evaluation in words for word in evaluation)
-    weight = {word: math.log(1 + (len(listed) + 10) / count) for word, count in holders.items()}
-    totals = [sum(map(weight.__getitem__, evaluation)) for evaluation in words]
-    seen: dict[str, list[int]] = defaultdict(list)
-    for number, evaluation in enumerate(words):
+    descriptions = [
+        _Description(skill, frozenset(content_stems(skill.description)) - _ROUTINE_WORDS)
+        for skill in project.catalog.skills
+        if _is_picked_by_description(skill)
+    ]
+    weights = _WordWeights(descriptions)
+    positions_by_word: dict[str, list[int]] = defaultdict(list)
+    for position, description in enumerate(descriptions):
+        if len(description.words) < _MIN_WORDS:
+            continue
         candidates = set()
-        shared_words = sorted(
-            (word for word in evaluation if holders[word] > 1), key=lambda word: (holders[word], word)
-        )
-        for word in shared_words[:_RAREST] if len(evaluation) > 2 else ():
-            candidates.update(seen[word][-_NEIGHBOURS:])
-            seen[word].append(number)
-        for other in sorted(candidates):
-            if len(shared := evaluation & words[other]) * 4 < len(evaluation):
-                continue
-            common = sum(map(weight.__getitem__, shared))
-            skill, rival = listed[number], listed[other]
-            least = _ALIKE if len(shared) > 5 else _ALIKE_IF_SHORT
-            alike = common >= least * (totals[number] + totals[other] - common)
-            if (
-                alike
-                and common >= _COVERED * min(totals[number], totals[other])
-                and not _told_apart(skill, rival, evaluation, words[other])
-            ):
-                message = f"an agent cannot tell this description from that of '{rival.id}' ({rival.source})"
-                line = skill.frontmatter.document.line("description")
-                yield finding("description-collision", skill.source, line, message, skill=skill.id, subject=rival.id)
+        for word in weights.rarest_shared(description.words):
+            candidates.update(positions_by_word[word][-_CANDIDATES_PER_WORD:])
+            positions_by_word[word].append(position)
+        for candidate in sorted(candidates):
+            earlier = descriptions[candidate]
+            if _are_alike(description, earlier, weights) and not _can_be_told_apart(description, earlier):
+                yield _collision(description.skill, earlier.skill)
                 break
 
 
-def _competes(skill: Skill) -> bool:
-    """Whether an agent is meant to pick it by its description."""
+def _collision(skill: Skill, other: Skill) -> Finding:
+    message = f"an agent cannot tell this description from that of '{other.id}' ({other.source})"
+    line = skill.frontmatter.document.line("description")
+    return finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
+
+
+def _is_picked_by_description(skill: Skill) -> bool:
     is_loaded = bool(skill.files) and not skill.files[0].advisory
     is_retired = not skill.active or re.match(r"(?i)\W*deprecated\b(?! \w)", skill.description)
     return is_loaded and not is_retired and not skill.frontmatter.flag("disable-model-invocation")
 
 
-def _told_apart(one: Skill, other: Skill, ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Whether they are copies of one skill, parent and child, point to each other, or differ in their subject."""
-    sides = ((one, other, ours - theirs), (other, one, theirs - ours))
-    if one.name == other.name or any(
-        ("-" in a.name and a.name in b.description) or (a.folder and paths.within(b.folder, a.folder))
-        for a, b, _ in sides
-    ):
+def _are_alike(one: _Description, other: _Description, weights: _WordWeights) -> bool:
+    shared_words = one.words & other.words
+    if len(shared_words) * 4 < len(one.words):
+        return False
+    shared = weights.total(shared_words)
+    totals = (weights.totals[one.skill], weights.totals[other.skill])
+    min_overlap = _MIN_OVERLAP if len(shared_words) > _FEW_WORDS else _MIN_OVERLAP_IF_FEW
+    return shared >= min_overlap * (sum(totals) - shared) and shared >= _MIN_COVERAGE * min(totals)
+
+
+def _can_be_told_apart(one: _Description, other: _Description) -> bool:
+    if one.skill.name == other.skill.name:
+        return True  # they are copies of one skill
+    if _points_to(one.skill, other.skill) or _points_to(other.skill, one.skill):
         return True
-    named = [set(content_stems(a.name)) - set(content_stems(b.name)) for a, b, _ in sides]
-    proper = [only_here & _proper_nouns(a) for a, _, only_here in sides]
-    subjects = [
-        nouns | (name & (only_here | (_lead(a) - _lead(b))))
-        for (a, b, only_here), name, nouns in zip(sides, named, proper, strict=True)
-    ]
-    return all(subjects) or any(name & nouns for name, nouns in zip(named, proper, strict=True))
+    if _is_parent_of(one.skill, other.skill) or _is_parent_of(other.skill, one.skill):
+        return True
+    if _is_named_after_own_noun(one, other) or _is_named_after_own_noun(other, one):
+        return True
+    return _has_own_subject(one, other) and _has_own_subject(other, one)
 
 
-def _proper_nouns(skill: Skill) -> set[str]:
-    return set(content_stems(" ".join(re.findall(r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*", skill.description))))
+def _points_to(skill: Skill, other: Skill) -> bool:
+    """As in "For images, use resize-image". A name of one word could be there by chance."""
+    return "-" in other.name and other.name in skill.description
 
 
-def _lead(skill: Skill) -> set[str]:
-    return set(content_stems(skill.description)[:7])
+def _is_parent_of(skill: Skill, other: Skill) -> bool:
+    return bool(skill.folder) and paths.within(other.folder, skill.folder)
+
+
+def _is_named_after_own_noun(one: _Description, other: _Description) -> bool:
+    """Such as `deploy-azure`, when only its description says "Azure"."""
+    return bool(_own_name_words(one, other) & _own_proper_nouns(one, other))
+
+
+def _has_own_subject(one: _Description, other: _Description) -> bool:
+    """Whether the description has a proper noun, or a word of its skill's name, that sets it apart from the other."""
+    if _own_proper_nouns(one, other):
+        return True
+    own_words = one.words - other.words
+    own_opening_words = _opening_words(one.skill) - _opening_words(other.skill)
+    return bool(_own_name_words(one, other) & (own_words | own_opening_words))
+
+
+def _own_name_words(one: _Description, other: _Description) -> set[str]:
+    return set(content_stems(one.skill.name)) - set(content_stems(other.skill.name))
+
+
+def _own_proper_nouns(one: _Description, other: _Description) -> frozenset[str]:
+    proper_nouns = " ".join(re.findall(_PROPER_NOUN, one.skill.description))
+    return (one.words - other.words).intersection(content_stems(proper_nouns))
+
+
+def _opening_words(skill: Skill) -> set[str]:
+    return set(content_stems(skill.description)[:_OPENING_WORDS])

@@ -1,50 +1,66 @@
-"""What `check` finds in contracts, without running anything."""
+"""Faults in contracts that show without running anything.
+
+The contract checker is slow to import and most repositories have no contract, so it is imported where it is used.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from skillvow.checks.references import unknown_skill
-from skillvow.contracts.checker import ContractChecker, rule_faults
-from skillvow.contracts.compatibility import handoff_faults
+from skillvow.checks.references import unknown_skill_message
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, Side
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import CHECK_COMMAND, Finding, finding, unreadable
+from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import BUNDLED
+from skillvow.project import Project
+from skillvow.references.surfaces import other_names
+from skillvow.skills.catalog import Catalog
 
 _SIDES: tuple[Side, ...] = ("input", "output")
-_LEFT_IN = (
-    r"\[(?:(?P<sure>(?:\w+_)?SKILL_NAME)|DATE|ROLE|DESCRIPTION|"
-    r"[A-Z]{2,}(?:_[A-Z]+)+|[A-Z]{2,}(?: [A-Z]+){3,})\](?![(\[])"
-)
+_NEIGHBOUR_VERBS: dict[Side, str] = {"input": "receives from", "output": "hands off to"}
+_PLACEHOLDER = r"""(?x)
+    \[(?:
+        (?P<skill_name>(?:\w+_)?SKILL_NAME)
+        | DATE | ROLE | DESCRIPTION
+        | [A-Z]{2,}(?:_[A-Z]+)+         # [OUTPUT_PATH]
+        | [A-Z]{2,}(?:[ ][A-Z]+){3,}    # [SAY WHAT IT DOES]
+    )\]
+    (?![(\[])                           # not the text of a link
+"""
 
 
-def contract_faults(contract_index: ContractIndex, other_names: set[str]) -> Iterator[Finding]:
-    """`other_names` are the repository's own commands and agents, which may be neighbours too."""
-    yield from (unreadable(error, skill.id) for skill, error in contract_index.unreadable.items())
-    for contract in contract_index.contracts.values():
-        yield from _invalid(contract_index, contract)
+def check(project: Project) -> Iterable[Finding]:
+    index = project.contract_index
+    if not index.contracts and not index.unreadable:
+        return
+    from skillvow.contracts.compatibility import handoff_faults
+
+    non_skills = other_names(project.catalog, project.graph.surfaces)
+    for skill, error in index.unreadable.items():
+        yield unreadable(error, skill.id)
+    for contract in index.contracts.values():
+        yield from _compile_errors(index, contract)
         yield from _conflicts(contract)
-        yield from _placeholders(contract_index, contract)
+        yield from _placeholders(project.snapshot.markdown(contract.path), contract)
         for side in _SIDES:
-            yield from _examples(contract_index, contract, side)
-            for name, line in contract.for_side(side).neighbours.items():
-                elsewhere = name in other_names or name in BUNDLED or contract_index.catalog.is_external(name)
-                if not contract_index.catalog.resolve(name) and not elsewhere:
-                    verb = "receives from" if side == "input" else "hands off to"
-                    yield unknown_skill(contract_index.catalog, name, contract.path, line, contract.skill, verb)
-    yield from handoff_faults(contract_index)
+            yield from _broken_examples(index, contract, side)
+            yield from _unknown_neighbours(project.catalog, contract, side, non_skills)
+    yield from handoff_faults(index)
 
 
-def _invalid(contract_index: ContractIndex, contract: Contract) -> Iterator[Finding]:
-    errors = list(contract.errors)
+def _compile_errors(index: ContractIndex, contract: Contract) -> Iterator[Finding]:
+    from skillvow.contracts.checker import rule_faults
+
+    for error in contract.errors:
+        yield unreadable(error, contract.skill, "contract-invalid")
     for side in _SIDES:
         try:
-            contract_index.schema(contract, side)
+            index.schema(contract, side)
         except SkillvowError as error:
-            errors.append(error)
-    yield from (unreadable(error, contract.skill, "contract-invalid") for error in errors)
-    yield from (fault for rule in contract.rules for fault in rule_faults(contract, rule))
+            yield unreadable(error, contract.skill, "contract-invalid")
+    for rule in contract.rules:
+        yield from rule_faults(contract, rule)
 
 
 def _conflicts(contract: Contract) -> Iterator[Finding]:
@@ -54,28 +70,53 @@ def _conflicts(contract: Contract) -> Iterator[Finding]:
             yield finding("contract-conflict", contract.path, line, message, skill=contract.skill, subject=glob)
 
 
-def _placeholders(contract_index: ContractIndex, contract: Contract) -> Iterator[Finding]:
-    markdown, seen = contract_index.snapshot.markdown(contract.path), set()
-    for match in re.finditer(_LEFT_IN, markdown.text):
-        region = markdown.region(match.start())
-        if match[0] not in seen and (region == "prose" or (region == "span" and match["sure"])):
-            seen.add(match[0])
-            line, message = markdown.line(match.start()), f"the template's {match[0]} is left in"
-            yield finding("contract-placeholder", contract.path, line, message, skill=contract.skill, subject=match[0])
+def _placeholders(markdown: Markdown, contract: Contract) -> Iterator[Finding]:
+    reported = set()
+    for match in re.finditer(_PLACEHOLDER, markdown.text):
+        placeholder = match[0]
+        if placeholder in reported or not _is_left_over(markdown, match):
+            continue
+        reported.add(placeholder)
+        line = markdown.line(match.start())
+        message = f"the template's {placeholder} is left in"
+        yield finding("contract-placeholder", contract.path, line, message, skill=contract.skill, subject=placeholder)
 
 
-def _examples(contract_index: ContractIndex, contract: Contract, side: Side) -> Iterator[Finding]:
-    gate = ContractChecker(contract_index, contract, "skillvow check")
+def _is_left_over(markdown: Markdown, match: re.Match[str]) -> bool:
+    """In a code span, `logs/[DATE].md` is a pattern that is meant to stay. Only `[SKILL_NAME]` never is."""
+    region = markdown.region(match.start())
+    if region == "span":
+        return match["skill_name"] is not None
+    return region == "prose"
+
+
+def _broken_examples(index: ContractIndex, contract: Contract, side: Side) -> Iterator[Finding]:
+    from skillvow.contracts.checker import ContractChecker
+
+    checker = ContractChecker(index, contract, CHECK_COMMAND)
     for example in contract.for_side(side).examples:
         try:
-            payload = gate.read(side, example.text, contract.path, example.line)
+            payload = checker.read(side, example.text, contract.path, example.line)
         except SkillvowError as error:
             yield unreadable(error, contract.skill, "contract-example")
             continue
-        evaluation = gate.evaluate(payload, None) if side == "input" else gate.evaluate(None, payload)
-        broken = [found for found in evaluation.findings if found.code in ("schema", "hard-constraint")]
-        # A rule often restates the schema, and one wrong value is one fault.
-        for found in [found for found in broken if found.code == "schema"] or broken:
-            line = max(found.line, example.line) if found.code == "schema" else example.line
-            message = f"this valid {side} example is not: {found.message}"
-            yield finding("contract-example", contract.path, line, message, skill=contract.skill, pointer=found.pointer)
+        evaluation = checker.evaluate(payload, None) if side == "input" else checker.evaluate(None, payload)
+        for fault in _schema_faults_or_broken_rules(evaluation.findings):
+            line = max(fault.line, example.line) if fault.code == "schema" else example.line
+            message = f"this valid {side} example is not: {fault.message}"
+            yield finding("contract-example", contract.path, line, message, skill=contract.skill, pointer=fault.pointer)
+
+
+def _schema_faults_or_broken_rules(findings: list[Finding]) -> list[Finding]:
+    """A rule often restates the schema, so broken rules are reported only when the schema holds."""
+    schema_faults = [fault for fault in findings if fault.code == "schema"]
+    return schema_faults or [fault for fault in findings if fault.code == "hard-constraint"]
+
+
+def _unknown_neighbours(catalog: Catalog, contract: Contract, side: Side, non_skills: set[str]) -> Iterator[Finding]:
+    """`non_skills` are the names of the repository's commands and agents, which may be neighbours too."""
+    for name, line in contract.for_side(side).neighbours.items():
+        if catalog.resolve(name) or name in non_skills or name in BUNDLED or catalog.is_external(name):
+            continue
+        message = unknown_skill_message(catalog, _NEIGHBOUR_VERBS[side], name)
+        yield finding("unknown-skill-invoked", contract.path, line, message, skill=contract.skill, subject=name)

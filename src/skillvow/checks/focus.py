@@ -1,4 +1,4 @@
-"""Narrowing to the folder or file that the user named."""
+"""Narrowing a result to the folder or file that the user named."""
 
 from skillvow.core import paths
 from skillvow.core.findings import Finding
@@ -7,18 +7,29 @@ from skillvow.skills.model import Skill
 
 
 def focused_skills(catalog: Catalog) -> list[Skill]:
+    """The skills at or below the path. If there are none, the skill that the path is part of."""
     focus = catalog.snapshot.focus
     if not focus:
         return catalog.skills
-    holder = catalog.owner(focus)
-    inside = [s for s in catalog.skills if any(paths.within(copy.path, focus) for copy in s.copies)]
-    return inside or ([holder] if holder else [])
+    below = [skill for skill in catalog.skills if any(paths.within(copy.path, focus) for copy in skill.copies)]
+    if below:
+        return below
+    owner = catalog.owner(focus)
+    return [owner] if owner else []
 
 
 def focused_findings(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
-    """A skill that is there as a link or a mirror brings along the findings in its real folder."""
+    """The findings at or below the path, and those in the real folder of a skill that is linked or mirrored there."""
     focus = catalog.snapshot.focus
-    elsewhere = {
-        s.id for s in focused_skills(catalog) if not paths.within(focus, s.folder) and not paths.within(s.source, focus)
-    }
-    return [f for f in findings if paths.within(f.path, focus) or (f.skill in elsewhere and catalog.owner(f.path))]
+    linked_ids = {skill.id for skill in focused_skills(catalog) if _lives_elsewhere(skill, focus)}
+
+    def is_in_focus(finding: Finding) -> bool:
+        if paths.within(finding.path, focus):
+            return True
+        return finding.skill in linked_ids and catalog.owner(finding.path) is not None
+
+    return [finding for finding in findings if is_in_focus(finding)]
+
+
+def _lives_elsewhere(skill: Skill, focus: str) -> bool:
+    return not paths.within(focus, skill.folder) and not paths.within(skill.source, focus)

@@ -1,7 +1,7 @@
 """The level that a finding ends up with: the config's `[rules]`, ignore comments, and copies that no host loads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -9,58 +9,77 @@ from skillvow.core import globs, paths
 from skillvow.core.config import Config, LevelSetting
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
-from skillvow.core.rules import RULES
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
-
-def setting(config: Config, code: str, skill: str | None, *places: str) -> LevelSetting | None:
-    """What `[rules]` says. A glob names a skill's id or a path; it beats a plain setting, and the last one wins."""
-    plain = config.rules.get(code)
-    chosen = None if isinstance(plain, dict) else plain
-    for key, table in config.rules.items():
-        if isinstance(table, dict):
-            for glob, level in table.items() if key == code else [(key, table[code])] if code in table else ():
-                if (skill and globs.matches(glob, skill)) or any(globs.covers([glob], place) for place in places):
-                    chosen = level
-    return chosen
+_IGNORE_COMMENT = r"(?m)(?:<!--|#) *skillvow: *ignore +([\w, -]+?) *(?:--|$)"
+"""Such as `<!-- skillvow: ignore link-broken, host-quirk -->`. It applies to the next line."""
 
 
 def apply_levels(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
-    settled = []
-    ignores: dict[str, set[tuple[int, str]]] = {}
-    for found in findings:
-        skill = catalog.by_id.get(found.skill or "")
-        places = (found.path, skill.path) if skill else (found.path,)
-        level = setting(catalog.config, found.code, found.skill, *places) or found.level
+    """The findings at their final levels, without those that the config switches off."""
+    ignored_by_path: dict[str, dict[int, set[str]]] = {}
+    kept = []
+    for finding in findings:
+        skill = catalog.by_id.get(finding.skill or "")
+        places = [finding.path, skill.path] if skill else [finding.path]
+        level = configured_level(catalog.config, finding.code, finding.skill, places) or finding.level
         if level == "off":
             continue
-        if found.path not in ignores:
-            ignores[found.path] = _ignores(catalog.snapshot, found.path)
-        if (found.line, found.code) in ignores[found.path] or (skill and _is_spare(skill, found)):
+        if finding.path not in ignored_by_path:
+            ignored_by_path[finding.path] = _ignored_codes(catalog.snapshot, finding.path)
+        is_ignored = finding.code in ignored_by_path[finding.path].get(finding.line, ())
+        if is_ignored or (skill and _is_in_unloaded_copy(skill, finding.path)):
             level = "note"
-        settled.append(found if level == found.level else replace(found, level=level))
-    return settled
+        kept.append(finding if level == finding.level else replace(finding, level=level))
+    return kept
 
 
-def _is_spare(skill: Skill, found: Finding) -> bool:
-    """Whether the finding is in a copy that no host loads."""
-    holding = [file for file in skill.files if paths.within(found.path, file.folder)]
-    return bool(holding) and max(holding, key=lambda file: len(file.folder)).advisory
+def configured_level(config: Config, code: str, skill_id: str | None, places: list[str]) -> LevelSetting | None:
+    """What `[rules]` says about a code, for a skill and some paths.
+
+    A glob matches the skill's id or one of the paths. It beats a plain setting, and the last glob that matches wins.
+    """
+    plain_setting = config.rules.get(code)
+    level = None if isinstance(plain_setting, dict) else plain_setting
+    for glob, glob_level in _glob_settings(config, code):
+        matches_skill = bool(skill_id and globs.matches(glob, skill_id))
+        if matches_skill or any(globs.covers([glob], place) for place in places):
+            level = glob_level
+    return level
 
 
-def _ignores(snapshot: Snapshot, path: str) -> set[tuple[int, str]]:
+def _glob_settings(config: Config, code: str) -> Iterator[tuple[str, LevelSetting]]:
+    """Each glob that has a level for the code. It is written as `CODE = {GLOB = LEVEL}` or `GLOB = {CODE = LEVEL}`."""
+    for key, table in config.rules.items():
+        if not isinstance(table, dict):
+            continue
+        if key == code:
+            yield from table.items()
+        elif code in table:
+            yield key, table[code]
+
+
+def _is_in_unloaded_copy(skill: Skill, path: str) -> bool:
+    """Whether the path is in a copy of the skill that no host loads, such as a translation."""
+    enclosing = [file for file in skill.files if paths.within(path, file.folder)]
+    if not enclosing:
+        return False
+    nearest = max(enclosing, key=lambda file: len(file.folder))
+    return nearest.advisory
+
+
+def _ignored_codes(snapshot: Snapshot, path: str) -> dict[int, set[str]]:
+    """The codes that the file's ignore comments name, by the line that they apply to."""
     try:
         markdown = snapshot.markdown(path)
     except SkillvowError:
-        return set()
+        return {}
     if "skillvow:" not in markdown.text:
-        return set()
-    comments = re.finditer(r"(?:<!--|#) *skillvow: *ignore +([\w, -]+?) *(?:--|$)", markdown.text, re.MULTILINE)
-    return {
-        (markdown.line(comment.start()) + 1, code)
-        for comment in comments
-        for code in comment[1].replace(",", " ").split()
-        if code in RULES
-    }
+        return {}
+    codes: dict[int, set[str]] = {}
+    for comment in re.finditer(_IGNORE_COMMENT, markdown.text):
+        next_line = markdown.line(comment.start()) + 1
+        codes.setdefault(next_line, set()).update(comment[1].replace(",", " ").split())
+    return codes

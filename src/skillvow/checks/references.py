@@ -2,78 +2,122 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.core.markdown import Markdown
+from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent, around
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
 
 _USER_ONLY = "disable-model-invocation"
+_SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
 
 
-def unknown_skill(
-    catalog: Catalog, name: str, path: str, line: int, skill: str | None = None, verb: str = "invokes"
-) -> Finding:
-    code = "unknown-skill-mentioned" if verb == "mentions" else "unknown-skill-invoked"
-    message = f"{verb} skill '{name}', which does not exist{catalog.hint(name)}"
-    return finding(code, path, line, message, skill=skill, subject=name)
+def check(project: Project) -> Iterable[Finding]:
+    yield from _missing_from_plugins(project.catalog)
+    yield from _dangling(project.graph, _former_names(project))
+    yield from _not_invocable(project.graph)
+    yield from project.markers.findings
 
 
-def dangling(graph: ReferenceGraph, former: Collection[str]) -> Iterator[Finding]:
-    """`former` holds names that a page, the ledger or an earlier commit shows to have been skills."""
-    catalog, intent = graph.catalog, Intent(graph)
-    yield from _unshipped(catalog)
+def unknown_skill_message(catalog: Catalog, verb: str, name: str) -> str:
+    """For example: invokes skill 'triag', which does not exist; did you mean 'triage'?"""
+    return f"{verb} skill '{name}', which does not exist{catalog.hint(name)}"
+
+
+def _missing_from_plugins(catalog: Catalog) -> Iterator[Finding]:
+    """Skills that a plugin's manifest lists and its folder lacks."""
+    for plugin in catalog.plugins:
+        for entry in plugin.entries:
+            if entry.folder is not None:
+                continue
+            name = paths.name(entry.written.removesuffix("SKILL.md").rstrip("/"))
+            # `"skills": "./skills/"` is boilerplate in a plugin that has none, and names no skill.
+            if name == "skills" or catalog.is_external(name):
+                continue
+            message = f"ships {entry.written}, which does not exist"
+            line = plugin.manifest.line(*entry.where)
+            yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name)
+
+
+def _former_names(project: Project) -> set[str]:
+    """The names that a page, the ledger or the earlier commit shows to have been skills."""
+    names = set(project.site.names())
+    for entry in project.ledger.entries.values():
+        names.update(entry.skills)
+    if project.earlier:
+        names.update(project.earlier.catalog.names)
+    return names
+
+
+def _dangling(graph: ReferenceGraph, former_names: set[str]) -> Iterator[Finding]:
+    intent = Intent(graph)
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in graph.unresolved:
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
-        for reference, certain in intent.meant(name, references, name in former):
-            line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
-            caller = reference.caller.id if reference.caller else None
-            if reference.form == "path" and name in catalog.names:
-                message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
-                yield finding("unknown-skill-invoked", reference.path, line, message, skill=caller, subject=name)
-            else:
-                yield unknown_skill(catalog, name, reference.path, line, caller, "invokes" if certain else "mentions")
+        for reference, is_certain in intent.meant(name, references, name in former_names):
+            yield _dangling_finding(graph.catalog, reference, is_certain)
 
 
-def _unshipped(catalog: Catalog) -> Iterator[Finding]:
-    """`"skills": "./skills/"` is boilerplate in a plugin that has none, and names no skill."""
-    for plugin in catalog.plugins:
-        for entry in plugin.entries:
-            name = paths.name(entry.written.removesuffix("SKILL.md").rstrip("/"))
-            if entry.folder is None and name != "skills" and not catalog.is_external(name):
-                message = f"ships {entry.written}, which does not exist"
-                line = plugin.manifest.line(*entry.where)
-                yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name)
+def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) -> Finding:
+    name = reference.wanted
+    if reference.form == "path" and name in catalog.names:
+        code = "unknown-skill-invoked"
+        message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
+    elif is_certain:
+        code = "unknown-skill-invoked"
+        message = unknown_skill_message(catalog, "invokes", name)
+    else:
+        code = "unknown-skill-mentioned"
+        message = unknown_skill_message(catalog, "mentions", name)
+    line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
+    caller = reference.caller.id if reference.caller else None
+    return finding(code, reference.path, line, message, skill=caller, subject=name)
 
 
-def not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:
+def _not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:
     for target, references in graph.callers.items():
-        hosts = [host for file in target.files for host in file.hosts]
-        if not target.frontmatter.flag(_USER_ONLY) or (hosts and not any(_USER_ONLY in host.keys for host in hosts)):
+        if not _is_user_only(target):
             continue
         for reference in references:
             if reference.caller and _tells_model(graph.catalog.snapshot.markdown(reference.path), reference):
-                message = f"tells the model to invoke '{target.id}', which sets `{_USER_ONLY}`"
-                caller = reference.caller.id
                 yield finding(
-                    "skill-not-invocable", reference.path, reference.line, message, skill=caller, subject=target.id
+                    "skill-not-invocable",
+                    reference.path,
+                    reference.line,
+                    f"tells the model to invoke '{target.id}', which sets `{_USER_ONLY}`",
+                    skill=reference.caller.id,
+                    subject=target.id,
                 )
 
 
-def _tells_model(markdown: Markdown, reference: Reference) -> bool:
-    """A bare "run /x" is as often said to the user, so a slash needs a plainer verb."""
-    before, after = around(markdown, reference)
-    if reference.form == "path" or re.search(r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't", before):
+def _is_user_only(skill: Skill) -> bool:
+    """Whether the skill sets the flag, and one of its hosts obeys it. With no known host, the flag counts."""
+    if not skill.frontmatter.flag(_USER_ONLY):
         return False
-    verb = "invoke|call" if reference.form == "slash" else "invoke|call|use|run|load|follow"
-    told = (
-        reference.form == "tool"
-        or "skill tool" in before + after
-        or re.search(rf"\b(?:{verb})\b(?: the)?\W*(?:skill\W*)?$", before)
-    )
-    return bool(told) and markdown.region(reference.offset) != "block"
+    hosts = [host for file in skill.files for host in file.hosts]
+    return not hosts or any(_USER_ONLY in host.keys for host in hosts)
+
+
+def _tells_model(markdown: Markdown, reference: Reference) -> bool:
+    """Whether the reference is an order to the model, such as "invoke /deploy", outside a code block."""
+    if reference.form == "path":
+        return False
+    before, after = around(markdown, reference)
+    if re.search(_SUGGESTS_OR_DENIES, before):
+        return False
+    names_the_tool = reference.form == "tool" or "skill tool" in before + after
+    if not names_the_tool and not _follows_a_verb(reference, before):
+        return False
+    return markdown.region(reference.offset) != "block"
+
+
+def _follows_a_verb(reference: Reference, text_before: str) -> bool:
+    # "Run /deploy" is as often said to the user, so fewer verbs count before a slash.
+    verbs = "invoke|call" if reference.form == "slash" else "invoke|call|use|run|load|follow"
+    return bool(re.search(rf"\b(?:{verbs})\b(?: the)?\W*(?:skill\W*)?$", text_before))

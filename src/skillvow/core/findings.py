@@ -8,7 +8,10 @@ from msgspec import Struct
 from skillvow.core.errors import SkillvowError
 from skillvow.core.rules import RULES, Level
 
-_ORDER = {"fail": 0, "warn": 1, "note": 2}
+CHECK_COMMAND = "skillvow check"
+"""The `fix` of a finding that must be mended by hand: the command only reproduces it."""
+FIX_COMMAND = "skillvow check --fix"
+_LEVEL_ORDER = {"fail": 0, "warn": 1, "note": 2}
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -22,7 +25,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     message: str
     fix: str
     subject: str = ""
-    """What the finding is about, such as the missing skill. It outlives changes of line and wording."""
+    """What the finding is about, such as the missing skill. It stays the same when the line or message changes."""
     pointer: str | None = None
     witness: dict[str, Any] | None = None
 
@@ -40,39 +43,55 @@ def finding(
     message: str,
     *,
     skill: str | None = None,
-    fix: str = "skillvow check",
+    fix: str = CHECK_COMMAND,
     subject: str = "",
     pointer: str | None = None,
     witness: dict[str, Any] | None = None,
 ) -> Finding:
     """A finding at its code's default level."""
-    return Finding(RULES[code].level, code, skill, path, line or 1, message, fix, subject, pointer, witness)
+    return Finding(
+        level=RULES[code].level,
+        code=code,
+        skill=skill,
+        path=path,
+        line=line or 1,
+        message=message,
+        fix=fix,
+        subject=subject,
+        pointer=pointer,
+        witness=witness,
+    )
 
 
 def unreadable(error: SkillvowError, skill: str | None = None, code: str | None = None) -> Finding:
-    """The finding for a file that could not be read. `code` names a fault other than its size."""
-    chosen = code if code and error.code != "too-large" else error.code
-    return finding(chosen, error.path or "", error.line, error.message, skill=skill)
+    """The finding for a file that could not be read. `code` replaces the error's own, unless the file is too large."""
+    if code is None or error.code == "too-large":
+        code = error.code
+    return finding(code, error.path or "", error.line, error.message, skill=skill)
+
+
+def is_repairable(finding: Finding) -> bool:
+    """Whether `skillvow check --fix` repairs it."""
+    return finding.fix == FIX_COMMAND
 
 
 def ordered(findings: Iterable[Finding]) -> list[Finding]:
-    """Failures first, then by place, with repeats dropped."""
+    """Failures first, then by place. Of findings that repeat each other, the last is kept."""
+    unique = {_sort_key(finding): finding for finding in findings}
+    return [unique[key] for key in sorted(unique)]
 
-    def key(f: Finding) -> tuple[int | str, ...]:
-        # Two readers may refuse one file, each for its own limit.
-        details = (
-            ("", "", "") if f.code in ("too-large", "file-unreadable") else (f.skill or "", f.message, f.pointer or "")
-        )
-        return _ORDER[f.level], f.path, f.line, f.code, *details
 
-    unique = {key(f): f for f in findings}
-    return [unique[each] for each in sorted(unique)]
+def _sort_key(finding: Finding) -> tuple[int | str, ...]:
+    key = (_LEVEL_ORDER[finding.level], finding.path, finding.line, finding.code)
+    if finding.code in ("too-large", "file-unreadable"):
+        return key  # two readers may refuse one file with different messages, and that is one fault
+    return (*key, finding.skill or "", finding.message, finding.pointer or "")
 
 
 def summarise(findings: Iterable[Finding]) -> Summary:
-    levels = [f.level for f in findings]
-    return Summary(levels.count("fail"), levels.count("warn"), levels.count("note"))
+    levels = [finding.level for finding in findings]
+    return Summary(failures=levels.count("fail"), warnings=levels.count("warn"), notes=levels.count("note"))
 
 
 def failed(findings: Iterable[Finding]) -> bool:
-    return any(f.level == "fail" for f in findings)
+    return any(finding.level == "fail" for finding in findings)

@@ -1,4 +1,4 @@
-"""The answer to "may this be handed on?"."""
+"""The result of checking a payload or a handoff: accepted or rejected, and why."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -27,6 +27,16 @@ class Verdict(Struct, frozen=True, tag_field="schema", tag="skillvow.verdict.v1"
 def decide(
     data: Any, findings: Iterable[Finding], unchecked: Iterable[Unchecked], strict: bool = False, *remarks: str
 ) -> Verdict:
-    found, open_ = ordered(findings), list(dict.fromkeys(unchecked))
-    rejected = failed(found) or (strict and bool(open_))
-    return Verdict("rejected" if rejected else "accepted", not open_, data, found, open_, list(remarks))
+    """Reject on any failure. With `strict`, also reject while anything is unchecked."""
+    findings = ordered(findings)
+    unchecked = list(dict.fromkeys(unchecked))
+    is_complete = not unchecked
+    is_rejected = failed(findings) or (strict and not is_complete)
+    return Verdict(
+        verdict="rejected" if is_rejected else "accepted",
+        complete=is_complete,
+        data=data,
+        findings=findings,
+        unchecked=unchecked,
+        remarks=list(remarks),
+    )

@@ -1,64 +1,95 @@
-"""The pull-request view: what a change adds, breaks and affects."""
+"""`verify --since`: what a change adds, breaks and affects."""
 
 from collections.abc import Hashable
 from functools import partial
 
-from skillvow.core import paths
+from msgspec.structs import replace
+
+from skillvow.checks.finalise import select_reported
+from skillvow.core import history, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.multisets import keyed, unmatched
 from skillvow.project import Project
-from skillvow.skills.model import Skill
-from skillvow.standing.model import AffectedSkill, ChangeSummary, Invocation, SkillStanding, StandingChange
+from skillvow.standing.facts import invocation
+from skillvow.standing.model import AffectedSkill, ChangeSummary, SkillStanding, StandingChange, VerifyResult
+from skillvow.standing.result import verify_result
+from skillvow.standing.verdict import derive_standings
 
 
-def _identity(project: Project, found: Finding) -> Hashable:
-    """What a finding is, whatever its line, and wherever its skill's folder has moved to."""
-    skill = project.catalog.by_id.get(found.skill or "")
-    inside = skill and skill.folder and paths.within(found.path, skill.folder)
-    return (
-        found.level,
-        found.code,
-        found.skill,
-        found.path[len(skill.folder) :] if skill and inside else found.path,
-        found.subject,
-    )
+def verify_since(project: Project, ref: str, *, baseline: bool) -> VerifyResult:
+    """The standings of today, with only the findings that the commit `ref` did not have."""
+    with project.since(ref) as earlier:
+        before = derive_standings(earlier)
+        after = derive_standings(project)
+        changes = _summarise_changes(ref, earlier, before.skills, project, after.skills)
+        # Today's baseline and path apply to both sides, so that the two can be compared.
+        findings_before = select_reported(project.catalog, before.findings, baseline=baseline)
+        findings_after = select_reported(project.catalog, after.findings, baseline=baseline)
+        new_findings = _new_findings(earlier, findings_before, project, findings_after)
+    return replace(verify_result(project, after.skills, new_findings), changes=changes)
 
 
-def _with_text(project: Project, found: Finding) -> Hashable:
+def _new_findings(earlier: Project, before: list[Finding], project: Project, after: list[Finding]) -> list[Finding]:
+    """Pair off the findings of both sides, and return what is left of `after`.
+
+    Findings on lines with the same text are paired first. So if a file had one dead link to `a.md` and now has two,
+    the one on the new line is reported.
+    """
+    for key in (_identity_and_line_text, _identity):
+        before, after = unmatched(keyed(before, partial(key, earlier)), keyed(after, partial(key, project)))
+    return after
+
+
+def _identity(project: Project, finding: Finding) -> Hashable:
+    """What stays the same about a finding when its line moves, or its skill's folder does."""
+    skill = project.catalog.by_id.get(finding.skill or "")
+    path = finding.path
+    if skill and skill.folder and paths.within(path, skill.folder):
+        path = path.removeprefix(skill.folder)
+    return finding.level, finding.code, finding.skill, path, finding.subject
+
+
+def _identity_and_line_text(project: Project, finding: Finding) -> Hashable:
+    identity = _identity(project, finding)
     try:
-        return _identity(project, found), project.snapshot.markdown(found.path).line_text(found.line)
+        return identity, project.snapshot.markdown(finding.path).line_text(finding.line)
     except SkillvowError:
-        return _identity(project, found)
+        return identity
 
 
-def new_findings(before: Project, old: list[Finding], after: Project, now: list[Finding]) -> list[Finding]:
-    """Of several alike in one file, those on a line that was already there are the old ones."""
-    for key in (_with_text, _identity):
-        old, now = unmatched(keyed(old, partial(key, before)), keyed(now, partial(key, after)))
-    return now
-
-
-def changes_of(
-    ref: str, changed: list[str], before: Project, old: list[SkillStanding], after: Project, now: list[SkillStanding]
+def _summarise_changes(
+    ref: str, earlier: Project, rows_before: list[SkillStanding], project: Project, rows_after: list[SkillStanding]
 ) -> ChangeSummary:
-    was, is_now = ({row.id: row.standing for row in rows} for rows in (old, now))
-    removed = sorted(was.keys() - is_now.keys())
-    edited = {skill.id for path in changed for project in (before, after) if (skill := project.catalog.owner(path))}
-    affected = [
-        AffectedSkill(name, _callers(after, after.catalog.by_id[name]))
-        for name in sorted(edited & was.keys() & is_now.keys())
-    ]
-    affected += [AffectedSkill(name, _callers(before, before.catalog.by_id[name])) for name in removed]
-    shifts = [
-        StandingChange(name, was[name], standing)
-        for name, standing in is_now.items()
-        if was.get(name, standing) != standing
+    before = {row.id: row.standing for row in rows_before}
+    after = {row.id: row.standing for row in rows_after}
+    changed_paths = history.changed_since(project.snapshot.root, ref)
+    touched = _owner_ids(earlier, changed_paths) | _owner_ids(project, changed_paths)
+    edited = sorted(touched & before.keys() & after.keys())
+    removed = sorted(before.keys() - after.keys())
+    standing_changes = [
+        StandingChange(skill_id, before[skill_id], standing)
+        for skill_id, standing in after.items()
+        if skill_id in before and before[skill_id] != standing
     ]
     return ChangeSummary(
-        ref, sorted(is_now.keys() - was.keys()), removed, shifts, [each for each in affected if each.callers]
+        since=ref,
+        added=sorted(after.keys() - before.keys()),
+        removed=removed,
+        standings=standing_changes,
+        affected=_with_callers(project, edited) + _with_callers(earlier, removed),
     )
 
 
-def _callers(project: Project, skill: Skill) -> list[Invocation]:
-    return [Invocation(r.path, r.line, r.text) for r in project.graph.callers.get(skill, [])]
+def _owner_ids(project: Project, file_paths: list[str]) -> set[str]:
+    owners = (project.catalog.owner(path) for path in file_paths)
+    return {owner.id for owner in owners if owner}
+
+
+def _with_callers(project: Project, skill_ids: list[str]) -> list[AffectedSkill]:
+    """Those of the skills that something references, with the references."""
+    affected = []
+    for skill_id in skill_ids:
+        if references := project.graph.callers.get(project.catalog.by_id[skill_id]):
+            affected.append(AffectedSkill(skill_id, [invocation(reference) for reference in references]))
+    return affected

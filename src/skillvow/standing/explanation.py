@@ -2,16 +2,19 @@
 
 from msgspec import Struct
 
+from skillvow.checks.finalise import select_reported
 from skillvow.core.findings import Finding
-from skillvow.core.rules import Level
+from skillvow.core.rules import RULES, Level
 from skillvow.project import Project
+from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.skills.model import Skill
 from skillvow.standing.model import SkillStanding
+from skillvow.standing.verdict import derive_standings
 
 
 class Call(Struct, frozen=True):
     skill: str | None
-    """The skill at the other end, or None for an invocation surface."""
+    """The skill at the other end, or None for a file such as AGENTS.md."""
     path: str
     line: int
     reference: str
@@ -33,14 +36,36 @@ class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rul
     remedy: str
 
 
-def explain_skill(project: Project, skill: Skill, row: SkillStanding, findings: list[Finding]) -> SkillExplanation:
-    by_target = project.graph.callers
-    callers = [Call(r.caller.id if r.caller else None, r.path, r.line, r.text) for r in by_target.get(skill, [])]
-    calls = [
-        Call(target.id, r.path, r.line, r.text)
-        for target in sorted(project.graph.calls.get(skill, ()), key=lambda target: target.id)
-        for r in by_target[target]
-        if r.caller is skill
-    ]
-    own = [finding for finding in findings if finding.skill == skill.id]
-    return SkillExplanation(row, skill.description, [copy.path for copy in skill.copies], callers, calls, own)
+def explain_rule(code: str) -> RuleExplanation:
+    rule = RULES[code]
+    return RuleExplanation(code=code, level=rule.level, meaning=rule.meaning, remedy=rule.remedy)
+
+
+def explain_skill(project: Project, skill: Skill) -> SkillExplanation:
+    standings = derive_standings(project)
+    findings = select_reported(project.catalog, standings.findings, focus=False)
+    return SkillExplanation(
+        skill=next(row for row in standings.skills if row.id == skill.id),
+        description=skill.description,
+        copies=[copy.path for copy in skill.copies],
+        callers=_calls_to(project.graph, skill),
+        calls=_calls_from(project.graph, skill),
+        findings=[finding for finding in findings if finding.skill == skill.id],
+    )
+
+
+def _calls_to(graph: ReferenceGraph, skill: Skill) -> list[Call]:
+    return [_call(reference.caller, reference) for reference in graph.callers.get(skill, [])]
+
+
+def _calls_from(graph: ReferenceGraph, skill: Skill) -> list[Call]:
+    calls = []
+    for target in sorted(graph.calls.get(skill, ()), key=lambda target: target.id):
+        for reference in graph.callers[target]:
+            if reference.caller is skill:
+                calls.append(_call(target, reference))
+    return calls
+
+
+def _call(other_skill: Skill | None, reference: Reference) -> Call:
+    return Call(other_skill.id if other_skill else None, reference.path, reference.line, reference.text)

@@ -11,7 +11,7 @@ Standing = Literal["proven", "partial", "orphan", "invalid", "not_required"]
 
 
 class TestState(Struct, frozen=True, omit_defaults=True):
-    __test__ = False  # not a test, whatever pytest makes of the name
+    __test__ = False  # stops pytest from collecting it because of its name
 
     path: str
     state: EvidenceState
@@ -20,7 +20,7 @@ class TestState(Struct, frozen=True, omit_defaults=True):
 
 
 class TestedFact(Struct, frozen=True):
-    __test__ = False  # not a test, whatever pytest makes of the name
+    __test__ = False  # stops pytest from collecting it because of its name
 
     state: EvidenceState
     tests: list[TestState]
@@ -67,7 +67,7 @@ class StandingChange(Struct, frozen=True):
 
 class AffectedSkill(Struct, frozen=True):
     skill: str
-    """One that was edited or removed."""
+    """The id of a skill that was edited or removed."""
     callers: list[Invocation]
 
 
@@ -86,4 +86,4 @@ class VerifyResult(Struct, frozen=True, tag_field="schema", tag="skillvow.verify
     adopted: bool
     """Whether the repository has a config or a baseline."""
     changes: ChangeSummary | None = None
-    """Set for `--since`, and `findings` are then only the new ones."""
+    """Set under `--since`, where `findings` holds only the new ones."""

@@ -1,0 +1,63 @@
+"""The one way from the findings that were raised to the findings that a command reports.
+
+Every command calls `finalise`. `check` and `verify` then call `select_reported`. The two are separate because a
+standing is derived in between: a skill stays `invalid` when the baseline accepts its failure.
+"""
+
+from collections.abc import Iterable
+
+from skillvow.checks import baseline as baselines
+from skillvow.checks.focus import focused_findings
+from skillvow.checks.levels import apply_levels
+from skillvow.core.findings import Finding, ordered
+from skillvow.skills.catalog import Catalog
+
+_LINK_CODES = ("link-broken", "link-unresolved")
+_UNKNOWN_SKILL_CODES = ("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-skill-in-test")
+
+
+def finalise(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for each fault, at the level that `[rules]` and ignore comments give it, in order."""
+    return ordered(apply_levels(catalog, _without_overlaps(list(findings))))
+
+
+def select_reported(
+    catalog: Catalog, findings: Iterable[Finding], *, baseline: bool = True, focus: bool = True
+) -> list[Finding]:
+    """Put finalised findings in one order, and keep what the user asked to see.
+
+    With `baseline`, an accepted failure becomes a note. With `focus`, only findings at the user's path are kept.
+    """
+    selected = ordered(findings)
+    if baseline:
+        selected = baselines.apply(baselines.read(catalog.snapshot), selected)
+    if focus:
+        selected = focused_findings(catalog, selected)
+    return selected
+
+
+def _without_overlaps(findings: list[Finding]) -> list[Finding]:
+    """Where a line invokes a missing skill, do not also report a dead link to it or a mention of it."""
+    invocations = {
+        (finding.path, finding.line, finding.subject): finding
+        for finding in findings
+        if finding.code == "unknown-skill-invoked"
+    }
+    kept = []
+    for finding in findings:
+        invocation = None
+        if (name := _missing_skill(finding)) is not None:
+            invocation = invocations.get((finding.path, finding.line, name))
+        if invocation is None or invocation is finding:
+            kept.append(finding)
+    return kept
+
+
+def _missing_skill(finding: Finding) -> str | None:
+    """The skill that the finding says is missing, such as `triage` for a dead link to `../triage/SKILL.md`."""
+    if finding.code in _UNKNOWN_SKILL_CODES:
+        return finding.subject
+    if finding.code in _LINK_CODES and "/SKILL.md" in finding.subject:
+        folder = finding.subject.partition("/SKILL.md")[0]
+        return folder.rpartition("/")[2]
+    return None

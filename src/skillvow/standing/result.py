@@ -1,0 +1,73 @@
+"""The result of `verify`, and the command that the user should run next."""
+
+from msgspec import Struct
+
+from skillvow.checks import baseline
+from skillvow.checks.focus import focused_skills
+from skillvow.core.config import Config
+from skillvow.core.config_reader import CONFIG
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, is_repairable, summarise
+from skillvow.core.text import count
+from skillvow.project import Project
+from skillvow.standing.model import SkillStanding, VerifyResult
+from skillvow.standing.verdict import DEBTS
+
+
+class FindingKinds(Struct, frozen=True):
+    faults: list[Finding]
+    debts: list[Finding]
+    notes: list[Finding]
+
+
+class NextCommand(Struct, frozen=True):
+    command: str
+    reason: str
+
+
+def verify_result(project: Project, rows: list[SkillStanding], reported: list[Finding]) -> VerifyResult:
+    focused_ids = {skill.id for skill in focused_skills(project.catalog)}
+    return VerifyResult(
+        skills=[row for row in rows if row.id in focused_ids],
+        findings=reported,
+        summary=summarise(reported),
+        adopted=_is_adopted(project),
+    )
+
+
+def _is_adopted(project: Project) -> bool:
+    has_settings = project.config != Config()  # they may be in pyproject.toml
+    return has_settings or project.snapshot.is_file(CONFIG) or project.snapshot.is_file(baseline.PATH)
+
+
+def split_by_kind(findings: list[Finding]) -> FindingKinds:
+    kinds = FindingKinds(faults=[], debts=[], notes=[])
+    for finding in findings:
+        if finding.level == "note":
+            kinds.notes.append(finding)
+        elif finding.code in DEBTS:
+            kinds.debts.append(finding)
+        else:
+            kinds.faults.append(finding)
+    return kinds
+
+
+def next_command(result: VerifyResult) -> NextCommand | None:
+    """The most useful command to run now, or None when there is no failure or warning."""
+    kinds = split_by_kind(result.findings)
+    if not kinds.faults and not kinds.debts:
+        return None
+    if repairable := sum(is_repairable(fault) for fault in kinds.faults):
+        return NextCommand(FIX_COMMAND, f"repairs {count(repairable, 'fault')}")
+    if _needs_init(result, kinds.debts):
+        return NextCommand("skillvow init", "accepts today's failures and adds a CI gate for new ones")
+    findings = kinds.faults + kinds.debts
+    first = next((finding for finding in findings if finding.level == "fail"), findings[0])
+    if first.fix == CHECK_COMMAND:
+        return NextCommand(f"skillvow explain {first.code}", "says how to settle it")
+    return NextCommand(first.fix, f"for {first.code}")
+
+
+def _needs_init(result: VerifyResult, debts: list[Finding]) -> bool:
+    if result.adopted or result.changes:
+        return False
+    return result.summary.failures > 0 or any(debt.code == "unenforced" for debt in debts)
