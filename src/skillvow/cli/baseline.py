@@ -17,5 +17,5 @@ def command(path: str, add: bool, form: str) -> None:
     Example:
       skillvow baseline
     """
-    done = baseline(path, add=add)
-    show(done, form, baseline_lines(done))
+    result = baseline(path, add=add)
+    show(result, form, baseline_lines(result))

@@ -9,10 +9,10 @@ from skillvow.reports.standing_text import check_lines
 @click.command("check")
 @click.argument("path", default=".", type=click.Path(readable=False))
 @click.option("--fix", is_flag=True, help="Repair what has one right answer: quoting, a BOM, the file name's case.")
-@click.option("--all", "everything", is_flag=True, help="List notes too.")
+@click.option("--all", "show_all", is_flag=True, help="List notes too.")
 @click.option("--no-baseline", is_flag=True, help="Report accepted failures as failures.")
 @format_option(*WITH_FINDINGS)
-def command(path: str, fix: bool, everything: bool, no_baseline: bool, form: str) -> None:
+def command(path: str, fix: bool, show_all: bool, no_baseline: bool, form: str) -> None:
     """Find faults in the files, dangling references among them.
 
     PATH is a repository, a folder in one, or one file.
@@ -21,5 +21,5 @@ def command(path: str, fix: bool, everything: bool, no_baseline: bool, form: str
     Example:
       skillvow check --fix .claude/skills
     """
-    checked = check(path, fix=fix, baseline=not no_baseline)
-    show(checked, form, check_lines(checked, everything))
+    result = check(path, fix=fix, baseline=not no_baseline)
+    show(result, form, check_lines(result, show_all))

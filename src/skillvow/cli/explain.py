@@ -4,7 +4,7 @@ from skillvow.api.explain import explain
 from skillvow.cli.completion import skills_and_codes
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
-from skillvow.reports.standing_text import rule_lines, skill_lines
+from skillvow.reports.explanation_text import rule_lines, skill_lines
 from skillvow.standing.explanation import RuleExplanation
 
 
@@ -19,6 +19,6 @@ def command(subject: str, form: str) -> None:
       skillvow explain triage
       skillvow explain link-broken
     """
-    explained = explain(subject)
-    lines = rule_lines(explained) if isinstance(explained, RuleExplanation) else skill_lines(explained)
-    show(explained, form, lines, failure=False)
+    result = explain(subject)
+    lines = rule_lines(result) if isinstance(result, RuleExplanation) else skill_lines(result)
+    show(result, form, lines, failure=False)

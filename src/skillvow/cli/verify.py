@@ -8,11 +8,11 @@ from skillvow.reports.standing_text import verify_lines
 
 @click.command("verify")
 @click.argument("path", default=".", type=click.Path(readable=False))
-@click.option("--all", "everything", is_flag=True, help="List every finding and every skill, unfolded.")
+@click.option("--all", "show_all", is_flag=True, help="List every finding and every skill, unfolded.")
 @click.option("--no-baseline", is_flag=True, help="Report accepted failures as failures.")
 @click.option("--since", metavar="REF", help="The pull-request view: only what is new since REF.")
 @format_option("markdown", *WITH_FINDINGS)
-def command(path: str, everything: bool, no_baseline: bool, since: str | None, form: str) -> None:
+def command(path: str, show_all: bool, no_baseline: bool, since: str | None, form: str) -> None:
     """Check the files, and derive each skill's standing.
 
     It needs no config, and runs nothing that the repository says.
@@ -22,9 +22,11 @@ def command(path: str, everything: bool, no_baseline: bool, since: str | None, f
       skillvow verify
       skillvow verify --since origin/main --format markdown
     """
-    verified = verify(path, since=since, baseline=not no_baseline)
+    result = verify(path, since=since, baseline=not no_baseline)
     if form == "markdown":
         from skillvow.reports.markdown import summary_lines
 
-        show(verified, form, summary_lines(verified))
-    show(verified, form, verify_lines(verified, everything))
+        lines = summary_lines(result)
+    else:
+        lines = verify_lines(result, show_all)
+    show(result, form, lines)

@@ -10,13 +10,14 @@ _COMMANDS = {"fail": "error", "warn": "warning", "note": "notice"}
 
 def annotations(findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
-        place = f"file={_property(finding.path)},line={finding.line},title={_property(finding.code)}"
-        yield f"::{_COMMANDS[finding.level]} {place}::{_data(f'{finding.message} ({finding.fix})')}"
+        properties = f"file={_escape_property(finding.path)},line={finding.line},title={_escape_property(finding.code)}"
+        message = _escape_data(f"{finding.message} ({finding.fix})")
+        yield f"::{_COMMANDS[finding.level]} {properties}::{message}"
 
 
-def _data(text: str) -> str:
+def _escape_data(text: str) -> str:
     return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return _escape_data(text).replace(":", "%3A").replace(",", "%2C")

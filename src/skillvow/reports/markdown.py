@@ -5,35 +5,70 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skillvow.core.text import count, join_some, markdown_text
 from skillvow.reports.terminal import totals
-from skillvow.standing.model import VerifyResult
+from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 
-_MOST_ROWS = 100
-
-
-def _table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    if listed := list(rows):
-        yield from ("", f"### {title}", "", f"| {' | '.join(columns)} |", "|---" * len(columns) + "|")
-        # A zero-width space keeps an `@name` in a repository's text from notifying anyone.
-        cells = ([markdown_text(cell).replace("@", "@&#8203;") for cell in row] for row in listed[:_MOST_ROWS])
-        yield from (f"| {' | '.join(row)} |" for row in cells)
-        yield from ("", f"And {len(listed) - _MOST_ROWS:,} more.") if len(listed) > _MOST_ROWS else ()
+_MAX_ROWS = 100
 
 
-def summary_lines(verified: VerifyResult) -> Iterator[str]:
-    changes = verified.changes
-    standings = ", ".join(
-        f"{number} {name}" for name, number in Counter(s.standing for s in verified.skills).most_common()
-    )
-    yield f"## skillvow: {totals(verified.summary)}" + (f" since {markdown_text(changes.since)}" if changes else "")
-    yield from ("", markdown_text(f"{count(len(verified.skills), 'skill')}{standings and ': '}{standings}."))
-    found = ((f.level, f"{f.path}:{f.line}", f.message, f.code) for f in verified.findings if f.level != "note")
-    yield from _table("New findings" if changes else "Findings", ("Level", "Place", "Message", "Code"), found)
+def summary_lines(result: VerifyResult) -> Iterator[str]:
+    changes = result.changes
+    heading = f"## skillvow: {totals(result.summary)}"
     if changes:
-        shifts = [(name, "added") for name in changes.added] + [(name, "removed") for name in changes.removed]
-        shifts += [(shift.id, f"{shift.before} → {shift.after}") for shift in changes.standings]
-        yield from _table("Skills", ("Skill", "Change"), shifts)
-        callers = (
-            (each.skill, join_some(dict.fromkeys(caller.path for caller in each.callers), 10))
-            for each in changes.affected
-        )
-        yield from _table("Callers that this affects", ("Skill", "Called from"), callers)
+        heading += f" since {markdown_text(changes.since)}"
+    yield heading
+    yield ""
+    yield markdown_text(_standings_sentence(result.skills))
+    rows = [
+        (finding.level, f"{finding.path}:{finding.line}", finding.message, finding.code)
+        for finding in result.findings
+        if finding.level != "note"
+    ]
+    yield from _table("New findings" if changes else "Findings", ("Level", "Place", "Message", "Code"), rows)
+    if changes:
+        yield from _change_tables(changes)
+
+
+def _standings_sentence(skills: list[SkillStanding]) -> str:
+    """Such as "3 skills: 2 proven, 1 orphan"."""
+    total = count(len(skills), "skill")
+    if not skills:
+        return f"{total}."
+    counts = Counter(skill.standing for skill in skills)
+    standings = ", ".join(f"{number} {standing}" for standing, number in counts.most_common())
+    return f"{total}: {standings}."
+
+
+def _change_tables(changes: ChangeSummary) -> Iterator[str]:
+    skill_rows = [(skill_id, "added") for skill_id in changes.added]
+    skill_rows += [(skill_id, "removed") for skill_id in changes.removed]
+    skill_rows += [(change.id, f"{change.before} → {change.after}") for change in changes.standings]
+    yield from _table("Skills", ("Skill", "Change"), skill_rows)
+    caller_rows = []
+    for affected in changes.affected:
+        caller_paths = dict.fromkeys(caller.path for caller in affected.callers)
+        caller_rows.append((affected.skill, join_some(caller_paths, 10)))
+    yield from _table("Callers that this affects", ("Skill", "Called from"), caller_rows)
+
+
+def _table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    if not rows:
+        return
+    yield ""
+    yield f"### {title}"
+    yield ""
+    yield _row(columns)
+    yield "|---" * len(columns) + "|"
+    for row in rows[:_MAX_ROWS]:
+        yield _row(_escape(cell) for cell in row)
+    if len(rows) > _MAX_ROWS:
+        yield ""
+        yield f"And {len(rows) - _MAX_ROWS:,} more."
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _escape(cell: str) -> str:
+    # A zero-width space keeps an `@name` in a repository's text from notifying anyone.
+    return markdown_text(cell).replace("@", "@&#8203;")

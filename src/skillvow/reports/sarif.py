@@ -11,33 +11,35 @@ _LEVELS = {"fail": "error", "warn": "warning", "note": "note"}
 
 def sarif(findings: list[Finding], version: str) -> dict[str, Any]:
     codes = sorted({finding.code for finding in findings})
-    rules = [
-        {
-            "id": code,
-            "shortDescription": {"text": RULES[code].meaning},
-            "help": {"text": RULES[code].remedy},
-            "defaultConfiguration": {"level": _LEVELS[RULES[code].level]},
-        }
-        for code in codes
-    ]
-    driver = {"name": "skillvow", "version": version, "rules": rules}
+    driver = {"name": "skillvow", "version": version, "rules": [_rule(code) for code in codes]}
+    results = [_result(finding, codes.index(finding.code)) for finding in findings]
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": [_result(f, codes.index(f.code)) for f in findings]}],
+        "runs": [{"tool": {"driver": driver}, "results": results}],
     }
 
 
-def _result(finding: Finding, rule: int) -> dict[str, Any]:
-    place = {
+def _rule(code: str) -> dict[str, Any]:
+    rule = RULES[code]
+    return {
+        "id": code,
+        "shortDescription": {"text": rule.meaning},
+        "help": {"text": rule.remedy},
+        "defaultConfiguration": {"level": _LEVELS[rule.level]},
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+    location = {
         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
         "region": {"startLine": finding.line},
     }
     return {
         "ruleId": finding.code,
-        "ruleIndex": rule,
+        "ruleIndex": rule_index,
         "level": _LEVELS[finding.level],
         "message": {"text": finding.message.replace("[", "\\[").replace("]", "\\]")},  # SARIF reads [a](b) as a link
-        "locations": [{"physicalLocation": place}],
+        "locations": [{"physicalLocation": location}],
         "properties": {"skill": finding.skill, "fix": finding.fix},
     }

@@ -1,163 +1,135 @@
-"""`check`, `verify` and `explain` as text."""
+"""`check` and `verify` as text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillvow.checks.audit import CheckResult
-from skillvow.checks.skill_files import FIX
-from skillvow.core.findings import Finding
-from skillvow.core.text import count, join_some, one_line, printable
+from skillvow.core.findings import FIX_COMMAND, Finding, is_repairable
+from skillvow.core.text import count, join_some, printable
 from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
-from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
+from skillvow.standing.result import next_command, split_by_kind
 from skillvow.standing.verdict import DEBTS
 
-_FAULT_LINES = 16
-_TABLE_ROWS = 10
+_MAX_FAULT_LINES = 16
+_MAX_TABLE_ROWS = 10
 
 
-def check_lines(checked: CheckResult, everything: bool) -> Iterator[str]:
-    yield from (f"repaired {printable(path)}" for path in checked.repaired)
-    yield from finding_lines(checked.findings, everything)
-    yield f"{count(len(checked.skills), 'skill')}: {totals(checked.summary)}"
-    if not checked.repaired and (fixable := sum(f.fix == FIX and f.level != "note" for f in checked.findings)):
-        yield next_line(FIX, f"repairs {fixable} of them")
+def check_lines(result: CheckResult, show_all: bool) -> Iterator[str]:
+    for path in result.repaired:
+        yield f"repaired {printable(path)}"
+    yield from finding_lines(result.findings, show_all)
+    yield f"{count(len(result.skills), 'skill')}: {totals(result.summary)}"
+    repairable = [finding for finding in result.findings if is_repairable(finding) and finding.level != "note"]
+    if repairable and not result.repaired:
+        yield next_line(FIX_COMMAND, f"repairs {len(repairable)} of them")
 
 
-def verify_lines(verified: VerifyResult, everything: bool) -> Iterator[str]:
-    """One screen: totals, real faults, debts folded to a line each, and the next command."""
-    if not verified.skills and not verified.findings and not verified.changes:
+def verify_lines(result: VerifyResult, show_all: bool) -> Iterator[str]:
+    """One screen: totals, faults, a line for each kind of debt, and the next command."""
+    changes = result.changes
+    if not result.skills and not result.findings and not changes:
         yield "0 skills: there is no SKILL.md here."
         yield next_line("skillvow verify PATH", "a repository that has some")
         return
-    changes = verified.changes
-    since = printable(f" since {changes.since}") if changes else ""
-    standings = Counter(skill.standing for skill in verified.skills)
-    listed = ", ".join(f"{number} {status(standing)}" for standing, number in standings.most_common())
-    yield f"{paint(count(len(verified.skills), 'skill'), 'bold')}: {listed or 'none here'}. {totals(verified.summary)}{since}."
-    open_ = [finding for finding in verified.findings if finding.level != "note"]
-    faults, debts = [f for f in open_ if f.code not in DEBTS], [f for f in open_ if f.code in DEBTS]
-    notes = [finding for finding in verified.findings if finding.level == "note"]
-    sections = (
-        ("Faults", list(finding_lines(faults) if everything or changes else _some_faults(faults))),
-        ("Debts", list(finding_lines(debts) if everything else _folded_debts(debts))),
-        ("", list(finding_lines(notes, everything))),
-        ("Changes", list(_change_lines(changes)) if changes else []),
-        (
-            "",
-            list(_table(verified.skills))
-            if everything or (len(verified.skills) <= _TABLE_ROWS and not changes)
-            else [],
-        ),
-    )
-    for title, lines in sections:
-        if lines:
-            yield from ("", paint(title, "bold")) if title else ("",)
-            yield from lines
-    if open_:
+    yield _headline(result)
+    kinds = split_by_kind(result.findings)
+    fault_lines = finding_lines(kinds.faults) if show_all or changes else _folded_faults(kinds.faults)
+    yield from section(fault_lines, "Faults")
+    debt_lines = finding_lines(kinds.debts) if show_all else _folded_debts(kinds.debts)
+    yield from section(debt_lines, "Debts")
+    yield from section(finding_lines(kinds.notes, show_all))
+    if changes:
+        yield from section(_change_lines(changes), "Changes")
+    if show_all or (not changes and len(result.skills) <= _MAX_TABLE_ROWS):
+        yield from section(_standing_table(result.skills))
+    if suggestion := next_command(result):
         yield ""
-        yield _next(verified, faults, debts)
+        yield next_line(suggestion.command, suggestion.reason)
 
 
-def _change_lines(changes: ChangeSummary) -> Iterator[str]:
-    yield from (printable(f"added   {name}") for name in changes.added)
-    yield from (printable(f"removed {name}") for name in changes.removed)
-    yield from (f"{printable(shift.id)}: {status(shift.before)} → {status(shift.after)}" for shift in changes.standings)
-    for each in changes.affected:
-        yield printable(
-            f"{each.skill} is called from {join_some(dict.fromkeys(caller.path for caller in each.callers))}"
-        )
+def section(lines: Iterable[str], title: str | None = None) -> Iterator[str]:
+    """The lines after a blank one and their title. Nothing if there are no lines."""
+    lines = list(lines)
+    if not lines:
+        return
+    yield ""
+    if title:
+        yield paint(title, "bold")
+    yield from lines
 
 
-def _some_faults(faults: list[Finding]) -> Iterator[str]:
-    """A few of each kind, so that one common fault does not push a rare one off the screen."""
-    kinds: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-    for finding in faults:
-        kinds[finding.level, finding.code].append(finding)
-    each = len(faults) if len(faults) <= _FAULT_LINES else max(_FAULT_LINES // len(kinds) - 1, 1)
-    for group in kinds.values():
-        shown = group if len(group) <= each + 1 else group[:each]
-        yield from (finding_line(fitted(finding)) for finding in shown)
-        if rest := group[len(shown) :]:
-            where = count(len({finding.path for finding in rest}), "file")
-            yield paint(f"     and {len(rest):,} more {rest[0].code} in {where}", "dim")
-    if len(faults) > _FAULT_LINES:
+def yes_or_no(ok: bool, width: int = 0) -> str:
+    return status("yes" if ok else "no", width)
+
+
+def _headline(result: VerifyResult) -> str:
+    skills = paint(count(len(result.skills), "skill"), "bold")
+    counts = Counter(skill.standing for skill in result.skills)
+    standings = ", ".join(f"{number} {status(standing)}" for standing, number in counts.most_common())
+    since = printable(f" since {result.changes.since}") if result.changes else ""
+    return f"{skills}: {standings or 'none here'}. {totals(result.summary)}{since}."
+
+
+def _by_level_and_code(findings: list[Finding]) -> list[list[Finding]]:
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.level, finding.code].append(finding)
+    return list(groups.values())
+
+
+def _folded_faults(faults: list[Finding]) -> Iterator[str]:
+    """A few of each code, so that one common fault does not push a rare one off the screen."""
+    groups = _by_level_and_code(faults)
+    all_fit = len(faults) <= _MAX_FAULT_LINES
+    per_group = len(faults) if all_fit else max(_MAX_FAULT_LINES // len(groups) - 1, 1)
+    for group in groups:
+        # One more fault takes no more room than the line "and 1 more".
+        shown = group if len(group) <= per_group + 1 else group[:per_group]
+        for fault in shown:
+            yield finding_line(fitted(fault))
+        if hidden := group[len(shown) :]:
+            files = count(len({fault.path for fault in hidden}), "file")
+            yield paint(f"     and {len(hidden):,} more {hidden[0].code} in {files}", "dim")
+    if not all_fit:
         yield paint("     `skillvow check` lists every fault; `skillvow explain CODE` says what one means", "dim")
 
 
 def _folded_debts(debts: list[Finding]) -> Iterator[str]:
-    for level, code in sorted({(f.level, f.code) for f in debts}, key=lambda kind: (kind[0], DEBTS.index(kind[1]))):
-        group = [finding for finding in debts if (finding.level, finding.code) == (level, code)]
-        names = join_some(sorted(finding.skill or "" for finding in group))
-        detail = f"{names}: {group[0].message}" if len(group) == 1 else f"{count(len(group), 'skill')}: {names}"
-        yield f"{status(level)} {code:<13}{printable(detail)}"
+    """One line for each code, with the skills that it applies to."""
+    groups = _by_level_and_code(debts)
+    groups.sort(key=lambda group: (group[0].level, DEBTS.index(group[0].code)))
+    for group in groups:
+        first = group[0]
+        names = join_some(sorted(debt.skill or "" for debt in group))
+        detail = f"{names}: {first.message}" if len(group) == 1 else f"{count(len(group), 'skill')}: {names}"
+        yield f"{status(first.level)} {first.code:<13}{printable(detail)}"
 
 
-def _table(skills: list[SkillStanding]) -> Iterator[str]:
-    width = max((len(printable(skill.id)) for skill in skills), default=0) + 2
-    if skills:
-        yield paint(f"{'skill':<{max(width, 7)}}standing      tested      documented  enforced  used", "dim")
+def _change_lines(changes: ChangeSummary) -> Iterator[str]:
+    for skill_id in changes.added:
+        yield printable(f"added   {skill_id}")
+    for skill_id in changes.removed:
+        yield printable(f"removed {skill_id}")
+    for change in changes.standings:
+        yield f"{printable(change.id)}: {status(change.before)} → {status(change.after)}"
+    for affected in changes.affected:
+        caller_paths = dict.fromkeys(caller.path for caller in affected.callers)
+        yield printable(f"{affected.skill} is called from {join_some(caller_paths)}")
+
+
+def _standing_table(skills: list[SkillStanding]) -> Iterator[str]:
+    if not skills:
+        return
+    width = max(len("skill"), *(len(printable(skill.id)) for skill in skills)) + 2
+    yield paint("skill".ljust(width) + "standing      tested      documented  enforced  used", "dim")
     for skill in skills:
-        facts = (_yes(skill.documented.ok, 12), _yes(skill.enforced.ok, 10), _yes(skill.used.ok))
-        standing = status(skill.standing, 14) + status(skill.tested.state, 12)
-        yield f"{printable(skill.id):<{max(width, 7)}}{standing}{''.join(facts)}"
-
-
-def _yes(ok: bool, width: int = 0) -> str:
-    return status("yes" if ok else "no", width)
-
-
-def _next(verified: VerifyResult, faults: list[Finding], debts: list[Finding]) -> str:
-    if fixable := sum(finding.fix == FIX for finding in faults):
-        return next_line(FIX, f"repairs {count(fixable, 'fault')}")
-    if (
-        not verified.adopted
-        and not verified.changes
-        and (verified.summary.failures or any(f.code == "unenforced" for f in debts))
-    ):
-        return next_line("skillvow init", "accepts today's failures and adds a CI gate for new ones")
-    first = min(faults + debts, key=lambda finding: finding.level)
-    if first.fix == "skillvow check":
-        return next_line(f"skillvow explain {first.code}", "says how to settle it")
-    return next_line(first.fix, f"for {first.code}")
-
-
-def rule_lines(rule: RuleExplanation) -> Iterator[str]:
-    yield f"{paint(rule.code, 'bold')} ({status(rule.level)})"
-    yield from (rule.meaning, rule.remedy)
-
-
-def skill_lines(explained: SkillExplanation) -> Iterator[str]:
-    skill = explained.skill
-    yield f"{paint(skill.id, 'bold')}: {status(skill.standing)}" + (
-        "" if skill.status == "active" else printable(f" ({skill.status})")
-    )
-    yield printable(one_line(explained.description, 300))
-    yield printable(f"at {join_some(explained.copies)}")
-    yield from (printable(f"{key}: {value}") for key, value in (skill.provenance or {}).items())
-    yield ""
-    hint = (
-        "" if skill.tested.tests else printable(f"  put `# tests-skill: {skill.id}` in a test, or add evals/evals.json")
-    )
-    yield f"tested      {status(skill.tested.state)}{hint}"
-    for test in skill.tested.tests:
-        changed = f" ({join_some(test.changed)} changed)" if test.changed else ""
-        yield f"  {status(test.state, 10)} {printable(test.path + (f' {test.case}' if test.case else '') + changed)}"
-    yield f"documented  {_yes(skill.documented.ok, 4)} {printable(skill.documented.page)}"
-    yield f"enforced    {_yes(skill.enforced.ok, 4)} {printable(join_some(skill.enforced.gates))}".rstrip()
-    hint = "" if skill.used.ok else printable(f" name it in AGENTS.md, an agent or a command, as skill://{skill.id}")
-    yield f"used        {_yes(skill.used.ok, 4)}{hint}".rstrip()
-    for title, calls in (("Called by", explained.callers), ("Calls", explained.calls)):
-        if calls:
-            yield from ("", paint(title, "bold"), *_call_lines(calls))
-    if faults := [finding for finding in explained.findings if finding.code not in DEBTS]:
-        yield from ("", paint("Faults", "bold"), *finding_lines(faults))
-
-
-def _call_lines(calls: list[Call]) -> Iterator[str]:
-    lines: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for call in calls:
-        lines[call.skill or "", call.path].append(str(call.line))
-    width = max(len(skill) for skill, _ in lines)
-    for (skill, path), numbers in sorted(lines.items()):
-        yield printable(f"  {skill:<{width}}  {path}:{join_some(numbers, 6)}")
+        cells = (
+            printable(skill.id).ljust(width),
+            status(skill.standing, 14),
+            status(skill.tested.state, 12),
+            yes_or_no(skill.documented.ok, 12),
+            yes_or_no(skill.enforced.ok, 10),
+            yes_or_no(skill.used.ok),
+        )
+        yield "".join(cells)

@@ -1,0 +1,68 @@
+"""`explain` as text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from skillvow.core.text import join_some, one_line, printable
+from skillvow.reports.standing_text import section, yes_or_no
+from skillvow.reports.terminal import finding_lines, paint, status
+from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
+from skillvow.standing.model import SkillStanding, TestState
+from skillvow.standing.verdict import DEBTS
+
+
+def rule_lines(rule: RuleExplanation) -> Iterator[str]:
+    yield f"{paint(rule.code, 'bold')} ({status(rule.level)})"
+    yield rule.meaning
+    yield rule.remedy
+
+
+def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
+    skill = explanation.skill
+    title = f"{paint(skill.id, 'bold')}: {status(skill.standing)}"
+    if skill.status != "active":
+        title += printable(f" ({skill.status})")
+    yield title
+    yield printable(one_line(explanation.description, 300))
+    yield printable(f"at {join_some(explanation.copies)}")
+    for key, value in (skill.provenance or {}).items():
+        yield printable(f"{key}: {value}")
+    yield from section(_fact_lines(skill))
+    yield from section(_call_lines(explanation.callers), "Called by")
+    yield from section(_call_lines(explanation.calls), "Calls")
+    faults = [finding for finding in explanation.findings if finding.code not in DEBTS]
+    yield from section(finding_lines(faults), "Faults")
+
+
+def _fact_lines(skill: SkillStanding) -> Iterator[str]:
+    tested = f"tested      {status(skill.tested.state)}"
+    if not skill.tested.tests:
+        tested += printable(f"  put `# tests-skill: {skill.id}` in a test, or add evals/evals.json")
+    yield tested
+    for test in skill.tested.tests:
+        yield _test_line(test)
+    yield f"documented  {yes_or_no(skill.documented.ok, 4)} {printable(skill.documented.page)}"
+    yield f"enforced    {yes_or_no(skill.enforced.ok, 4)} {printable(join_some(skill.enforced.gates))}".rstrip()
+    used = f"used        {yes_or_no(skill.used.ok, 4)}"
+    if not skill.used.ok:
+        used += printable(f" name it in AGENTS.md, an agent or a command, as skill://{skill.id}")
+    yield used.rstrip()
+
+
+def _test_line(test: TestState) -> str:
+    text = test.path
+    if test.case:
+        text += f" {test.case}"
+    if test.changed:
+        text += f" ({join_some(test.changed)} changed)"
+    return f"  {status(test.state, 10)} {printable(text)}"
+
+
+def _call_lines(calls: list[Call]) -> Iterator[str]:
+    """One line for each skill and file, with the numbers of the lines that hold the references."""
+    line_numbers: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for call in calls:
+        line_numbers[call.skill or "", call.path].append(str(call.line))
+    width = max((len(skill) for skill, _ in line_numbers), default=0)
+    for (skill, path), numbers in sorted(line_numbers.items()):
+        yield printable(f"  {skill:<{width}}  {path}:{join_some(numbers, 6)}")
