@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -34,7 +34,9 @@ class Reference(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return f"Skill({self.name})" if self.form == "tool" else _PREFIX.get(self.form, "") + self.name
+        if self.form == "tool":
+            return f"Skill({self.name})"
+        return _PREFIX.get(self.form, "") + self.name
 
     @property
     def wanted(self) -> str:
@@ -54,94 +56,127 @@ class ReferenceGraph:
         for path in self.surfaces:
             self._scan(path, None)
         for skill, file, path in self.pages:
-            if not file.advisory and not describes(path) and path not in self.surfaces and not file.error:
+            if self._can_invoke(file, path):
                 self._scan(path, skill)
-        self._manifests()
+        if catalog.config.used.manifests:
+            self._add_manifest_entries()
 
     @cached_property
     def pages(self) -> list[tuple[Skill, SkillFile, str]]:
         """Each skill's Markdown files, without a mirror's file that repeats the original's."""
-        return [
-            (skill, file, path)
-            for skill in self.catalog.skills
-            for file in skill.files
-            for path in self.catalog.files_of(file)
-            if path.endswith(".md") and not self._repeats(path, file, skill)
-        ]
+        pages = []
+        for skill in self.catalog.skills:
+            for file in skill.files:
+                for path in self.catalog.files_of(file):
+                    if path.endswith(".md") and not self._is_duplicate(skill, file, path):
+                        pages.append((skill, file, path))
+        return pages
 
-    def _repeats(self, path: str, file: SkillFile, skill: Skill) -> bool:
-        snapshot, original = self.catalog.snapshot, skill.folder + path[len(file.folder) :]
+    def _is_duplicate(self, skill: Skill, file: SkillFile, path: str) -> bool:
+        snapshot = self.catalog.snapshot
         if path in snapshot.listing.links:
             return True
+        if file is skill.files[0]:
+            return False
+        original = skill.folder + path[len(file.folder) :]
         try:
-            return file is not skill.files[0] and snapshot.read(path) == snapshot.read(original)
+            return snapshot.read(path) == snapshot.read(original)
         except SkillvowError:
             return False
+
+    def _can_invoke(self, file: SkillFile, path: str) -> bool:
+        """Whether the names in a page count as calls by its skill."""
+        if file.advisory or file.error:
+            return False
+        return not describes(path) and path not in self.surfaces
 
     def _scan(self, path: str, caller: Skill | None) -> None:
         try:
             for reference in self.read(path, caller):
-                (self.references if reference.target else self.unresolved).append(reference)
+                if reference.target:
+                    self.references.append(reference)
+                else:
+                    self.unresolved.append(reference)
         except SkillvowError as error:
             self.errors.append(error)
 
     def read(self, path: str, caller: Skill | None) -> Iterator[Reference]:
-        """The references in one file. One with no target has no line yet, since few of them will need one."""
+        """The references in one file. One with no target has line 0, because few of those are ever reported."""
         markdown = self.catalog.snapshot.markdown(path)
-        kind = self.surfaces.get(path)
-        listed = _listed_skills(markdown.text, path) if kind == "agent" else ()
-        seen = set()
-        for offset, name, form in (*listed, *mentions(markdown.text, self._plugins)):
-            if offset in seen or (form == "word" and "-" not in name and name not in self.catalog.names):
-                continue
-            seen.add(offset)
-            targets = self._at_path(name, path, caller) if form == "path" else self._named(name, path)
-            if targets and not _is_something_else(markdown, offset, name, form, kind == "recipe"):
-                line = markdown.line(offset)
-                yield from (Reference(path, line, name, form, caller, target, offset) for target in targets)
-            elif not targets:
-                yield Reference(path, 0, name, form, caller, None, offset)
+        in_recipe = self.surfaces.get(path) == "recipe"
+        for mention in self._mentions(markdown.text, path):
+            name = mention.name
+            form = mention.form
+            targets = self._skills_at(name, path, caller) if form == "path" else self._skills_named(name, path)
+            if not targets:
+                yield Reference(
+                    path=path, line=0, name=name, form=form, caller=caller, target=None, offset=mention.offset
+                )
+            elif not _is_coincidence(markdown, mention, in_recipe=in_recipe):
+                line = markdown.line(mention.offset)
+                for target in targets:
+                    yield Reference(
+                        path=path, line=line, name=name, form=form, caller=caller, target=target, offset=mention.offset
+                    )
+
+    def _mentions(self, text: str, path: str) -> Iterable[Mention]:
+        """The first mention at each offset, without plain English such as "a useful skill"."""
+        listed = _listed_skills(text, path) if self.surfaces.get(path) == "agent" else ()
+        by_offset: dict[int, Mention] = {}
+        for mention in (*listed, *mentions(text, self._plugins)):
+            is_english = mention.form == "word" and "-" not in mention.name and mention.name not in self.catalog.names
+            if not is_english:
+                by_offset.setdefault(mention.offset, mention)
+        return by_offset.values()
 
     def declare(self, name: str, path: str, line: int) -> None:
-        """Take in a name that can only mean a skill, such as a trigger table's key."""
-        targets = self._named(name, path)
-        self.references += [Reference(path, line, name, "key", None, target) for target in targets]
+        """Add a name that can only mean a skill, such as a trigger table's key."""
+        targets = self._skills_named(name, path)
+        for target in targets:
+            self.references.append(Reference(path=path, line=line, name=name, form="key", caller=None, target=target))
         if not targets:
-            self.unresolved.append(Reference(path, line, name, "key", None, None))
+            self.unresolved.append(Reference(path=path, line=line, name=name, form="key", caller=None, target=None))
 
-    def _named(self, name: str, path: str) -> list[Skill]:
-        found = self.catalog.resolve(name, path)
-        if found or ":" not in name:
-            return found
-        scope, _, bare = name.rpartition(":")
-        return self.catalog.resolve(bare, path) if scope in self._plugins else []
+    def _skills_named(self, name: str, path: str) -> list[Skill]:
+        skills = self.catalog.resolve(name, path)
+        if skills or ":" not in name:
+            return skills
+        plugin, _, bare_name = name.rpartition(":")
+        return self.catalog.resolve(bare_name, path) if plugin in self._plugins else []
 
     def places(self, written: str, path: str) -> list[str]:
-        """Where a path that `path` mentions may lead."""
-        if (expanded := expand(self.catalog, written, path)) is not None:
+        """The repository paths that `written` may mean in the file at `path`, nearest first."""
+        expanded = expand(self.catalog, written, path)
+        if expanded is not None:
             return [expanded]
-        return [paths.join(start, written.lstrip("/")) for start in paths.ancestors(path)]
+        return [paths.join(folder, written.lstrip("/")) for folder in paths.ancestors(path)]
 
-    def _at_path(self, written: str, path: str, caller: Skill | None) -> list[Skill]:
+    def _skills_at(self, written: str, path: str, caller: Skill | None) -> list[Skill]:
+        """The skills that the path of a SKILL.md means."""
         catalog = self.catalog
         for place in self.places(written, path):
-            if skill := catalog.by_path.get(place) or catalog.by_path.get(catalog.snapshot.resolve(place) or ""):
+            skill = catalog.by_path.get(place) or catalog.by_path.get(catalog.snapshot.resolve(place) or "")
+            if skill:
                 return [skill]
         namesakes = catalog.resolve(paths.name(paths.parent(written)), path)
-        if caller or re.search(r"^[~$<{/]|(?:^|/)\.\w", written):  # a skill names its peers as they are installed
+        # A skill, or a path such as ~/.claude/skills/a/SKILL.md, says where a skill is once installed.
+        if caller or re.search(r"^[~$<{/]|(?:^|/)\.\w", written):
             return namesakes
-        tail = "/" + re.sub(r"^(?:\.\.?/)+", "", written)
-        return [skill for skill in namesakes if any(f"/{copy.path}".endswith(tail) for copy in skill.copies)]
+        suffix = "/" + re.sub(r"^(?:\.\.?/)+", "", written)
+        return [skill for skill in namesakes if any(f"/{copy.path}".endswith(suffix) for copy in skill.copies)]
 
-    def _manifests(self) -> None:
-        if self.catalog.config.used.manifests:
-            for skill in self.catalog.skills:
-                shipped = {
-                    plugin.manifest.path: (plugin, s) for copy in skill.copies for plugin, s in copy.shipped[::-1]
-                }
-                for path, (plugin, entry) in shipped.items():
-                    line = plugin.manifest.line(*entry.where)
-                    self.references.append(Reference(path, line, entry.written, "list", None, skill))
+    def _add_manifest_entries(self) -> None:
+        """Count each manifest that ships a skill as one reference to it."""
+        for skill in self.catalog.skills:
+            by_manifest = {}
+            for copy in skill.copies:
+                for plugin, entry in reversed(copy.shipped):  # so that a manifest's first entry wins
+                    by_manifest[plugin.manifest.path] = (plugin.manifest, entry)
+            for path, (manifest, entry) in by_manifest.items():
+                line = manifest.line(*entry.where)
+                self.references.append(
+                    Reference(path=path, line=line, name=entry.written, form="list", caller=None, target=skill)
+                )
 
     @cached_property
     def callers(self) -> dict[Skill, list[Reference]]:
@@ -154,7 +189,7 @@ class ReferenceGraph:
 
     @cached_property
     def calls(self) -> dict[Skill | None, set[Skill]]:
-        """The skills that each skill references. Under None, those that a surface does."""
+        """The skills that each skill references. Those that a surface references are under the key None."""
         calls = defaultdict(set)
         for target, references in self.callers.items():
             for reference in references:
@@ -163,34 +198,52 @@ class ReferenceGraph:
 
     @cached_property
     def used(self) -> set[Skill]:
+        """The skills that a surface reaches, directly or through other skills."""
         used: set[Skill] = set()
-        todo = list(self.calls.get(None, ()))
-        while todo:
-            if (skill := todo.pop()) not in used:
+        pending = list(self.calls.get(None, ()))
+        while pending:
+            skill = pending.pop()
+            if skill not in used:
                 used.add(skill)
-                todo += self.calls.get(skill, ())
+                pending += self.calls.get(skill, ())
         return used
 
 
 def _listed_skills(text: str, path: str) -> Iterator[Mention]:
     """The names under `skills:` in an agent's frontmatter."""
-    if not (key := re.search(r"\nskills:", text)) or key.start() >= (frontmatter := read_frontmatter(text, path)).body:
+    key = re.search(r"\nskills:", text)
+    if not key:
         return
-    value, at = frontmatter.data.get("skills"), key.end()
-    for item in value if isinstance(value, list) else re.split(r"[,\s]+", value) if isinstance(value, str) else []:
-        if isinstance(item, str) and item and (at := text.find(item, at)) >= 0:
+    frontmatter = read_frontmatter(text, path)
+    if key.start() >= frontmatter.body:
+        return
+    offset = key.end()
+    for item in _list_items(frontmatter.data.get("skills")):
+        offset = text.find(item, offset)
+        if offset >= 0:
             name = paths.name(item.removesuffix("/SKILL.md").rstrip("/"))
-            yield at + item.rfind(name), name, "list"
-            at += len(item)
+            yield Mention(offset + item.rfind(name), name, "list")
+            offset += len(item)
 
 
-def _is_something_else(markdown: Markdown, offset: int, name: str, form: Form, in_recipe: bool) -> bool:
+def _list_items(value: object) -> list[str]:
+    """The names in a YAML list, or in a string such as "a, b"."""
+    if isinstance(value, str):
+        value = re.split(r"[,\s]+", value)
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, str) and item]
+
+
+def _is_coincidence(markdown: Markdown, mention: Mention, *, in_recipe: bool) -> bool:
     """Whether a one-word name that a skill happens to have is here a variable, a route or plain English."""
-    if "-" in name or ":" in name:
+    if "-" in mention.name or ":" in mention.name:
         return False
-    before = markdown.text[max(offset - 12, 0) : offset]
-    if form == "dollar":
-        return in_recipe or markdown.region(offset) == "block"
-    if form == "slash":
+    if mention.form == "dollar":
+        return in_recipe or markdown.region(mention.offset) == "block"
+    before = markdown.text[max(mention.offset - 12, 0) : mention.offset]
+    if mention.form == "slash":
         return bool(re.search(r"(?:GET|POST|PUT|PATCH|DELETE|cd|ls) +[`\"']?/$|\([\"']/$|\]\(/$", before))
-    return form == "word" and not re.search(r"(?i)\b(?:the|invoke|use|load) (?:\*\*)?$", before)
+    if mention.form == "word":
+        return not re.search(r"(?i)\b(?:the|invoke|use|load) (?:\*\*)?$", before)
+    return False

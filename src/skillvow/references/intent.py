@@ -3,196 +3,280 @@
 Prose is full of slashes and hyphens, and a false alarm costs more than a miss, so this asks for evidence.
 """
 
-import re
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
 
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.table import BUNDLED, COMMANDS, HOSTED
+from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.mentions import Form
-from skillvow.references.paths import is_template
+from skillvow.references.paths import is_template, skill_folder
 from skillvow.references.surfaces import other_names
 
-_CERTAIN = ("uri", "list", "key")
-_BY_NAME = ("called", "tool", "list")
-"""The forms that say "skill", and so cannot mean a plugin of the same name."""
-_SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
-_PLACEHOLDER = (
-    r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
-    r"|(?:(?:skill|command|agent|plugin|tool)-)?(?:name|id|slug|xxx|[a-z\d])|skills?|(?:slash-)?commands?|cmd|bar|baz|xyz"
-    r"|\d+|.*[A-Z_].*)"
+_CERTAIN_FORMS = ("uri", "list", "key")
+_COMMAND_FORMS = ("slash", "dollar")
+_FORMS_THAT_SAY_SKILL = ("called", "tool", "list")
+_COMMON_FOLDERS = frozenset(
+    (
+        *("api", "app", "bin", "build", "dev", "dist", "docs", "etc", "home", "lib", "mnt", "opt", "proc", "public"),
+        *("root", "src", "sys", "tests", "tmp", "usr", "var", "workspace"),
+    )
 )
-_FOLDERS = "api app bin build dev dist docs etc home lib mnt opt proc public root src sys tests tmp usr var workspace"
-_RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
-_ROUTE = (
-    r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|visit|http|flags?)\b"
-)
-_USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
-_ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
-_READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
-_MADE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
-_EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
-_NO_CLAIM_BEFORE = rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without)\b[^.,;]{{0,30}}$"
-_NO_CLAIM_AFTER = r"^.{0,12}or similar|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)|^\W*skill\b.{0,30}\b(?:optional|installed)"
+_MIN_TYPO_LENGTH = 5
+
+
+class MeantReference(NamedTuple):
+    reference: Reference
+    is_certain: bool
 
 
 def around(markdown: Markdown, reference: Reference) -> tuple[str, str]:
     """The text before and after the name on its line, in lower case."""
-    text, end = markdown.text, reference.offset + len(reference.name)
-    before = text[max(reference.offset - 200, 0) : reference.offset].rpartition("\n")[2]
-    return before.lower(), text[end : end + 200].partition("\n")[0].lower()
+    start = reference.offset
+    end = start + len(reference.name)
+    before = markdown.text[max(start - 200, 0) : start].rpartition("\n")[2]
+    after = markdown.text[end : end + 200].partition("\n")[0]
+    return before.lower(), after.lower()
 
 
 class Intent:
     def __init__(self, graph: ReferenceGraph) -> None:
-        self.graph, self.catalog = graph, graph.catalog
+        self.graph = graph
+        self.catalog = graph.catalog
+        self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
-        commands = other_names(self.catalog, graph.surfaces) | BUNDLED
-        shipping = {plugin.name for skill in self.catalog.skills for copy in skill.copies for plugin, _ in copy.shipped}
-        self._others, self._empty_plugins = commands | self._plugins, self._plugins - shipping - commands
 
-    def meant(self, name: str, references: list[Reference], was_one: bool) -> list[tuple[Reference, bool]]:
-        """Those of one name's references that mean a skill, each with whether that is certain."""
-        certain = [r for r in references if r.form in _CERTAIN or (r.form == "path" and self._is_followed(r))]
-        loose = [r for r in references if r.form not in (*_CERTAIN, "path")]
-        scope, _, bare = name.rpartition(":")
-        is_all_of_a_plugin = bare in self._empty_plugins and any(r.form in _BY_NAME for r in references)
-        if (bare in self._others and not is_all_of_a_plugin) or (scope and scope not in self._plugins):
-            loose, certain = [], [r for r in certain if r.form != "list"]
-        if name in COMMANDS or (not was_one and name in _FOLDERS.split()):
-            loose = [r for r in loose if r.form not in ("slash", "dollar")]
-        if not was_one and (name in HOSTED or any(self._is_called_external(r) for r in loose if r.form == "called")):
-            loose, certain = [], [r for r in certain if r.form != "path"]
+    def meant(self, name: str, references: list[Reference], was_one: bool) -> list[MeantReference]:
+        """Those of one name's references that mean a skill. `was_one` says that a skill once had the name.
+
+        A reference is certain when its form can only mean a skill, as `skill://triage` does. It is ambiguous when the
+        form has other uses, as `/triage` has.
+        """
+        certain = [reference for reference in references if self._is_certain(reference)]
+        ambiguous = [reference for reference in references if _is_ambiguous(reference)]
+
+        if self._is_command_or_plugin(name, references) or self._is_from_another_plugin(name):
+            certain = _without_forms(certain, "list")
+            ambiguous = []
+        if name in COMMANDS:
+            ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
         if not was_one:
-            loose = self._shown(name, loose, bool(certain))
-            loose = [r for r in loose if not re.fullmatch(_PLACEHOLDER, name)]
-            certain = [r for r in certain if r.form == "key" or not re.fullmatch(_SURE_PLACEHOLDER, name)]
-        found = [(r, True) for r in certain] + [(r, was_one) for r in loose]
-        return found if found and not self.catalog.is_external(name) else []
+            if self._is_installed_elsewhere(name, ambiguous):
+                certain = _without_forms(certain, "path")
+                ambiguous = []
+            ambiguous = self._with_evidence(name, ambiguous, is_invoked=bool(certain))
+            if certain and wording.is_sure_placeholder(name):
+                certain = [reference for reference in certain if reference.form == "key"]
 
-    def _shown(self, name: str, loose: list[Reference], is_invoked: bool) -> list[Reference]:
-        """The plain mentions. They show what a hyphenated name means, and the rest are then read in their light."""
-        is_plain = self._is_claim if "-" in name and name in self._just_deleted else self._is_plain
-        plain = list(filter(is_plain, loose))
-        if "-" not in name or not (plain or is_invoked):
-            return plain
-        shown = set(plain)
-        if any(r.form == "slash" for r in plain):
-            shown.update(r for r in loose if r.form == "slash")
-        if is_invoked or sum(r.form != "term" for r in plain) > 1:
-            shown.update(r for r in loose if r.form == "term" and self._is_claim(r))
-        return [r for r in loose if r in shown]
+        meant = [MeantReference(reference, is_certain=True) for reference in certain]
+        meant += [MeantReference(reference, is_certain=was_one) for reference in ambiguous]
+        if meant and self.catalog.is_external(name):
+            return []
+        return meant
+
+    # What the name is
+
+    def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
+        bare_name = name.rpartition(":")[2]
+        if bare_name in self._commands:
+            return True
+        if bare_name not in self._plugins:
+            return False
+        if bare_name in self._plugins_with_skills:
+            return True
+        # A plugin that ships no skill may have lost its only one. "The `pdf` skill" then means that skill.
+        return not any(reference.form in _FORMS_THAT_SAY_SKILL for reference in references)
+
+    def _is_from_another_plugin(self, name: str) -> bool:
+        plugin = name.rpartition(":")[0]
+        return bool(plugin) and plugin not in self._plugins
+
+    def _is_installed_elsewhere(self, name: str, references: list[Reference]) -> bool:
+        if name in HOSTED:
+            return True
+        for reference in references:
+            if reference.form == "called":
+                before, _ = self._around(reference)
+                if wording.says_external(before):
+                    return True
+        return False
+
+    def _is_near_a_skill(self, name: str) -> bool:
+        if len(name) < _MIN_TYPO_LENGTH:
+            return False
+        return any(is_one_typo_apart(name, known) for known in self.catalog.names_near(name))
+
+    # Certain references
+
+    def _is_certain(self, reference: Reference) -> bool:
+        if reference.form == "path":
+            return self._is_path_to_read(reference)
+        return reference.form in _CERTAIN_FORMS
+
+    def _is_path_to_read(self, reference: Reference) -> bool:
+        """Whether the path of a missing SKILL.md is a link, an import, or something that the reader is told to read."""
+        if wording.is_placeholder_path(reference.name) or self._is_in_a_template(reference):
+            return False
+        snapshot = self.catalog.snapshot
+        places = self.graph.places(reference.name, reference.path)
+        if any(snapshot.exists(place) for place in places):
+            return False
+        if self._is_link_or_import(reference) or self._is_told_to_read(reference, places):
+            return not snapshot.ignored(places)
+        return False
+
+    def _is_link_or_import(self, reference: Reference) -> bool:
+        before, _ = self._around(reference)
+        if not before.endswith(("](", "@", "](<")) or self._is_in_a_recipe(reference):
+            return False
+        return self._markdown(reference).region(reference.offset) == "prose"
+
+    def _is_told_to_read(self, reference: Reference, places: list[str]) -> bool:
+        skills_dirs = (paths.parent(paths.parent(place)) for place in places)
+        if reference.caller and not any(self.catalog.snapshot.is_folder(folder) for folder in skills_dirs):
+            return False  # the skill speaks of its user's repository, not of this one
+        if not self._is_in_a_recipe(reference) and not self._is_in_running_text(reference):
+            return False
+        before, _ = self._around(reference)
+        return wording.says_to_read(before)
+
+    # Ambiguous references
+
+    def _with_evidence(self, name: str, references: list[Reference], *, is_invoked: bool) -> list[Reference]:
+        """The ambiguous references that the text shows to mean a skill. `is_invoked` says that a certain one exists."""
+        if name in _COMMON_FOLDERS:
+            references = _without_forms(references, *_COMMAND_FORMS)
+        is_hyphenated = "-" in name
+        if is_hyphenated and name in self._just_deleted:
+            evident = [reference for reference in references if self._claims_it_exists(reference)]
+        else:
+            evident = [reference for reference in references if self._is_evident(reference)]
+        if is_hyphenated and (evident or is_invoked):
+            evident = self._with_similar(evident, references, is_invoked=is_invoked)
+        if evident and wording.is_placeholder(name):
+            return []
+        return evident
+
+    def _with_similar(
+        self, evident: list[Reference], references: list[Reference], *, is_invoked: bool
+    ) -> list[Reference]:
+        """Once "run /sort-mail" has shown what the name means, every other `/sort-mail` means the same."""
+        accepted = set(evident)
+        if any(reference.form == "slash" for reference in evident):
+            accepted.update(reference for reference in references if reference.form == "slash")
+        if is_invoked or len(_without_forms(evident, "term")) > 1:
+            terms = (reference for reference in references if reference.form == "term")
+            accepted.update(term for term in terms if self._claims_it_exists(term))
+        return [reference for reference in references if reference in accepted]
+
+    def _is_evident(self, reference: Reference) -> bool:
+        """Whether this one mention is enough to show that the name is meant as a skill."""
+        return self._reads_as_a_skill(reference) and self._claims_it_exists(reference)
+
+    def _reads_as_a_skill(self, reference: Reference) -> bool:
+        before, after = self._around(reference)
+        if reference.form == "term":
+            is_misspelt = "skill" in before + after and self._is_near_a_skill(reference.name)
+            return is_misspelt or self._is_in_a_list_of_skills(reference, before)
+        if reference.form == "word":
+            return wording.says_to_use(before) and not wording.is_adjective(reference.name)
+        if reference.form in _COMMAND_FORMS:
+            return self._reads_as_a_command(reference, before[:-1], after)
+        if reference.form == "install":
+            return self._is_near_a_skill(reference.name)
+        return not wording.is_indefinite(before)
+
+    def _claims_it_exists(self, reference: Reference) -> bool:
+        """Whether the text says that the thing exists, unlike a template, an example or a denial."""
+        if self._is_in_a_template(reference) or self._is_in_a_recipe(reference):
+            return False
+        if wording.is_disclaimed(*self._around(reference)):
+            return False
+        return self._is_in_running_text(reference)
+
+    def _reads_as_a_command(self, reference: Reference, before: str, after: str) -> bool:
+        """Whether `/name` or `$name` invokes a skill. `before` stops short of the slash or the dollar sign."""
+        if wording.follows_an_owner(before) or wording.follows_a_code_span(before):
+            return False
+        has_markup = before.endswith(("`", "**"))
+        is_hyphenated = "-" in reference.name
+        has_plugin = ":" in reference.name
+        stands_out = has_markup or is_hyphenated
+        if wording.says_skill(before, after):
+            return stands_out
+
+        is_told_to_run = wording.says_to_run(before)
+        if stands_out and not is_told_to_run and not has_plugin and wording.speaks_of_routes(before, after):
+            return False
+        if (has_markup or is_told_to_run) and (has_plugin or self._is_near_a_skill(reference.name)):
+            return True
+        if reference.form not in self._forms_in_use:
+            return False
+        if reference.form == "dollar" and not is_hyphenated:
+            return False  # a variable, such as $path
+        if is_told_to_run:
+            return stands_out
+
+        opens_an_item = wording.opens_an_item(before)
+        if not has_markup and not opens_an_item:
+            return False
+        if self._is_among_unknown_names(reference):
+            return False
+        if has_markup and is_hyphenated:
+            return True
+        return opens_an_item and self._count_skills_beside(reference) > 0
+
+    def _is_among_unknown_names(self, reference: Reference) -> bool:
+        """Whether its line or its file is full of names that are no skills, such as the routes of a site."""
+        if self._unknown_per_line[reference.path, self._line(reference)] > 1:
+            return True
+        return self._known_minus_unknown[reference.path, reference.form] < 0
+
+    def _is_in_a_list_of_skills(self, reference: Reference, before: str) -> bool:
+        if not wording.opens_an_item_in_markup(before):
+            return False
+        neighbours = self._count_skills_beside(reference)
+        if not neighbours:
+            return False
+        heading = _heading_above(self._markdown(reference).text, reference.offset)
+        return "related skills" in heading or ("skill" in heading and neighbours > 1)
+
+    def _count_skills_beside(self, reference: Reference) -> int:
+        """How many of the four lines around it name a real skill in the same form."""
+        line = self._line(reference)
+        return sum((reference.path, line + step, reference.form) in self._lines_with_skills for step in (-2, -1, 1, 2))
+
+    # Where a reference stands
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
 
-    def _is_called_external(self, reference: Reference) -> bool:
-        before, _ = around(self._markdown(reference), reference)
-        return before.rstrip("`* ").removesuffix(" skill").endswith(("external", "third-party", "built-in"))
+    def _around(self, reference: Reference) -> tuple[str, str]:
+        return around(self._markdown(reference), reference)
 
-    def _is_in_a_sample(self, reference: Reference) -> bool:
-        caller = reference.caller
-        folders = [file.folder for file in caller.files if paths.within(reference.path, file.folder)] if caller else []
-        return bool(folders) and is_template(reference.path, folders[0])
+    def _line(self, reference: Reference) -> int:
+        return self._markdown(reference).line(reference.offset)
 
-    def _is_followed(self, reference: Reference) -> bool:
-        """Whether the path of a SKILL.md is a link, an import, or something that the reader is told to read."""
-        snapshot, markdown = self.catalog.snapshot, self._markdown(reference)
-        before, _ = around(markdown, reference)
-        places = self.graph.places(reference.name, reference.path)
-        written = re.sub(r"^\$\{?CLAUDE_\w+\}?/", "", reference.name)
-        if (
-            re.search(r"[<>{}\[\]$*~…]|\.\.\.|^/|path/to", written)
-            or any(map(snapshot.exists, places))
-            or self._is_in_a_sample(reference)
-        ):
-            return False
-        region = "span" if self.graph.surfaces.get(reference.path) == "recipe" else markdown.region(reference.offset)
-        if region == "prose" and before.endswith(("](", "@", "](<")):
-            return not snapshot.ignored(places)
-        if reference.caller and not any(snapshot.is_folder(paths.parent(paths.parent(place))) for place in places):
-            return False  # a skill speaks of its user's repository
-        told = re.match(_READ, before) if region in ("prose", "span") and not re.search(_EXAMPLE, before) else None
-        return told is not None and not re.search(_MADE, told[1]) and not snapshot.ignored(places)
+    def _is_in_running_text(self, reference: Reference) -> bool:
+        return self._markdown(reference).region(reference.offset) in ("prose", "span")
 
-    def _is_plain(self, reference: Reference) -> bool:
-        """Whether this one mention shows that the name is meant as a skill."""
-        form, name, markdown = reference.form, reference.name, self._markdown(reference)
-        before, after = around(markdown, reference)
-        if form == "term":
-            is_misspelt = "skill" in before + after and self._is_near(name)
-            plain = is_misspelt or self._is_in_a_list_of_skills(reference, before)
-        elif form == "word":
-            plain = bool(re.search(_USE, before)) and not re.search(_ADJECTIVE, name)
-        elif form in ("slash", "dollar"):
-            plain = self._is_command(reference, before[:-1], after)
-        elif form == "install":
-            plain = self._is_near(name)
-        else:
-            plain = not re.search(r"\b(?:an?|each|every|any|new|named|called) \W*$", before)
-        return plain and self._is_claim(reference)
+    def _is_in_a_recipe(self, reference: Reference) -> bool:
+        return self.graph.surfaces.get(reference.path) == "recipe"
 
-    def _is_claim(self, reference: Reference) -> bool:
-        """Whether the text says that the thing exists, unlike a sample, an example or a denial."""
-        markdown = self._markdown(reference)
-        before, after = around(markdown, reference)
-        if self._is_in_a_sample(reference) or re.search(_NO_CLAIM_BEFORE, before) or re.search(_NO_CLAIM_AFTER, after):
-            return False
-        is_recipe = self.graph.surfaces.get(reference.path) == "recipe"
-        return not is_recipe and markdown.region(reference.offset) in ("prose", "span")
+    def _is_in_a_template(self, reference: Reference) -> bool:
+        folder = skill_folder(reference.caller, reference.path)
+        return folder is not None and is_template(reference.path, folder)
 
-    def _is_command(self, reference: Reference, before: str, after: str) -> bool:
-        name, marked = reference.name, before.endswith(("`", "**"))
-        if before.endswith(("'s `", "’s `")) or (before.endswith("`") and before.count("`") % 2 == 0):
-            return False  # another tool's command, or a slash for "or" after a code span
-        if re.match(r"[`*]* skill\b", after) or ("skill" in before and re.search(r"\bskill:?\W{1,4}$", before)):
-            return marked or "-" in name
-        told_to_run = bool(re.search(_RUN, before[-20:]))
-        if (
-            not told_to_run
-            and (marked or "-" in name)
-            and re.search(_ROUTE, f"{before[-80:]} {after[:40]}")
-            and ":" not in name
-        ):
-            return False
-        if (marked or told_to_run) and (":" in name or self._is_near(name)):
-            return True
-        if reference.form not in self._styles or (reference.form == "dollar" and "-" not in name):
-            return False
-        if told_to_run:
-            return marked or "-" in name
-        opens_item = bool(re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]*", before))
-        if (
-            not (marked or opens_item)
-            or self._unknown_on_line[reference.path, self._markdown(reference).line(reference.offset)] > 1
-        ):
-            return False
-        if self._balance[reference.path, reference.form] < 0:
-            return False  # most slashes in this file are something else, such as the paths of a site
-        return ("-" in name and marked) or (opens_item and self._skills_beside(reference) > 0)
+    # Facts about the whole repository, worked out on first use
 
-    def _is_near(self, name: str) -> bool:
-        return len(name) >= 5 and any(is_one_typo_apart(name, known) for known in self.catalog.names_near(name))
-
-    def _skills_beside(self, reference: Reference) -> int:
-        """How many of the four lines around it name a real skill in the same form."""
-        line = self._markdown(reference).line(reference.offset)
-        return sum((reference.path, line + step, reference.form) in self._lines_with_skills for step in (-2, -1, 1, 2))
-
-    def _is_in_a_list_of_skills(self, reference: Reference, before: str) -> bool:
-        if (
-            len(before) > 16
-            or not re.fullmatch(r"\s*(?:[-*+|]|\d+\.) ?[`*]+", before)
-            or not (beside := self._skills_beside(reference))
-        ):
-            return False
-        text = self._markdown(reference).text
-        heading = text.rfind("\n#", max(reference.offset - 5000, 0), reference.offset)
-        title = text[heading + 1 : heading + 80].partition("\n")[0].lower() if heading >= 0 else ""
-        return "related skills" in title or ("skill" in title and beside > 1)
+    @cached_property
+    def _plugins_with_skills(self) -> set[str]:
+        copies = (copy for skill in self.catalog.skills for copy in skill.copies)
+        return {plugin.name for copy in copies for plugin, _ in copy.shipped}
 
     @cached_property
     def _just_deleted(self) -> set[str]:
@@ -202,32 +286,52 @@ class Intent:
         return {paths.name(paths.parent(path)) for path in tracked if not snapshot.exists(path)}
 
     @cached_property
-    def _lines_with_skills(self) -> set[tuple[str, int, str]]:
+    def _lines_with_skills(self) -> set[tuple[str, int, Form]]:
         return {(reference.path, reference.line, reference.form) for reference in self.graph.references}
 
     @cached_property
-    def _unknown(self) -> list[Reference]:
-        """The references that name neither a skill nor anything else that we know."""
-        return [r for r in self.graph.unresolved if r.name not in self._others and r.name not in COMMANDS]
-
-    @cached_property
-    def _unknown_on_line(self) -> Counter[tuple[str, int]]:
-        """How many different unknown slash names each line has. Several together are mostly routes."""
-        slashes = (r for r in self._unknown if r.form == "slash")
-        return Counter(
-            (path, line) for path, line, _ in {(r.path, self._markdown(r).line(r.offset), r.name) for r in slashes}
-        )
-
-    @cached_property
-    def _styles(self) -> set[str]:
+    def _forms_in_use(self) -> set[Form]:
         """The forms in which this repository writes its skills."""
         return {reference.form for reference in self.graph.references if reference.target is not reference.caller}
 
     @cached_property
-    def _balance(self) -> Counter[tuple[str, Form]]:
+    def _unknown(self) -> list[Reference]:
+        """The references that name no skill, command, agent or plugin."""
+        known = self._commands.union(self._plugins, COMMANDS)
+        return [reference for reference in self.graph.unresolved if reference.name not in known]
+
+    @cached_property
+    def _unknown_per_line(self) -> Counter[tuple[str, int]]:
+        """For each file and line, how many different unknown slash names it has."""
+        slashes = (reference for reference in self._unknown if reference.form == "slash")
+        distinct = {(slash.path, self._line(slash), slash.name) for slash in slashes}
+        return Counter((path, line) for path, line, _ in distinct)
+
+    @cached_property
+    def _known_minus_unknown(self) -> Counter[tuple[str, Form]]:
         """For each file and form, how many more of its names are skills than are unknown."""
-        known = {(r.path, r.form, r.name) for r in self.graph.references}
-        unknown = {(r.path, r.form, r.name) for r in self._unknown}
-        balance = Counter((path, form) for path, form, _ in known)
-        balance.subtract((path, form) for path, form, _ in unknown)
+        balance = _count_names(self.graph.references)
+        balance.subtract(_count_names(self._unknown))
         return balance
+
+
+def _is_ambiguous(reference: Reference) -> bool:
+    return reference.form != "path" and reference.form not in _CERTAIN_FORMS
+
+
+def _without_forms(references: list[Reference], *forms: str) -> list[Reference]:
+    return [reference for reference in references if reference.form not in forms]
+
+
+def _count_names(references: list[Reference]) -> Counter[tuple[str, Form]]:
+    """For each file and form, how many different names there are."""
+    distinct = {(reference.path, reference.form, reference.name) for reference in references}
+    return Counter((path, form) for path, form, _ in distinct)
+
+
+def _heading_above(text: str, offset: int) -> str:
+    """The nearest heading before the offset, in lower case, or "" if none is near."""
+    start = text.rfind("\n#", max(offset - 5000, 0), offset)
+    if start < 0:
+        return ""
+    return text[start + 1 : start + 80].partition("\n")[0].lower()

@@ -7,74 +7,126 @@ import re
 from collections.abc import Container, Iterator
 from typing import Literal
 
-Form = Literal["uri", "path", "list", "key", "slash", "dollar", "plugin", "tool", "called", "term", "install", "word"]
-Mention = tuple[int, str, Form]
-"""The offset of the name, the name, and how it is written."""
+from msgspec import Struct
+
+Form = Literal[
+    "uri",  # skill://sort-mail
+    "path",  # skills/sort-mail/SKILL.md
+    "list",  # an item of `skills` in a plugin's manifest or an agent's frontmatter
+    "key",  # a key of a trigger table
+    "slash",  # /sort-mail
+    "dollar",  # $sort-mail
+    "plugin",  # office:sort-mail
+    "tool",  # Skill(sort-mail)
+    "called",  # the `sort-mail` skill
+    "term",  # `sort-mail` or **sort-mail**
+    "install",  # ~/.claude/skills/sort-mail
+    "word",  # the sort-mail skill
+]
 
 _ID = r"[^\W_]++(?:[-_][^\W_]++)*+"
-_FULL = rf"{_ID}(?::{_ID})?+"
+_NAME = rf"{_ID}(?::{_ID})?+"
 _HYPHENATED = r"[a-z0-9]++(?:-[a-z0-9]++)++"
-_ENDS = r"(?![/<{*=-]|\.\w|:\w)"
-_SLASH = re.compile(rf"/(?<![^\s`*(\[\"'“|→（：、，]/)({_FULL}){_ENDS}|/(?<=\*\*/)({_FULL})(?=\*\*)")
-_DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_FULL}){_ENDS}")
+_END_OF_NAME = r"(?![/<{*=-]|\.\w|:\w)"
+_SLASH = re.compile(rf"/(?<![^\s`*(\[\"'“|→（：、，]/)({_NAME}){_END_OF_NAME}|/(?<=\*\*/)({_NAME})(?=\*\*)")
+_DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")
-_BEFORE_WORD = re.compile(rf"(?:`({_FULL})`(?:\*\*)?|\*\*({_FULL})\*\*|(?<![\w/$-])({_FULL}))[ ]\Z")
-_AFTER_WORD = re.compile(
-    rf"(?:://(?P<uri>{_FULL})(?![<{{*-])"
-    rf"|\((?:\{{? ?(?:skill|name|command) ?[:=] ?)?[\"']?/?(?P<tool>{_FULL})(?=[\"') ,])"
-    rf"|(?:\*\*)?:?(?:\*\*)? `(?P<called>{_FULL})`)"
+_NAME_BEFORE_SKILL = re.compile(
+    rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$-])(?P<bare>{_NAME}))[ ]\Z"
+)
+_NAME_AFTER_SKILL = re.compile(
+    rf"(?:://(?P<uri>{_NAME})(?![<{{*-])"
+    rf"|\((?:\{{? ?(?:skill|name|command) ?[:=] ?)?[\"']?/?(?P<tool>{_NAME})(?=[\"') ,])"
+    rf"|(?:\*\*)?:?(?:\*\*)? `(?P<called>{_NAME})`)"
 )
 
 
+class Mention(Struct, frozen=True):
+    offset: int
+    """Of the name, without the marks round it."""
+    name: str
+    form: Form
+
+
 def mentions(text: str, plugins: Container[str]) -> Iterator[Mention]:
+    """Every possible name in the text. Where two forms match at one offset, the one that counts comes first."""
     for match in _SLASH.finditer(text):
-        yield match.start() + 1, match[1] or match[2], "slash"
+        yield Mention(match.start() + 1, match[1] or match[2], "slash")
     for match in _DOLLAR.finditer(text):
-        yield match.start(1), match[1], "dollar"
-    yield from _near_the_word(text)
+        yield Mention(match.start(1), match[1], "dollar")
+    yield from _beside_the_word_skill(text)
     for pattern in _TERMS:
         for match in pattern.finditer(text):
-            yield match.start(1), match[1], "term"
+            yield Mention(match.start(1), match[1], "term")
     if "://skill/" in text:
-        for match in re.finditer(rf"majordomus://skill/({_FULL})(?![<{{*-])", text):
-            yield match.start(1), match[1], "uri"
+        for match in re.finditer(rf"majordomus://skill/({_NAME})(?![<{{*-])", text):
+            yield Mention(match.start(1), match[1], "uri")
     if "~/." in text:
         for match in re.finditer(rf"~/\.[\w/.-]{{1,40}}?/skills/({_ID})(?![<{{*-]|\.\w|/SKILL)", text):
-            yield match.start(1), match[1], "install"
+            yield Mention(match.start(1), match[1], "install")
     if plugins:
-        yield from _qualified(text, plugins)
+        yield from _plugin_names(text, plugins)
     if "/SKILL.md" in text:
-        yield from _paths(text)
+        yield from _skill_paths(text)
 
 
-def _near_the_word(text: str) -> Iterator[Mention]:
-    """Names on either side of the word "skill"."""
+def _beside_the_word_skill(text: str) -> Iterator[Mention]:
     for word in _SKILL_WORD.finditer(text):
-        start, end = word.start() - 1, word.end()
-        if text[end : end + 1] == "s":
+        start = word.start() - 1  # the pattern starts at "kill"
+        end = word.end()
+        if text.startswith("s", end):
             continue
-        if (after := _AFTER_WORD.match(text, end)) and (after.lastgroup != "tool" or text[start] == "S"):
-            form: Form = "uri" if after["uri"] else "tool" if after["tool"] else "called"
-            yield after.start(form), after[form], form
-        if text[start - 1 : start] == " ":
-            window = max(text.rfind(" ", max(start - 90, 0), start - 1), start - 90, 0)
-            if (before := _BEFORE_WORD.search(text, window, start)) and (group := before.lastindex):
-                marked = group == 1 or (group == 2 and "-" in before[group])
-                yield before.start(group), before[group], "called" if marked else "word"
+        if after := _name_after(text, start, end):
+            yield after
+        if before := _name_before(text, start):
+            yield before
 
 
-def _qualified(text: str, plugins: Container[str]) -> Iterator[Mention]:
-    for match in re.finditer(rf":(?<=\w:)(?=[a-z])({_ID}){_ENDS}", text):
-        before = text[max(match.start() - 70, 0) : match.start()]
-        head = before.rstrip("abcdefghijklmnopqrstuvwxyz0123456789-")
-        if (plugin := before[len(head) :]) in plugins and not head.endswith(("/", "$", ":", ".", "@", "_")):
-            yield match.start() - len(plugin), f"{plugin}:{match[1]}", "plugin"
+def _name_after(text: str, start: int, end: int) -> Mention | None:
+    """The name that follows the word "skill", which lies between `start` and `end`."""
+    match = _NAME_AFTER_SKILL.match(text, end)
+    if not match:
+        return None
+    if match["uri"]:
+        return Mention(match.start("uri"), match["uri"], "uri")
+    if match["called"]:
+        return Mention(match.start("called"), match["called"], "called")
+    if text[start] == "S":  # the tool has a capital; "skill(s)" is English
+        return Mention(match.start("tool"), match["tool"], "tool")
+    return None
 
 
-def _paths(text: str) -> Iterator[Mention]:
+def _name_before(text: str, start: int) -> Mention | None:
+    """The name in front of the word "skill", which begins at `start`."""
+    if text[start - 1 : start] != " ":
+        return None
+    earliest = max(start - 90, 0)
+    previous_space = text.rfind(" ", earliest, start - 1)
+    match = _NAME_BEFORE_SKILL.search(text, max(previous_space, earliest), start)
+    if not match or not match.lastgroup:
+        return None
+    markup = match.lastgroup
+    name = match[markup]
+    is_marked_as_a_name = markup == "code" or (markup == "bold" and "-" in name)
+    return Mention(match.start(markup), name, "called" if is_marked_as_a_name else "word")
+
+
+def _plugin_names(text: str, plugins: Container[str]) -> Iterator[Mention]:
+    for match in re.finditer(rf":(?<=\w:)(?=[a-z])({_ID}){_END_OF_NAME}", text):
+        colon = match.start()
+        before_colon = text[max(colon - 70, 0) : colon]
+        before_plugin = before_colon.rstrip("abcdefghijklmnopqrstuvwxyz0123456789-")
+        plugin = before_colon[len(before_plugin) :]
+        if plugin in plugins and not before_plugin.endswith(("/", "$", ":", ".", "@", "_")):
+            yield Mention(colon - len(plugin), f"{plugin}:{match[1]}", "plugin")
+
+
+def _skill_paths(text: str) -> Iterator[Mention]:
     for match in re.finditer(r"/SKILL\.md(?!\.?\w)", text):
-        head = re.split(r"[\s`\"'(|=,;]|\*\*(?!/)", text[max(match.start() - 300, 0) : match.start()])[-1]
-        head = head.lstrip("@") if "]" in head else head.lstrip("[@")
-        if head and "://" not in head:
-            yield match.start() - len(head), head + match[0], "path"
+        before = text[max(match.start() - 300, 0) : match.start()]
+        folder = re.split(r"[\s`\"'(|=,;]|\*\*(?!/)", before)[-1]
+        # A "[" opens a link's text, unless it is closed within the path, as in [name]/SKILL.md.
+        folder = folder.lstrip("@" if "]" in folder else "[@")
+        if folder and "://" not in folder:
+            yield Mention(match.start() - len(folder), folder + match[0], "path")

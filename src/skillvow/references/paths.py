@@ -5,26 +5,46 @@ import re
 from skillvow.core import paths
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture
+from skillvow.skills.model import Skill
 
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
+_VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 
 def is_template(path: str, folder: str) -> bool:
-    """Whether a skill's file shows what its output looks like. The paths in one are the user's, not ours."""
-    inner = path[len(folder) :]
-    return inner != "/SKILL.md" and bool(re.search(_TEMPLATE, inner) or is_fixture(inner))
+    """Whether a skill's file shows what its output looks like. Paths in such a file belong to the user's project."""
+    within_skill = path[len(folder) :]
+    if within_skill == "/SKILL.md":
+        return False
+    return bool(re.search(_TEMPLATE, within_skill)) or is_fixture(within_skill)
+
+
+def skill_folder(skill: Skill | None, path: str) -> str | None:
+    """The folder of the skill, or of one of its mirrors, that holds `path`."""
+    if skill is None:
+        return None
+    for file in skill.files:
+        if paths.within(path, file.folder):
+            return file.folder
+    return None
 
 
 def expand(catalog: Catalog, target: str, path: str) -> str | None:
-    """The repository path of a target that starts with one of Claude Code's variables."""
-    variable = re.match(r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/", target)
-    if not variable:
+    """The repository path of a target in `path` that starts with a variable, such as `${CLAUDE_SKILL_DIR}/a.md`."""
+    match = re.match(_VARIABLE, target)
+    if not match:
         return None
-    skill = catalog.owner(path)
-    if variable[1] == "PROJECT_DIR":
-        return paths.join("", target[variable.end() :])
-    roots = [plugin.root for plugin in catalog.plugins if paths.within(path, plugin.root)]
-    if variable[1] == "PLUGIN_ROOT" and roots:
-        return paths.join(max(roots, key=len), target[variable.end() :])
-    folders = [file.folder for file in skill.files if paths.within(path, file.folder)] if skill else []
-    return paths.join(folders[0], target[variable.end() :]) if folders else None
+    folder = _folder_of_variable(catalog, match[1], path)
+    if folder is None:
+        return None
+    return paths.join(folder, target[match.end() :])
+
+
+def _folder_of_variable(catalog: Catalog, variable: str | None, path: str) -> str | None:
+    if variable == "PROJECT_DIR":
+        return ""
+    if variable == "PLUGIN_ROOT":
+        roots = [plugin.root for plugin in catalog.plugins if paths.within(path, plugin.root)]
+        if roots:
+            return max(roots, key=len)
+    return skill_folder(catalog.owner(path), path)

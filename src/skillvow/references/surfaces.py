@@ -1,6 +1,5 @@
-"""The files from which an agent or a person invokes skills."""
+"""The files from which an agent or a person invokes skills, such as AGENTS.md or a Makefile."""
 
-import contextlib
 import re
 from collections.abc import Iterator
 from typing import Literal
@@ -13,18 +12,43 @@ from skillvow.skills.discovery import is_fixture, is_translation, is_vendored
 
 SurfaceKind = Literal["instructions", "agent", "command", "recipe"]
 
-_INSTRUCTIONS = frozenset(
-    ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "copilot-instructions.md")
-) | {".cursorrules", ".windsurfrules", ".clinerules"}
-_RECIPES = frozenset(("justfile", "Justfile", ".justfile", "Makefile", "makefile", "GNUmakefile", ".gitlab-ci.yml"))
+_INSTRUCTION_FILES = frozenset(
+    (
+        "AGENTS.md",
+        "AGENTS.override.md",
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        "GEMINI.md",
+        "copilot-instructions.md",
+        ".cursorrules",
+        ".windsurfrules",
+        ".clinerules",
+    )
+)
+_RECIPE_FILES = frozenset(
+    ("justfile", "Justfile", ".justfile", "Makefile", "makefile", "GNUmakefile", ".gitlab-ci.yml")
+)
+_RECIPE_SUFFIXES = (".mk", ".just")
+_TEXT_SUFFIXES = (".md", ".mdc", ".toml", ".yaml", ".yml", ".json", ".txt", ".tmpl", ".j2")
 _HOST_FOLDERS = frozenset((*BY_FOLDER, ".agent", ".ai", ".majordomus", ".windsurf", ".roo", ".continue"))
-_SECTIONS: dict[str, SurfaceKind] = {
-    **dict.fromkeys(("agents", "agent", "chatmodes"), "agent"),
-    **dict.fromkeys(("commands", "command", "prompts", "workflows"), "command"),
-    **dict.fromkeys(("rules", "profiles", "providers", "instructions", "steering", "output-styles"), "instructions"),
+_SUBFOLDER_KINDS: dict[str, SurfaceKind] = {
+    "agents": "agent",
+    "agent": "agent",
+    "chatmodes": "agent",
+    "commands": "command",
+    "command": "command",
+    "prompts": "command",
+    "workflows": "command",
+    "rules": "instructions",
+    "profiles": "instructions",
+    "providers": "instructions",
+    "instructions": "instructions",
+    "steering": "instructions",
+    "output-styles": "instructions",
 }
-_TRANSLATED = r"(?:^|/)(?:docs?|i18n|locales?|translations?|[a-z]{2}[-_][A-Za-z]{2,4})/"
-_TEXT = (".md", ".mdc", ".toml", ".yaml", ".yml", ".json", ".txt", ".tmpl", ".j2")
+"""What a folder holds when it stands directly in a host's folder or in a plugin, as `.claude/agents` does."""
+_TRANSLATIONS_FOLDER = r"(?:^|/)(?:docs?|i18n|locales?|translations?|[a-z]{2}[-_][A-Za-z]{2,4})/"
+_IMPORT = r"@(?<![^\s(]@)([\w./-]*\w)"
 
 
 def describes(path: str) -> bool:
@@ -33,41 +57,78 @@ def describes(path: str) -> bool:
 
 
 def find_surfaces(catalog: Catalog) -> dict[str, SurfaceKind]:
-    snapshot, listed = catalog.snapshot, catalog.config.used.surfaces
-    plugin_roots = {plugin.root for plugin in catalog.plugins}
-    sections: dict[str, SurfaceKind | None] = {"": None}
-
-    def section(folder: str) -> SurfaceKind | None:
-        if folder not in sections:
-            above = paths.parent(folder)
-            hosted = above in plugin_roots or paths.name(above) in _HOST_FOLDERS or above.endswith(".ai/repo")
-            kind = _SECTIONS.get(paths.name(folder)) if hosted else None
-            sections[folder] = "recipe" if folder.endswith(".github/workflows") else kind or section(above)
-        return sections[folder]
-
-    found: dict[str, SurfaceKind] = {}
+    """The kind of each surface, by its path behind any symlinks."""
+    snapshot = catalog.snapshot
+    configured = catalog.config.used.surfaces
+    conventions = _Conventions(catalog)
+    surfaces: dict[str, SurfaceKind] = {}
     for path in snapshot.files:
-        folder, _, name = path.rpartition("/")
-        kind = section(folder) if name.endswith(_TEXT) else None
-        if name in _INSTRUCTIONS:
-            kind = None if is_translation(path) and re.search(_TRANSLATED, path) else "instructions"
-        elif name in _RECIPES or name.endswith((".mk", ".just")):
-            kind = "recipe"
-        if kind and (describes(path) or is_fixture(path) or is_vendored(path)):
-            kind = None
-        if not kind and listed and globs.covers(listed, path):
+        kind = conventions.kind_of_file(path)
+        if kind is None and configured and globs.covers(configured, path):
             kind = "instructions"
-        if kind and (real := snapshot.resolve(path)) and snapshot.is_file(real):
-            owner = catalog.owner(real)
-            if owner is None or not owner.folder or not paths.within(real, owner.folder) or kind == "command":
-                found.setdefault(real, kind)
-    todo = [path for path, kind in found.items() if kind == "instructions"]
-    while todo:
-        for imported in _imports(catalog, todo.pop()):
-            if imported not in found and imported not in catalog.by_path:
-                found[imported] = "instructions"
-                todo.append(imported)
-    return found
+        if kind is None:
+            continue
+        real_path = snapshot.resolve(path)
+        if not real_path or not snapshot.is_file(real_path):
+            continue
+        if kind == "command" or not _is_part_of_a_skill(catalog, real_path):
+            surfaces.setdefault(real_path, kind)
+    _add_imported_files(catalog, surfaces)
+    return surfaces
+
+
+class _Conventions:
+    """Tells a surface by its name and its folder."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._plugin_roots = {plugin.root for plugin in catalog.plugins}
+        self._folder_kinds: dict[str, SurfaceKind | None] = {"": None}
+
+    def kind_of_file(self, path: str) -> SurfaceKind | None:
+        folder, _, name = path.rpartition("/")
+        kind: SurfaceKind | None = None
+        if name in _INSTRUCTION_FILES:
+            kind = None if _is_translated_copy(path) else "instructions"
+        elif name in _RECIPE_FILES or name.endswith(_RECIPE_SUFFIXES):
+            kind = "recipe"
+        elif name.endswith(_TEXT_SUFFIXES):
+            kind = self._kind_of_folder(folder)
+        if kind is None or describes(path) or is_fixture(path) or is_vendored(path):
+            return None
+        return kind
+
+    def _kind_of_folder(self, folder: str) -> SurfaceKind | None:
+        if folder not in self._folder_kinds:
+            self._folder_kinds[folder] = self._own_kind(folder) or self._kind_of_folder(paths.parent(folder))
+        return self._folder_kinds[folder]
+
+    def _own_kind(self, folder: str) -> SurfaceKind | None:
+        if folder.endswith(".github/workflows"):
+            return "recipe"
+        parent, _, name = folder.rpartition("/")
+        if parent in self._plugin_roots or paths.name(parent) in _HOST_FOLDERS or parent.endswith(".ai/repo"):
+            return _SUBFOLDER_KINDS.get(name)
+        return None
+
+
+def _is_translated_copy(path: str) -> bool:
+    return is_translation(path) and bool(re.search(_TRANSLATIONS_FOLDER, path))
+
+
+def _is_part_of_a_skill(catalog: Catalog, path: str) -> bool:
+    """Whether the file is in a skill's own folder. A skill at the root of the repository has none."""
+    skill = catalog.owner(path)
+    return skill is not None and skill.folder != "" and paths.within(path, skill.folder)
+
+
+def _add_imported_files(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> None:
+    """A file that instructions import, as in `@docs/style.md`, holds instructions too."""
+    pending = [path for path, kind in surfaces.items() if kind == "instructions"]
+    while pending:
+        for imported in _imports(catalog, pending.pop()):
+            if imported not in surfaces and imported not in catalog.by_path:
+                surfaces[imported] = "instructions"
+                pending.append(imported)
 
 
 def _imports(catalog: Catalog, path: str) -> Iterator[str]:
@@ -76,24 +137,34 @@ def _imports(catalog: Catalog, path: str) -> Iterator[str]:
         markdown = snapshot.markdown(path)
     except SkillvowError:
         return
-    for match in re.finditer(r"@(?<![^\s(]@)([\w./-]*\w)", markdown.text):
-        for start in (paths.parent(path), ""):
-            target = snapshot.resolve(paths.join(start, match[1]))
+    for match in re.finditer(_IMPORT, markdown.text):
+        for folder in (paths.parent(path), ""):
+            target = snapshot.resolve(paths.join(folder, match[1]))
             if target and snapshot.is_file(target) and markdown.region(match.start()) == "prose":
                 yield target
                 break
 
 
 def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
-    """The names of the repository's own commands and agents, which are invoked like skills and are none."""
-    own = [path for path, kind in surfaces.items() if kind in ("agent", "command")]
+    """The names of the repository's own commands, agents and workflows. They are invoked like skills."""
+    files = [path for path, kind in surfaces.items() if kind in ("agent", "command")]
     for base in {".claude", *(plugin.root for plugin in catalog.plugins)}:
-        own += catalog.snapshot.under(paths.join(base, "workflows"))
+        files += catalog.snapshot.under(paths.join(base, "workflows"))
     names = set()
-    for path in own:
-        stem, group = paths.name(path).partition(".")[0], paths.name(paths.parent(path))
+    for path in files:
+        stem = paths.name(path).partition(".")[0]
+        group = paths.name(paths.parent(path))
         names |= {stem, f"{group}:{stem}", f"{group}-{stem}"}
-        if path.endswith(".js"):  # a workflow script names itself
-            with contextlib.suppress(SkillvowError):
-                names.update(re.findall(r"\bname: *[\"']([\w-]+)", catalog.snapshot.markdown(path).text)[:1])
+        if path.endswith(".js") and (declared := _declared_name(catalog, path)):
+            names.add(declared)
     return names
+
+
+def _declared_name(catalog: Catalog, script: str) -> str | None:
+    """The name that a workflow script gives itself, as in `name: "release"`."""
+    try:
+        text = catalog.snapshot.markdown(script).text
+    except SkillvowError:
+        return None
+    match = re.search(r"\bname: *[\"']([\w-]+)", text)
+    return match[1] if match else None

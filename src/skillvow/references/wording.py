@@ -1,0 +1,113 @@
+"""What the English round a name says about it. `before` and `after` are the rest of its line, in lower case.
+
+The patterns are left for `re` to compile on first use, because most runs need only a few of them.
+"""
+
+import re
+
+_SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
+_PLACEHOLDER = (
+    r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
+    r"|(?:(?:skill|command|agent|plugin|tool)-)?(?:name|id|slug|xxx|[a-z\d])|skills?|(?:slash-)?commands?|cmd|bar|baz|xyz"
+    r"|\d+|.*[A-Z_].*)"
+)
+_ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
+_RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
+_ROUTE = (
+    r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|visit|http|flags?)\b"
+)
+_USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
+_READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
+_CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
+_EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
+_DISCLAIMER_BEFORE = rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without)\b[^.,;]{{0,30}}$"
+_DISCLAIMER_AFTER = (
+    r"^.{0,12}or similar"
+    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)"
+    r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
+)
+_LIST_MARKER = r"\s*(?:[-*+|]|\d+\.) ?"
+
+
+def is_sure_placeholder(name: str) -> bool:
+    """Whether the name is a stand-in wherever it is written, such as `my-skill` or `skill-name`."""
+    return bool(re.fullmatch(_SURE_PLACEHOLDER, name))
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether the name is probably a stand-in, such as `foo`, `other-skill` or `SKILL_ID`."""
+    return bool(re.fullmatch(_PLACEHOLDER, name))
+
+
+def is_placeholder_path(path: str) -> bool:
+    """Whether the path names no file of the repository, such as `skills/<name>/SKILL.md` or `~/x/SKILL.md`."""
+    without_variable = re.sub(r"^\$\{?CLAUDE_\w+\}?/", "", path)
+    return bool(re.search(r"[<>{}\[\]$*~…]|\.\.\.|^/|path/to", without_variable))
+
+
+def is_adjective(name: str) -> bool:
+    """Whether the word describes a skill, as in "the project-specific skill"."""
+    return bool(re.search(_ADJECTIVE, name))
+
+
+def says_to_run(before: str) -> bool:
+    return bool(re.search(_RUN, before[-20:]))
+
+
+def says_to_use(before: str) -> bool:
+    return bool(re.search(_USE, before))
+
+
+def says_to_read(before: str) -> bool:
+    """Whether the sentence says to read the file. "See how to create a/SKILL.md" and examples do not."""
+    if re.search(_EXAMPLE, before):
+        return False
+    match = re.match(_READ, before)
+    return match is not None and not re.search(_CREATE, match[1])
+
+
+def says_external(before: str) -> bool:
+    """Whether the skill is said to come from elsewhere, as in "the third-party `pdf` skill"."""
+    return before.rstrip("`* ").removesuffix(" skill").endswith(("external", "third-party", "built-in"))
+
+
+def says_skill(before: str, after: str) -> bool:
+    """Whether the word "skill" is next to the name, as in "the /triage skill" or "skill: /triage"."""
+    if re.match(r"[`*]* skill\b", after):
+        return True
+    return "skill" in before and bool(re.search(r"\bskill:?\W{1,4}$", before))
+
+
+def is_indefinite(before: str) -> bool:
+    """Whether a kind of skill is meant and not a particular one, as in "a `review` skill"."""
+    return bool(re.search(r"\b(?:an?|each|every|any|new|named|called) \W*$", before))
+
+
+def is_disclaimed(before: str, after: str) -> bool:
+    """Whether the line gives the name as an example, denies it, or calls it optional or planned."""
+    return bool(re.search(_DISCLAIMER_BEFORE, before) or re.search(_DISCLAIMER_AFTER, after))
+
+
+def speaks_of_routes(before: str, after: str) -> bool:
+    """Whether a word such as "endpoint" or "folder" is near, which makes `/name` a URL or a path."""
+    return bool(re.search(_ROUTE, f"{before[-80:]} {after[:40]}"))
+
+
+def follows_an_owner(before: str) -> bool:
+    """Whether it is another tool's command, as in "Cursor's `/review`"."""
+    return before.endswith(("'s `", "’s `"))
+
+
+def follows_a_code_span(before: str) -> bool:
+    """Whether a code span has just closed, so that a slash means "or", as in "`yes`/no"."""
+    return before.endswith("`") and before.count("`") % 2 == 0
+
+
+def opens_an_item(before: str) -> bool:
+    """Whether the name is the first thing in a list item or a table row."""
+    return bool(re.fullmatch(_LIST_MARKER + r"[`*]*", before))
+
+
+def opens_an_item_in_markup(before: str) -> bool:
+    """Whether the name is the first thing in a list item or a table row, as code or in bold."""
+    return len(before) <= 16 and bool(re.fullmatch(_LIST_MARKER + r"[`*]+", before))
