@@ -1,7 +1,8 @@
 """skillvow: contracts, routing, tests and evidence for AI agent skills.
 
 The public API is `__all__`: one function per command. `skillvow.results` holds the types that they return. Each name
-is imported on first use, because the hook starts this package on every tool call of an agent.
+is imported on first use, because the hook starts this package on every tool call of an agent. A function gets its
+check of argument types here, so the command line, which imports from `skillvow.api`, does not pay for it.
 """
 
 TYPE_CHECKING = False
@@ -84,7 +85,12 @@ if not TYPE_CHECKING:  # a type checker must not see this, or it would accept an
             return import_module("skillvow.results")
         if name not in _MODULES:
             raise AttributeError(f"module 'skillvow' has no attribute '{name}'")
-        return getattr(import_module(f"skillvow.{_MODULES[name]}"), name)
+        value = getattr(import_module(f"skillvow.{_MODULES[name]}"), name)
+        if not isinstance(value, type):
+            from skillvow.api.arguments import with_checked_arguments
+
+            value = with_checked_arguments(value)
+        return globals().setdefault(name, value)  # later lookups find this same object
 
 
 def __dir__() -> list[str]:

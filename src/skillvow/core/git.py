@@ -11,10 +11,10 @@ GIT = ("git", "-c", "core.fsmonitor=false", "--no-optional-locks")
 def git(root: str, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """What git printed, or None if it is missing or failed."""
     try:
-        done = subprocess.run([*GIT, *arguments], cwd=root, input=stdin, capture_output=True, check=False)
-    except OSError:
+        process = subprocess.run([*GIT, *arguments], cwd=root, input=stdin, capture_output=True, check=False)
+    except (OSError, ValueError):  # the latter for a NUL in an argument
         return None
-    return done.stdout if done.returncode == 0 else None
+    return process.stdout if process.returncode == 0 else None
 
 
 def records(output: bytes | None) -> list[str]:
@@ -24,7 +24,9 @@ def records(output: bytes | None) -> list[str]:
 
 def commit(root: str, ref: str) -> str:
     """The commit that `ref` names or, if that is on another branch, the one where the two parted."""
-    found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    if found is None:
+    output = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    if output is None:
         raise SkillvowError(f"git knows no commit '{ref}' here; in a shallow clone, fetch it first")
-    return (git(root, "merge-base", found.decode().strip(), "HEAD") or found).decode().strip()
+    revision = output.decode().strip()
+    merge_base = git(root, "merge-base", revision, "HEAD")
+    return merge_base.decode().strip() if merge_base else revision
