@@ -1,8 +1,11 @@
 """Files as people really save them give the clean result, or a message that names the cause."""
 
+import shlex
+
 import pytest
 
 import skillvow
+from skillvow.core.text import command_line, decode
 
 from support import codes
 
@@ -26,11 +29,11 @@ FILES = (
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 def test_every_reader_gives_the_clean_result(studio, save):
     def results():
-        held = skillvow.contract_check(
+        verdict = skillvow.contract_check(
             "split-epic", input=studio.path / FILES[2], output=studio.path / "le résumé 日本.md", path=studio
         )
         return (
-            held,
+            verdict,
             skillvow.contract_show("split-epic", path=studio),
             skillvow.route("fix src/a.py", path=studio),
             skillvow.check(studio),
@@ -56,3 +59,20 @@ def test_tabs_and_a_legacy_code_page(studio):
     studio.write({f"{SKILL}/CONTRACT.md": "# Café".encode("cp1252")})
     messages = " ".join(finding.message for finding in skillvow.check(studio).findings)
     assert "a tab indents this line" in messages and "is not UTF-8; save the file as UTF-8" in messages
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
+def test_every_unicode_encoding_decodes_alike(encoding, mark):
+    assert decode(f"{mark}# 本\r\né\r".encode(encoding), "a.md") == "# 本\né\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_marker_is_found_after_any_byte_order_mark(bound, encoding):
+    bound.write({"tests/mail.sh": "\ufeff# tests-skill: gone\n".encode(encoding)})
+    assert "unknown-skill-in-test" in codes(skillvow.verify(bound))
+
+
+def test_a_shell_reads_back_the_words_of_a_command_line():
+    words = ["check", "le résumé.md", "日本.md", "it's", "$(date)", ""]
+    assert shlex.split(command_line(*words)) == ["skillvow", *words]

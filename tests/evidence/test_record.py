@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
@@ -93,3 +94,23 @@ def test_an_old_report_is_refused_unless_the_digests_came_first(two):
 def test_a_bad_report_is_one_line(two, text):
     done = two.write({"r.xml": text}).run("record", "r.xml")
     assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (2, "r.xml:", 1)
+
+
+REPORT = '<?xml version="1.0" encoding="{}"?>\n<testsuite><testcase file="test_a.py" name="é"/></testsuite>'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(REPORT.format("utf-8").encode("utf-16"), id="UTF-16 that declares UTF-8"),
+        pytest.param(REPORT.format("utf-16").encode(), id="UTF-8 that declares UTF-16"),
+        pytest.param(REPORT.format("utf-32").encode("utf-32"), id="UTF-32"),
+        pytest.param(REPORT.format("utf-8").encode("latin-1"), id="a byte that is not UTF-8"),
+        pytest.param(b"\n" + REPORT.format("utf-8").encode(), id="a blank line first"),
+    ],
+)
+def test_a_report_whose_bytes_an_xml_parser_refuses_is_read(two, data):
+    with pytest.raises((ElementTree.ParseError, ValueError)):
+        ElementTree.fromstring(data)
+    two.write({"test_a.py": "# tests-skill: a\n"})
+    assert states(two.write({"../r.xml": data})) == ["current", "untested"]

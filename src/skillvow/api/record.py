@@ -13,7 +13,8 @@ def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> Rec
     if begin == bool(reports):
         raise SkillvowError("give either --begin or a report")
     project = open_project(path)
+    tests, _ = project.markers
     if begin:
-        recording.begin(project.markers[0], project.digests)
+        recording.begin(tests, project.digests)
         return RecordResult([], [])
-    return recording.record([os.fspath(report) for report in reports], project.markers[0], project.digests)
+    return recording.record([os.fspath(report) for report in reports], tests, project.digests)

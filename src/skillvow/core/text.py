@@ -1,31 +1,15 @@
 """Bytes to text, offsets to lines, and small helpers for wording messages."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable
 
 from skillvow.core.errors import SkillvowError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-
 
 def encoding_of(data: bytes) -> str:
-    """The encoding that a byte-order mark names, or that the zero bytes of unmarked UTF-16 give away."""
-    for mark, name in _BOMS:
-        if data.startswith(mark):
-            return name
-    if len(data) >= 4 and 0 in data[:4]:
-        if data[0] and data[2] and not data[1] and not data[3]:
-            return "utf-16-le"
-        if data[1] and data[3] and not data[0] and not data[2]:
-            return "utf-16-be"
-    return "utf-8"
+    """UTF-8, UTF-16 or UTF-32, told by a byte-order mark or by where the zero bytes are."""
+    return json.detect_encoding(data)
 
 
 def decode(data: bytes, path: str, *, lossy: bool = False) -> str:
@@ -45,19 +29,21 @@ def decode(data: bytes, path: str, *, lossy: bool = False) -> str:
 
 
 class Lines:
-    """Line numbers for offsets into a text. It counts from the nearest of the marks that it keeps every KiB."""
+    """Line numbers for offsets into a text. It remembers the line at every 1,024th character and counts from there."""
 
     _STRIDE = 1024
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._marks = [1]
+        self._line_at_stride = [1]
 
     def at(self, offset: int) -> int:
-        stride, marks, mark = self._STRIDE, self._marks, offset // self._STRIDE
-        while len(marks) <= mark:
-            marks.append(marks[-1] + self._text.count("\n", (len(marks) - 1) * stride, len(marks) * stride))
-        return marks[mark] + self._text.count("\n", mark * stride, offset)
+        lines = self._line_at_stride
+        index = offset // self._STRIDE
+        while len(lines) <= index:
+            start = (len(lines) - 1) * self._STRIDE
+            lines.append(lines[-1] + self._text.count("\n", start, start + self._STRIDE))
+        return lines[index] + self._text.count("\n", index * self._STRIDE, offset)
 
 
 def printable(text: str) -> str:
@@ -68,7 +54,7 @@ def printable(text: str) -> str:
     """
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
 def storable(text: str) -> str:
@@ -78,7 +64,9 @@ def storable(text: str) -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     line = " ".join(text.split())
-    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    if limit is None or len(line) <= limit:
+        return line
+    return line[: limit - 1].rstrip() + "…"
 
 
 def markdown_text(text: str) -> str:
@@ -94,7 +82,8 @@ def markdown_text(text: str) -> str:
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word[:200], sorted(choices), 1, cutoff)), None)
+    matches = get_close_matches(word[:200], sorted(choices), n=1, cutoff=cutoff)
+    return matches[0] if matches else None
 
 
 def did_you_mean(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
@@ -111,22 +100,39 @@ def is_one_typo_apart(a: str, b: str) -> bool:
     """
     if a == b or abs(len(a) - len(b)) > 1:
         return False
-    at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-    a, b = a[at:], b[at:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    common = 0
+    while a[common : common + 1] == b[common : common + 1]:
+        common += 1
+    a = a[common:]
+    b = b[common:]
+    is_added = a == b[1:]
+    is_dropped = a[1:] == b
+    is_changed = a[1:] == b[1:]
+    is_swapped = a[:2] == b[:2][::-1] and a[2:] == b[2:]
+    return is_added or is_dropped or is_changed or is_swapped
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"{number:,} {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def join_some(names: Iterable[str], most: int = 3) -> str:
     """The first few names, and how many follow."""
-    listed = list(names)
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
+    all_names = list(names)
+    first = ", ".join(all_names[:most])
+    if len(all_names) <= most:
+        return first
+    return f"{first} and {len(all_names) - most:,} more"
 
 
 def command_line(*words: str) -> str:
-    """A `skillvow` command line that is safe to paste into a shell."""
-    quoted = (w if re.fullmatch(r"[\w@%+=:,./-]+", w) else "'" + w.replace("'", "'\"'\"'") + "'" for w in words)
-    return " ".join(("skillvow", *quoted))
+    """A `skillvow` command line that is safe to paste into a shell.
+
+    >>> command_line("check", "my skills")
+    "skillvow check 'my skills'"
+    """
+    import shlex
+
+    return shlex.join(("skillvow", *words))

@@ -8,10 +8,10 @@ from skillvow.core import globs, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import decode
+from skillvow.core.text import decode, encoding_of
 from skillvow.evidence.commands import command_for
 from skillvow.evidence.digests import Digests
-from skillvow.evidence.markers import markers
+from skillvow.evidence.markers import Marker, markers
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture, is_vendored
 from skillvow.skills.model import Skill
@@ -20,6 +20,7 @@ _NEVER_MARKED = (
     *(".md", ".mdx", ".mdc", ".markdown", ".json", ".lock", ".svg", ".xsd", ".png", ".jpg", ".jpeg", ".gif", ".webp"),
     *(".ico", ".pdf", ".zip", ".gz", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4", ".mov", ".wasm", ".pyc"),
 )
+_MAX_NAME_LENGTH = 64
 
 
 class BoundTest(Struct, frozen=True):
@@ -34,8 +35,11 @@ class BoundTest(Struct, frozen=True):
     def inputs(self, digests: Digests) -> list[str]:
         return [self.path, *self.also, *(key for skill in self.skills for key in digests.inputs_of(skill))]
 
+    def input_files(self, digests: Digests) -> list[str]:
+        return [path for key in self.inputs(digests) for path in digests.files(key)]
 
-def marked_files(snapshot: Snapshot) -> dict[str, list[tuple[int, str]]]:
+
+def marked_files(snapshot: Snapshot) -> dict[str, list[Marker]]:
     """The markers of each file that has any."""
     marked = {}
     for path in snapshot.files:
@@ -45,43 +49,59 @@ def marked_files(snapshot: Snapshot) -> dict[str, list[tuple[int, str]]]:
             data = snapshot.read(path, limits.SOURCE_BYTES, keep=False)
         except SkillvowError:
             continue
-        if b"s-skill:" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            own = not is_fixture(path, FIXTURES) and not is_vendored(path) and not paths.within(path, paths.STATE)
-            if own and (found := list(markers(decode(data, path, lossy=True), path))):
-                marked[path] = found
+        if not _may_hold_a_marker(data) or not _is_own_code(path):
+            continue
+        if file_markers := list(markers(decode(data, path, lossy=True), path)):
+            marked[path] = file_markers
     return marked
+
+
+def _may_hold_a_marker(data: bytes) -> bool:
+    """A quick test that spares decoding most files. It cannot see into UTF-16 or UTF-32, so those pass."""
+    return b"s-skill:" in data or encoding_of(data) in ("utf-16", "utf-32")
+
+
+def _is_own_code(path: str) -> bool:
+    return not (is_fixture(path, FIXTURES) or is_vendored(path) or paths.within(path, paths.STATE))
 
 
 def file_tests(catalog: Catalog) -> tuple[list[BoundTest], list[Finding]]:
     """The test files that a marker or `[tests] bind` ties to a skill, and the markers that name none."""
-    named: dict[str, list[Skill]] = {}
+    skills_by_path: dict[str, list[Skill]] = {}
     findings = []
-    for path, found in marked_files(catalog.snapshot).items():
-        for line, name in found:
+    for path, file_markers in marked_files(catalog.snapshot).items():
+        for line, name in file_markers:
             if skills := catalog.resolve(name, path):
-                named.setdefault(path, []).extend(skills)
+                skills_by_path.setdefault(path, []).extend(skills)
             elif not catalog.is_external(name):
                 message = f"tests skill '{name}', which does not exist{catalog.hint(name)}"
                 findings.append(finding("unknown-skill-in-test", path, line, message, subject=name))
     for skill, matched in bound_by_path(catalog).items():
         runnable = [path for path in matched if command_for(catalog.config, path, helpers=False)]
         for path in runnable or matched:
-            named.setdefault(path, []).append(skill)
-    return [BoundTest(path, tuple(dict.fromkeys(named[path]))) for path in sorted(named)], findings
+            skills_by_path.setdefault(path, []).append(skill)
+    tests = [BoundTest(path, tuple(dict.fromkeys(skills_by_path[path]))) for path in sorted(skills_by_path)]
+    return tests, findings
 
 
 def bound_by_path(catalog: Catalog) -> dict[Skill, list[str]]:
-    """The files that `[tests] bind` gives each skill. A skill's name is looked for among the runs of a path's words."""
+    """The files that `[tests] bind` gives each skill."""
     bound: dict[Skill, list[str]] = {}
     for glob in catalog.config.tests.bind:
         for path in catalog.snapshot.matching(glob.replace("{id}", "*")):
-            edges = [edge.start() for edge in re.finditer(r"(?<![^\W_])|(?![^\W_])", path)]
-            names = (
-                {path[start:end] for start in edges for end in edges if 0 < end - start <= 64}
-                if "{id}" in glob
-                else catalog.names
-            )
-            for skill in {skill for name in names for skill in catalog.names.get(name, ())}:
+            names = _possible_names(path) if "{id}" in glob else catalog.names
+            candidates = {skill for name in names for skill in catalog.names.get(name, ())}
+            for skill in candidates:
                 if globs.matches(glob.replace("{id}", globs.escape(skill.name)), path):
                     bound.setdefault(skill, []).append(path)
     return dict(sorted(bound.items(), key=lambda item: item[0].id))
+
+
+def _possible_names(path: str) -> set[str]:
+    """Every run of whole words in a path. Looking these up is quicker than trying the glob with each skill.
+
+    >>> {"sort-mail", "sort", "mail.sh"} <= _possible_names("tests/sort-mail.sh")
+    True
+    """
+    edges = [edge.start() for edge in re.finditer(r"(?<![^\W_])|(?![^\W_])", path)]
+    return {path[start:end] for start in edges for end in edges if 0 < end - start <= _MAX_NAME_LENGTH}

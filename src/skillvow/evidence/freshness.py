@@ -1,4 +1,4 @@
-"""The one judgement of what a ledger entry still shows."""
+"""Whether a ledger entry still holds for the files as they are now."""
 
 from collections.abc import Callable, Iterable
 from typing import Literal
@@ -15,7 +15,7 @@ def evidence_state(
 ) -> tuple[EvidenceState, tuple[str, ...]]:
     """A test's state, and the inputs that changed. `today` gives the digests that its inputs have now.
 
-    An entry that `record` made shows that something does drive the test, so it outranks a missing runner.
+    A test with an entry is never `unrunnable`, even with no runner: `record` stored what another tool ran.
 
     >>> evidence_state(None, False, lambda entry: {})
     ('unrunnable', ())
@@ -27,7 +27,9 @@ def evidence_state(
     if entry.outcome != "pass":
         return "failing", ()
     changed = tuple(key for key, digest in today(entry).items() if entry.inputs.get(key) != digest)
-    return ("stale" if changed else "current"), changed
+    if changed:
+        return "stale", changed
+    return "current", ()
 
 
 def weakest(states: Iterable[EvidenceState]) -> EvidenceState:

@@ -11,6 +11,9 @@ from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.text import decode
 from skillvow.evidence.ledger import Outcome
 
+_CHUNK = 1 << 16
+_WORST_FIRST: tuple[Outcome, ...] = ("fail", "error", "pass")
+
 
 class JUnitCase(Struct, frozen=True):
     name: str
@@ -31,7 +34,10 @@ class JUnitCase(Struct, frozen=True):
 def read_report(file: str, shown: str) -> list[JUnitCase]:
     from xml.etree import ElementTree
 
-    text = decode(files.read_bytes(file, shown, limits.PAYLOAD_BYTES), shown, lossy=True).lstrip()
+    data = files.read_bytes(file, shown, limits.PAYLOAD_BYTES)
+    # The parser gets text because it would refuse the bytes of some real reports. PowerShell's `>`, for example,
+    # saves a report as UTF-16 and leaves it declaring UTF-8.
+    text = decode(data, shown, lossy=True).lstrip()
     if "<!ENTITY" in text:
         raise SkillvowError("declares XML entities, which no JUnit report does", shown)
     parser: Any = ElementTree.XMLPullParser(("start", "end"))
@@ -42,35 +48,46 @@ def read_report(file: str, shown: str) -> list[JUnitCase]:
 
 
 def _cases(parser: Any, text: str, shown: str) -> Iterator[JUnitCase]:
-    opened: list[Any] = []
-    for start in range(0, len(text), 1 << 16):
-        parser.feed(text[start : start + (1 << 16)])
+    """Parse a chunk at a time, so that a report that is nested too deeply is refused early."""
+    open_elements: list[Any] = []
+    for start in range(0, len(text), _CHUNK):
+        parser.feed(text[start : start + _CHUNK])
         for event, element in parser.read_events():
             if event == "end":
-                opened.pop()
+                open_elements.pop()
                 if element.tag == "testcase":
-                    yield _case(element, opened)
+                    yield _case(element, open_elements)
                 continue
-            if not opened and element.tag not in ("testsuites", "testsuite"):
+            if not open_elements and element.tag not in ("testsuites", "testsuite"):
                 raise SkillvowError(f"not a JUnit report: it starts with <{element.tag}>", shown)
-            opened.append(element)
-            if len(opened) > limits.DEPTH:
+            open_elements.append(element)
+            if len(open_elements) > limits.DEPTH:
                 raise TooLargeError(f"nested more than {limits.DEPTH} levels deep", shown)
     parser.close()
 
 
 def _case(element: Any, suites: list[Any]) -> JUnitCase:
-    tags = {child.tag for child in element}
-    failed = "failure" in tags or "failure" in element.attrib
-    outcome: Outcome = "skip" if "skipped" in tags else "error" if "error" in tags else "pass"
     places = [element.get("file"), element.get("classname")]
-    places += [suite.get(key) for suite in reversed(suites) for key in ("file", "filepath", "name")]
-    return JUnitCase(
-        element.get("name", ""), "fail" if failed and "skipped" not in tags else outcome, tuple(filter(None, places))
-    )
+    for suite in reversed(suites):
+        places += [suite.get("file"), suite.get("filepath"), suite.get("name")]
+    return JUnitCase(element.get("name", ""), _outcome(element), tuple(place for place in places if place))
+
+
+def _outcome(element: Any) -> Outcome:
+    tags = {child.tag for child in element}
+    if "skipped" in tags:
+        return "skip"
+    if "failure" in tags or "failure" in element.attrib:
+        return "fail"
+    if "error" in tags:
+        return "error"
+    return "pass"
 
 
 def overall(cases: list[JUnitCase]) -> Outcome:
+    """The worst outcome among the cases that ran, or `skip` if none did."""
     outcomes = {case.outcome for case in cases}
-    ranked: tuple[Outcome, ...] = ("fail", "error", "pass")
-    return next((outcome for outcome in ranked if outcome in outcomes), "skip")
+    for outcome in _WORST_FIRST:
+        if outcome in outcomes:
+            return outcome
+    return "skip"

@@ -37,7 +37,8 @@ def now() -> str:
 
 
 def entry_path(path: str, case: str | None) -> str:
-    return f"{FOLDER}/{state.file_name(path) if case is None else state.file_name(path, case)}.json"
+    name = state.file_name(path) if case is None else state.file_name(path, case)
+    return f"{FOLDER}/{name}.json"
 
 
 class Ledger:
@@ -46,17 +47,20 @@ class Ledger:
         self.entries: dict[str, LedgerEntry] = {}
         self.errors: list[SkillvowError] = []
         for path in snapshot.under(FOLDER, every=True):
+            if not path.endswith(".json"):
+                continue
             try:
-                if path.endswith(".json"):
-                    self.entries[path] = state.decode(snapshot.text(path), path, LedgerEntry)
+                self.entries[path] = state.decode(snapshot.text(path), path, LedgerEntry)
             except SkillvowError as error:
                 self.errors.append(error)
 
     def get(self, path: str, case: str | None = None) -> LedgerEntry | None:
-        return self.entries.get(entry_path(path, case)) if self.entries else None
+        if not self.entries:
+            return None  # without hashing a file name
+        return self.entries.get(entry_path(path, case))
 
     def put(self, entry: LedgerEntry) -> None:
-        """Store an entry, unless the one there says the same of the same inputs."""
+        """Store an entry, unless it differs from the stored one only in its time and command."""
         path = entry_path(entry.path, entry.case)
         old = self.entries.get(path)
         if old is None or msgspec.structs.replace(entry, time=old.time, command=old.command) != old:

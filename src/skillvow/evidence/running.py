@@ -5,9 +5,12 @@ import re
 import shutil
 import tempfile
 
+from msgspec import Struct
+
 from skillvow.core import paths, processes
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
+from skillvow.core.processes import ProcessResult
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import join_some
 from skillvow.evidence import junit
@@ -19,22 +22,46 @@ from skillvow.evidence.results import TestResult
 
 _SKIPPED_STATUS = 77
 """How a script says that it was skipped, by Automake's convention."""
-_RAN = {"bats": r"(?m)^ok \d+ (?!.*# skip)", "go": r"(?m)^--- PASS", "cargo": r"(?m)^test result: ok\. [1-9]"}
+_PYTEST_FOUND_NO_TEST = 5
+_PROOF_OF_A_TEST = {
+    "bats": r"(?m)^ok \d+ (?!.*# skip)",
+    "go": r"(?m)^--- PASS",
+    "cargo": r"(?m)^test result: ok\. [1-9]",
+}
 """What these runners print when at least one test really ran."""
+
+
+class _FileOutcome(Struct, frozen=True):
+    outcome: Outcome
+    detail: str = ""
+
+
+class _Invocation(Struct, frozen=True):
+    folder: str
+    """The repository path to run in."""
+    command: list[str]
+
+
+_NO_TEST_RAN = _FileOutcome("skip", "it ran no test")
 
 
 def untracked_inputs(test: BoundTest, digests: Digests) -> list[Finding]:
     snapshot = digests.snapshot
-    files = {snapshot.resolve(path) or path for key in test.inputs(digests) for path in digests.files(key)}
-    loose = sorted(path for path in files if not snapshot.is_tracked(path))
-    if not loose or snapshot.listing.tracked is None:
+    if snapshot.listing.tracked is None:
         return []
-    message = f"git does not track {join_some(loose)}, so this evidence will be stale in any other clone"
-    return [finding("input-untracked", loose[0], 1, message, skill=test.skills[0].id, fix="git add --all")]
+    files = {snapshot.resolve(path) or path for path in test.input_files(digests)}
+    untracked = sorted(path for path in files if not snapshot.is_tracked(path))
+    if not untracked:
+        return []
+    message = f"git does not track {join_some(untracked)}, so this evidence will be stale in any other clone"
+    return [finding("input-untracked", untracked[0], 1, message, skill=test.skills[0].id, fix="git add --all")]
 
 
 def results_of(test: BoundTest, outcome: Outcome, detail: str = "") -> list[TestResult]:
-    return [TestResult(skill.id, test.path, test.path, outcome, {}, detail) for skill in test.skills]
+    return [
+        TestResult(skill=skill.id, test=test.path, path=test.path, outcome=outcome, tiers={}, detail=detail)
+        for skill in test.skills
+    ]
 
 
 def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger: Ledger) -> list[TestResult]:
@@ -43,16 +70,16 @@ def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger
     if template is None:
         return results_of(test, "skip", "no runner drives this file; add one under [[tests.runners]]")
     try:
-        ran = _execute(snapshot, test.path, template)
+        result = _execute(snapshot, test.path, template)
     except SkillvowError as error:
         return results_of(test, "error", str(error))  # not the skill's fault, so the ledger stays as it was
-    if ran is None:
+    if result is None:
         return []
     entry = LedgerEntry(
         version=1,
         path=test.path,
         skills=tuple(skill.id for skill in test.skills),
-        outcome=ran[0],
+        outcome=result.outcome,
         time=now(),
         command=tuple(word.replace("{path}", test.path) for word in template if REPORT not in word),
         digest=METHOD,
@@ -60,48 +87,72 @@ def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger
         inputs=inputs,
     )
     ledger.put(entry)
-    return results_of(test, *ran)
+    return results_of(test, result.outcome, result.detail)
 
 
-def _execute(snapshot: Snapshot, path: str, template: tuple[str, ...]) -> tuple[Outcome, str] | None:
+def _execute(snapshot: Snapshot, path: str, template: tuple[str, ...]) -> _FileOutcome | None:
+    """The outcome of running the file, or None if the user interrupted it."""
     timeout = snapshot.config.tests.timeout
     with tempfile.TemporaryDirectory() as scratch:
         report = os.path.join(scratch, "report.xml")
         argument = f"./{path}" if path.startswith("-") else path
         command = [word.replace(REPORT, report).replace("{path}", argument) for word in template]
-        folder, command = _placed(snapshot, path, command)
-        env = {"PYTHONDONTWRITEBYTECODE": "1"}
-        done = processes.run(command, os.path.join(snapshot.root, folder), timeout, env=env)
-        if done.ending == "interrupted":
+        invocation = _invocation(snapshot, path, command)
+        folder = os.path.join(snapshot.root, invocation.folder)
+        process = processes.run(invocation.command, folder, timeout, env={"PYTHONDONTWRITEBYTECODE": "1"})
+        if process.ending == "interrupted":
             return None
-        problem, program = done.problem(timeout), template[0]
-        if program == "pytest" and "No module named pytest" in done.stderr:
-            raise SkillvowError("cannot run 'pytest': it is not installed")
-        if done.ending != "exited":
-            return "error", problem or ""
-        if done.status == _SKIPPED_STATUS or (program == "pytest" and done.status == 5):
-            return "skip", "it ran no test"
-        if problem:
-            return "fail", problem
-        if os.path.exists(report):
-            cases = [case for case in junit.read_report(report, "the runner's report") if not case.is_whole_file]
-            return (outcome := junit.overall(cases)), "it ran no test" if outcome == "skip" else ""
-        ran = program not in _RAN or re.search(_RAN[program], done.stdout)
-        return ("pass", "") if ran else ("skip", "it ran no test")
+        return _outcome_of(process, program=template[0], report=report, timeout=timeout)
 
 
-def _placed(snapshot: Snapshot, path: str, command: list[str]) -> tuple[str, list[str]]:
+def _outcome_of(process: ProcessResult, *, program: str, report: str, timeout: float) -> _FileOutcome:
+    if program == "pytest" and "No module named pytest" in process.stderr:
+        raise SkillvowError("cannot run 'pytest': it is not installed")
+    problem = process.problem(timeout)
+    if process.ending != "exited":
+        return _FileOutcome("error", problem or "")
+    if process.status == _SKIPPED_STATUS or (program == "pytest" and process.status == _PYTEST_FOUND_NO_TEST):
+        return _NO_TEST_RAN
+    if problem:
+        return _FileOutcome("fail", problem)
+    if os.path.exists(report):
+        cases = junit.read_report(report, "the runner's report")
+        outcome = junit.overall([case for case in cases if not case.is_whole_file])
+        return _NO_TEST_RAN if outcome == "skip" else _FileOutcome(outcome)
+    if program in _PROOF_OF_A_TEST and not re.search(_PROOF_OF_A_TEST[program], process.stdout):
+        return _NO_TEST_RAN
+    return _FileOutcome("pass")
+
+
+def _invocation(snapshot: Snapshot, path: str, command: list[str]) -> _Invocation:
     """The folder to run in, and the command narrowed to this one file."""
     if command[0] == "pytest" and not shutil.which("pytest"):
-        return "", ["python3" if shutil.which("python3") else "python", "-m", *command]
+        python = "python3" if shutil.which("python3") else "python"
+        return _Invocation("", [python, "-m", *command])
     if command[0] == "go" and command[-1] == ".":
-        names = re.findall(r"(?m)^func ((?:Test|Example|Fuzz)\w*)\(", snapshot.markdown(path).text)
-        return paths.parent(path), [*command[:-1], "-run", f"^({'|'.join(names)})$", "."]
+        functions = re.findall(r"(?m)^func ((?:Test|Example|Fuzz)\w*)\(", snapshot.markdown(path).text)
+        return _Invocation(paths.parent(path), [*command[:-1], "-run", f"^({'|'.join(functions)})$", "."])
     if command == ["cargo", "test"]:
-        crate = next((f for f in paths.ancestors(path) if snapshot.is_file(paths.join(f, "Cargo.toml"))), "")
-        first, *rest = path[len(crate) :].lstrip("/").removesuffix(".rs").split("/")
-        if first == "tests" and rest:
-            return crate, [*command, "--test", rest[0]]
-        module = [name for name in rest if name not in ("lib", "main", "mod")]
-        return crate, [*command, "::".join(module) + "::"] if module else command
-    return "", command
+        crate = _crate_of(snapshot, path)
+        return _Invocation(crate, [*command, *_cargo_filter(path[len(crate) :].lstrip("/"))])
+    return _Invocation("", command)
+
+
+def _crate_of(snapshot: Snapshot, path: str) -> str:
+    for folder in paths.ancestors(path):
+        if snapshot.is_file(paths.join(folder, "Cargo.toml")):
+            return folder
+    return ""
+
+
+def _cargo_filter(path_in_crate: str) -> list[str]:
+    """The arguments that make `cargo test` run one file's tests.
+
+    >>> _cargo_filter("tests/mail.rs"), _cargo_filter("src/mail/mod.rs"), _cargo_filter("src/lib.rs")
+    (['--test', 'mail'], ['mail::'], [])
+    """
+    top_folder, *names = path_in_crate.removesuffix(".rs").split("/")
+    if top_folder == "tests" and names:
+        return ["--test", names[0]]
+    modules = [name for name in names if name not in ("lib", "main", "mod")]
+    return ["::".join(modules) + "::"] if modules else []
