@@ -11,13 +11,13 @@ import skillvow
 from skillvow import results
 
 
-def structs_in(annotation, found):
-    if isinstance(annotation, type) and issubclass(annotation, msgspec.Struct) and annotation not in found:
-        found.add(annotation)
+def structs_in(annotation, structs):
+    if isinstance(annotation, type) and issubclass(annotation, msgspec.Struct) and annotation not in structs:
+        structs.add(annotation)
         for field in msgspec.structs.fields(annotation):
-            structs_in(field.type, found)
+            structs_in(field.type, structs)
     for argument in typing.get_args(annotation):
-        structs_in(argument, found)
+        structs_in(argument, structs)
 
 
 def test_results_exports_every_type_that_a_function_returns():

@@ -1,3 +1,5 @@
+"""`skillvow completion`, and what the other commands offer when the user presses Tab."""
+
 import click
 
 from skillvow.core.errors import SkillvowError
@@ -8,17 +10,18 @@ def skill_names(_context: click.Context, _parameter: click.Parameter, typed: str
     from skillvow.api.opening import open_project
 
     try:
-        return [
-            skill.id
-            for skill in open_project(".").catalog.skills
-            if skill.id.startswith(typed) and skill.id.isprintable()
-        ]
+        skills = open_project(".").catalog.skills
     except SkillvowError:
         return []
+    return [skill.id for skill in skills if skill.id.startswith(typed) and skill.id.isprintable()]
 
 
 def skills_and_codes(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    return skill_names(context, parameter, typed) + [code for code in RULES if typed and code.startswith(typed)]
+    """Codes are offered only once a letter is typed, since they would bury the skills."""
+    choices = skill_names(context, parameter, typed)
+    if typed:
+        choices += [code for code in RULES if code.startswith(typed)]
+    return choices
 
 
 @click.command("completion")
@@ -33,4 +36,5 @@ def command(context: click.Context, shell: str) -> None:
     """
     from click.shell_completion import shell_complete
 
-    context.exit(shell_complete(context.find_root().command, {}, "skillvow", "_SKILLVOW_COMPLETE", f"{shell}_source"))
+    root = context.find_root().command
+    context.exit(shell_complete(root, {}, "skillvow", "_SKILLVOW_COMPLETE", f"{shell}_source"))

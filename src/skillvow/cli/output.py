@@ -13,20 +13,30 @@ def show(result: Any, form: str, lines: Iterable[str], *, failure: bool | None =
     """Print the result, and exit 1 on a `failure`, which by default is a finding that fails."""
     findings = getattr(result, "findings", [])
     if form == "json":
-        lines = [state.encode(result).decode().rstrip()]
+        lines = [_json(result)]
     elif form == "sarif":
         from importlib.metadata import version
 
         from skillvow.reports.sarif import sarif
 
-        lines = [state.encode(sarif(findings, version("skillvow"))).decode().rstrip()]
+        lines = [_json(sarif(findings, version("skillvow")))]
     elif form == "github":
         from skillvow.reports.github import annotations
 
         lines = annotations(findings)
+    _print_lines(lines)
+    if failure is None:
+        failure = failed(findings)
+    sys.exit(1 if failure else 0)
+
+
+def _json(value: Any) -> str:
+    return state.encode(value).decode().rstrip()
+
+
+def _print_lines(lines: Iterable[str]) -> None:
     try:
         sys.stdout.write("".join(f"{line}\n" for line in lines))
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has seen enough, as `head` does; the exit code still tells the result
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(int(failed(findings) if failure is None else failure))

@@ -18,5 +18,7 @@ def command(reports: tuple[str, ...], begin: bool, form: str) -> None:
       skillvow record --begin && pytest --junitxml=r.xml; skillvow record r.xml
     """
     recorded = record(*reports, begin=begin)
-    lines = ["Digests taken. Run the tests now."] if begin else result_lines(recorded.results, recorded.findings)
-    show(recorded, form, lines, failure=any(result.outcome in ("fail", "error") for result in recorded.results))
+    if begin:
+        show(recorded, form, ["Digests taken. Run the tests now."])
+    has_failed = any(result.outcome in ("fail", "error") for result in recorded.results)
+    show(recorded, form, result_lines(recorded.results, recorded.findings), failure=has_failed)

@@ -28,7 +28,7 @@ COMMANDS = (
 )
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -41,21 +41,27 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+        name = args[0]
+        is_unknown = name not in COMMANDS and not name.startswith("-")
+        if is_unknown and not ctx.resilient_parsing:
             from skillvow.core.text import did_you_mean
 
-            ctx.fail(f"there is no command '{args[0]}'{did_you_mean(args[0], COMMANDS)}")
+            ctx.fail(f"there is no command '{name}'{did_you_mean(name, COMMANDS)}")
         return super().resolve_command(ctx, args)
 
 
-def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+def _change_folder(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
     if folder:
         os.chdir(folder)
 
 
-@click.group("skillvow", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("skillvow", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
-    "-C", type=click.Path(exists=True, file_okay=False), callback=_enter, expose_value=False, help="Run in this folder."
+    "-C",
+    type=click.Path(exists=True, file_okay=False),
+    callback=_change_folder,
+    expose_value=False,
+    help="Run in this folder.",
 )
 @click.version_option(package_name="skillvow", message="%(prog)s %(version)s")
 def skillvow() -> None:

@@ -23,11 +23,11 @@ def run() -> None:
 
         skillvow(prog_name="skillvow")
     except SkillvowError as error:
-        _refuse(str(error))
+        _exit_with_error(str(error))
     except KeyboardInterrupt:
         sys.exit(1)  # as click does
     except OSError as error:
-        _refuse(f"{error.filename or 'skillvow'}: {error.strerror or error}")
+        _exit_with_error(f"{error.filename or 'skillvow'}: {error.strerror or error}")
     finally:
         gc.freeze()  # the process is ending, so nothing is gained by collecting
 
@@ -37,10 +37,10 @@ def _verify(form: str) -> NoReturn:
     from skillvow.cli.output import show
     from skillvow.reports.standing_text import verify_lines
 
-    verified = verify()
-    show(verified, form, verify_lines(verified, False))
+    result = verify()
+    show(result, form, verify_lines(result, False))
 
 
-def _refuse(message: str) -> NoReturn:
+def _exit_with_error(message: str) -> NoReturn:
     print(printable(message), file=sys.stderr)
     sys.exit(2)

@@ -43,12 +43,18 @@ def mapping(value: Any) -> dict[str, Any]:
 
 def as_list(value: Any) -> list[Any]:
     """A list as it is, nothing as an empty list, and anything else as a list of one."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def members(value: Any) -> Iterable[tuple[str | int, Any]]:
     """The keys or indexes of a mapping or a list, with their values. Anything else has none."""
-    return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    if isinstance(value, dict):
+        return value.items()
+    if isinstance(value, list):
+        return enumerate(value)
+    return ()
 
 
 def strings(value: Any) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 NEGATIONS = frozenset(("not", "no", "never", "neither", "nor", "none", "nothing", "nobody", "cannot", "without"))
 _STOP = """a about after all also am an and any are as at be been being but by can could did do does each for from had has
@@ -12,6 +12,7 @@ some such than that the their them then there these they this those to too up us
 which while who whom why will with would you your"""
 STOP_WORDS = frozenset(_STOP.split())
 _TYPOGRAPHY = str.maketrans("‘’‚‛′“”„«»–—‑‐", "'''''\"\"\"\"\"----", "\u00ad\u200b\ufeff")
+_SENTENCE_BREAK = r"((?:(?<=[.!?])|(?<=[.!?][\"”*)]))\s+|\n(?=\s*(?:\n|[-*#>|] |\d+\. )))"
 
 
 def plain(text: str) -> str:
@@ -20,12 +21,14 @@ def plain(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    """
+    """The words and numbers, with contractions spelled out.
+
     >>> tokens("It isn't 2.5 km")
     ['it', 'is', 'not', '2.5', 'km']
     """
-    text = re.sub(r"n't\b", " not", plain(text).replace("can't", "can not").replace("won't", "will not"))
-    return re.findall(r"\d+(?:[.,]\d+)+|[^\W_]+", text.replace("cannot", "can not"))
+    text = plain(text).replace("can't", "can not").replace("won't", "will not")
+    text = re.sub(r"n't\b", " not", text).replace("cannot", "can not")
+    return re.findall(r"\d+(?:[.,]\d+)+|[^\W_]+", text)
 
 
 @cache
@@ -44,14 +47,21 @@ def content_stems(text: str) -> list[str]:
     return [stem(word) for word in tokens(text) if word not in STOP_WORDS]
 
 
-def sentences(text: str) -> list[tuple[str, int]]:
+class Sentence(NamedTuple):
+    text: str
+    line: int
+
+
+def sentences(text: str) -> list[Sentence]:
     """Each sentence with its line. A line break ends one only before a blank line, a bullet or a heading."""
-    found, line = [], 1
-    for piece in re.split(r"((?:(?<=[.!?])|(?<=[.!?][\"”*)]))\s+|\n(?=\s*(?:\n|[-*#>|] |\d+\. )))", text):
+    result = []
+    line = 1
+    for piece in re.split(_SENTENCE_BREAK, text):
         if piece.strip():
-            found.append((" ".join(piece.split()), line + piece[: len(piece) - len(piece.lstrip())].count("\n")))
+            leading_space = piece.removesuffix(piece.lstrip())
+            result.append(Sentence(" ".join(piece.split()), line + leading_space.count("\n")))
         line += piece.count("\n")
-    return found
+    return result
 
 
 def squeezed(text: str) -> str:

@@ -7,7 +7,9 @@ class SkillvowError(Exception):
     code = "file-unreadable"
 
     def __init__(self, message: str, path: str | None = None, line: int | None = None) -> None:
-        self.message, self.path, self.line = message, path, line
+        self.message = message
+        self.path = path
+        self.line = line
         super().__init__(f"{path}:{line or 1}: {message}" if path else message)
 
 

@@ -8,32 +8,37 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-_MOST_ALTERNATIVES = 256
+_MAX_ALTERNATIVES = 256
 
 
 @lru_cache(maxsize=4096)
 def _alternatives(glob: str) -> list[list[str]]:
-    done: list[list[str]] = []
-    todo = [glob]
-    while todo and len(done) < _MOST_ALTERNATIVES:
-        pattern = todo.pop()
+    """The glob with its braces expanded, and each alternative split at its slashes.
+
+    >>> _alternatives("a/*.{md,txt}")
+    [['a', '*.txt'], ['a', '*.md']]
+    """
+    expanded: list[list[str]] = []
+    pending = [glob]
+    while pending and len(expanded) < _MAX_ALTERNATIVES:
+        pattern = pending.pop()
         if braces := re.search(r"\{([^{},]*,[^{}]*)\}", pattern):
-            todo += [pattern[: braces.start()] + word + pattern[braces.end() :] for word in braces[1].split(",")]
+            pending += [pattern[: braces.start()] + word + pattern[braces.end() :] for word in braces[1].split(",")]
         else:
-            done.append(pattern.removeprefix("./").strip("/").split("/"))
-    return done
+            expanded.append(pattern.removeprefix("./").strip("/").split("/"))
+    return expanded
 
 
 def _matches(pattern: list[str], names: list[str]) -> bool:
-    reached = {0}
+    positions = {0}  # how many names the parts so far may have matched
     for part in pattern:
         if part == "**":
-            reached = set(range(min(reached), len(names) + 1))
+            positions = set(range(min(positions), len(names) + 1))
         else:
-            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
-        if not reached:
+            positions = {index + 1 for index in positions if index < len(names) and fnmatchcase(names[index], part)}
+        if not positions:
             return False
-    return len(names) in reached
+    return len(names) in positions
 
 
 def matches(glob: str, path: str) -> bool:
@@ -58,5 +63,7 @@ def escape(text: str) -> str:
 def stem(glob: str) -> str:
     """The folder, or the file, that holds everything the glob can match."""
     glob = glob.removeprefix("./")
-    wild = re.search(r"[*?\[{]", glob)
-    return glob[: wild.start()].rpartition("/")[0] if wild else glob.rstrip("/")
+    wildcard = re.search(r"[*?\[{]", glob)
+    if wildcard is None:
+        return glob.rstrip("/")
+    return glob[: wildcard.start()].rpartition("/")[0]

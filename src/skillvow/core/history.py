@@ -5,11 +5,20 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from skillvow.core import files, paths
+from msgspec import Struct
+
+from skillvow.core import files, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.git import GIT, commit, git, records
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.worktree import Listing
+from skillvow.core.worktree import SYMLINK_MODE, Listing
+
+
+class _TreeEntry(Struct, frozen=True):
+    mode: str
+    kind: str
+    """`blob` for a file or a symlink, `commit` for a submodule."""
+    object_id: str
 
 
 class _CommitTree:
@@ -17,36 +26,41 @@ class _CommitTree:
 
     def __init__(self, root: str, revision: str, reader: "subprocess.Popen[bytes]") -> None:
         self._reader = reader
-        self._entries: dict[str, list[str]] = {}
+        self._entries: dict[str, _TreeEntry] = {}
         for record in records(git(root, "ls-tree", "-r", "-z", revision)):
-            facts, _, path = record.partition("\t")
-            self._entries[path] = facts.split()
+            fields, _, path = record.partition("\t")
+            self._entries[path] = _TreeEntry(*fields.split())
 
     def listing(self) -> Listing:
-        blobs = sorted(path for path, (_, kind, _) in self._entries.items() if kind == "blob")
-        links = {path: os.fsdecode(self.read(path, 1 << 20)) for path in blobs if self._entries[path][0] == "120000"}
-        return Listing(blobs, links, frozenset(blobs), submodules=tuple(self._entries.keys() - set(blobs)))
+        blobs = sorted(path for path, entry in self._entries.items() if entry.kind == "blob")
+        submodules = tuple(path for path, entry in self._entries.items() if entry.kind != "blob")
+        links = {}
+        for path in blobs:
+            if self._entries[path].mode == SYMLINK_MODE:
+                links[path] = os.fsdecode(self.read(path, limits.MIB))
+        return Listing(files=blobs, links=links, tracked=frozenset(blobs), submodules=submodules)
 
     def read(self, path: str, limit: int) -> bytes:
         assert self._reader.stdin and self._reader.stdout
-        self._reader.stdin.write(f"{self._entries[path][2]}\n".encode())
+        self._reader.stdin.write(f"{self._entries[path].object_id}\n".encode())
         self._reader.stdin.flush()
-        header = self._reader.stdout.readline().split()
+        header = self._reader.stdout.readline().split()  # "<id> blob <size>", then the contents and a line end
         if len(header) != 3:
             raise SkillvowError("git does not have its contents at that commit", path)
-        if (size := int(header[2])) <= limit:
+        size = int(header[2])
+        if size <= limit:
             return bytes(self._reader.stdout.read(size + 1)[:-1])
-        for done in range(0, size + 1, 1 << 20):
-            self._reader.stdout.read(min(1 << 20, size + 1 - done))
+        for skipped in range(0, size + 1, limits.MIB):  # so that the next answer is read from its start
+            self._reader.stdout.read(min(limits.MIB, size + 1 - skipped))
         raise files.too_large(path, limit)
 
 
 @contextmanager
 def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
-    root, revision = today.root, commit(today.root, ref)
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*GIT, "cat-file", "--batch"], cwd=root, stdin=pipe, stdout=pipe) as reader:
-        yield Snapshot(root, _CommitTree(root, revision, reader), fallback=today.config)
+    revision = commit(today.root, ref)
+    command = [*GIT, "cat-file", "--batch"]
+    with subprocess.Popen(command, cwd=today.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        yield Snapshot(today.root, _CommitTree(today.root, revision, reader), fallback=today.config)
 
 
 def changed_since(root: str, ref: str) -> list[str]:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import Struct
+
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath
 from skillvow.core.errors import SkillvowError, TooLargeError
@@ -13,28 +15,37 @@ from skillvow.core.errors import SkillvowError, TooLargeError
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 
 
-class _RefusedError(Exception):
+class _NotJsonError(Exception):
     """Something that Python's parser takes and JSON does not."""
+
+
+class _Value(Struct, frozen=True):
+    where: KeyPath
+    line: int
+    """For a member of an object, the line of its key."""
+    first_token: str
 
 
 def read_json(text: str, path: str, first_line: int = 1, *, repeats: bool = False) -> Document:
     """Parse `text`, which starts at `first_line` of `path`. With `repeats`, the last of two equal keys wins."""
     try:
-        data = json.loads(text, object_pairs_hook=None if repeats else _object, parse_constant=_no_number)
+        data = json.loads(text, object_pairs_hook=None if repeats else _unique_keys, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         raise SkillvowError(f"not JSON: {_cause(error)}", path, error.lineno + first_line - 1) from None
     except RecursionError:
         raise _too_deep(path, first_line) from None
-    except (_RefusedError, ValueError) as error:
-        raise SkillvowError(f"not JSON: {error}", path, _refused_line(text, first_line)) from None
+    except (_NotJsonError, ValueError) as error:
+        raise SkillvowError(f"not JSON: {error}", path, _line_of_refusal(text, first_line)) from None
     if _deeper_than(data, limits.DEPTH):
         raise _too_deep(path, first_line)
-    if re.search(r"\\u[dD][89a-fA-F]", text) and (half := _lone_surrogate(text)) is not None:
-        raise SkillvowError("not JSON: half of a surrogate pair", path, text.count("\n", 0, half) + first_line)
-    return Document(data, path, lambda: {where: line for where, line, _ in _values(text, first_line)})
+    surrogate = _lone_surrogate(text)
+    if surrogate is not None:
+        raise SkillvowError("not JSON: half of a surrogate pair", path, text.count("\n", 0, surrogate) + first_line)
+    return Document(data, path, lambda: {value.where: value.line for value in _values(text, first_line)})
 
 
 def _cause(error: json.JSONDecodeError) -> str:
+    """The parser's complaint, in plainer words for the common mistakes."""
     rest = error.doc[error.pos : error.pos + 2]
     if not error.doc.strip():
         return "it is empty"
@@ -51,29 +62,36 @@ def _cause(error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    made = dict(pairs)
-    if len(made) < len(pairs):
-        raise _RefusedError(f"duplicate key '{Counter(key for key, _ in pairs).most_common(1)[0][0]}'")
-    return made
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        repeated, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise _NotJsonError(f"duplicate key '{repeated}'")
+    return members
 
 
-def _no_number(word: str) -> None:
-    raise _RefusedError(f"{word} is not a number")
+def _refuse_constant(word: str) -> None:
+    raise _NotJsonError(f"{word} is not a number")
 
 
-def _refused_line(text: str, first_line: int) -> int:
+def _line_of_refusal(text: str, first_line: int) -> int:
+    """The line of the first repeated key, NaN or Infinity."""
     seen = set()
-    for where, line, token in _values(text, first_line):
-        if where in seen or token in ("NaN", "Infinity", "-Infinity"):
-            return line
-        seen.add(where)
+    for value in _values(text, first_line):
+        if value.where in seen or value.first_token in ("NaN", "Infinity", "-Infinity"):
+            return value.line
+        seen.add(value.where)
     return first_line
 
 
 def _lone_surrogate(text: str) -> int | None:
-    escapes = re.finditer(r"(?i)\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f])|.)", text)
-    return next((escape.start() for escape in escapes if escape[1]), None)
+    """The offset of the first escape that is half of a surrogate pair."""
+    if not re.search(r"\\u[dD][89a-fA-F]", text):
+        return None
+    for escape in re.finditer(r"(?i)\\(?:ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f])|.)", text):
+        if escape["lone"]:
+            return escape.start()
+    return None
 
 
 def _too_deep(path: str, line: int) -> TooLargeError:
@@ -83,17 +101,20 @@ def _too_deep(path: str, line: int) -> TooLargeError:
 def _deeper_than(data: Any, depth: int) -> bool:
     level = [data]
     for _ in range(depth + 1):
-        holders = [item for item in level if isinstance(item, dict | list)]
-        if not holders:
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
             return False
-        level = [child for item in holders for child in (item.values() if isinstance(item, dict) else item)]
+        level = []
+        for container in containers:
+            level.extend(container.values() if isinstance(container, dict) else container)
     return True
 
 
-def _values(text: str, line: int) -> Iterator[tuple[KeyPath, int, str]]:
-    """The place, line and first token of each value in well-formed JSON. A member is at its key's line."""
+def _values(text: str, line: int) -> Iterator[_Value]:
+    """Each value in well-formed JSON that starts at `line`."""
     where: list[str | int] = []
-    wants_key, key_line = False, 0
+    wants_key = False
+    key_line = 0
     for match in re.finditer(_STRING + r'|[\n\[\]{},]|[^\s\[\]{},:"]+', text):
         token = match[0]
         if token == "\n":
@@ -108,9 +129,10 @@ def _values(text: str, line: int) -> Iterator[tuple[KeyPath, int, str]]:
                 wants_key = True
         elif wants_key:
             where[-1:] = [json.loads(token) if "\\" in token else token[1:-1]]
-            wants_key, key_line = False, line
+            wants_key = False
+            key_line = line
         else:
-            yield tuple(where), key_line or line, token
+            yield _Value(tuple(where), key_line or line, token)
             key_line = 0
             if token in ("[", "{"):
                 wants_key = token == "{"

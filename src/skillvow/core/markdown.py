@@ -6,9 +6,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from skillvow.core.text import Lines
 
 Region = Literal["prose", "span", "block", "comment"]
+
+
+class _Range(Struct, frozen=True):
+    """A stretch of the text that is not prose."""
+
+    start: int
+    end: int
+    region: Region
 
 
 def events(text: str) -> Iterator[tuple[Any, Any]]:
@@ -19,7 +29,7 @@ def events(text: str) -> Iterator[tuple[Any, Any]]:
 
 
 class Markdown:
-    """A text that is parsed only when a question needs it. Most files raise none."""
+    """A text that is parsed only when a question needs it. Most files never are."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -33,15 +43,17 @@ class Markdown:
         return self._lines[number - 1] if number <= len(self._lines) else ""
 
     @cached_property
-    def _regions(self) -> tuple[list[int], list[tuple[int, Region]]]:
-        starts: list[int] = []
-        ends: list[tuple[int, Region]] = []
+    def _ranges(self) -> list[_Range]:
+        ranges = []
         # One byte per character, so that the parser's offsets are ours.
         for event, span in events(self.text.encode("ascii", "replace").decode()):
             if isinstance(event, dict) and (region := self._region_of(event, span["start"])):
-                starts.append(span["start"])
-                ends.append((span["end"], region))
-        return starts, ends
+                ranges.append(_Range(span["start"], span["end"], region))
+        return ranges
+
+    @cached_property
+    def _range_starts(self) -> list[int]:
+        return [each.start for each in self._ranges]
 
     def _region_of(self, event: dict[str, Any], start: int) -> Region | None:
         if "Code" in event:
@@ -54,41 +66,52 @@ class Markdown:
         return None
 
     @cached_property
-    def _samples(self) -> list[int]:
+    def _sample_edges(self) -> list[int]:
         """The first and last line of each ```markdown fence, as its author meant it.
 
         A fence inside one closes it early for a parser, but the rest is still a sample to whoever reads the source.
         """
-        edges: list[int] = []
-        depth = first = 0
-        for fence in re.finditer(r"(?m)^[ \t]*```(\w*)[ \t]*$", self.text) if "```m" in self.text else ():
+        if "```m" not in self.text:
+            return []
+        edges = []
+        depth = 0
+        first_line = 0
+        for fence in re.finditer(r"(?m)^[ \t]*```(\w*)[ \t]*$", self.text):
+            language = fence[1]
             if depth:
-                depth += 1 if fence[1] else -1
-                edges += [] if depth else [first, self.line(fence.start())]
-            elif fence[1] in ("markdown", "md"):
-                depth, first = 1, self.line(fence.start())
+                depth += 1 if language else -1
+                if not depth:
+                    edges += [first_line, self.line(fence.start())]
+            elif language in ("markdown", "md"):
+                depth = 1
+                first_line = self.line(fence.start())
         return edges
 
     def _is_in_a_sample(self, line: int) -> bool:
-        return bisect_right(self._samples, line) % 2 == 1
+        return bisect_right(self._sample_edges, line) % 2 == 1
 
     def region(self, offset: int) -> Region:
         """What holds the character: prose, a code span, a code block or an HTML comment."""
         if self._is_in_a_sample(self.line(offset)):
             return "block"
-        starts, ends = self._regions
-        at = bisect_right(starts, offset) - 1
-        return ends[at][1] if at >= 0 and offset < ends[at][0] else "prose"
+        index = bisect_right(self._range_starts, offset) - 1
+        if index >= 0 and offset < self._ranges[index].end:
+            return self._ranges[index].region
+        return "prose"
 
     def links(self) -> Iterator[tuple[str, int]]:
         """The target and line of each link and image."""
         data = self.text.encode()
-        line, counted = 1, 0
+        line = 1
+        counted_to = 0
         for event, span in events(self.text):
             opened = event.get("Start") if isinstance(event, dict) else None
-            link = (opened.get("Link") or opened.get("Image")) if isinstance(opened, dict) else None
-            if link and link["link_type"] != "Email":
-                line += data.count(b"\n", counted, span["start"])
-                counted = span["start"]
-                if not self._is_in_a_sample(line):
-                    yield link["dest_url"], line
+            if not isinstance(opened, dict):
+                continue
+            link = opened.get("Link") or opened.get("Image")
+            if not link or link["link_type"] == "Email":
+                continue
+            line += data.count(b"\n", counted_to, span["start"])
+            counted_to = span["start"]
+            if not self._is_in_a_sample(line):
+                yield link["dest_url"], line

@@ -18,13 +18,15 @@ def unmatched(ours: Keyed[T], theirs: Keyed[T]) -> tuple[list[T], list[T]]:
     >>> unmatched(keyed("aAb", str.lower), keyed("ac", str.lower))
     (['A', 'b'], ['c'])
     """
-    return _beyond(ours, theirs), _beyond(theirs, ours)
+    return _unpaired(ours, theirs), _unpaired(theirs, ours)
 
 
-def _beyond(items: Keyed[T], others: Keyed[T]) -> list[T]:
-    spare, left = Counter(key for key, _ in others), []
+def _unpaired(items: Keyed[T], others: Keyed[T]) -> list[T]:
+    available = Counter(key for key, _ in others)
+    unpaired = []
     for key, item in items:
-        spare[key] -= 1
-        if spare[key] < 0:
-            left.append(item)
-    return left
+        if available[key]:
+            available[key] -= 1
+        else:
+            unpaired.append(item)
+    return unpaired

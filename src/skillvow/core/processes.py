@@ -38,8 +38,12 @@ class ProcessResult(Struct, frozen=True):
             return f"printed more than {limits.PAYLOAD_BYTES // limits.MIB} MiB"
         if self.ending == "interrupted":
             return "interrupted"
-        last = (self.stderr.strip() or self.stdout.strip()).rpartition("\n")[2]
-        return f"exit {self.status}{': ' if last else ''}{one_line(last, 200)}" if self.status else None
+        if not self.status:
+            return None
+        last_line = (self.stderr.strip() or self.stdout.strip()).rpartition("\n")[2]
+        if not last_line:
+            return f"exit {self.status}"
+        return f"exit {self.status}: {one_line(last_line, 200)}"
 
 
 def run(
@@ -49,15 +53,15 @@ def run(
     program = command[0] if os.path.dirname(command[0]) else shutil.which(command[0])
     if program is None:
         raise SkillvowError(f"cannot run '{command[0]}': it is not on PATH")
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        given.write(stdin.encode("utf-8", "replace"))
-        given.seek(0)
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        source.write(stdin.encode("utf-8", "replace"))
+        source.seek(0)
         try:
             child = subprocess.Popen(
                 [program, *command[1:]],
                 cwd=folder,
                 env={**os.environ, "PWD": folder, **(env or {})},
-                stdin=given,
+                stdin=source,
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
@@ -68,8 +72,9 @@ def run(
             ending = _wait(child, timeout, (out, err))
         finally:
             _end_group(child)
-        printed = ("", "") if ending == "overflow" else (_text(out), _text(err))
-        return ProcessResult(ending, child.returncode, *printed)
+        if ending == "overflow":
+            return ProcessResult(ending, child.returncode, stdout="", stderr="")
+        return ProcessResult(ending, child.returncode, stdout=_read_output(out), stderr=_read_output(err))
 
 
 def _wait(child: "subprocess.Popen[bytes]", timeout: float, streams: Sequence[IO[bytes]]) -> Ending:
@@ -95,6 +100,6 @@ def _end_group(child: "subprocess.Popen[bytes]") -> None:
     child.wait()
 
 
-def _text(stream: IO[bytes]) -> str:
+def _read_output(stream: IO[bytes]) -> str:
     stream.seek(0)
     return decode(stream.read(limits.PAYLOAD_BYTES), "", lossy=True)

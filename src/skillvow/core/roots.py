@@ -10,9 +10,10 @@ def marked_root(folder: str) -> str | None:
     while True:
         if os.path.exists(os.path.join(folder, "skillvow.toml")) or os.path.exists(os.path.join(folder, ".git")):
             return folder
-        folder, below = os.path.dirname(folder), folder
-        if folder == below:
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
+        folder = parent
 
 
 def locate(path: str) -> tuple[str, str]:
@@ -21,7 +22,8 @@ def locate(path: str) -> tuple[str, str]:
         raise SkillvowError(f"{path}: no such file or folder")
     target = os.path.abspath(path)
     if os.path.isdir(target):
-        folder = target = os.path.realpath(target)
+        target = os.path.realpath(target)
+        folder = target
     else:
         folder = os.path.realpath(os.path.dirname(target))
         target = os.path.join(folder, os.path.basename(target))
@@ -31,9 +33,12 @@ def locate(path: str) -> tuple[str, str]:
 
 
 def _unmarked_root(folder: str) -> str:
-    """Outside git: the folder itself, unless it is one skill, whose project starts above `skills/`."""
-    above = os.path.dirname(folder)
-    if os.path.basename(above) != "skills" or not os.path.lexists(os.path.join(folder, "SKILL.md")):
+    """The root outside git. It is the folder itself, except that for `p/skills/a` or `p/.claude/skills/a` it is `p`."""
+    parent = os.path.dirname(folder)
+    is_a_skill = os.path.basename(parent) == "skills" and os.path.lexists(os.path.join(folder, "SKILL.md"))
+    if not is_a_skill:
         return folder
-    base = os.path.dirname(above)
-    return os.path.dirname(base) if os.path.basename(base).startswith(".") else base
+    above_skills = os.path.dirname(parent)
+    if os.path.basename(above_skills).startswith("."):
+        return os.path.dirname(above_skills)
+    return above_skills

@@ -17,7 +17,7 @@ from skillvow.core.roots import locate
 from skillvow.core.text import decode
 from skillvow.core.worktree import Listing, WorkTree
 
-_MOST_LINKS = 40
+_MAX_LINK_HOPS = 40
 
 
 class FileSource(Protocol):
@@ -66,12 +66,18 @@ class Snapshot:
         """The project's own files: not those that `exclude` drops, of a nested project, or in `node_modules`."""
         nested = tuple(path.removesuffix(CONFIG) for path in self.listing.files if path.endswith("/" + CONFIG))
         own = [path for path in self.listing.files if "node_modules/" not in path and not path.startswith(nested)]
-        return [path for path in own if not globs.covers(self.config.exclude, path)] if self.config.exclude else own
+        if not self.config.exclude:
+            return own
+        return [path for path in own if not globs.covers(self.config.exclude, path)]
 
     def under(self, folder: str, *, every: bool = False) -> list[str]:
         """The project's own files below a folder, or with `every`, excluded ones too."""
         files = self.listing.files if every else self.files
-        return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")] if folder else files
+        if not folder:
+            return files
+        start = bisect_left(files, folder + "/")
+        end = bisect_left(files, folder + "0")  # "0" is the character after "/"
+        return files[start:end]
 
     def named(self, *names: str) -> list[str]:
         """The project's own files with one of these names, in any folder."""
@@ -87,46 +93,62 @@ class Snapshot:
         links = self.listing.links
         if not links:
             return path
-        done, todo, hops = "", path.split("/")[::-1], 0
-        while todo:
-            step = paths.join(done, todo.pop())
+        resolved = ""
+        pending = path.split("/")[::-1]  # a stack, with the next name on top
+        hops = 0
+        while pending:
+            step = paths.join(resolved, pending.pop())
             if step not in links:
-                done = step
-            elif (hops := hops + 1) > _MOST_LINKS:
+                resolved = step
+                continue
+            hops += 1
+            if hops > _MAX_LINK_HOPS:
                 return None
-            elif paths.escapes(links[step]) and not links[step].startswith(".."):
-                return links[step]
-            else:
-                todo += links[step].split("/")[::-1]
-        return done
+            target = links[step]
+            is_absolute = paths.escapes(target) and not target.startswith("..")
+            if is_absolute:
+                return target
+            pending += reversed(target.split("/"))
+        return resolved
 
     def is_file(self, path: str) -> bool:
-        return (path in self._present and path not in self.listing.links) or self.resolve(path) in self._present
+        if path in self._present and path not in self.listing.links:
+            return True
+        return self.resolve(path) in self._present
 
     def is_folder(self, path: str) -> bool:
-        real, files = self.resolve(path), self.listing.files
-        if not real:
-            return real == ""
-        at = bisect_left(files, real + "/")
-        return at < len(files) and files[at].startswith(real + "/")
+        real = self.resolve(path)
+        if real is None:
+            return False
+        if real == "":
+            return True
+        files = self.listing.files
+        index = bisect_left(files, real + "/")
+        return index < len(files) and files[index].startswith(real + "/")
 
     def exists(self, path: str) -> bool:
         """Whether there is such a file or folder. A path into a submodule gets the benefit of the doubt."""
-        return self.is_file(path) or self.is_folder(path) or any(paths.within(path, s) for s in self.listing.submodules)
+        if self.is_file(path) or self.is_folder(path):
+            return True
+        return any(paths.within(path, submodule) for submodule in self.listing.submodules)
 
     def is_tracked(self, path: str) -> bool:
         return self.listing.tracked is not None and path in self.listing.tracked and path in self._present
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
         """Those of the paths that git ignores."""
-        asked = {path for path in candidates if not paths.escapes(path) and "\0" not in path}
-        asked = {path for path in asked if path and not any(f in self.listing.links for f in paths.ancestors(path))}
-        if not asked or self.listing.tracked is None:
+        askable = sorted({path for path in candidates if self._can_ask_git_about(path)})
+        if not askable or self.listing.tracked is None:
             return set()
-        stdin = "".join(f"./{path}\0" for path in sorted(asked)).encode("utf-8", "surrogateescape")
-        return {
-            path[2:] for path in records(git(self.root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin))
-        }
+        stdin = "".join(f"./{path}\0" for path in askable).encode("utf-8", "surrogateescape")
+        output = git(self.root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin)
+        return {path.removeprefix("./") for path in records(output)}
+
+    def _can_ask_git_about(self, path: str) -> bool:
+        """`git check-ignore` gives up on all paths if one is outside the repository or behind a symlink."""
+        if not path or paths.escapes(path) or "\0" in path:
+            return False
+        return not any(folder in self.listing.links for folder in paths.ancestors(path))
 
     def read(self, path: str, limit: int = limits.SOURCE_BYTES, *, keep: bool = True) -> bytes:
         if (data := self._bytes.get(path)) is not None:

@@ -26,7 +26,8 @@ def file_name(*key: str) -> str:
 
     text = unicodedata.normalize("NFC", "\0".join(key))
     words = re.sub(r"[^a-z0-9]+", "-", text.lower())[-60:].strip("-")
-    return f"{words or 'x'}-{hashlib.sha256(text.encode('utf-8', 'surrogatepass')).hexdigest()[:12]}"
+    checksum = hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:12]
+    return f"{words or 'x'}-{checksum}"
 
 
 def encode(value: Any) -> bytes:
@@ -62,7 +63,8 @@ def decode(text: str, path: str, kind: type[T]) -> T:
 
 def read(root: str, path: str, kind: type[T], limit: int) -> T:
     """A stored document from the disk, since a snapshot lacks what git ignores and what was just written."""
-    return decode(decode_text(files.read_bytes(files.inside(root, path), path, limit), path), path, kind)
+    data = files.read_bytes(files.inside(root, path), path, limit)
+    return decode(decode_text(data, path), path, kind)
 
 
 def digest(value: Any) -> str:

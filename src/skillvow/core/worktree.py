@@ -1,8 +1,8 @@
-"""Finding a project's root, and listing the files on disk."""
+"""Listing the files on disk."""
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from skillvow.core import files, paths
 from skillvow.core.git import git, records
 
 NEVER_READ = frozenset((".git", "node_modules", "__pycache__", ".venv", "site-packages", ".tox"))
+SYMLINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
 
 
 class Listing(Struct, frozen=True):
@@ -34,46 +36,72 @@ class WorkTree:
 
     def listing(self) -> Listing:
         output = git(self.root, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
-        entries = records(output)
-        modes = {entry.partition("\t")[2]: entry[2:8] for entry in entries if entry[0] != "?"}
-        others = [entry[2:].rstrip("/") for entry in entries if entry[0] == "?"]
-        names = [*modes, *others] if entries or self._is_top(output) else list(walk(self.root))
-        found, links, flattened, submodules = [], {}, set(), []
-        real_folders: dict[str, bool] = {"": True}
-        top = os.path.join(self.root, "")
-        for path in names:
+        if not self._is_in_git(output):
+            return self._inspect(walk(self.root), git_modes={}, tracked=None)
+        git_modes = {}
+        untracked = []
+        for record in records(output):  # "H 100644 <hash> 0<tab>path", or "? path"
+            if record[0] == "?":
+                untracked.append(record[2:].rstrip("/"))
+            else:
+                git_modes[record.partition("\t")[2]] = record[2:8]
+        return self._inspect([*git_modes, *untracked], git_modes=git_modes, tracked=frozenset(git_modes))
+
+    def _is_in_git(self, output: bytes | None) -> bool:
+        """Git lists nothing both in an empty repository and in a folder that it ignores. Only the first counts."""
+        if output is None:
+            return False
+        return bool(output) or os.path.exists(os.path.join(self.root, ".git"))
+
+    def _inspect(
+        self, candidates: Iterable[str], *, git_modes: dict[str, str], tracked: frozenset[str] | None
+    ) -> Listing:
+        """Sort the paths by what they are on disk, and drop those that are gone."""
+        present = []
+        links = {}
+        flattened = set()
+        submodules = []
+        real_folders = {"": True}
+        prefix = os.path.join(self.root, "")
+        for path in candidates:
             try:
-                mode = os.lstat(top + path).st_mode
+                mode = os.lstat(prefix + path).st_mode
             except PermissionError:
                 mode = stat.S_IFREG  # listed, so that reading it says why it cannot be read
             except OSError:
                 continue
             if stat.S_ISDIR(mode):
-                submodules += [path] if modes.get(path, "160000") == "160000" else []
-            elif not path.endswith(".skillvow-tmp") and self._is_real(paths.parent(path), real_folders):
-                found.append(path)
-                if stat.S_ISLNK(mode):
-                    links[path] = self._target(path)
-                elif modes.get(path) == "120000":
-                    flattened.add(path)
-        tracked = frozenset(modes) if entries or self._is_top(output) else None
-        return Listing(sorted(found), links, tracked, frozenset(flattened), tuple(submodules))
+                if path not in git_modes or git_modes[path] == _SUBMODULE_MODE:  # or a nested repository
+                    submodules.append(path)
+                continue
+            if path.endswith(files.TEMPORARY_SUFFIX) or not self._is_real(paths.parent(path), real_folders):
+                continue
+            present.append(path)
+            if stat.S_ISLNK(mode):
+                links[path] = self._link_target(path)
+            elif git_modes.get(path) == SYMLINK_MODE:
+                flattened.add(path)
+        return Listing(
+            files=sorted(present),
+            links=links,
+            tracked=tracked,
+            flattened=frozenset(flattened),
+            submodules=tuple(submodules),
+        )
 
-    def _is_top(self, output: bytes | None) -> bool:
-        """Whether an empty answer means an empty repository, and not a folder that git ignores."""
-        return output is not None and os.path.exists(os.path.join(self.root, ".git"))
-
-    def _is_real(self, folder: str, known: dict[str, bool]) -> bool:
+    def _is_real(self, folder: str, cache: dict[str, bool]) -> bool:
         """Whether no symlink leads to the folder. Git still lists the files of a folder that a link has replaced."""
-        if folder not in known:
-            linked = os.path.islink(f"{self.root}/{folder}")
-            known[folder] = not linked and self._is_real(paths.parent(folder), known)
-        return known[folder]
+        if folder not in cache:
+            is_link = os.path.islink(f"{self.root}/{folder}")
+            cache[folder] = not is_link and self._is_real(paths.parent(folder), cache)
+        return cache[folder]
 
-    def _target(self, path: str) -> str:
-        target = os.readlink(f"{self.root}/{path}")
+    def _link_target(self, path: str) -> str:
+        """Where a symlink leads. An absolute target within the project is made relative."""
+        link = f"{self.root}/{path}"
+        target = os.readlink(link)
         if os.path.isabs(target) and paths.within(target.replace(os.sep, "/"), self.root.replace(os.sep, "/")):
-            target = os.path.relpath(target, os.path.dirname(f"{self.root}/{path}"))
+            target = os.path.relpath(target, os.path.dirname(link))
         return target.replace(os.sep, "/")
 
     def read(self, path: str, limit: int) -> bytes:

@@ -10,30 +10,39 @@ from msgspec.structs import replace
 from skillvow.core.findings import Finding, Summary
 from skillvow.core.text import count, one_line, printable
 
-_CODES = {"red": 31, "green": 32, "yellow": 33, "cyan": 36, "bold": 1, "dim": 2}
-_TONES = {
+_ANSI_CODES = {"red": 31, "green": 32, "yellow": 33, "cyan": 36, "bold": 1, "dim": 2}
+_STATUS_COLOURS = {
     **dict.fromkeys(("fail", "error", "invalid", "failing", "rejected", "no"), "red"),
     **dict.fromkeys(("warn", "partial", "orphan", "stale", "not_run", "untested", "unrunnable"), "yellow"),
     **dict.fromkeys(("pass", "proven", "current", "accepted", "yes"), "green"),
 }
+_MIN_MESSAGE_WIDTH = 40
+_MAX_NOTE_CODES = 3
+
+
+def _uses_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdout.isatty()
 
 
 def paint(text: str, style: str) -> str:
-    """Text from anywhere, made harmless, and coloured on a terminal."""
+    """The text with its control characters escaped, and coloured on a terminal."""
     text = printable(text)
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+    if not _uses_colour():
         return text
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m"
+    return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m"
 
 
 def status(word: str, width: int = 0) -> str:
     """A level, outcome or standing in its colour."""
-    return paint(word.ljust(width), _TONES.get(word, "dim"))
+    return paint(word.ljust(width), _STATUS_COLOURS.get(word, "dim"))
 
 
 def finding_line(finding: Finding) -> str:
     place = paint(f"{finding.path}:{finding.line}", "bold")
-    return f"{status(finding.level)} {place}: {printable(finding.message)} {paint(f'[{finding.code}]', 'dim')}"
+    code = paint(f"[{finding.code}]", "dim")
+    return f"{status(finding.level)} {place}: {printable(finding.message)} {code}"
 
 
 def fitted(finding: Finding) -> Finding:
@@ -41,7 +50,9 @@ def fitted(finding: Finding) -> Finding:
     if not sys.stdout.isatty():
         return finding
     room = os.get_terminal_size().columns - len(f"warn {finding.path}:{finding.line}:  [{finding.code}]")
-    return replace(finding, message=one_line(finding.message, room)) if room >= 40 else finding
+    if room < _MIN_MESSAGE_WIDTH:
+        return finding
+    return replace(finding, message=one_line(finding.message, room))
 
 
 def finding_lines(findings: Iterable[Finding], everything: bool = True) -> Iterator[str]:
@@ -53,14 +64,19 @@ def finding_lines(findings: Iterable[Finding], everything: bool = True) -> Itera
         else:
             yield finding_line(finding)
     if notes:
-        listed = ", ".join(f"{number} {code}" for code, number in notes.most_common(3))
-        yield paint(f"note {listed}{', …' if len(notes) > 3 else ''}; --all lists them", "dim")
+        counts = [f"{number} {code}" for code, number in notes.most_common(_MAX_NOTE_CODES)]
+        if len(notes) > _MAX_NOTE_CODES:
+            counts.append("…")
+        yield paint(f"note {', '.join(counts)}; --all lists them", "dim")
 
 
 def totals(summary: Summary) -> str:
-    notes = f", {count(summary.notes, 'note')}" if summary.notes else ""
-    return f"{count(summary.failures, 'failure')}, {count(summary.warnings, 'warning')}{notes}"
+    counts = [count(summary.failures, "failure"), count(summary.warnings, "warning")]
+    if summary.notes:
+        counts.append(count(summary.notes, "note"))
+    return ", ".join(counts)
 
 
 def next_line(command: str, why: str) -> str:
-    return f"Next: {paint(command, 'cyan')}  {paint(f'({why})', 'dim')}"
+    reason = paint(f"({why})", "dim")
+    return f"Next: {paint(command, 'cyan')}  {reason}"
