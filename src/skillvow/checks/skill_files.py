@@ -9,7 +9,7 @@ from skillvow.core.text import one_line
 from skillvow.hosts.table import CLAUDE, DROPS, SPEC_DESCRIPTION_LIMIT, consequence
 from skillvow.project import Project
 from skillvow.skills.frontmatter import entry_value
-from skillvow.skills.model import Skill, SkillFile
+from skillvow.skills.model import PathFaultKind, Skill, SkillFile
 from skillvow.skills.names import name_problem
 
 FIX = "skillvow check --fix"
@@ -26,11 +26,11 @@ def check(project: Project) -> Iterable[Finding]:
 def load_faults(skill: Skill, links: dict[str, str]) -> Iterator[Finding]:
     """Paths at which a host never sees the skill."""
     for copy in skill.copies:
-        fault = copy.fault
+        fault = copy.fault and copy.fault.message
         if not fault and copy.path in links and (effect := consequence(copy.hosts, "linked-file")):
             fault = f"is a symlink to a file{effect}. Link the folder instead"
         if fault:
-            fix = FIX if "is named" in fault else "skillvow check"
+            fix = FIX if copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE else "skillvow check"
             yield finding("skill-not-loaded", copy.path, 1, fault, skill=skill.id, fix=fix)
 
 

@@ -1,20 +1,22 @@
-"""Every path at which a skill stands, and which host loads it there."""
+"""Finding every path at which a repository has a skill."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.hosts.table import BY_FOLDER, Host
-from skillvow.skills.manifests import ManifestEntry, Plugin, read_plugins
-from skillvow.skills.model import SKILL, SkillCopy
+from skillvow.hosts.table import BY_FOLDER
+from skillvow.skills.manifests import MANIFEST_NAMES, read_plugins
+from skillvow.skills.model import SKILL, PathFault, PathFaultKind, SkillCopy
+from skillvow.skills.placement import SkillLayout
 
 FIXTURES = frozenset(("fixtures", "fixture", "__fixtures__", "test-fixtures", "test_fixtures", "testdata", "test-data"))
 _TEST_FOLDERS = FIXTURES | {"test", "tests", "__tests__", "evals"}
 _LANGUAGES = "ar bn cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
 _LOCALE = re.compile(rf"(?:^|/)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][A-Za-z]{{2,4}})?/")
+_MAX_LINK_BYTES = 500
 
 
 def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
@@ -23,10 +25,13 @@ def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
     >>> is_fixture("tests/repo/skills/a/SKILL.md"), is_fixture("skills/test/SKILL.md")
     (True, False)
     """
-    names = path.split("/")[: -2 if path.endswith(SKILL) else -1]
+    names = path.split("/")[:-1]
+    if path.endswith(SKILL):
+        names = names[:-1]
     if folders.isdisjoint(names):
         return False
-    return any(name in folders and (at == 0 or names[at - 1] != "skills") for at, name in enumerate(names))
+    parents = ["", *names]
+    return any(name in folders and parent != "skills" for parent, name in zip(parents, names, strict=False))
 
 
 def is_translation(path: str) -> bool:
@@ -38,143 +43,129 @@ def is_vendored(path: str) -> bool:
 
 
 class Discovery:
+    """The plugins of one snapshot, and a `SkillCopy` for each path that leads to a skill."""
+
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        manifests = snapshot.named("plugin.json", "marketplace.json", "gemini-extension.json")
-        own = [path for path in manifests if not is_fixture(path) and not is_vendored(path)]
-        self.plugins, self.errors = read_plugins(snapshot, own)
-        self.shipped: dict[str, list[tuple[Plugin, ManifestEntry]]] = defaultdict(list)
-        for plugin in self.plugins:
-            for entry in plugin.entries:
-                if entry.folder is not None:
-                    self.shipped[entry.folder].append((plugin, entry))
-        candidates = [p for p in snapshot.files if p[-9:].lower() in ("/skill.md", "skill.md") and not is_fixture(p)]
-        self.folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
+        self._snapshot = snapshot
+        self._links = snapshot.listing.links
+        manifests = [path for path in snapshot.named(*MANIFEST_NAMES) if not is_fixture(path) and not is_vendored(path)]
+        self.plugins, self.errors = read_plugins(snapshot, manifests)
+
+        any_case = [path for path in snapshot.files if path[-9:].lower() in ("/skill.md", "skill.md")]
+        candidates = [path for path in any_case if not is_fixture(path)]
+        skill_folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
+        self._layout = SkillLayout(skill_folders, self.plugins)
+
         self.installed: set[str] = set()
         """Names of skills that are linked in from a folder that git ignores, or that a submodule holds."""
-        self._ignored: set[str] | None = None
-        self.copies = [*self._files(candidates), *self._links(), *self._links_as_text()]
+        self.copies = [*self._from_files(candidates), *self._from_folder_links(), *self._from_flattened_links()]
 
-    def _files(self, candidates: list[str]) -> Iterator[SkillCopy]:
+    def _from_files(self, candidates: list[str]) -> Iterator[SkillCopy]:
         for path in candidates:
-            folder, file_name = paths.parent(path), paths.name(path)
-            if file_name != SKILL:
-                if folder not in self.folders and self._is_shelf(paths.parent(folder)):
-                    yield self._copy(path, path, f"is named {file_name}; hosts look for {SKILL} only")
-            elif path in self.snapshot.listing.links:
-                yield from self._link(path, paths.name(folder))
-            elif path in self.snapshot.listing.flattened or self._holds_only_a_path(path):
-                yield self._flattened(path, paths.name(folder))
+            folder = paths.parent(path)
+            if paths.name(path) != SKILL:
+                if self._lacks_skill_file(folder):
+                    message = f"is named {paths.name(path)}; hosts look for {SKILL} only"
+                    yield self._copy(path, file=path, fault=PathFault(PathFaultKind.WRONG_CASE, message))
+            elif path in self._links:
+                yield from self._from_link(path, paths.name(folder))
+            elif self._is_flattened_link(path):
+                yield self._flattened_copy(path, paths.name(folder))
             else:
-                yield self._copy(path, path)
+                yield self._copy(path, file=path)
 
-    def _links(self) -> Iterator[SkillCopy]:
-        """Skills behind a symlink to a folder: one skill, a whole shelf, or a host's folder."""
-        own = set(self.snapshot.files) if self.snapshot.listing.links else set()
-        for link in self.snapshot.listing.links:
-            name, on_shelf = paths.name(link), self._is_shelf(paths.parent(link))
-            if link not in own or is_fixture(link) or not (on_shelf or self._is_shelf(link) or name in BY_FOLDER):
-                continue
-            target = self.snapshot.resolve(link)
-            if target is None or not self.snapshot.exists(target):
-                if on_shelf and "." not in name:
-                    yield from self._link(link, name)
-            elif not paths.within(link, target):
-                for inner in self.snapshot.under(target):
-                    if paths.name(inner) == SKILL and self.snapshot.is_file(inner) and not is_fixture(inner):
-                        yield self._copy(link + inner[len(target) :], self.snapshot.resolve(inner))
+    def _lacks_skill_file(self, folder: str) -> bool:
+        """Whether the folder lies where a skill would, but has no SKILL.md."""
+        return folder not in self._layout.skill_folders and self._layout.is_skills_dir(paths.parent(folder))
 
-    def _link(self, link: str, name: str) -> Iterator[SkillCopy]:
-        target, written = self.snapshot.resolve(link), self.snapshot.listing.links[link]
-        if target is None:
-            fault = "is a symlink that leads back to itself"
-        elif paths.escapes(target):
-            fault = f"is a symlink to {written}, outside the repository, so a fresh clone does not have it"
-        elif self.snapshot.is_file(target):
-            yield self._copy(link, target)
+    def _from_folder_links(self) -> Iterator[SkillCopy]:
+        """Skills behind a symlink to a folder: one skill, a folder of skills, or a host's folder."""
+        if not self._links:
             return
-        elif target in self._ignored_targets() or self.snapshot.exists(target):
+        own_files = set(self._snapshot.files)
+        for link in self._links:
+            if link in own_files and not is_fixture(link):
+                yield from self._from_folder_link(link)
+
+    def _from_folder_link(self, link: str) -> Iterator[SkillCopy]:
+        name = paths.name(link)
+        in_skills_dir = self._layout.is_skills_dir(paths.parent(link))
+        if not (in_skills_dir or self._layout.is_skills_dir(link) or name in BY_FOLDER):
+            return
+        target = self._snapshot.resolve(link)
+        if target is None or not self._snapshot.exists(target):
+            if in_skills_dir and "." not in name:
+                yield from self._from_link(link, name)
+            return
+        if paths.within(link, target):
+            return
+        for path in self._snapshot.under(target):
+            if paths.name(path) == SKILL and self._snapshot.is_file(path) and not is_fixture(path):
+                yield self._copy(link + path[len(target) :], file=self._snapshot.resolve(path))
+
+    def _from_link(self, link: str, name: str) -> Iterator[SkillCopy]:
+        """The copy for a symlink to a file or to nothing. A link to an installed skill gives none."""
+        target = self._snapshot.resolve(link)
+        if target is None:
+            message = "is a symlink that leads back to itself"
+        elif paths.escapes(target):
+            message = f"is a symlink to {self._links[link]}, outside the repository, so a fresh clone does not have it"
+        elif self._snapshot.is_file(target):
+            yield self._copy(link, file=target)
+            return
+        elif target in self._ignored_targets or self._snapshot.exists(target):
             self.installed.add(name)
             return
         else:
-            fault = f"is a symlink to {written}, which does not exist"
-        yield self._copy(link, None, fault, name)
+            message = f"is a symlink to {self._links[link]}, which does not exist"
+        yield self._copy(link, file=None, fault=PathFault(PathFaultKind.BROKEN_LINK, message), name=name)
 
+    @cached_property
     def _ignored_targets(self) -> set[str]:
-        if self._ignored is None:
-            targets = map(self.snapshot.resolve, self.snapshot.listing.links)
-            self._ignored = self.snapshot.ignored(t for t in targets if t and not self.snapshot.exists(t))
-        return self._ignored
+        targets = map(self._snapshot.resolve, self._links)
+        return self._snapshot.ignored(target for target in targets if target and not self._snapshot.exists(target))
 
-    def _links_as_text(self) -> Iterator[SkillCopy]:
-        for path in self.snapshot.files:
+    def _from_flattened_links(self) -> Iterator[SkillCopy]:
+        """Symlinks to a skill's folder that git checked out as text files."""
+        for path in self._snapshot.files:
             folder, _, name = path.rpartition("/")
-            if "." in name or not folder.endswith("skills") or path in self.snapshot.listing.links:
+            if "." in name or not folder.endswith("skills") or path in self._links:
                 continue
-            if not is_fixture(path) and (path in self.snapshot.listing.flattened or self._holds_only_a_path(path)):
-                yield self._flattened(path, name)
+            if not is_fixture(path) and self._is_flattened_link(path):
+                yield self._flattened_copy(path, name)
 
-    def _holds_only_a_path(self, path: str) -> bool:
+    def _is_flattened_link(self, path: str) -> bool:
+        """Whether git says that the file is a symlink, or it holds nothing but a path such as `../../shared/mail`."""
+        if path in self._snapshot.listing.flattened:
+            return True
         try:
-            data = self.snapshot.read(path)
+            data = self._snapshot.read(path)
         except SkillvowError:
             return False
-        return data.startswith(b"../") and len(data) < 500 and b"\n" not in data.rstrip()
+        return data.startswith(b"../") and len(data) < _MAX_LINK_BYTES and b"\n" not in data.rstrip()
 
-    def _flattened(self, path: str, name: str) -> SkillCopy:
-        fault = "is a symlink that was checked out as a text file; set `git config core.symlinks true`"
-        return self._copy(path, None, fault, name)
+    def _flattened_copy(self, path: str, name: str) -> SkillCopy:
+        message = "is a symlink that was checked out as a text file; set `git config core.symlinks true`"
+        return self._copy(path, file=None, fault=PathFault(PathFaultKind.FLATTENED_LINK, message), name=name)
 
-    def _is_shelf(self, folder: str) -> bool:
-        return paths.name(folder) == "skills" or folder in self.shipped
-
-    def _copy(self, path: str, file: str | None, fault: str | None = None, name: str | None = None) -> SkillCopy:
+    def _copy(self, path: str, *, file: str | None, fault: PathFault | None = None, name: str = "") -> SkillCopy:
+        """`path` is that of a SKILL.md, or of a broken link to a skill's folder."""
         folder = paths.parent(path) if paths.name(path).lower() == "skill.md" else path
-        above = list(paths.ancestors(folder))
-        skills_dir = next((f for f in above if self._is_shelf(f)), paths.parent(folder))
-        holder = next((f for f in above if f and f in self.folders), None)
-        if holder is not None and (len(holder) < len(skills_dir) and skills_dir in self.shipped):
-            holder = None  # a plugin with a SKILL.md of its own is no parent to its skills
-        if holder is None and file and file != path and paths.name(file) == SKILL:
-            in_real = paths.ancestors(paths.parent(file))
-            holder = next((f for f in in_real if f in self.folders and paths.name(f) in folder.split("/")[:-1]), None)
-        groups = paths.parent(folder)[len(skills_dir) :].strip("/")
-        base = paths.parent(skills_dir)
-        location = BY_FOLDER.get(paths.name(base)) if paths.name(skills_dir) == "skills" else None
-        own = self.shipped.get(folder, [])
-        shipped = [*own, *(self.shipped.get(skills_dir, []) if folder else [])]
-        hosts = [host for host in (location, *(plugin.host for plugin, _ in shipped)) if host]
-        if groups:
-            listing = [plugin.host for plugin, _ in own]
-            blind = [host for host in hosts if not host.nests and host not in listing]
-            # A manifest that picks its skills out of groups leaves the others out on purpose.
-            is_left_out = any(_picks_from_groups(plugin, skills_dir) for plugin, _ in shipped)
-            hosts = [host for host in hosts if host not in blind]
-            shipped = [(plugin, entry) for plugin, entry in shipped if plugin.host not in blind]
-            if holder is not None and not own:
-                hosts, shipped = [], []
-            elif blind and not fault and not is_left_out:
-                fault = _too_deep(blind[0], skills_dir)
-        scope = paths.name(holder) if holder else shipped[0][0].name if shipped else groups.replace("/", "-")
-        if not scope and location:
-            scope = paths.name(paths.parent(base))
-        translated = not hosts and not shipped and is_translation(paths.parent(folder) + "/")
+        placement = self._layout.place(folder, link_target=None if file == path else file)
+        translated = not placement.hosts and not placement.shipped and is_translation(paths.parent(folder) + "/")
+        scope = placement.scope
+        if translated and not placement.is_inside_skill:
+            # In `skills/zh-CN/mail`, the language is no group. With no scope, the copy joins its original.
+            scope = ""
         return SkillCopy(
-            path,
-            name or paths.name(folder),
-            file,
-            skills_dir,
-            tuple(dict.fromkeys(hosts)),
-            tuple(shipped),
-            "" if translated and not holder else scope,
-            fault,
-            translated,
+            path=path,
+            name=name or paths.name(folder),
+            file=file,
+            skills_dir=placement.skills_dir,
+            hosts=placement.hosts,
+            shipped=placement.shipped,
+            scope=scope,
+            fault=fault or placement.fault,
+            translated=translated,
+            is_link=path in self._links,
         )
-
-
-def _too_deep(host: Host, skills_dir: str) -> str:
-    return f"is nested too deep: {host.title} looks only at {skills_dir}/<name>/{SKILL}"
-
-
-def _picks_from_groups(plugin: Plugin, skills_dir: str) -> bool:
-    return any(entry.folder and entry.folder.startswith(skills_dir + "/") for entry in plugin.entries)

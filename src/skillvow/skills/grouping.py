@@ -42,7 +42,7 @@ def _rank(copy: SkillCopy) -> tuple[bool | int | str, ...]:
     return (
         copy.file is None,
         copy.translated,
-        not copy.loaded,
+        not copy.has_host,
         copy.file != copy.path,
         not copy.shipped,
         copy.path.count("/"),
@@ -55,7 +55,7 @@ def _split(namesakes: Group, body_of: Callable[[SkillCopy], str]) -> list[Group]
     if len(namesakes) == 1:
         return [namesakes]
     bases = {paths.parent(copy.skills_dir) for copy in namesakes if not copy.translated}
-    if len(bases) > 1 and "" not in bases and not any(copy.loaded for copy in namesakes):
+    if len(bases) > 1 and "" not in bases and not any(copy.has_host for copy in namesakes):
         # Nothing says which is the original, so each folder with a shelf of its own stands as a plugin would.
         namesakes = [c if c.translated else replace(c, scope=paths.name(paths.parent(c.skills_dir))) for c in namesakes]
     scoped: dict[str, Group] = {}
@@ -77,9 +77,9 @@ def _split(namesakes: Group, body_of: Callable[[SkillCopy], str]) -> list[Group]
 
 def is_advisory(copy: SkillCopy, group: Group, spare_shelves: set[str]) -> bool:
     """Whether the copy is one that no host loads: a translation, a sample, or a spare beside the real one."""
-    if copy.loaded or copy.fault:
+    if copy.has_host or copy.fault:
         return False
-    if any(other.file == copy.file and other.loaded for other in group):
+    if any(other.file == copy.file and other.has_host for other in group):
         return False
     if (copy.translated and copy.skills_dir in spare_shelves) or {"templates", "assets"} & set(
         copy.path.split("/")[:-2]

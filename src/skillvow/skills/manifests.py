@@ -1,7 +1,7 @@
 """Plugins, and the skills that their manifests ship."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -11,12 +11,16 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import HOSTS, Host
 
+MANIFEST_NAMES = ("plugin.json", "marketplace.json", "gemini-extension.json")
+_MANIFEST_FOLDERS = {".agents/plugins": HOSTS["codex"], ".github/plugin": HOSTS["copilot"]}
+"""Where hosts keep manifests, besides `.<host>-plugin`."""
+
 
 class ManifestEntry(Struct, frozen=True):
     """One skill's folder, or a folder of skills, that a manifest ships."""
 
     folder: str | None
-    """None when the entry names nothing."""
+    """None when the folder does not exist."""
     written: str
     where: KeyPath
 
@@ -29,77 +33,136 @@ class Plugin(Struct, frozen=True):
     entries: tuple[ManifestEntry, ...]
 
 
+class Shipment(NamedTuple):
+    """A plugin that ships a skill, and the entry of its manifest that does."""
+
+    plugin: Plugin
+    entry: ManifestEntry
+
+
+class _ManifestOwner(Struct, frozen=True):
+    """The folder that a manifest describes, and the host that reads it."""
+
+    root: str
+    host: Host | None
+
+
 def read_plugins(snapshot: Snapshot, manifests: list[str]) -> tuple[list[Plugin], list[SkillvowError]]:
-    """The plugins in these files, a plugin's own manifest before a marketplace's, and the files that do not parse."""
+    """The plugins in these files, and an error for each file that does not parse.
+
+    Plugins' own manifests come before marketplaces, and Claude Code's before those of other hosts.
+    """
     plugins: list[Plugin] = []
     errors = []
-    for path in sorted(manifests, key=lambda path: (path.endswith("marketplace.json"), ".claude-" not in path)):
-        if (place := _place(snapshot, path)) is None:
+    for path in sorted(manifests, key=lambda path: (_is_marketplace(path), ".claude-" not in path)):
+        owner = _owner(snapshot, path)
+        if owner is None:
             continue
         try:
             document = snapshot.document(path, repeats=True)
         except SkillvowError as error:
             errors.append(error)
             document = Document({}, path)
-        if path.endswith("marketplace.json"):
-            plugins += _marketplace(snapshot, document, *place)
+        if _is_marketplace(path):
+            plugins += _marketplace_plugins(snapshot, document, owner)
         else:
-            plugins.append(_plugin(snapshot, document, (), mapping(document.data), *place, base=""))
+            plugins.append(_own_plugin(snapshot, document, owner))
     return plugins, errors
 
 
-def _place(snapshot: Snapshot, path: str) -> tuple[str, Host | None] | None:
-    """The folder that a manifest speaks for, and its host. None for another tool's file of the same name."""
+def _is_marketplace(path: str) -> bool:
+    return path.endswith("marketplace.json")
+
+
+def _owner(snapshot: Snapshot, path: str) -> _ManifestOwner | None:
+    """None for another tool's file of the same name."""
     folder = paths.parent(path)
     name = paths.name(folder)
     if path.endswith("gemini-extension.json"):
-        return folder, HOSTS["gemini"]
+        return _ManifestOwner(folder, HOSTS["gemini"])
     if name.startswith(".") and name.endswith("-plugin"):
-        return paths.parent(folder), HOSTS.get(name[1:].removesuffix("-plugin"))
-    for known, host in ((".agents/plugins", "codex"), (".github/plugin", "copilot")):
-        if f"/{folder}".endswith(f"/{known}"):
-            return paths.parent(paths.parent(folder)), HOSTS[host]
+        return _ManifestOwner(paths.parent(folder), HOSTS.get(name[1:].removesuffix("-plugin")))
+    for manifest_folder, host in _MANIFEST_FOLDERS.items():
+        if f"/{folder}".endswith(f"/{manifest_folder}"):
+            return _ManifestOwner(paths.parent(paths.parent(folder)), host)
     if path.endswith("plugin.json") and snapshot.is_folder(paths.join(folder, "skills")):
-        return folder, None
+        return _ManifestOwner(folder, None)
     return None
 
 
-def _marketplace(snapshot: Snapshot, document: Document, base: str, host: Host | None) -> Iterator[Plugin]:
+def _own_plugin(snapshot: Snapshot, document: Document, owner: _ManifestOwner) -> Plugin:
+    """A plugin's own manifest ships the skills that it lists, and `skills/`."""
     data = mapping(document.data)
-    skills_dir = paths.join(base, str(mapping(data.get("metadata")).get("pluginRoot", "")))
-    for index, entry in enumerate(map(mapping, as_list(data.get("plugins")))):
-        source = entry.get("source")
-        if mapping(source).get("source") == "local":
-            source = mapping(source).get("path")
-        if isinstance(source, str) and "://" not in source:
-            roots = [
-                root for root in (paths.join(skills_dir, source), paths.join(base, source)) if snapshot.exists(root)
-            ]
-            if roots:
-                yield _plugin(snapshot, document, ("plugins", index), entry, roots[0], host, base=base)
+    entries = _listed_entries(snapshot, data, where=(), root=owner.root, marketplace_root="")
+    entries.append(_default_entry(owner.root, where=()))
+    return Plugin(
+        name=_plugin_name(data, owner.root),
+        root=owner.root,
+        host=owner.host,
+        manifest=document,
+        entries=tuple(entries),
+    )
 
 
-def _plugin(
-    snapshot: Snapshot,
-    document: Document,
-    at: KeyPath,
-    data: dict[str, Any],
-    root: str,
-    host: Host | None,
-    *,
-    base: str,
-) -> Plugin:
+def _marketplace_plugins(snapshot: Snapshot, document: Document, owner: _ManifestOwner) -> Iterator[Plugin]:
+    """A plugin in a marketplace ships the skills that it lists, or else `skills/`."""
+    marketplace = mapping(document.data)
+    plugins_dir = paths.join(owner.root, str(mapping(marketplace.get("metadata")).get("pluginRoot", "")))
+    for index, data in enumerate(map(mapping, as_list(marketplace.get("plugins")))):
+        source = _local_source(data)
+        if source is None:
+            continue
+        root = _first_existing(snapshot, source, [plugins_dir, owner.root])
+        if root is None:
+            continue
+        where = ("plugins", index)
+        entries = _listed_entries(snapshot, data, where=where, root=root, marketplace_root=owner.root)
+        if not data.get("skills"):
+            entries.append(_default_entry(root, where))
+        yield Plugin(
+            name=_plugin_name(data, root),
+            root=root,
+            host=owner.host,
+            manifest=document,
+            entries=tuple(entries),
+        )
+
+
+def _local_source(data: dict[str, Any]) -> str | None:
+    """The path of a marketplace's plugin, written as `"./mail"` or `{"source": "local", "path": "./mail"}`."""
+    source = data.get("source")
+    if mapping(source).get("source") == "local":
+        source = mapping(source).get("path")
+    if isinstance(source, str) and "://" not in source:
+        return source
+    return None
+
+
+def _listed_entries(
+    snapshot: Snapshot, data: dict[str, Any], *, where: KeyPath, root: str, marketplace_root: str
+) -> list[ManifestEntry]:
     entries = []
-    declared = data.get("skills")
-    for index, written in enumerate(as_list(declared)):
-        if isinstance(written, str):
-            folder = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
-            is_own_shelf = paths.join("", folder) == "skills"
-            starts = (root,) if is_own_shelf else (root, base, "", paths.join(root, "skills"))
-            tried = (paths.join(start, folder) for start in starts)
-            found = next(filter(snapshot.exists, tried), None)
-            entries.append(ManifestEntry(found, written, (*at, "skills", index)))
-    if not (at and declared):  # a marketplace entry that lists skills ships only those
-        entries.append(ManifestEntry(paths.join(root, "skills"), "skills/", (*at, "name")))
+    for index, written in enumerate(as_list(data.get("skills"))):
+        if not isinstance(written, str):
+            continue
+        path = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
+        bases = [root]
+        # A plain `./skills` means the plugin's own, even if only the repository has such a folder.
+        if paths.join("", path) != "skills":
+            bases += [marketplace_root, "", paths.join(root, "skills")]
+        entries.append(ManifestEntry(_first_existing(snapshot, path, bases), written, (*where, "skills", index)))
+    return entries
+
+
+def _default_entry(root: str, where: KeyPath) -> ManifestEntry:
+    return ManifestEntry(paths.join(root, "skills"), "skills/", (*where, "name"))
+
+
+def _first_existing(snapshot: Snapshot, path: str, bases: list[str]) -> str | None:
+    candidates = (paths.join(base, path) for base in bases)
+    return next(filter(snapshot.exists, candidates), None)
+
+
+def _plugin_name(data: dict[str, Any], root: str) -> str:
     name = data.get("name")
-    return Plugin(name if isinstance(name, str) else paths.name(root), root, host, document, tuple(entries))
+    return name if isinstance(name, str) else paths.name(root)

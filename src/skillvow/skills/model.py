@@ -1,5 +1,6 @@
-"""A skill, and the places where it stands."""
+"""A skill, its files, and the paths that lead to them."""
 
+from enum import Enum, auto
 from typing import Any
 
 from msgspec import Struct
@@ -10,10 +11,31 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import Host
 from skillvow.skills.frontmatter import Frontmatter
-from skillvow.skills.manifests import ManifestEntry, Plugin
+from skillvow.skills.manifests import Shipment
 
 SKILL = "SKILL.md"
 INACTIVE = ("draft", "deprecated", "suspended", "archived")
+
+
+class PathFaultKind(Enum):
+    WRONG_CASE = auto()
+    """The file is `skill.md`, say, and not `SKILL.md`."""
+    BROKEN_LINK = auto()
+    FLATTENED_LINK = auto()
+    """A symlink that git checked out as a text file."""
+    TOO_DEEP = auto()
+
+
+class PathFault(Struct, frozen=True):
+    """Why a host never sees the skill at a path."""
+
+    kind: PathFaultKind
+    message: str
+    only_for: tuple[Host, ...] = ()
+    """The hosts that it affects, if it does not affect all."""
+
+    def affects(self, host: Host) -> bool:
+        return not self.only_for or host in self.only_for
 
 
 class SkillCopy(Struct, frozen=True):
@@ -26,15 +48,17 @@ class SkillCopy(Struct, frozen=True):
     skills_dir: str
     """The folder of skills that holds it."""
     hosts: tuple[Host, ...] = ()
-    shipped: tuple[tuple[Plugin, ManifestEntry], ...] = ()
+    shipped: tuple[Shipment, ...] = ()
     scope: str = ""
     """The plugin, parent skill or group that sets it apart from another skill of its name."""
-    fault: str | None = None
-    """Why its host never sees it."""
+    fault: PathFault | None = None
     translated: bool = False
+    is_link: bool = False
+    """Whether `path` itself is a symlink, and not only a folder above it."""
 
     @property
-    def loaded(self) -> bool:
+    def has_host(self) -> bool:
+        """Whether a host reads its folder, or a plugin ships it."""
         return bool(self.hosts or self.shipped)
 
 
@@ -44,8 +68,9 @@ class SkillFile(Struct, frozen=True):
     path: str
     markdown: Markdown
     frontmatter: Frontmatter
-    hosts: tuple[Host, ...]
-    advisory: bool
+    hosts: tuple[Host, ...] = ()
+    """The hosts of the copies that lead to it, and those that the config names."""
+    advisory: bool = False
     """No host loads it, so it gets notes only."""
     bom: bool = False
     error: SkillvowError | None = None
@@ -62,7 +87,7 @@ class SkillFile(Struct, frozen=True):
 class Skill(Struct, frozen=True, eq=False):
     id: str
     copies: tuple[SkillCopy, ...]
-    """The one that it is listed at comes first."""
+    """The main copy comes first. Reports show the skill at its path."""
     files: tuple[SkillFile, ...]
     """The file behind the first copy comes first."""
     frontmatter: Frontmatter
@@ -95,12 +120,15 @@ class Skill(Struct, frozen=True, eq=False):
 
     @property
     def status(self) -> str:
-        written = (
+        candidates = (
             self.frontmatter.meta("status"),
             self.frontmatter.meta("renma", "status"),
             self.frontmatter.data.get("status"),
         )
-        return next((value.strip().lower() for value in written if isinstance(value, str) and value.strip()), "active")
+        for status in candidates:
+            if isinstance(status, str) and status.strip():
+                return status.strip().lower()
+        return "active"
 
     @property
     def active(self) -> bool:
@@ -109,7 +137,18 @@ class Skill(Struct, frozen=True, eq=False):
     @property
     def provenance(self) -> dict[str, Any] | None:
         block = mapping(self.frontmatter.data.get("provenance"))
-        found = {
-            key: block.get(key, self.frontmatter.meta("provenance", key)) for key in ("origin", "ledger", "decision")
-        }
-        return {key: value for key, value in found.items() if value is not None} or None
+        provenance = {}
+        for key in ("origin", "ledger", "decision"):
+            value = block.get(key, self.frontmatter.meta("provenance", key))
+            if value is not None:
+                provenance[key] = value
+        return provenance or None
+
+    def file_of(self, copy: SkillCopy) -> SkillFile | None:
+        for file in self.files:
+            if file.path == copy.file:
+                return file
+        return None
+
+    def first_copy_of(self, file: SkillFile) -> SkillCopy:
+        return next(copy for copy in self.copies if copy.file == file.path)

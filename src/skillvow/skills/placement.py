@@ -1,0 +1,136 @@
+"""Which hosts and plugins find a skill, from where its folder lies."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from skillvow.core import paths
+from skillvow.hosts.table import BY_FOLDER, Host
+from skillvow.skills.manifests import Plugin, Shipment
+from skillvow.skills.model import SKILL, PathFault, PathFaultKind
+
+
+class Placement(Struct, frozen=True):
+    """Where one skill's folder lies. `SkillCopy` describes the fields of the same name."""
+
+    skills_dir: str
+    hosts: tuple[Host, ...]
+    shipped: tuple[Shipment, ...]
+    scope: str
+    is_inside_skill: bool
+    fault: PathFault | None
+
+
+class SkillLayout:
+    """The folders of a repository that hold a SKILL.md, and those that a plugin ships."""
+
+    def __init__(self, skill_folders: set[str], plugins: list[Plugin]) -> None:
+        self.skill_folders = skill_folders
+        self._shipments: dict[str, list[Shipment]] = defaultdict(list)
+        for plugin in plugins:
+            for entry in plugin.entries:
+                if entry.folder is not None:
+                    self._shipments[entry.folder].append(Shipment(plugin, entry))
+
+    def is_skills_dir(self, folder: str) -> bool:
+        return paths.name(folder) == "skills" or folder in self._shipments
+
+    def place(self, folder: str, link_target: str | None) -> Placement:
+        """Place the skill in `folder`. `link_target` is its real file, if a symlink leads to that."""
+        ancestors = list(paths.ancestors(folder))
+        skills_dir = next(filter(self.is_skills_dir, ancestors), paths.parent(folder))
+        parent_skill = self._parent_skill(ancestors, skills_dir) or self._linked_parent_skill(folder, link_target)
+        # For `skills/office/mail/sort`, the group is `office/mail`.
+        group = paths.parent(folder)[len(skills_dir) :].strip("/")
+
+        shipped_by_name = self._shipments.get(folder, [])
+        shipped = list(shipped_by_name)
+        if folder:
+            shipped += self._shipments.get(skills_dir, [])
+        hosts = _hosts(skills_dir, shipped)
+
+        fault = None
+        if group and parent_skill and not shipped_by_name:
+            # It is part of the skill above it, so no host counts it as a skill of its own.
+            hosts = []
+            shipped = []
+        elif group:
+            flat_hosts = _hosts_that_miss_groups(hosts, shipped_by_name)
+            if flat_hosts and not _picks_from_groups(shipped, skills_dir):
+                fault = _too_deep(flat_hosts, skills_dir)
+            hosts = [host for host in hosts if host not in flat_hosts]
+            shipped = [shipment for shipment in shipped if shipment.plugin.host not in flat_hosts]
+
+        return Placement(
+            skills_dir=skills_dir,
+            hosts=tuple(hosts),
+            shipped=tuple(shipped),
+            scope=_scope(parent_skill, shipped, group) or _subproject(skills_dir),
+            is_inside_skill=parent_skill is not None,
+            fault=fault,
+        )
+
+    def _parent_skill(self, ancestors: list[str], skills_dir: str) -> str | None:
+        """The folder of the nearest skill above. A plugin with a SKILL.md of its own is no parent to its skills."""
+        for ancestor in ancestors:
+            if ancestor and ancestor in self.skill_folders:
+                is_plugin = len(ancestor) < len(skills_dir) and skills_dir in self._shipments
+                return None if is_plugin else ancestor
+        return None
+
+    def _linked_parent_skill(self, folder: str, link_target: str | None) -> str | None:
+        """The skill above the real file, when the symlink leads through that skill too.
+
+        If `.claude/skills/mail` links to `shared/mail`, then `.claude/skills/mail/sort` lies inside `shared/mail`.
+        """
+        if not link_target or paths.name(link_target) != SKILL:
+            return None
+        names_above = folder.split("/")[:-1]
+        for ancestor in paths.ancestors(paths.parent(link_target)):
+            if ancestor in self.skill_folders and paths.name(ancestor) in names_above:
+                return ancestor
+        return None
+
+
+def _folder_host(skills_dir: str) -> Host | None:
+    """The host that owns a folder, as Claude Code owns `.claude/skills`."""
+    if paths.name(skills_dir) != "skills":
+        return None
+    return BY_FOLDER.get(paths.name(paths.parent(skills_dir)))
+
+
+def _hosts(skills_dir: str, shipped: list[Shipment]) -> list[Host]:
+    hosts = [_folder_host(skills_dir), *(shipment.plugin.host for shipment in shipped)]
+    return [host for host in dict.fromkeys(hosts) if host]
+
+
+def _hosts_that_miss_groups(hosts: list[Host], shipped_by_name: list[Shipment]) -> list[Host]:
+    """The hosts that look one level deep, and that no manifest points at the skill itself."""
+    pointed = [shipment.plugin.host for shipment in shipped_by_name]
+    return [host for host in hosts if not host.nests and host not in pointed]
+
+
+def _picks_from_groups(shipped: list[Shipment], skills_dir: str) -> bool:
+    """Whether a manifest names single skills inside `skills_dir`. It then leaves the others out on purpose."""
+    entries = (entry for shipment in shipped for entry in shipment.plugin.entries)
+    return any(entry.folder and entry.folder.startswith(skills_dir + "/") for entry in entries)
+
+
+def _too_deep(hosts: list[Host], skills_dir: str) -> PathFault:
+    message = f"is nested too deep: {hosts[0].title} looks only at {skills_dir}/<name>/{SKILL}"
+    return PathFault(PathFaultKind.TOO_DEEP, message, only_for=tuple(hosts))
+
+
+def _scope(parent_skill: str | None, shipped: list[Shipment], group: str) -> str:
+    if parent_skill:
+        return paths.name(parent_skill)
+    if shipped:
+        return shipped[0].plugin.name
+    return group.replace("/", "-")
+
+
+def _subproject(skills_dir: str) -> str:
+    """The name of the folder that holds a host's folder: `web` for `apps/web/.claude/skills`."""
+    if _folder_host(skills_dir) is None:
+        return ""
+    return paths.name(paths.parent(paths.parent(skills_dir)))
