@@ -3,91 +3,148 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
+from typing import NamedTuple
 
 from skillvow.core.findings import Finding, finding
-from skillvow.hosts.table import BY_FOLDER, CLAUDE, Host
+from skillvow.hosts.behaviour import Effect
+from skillvow.hosts.table import BY_FOLDER, Host
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.model import Skill, SkillFile
+from skillvow.skills.loading import loading
+from skillvow.skills.model import Skill, SkillCopy, SkillFile
+
+_HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
+
+_EntrySizes = dict[Skill, int]
+"""The characters that each skill takes in a host's listing."""
+
+
+class _NamedFile(NamedTuple):
+    skill: Skill
+    file: SkillFile
+
+
+class _BodyLine(NamedTuple):
+    text: str
+    number: int
 
 
 def check(project: Project) -> Iterable[Finding]:
     for skill in project.catalog.skills:
-        yield from drifted_mirrors(skill)
-    yield from duplicate_names(project.catalog)
-    yield from listing_overflows(project.catalog)
+        yield from _drifted_mirrors(skill)
+    yield from _duplicate_names(project.catalog)
+    yield from _listing_overflows(project.catalog)
 
 
-def duplicate_names(catalog: Catalog) -> Iterator[Finding]:
-    claims: dict[tuple[str, str], list[tuple[Skill, SkillFile]]] = defaultdict(list)
+def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
+    by_folder_and_name: dict[tuple[str, str], list[_NamedFile]] = defaultdict(list)
     for skill in catalog.skills:
         for file in skill.files:
-            copy = next(copy for copy in skill.copies if copy.file == file.path)
-            holder = catalog.owner(file.folder) if file.folder else None
-            if not file.advisory and (name := file.frontmatter.text("name")):
-                claims[holder.folder if holder and holder.folder else copy.skills_dir, name].append((skill, file))
-    for (_, name), claimants in claims.items():
-        (_, first), *others = sorted(claimants, key=lambda claim: claim[0].name != name)
+            name = file.frontmatter.text("name")
+            if name and not file.advisory:
+                by_folder_and_name[_name_space(catalog, skill, file), name].append(_NamedFile(skill, file))
+    for (_, name), namesakes in by_folder_and_name.items():
+        # The skill whose folder has the name keeps it.
+        first, *others = sorted(namesakes, key=lambda namesake: namesake.skill.name != name)
         for skill, file in others:
-            message = f"claims the name '{name}', as {first.path} does"
+            message = f"claims the name '{name}', as {first.file.path} does"
             line = file.frontmatter.document.line("name")
             yield finding("duplicate-name", file.path, line, message, skill=skill.id, subject=name)
 
 
-def drifted_mirrors(skill: Skill) -> Iterator[Finding]:
-    loaded = [file for file in skill.files if not file.advisory and not file.error]
-    for mirror in loaded[1:]:
-        if mirror.body == (original := loaded[0]).body:
-            continue
-        last = 1
-        for (ours, line), (theirs, _) in zip_longest(_comparable(mirror), _comparable(original), fillvalue=("", 0)):
-            last = line or last
-            if ours != theirs and _without_hosts(ours) != _without_hosts(theirs):
-                yield finding("mirror-differs", mirror.path, last, f"differs from {original.path} here", skill=skill.id)
-                break
+def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
+    """The folder in which the file's name must be unique: that of the skill above it, or its folder of skills."""
+    parent_skill = catalog.owner(file.folder) if file.folder else None
+    if parent_skill and parent_skill.folder:
+        return parent_skill.folder
+    return skill.first_copy_of(file).skills_dir
 
 
-def _comparable(file: SkillFile) -> Iterator[tuple[str, int]]:
-    """The body's lines with their numbers, without spacing and comments."""
-    first = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
-    for number, line in enumerate(map(str.strip, file.body.split("\n")), first):
-        if line and not (line.startswith("<!--") and line.endswith("-->")):
-            yield line, number
+def _drifted_mirrors(skill: Skill) -> Iterator[Finding]:
+    files = [file for file in skill.files if not file.advisory and not file.error]
+    if not files:
+        return
+    original, *mirrors = files
+    for mirror in mirrors:
+        line = _first_difference(mirror, original)
+        if line is not None:
+            yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+
+
+def _first_difference(mirror: SkillFile, original: SkillFile) -> int | None:
+    """The first line of the mirror's body that differs, or its last line if it ends early."""
+    if mirror.body == original.body:
+        return None
+    number = 1
+    for ours, theirs in zip_longest(_body_lines(mirror), _body_lines(original), fillvalue=_BodyLine("", 0)):
+        number = ours.number or number
+        if ours.text != theirs.text and _without_hosts(ours.text) != _without_hosts(theirs.text):
+            return number
+    return None
+
+
+def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:
+    """The body's lines, without spacing and comments."""
+    first_number = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
+    for number, line in enumerate(file.body.split("\n"), first_number):
+        text = line.strip()
+        is_comment = text.startswith("<!--") and text.endswith("-->")
+        if text and not is_comment:
+            yield _BodyLine(text, number)
 
 
 def _without_hosts(line: str) -> str:
-    """A mirror rightly names its own host."""
-    for name in ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER):
-        line = line.replace(name, "\0")
+    """A mirror may name its own host, so "Read CLAUDE.md" and "Read AGENTS.md" count as the same line."""
+    for word in _HOST_WORDS:
+        line = line.replace(word, "\0")
     return line
 
 
-def listing_overflows(catalog: Catalog) -> Iterator[Finding]:
-    """One finding per host, for its fullest shelf. Plugins are installed one by one, so each counts alone."""
-    shelves: dict[Host, dict[str, dict[Skill, int]]] = defaultdict(lambda: defaultdict(dict))
-    for skill in catalog.skills:
-        size = len(skill.name) + len(skill.description)
-        for copy in skill.copies:
-            for host in (
-                skill.files[0].hosts
-                if copy.file and not copy.hosts and copy.file == copy.path == skill.path
-                else copy.hosts
-            ):
-                unlisted = host is CLAUDE and (
-                    skill.frontmatter.flag("disable-model-invocation") or "paths" in skill.frontmatter.data
-                )
-                if host.listing_budget and copy.file and not unlisted:
-                    plugin = next((plugin.name for plugin, _ in copy.shipped if plugin.host is host), None)
-                    shelves[host][f"plugin {plugin}" if plugin else copy.skills_dir][skill] = min(
-                        size, host.description_limit
-                    )
-    for host, by_shelf in shelves.items():
-        where, sizes = max(by_shelf.items(), key=lambda skills_dir: sum(skills_dir[1].values()))
-        if (total := sum(sizes.values())) > (host.listing_budget or 0):
+def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:
+    """At most one finding per host, for its largest listing."""
+    for host, listings in _listings(catalog).items():
+        source = max(listings, key=lambda source: sum(listings[source].values()))
+        sizes = listings[source]
+        total = sum(sizes.values())
+        if host.listing_budget and total > host.listing_budget:
             longest = max(sizes, key=lambda skill: sizes[skill])
             message = (
-                f"the {len(sizes)} skills of {where} need {total:,} characters, and {host.title} lists about "
+                f"the {len(sizes)} skills of {source} need {total:,} characters, and {host.title} lists about "
                 f"{host.listing_budget:,} by default, so some lose their description; this one is the longest"
             )
             line = longest.frontmatter.document.line("description")
             yield finding("listing-overflow", longest.source, line, message, subject=host.title)
+
+
+def _listings(catalog: Catalog) -> dict[Host, dict[str, _EntrySizes]]:
+    """For each host with a budget, the skills of each folder and plugin."""
+    listings: dict[Host, dict[str, _EntrySizes]] = defaultdict(lambda: defaultdict(dict))
+    for skill in catalog.skills:
+        size = len(skill.name) + len(skill.description)
+        for copy in skill.copies:
+            for host in _listing_hosts(skill, copy):
+                if host.listing_budget and not _is_hidden(skill, host):
+                    listings[host][_listing_source(copy, host)][skill] = min(size, host.description_limit)
+    return listings
+
+
+def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:
+    """A main copy outside any host's folder counts for the hosts that link to it, and those that the config names."""
+    if not copy.file:
+        return ()
+    if not copy.hosts and copy.file == copy.path == skill.path:
+        return skill.files[0].hosts
+    return copy.hosts
+
+
+def _is_hidden(skill: Skill, host: Host) -> bool:
+    """Whether the main copy's frontmatter keeps it out of the listing. A skill that the host drops still counts."""
+    return Effect.HIDES in loading(skill, host, skill.copies[0]).effects.values()
+
+
+def _listing_source(copy: SkillCopy, host: Host) -> str:
+    """Plugins are installed one by one, so each counts alone."""
+    plugin_names = [shipment.plugin.name for shipment in copy.shipped if shipment.plugin.host is host]
+    if plugin_names and plugin_names[0]:
+        return f"plugin {plugin_names[0]}"
+    return copy.skills_dir

@@ -4,74 +4,122 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from msgspec import Struct
+
+from skillvow.checks.skill_files import FIX, RECHECK
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import is_one_typo_apart
+from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, KEYS, consequence
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
-Quirk = tuple[str, int, str]
-"""A subject, a line and a message."""
+_DOLLAR_DIGIT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
+"""`$5` or `$10.00`, but not `\\$5` or `$$5`."""
+_BANG_BACKTICK = r"!`(?<=[\s`]!`)"
+"""`!` before a backtick, at the start of a word."""
+_MIN_LENGTH_FOR_PLURAL = 10
+_MIN_LENGTH_FOR_TYPO = 7
 
-_ARGUMENT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
+
+class _Quirk(Struct, frozen=True):
+    subject: str
+    line: int
+    message: str
+
+
+_FIXABLE_SUBJECTS = ("fence", "argument-hint")
 
 
 def check(project: Project) -> Iterable[Finding]:
     for skill in project.catalog.skills:
         for file in skill.files:
-            yield from quirks(skill, file)
+            if file.error or file.frontmatter.missing:
+                continue
+            for quirk in _quirks(skill, file):
+                yield finding(
+                    "host-quirk",
+                    file.path,
+                    quirk.line,
+                    quirk.message,
+                    skill=skill.id,
+                    subject=quirk.subject,
+                    fix=FIX if quirk.subject in _FIXABLE_SUBJECTS else RECHECK,
+                )
 
 
-def quirks(skill: Skill, file: SkillFile) -> Iterator[Finding]:
-    if file.error or file.frontmatter.missing:
-        return
-    found = [*_frontmatter(file), *(_claude(skill, file) if CLAUDE in file.hosts else ())]
-    for subject, line, message in found:
-        fix = "skillvow check --fix" if subject in ("fence", "argument-hint") else "skillvow check"
-        yield finding("host-quirk", file.path, line, message, skill=skill.id, subject=subject, fix=fix)
-
-
-def _frontmatter(file: SkillFile) -> Iterator[Quirk]:
-    data, line = file.frontmatter.data, file.frontmatter.document.line
+def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+    line_of = file.frontmatter.document.line
     if not file.markdown.text.startswith("---\n"):
-        yield "fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter"
-    if isinstance(data.get("argument-hint"), list):
-        yield "argument-hint", line("argument-hint"), "`argument-hint` reads as a YAML list, not text; put it in quotes"
+        yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
+    if isinstance(file.frontmatter.data.get("argument-hint"), list):
+        message = "`argument-hint` reads as a YAML list, not text; put it in quotes"
+        yield _Quirk("argument-hint", line_of("argument-hint"), message)
+    yield from _misspelt_keys(file)
+    if _replaces_built_in(skill, file):
+        yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
+    if effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT):
+        yield from _first_accidental_argument(file, effect)
+    if "!`" in file.markdown.text and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
+        yield from _first_accidental_command(file, effect)
+
+
+def _misspelt_keys(file: SkillFile) -> Iterator[_Quirk]:
+    data = file.frontmatter.data
     for key in sorted(data.keys() - KEYS):
-        if meant := next((real for real in _near_keys(key) if real not in data), None):
-            yield key, line(key), f"hosts ignore `{key}`; did you mean `{meant}`?"
+        meant = [known for known in _similar_keys(key) if known not in data]
+        if meant:
+            yield _Quirk(key, file.frontmatter.document.line(key), f"hosts ignore `{key}`; did you mean `{meant[0]}`?")
 
 
 @lru_cache(maxsize=1024)
-def _near_keys(key: str) -> list[str]:
-    return [real for real in sorted(KEYS) if _slipped(key, real)]
+def _similar_keys(key: str) -> list[str]:
+    return [known for known in sorted(KEYS) if _is_misspelling(_letters(key), _letters(known))]
 
 
-def _slipped(key: str, real: str) -> bool:
-    typed, wanted = (word.lower().replace("-", "").replace("_", "") for word in (key, real))
-    if typed.removesuffix("s") == wanted.removesuffix("s") or typed == "content":
-        return typed == wanted or len(wanted) >= 10  # `models` and `content` are words that a team may well use
-    return is_one_typo_apart(typed, wanted) and (len(wanted) >= 7 or sorted(typed) == sorted(wanted))
+def _letters(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "")
 
 
-def _claude(skill: Skill, file: SkillFile) -> Iterator[Quirk]:
-    markdown, frontmatter = file.markdown, file.frontmatter
-    in_project = any(copy.file == file.path and CLAUDE in copy.hosts and not copy.shipped for copy in skill.copies)
-    if in_project and skill.name in CLAUDE.bundled:
-        yield "built-in", frontmatter.document.line("name"), f"replaces the /{skill.name} that Claude Code ships"
-    takes_arguments = "argument-hint" in frontmatter.data or "arguments" in frontmatter.data
-    for match in _ARGUMENT.finditer(markdown.text, frontmatter.body):
-        could_be_meant = len(match[0]) == 2 and (takes_arguments or match[0] in ("$0", "$1"))
-        if not could_be_meant and markdown.region(match.start()) == "prose":
-            message = f"`{match[0]}` is not escaped{consequence([CLAUDE], 'arguments')}. Write `\\{match[0]}`"
-            yield "argument", markdown.line(match.start()), message
-            break
-    if "!`" in markdown.text:
-        for match in re.compile(r"!`(?<=[\s`]!`)").finditer(markdown.text, frontmatter.body):
-            if markdown.region(match.start()) == "span":
-                yield (
-                    "shell",
-                    markdown.line(match.start()),
-                    "has `!` before a backtick" + consequence([CLAUDE], "shell"),
-                )
-                break
+def _is_misspelling(typed: str, known: str) -> bool:
+    """Short keys need a closer match, because a team may well mean `models` or `content` as keys of its own."""
+    if typed == known:
+        return True
+    if typed == "content" or typed.removesuffix("s") == known.removesuffix("s"):
+        return len(known) >= _MIN_LENGTH_FOR_PLURAL
+    if not is_one_typo_apart(typed, known):
+        return False
+    has_swapped_letters = sorted(typed) == sorted(known)
+    return has_swapped_letters or len(known) >= _MIN_LENGTH_FOR_TYPO
+
+
+def _replaces_built_in(skill: Skill, file: SkillFile) -> bool:
+    """Only a project's own skill does. A plugin's skill has the plugin's name before its own."""
+    if skill.name not in CLAUDE.bundled:
+        return False
+    return any(copy.file == file.path and CLAUDE in copy.hosts and not copy.shipped for copy in skill.copies)
+
+
+def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:
+    markdown = file.markdown
+    for match in _DOLLAR_DIGIT.finditer(markdown.text, file.frontmatter.body):
+        written = match[0]
+        if not _may_be_meant_as_argument(written, file) and markdown.region(match.start()) == "prose":
+            message = f"`{written}` is not escaped{effect}. Write `\\{written}`"
+            yield _Quirk("argument", markdown.line(match.start()), message)
+            return
+
+
+def _may_be_meant_as_argument(written: str, file: SkillFile) -> bool:
+    if written in ("$0", "$1"):
+        return True
+    takes_arguments = "argument-hint" in file.frontmatter.data or "arguments" in file.frontmatter.data
+    return takes_arguments and len(written) == len("$2")
+
+
+def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:
+    markdown = file.markdown
+    for match in re.compile(_BANG_BACKTICK).finditer(markdown.text, file.frontmatter.body):
+        if markdown.region(match.start()) == "span":
+            yield _Quirk("shell", markdown.line(match.start()), Oddity.BANG_BACKTICK.value + effect)
+            return

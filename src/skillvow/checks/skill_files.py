@@ -1,121 +1,164 @@
 """Faults in one SKILL.md that stop a host from loading it, or break the specification."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.text import one_line
-from skillvow.hosts.table import CLAUDE, DROPS, SPEC_DESCRIPTION_LIMIT, consequence
+from skillvow.hosts.behaviour import Oddity
+from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.project import Project
-from skillvow.skills.frontmatter import entry_value
-from skillvow.skills.model import PathFaultKind, Skill, SkillFile
-from skillvow.skills.names import name_problem
+from skillvow.skills.frontmatter import FrontmatterEntry
+from skillvow.skills.loading import loading
+from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
+from skillvow.skills.names import name_problem, normal_name
+from skillvow.skills.oddities import oddities
 
 FIX = "skillvow check --fix"
-MAYBE_A_COMMENT = r"[.!?][ \t]+# |\S {2,}# "
+RECHECK = "skillvow check"
 
 
 def check(project: Project) -> Iterable[Finding]:
     for skill in project.catalog.skills:
-        yield from load_faults(skill, project.snapshot.listing.links)
+        for copy in skill.copies:
+            yield from _path_faults(skill, copy)
         for file in skill.files:
-            yield from file_faults(skill, file)
+            if file.error:
+                yield unreadable(file.error, skill.id)
+            else:
+                yield from _FileCheck(skill, file).findings()
 
 
-def load_faults(skill: Skill, links: dict[str, str]) -> Iterator[Finding]:
-    """Paths at which a host never sees the skill."""
-    for copy in skill.copies:
-        fault = copy.fault and copy.fault.message
-        if not fault and copy.path in links and (effect := consequence(copy.hosts, "linked-file")):
-            fault = f"is a symlink to a file{effect}. Link the folder instead"
-        if fault:
-            fix = FIX if copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE else "skillvow check"
-            yield finding("skill-not-loaded", copy.path, 1, fault, skill=skill.id, fix=fix)
+def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
+    """A path at which a host never sees the skill."""
+    if copy.fault:
+        fix = FIX if copy.fault.kind is PathFaultKind.WRONG_CASE else RECHECK
+        yield finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
+    elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
+        message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
+        yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
 
 
-def file_faults(skill: Skill, file: SkillFile) -> Iterator[Finding]:
-    if file.error:
-        yield unreadable(file.error, skill.id)
-        return
-    for code, line, message, fixable in _faults(file):
-        yield finding(code, file.path, line, message, skill=skill.id, fix=FIX if fixable else "skillvow check")
+def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:
+    """Whether the oddity keeps any of these hosts from loading the copy."""
+    effects = (loading(skill, host, copy).effects.get(oddity) for host in hosts)
+    return any(effect and effect.stops_loading for effect in effects)
 
 
-Fault = tuple[str, int | None, str, bool]
-"""A code, a line, a message, and whether `--fix` repairs it."""
+def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
+    return oddity.value + consequence(hosts, oddity)
 
 
-def _faults(file: SkillFile) -> Iterator[Fault]:
-    frontmatter = file.frontmatter
-    if file.bom:
-        effect = consequence(file.hosts, "bom")
-        message = f"starts with a byte-order mark{effect or ', which makes Codex drop a skill'}"
-        yield "skill-not-loaded" if DROPS in effect else "host-quirk", 1, message, True
-    if frontmatter.missing:
-        yield "frontmatter-missing", 1, frontmatter.missing + consequence(file.hosts, "no-frontmatter"), False
-    elif frontmatter.error:
-        yield _yaml_fault(file)
-    else:
-        yield from _name(file)
-        yield from _description(file)
-        closed = frontmatter.flag("disable-model-invocation") and frontmatter.flag("user-invocable") is False
-        if closed and (effect := consequence(file.hosts, "flags")):
-            message = f"sets `disable-model-invocation: true` and `user-invocable: false`{effect}"
-            yield "skill-not-loaded", frontmatter.document.line("user-invocable"), message, False
+class _FileCheck:
+    """The findings for one SKILL.md that could be read."""
 
+    def __init__(self, skill: Skill, file: SkillFile) -> None:
+        self.skill = skill
+        self.file = file
+        self.frontmatter = file.frontmatter
+        self.oddities = oddities(file)
 
-def _yaml_fault(file: SkillFile) -> Fault:
-    error = file.frontmatter.error
-    assert error is not None
-    if error.code == "too-large":
-        return error.code, error.line, error.message, False
-    if error.message.startswith("duplicate"):
-        return "frontmatter-invalid", error.line, error.message + consequence(file.hosts, "duplicate-key"), False
-    entry = next((e for e in reversed(list(file.frontmatter.entries())) if e.line <= (error.line or 1)), None)
-    quotable = entry is not None and entry.plain and not entry_value(entry)[1]
-    lenient = quotable and entry is not None and "\n" not in entry.raw.strip()
-    effect = "; strict parsers reject it" if lenient else consequence(file.hosts, "broken-yaml")
-    subject = f"`{entry.key}`" if entry else "the frontmatter"
-    return "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", quotable
+    def findings(self) -> Iterator[Finding]:
+        if Oddity.BOM in self.oddities:
+            yield self._bom()
+        if self.frontmatter.missing:
+            message = self.frontmatter.missing + self._consequence(Oddity.NO_FRONTMATTER)
+            yield self._finding("frontmatter-missing", 1, message)
+        elif self.frontmatter.error:
+            yield self._yaml(self.frontmatter.error)
+        else:
+            yield from self._name()
+            yield from self._description()
+            yield from self._flags()
 
+    def _bom(self) -> Finding:
+        code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
+        effect = self._consequence(Oddity.BOM) or ", which makes Codex drop a skill"
+        return self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
 
-def _name(file: SkillFile) -> Iterator[Fault]:
-    import unicodedata
+    def _yaml(self, error: SkillvowError) -> Finding:
+        if isinstance(error, TooLargeError):
+            return self._finding(error.code, error.line, error.message)
+        if Oddity.DUPLICATE_KEY in self.oddities:
+            message = error.message + self._consequence(Oddity.DUPLICATE_KEY)
+            return self._finding("frontmatter-invalid", error.line, message)
+        if Oddity.UNQUOTED_VALUE in self.oddities:
+            effect = self._consequence(Oddity.UNQUOTED_VALUE) or "; strict parsers reject it"
+        else:
+            effect = self._consequence(Oddity.BROKEN_YAML)
+        entry = self.frontmatter.entry_at_error()
+        subject = f"`{entry.key}`" if entry else "the frontmatter"
+        fixable = entry is not None and entry.lacks_quotes
+        return self._finding(
+            "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", fixable=fixable
+        )
 
-    name, line = file.frontmatter.data.get("name"), file.frontmatter.document.line("name")
-    if name is None:
-        yield "name-invalid", line, "has no `name`" + consequence(file.hosts, "no-name"), False
-    elif not isinstance(name, str):
-        yield "frontmatter-invalid", line, "`name` is not a string; put it in quotes", False
-    elif problem := name_problem(normal := unicodedata.normalize("NFKC", name.strip())):
-        effect = consequence(file.hosts, "long-name") if len(name) > 64 else ""
-        yield "name-invalid", line, f"the name '{one_line(name, 70)}' {problem}{effect}", False
-    elif file.folder and file.path.lower().endswith("skill.md"):
-        folder = paths.name(file.folder)
-        if normal != unicodedata.normalize("NFKC", folder):
-            effect = consequence(file.hosts, "name-mismatch")
-            yield "name-mismatch", line, f"is named '{name}' in the folder '{folder}'{effect}", False
+    def _name(self) -> Iterator[Finding]:
+        name = self.frontmatter.data.get("name")
+        line = self.frontmatter.document.line("name")
+        if Oddity.NO_NAME in self.oddities:
+            yield self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.file.hosts))
+        elif not isinstance(name, str):
+            yield self._finding("frontmatter-invalid", line, "`name` is not a string; put it in quotes")
+        elif problem := name_problem(normal_name(name.strip())):
+            message = f"the name '{one_line(name, 70)}' {problem}"
+            if Oddity.LONG_NAME in self.oddities:
+                message += self._consequence(Oddity.LONG_NAME)
+            yield self._finding("name-invalid", line, message)
+        elif Oddity.NAME_MISMATCH in self.oddities:
+            message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
+            yield self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
 
-
-def _description(file: SkillFile) -> Iterator[Fault]:
-    frontmatter = file.frontmatter
-    text, line = frontmatter.text("description"), frontmatter.document.line("description")
-    if not text:
-        written = frontmatter.data.get("description")
-        problem = "has no `description`" if written is None or isinstance(written, str) else "`description` is not text"
-        yield "description-invalid", line, problem + consequence(file.hosts, "no-description"), False
-        return
-    strictest = min(file.hosts, key=lambda host: host.description_limit, default=None)
-    limit = strictest.description_limit if strictest else SPEC_DESCRIPTION_LIMIT
-    if len(text) > limit:
-        effect = f"{strictest.title} cuts it at" if strictest else "the specification allows"
-        yield "description-invalid", line, f"the description has {len(text):,} characters; {effect} {limit:,}", False
-    if "#" in frontmatter.raw:
-        entry = next((entry for entry in frontmatter.entries() if entry.key == "description"), None)
-        if entry and entry.plain and re.search(r"\S[ \t]+#", entry.raw):
-            message = f"an unquoted ` #` ends the description after '…{one_line(text)[-30:]}'"
-            yield "description-truncated", line, message, not re.search(MAYBE_A_COMMENT, entry.raw)
+    def _description(self) -> Iterator[Finding]:
+        line = self.frontmatter.document.line("description")
+        if Oddity.NO_DESCRIPTION in self.oddities:
+            is_blank = isinstance(self.frontmatter.data.get("description"), str | None)
+            problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"
+            yield self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
             return
-    if "---" in text and CLAUDE in file.hosts:
-        yield "description-truncated", line, "the description holds `---`" + consequence([CLAUDE], "dashes"), False
+        yield from self._description_length(line)
+        yield from self._description_cut(line)
+
+    def _description_length(self, line: int) -> Iterator[Finding]:
+        length = len(self.frontmatter.text("description"))
+        if self.file.hosts:
+            strictest = min(self.file.hosts, key=lambda host: host.description_limit)
+            limit = strictest.description_limit
+            effect = f"{strictest.title} cuts it at"
+        else:
+            limit = SPEC_DESCRIPTION_LIMIT
+            effect = "the specification allows"
+        if length > limit:
+            message = f"the description has {length:,} characters; {effect} {limit:,}"
+            yield self._finding("description-invalid", line, message)
+
+    def _description_cut(self, line: int) -> Iterator[Finding]:
+        if entry := self._description_cut_by_hash():
+            ending = one_line(self.frontmatter.text("description"))[-30:]
+            message = f"an unquoted ` #` ends the description after '…{ending}'"
+            yield self._finding("description-truncated", line, message, fixable=not entry.may_have_comment)
+        elif Oddity.DASHES_IN_DESCRIPTION in self.oddities:
+            effect = self._consequence(Oddity.DASHES_IN_DESCRIPTION)
+            if effect:
+                yield self._finding("description-truncated", line, f"the description holds `---`{effect}")
+
+    def _description_cut_by_hash(self) -> FrontmatterEntry | None:
+        if "#" not in self.frontmatter.raw:
+            return None
+        entry = next((entry for entry in self.frontmatter.entries() if entry.key == "description"), None)
+        return entry if entry and entry.is_cut_by_hash else None
+
+    def _flags(self) -> Iterator[Finding]:
+        if Oddity.NOT_INVOCABLE in self.oddities and self._is_fatal(Oddity.NOT_INVOCABLE):
+            line = self.frontmatter.document.line("user-invocable")
+            yield self._finding("skill-not-loaded", line, _describe(Oddity.NOT_INVOCABLE, self.file.hosts))
+
+    def _is_fatal(self, oddity: Oddity) -> bool:
+        return _stops_loading(oddity, self.skill, self.skill.first_copy_of(self.file), self.file.hosts)
+
+    def _consequence(self, oddity: Oddity) -> str:
+        return consequence(self.file.hosts, oddity)
+
+    def _finding(self, code: str, line: int | None, message: str, *, fixable: bool = False) -> Finding:
+        return finding(code, self.file.path, line, message, skill=self.skill.id, fix=FIX if fixable else RECHECK)

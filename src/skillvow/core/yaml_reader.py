@@ -1,4 +1,4 @@
-"""YAML with 1.2 scalars, within the limits, with lines.
+"""Reading YAML with 1.2 scalars, within the size limits, keeping the line of every value.
 
 Values are built here from the parser's events, because PyYAML's own loaders accept duplicate keys, read `NO` and
 dates as other types, and overflow the C stack on deep nesting.
@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
@@ -19,7 +20,15 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-_NUMBER = r"([-+]?\d{1,300}|0x[\da-fA-F]{1,200}|0o[0-7]{1,200})|[-+]?(?:\.\d+|\d{1,200}(?:\.\d*)?)(?:[eE][-+]?\d\d?)?"
+_INTEGER = r"[-+]?\d{1,300}|0x[\da-fA-F]{1,200}|0o[0-7]{1,200}"
+_FLOAT = r"[-+]?(?:\.\d+|\d{1,200}(?:\.\d*)?)(?:[eE][-+]?\d\d?)?"
+_NUMBER = f"(?P<integer>{_INTEGER})|{_FLOAT}"
+_CONTROL_CHARACTER = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
+_STRING_TAG = "tag:yaml.org,2002:str"
+
+
+class DuplicateKeyError(SkillvowError):
+    """A mapping has the same key twice."""
 
 
 def plain_scalar(text: str) -> Any:
@@ -30,33 +39,48 @@ def plain_scalar(text: str) -> Any:
     """
     if text in _WORDS:
         return _WORDS[text]
-    if text[0] in "+-.0123456789" and (number := re.fullmatch(_NUMBER, text, re.ASCII)):
-        return int(text, 0 if text[1:2] in ("x", "o") else 10) if number[1] else float(text)
-    return text
+    if text[0] not in "+-.0123456789":
+        return text
+    number = re.fullmatch(_NUMBER, text, re.ASCII)
+    if not number:
+        return text
+    if not number["integer"]:
+        return float(text)
+    has_base_prefix = text.startswith(("0x", "0o"))
+    return int(text, 0 if has_base_prefix else 10)
 
 
 def read_yaml(text: str, path: str, first_line: int = 1, *, repeats: bool = False) -> Document:
     """Parse `text`, which starts at `first_line` of `path`. With `repeats`, the last of two equal keys wins."""
     try:
         builder = _Builder(_LOADER(text), path, first_line, repeats)
-        return Document(builder.document(), path, lambda: builder.lines)
+        return Document(builder.read_document(), path, lambda: builder.lines)
     except yaml.MarkedYAMLError as error:
-        if "nesting depth" in (error.problem or ""):
-            raise TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, first_line) from None
-        unclosed = "end of stream" in (error.problem or "") or "expected ':'" in (error.problem or "")
-        mark = (unclosed and error.context_mark) or error.problem_mark
-        cause = _cause(error, text)
-        raise SkillvowError(f"not YAML: {cause}", path, first_line + (mark.line if mark else 0)) from None
+        raise _syntax_error(error, text, path, first_line) from None
     except (yaml.YAMLError, ValueError):
-        odd = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
-        line = first_line + text.count("\n", 0, odd.start() if odd else 0)
+        character = re.search(_CONTROL_CHARACTER, text)
+        offset = character.start() if character else 0
+        line = first_line + text.count("\n", 0, offset)
         raise SkillvowError("not YAML: it holds a control character", path, line) from None
 
 
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str, first_line: int) -> SkillvowError:
+    """Our error for one of PyYAML's, which differ only in their wording."""
+    problem = error.problem or ""
+    if "nesting depth" in problem:
+        return _too_deep(path, first_line)
+    mark = error.problem_mark
+    is_unclosed = "end of stream" in problem or "expected ':'" in problem
+    if is_unclosed and error.context_mark:
+        # Point at where the value starts, not at where the parser gave up.
+        mark = error.context_mark
+    line = first_line + mark.line if mark else first_line
+    return SkillvowError(f"not YAML: {_cause(error, text)}", path, line)
+
+
 def _cause(error: yaml.MarkedYAMLError, text: str) -> str:
-    problem, mark = error.problem or "it does not parse", error.problem_mark
-    line = next(iter(text.split("\n")[mark.line :]), "") if mark else ""
-    if "\t" in line[: len(line) - len(line.lstrip())]:
+    problem = error.problem or "it does not parse"
+    if error.problem_mark and _is_indented_by_tab(text, error.problem_mark.line):
         return "a tab indents this line; use spaces"
     if "mapping values are not allowed" in problem:
         return "an unquoted ': ' in a value"
@@ -65,78 +89,122 @@ def _cause(error: yaml.MarkedYAMLError, text: str) -> str:
     return problem
 
 
+def _is_indented_by_tab(text: str, line_index: int) -> bool:
+    lines = text.split("\n")
+    if line_index >= len(lines):
+        return False
+    line = lines[line_index]
+    indent = line.removesuffix(line.lstrip())
+    return "\t" in indent
+
+
+def _too_deep(path: str, line: int) -> TooLargeError:
+    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
+
+
+class _Anchor(Struct, frozen=True):
+    """An anchored value, and what each alias to it adds towards the limits."""
+
+    value: Any
+    nodes: int
+    height: int
+
+
 class _Builder:
+    """Builds values from a parser's events. `where` is always the key path of the value being read."""
+
     def __init__(self, parser: Any, path: str, first_line: int, repeats: bool) -> None:
-        self.next = parser.get_event
-        self.path, self.first_line, self.repeats = path, first_line, repeats
+        self.next_event = parser.get_event
+        self.path = path
+        self.first_line = first_line
+        self.repeats = repeats
         self.lines: dict[KeyPath, int] = {}
-        self.anchors: dict[str, tuple[Any, int, int]] = {}
-        """The value of each anchor, its number of nodes and its height."""
-        self.nodes = self.deepest = 0
+        self.anchors: dict[str, _Anchor] = {}
+        self.nodes = 0
+        self.deepest = 0
+        """The greatest depth reached inside the value being read."""
 
-    def document(self) -> Any:
-        values: list[Any] = []
-        while not isinstance(event := self.next(), yaml.StreamEndEvent):
-            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, ())) is not None:
-                if values:
-                    raise SkillvowError("not YAML that we can use: a second document", self.path, self.line(event))
-                values.append(value)
-        return values[0] if values else None
+    def read_document(self) -> Any:
+        """The one document that is not empty."""
+        document = None
+        while not isinstance(event := self.next_event(), yaml.StreamEndEvent):
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            value = self.read_value(event, ())
+            if value is None:
+                continue
+            if document is not None:
+                raise SkillvowError("not YAML that we can use: a second document", self.path, self.line(event))
+            document = value
+        return document
 
-    def line(self, event: Any) -> int:
-        return int(event.start_mark.line) + self.first_line
-
-    def value(self, event: Any, where: KeyPath) -> Any:
+    def read_value(self, event: Any, where: KeyPath) -> Any:
         self.lines.setdefault(where, self.line(event))
+        depth = len(where)
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise SkillvowError(f"not YAML: '*{event.anchor}' names no anchor", self.path, self.line(event))
-            value, nodes, height = self.anchors[event.anchor]
-            self.grow(event, nodes, len(where) + height)
-            return value
-        before, deepest = self.nodes, self.deepest
+            return self.read_alias(event, depth)
+
+        nodes_before = self.nodes
+        deepest_before = self.deepest
         self.deepest = 0
         if isinstance(event, yaml.ScalarEvent):
-            self.grow(event, 1, len(where))
-            value = event.value if event.style or event.tag == "tag:yaml.org,2002:str" else plain_scalar(event.value)
+            self.count(event, 1, depth)
+            is_string = event.style or event.tag == _STRING_TAG
+            value = event.value if is_string else plain_scalar(event.value)
+        elif isinstance(event, yaml.MappingStartEvent):
+            self.count(event, 1, depth + 1)
+            value = self.read_mapping(where)
         else:
-            self.grow(event, 1, len(where) + 1)
-            value = self.members(where) if isinstance(event, yaml.MappingStartEvent) else self.items(where)
+            self.count(event, 1, depth + 1)
+            value = self.read_list(where)
         if event.anchor:
-            self.anchors[event.anchor] = value, self.nodes - before, self.deepest - len(where)
-        self.deepest = max(deepest, self.deepest)
+            self.anchors[event.anchor] = _Anchor(value, nodes=self.nodes - nodes_before, height=self.deepest - depth)
+        self.deepest = max(deepest_before, self.deepest)
         return value
 
-    def grow(self, event: Any, nodes: int, depth: int) -> None:
-        self.nodes += nodes
-        self.deepest = max(self.deepest, depth)
-        if depth > limits.DEPTH:
-            raise TooLargeError(f"nested more than {limits.DEPTH} levels deep", self.path, self.line(event))
-        if self.nodes > limits.YAML_NODES:
-            message = f"more than {limits.YAML_NODES:,} values once aliases expand"
-            raise TooLargeError(message, self.path, self.line(event))
+    def read_alias(self, event: Any, depth: int) -> Any:
+        anchor = self.anchors.get(event.anchor)
+        if anchor is None:
+            raise SkillvowError(f"not YAML: '*{event.anchor}' names no anchor", self.path, self.line(event))
+        self.count(event, anchor.nodes, depth + anchor.height)
+        return anchor.value
 
-    def items(self, where: KeyPath) -> list[Any]:
+    def read_list(self, where: KeyPath) -> list[Any]:
         items: list[Any] = []
-        while not isinstance(event := self.next(), yaml.SequenceEndEvent):
-            items.append(self.value(event, (*where, len(items))))
+        while not isinstance(event := self.next_event(), yaml.SequenceEndEvent):
+            items.append(self.read_value(event, (*where, len(items))))
         return items
 
-    def members(self, where: KeyPath) -> dict[str, Any]:
+    def read_mapping(self, where: KeyPath) -> dict[str, Any]:
         members: dict[str, Any] = {}
         merged: dict[str, Any] = {}
-        while not isinstance(event := self.next(), yaml.MappingEndEvent):
+        while not isinstance(event := self.next_event(), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
-                self.value(event, (*where, "?"))
+                # Read the key first, so that a fault inside it is the one reported.
+                self.read_value(event, (*where, "?"))
                 raise SkillvowError("not YAML that we can use: a key that is no string", self.path, self.line(event))
             key = event.value
             if key in members and not self.repeats:
-                raise SkillvowError(f"duplicate key '{key}'", self.path, self.line(event))
+                raise DuplicateKeyError(f"duplicate key '{key}'", self.path, self.line(event))
             self.lines[(*where, key)] = self.line(event)
-            value = self.value(self.next(), (*where, key))
-            if key == "<<" and not event.style:
+            value = self.read_value(self.next_event(), (*where, key))
+            is_merge_key = key == "<<" and not event.style
+            if is_merge_key:
                 for source in as_list(value):
                     merged = mapping(source) | merged
             else:
                 members[key] = value
         return merged | members if merged else members
+
+    def count(self, event: Any, nodes: int, depth: int) -> None:
+        """Count values towards the limits, and raise past either."""
+        self.nodes += nodes
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.DEPTH:
+            raise _too_deep(self.path, self.line(event))
+        if self.nodes > limits.YAML_NODES:
+            message = f"more than {limits.YAML_NODES:,} values once aliases expand"
+            raise TooLargeError(message, self.path, self.line(event))
+
+    def line(self, event: Any) -> int:
+        return int(event.start_mark.line) + self.first_line

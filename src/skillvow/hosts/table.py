@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from skillvow.hosts.behaviour import Effect, Oddity
+
 SPEC_DESCRIPTION_LIMIT = 1024
 SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 
@@ -18,18 +20,17 @@ class Host(Struct, frozen=True, eq=False):
     """Its skills are under `<folder>/skills`."""
     nests: bool
     """Whether it finds `group/skill/SKILL.md`."""
-    effects: Mapping[str, str]
-    """What it does about each oddity, as the rest of a sentence."""
+    effects: Mapping[Oddity, Effect]
+    """What it does about each oddity. It ignores those that are left out, as far as we know."""
     description_limit: int = SPEC_DESCRIPTION_LIMIT
     listing_budget: int | None = None
     """Characters for all names and descriptions together."""
     keys: tuple[str, ...] = ()
+    """The frontmatter keys that it reads beyond the specification's."""
     bundled: tuple[str, ...] = ()
     """Skills that it ships."""
     commands: tuple[str, ...] = ()
-
-
-DROPS = "drops this skill"
+    """Its built-in slash commands."""
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -38,20 +39,22 @@ def _words(text: str) -> tuple[str, ...]:
 
 HOSTS = {
     "claude": Host(
-        "Claude Code",
-        (".claude",),
+        title="Claude Code",
+        folders=(".claude",),
         nests=False,
         effects={
-            "no-frontmatter": "lists it without its description",
-            "broken-yaml": "loses its metadata",
-            "duplicate-key": "keeps the last",
-            "no-name": "falls back on the folder's name",
-            "no-description": "lists the body's first line instead",
-            "name-mismatch": "answers to both",
-            "dashes": "cuts it there",
-            "arguments": "replaces it with an argument",
-            "shell": "can take it for a shell command",
-            "flags": "lets neither the user nor the model invoke it",
+            Oddity.NO_FRONTMATTER: Effect.LISTS_NAME_ONLY,
+            Oddity.BROKEN_YAML: Effect.LOSES_METADATA,
+            Oddity.DUPLICATE_KEY: Effect.KEEPS_LAST,
+            Oddity.NO_NAME: Effect.USES_FOLDER_NAME,
+            Oddity.NAME_MISMATCH: Effect.USES_BOTH_NAMES,
+            Oddity.NO_DESCRIPTION: Effect.LISTS_FIRST_LINE,
+            Oddity.DASHES_IN_DESCRIPTION: Effect.CUTS,
+            Oddity.USER_ONLY: Effect.HIDES,
+            Oddity.NOT_INVOCABLE: Effect.BLOCKS,
+            Oddity.PATH_SCOPED: Effect.HIDES,
+            Oddity.DOLLAR_DIGIT: Effect.INSERTS_ARGUMENT,
+            Oddity.BANG_BACKTICK: Effect.RUNS_SHELL,
         },
         description_limit=1536,
         listing_budget=8000,
@@ -73,54 +76,69 @@ HOSTS = {
         ),
     ),
     "codex": Host(
-        "Codex",
-        (".agents", ".codex"),
+        title="Codex",
+        folders=(".agents", ".codex"),
         nests=True,
         effects={
-            **dict.fromkeys(_words("bom no-frontmatter broken-yaml duplicate-key no-description long-name"), DROPS),
-            "linked-file": DROPS,
-            "no-name": "falls back on the folder's name",
-            "name-mismatch": "knows it by the name only",
+            Oddity.LINKED_FILE: Effect.DROPS,
+            Oddity.BOM: Effect.DROPS,
+            Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.BROKEN_YAML: Effect.DROPS,
+            Oddity.DUPLICATE_KEY: Effect.DROPS,
+            Oddity.NO_NAME: Effect.USES_FOLDER_NAME,
+            Oddity.LONG_NAME: Effect.DROPS,
+            Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
+            Oddity.NO_DESCRIPTION: Effect.DROPS,
         },
         listing_budget=21_700,
         bundled=_words("imagegen openai-docs plugin-creator skill-creator skill-installer"),
         commands=_words("agent approvals apps experimental mention new personality prompts ps undo"),
     ),
     "gemini": Host(
-        "Gemini CLI",
-        (".gemini",),
+        title="Gemini CLI",
+        folders=(".gemini",),
         nests=False,
-        effects=dict.fromkeys(_words("no-frontmatter no-name no-description"), DROPS),
+        effects={
+            Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.NO_NAME: Effect.DROPS,
+            Oddity.NO_DESCRIPTION: Effect.DROPS,
+        },
         commands=_words("about auth chat commands compress directory editor extensions restore settings tools"),
     ),
     "opencode": Host(
-        "OpenCode",
-        (".opencode",),
+        title="OpenCode",
+        folders=(".opencode",),
         nests=True,
         effects={
-            **dict.fromkeys(_words("no-frontmatter broken-yaml duplicate-key no-name"), DROPS),
-            "no-description": "does not list it",
-            "name-mismatch": "knows it by the name only",
+            Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.BROKEN_YAML: Effect.DROPS,
+            Oddity.DUPLICATE_KEY: Effect.DROPS,
+            Oddity.NO_NAME: Effect.DROPS,
+            Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
+            Oddity.NO_DESCRIPTION: Effect.HIDES,
         },
         commands=_words("connect models redo sessions share"),
     ),
     "copilot": Host(
-        "Copilot",
-        (".github", ".copilot"),
+        title="Copilot",
+        folders=(".github", ".copilot"),
         nests=True,
-        effects={"flags": "lets neither the user nor the model invoke it"},
+        effects={
+            Oddity.USER_ONLY: Effect.HIDES,
+            Oddity.NOT_INVOCABLE: Effect.BLOCKS,
+        },
         keys=("user-invocable", "disable-model-invocation"),
         commands=_words("cwd delegate lsp session"),
     ),
     "cursor": Host(
-        "Cursor",
-        (".cursor",),
+        title="Cursor",
+        folders=(".cursor",),
         nests=True,
-        effects={},
+        effects={Oddity.USER_ONLY: Effect.HIDES},
         keys=_words("paths globs disable-model-invocation icon color"),
         commands=_words("add-plugin create-rule create-skill"),
     ),
-    "kiro": Host("Kiro", (".kiro",), nests=True, effects={}),
+    "kiro": Host(title="Kiro", folders=(".kiro",), nests=True, effects={}),
 }
 CLAUDE = HOSTS["claude"]
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
@@ -131,10 +149,10 @@ COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 
 
-def consequence(hosts: Iterable[Host], oddity: str) -> str:
-    """A message's tail that says what these hosts do about it.
+def consequence(hosts: Iterable[Host], oddity: Oddity) -> str:
+    """The end of a message, which says what these hosts do about the oddity.
 
-    >>> consequence([HOSTS["codex"]], "bom")
+    >>> consequence([HOSTS["codex"]], Oddity.BOM)
     '; Codex drops this skill'
     """
-    return "".join(f"; {host.title} {host.effects[oddity]}" for host in hosts if oddity in host.effects)
+    return "".join(f"; {host.title} {host.effects[oddity].value}" for host in hosts if oddity in host.effects)

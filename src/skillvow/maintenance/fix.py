@@ -7,97 +7,140 @@ import re
 
 from msgspec.structs import replace
 
-from skillvow.checks.skill_files import FIX, MAYBE_A_COMMENT
+from skillvow.checks.skill_files import FIX, RECHECK
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.git import git
+from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.frontmatter import FrontmatterEntry, entry_value, read_frontmatter
+from skillvow.skills.frontmatter import FrontmatterEntry, read_frontmatter
 from skillvow.skills.model import SKILL, SkillFile
 
-_GENERATED = r"(?im)^\s*(?:<!--|#(?!#)|>).*(?:auto-?generated|@generated|generated (?:by|from|file)|do not edit)"
+_TEMPLATE_SUFFIXES = (".tmpl", ".template", ".j2", ".in")
+_GENERATED_NOTICE = r"(?im)^\s*(?:<!--|#(?!#)|>).*(?:auto-?generated|@generated|generated (?:by|from|file)|do not edit)"
+_MAX_NOTICE_OFFSET = 400
+"""How far into the body a notice that the file is generated may lie."""
 
 
 def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
-    """Repair the files of the findings that can be, and return their paths."""
-    wanted = {finding.path for finding in findings if finding.fix == FIX}
-    snapshot, repaired = catalog.snapshot, []
-    for file in (file for skill in catalog.skills for file in skill.files if file.path in wanted):
-        if file.error or _is_generated(catalog, file):
-            continue
-        before = snapshot.read(file.path)
-        if (after := _repaired(before, file)) != before:
-            files.write(snapshot.root, file.path, after)
-        miscased = paths.name(file.path) != SKILL and paths.name(file.path).lower() == SKILL.lower()
-        if miscased:
-            _rename(catalog, file.path, paths.join(file.folder, SKILL))
-        if miscased or after != before:
-            repaired.append(file.path)
+    """Repair the files that have a fixable finding, and return the paths of those that changed."""
+    fixable_paths = {finding.path for finding in findings if finding.fix == FIX}
+    snapshot = catalog.snapshot
+    repaired = []
+    for skill in catalog.skills:
+        for file in skill.files:
+            if file.path not in fixable_paths or file.error or _is_generated(snapshot, file):
+                continue
+            rewritten = _repair_content(snapshot, file)
+            renamed = _repair_name(snapshot, file)
+            if rewritten or renamed:
+                repaired.append(file.path)
     return repaired
 
 
 def left_alone(catalog: Catalog, finding: Finding) -> Finding:
-    """A finding that outlived `repair`, so that it does not send the user to `--fix` again."""
+    """Reword a finding that `repair` did not remove, so that it does not send the user to `--fix` again."""
     skill = catalog.by_id.get(finding.skill or "")
     if finding.fix != FIX or skill is None:
         return finding
-    is_generated = any(_is_generated(catalog, file) for file in skill.files if file.path == finding.path)
-    why = "; this file is generated, so mend its source" if is_generated else ""
-    return replace(finding, message=finding.message + why, fix="skillvow check")
+    message = finding.message
+    if any(_is_generated(catalog.snapshot, file) for file in skill.files if file.path == finding.path):
+        message += "; this file is generated, so mend its source"
+    return replace(finding, message=message, fix=RECHECK)
 
 
-def _is_generated(catalog: Catalog, file: SkillFile) -> bool:
-    if any(catalog.snapshot.is_file(file.path + ending) for ending in (".tmpl", ".template", ".j2", ".in")):
+def _is_generated(snapshot: Snapshot, file: SkillFile) -> bool:
+    if any(snapshot.is_file(file.path + suffix) for suffix in _TEMPLATE_SUFFIXES):
         return True
-    if re.search(_GENERATED, file.markdown.text[: file.frontmatter.body + 400]):
+    if re.search(_GENERATED_NOTICE, file.markdown.text[: file.frontmatter.body + _MAX_NOTICE_OFFSET]):
         return True
-    attribute = git(catalog.snapshot.root, "check-attr", "linguist-generated", "--", file.path) or b""
+    attribute = git(snapshot.root, "check-attr", "linguist-generated", "--", file.path) or b""
     return attribute.strip().endswith((b": set", b": true"))
 
 
-def _repaired(data: bytes, file: SkillFile) -> bytes:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if file.frontmatter.missing:
-        return data
+def _repair_content(snapshot: Snapshot, file: SkillFile) -> bool:
+    """Return whether the file changed."""
+    before = snapshot.read(file.path)
+    after = before.removeprefix(codecs.BOM_UTF8)
+    if not file.frontmatter.missing:
+        after = _with_frontmatter_repaired(after, file)
+    if after == before:
+        return False
+    files.write(snapshot.root, file.path, after)
+    return True
+
+
+def _with_frontmatter_repaired(data: bytes, file: SkillFile) -> bytes:
+    """Trim the opening `---` and quote the values that need it, unless that would break YAML that parsed."""
     lines = data.splitlines(keepends=True)
     lines[0] = re.sub(rb"[ \t]+", b"", lines[0])
     for entry in file.frontmatter.entries():
         if _needs_quotes(entry):
             _quote(lines, entry)
-    quoted = b"".join(lines)
-    still_broken = read_frontmatter(quoted.decode().replace("\r\n", "\n"), file.path).error
-    return data if still_broken and not file.frontmatter.error else quoted
+    repaired = b"".join(lines)
+    error_after = read_frontmatter(repaired.decode().replace("\r\n", "\n"), file.path).error
+    if error_after and not file.frontmatter.error:
+        return data
+    return repaired
 
 
 def _needs_quotes(entry: FrontmatterEntry) -> bool:
     if not entry.plain:
         return False
-    value, parsed = entry_value(entry)
-    if entry.key == "argument-hint" and isinstance(value, list):
+    if entry.key == "argument-hint" and isinstance(entry.value(), list):
         return "#" not in entry.raw
-    if entry.key == "description" and re.search(r"\S[ \t]+#", entry.raw):
-        return not parsed or not re.search(MAYBE_A_COMMENT, entry.raw)
-    return not parsed and all(line[:1] in " \t#" for line in entry.raw.split("\n")[1:])
+    if entry.key == "description" and entry.is_cut_by_hash:
+        return entry.lacks_quotes or not entry.may_have_comment
+    return entry.lacks_quotes and _later_lines_belong_to_value(entry)
+
+
+def _later_lines_belong_to_value(entry: FrontmatterEntry) -> bool:
+    """Whether each is empty, indented or a comment. Any other line may be a mistyped key."""
+    later_lines = entry.raw.split("\n")[1:]
+    return all(not line or line.startswith((" ", "\t", "#")) for line in later_lines)
 
 
 def _quote(lines: list[bytes], entry: FrontmatterEntry) -> None:
     """Put double quotes around the value. They fold line breaks as a plain value does, so its lines stay."""
-    typed = entry.raw.split("\n")
-    holding = [at for at, line in enumerate(typed) if line.strip() and not (at and line.startswith("#"))]
-    for at in holding:
-        line, value = lines[entry.line - 1 + at].decode(), typed[at].strip()
-        escaped = json.dumps(value, ensure_ascii=False)
-        escaped = escaped[at != holding[0] : None if at == holding[-1] else -1]
-        start = line.rindex(value)
-        lines[entry.line - 1 + at] = (line[:start] + escaped + line[start + len(value) :]).encode()
+    parts = _value_parts(entry)
+    indexes = list(parts)
+    for index, part in parts.items():
+        escaped = json.dumps(part, ensure_ascii=False)[1:-1]
+        if index == indexes[0]:
+            escaped = '"' + escaped
+        if index == indexes[-1]:
+            escaped += '"'
+        line = lines[index].decode()
+        start = line.rindex(part)
+        lines[index] = (line[:start] + escaped + line[start + len(part) :]).encode()
 
 
-def _rename(catalog: Catalog, old: str, new: str) -> None:
-    root = catalog.snapshot.root
+def _value_parts(entry: FrontmatterEntry) -> dict[int, str]:
+    """The text of the value on each of its lines, by the line's index in the file."""
+    first_index = entry.line - 1
+    parts = {}
+    for index, line in enumerate(entry.raw.split("\n"), first_index):
+        is_comment = index > first_index and line.startswith("#")
+        if line.strip() and not is_comment:
+            parts[index] = line.strip()
+    return parts
+
+
+def _repair_name(snapshot: Snapshot, file: SkillFile) -> bool:
+    """Rename `skill.md` to `SKILL.md`, and return whether that was needed."""
+    name = paths.name(file.path)
+    if name == SKILL or name.lower() != SKILL.lower():
+        return False
+    _rename(snapshot, file.path, paths.join(file.folder, SKILL))
+    return True
+
+
+def _rename(snapshot: Snapshot, old: str, new: str) -> None:
     # On a file system that ignores case, only git can make the new name stick in the index.
-    if not catalog.snapshot.is_tracked(old) or git(root, "mv", "--", old, new) is None:
-        try:
-            os.rename(files.inside(root, old), files.inside(root, new))
-        except OSError as error:
-            raise SkillvowError(f"cannot be renamed: {error.strerror}", old) from None
+    if snapshot.is_tracked(old) and git(snapshot.root, "mv", "--", old, new) is not None:
+        return
+    try:
+        os.rename(files.inside(snapshot.root, old), files.inside(snapshot.root, new))
+    except OSError as error:
+        raise SkillvowError(f"cannot be renamed: {error.strerror}", old) from None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
@@ -10,8 +11,14 @@ from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.yaml_reader import read_yaml
 
-_OPEN = re.compile(r"---[ \t]*\n")
-_CLOSE = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_OPENING = re.compile(r"---[ \t]*\n")
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+# The other patterns are for faulty files only, so they are compiled when they are needed.
+_LATE_OPENING = r"(?m)^[ \t]*---[ \t]*\n(?=(?:.*\n){0,5}?(?:name|description):)"
+_TOP_LEVEL_KEY = r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)"
+_MAX_LATE_OPENING_OFFSET = 2000
+_MAX_RECOVERED_CHARACTERS = 100_000
+_FLAGS = {"true": True, "false": False}
 
 
 class FrontmatterEntry(Struct, frozen=True):
@@ -25,10 +32,43 @@ class FrontmatterEntry(Struct, frozen=True):
     @property
     def plain(self) -> bool:
         """Whether the value has no quotes, and is no block scalar or nested block."""
-        first, _, rest = self.raw.partition("\n")
-        if first.strip():
-            return not re.match(r"\s*(?:[\"'#]|[|>][-+\d]*\s*(?:#.*)?$)", first)
-        return bool(rest.strip()) and not re.match(r"\s*(?:[\"'#|>]|- |[\w.-]+:(?:\s|$))", rest)
+        first_line, _, later_lines = self.raw.partition("\n")
+        if first_line.strip():
+            return not re.match(r"\s*(?:[\"'#]|[|>][-+\d]*\s*(?:#.*)?$)", first_line)
+        if not later_lines.strip():
+            return False
+        return not re.match(r"\s*(?:[\"'#|>]|- |[\w.-]+:(?:\s|$))", later_lines)
+
+    @property
+    def lacks_quotes(self) -> bool:
+        """Whether the value has no quotes and does not parse, as in `description: Does: this`."""
+        if not self.plain:
+            return False
+        try:
+            self._parse()
+        except SkillvowError:
+            return True
+        return False
+
+    @property
+    def is_cut_by_hash(self) -> bool:
+        """Whether YAML takes the end of the value for a comment, as in `description: Sorts bin #4`."""
+        return self.plain and bool(re.search(r"\S[ \t]+#", self.raw))
+
+    @property
+    def may_have_comment(self) -> bool:
+        """Whether a `#` looks like a real comment: it follows a full sentence, or two spaces."""
+        return bool(re.search(r"[.!?][ \t]+# |\S {2,}# ", self.raw))
+
+    def value(self) -> Any:
+        """The parsed value, or else the text that its author typed."""
+        try:
+            return self._parse()
+        except SkillvowError:
+            return " ".join(self.raw.split()).strip("\"'")
+
+    def _parse(self) -> Any:
+        return mapping(read_yaml(f"key:{self.raw}", "", repeats=True).data).get("key")
 
 
 class Frontmatter(Struct, frozen=True):
@@ -51,64 +91,85 @@ class Frontmatter(Struct, frozen=True):
 
     def meta(self, *keys: str) -> Any:
         """A value under `metadata`, whether its key is written with dots or nested."""
-        found: Any = mapping(self.data.get("metadata"))
-        if (dotted := ".".join(keys)) in found:
-            return found[dotted]
+        value: Any = mapping(self.data.get("metadata"))
+        dotted = ".".join(keys)
+        if dotted in value:
+            return value[dotted]
         for key in keys:
-            found = mapping(found).get(key)
-        return found
+            value = mapping(value).get(key)
+        return value
 
     def flag(self, key: str) -> bool | None:
-        return {"true": True, "false": False}.get(str(self.data.get(key)).lower())
+        return _FLAGS.get(str(self.data.get(key)).lower())
 
     def entries(self) -> Iterator[FrontmatterEntry]:
         return _entries(self.raw, self.first_line)
 
+    def entry_at_error(self) -> FrontmatterEntry | None:
+        """The entry in which the YAML stops parsing."""
+        if self.error is None:
+            return None
+        error_line = self.error.line or 1
+        earlier = [entry for entry in self.entries() if entry.line <= error_line]
+        return earlier[-1] if earlier else None
+
 
 def read_frontmatter(text: str, path: str) -> Frontmatter:
     """Never raises: after a fault, the result holds the fault and whatever could be recovered."""
-    opened, missing = _OPEN.match(text), None
-    if not opened:
-        opened = re.search(r"(?m)^[ \t]*---[ \t]*\n(?=(?:.*\n){0,5}?(?:name|description):)", text[:2000])
-        if not opened:
-            return Frontmatter(Document({}, path), missing="has no frontmatter")
-        above = "a blank line" if not text[: opened.start()].strip() else "text"
-        missing = f"has {above} above its frontmatter, which must start on the first line"
-    closed = _CLOSE.search(text, opened.end() - 1)
-    if not closed:
+    opening = _OPENING.match(text) or re.search(_LATE_OPENING, text[:_MAX_LATE_OPENING_OFFSET])
+    if not opening:
+        return Frontmatter(Document({}, path), missing="has no frontmatter")
+
+    closing = _CLOSING.search(text, opening.end() - 1)
+    if closing:
+        end = closing.start()
+        body = closing.end()
+        missing = None if opening.re is _OPENING else _late_opening_message(text[: opening.start()])
+    else:
+        # Take the first blank line for its end.
+        end = (text + "\n\n").find("\n\n", opening.end())
+        body = end
         missing = "opens its frontmatter with `---` and never closes it"
-    end = closed.start() if closed else (text + "\n\n").find("\n\n", opened.end())
-    raw, first_line = text[opened.end() : end + 1], text.count("\n", 0, opened.end()) + 1
+
+    raw = text[opening.end() : end + 1]
+    first_line = text.count("\n", 0, opening.end()) + 1
     error: SkillvowError | None = None
     try:
-        document = read_yaml(raw, path, first_line)
-        if not isinstance(document.data, dict | None):
-            raise SkillvowError("not a list of `key: value` lines", path, first_line)
-    except TooLargeError as fault:
-        document, error = Document({}, path), fault
-    except SkillvowError as fault:
-        document, error = _recover(raw, path, first_line), fault
-    return Frontmatter(document, raw, first_line, closed.end() if closed else end, missing, error)
+        document = _read_mapping(raw, path, first_line)
+    except TooLargeError as too_large:
+        document = Document({}, path)
+        error = too_large
+    except SkillvowError as invalid:
+        document = _recover(raw, path, first_line)
+        error = invalid
+    return Frontmatter(document=document, raw=raw, first_line=first_line, body=body, missing=missing, error=error)
 
 
-def _entries(raw: str, line: int) -> Iterator[FrontmatterEntry]:
-    keys = list(re.finditer(r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)", raw))
-    counted = 0
-    for key, following in zip(keys, [*keys[1:], None], strict=False):
-        line += raw.count("\n", counted, key.start())
-        counted = key.start()
-        yield FrontmatterEntry(key[1], line, raw[key.end() : following.start() if following else None])
+def _late_opening_message(above: str) -> str:
+    what = "text" if above.strip() else "a blank line"
+    return f"has {what} above its frontmatter, which must start on the first line"
 
 
-def entry_value(entry: FrontmatterEntry) -> tuple[Any, bool]:
-    """The entry's value, and whether it parsed. One that does not is taken as the text that its author typed."""
-    try:
-        return mapping(read_yaml(f"key:{entry.raw}", "", repeats=True).data).get("key"), True
-    except SkillvowError:
-        return " ".join(entry.raw.split()).strip("\"'"), False
+def _read_mapping(raw: str, path: str, first_line: int) -> Document:
+    document = read_yaml(raw, path, first_line)
+    if not isinstance(document.data, dict | None):
+        raise SkillvowError("not a list of `key: value` lines", path, first_line)
+    return document
 
 
 def _recover(raw: str, path: str, first_line: int) -> Document:
-    entries = list(_entries(raw[:100_000], first_line))
+    """Read each entry on its own, so that one bad value does not lose the others."""
+    entries = list(_entries(raw[:_MAX_RECOVERED_CHARACTERS], first_line))
     lines: dict[KeyPath, int] = {(entry.key,): entry.line for entry in entries}
-    return Document({entry.key: entry_value(entry)[0] for entry in entries}, path, lambda: lines)
+    return Document({entry.key: entry.value() for entry in entries}, path, lambda: lines)
+
+
+def _entries(raw: str, first_line: int) -> Iterator[FrontmatterEntry]:
+    keys = list(re.finditer(_TOP_LEVEL_KEY, raw))
+    line = first_line
+    counted_to = 0
+    for key, next_key in zip_longest(keys, keys[1:]):
+        line += raw.count("\n", counted_to, key.start())
+        counted_to = key.start()
+        end = next_key.start() if next_key else len(raw)
+        yield FrontmatterEntry(key[1], line, raw[key.end() : end])

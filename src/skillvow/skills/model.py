@@ -80,6 +80,11 @@ class SkillFile(Struct, frozen=True):
         return paths.parent(self.path)
 
     @property
+    def is_skill_md(self) -> bool:
+        """False for the target of a symlink such as `mail/SKILL.md -> ../docs/mail.md`."""
+        return self.path.lower().endswith("skill.md")
+
+    @property
     def body(self) -> str:
         return self.markdown.text[self.frontmatter.body :]
 

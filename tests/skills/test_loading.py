@@ -1,0 +1,103 @@
+import pytest
+
+import skillvow
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.behaviour import Effect, Oddity
+from skillvow.hosts.table import BY_FOLDER, HOSTS, Host
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.loading import loading
+
+from support import skill
+
+CLAUDE = ".claude/skills/a/SKILL.md"
+CODEX = ".agents/skills/a/SKILL.md"
+USER_ONLY = "disable-model-invocation: true\n"
+LISTED = (True, True, None)
+
+
+def answer(repo, host):
+    """Whether the host loads and lists the repository's one skill, and why not."""
+    (only,) = Catalog(Snapshot.open(str(repo.path))).skills
+    result = loading(only, host)
+    return result.loaded, result.listed, result.why
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "text", "expected"),
+    [
+        ("claude", CLAUDE, skill("a"), LISTED),
+        ("claude", CLAUDE, "\ufeff" + skill("a"), LISTED),
+        ("codex", CODEX, "\ufeff" + skill("a"), (False, False, "starts with a byte-order mark")),
+        ("claude", CLAUDE, skill("a", extra="name: a\n"), LISTED),
+        ("codex", CODEX, skill("a", extra="name: a\n"), (False, False, "has a key twice")),
+        ("codex", CODEX, skill("a", description="Does: this"), LISTED),
+        ("codex", CODEX, skill("a", description='"Open'), (False, False, "has frontmatter that is not YAML")),
+        ("claude", CLAUDE, skill("a", extra=USER_ONLY), (True, False, "sets `disable-model-invocation: true`")),
+        ("codex", CODEX, skill("a", extra=USER_ONLY), LISTED),
+        (
+            "claude",
+            CLAUDE,
+            skill("a", extra=USER_ONLY + "user-invocable: false\n"),
+            (False, False, "sets `disable-model-invocation: true` and `user-invocable: false`"),
+        ),
+        ("opencode", ".opencode/skills/a/SKILL.md", "---\nname: a\n---\n", (True, False, "has no `description`")),
+        ("codex", CLAUDE, skill("a"), (False, False, "is in no folder that Codex reads")),
+        (
+            "claude",
+            ".claude/skills/a/skill.md",
+            skill("a"),
+            (False, False, "is named skill.md; hosts look for SKILL.md only"),
+        ),
+    ],
+)
+def test_what_a_host_does_with_a_skill(repo, host, path, text, expected):
+    assert answer(repo.write({path: text}), HOSTS[host]) == expected
+
+
+def test_each_host_is_judged_by_its_own_mirror(repo):
+    repo.write({CLAUDE: skill("a"), CODEX: "No frontmatter.\n"})
+    assert answer(repo, HOSTS["claude"]) == LISTED
+    assert answer(repo, HOSTS["codex"]) == (False, False, "has no frontmatter")
+
+
+def test_one_good_copy_is_enough(repo):
+    repo.write({"shared/a/SKILL.md": skill("a")}).link(CODEX, "../../../shared/a/SKILL.md")
+    assert answer(repo, HOSTS["codex"]) == (False, False, "is a symlink to a file")
+    repo.link(".codex/skills/a", "../../shared/a")
+    assert answer(repo, HOSTS["codex"]) == LISTED
+
+
+def test_a_group_hides_a_skill_only_from_hosts_that_look_one_level_deep(repo):
+    repo.write({".claude-plugin/plugin.json": "{}", ".codex-plugin/plugin.json": "{}"})
+    repo.write({"skills/group/a/SKILL.md": skill("a")})
+    why = "is nested too deep: Claude Code looks only at skills/<name>/SKILL.md"
+    assert answer(repo, HOSTS["claude"]) == (False, False, why)
+    assert answer(repo, HOSTS["codex"]) == LISTED
+
+
+def test_the_config_can_give_a_skill_a_host(repo):
+    repo.write({"skills/a/SKILL.md": skill("a"), "skillvow.toml": 'hosts = ["codex"]\n'})
+    assert answer(repo, HOSTS["codex"]) == LISTED
+
+
+def test_a_file_that_cannot_be_read_does_not_count_as_loaded(repo):
+    repo.write({CLAUDE: ""})
+    (repo.path / CLAUDE).write_bytes(skill("a").encode("utf-16"))
+    assert answer(repo, HOSTS["claude"]) == (False, False, "is saved as UTF-16, and hosts read UTF-8")
+
+
+def test_a_new_host_is_one_row_of_the_table(repo, monkeypatch):
+    acme = Host(
+        title="Acme",
+        folders=(".acme",),
+        nests=False,
+        effects={Oddity.BOM: Effect.DROPS, Oddity.DOLLAR_DIGIT: Effect.INSERTS_ARGUMENT},
+        listing_budget=5,
+    )
+    monkeypatch.setitem(BY_FOLDER, ".acme", acme)  # The table derives this index when it is imported.
+    repo.write({".acme/skills/a/SKILL.md": "\ufeff" + skill("a", "It costs $20.\n")})
+    messages = {finding.code: finding.message for finding in skillvow.check(repo).findings}
+    assert answer(repo, acme) == (False, False, "starts with a byte-order mark")
+    assert messages["skill-not-loaded"] == "starts with a byte-order mark; Acme drops this skill"
+    assert messages["host-quirk"] == "`$20` is not escaped; Acme replaces it with an argument. Write `\\$20`"
+    assert "Acme lists about 5" in messages["listing-overflow"]
