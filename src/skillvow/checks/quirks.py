@@ -20,15 +20,13 @@ _BANG_BACKTICK = r"!`(?<=[\s`]!`)"
 """`!` before a backtick, at the start of a word."""
 _MIN_LENGTH_FOR_PLURAL = 10
 _MIN_LENGTH_FOR_TYPO = 7
+_FIXABLE_SUBJECTS = ("fence", "argument-hint")
 
 
 class _Quirk(Struct, frozen=True):
     subject: str
     line: int
     message: str
-
-
-_FIXABLE_SUBJECTS = ("fence", "argument-hint")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -82,7 +80,7 @@ def _letters(key: str) -> str:
 
 
 def _is_misspelling(typed: str, known: str) -> bool:
-    """Short keys need a closer match, because a team may well mean `models` or `content` as keys of its own."""
+    """Short keys need a closer match, because a team may well mean `models` as a key of its own."""
     if typed == known:
         return True
     if typed == "content" or typed.removesuffix("s") == known.removesuffix("s"):

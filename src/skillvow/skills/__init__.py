@@ -1,1 +1,1 @@
-"""Finding skills: their copies, frontmatter and manifests."""
+"""Finding skills, reading their frontmatter and manifests, and saying what each host does with them."""

@@ -1,6 +1,7 @@
 """The shared contexts and lenses that a skill requires through its `renma.*` metadata."""
 
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,43 +12,62 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill
 
-ASSET_FOLDERS = ("contexts", "context", "lenses")
+ASSET_FOLDERS = frozenset(("contexts", "context", "lenses"))
 
 
-def required_assets(skill: Skill) -> list[tuple[str, str]]:
-    """Each required id or path, after the key that lists it."""
+class RequiredAsset(NamedTuple):
+    key: str
+    """The metadata key that lists it, such as `requires-context`."""
+    name: str
+    """Its id or path."""
+
+
+def required_assets(skill: Skill) -> list[RequiredAsset]:
     required = []
     for key in ("requires-context", "requires-lens"):
         value = skill.frontmatter.meta("renma", key)
         if isinstance(value, str) and value.lstrip().startswith("["):
-            try:
-                value = msgspec.json.decode(value)
-            except (msgspec.DecodeError, RecursionError):
-                value = [word.strip(" \"'") for word in value.strip(" []").split(",")]
-        required += [(key, name) for name in strings(value) if name]
+            value = _parse_list(value)
+        required += [RequiredAsset(key, name) for name in strings(value) if name]
     return required
 
 
+def _parse_list(text: str) -> Any:
+    """Metadata values are strings, so a list is written inside one: `'["a", "b"]'`, or loosely `'[a, b]'`."""
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return [word.strip(" \"'") for word in text.strip(" []").split(",")]
+
+
 class Assets:
+    """Finds the file behind an asset's id or path."""
+
     def __init__(self, catalog: Catalog) -> None:
         self.snapshot = catalog.snapshot
 
-    @cached_property
-    def _declared(self) -> dict[str, list[str]]:
-        declared: dict[str, list[str]] = {}
-        for path in self.snapshot.files:
-            if path.endswith(".md") and not set(ASSET_FOLDERS).isdisjoint(path.split("/")):
-                try:
-                    frontmatter = read_frontmatter(self.snapshot.markdown(path).text, path)
-                except SkillvowError:
-                    continue
-                declared.setdefault(frontmatter.text("id"), []).append(path)
-        return declared
-
     def find(self, name: str, seen_from: str) -> str | None:
         """The file with this path or id, in the nearest folder above `seen_from` that has one."""
-        for base in paths.ancestors(seen_from):
-            if self.snapshot.is_file(path := paths.join(base, name.strip().replace("\\", "/"))):
+        name = name.strip()
+        for folder in paths.ancestors(seen_from):
+            path = paths.join(folder, name.replace("\\", "/"))
+            if self.snapshot.is_file(path):
                 return path
-        declaring = self._declared.get(name.strip(), [])
-        return next((p for base in paths.ancestors(seen_from) for p in declaring if paths.within(p, base)), None)
+        for folder in paths.ancestors(seen_from):
+            for path in self._paths_by_id.get(name, []):
+                if paths.within(path, folder):
+                    return path
+        return None
+
+    @cached_property
+    def _paths_by_id(self) -> dict[str, list[str]]:
+        by_id: dict[str, list[str]] = {}
+        for path in self.snapshot.files:
+            if not path.endswith(".md") or ASSET_FOLDERS.isdisjoint(path.split("/")):
+                continue
+            try:
+                frontmatter = read_frontmatter(self.snapshot.markdown(path).text, path)
+            except SkillvowError:
+                continue
+            by_id.setdefault(frontmatter.text("id"), []).append(path)
+        return by_id

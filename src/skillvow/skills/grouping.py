@@ -1,44 +1,45 @@
-"""Which copies are one skill."""
+"""Which copies are one skill, and which of them no host loads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.skills.model import SKILL, SkillCopy
 
-Group = list[SkillCopy]
+CopyGroup = list[SkillCopy]
+"""The copies of one skill."""
+BodyReader = Callable[[SkillCopy], str]
+
+_SAMPLE_FOLDERS = frozenset(("templates", "assets"))
 
 
-def group_copies(copies: list[SkillCopy], body_of: Callable[[SkillCopy], str]) -> Iterator[tuple[str, Group]]:
-    """Each skill's id and its copies, the one to list it at first.
+def group_copies(copies: list[SkillCopy], body_of: BodyReader) -> dict[str, CopyGroup]:
+    """The copies of each skill by its id, with the main copy first.
 
     Symlinks join their target. Mirrors and translations join by name, unless two plugins, parents or groups each
     have a skill of that name.
     """
-    real = {copy.path for copy in copies if copy.file == copy.path}
-    links: dict[str, Group] = defaultdict(list)
-    by_name: dict[str, Group] = defaultdict(list)
+    real_files = {copy.path for copy in copies if copy.file == copy.path}
+    links_to: dict[str, list[SkillCopy]] = defaultdict(list)
+    by_name: dict[str, list[SkillCopy]] = defaultdict(list)
     for copy in sorted(copies, key=_rank):
-        if copy.file in real and copy.file != copy.path:
-            links[copy.file].append(copy)
+        if copy.file in real_files and copy.file != copy.path:
+            links_to[copy.file].append(copy)
         else:
             by_name[copy.name].append(copy)
+
+    by_id = {}
     for name, namesakes in by_name.items():
-        groups = _split(namesakes, body_of)
-        taken: set[str] = set()
-        for group in groups:
-            scope = next((copy.scope for copy in group if copy.scope), "") if len(groups) > 1 else ""
-            skill = f"{scope}:{name}" if scope else name
-            if skill in taken:
-                skill = f"{paths.parent(paths.parent(group[0].path)).replace('/', '-')}:{name}"
-            taken.add(skill)
-            linked = [link for copy in group for link in links.get(copy.path, [])]
-            yield skill, sorted([*group, *linked], key=lambda copy: (copy.name != name, _rank(copy)))
+        for skill_id, group in _with_ids(name, _split(namesakes, body_of)).items():
+            links = [link for copy in group for link in links_to.get(copy.path, [])]
+            by_id[skill_id] = sorted([*group, *links], key=lambda copy: (copy.name != name, _rank(copy)))
+    return by_id
 
 
 def _rank(copy: SkillCopy) -> tuple[bool | int | str, ...]:
+    """A sort key that puts first the copy most likely to be the original."""
     return (
         copy.file is None,
         copy.translated,
@@ -51,44 +52,99 @@ def _rank(copy: SkillCopy) -> tuple[bool | int | str, ...]:
     )
 
 
-def _split(namesakes: Group, body_of: Callable[[SkillCopy], str]) -> list[Group]:
+def _with_ids(name: str, groups: list[CopyGroup]) -> dict[str, CopyGroup]:
+    """A name that one skill has is its id. Skills that share a name get a prefix, as in `mail:start`."""
+    if len(groups) == 1:
+        return {name: groups[0]}
+    by_id = {}
+    for group in groups:
+        scope = next((copy.scope for copy in group if copy.scope), "")
+        skill_id = f"{scope}:{name}" if scope else name
+        if skill_id in by_id:
+            folder_above = paths.parent(paths.parent(group[0].path))
+            skill_id = f"{folder_above.replace('/', '-')}:{name}"
+        by_id[skill_id] = group
+    return by_id
+
+
+def _split(namesakes: list[SkillCopy], body_of: BodyReader) -> list[CopyGroup]:
+    """Divide copies of one name into skills: one for each scope, and one for the copies that mirror none of those."""
     if len(namesakes) == 1:
         return [namesakes]
-    bases = {paths.parent(copy.skills_dir) for copy in namesakes if not copy.translated}
-    if len(bases) > 1 and "" not in bases and not any(copy.has_host for copy in namesakes):
-        # Nothing says which is the original, so each folder with a shelf of its own stands as a plugin would.
-        namesakes = [c if c.translated else replace(c, scope=paths.name(paths.parent(c.skills_dir))) for c in namesakes]
-    scoped: dict[str, Group] = {}
+    if _has_no_original(namesakes):
+        namesakes = [_scoped_by_project(copy) for copy in namesakes]
+
+    by_scope: dict[str, CopyGroup] = defaultdict(list)
     for copy in namesakes:
         if copy.scope:
-            scoped.setdefault(copy.scope, []).append(copy)
-    groups = list(scoped.values())
-    plain: Group = []
+            by_scope[copy.scope].append(copy)
+    scoped_groups = list(by_scope.values())
+
+    unscoped_group: CopyGroup = []
     for copy in namesakes:
-        if not copy.scope:
-            # Two folders on one shelf are never mirrors of each other.
-            open_to = [group for group in groups if all(other.skills_dir != copy.skills_dir for other in group)]
-            if len(open_to) > 1 and not plain:
-                same = [group for group in open_to if body_of(group[0]) == body_of(copy)]
-                open_to = same or (open_to if copy.translated or not copy.file else [])
-            (open_to[0] if open_to and not plain else plain).append(copy)
-    return [plain, *groups] if plain else groups
+        if copy.scope:
+            continue
+        # Once there is a skill without a scope, the remaining copies are taken for mirrors of that one.
+        if not unscoped_group and (group := _mirrored_group(copy, scoped_groups, body_of)):
+            group.append(copy)
+        else:
+            unscoped_group.append(copy)
+    if unscoped_group:
+        return [unscoped_group, *scoped_groups]
+    return scoped_groups
 
 
-def is_advisory(copy: SkillCopy, group: Group, spare_shelves: set[str]) -> bool:
+def _has_no_original(namesakes: list[SkillCopy]) -> bool:
+    """Whether they lie in several subfolders, such as `web/skills` and `api/skills`, and no host reads any."""
+    projects = {paths.parent(copy.skills_dir) for copy in namesakes if not copy.translated}
+    return len(projects) > 1 and "" not in projects and not any(copy.has_host for copy in namesakes)
+
+
+def _scoped_by_project(copy: SkillCopy) -> SkillCopy:
+    """Treat the folder above the folder of skills as if it were a plugin."""
+    if copy.translated:
+        return copy
+    return replace(copy, scope=paths.name(paths.parent(copy.skills_dir)))
+
+
+def _mirrored_group(copy: SkillCopy, groups: list[CopyGroup], body_of: BodyReader) -> CopyGroup | None:
+    """The skill that a copy without a scope mirrors. Two skills in one folder never mirror each other."""
+    candidates = [group for group in groups if all(other.skills_dir != copy.skills_dir for other in group)]
+    if not candidates:
+        return None
+    if len(candidates) == 1:
+        return candidates[0]
+    for group in candidates:
+        if body_of(group[0]) == body_of(copy):
+            return group
+    has_no_body_to_compare = copy.translated or not copy.file
+    return candidates[0] if has_no_body_to_compare else None
+
+
+def is_advisory(copy: SkillCopy, group: CopyGroup, translation_dirs: set[str]) -> bool:
     """Whether the copy is one that no host loads: a translation, a sample, or a spare beside the real one."""
     if copy.has_host or copy.fault:
         return False
     if any(other.file == copy.file and other.has_host for other in group):
         return False
-    if (copy.translated and copy.skills_dir in spare_shelves) or {"templates", "assets"} & set(
-        copy.path.split("/")[:-2]
-    ):
+    if copy.translated and copy.skills_dir in translation_dirs:
         return True
-    is_source = copy.path == SKILL or (copy.skills_dir == "skills" and not copy.translated)
-    return copy.file != group[0].file and not is_source
+    if _is_sample(copy):
+        return True
+    return copy.file != group[0].file and not _is_where_sources_live(copy)
 
 
-def translated_shelves(groups: Iterable[Group]) -> set[str]:
-    """The shelves that hold translations, so that one whose original is gone is still seen as a translation."""
-    return {copy.skills_dir for group in groups if not group[0].translated for copy in group if copy.translated}
+def _is_sample(copy: SkillCopy) -> bool:
+    folders_above = copy.path.split("/")[:-2]
+    return not _SAMPLE_FOLDERS.isdisjoint(folders_above)
+
+
+def _is_where_sources_live(copy: SkillCopy) -> bool:
+    """Teams write a skill at the root or in `skills/`, and copy it from there to the hosts' folders."""
+    return copy.path == SKILL or (copy.skills_dir == "skills" and not copy.translated)
+
+
+def find_translation_dirs(groups: Iterable[CopyGroup]) -> set[str]:
+    """The folders of skills that hold translations, so that one whose original is gone still counts as such."""
+    with_original = (group for group in groups if not group[0].translated)
+    return {copy.skills_dir for group in with_original for copy in group if copy.translated}

@@ -1,0 +1,35 @@
+"""Skills that a repository uses, but that are written elsewhere."""
+
+from collections.abc import Iterable
+
+from skillvow.core import paths
+from skillvow.core.documents import mapping
+from skillvow.core.errors import SkillvowError
+from skillvow.core.snapshot import Snapshot
+from skillvow.core.worktree import walk
+from skillvow.skills.model import SKILL, Skill
+
+
+def locked_names(snapshot: Snapshot, skills: Iterable[Skill]) -> set[str]:
+    """The skills that the `skills` installer fetches. Teams commit its lock file and ignore the folders."""
+    try:
+        lock = mapping(snapshot.document("skills-lock.json", repeats=True).data)
+    except SkillvowError:
+        return set()
+    entries = {name: mapping(entry) for name, entry in mapping(lock.get("skills")).items()}
+    sources = {name: str(entry.get("source")) for name, entry in entries.items()}
+    # A repository may install from itself. The source of a skill that is written here is therefore not external.
+    written_here = [skill.name for skill in skills if not skill.source.startswith(".")]
+    own_sources = {sources[name] for name in written_here if name in sources}
+    fetched = [name for name, entry in entries.items() if entry.get("sourceType") != "local"]
+    return {name for name in fetched if sources[name] not in own_sources}
+
+
+def submodule_names(snapshot: Snapshot) -> set[str]:
+    """The skills in the submodules that are checked out."""
+    names = set()
+    for submodule in snapshot.listing.submodules:
+        for path in walk(f"{snapshot.root}/{submodule}"):
+            if paths.name(path) == SKILL:
+                names.add(paths.name(paths.parent(f"{submodule}/{path}")))
+    return names
