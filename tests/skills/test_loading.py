@@ -1,6 +1,9 @@
+from typing import get_args
+
 import pytest
 
 import skillvow
+from skillvow.core.config import HostName
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import BY_FOLDER, HOSTS, Host
@@ -101,3 +104,7 @@ def test_a_new_host_is_one_row_of_the_table(repo, monkeypatch):
     assert messages["skill-not-loaded"] == "starts with a byte-order mark; Acme drops this skill"
     assert messages["host-quirk"] == "`$20` is not escaped; Acme replaces it with an argument. Write `\\$20`"
     assert "Acme lists about 5" in messages["listing-overflow"]
+
+
+def test_the_config_accepts_exactly_the_hosts_of_the_table():
+    assert set(get_args(HostName)) == set(HOSTS)
