@@ -1,98 +1,87 @@
-"""Finding every case of a project, and what each one's evidence rests on."""
+"""Finding every case of a project, and the inputs that each one's evidence depends on."""
 
-from collections.abc import Iterator
-from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import NamedTuple, cast
 
+from skillvow.cases.formats import FORMATS, CaseFormat
 from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
+from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import SETTINGS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture, is_vendored
-from skillvow.skills.model import Skill
 
 
-def find_cases(catalog: Catalog) -> tuple[list[Case], list[SkillvowError]]:
-    """The cases, and why any file of them cannot be read."""
-    cases, errors = [], []
-    for path in _case_files(catalog):
+class FoundCases(NamedTuple):
+    cases: list[Case]
+    errors: list[SkillvowError]
+    """One for each file that cannot be read. None of such a file's cases is in `cases`."""
+
+
+def find_cases(catalog: Catalog) -> FoundCases:
+    cases: list[Case] = []
+    errors = []
+    formats = _formats_by_path(catalog)
+    for path in sorted(formats):
         try:
-            own = list(_read(catalog, path))
-            ids: set[str] = set()
-            for case in own:
-                if case.id in ids:
-                    raise SkillvowError(f"a second case is called '{case.id}'", path, case.line)
-                ids.add(case.id)
-            cases += own
+            cases += _read_file(catalog, path, formats[path])
         except SkillvowError as error:
             errors.append(error)
-    return cases, errors
+    return FoundCases(cases, errors)
 
 
-def _case_files(catalog: Catalog) -> Iterator[str]:
-    snapshot = catalog.snapshot
-    for path in snapshot.files:
-        if not ("evals" in path or path.endswith("/TESTS.md")) or is_fixture(path, FIXTURES) or is_vendored(path):
+def _formats_by_path(catalog: Catalog) -> dict[str, CaseFormat]:
+    formats: dict[str, CaseFormat] = {}
+    for module, path_hint in FORMATS.items():
+        candidates = [path for path in catalog.snapshot.files if path_hint in path]
+        if not candidates:
             continue
-        folder, _, name = path.rpartition("/")
-        skill = catalog.owner(path)
-        if skill and not paths.within(path, skill.folder):
-            continue  # a mirror's copy
-        if name == "evals.json" or (skill and name == "TESTS.md" and folder == skill.folder):
-            yield path
-        elif name.endswith(".json"):
-            yield from [path] if skill and folder == paths.join(skill.folder, "evals") else []
-        elif "/evals/" in f"/{path}" and (
-            name == "case.yaml" or (name == "prompt.md" and snapshot.is_folder(f"{folder}/graders"))
-        ):
-            yield from [path] if name == "case.yaml" or not snapshot.is_file(f"{folder}/case.yaml") else []
+        case_format = cast(CaseFormat, import_module(module))
+        for path in candidates:
+            if path not in formats and case_format.claims(catalog, path) and _is_own_file(catalog, path):
+                formats[path] = case_format
+    return formats
 
 
-def _read(catalog: Catalog, path: str) -> Iterator[Case]:
-    from skillvow.cases.formats import evals_json, plugin_eval, tests_md
-
-    snapshot, owner = catalog.snapshot, partial(_owners, catalog, path)
-    if path.endswith(".json"):
-        yield from evals_json.eval_cases(snapshot, snapshot.document(path), owner)
-    elif path.endswith("TESTS.md"):
-        yield from tests_md.markdown_cases(snapshot.text(path), path, owner(None)[0])
-    elif case := plugin_eval.folder_case(snapshot, paths.parent(path), owner):
-        yield case
+def _is_own_file(catalog: Catalog, path: str) -> bool:
+    """False for a test fixture, for vendored code, and for the copy of a file in a skill's mirror."""
+    if is_fixture(path, FIXTURES) or is_vendored(path):
+        return False
+    owner = catalog.owner(path)
+    return owner is None or paths.within(path, owner.folder)
 
 
-def _owners(catalog: Catalog, path: str, stated: Any) -> tuple[Skill, ...]:
-    """The skill whose folder holds the file, or that it names, or else the skills of the plugin around it."""
-    if skill := catalog.owner(path):
-        return (skill,)
-    if isinstance(stated, str) and (named := catalog.resolve(paths.name(stated), path)):
-        return (named[0],)
-    plugin = max((p for p in catalog.plugins if paths.within(path, p.root)), key=lambda p: len(p.root), default=None)
-    base = f"/{path}".rpartition("/evals/")[0][1:] if "/evals/" in f"/{path}" else paths.parent(path)
-    if plugin is None or plugin.root != base:
-        return tuple(skill for skill in catalog.skills if not skill.folder and not base)
-    shipped = [
-        skill for skill in catalog.skills if any(p.root == plugin.root for c in skill.copies for p, _ in c.shipped)
-    ]
-    return tuple([skill for skill in shipped if skill.name == plugin.name] or shipped)
+def _read_file(catalog: Catalog, path: str, case_format: CaseFormat) -> list[Case]:
+    cases = list(case_format.read(catalog, path))
+    ids: set[str] = set()
+    for case in cases:
+        if case.id in ids:
+            raise SkillvowError(f"a second case is called '{case.id}'", path, case.line)
+        ids.add(case.id)
+    return cases
 
 
 def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
     """The case as a test, with its fixtures, the contracts downstream and the runner's and judge's settings."""
-    snapshot, config = contract_index.snapshot, contract_index.catalog.config
-    named = [material.path for material in (case.input, case.golden) if material]
-    named += [source + "/" * snapshot.is_folder(source) for source, _ in case.fixtures]
-    scripts = [
-        word
-        for settings in (config.runner, config.judge)
-        if settings
-        for word in settings.command
-        if snapshot.is_file(word)
-    ]
-    downstream = (
-        [contract.path for contract in contract_index.consumers(case.skill)] if case.should_trigger is None else []
-    )
-    also = (*case.sources, *named, *downstream, *scripts, f"{SETTINGS}runner", f"{SETTINGS}judge")
-    return BoundTest(case.path, case.skills, case.id, also)
+    snapshot = contract_index.snapshot
+    inputs = list(case.sources)
+    if case.input:
+        inputs.append(case.input.path)
+    for assertion in case.assertions:
+        inputs += assertion.files
+    inputs += fixture_inputs(case, snapshot)
+    if not case.is_trigger_query:
+        inputs += [contract.path for contract in contract_index.consumers(case.skill)]
+    for settings in (snapshot.config.runner, snapshot.config.judge):
+        if settings:
+            inputs += [word for word in settings.command if snapshot.is_file(word)]
+    inputs += [f"{SETTINGS}runner", f"{SETTINGS}judge"]
+    return BoundTest(case.path, case.skills, case.id, tuple(inputs))
+
+
+def fixture_inputs(case: Case, snapshot: Snapshot) -> list[str]:
+    """The case's fixtures as `Digests` names them: a folder ends with `/`."""
+    return [f"{source}/" if snapshot.is_folder(source) else source for source, _ in case.fixtures]

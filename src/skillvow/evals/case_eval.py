@@ -17,7 +17,8 @@ from skillvow.core.text import join_some
 from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
 from skillvow.evals.case_grader import CaseGrader
-from skillvow.evals.tiers import TIERS, GradedRun, Tier, outcome_of, tiers_of
+from skillvow.evals.graders.base import GradingContext, case_finding
+from skillvow.evals.tiers import TIERS, GradedRun, outcome_of, tiers_of
 from skillvow.evidence.digests import METHOD, Digests
 from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
 from skillvow.evidence.results import TestResult
@@ -48,7 +49,11 @@ class CaseEval:
     def __init__(self, context: EvalContext, case: Case) -> None:
         self.context, self.case = context, case
         self.judge = recordings.RememberingJudge(None if context.replay else context.judge, {})
-        self.case_grader = CaseGrader(context.contract_index, case, self.judge, context.similarity)
+        self.case_grader = CaseGrader(
+            GradingContext(
+                case=case, contract_index=context.contract_index, judge=self.judge, similarity=context.similarity
+            )
+        )
         self.test = bind_case(case, context.contract_index)
         contracts = filter(
             None, (context.contract_index.contracts.get(case.skill), *context.contract_index.consumers(case.skill))
@@ -94,10 +99,10 @@ class CaseEval:
 
     def _grade(self, number: int, run: Run, downstream: Executor | None) -> GradedRun:
         try:
-            graded = self.case_grader.examine(run, self.observes, downstream)
+            graded = self.case_grader.grade(run, self.observes, downstream)
         except SkillvowError as error:
             problem = redacted(str(error), self.context.contract_index.catalog.config)
-            graded = GradedRun(Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
+            graded = GradedRun(run=Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
         if number < 0 and not graded.run.reply.outside:
             self.ablated.append(graded)
         else:
@@ -110,7 +115,7 @@ class CaseEval:
     def finish(self) -> tuple[TestResult, list[Finding]]:
         """Judge the case, and store what it showed."""
         runs = [self.graded[number] for number in sorted(self.graded)]
-        tiers: dict[str, Tier] = dict.fromkeys(TIERS, "unchecked")
+        tiers: dict[str, str] = dict.fromkeys(TIERS, "unchecked")
         outcome: Outcome
         findings: list[Finding]
         if error := self._error():
@@ -127,7 +132,7 @@ class CaseEval:
                     *(run.outline for run in runs)
                 )
                 findings.append(
-                    self.case_grader.finding("outline-unstable", f"only some runs have {join_some(sorted(varying))}")
+                    case_finding(self.case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}")
                 )
         if not (error and error.outside):
             self._store(runs, outcome, tiers)
@@ -146,7 +151,7 @@ class CaseEval:
         if (fired * 2 >= len(runs)) == self.case.should_trigger:
             return "pass", detail, []
         code = "skill-not-fired" if self.case.should_trigger else "skill-misfired"
-        return "fail", detail, [self.case_grader.finding(code, f"{detail}, on '{self.case.prompt[:100]}'")]
+        return "fail", detail, [case_finding(self.case, code, f"{detail}, on '{self.case.prompt[:100]}'")]
 
     def _fired(self, run: Run) -> list[Skill]:
         return [
@@ -155,7 +160,7 @@ class CaseEval:
             for skill in self.context.contract_index.catalog.resolve(name, self.case.skill.source)
         ]
 
-    def _store(self, runs: list[GradedRun], outcome: Outcome, tiers: dict[str, Tier]) -> None:
+    def _store(self, runs: list[GradedRun], outcome: Outcome, tiers: dict[str, str]) -> None:
         context, case = self.context, self.case
         fired = [key for run in runs for skill in self._fired(run.run) for key in context.digests.inputs_of(skill)]
         entry = LedgerEntry(
@@ -190,7 +195,12 @@ class CaseEval:
                 self.judge.known,
             )
         for run in runs:
-            if run.made and context.settings and not context.replay:
+            if run.output and context.settings and not context.replay:
                 observe(
-                    context.digests, case.skill, self.case_grader.prompt, run.run.reply, run.made, context.settings.kind
+                    context.digests,
+                    case.skill,
+                    self.case_grader.prompt,
+                    run.run.reply,
+                    run.output,
+                    context.settings.kind,
                 )

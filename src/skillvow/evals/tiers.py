@@ -1,61 +1,95 @@
-"""From a case's runs to its four tiers and its outcome."""
+"""From a case's graded runs to its four tiers and its outcome."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from skillvow.core.findings import Finding
-from skillvow.core.protocols import Judgement
 from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
 from skillvow.execution.executor import Run
 from skillvow.execution.run_checks import CheckedRun
 
-Tier = Literal["pass", "fail", "unchecked"]
+TierOutcome = Literal["pass", "fail", "unchecked"]
 TIERS = ("schema", "golden", "stability", "handoff")
-_LEAST_ACCEPTED = 0.95
+_HANDOFF_THRESHOLD = 0.95
+"""The handoff tier passes when more than this share of the outputs is accepted."""
 
 
-class GradedRun(Struct):
+class GradedRun(Struct, frozen=True, kw_only=True):
     """One run, and what each check made of it. None stands for unchecked."""
 
     run: Run
-    made: CheckedRun | None = None
+    output: CheckedRun | None = None
+    """None if the run failed, or only answers a trigger query."""
+    outline: frozenset[str] = frozenset()
     schema: bool | None = None
     golden: bool | None = None
-    outline: frozenset[str] = frozenset()
     handoff: bool | None = None
-    expectations: list[Judgement] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    unchecked: list[Unchecked] = field(default_factory=list)
+    expectations: list[bool | None] = []
+    findings: list[Finding] = []
+    unchecked: list[Unchecked] = []
 
     @property
     def passed(self) -> bool | None:
         """Whether this run alone passes, which is what ablation counts."""
-        answers = [self.schema, self.golden, *(judgement.met for judgement in self.expectations)]
-        return False if self.run.reply.error or False in answers else True if True in answers else None
+        if self.run.reply.error:
+            return False
+        return combined([self.schema, self.golden, *self.expectations])
 
 
-def _every(answers: Iterable[bool | None]) -> Tier:
-    given = set(answers)
-    return "fail" if False in given else "pass" if given == {True} else "unchecked"
+def combined(answers: Iterable[bool | None]) -> bool | None:
+    """False if any check failed, or else True if any passed, or else None."""
+    distinct = set(answers)
+    if False in distinct:
+        return False
+    if True in distinct:
+        return True
+    return None
 
 
-def tiers_of(runs: list[GradedRun]) -> dict[str, Tier]:
-    outlines = {run.outline for run in runs}
-    accepted = [run.handoff for run in runs if run.handoff is not None]
+def unchecked_tiers() -> dict[str, str]:
+    return dict.fromkeys(TIERS, "unchecked")
+
+
+def tiers_of(runs: list[GradedRun]) -> dict[str, str]:
     return {
-        "schema": _every(run.schema for run in runs),
-        "golden": _every(run.golden for run in runs),
-        "stability": _every([len(outlines) == 1] if len(runs) > 1 and any(outlines) else []),
-        "handoff": _every([sum(accepted) > _LEAST_ACCEPTED * len(accepted)] if accepted else []),
+        "schema": _in_every_run(run.schema for run in runs),
+        "golden": _in_every_run(run.golden for run in runs),
+        "stability": _stability(runs),
+        "handoff": _handoff(runs),
     }
 
 
-def outcome_of(runs: list[GradedRun], tiers: dict[str, Tier]) -> Outcome:
-    """A case passes if something was checked and nothing failed."""
-    met = {judgement.met for run in runs for judgement in run.expectations}
-    if "fail" in tiers.values() or False in met:
+def _in_every_run(answers: Iterable[bool | None]) -> TierOutcome:
+    distinct = set(answers)
+    if False in distinct:
         return "fail"
-    return "skip" if met == {None} or not ("pass" in tiers.values() or True in met) else "pass"
+    return "pass" if distinct == {True} else "unchecked"
+
+
+def _stability(runs: list[GradedRun]) -> TierOutcome:
+    outlines = {run.outline for run in runs}
+    if len(runs) < 2 or not any(outlines):
+        return "unchecked"
+    return "pass" if len(outlines) == 1 else "fail"
+
+
+def _handoff(runs: list[GradedRun]) -> TierOutcome:
+    accepted = [run.handoff for run in runs if run.handoff is not None]
+    if not accepted:
+        return "unchecked"
+    return "pass" if sum(accepted) > _HANDOFF_THRESHOLD * len(accepted) else "fail"
+
+
+def outcome_of(runs: list[GradedRun], tiers: dict[str, str]) -> Outcome:
+    """A case passes if something was checked and nothing failed."""
+    expectations = {met for run in runs for met in run.expectations}
+    if "fail" in tiers.values() or False in expectations:
+        return "fail"
+    if expectations == {None}:
+        return "skip"  # it has expectations, and not one of them could be checked
+    if "pass" in tiers.values() or True in expectations:
+        return "pass"
+    return "skip"

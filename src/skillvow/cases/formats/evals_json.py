@@ -1,79 +1,140 @@
 """`evals.json` as skill-creator writes it, and trigger queries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from skillvow.cases.model import Case, CaseText
+from skillvow.cases.assertions import cel_check, expectation, matches_golden
+from skillvow.cases.model import Assertion, Case, CaseText, Fixture
+from skillvow.cases.owners import skills_under_test
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.routing.queries import queries_in
+from skillvow.routing.queries import TriggerQuery, queries_in
+from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
-Owner = Callable[[Any], tuple[Skill, ...]]
-"""The skills that a case is for, given the name that it or its file states."""
+
+def claims(catalog: Catalog, path: str) -> bool:
+    """An `evals.json` anywhere, and any JSON file right under a skill's `evals/`."""
+    if not path.endswith(".json"):
+        return False
+    if paths.name(path) == "evals.json":
+        return True
+    owner = catalog.owner(path)
+    return owner is not None and paths.parent(path) == paths.join(owner.folder, "evals")
 
 
-def eval_cases(snapshot: Snapshot, document: Document, owner: Owner) -> Iterator[Case]:
+def read(catalog: Catalog, path: str) -> Iterator[Case]:
+    document = catalog.snapshot.document(path)
     top = mapping(document.data)
-    stated = top.get("skill_name") or top.get("skill")
+    stated_name = top.get("skill_name") or top.get("skill")
     if queries := list(queries_in(document)):
-        for number, query in enumerate(queries if (skills := owner(stated)) else (), 1):
-            yield Case(
-                skills,
-                query.path,
-                f"trigger-{number}",
-                1,
-                query.text,
-                invoke=False,
-                should_trigger=query.should_trigger,
-            )
+        return _trigger_cases(queries, skills_under_test(catalog, path, stated_name))
+    return _eval_cases(catalog, document, stated_name)
+
+
+def _trigger_cases(queries: list[TriggerQuery], skills: tuple[Skill, ...]) -> Iterator[Case]:
+    if not skills:
         return
-    key = next((key for key in ("evals", "cases", "tests") if key in top), None)
-    items = top[key] if key else document.data
-    if not document.path.endswith("evals.json") and key != "evals":
-        return  # a fixture
+    for number, query in enumerate(queries, 1):
+        yield Case(
+            skills=skills,
+            path=query.path,
+            id=f"trigger-{number}",
+            prompt=query.text,
+            invoke=False,
+            should_trigger=query.should_trigger,
+        )
+
+
+def _eval_cases(catalog: Catalog, document: Document, stated_name: object) -> Iterator[Case]:
+    list_key = _first_key(mapping(document.data), "evals", "cases", "tests")
+    if list_key != "evals" and not document.path.endswith("evals.json"):
+        return  # some other JSON beside the cases, such as a fixture
+    items = document.data[list_key] if list_key else document.data
     if not isinstance(items, list):
-        raise SkillvowError("needs a list of cases under `evals`", document.path, document.line(key or ""))
+        raise SkillvowError("needs a list of cases under `evals`", document.path, document.line(list_key))
     for index, item in enumerate(items):
-        if skills := owner(mapping(item).get("skill") or stated):
-            yield _case(snapshot, document, (key, index) if key else (index,), mapping(item), skills)
+        fields = mapping(item)
+        skills = skills_under_test(catalog, document.path, fields.get("skill") or stated_name)
+        if skills:
+            key_path = (list_key, index) if list_key else (index,)
+            yield _CaseReader(catalog.snapshot, document, key_path, fields, skills).read(default_id=index + 1)
 
 
-def _case(
-    snapshot: Snapshot, document: Document, where: KeyPath, item: dict[str, Any], skills: tuple[Skill, ...]
-) -> Case:
-    def texts(*keys: str) -> tuple[str, ...]:
-        key = next((key for key in keys if key in item), "")
-        values = [_wording(value) for value in as_list(item.get(key))]
+class _CaseReader:
+    """Reads one item of the list."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        document: Document,
+        key_path: KeyPath,
+        fields: dict[str, Any],
+        skills: tuple[Skill, ...],
+    ) -> None:
+        self._snapshot = snapshot
+        self._document = document
+        self._key_path = key_path
+        self._fields = fields
+        self._skills = skills
+
+    def read(self, default_id: int) -> Case:
+        line = self._document.line(*self._key_path)
+        prompt = "\n".join(self._texts("prompt", "query"))
+        if not prompt.strip():
+            raise SkillvowError("a case needs a `prompt`", self._document.path, line)
+        input_file = self._file("input")
+        golden = self._file("golden")
+        return Case(
+            skills=self._skills,
+            path=self._document.path,
+            id=str(self._fields.get("id", self._fields.get("name", default_id))),
+            line=line,
+            prompt=prompt,
+            input=input_file,
+            fixtures=tuple(Fixture(self._locate(path), paths.join("", path)) for path in self._texts("files")),
+            assertions=self._assertions(golden),
+        )
+
+    def _assertions(self, golden: CaseText | None) -> tuple[Assertion, ...]:
+        assertions: list[Assertion] = [cel_check(expression) for expression in self._texts("checks")]
+        if golden:
+            assertions.append(matches_golden(golden))
+        sentences = self._texts("expectations", "assertions")
+        if not sentences and not golden and "checks" not in self._fields:
+            sentences = self._texts("expected_output")  # the case says nothing else to check
+        return (*assertions, *map(expectation, sentences))
+
+    def _texts(self, *keys: str) -> list[str]:
+        """The text, or list of texts, under the first of these keys that the case has."""
+        key = _first_key(self._fields, *keys)
+        values = [_text_of(value) for value in as_list(self._fields.get(key))]
         if not all(isinstance(value, str) for value in values):
-            raise SkillvowError(f"`{key}` must be text", document.path, document.line(*where, key))
-        return tuple(values)
+            line = self._document.line(*self._key_path, key)
+            raise SkillvowError(f"`{key}` must be text", self._document.path, line)
+        return values
 
-    def located(written: str) -> str:
-        folder = paths.parent(document.path)
-        tried = [paths.join(start, written) for start in (skills[0].folder, paths.parent(folder), folder, "")]
-        return next(filter(snapshot.exists, tried), tried[0])
+    def _file(self, key: str) -> CaseText | None:
+        written = self._texts(key)
+        return CaseText(self._locate(written[0])) if written else None
 
-    if not (prompt := "\n".join(texts("prompt", "query"))).strip():
-        raise SkillvowError("a case needs a `prompt`", document.path, document.line(*where))
-    given, golden = (next((CaseText(located(path)) for path in texts(key)), None) for key in ("input", "golden"))
-    return Case(
-        skills,
-        document.path,
-        str(item.get("id", item.get("name", int(where[-1]) + 1))),
-        document.line(*where),
-        prompt,
-        input=given,
-        golden=golden,
-        fixtures=tuple((located(path), paths.join("", path)) for path in texts("files")),
-        checks=texts("checks"),
-        expectations=texts("expectations", "assertions")
-        or (() if golden or "checks" in item else texts("expected_output")),
-    )
+    def _locate(self, written: str) -> str:
+        """A path may start at the skill's folder, the folder above the file's, the file's own, or the root."""
+        folder = paths.parent(self._document.path)
+        starts = (self._skills[0].folder, paths.parent(folder), folder, "")
+        candidates = [paths.join(start, written) for start in starts]
+        return next(filter(self._snapshot.exists, candidates), candidates[0])
 
 
-def _wording(value: Any) -> Any:
-    """An assertion may be an object that holds its text."""
-    return next((value[key] for key in ("text", "description", "check", "name") if key in mapping(value)), value)
+def _first_key(fields: dict[str, Any], *keys: str) -> str:
+    """The first of the keys that is there, or an empty string."""
+    return next((key for key in keys if key in fields), "")
+
+
+def _text_of(value: Any) -> Any:
+    """An assertion may be an object that holds its text, such as `{"text": "It is kind"}`."""
+    if isinstance(value, dict) and (key := _first_key(value, "text", "description", "check", "name")):
+        return value[key]
+    return value

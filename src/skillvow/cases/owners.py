@@ -1,0 +1,36 @@
+"""Which skills a case is for."""
+
+from skillvow.core import paths
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+
+def skills_under_test(catalog: Catalog, path: str, stated_name: object = None) -> tuple[Skill, ...]:
+    """The skill whose folder holds the file, or else the one that it names, or else those of the plugin around it."""
+    if owner := catalog.owner(path):
+        return (owner,)
+    if isinstance(stated_name, str) and (named := catalog.resolve(paths.name(stated_name), path)):
+        return (named[0],)
+    return _skills_of_folder(catalog, _folder_above_evals(path), path)
+
+
+def _folder_above_evals(path: str) -> str:
+    """`plugins/post` for `plugins/post/evals/one/case.yaml`. With no `evals/`, the file's own folder."""
+    above, separator, _ = f"/{path}".rpartition("/evals/")
+    return above[1:] if separator else paths.parent(path)
+
+
+def _skills_of_folder(catalog: Catalog, folder: str, path: str) -> tuple[Skill, ...]:
+    enclosing = [plugin for plugin in catalog.plugins if paths.within(path, plugin.root)]
+    nearest = max(enclosing, key=lambda plugin: len(plugin.root), default=None)
+    if nearest and nearest.root == folder:
+        shipped = [skill for skill in catalog.skills if _is_shipped_from(skill, folder)]
+        namesakes = [skill for skill in shipped if skill.name == nearest.name]
+        return tuple(namesakes or shipped)
+    if folder:
+        return ()
+    return tuple(skill for skill in catalog.skills if not skill.folder)  # the repository itself is the skill
+
+
+def _is_shipped_from(skill: Skill, plugin_root: str) -> bool:
+    return any(plugin.root == plugin_root for copy in skill.copies for plugin, _ in copy.shipped)

@@ -1,0 +1,102 @@
+"""What a grader is given, and what it returns."""
+
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from skillvow.cases.model import Assertion, Case
+from skillvow.contracts.checker import Evaluation
+from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.payload import Payload
+from skillvow.core.findings import Finding, failed, finding
+from skillvow.core.protocols import Judge, Similarity
+from skillvow.core.text import command_line, one_line
+from skillvow.core.verdict import Unchecked
+from skillvow.execution.executor import Run
+from skillvow.execution.run_checks import CheckedRun
+
+A = TypeVar("A", bound=Assertion)
+
+
+class GradingContext(Struct, frozen=True, kw_only=True):
+    """What stays the same for all the runs of a case."""
+
+    case: Case
+    contract_index: ContractIndex
+    judge: Judge | None
+    similarity: Similarity | None
+
+
+class RunToGrade(Struct, frozen=True, kw_only=True):
+    run: Run
+    prompt: str
+    input: Payload | None
+    output: CheckedRun
+    """The output as the skill's contract reads it."""
+    observes: bool
+    """Whether the runner can tell which tools were called."""
+
+
+class Grade(Struct, frozen=True):
+    met: bool | None
+    """None if nothing could be checked."""
+    findings: list[Finding] = []
+    unchecked: list[Unchecked] = []
+
+    @classmethod
+    def from_evaluation(cls, evaluation: Evaluation) -> "Grade":
+        if failed(evaluation.findings):
+            return cls(False, evaluation.findings, evaluation.unchecked)
+        return cls(True if evaluation.checks else None, evaluation.findings, evaluation.unchecked)
+
+
+class GradeGroup(Enum):
+    """What a grade counts toward: one of two tiers, or only the outcome of the case."""
+
+    SCHEMA = auto()
+    GOLDEN = auto()
+    EXPECTATIONS = auto()
+
+
+class Grader(ABC, Generic[A]):
+    """Grades each run of a case by one assertion. Several threads may call `grade` at once."""
+
+    group: ClassVar[GradeGroup] = GradeGroup.EXPECTATIONS
+
+    def __init__(self, assertion: A, context: GradingContext) -> None:
+        """Called before any run. A grader that can tell that its assertion is broken raises `SkillvowError` here."""
+        self.assertion = assertion
+        self.context = context
+
+    @abstractmethod
+    def grade(self, subject: RunToGrade) -> Grade: ...
+
+    def verdict(self, met: bool | None, reason: str) -> Grade:
+        """The usual grade: a finding if the assertion is not met, and unchecked if `met` is None."""
+        if met is None:
+            return self.unchecked(reason)
+        if met:
+            return Grade(True)
+        message = f'"{one_line(self.assertion.name, 100)}": {reason}'
+        return Grade(False, findings=[case_finding(self.context.case, "expectation-unmet", message)])
+
+    def unchecked(self, reason: str) -> Grade:
+        return Grade(None, unchecked=[Unchecked(self.assertion.name, reason)])
+
+    def malformed(self, error: Exception) -> Grade:
+        """For an assertion whose settings make no sense, such as a pattern that does not compile."""
+        return self.unchecked(f"this grader cannot be run here: {error}")
+
+    def unsupported(self, type_name: str) -> Grade:
+        return self.unchecked(f"a grader of the type '{type_name}' cannot be run here")
+
+
+def rerun_command(case: Case) -> str:
+    return command_line("test", case.skill.id)
+
+
+def case_finding(case: Case, code: str, message: str) -> Finding:
+    message = f"case '{case.id}': {message}"
+    return finding(code, case.path, case.line, message, skill=case.skill.id, fix=rerun_command(case))

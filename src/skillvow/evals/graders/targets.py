@@ -1,0 +1,37 @@
+"""The text of a run that an assertion looks at."""
+
+from skillvow.cases.assertions import ChangedFiles, RunPart, Target
+from skillvow.core import globs
+from skillvow.evals.graders.base import RunToGrade
+
+_MAX_TOOL_INPUT = 300
+
+
+def target_text(target: Target, subject: RunToGrade) -> str:
+    """Recordings find the judge's answers by a digest of this text, so a change here loses the recorded ones."""
+    reply = subject.run.reply
+    changes = subject.run.changes
+    match target:
+        case ChangedFiles(glob):
+            return "\n".join(change.text for path, change in changes.items() if globs.matches(glob, path))
+        case RunPart.ANSWER:
+            return reply.answer
+        case RunPart.CHANGED_PATHS:
+            return "\n".join(changes)
+        case RunPart.TRACE:
+            calls = [f"{call.name} {call.input}" for call in reply.tools]
+            return "\n".join([*calls, reply.answer])
+        case RunPart.TRANSCRIPT:
+            return _transcript(subject)
+
+
+def _transcript(subject: RunToGrade) -> str:
+    reply = subject.run.reply
+    sections = [f"The request:\n{subject.prompt}", f"The answer:\n{reply.answer}"]
+    for path, change in subject.run.changes.items():
+        if change.content:
+            sections.append(f"The file {path}:\n{change.text}")
+    if reply.tools:
+        calls = "\n".join(f"{call.name} {call.input[:_MAX_TOOL_INPUT]}" for call in reply.tools)
+        sections.append(f"The tool calls:\n{calls}")
+    return "\n\n".join(sections)
