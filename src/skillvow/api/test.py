@@ -1,20 +1,17 @@
 """`test`."""
 
+import math
 from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.levels import apply_levels
-from skillvow.core import history, paths
-from skillvow.core.config_reader import CONFIG
 from skillvow.core.errors import SkillvowError
-from skillvow.core.text import count
-from skillvow.evals.case_eval import DEFAULT_RUNS, EvalContext
-from skillvow.evals.session import EvalSession, TestRunResult, not_run
-from skillvow.evidence.bindings import BoundTest
-from skillvow.evidence.digests import SETTINGS
-from skillvow.evidence.running import results_of
-from skillvow.project import Project
+from skillvow.evals.context import EvalContext, EvalOptions
+from skillvow.evals.selection import select_tests
+from skillvow.evals.session import TestRunResult, plan_tests, run_tests
 from skillvow.runners import runner_for
 
 
@@ -36,72 +33,40 @@ def test(
     path: PathLike = ".",
 ) -> TestRunResult:
     """Run the test files and cases that name these skills, or all, and put each outcome in the ledger."""
-    if replay and (record or ablate or downstream):
-        raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
-    project = open_project(path)
-    chosen = _chosen(project, [skills] if isinstance(skills, str) else skills, shard, since)
-    keys = {(bound.path, bound.case) for bound in chosen}
-    tests, cases = (
-        [bound for bound in chosen if bound.case is None],
-        [c for c in project.cases[0] if (c.path, c.id) in keys],
+    options = EvalOptions(
+        runs=runs, jobs=jobs, max_cost=max_cost, record=record, replay=replay, ablate=ablate, downstream=downstream
     )
+    _check_options(options)
+    project = open_project(path)
+    skill_names = [skills] if isinstance(skills, str) else skills
+    selected = select_tests(project, skill_names, since=since, shard=shard)
     settings = wiring.runner_settings(project.config, runner)
     if dry_run:
-        plan = [result for bound in tests for result in results_of(bound, "skip", "would run")]
-        agent = "its recording" if replay else settings.kind if settings else "a runner"
-        plan += [
-            not_run(c, "skip", f"would make {count(runs or c.runs or DEFAULT_RUNS, 'run')} with {agent}") for c in cases
-        ]
-        return TestRunResult([], [], plan, None, False)
-    judge = wiring.judge_for(project.snapshot) if cases and not replay else None
-    similarity = wiring.similarity_for(project.snapshot)
+        return plan_tests(selected, options, settings)
+
+    calls_models = bool(selected.cases) and not replay
     context = EvalContext(
-        project.contract_index,
-        project.digests,
-        project.ledger,
-        settings,
-        judge,
-        similarity,
-        runs,
-        record,
-        replay,
-        ablate,
-        downstream,
+        contract_index=project.contract_index,
+        digests=project.digests,
+        options=options,
+        runner_settings=settings,
+        judge=wiring.judge_for(project.snapshot) if calls_models else None,
+        similarity=wiring.similarity_for(project.snapshot),
     )
-    agent_runner = runner_for(settings) if settings and cases and not replay else None
-    done = EvalSession(context, agent_runner, max_cost, lambda: judge.cost if judge else 0).run(
-        tests, cases, jobs, progress or _quiet
-    )
-    return TestRunResult(
-        apply_levels(project.catalog, done.findings), done.skills, done.results, done.cost, done.interrupted
-    )
+    agent = runner_for(settings) if settings and calls_models else None
+    result = run_tests(selected, context, agent, project.ledger, progress)
+    return replace(result, findings=apply_levels(project.catalog, result.findings))
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported
 
 
-def _quiet(_done: int, _total: int) -> None:
-    pass
-
-
-def _chosen(
-    project: Project, skills: Sequence[str], shard: tuple[int, int] | None, since: str | None
-) -> list[BoundTest]:
-    wanted = {project.catalog.get(name) for name in skills}
-    for error in project.cases[1]:
-        if not wanted or project.catalog.owner(error.path or "") in wanted:
-            raise error
-    chosen = [bound for bound in project.tests if not wanted or wanted & set(bound.skills)]
-    if since is not None:
-        changed = set(history.changed_since(project.snapshot.root, since))
-        touched = changed | {f"{folder}/" for path in changed for folder in paths.ancestors(path)}
-        touched |= {f"{SETTINGS}runner"} if changed & {CONFIG, "pyproject.toml"} else set()
-
-        def inputs(bound: BoundTest) -> list[str]:
-            entry = project.ledger.get(bound.path, bound.case)
-            return [*bound.inputs(project.digests), *(entry.inputs if entry else ())]
-
-        chosen = [bound for bound in chosen if touched.intersection(inputs(bound))]
-    if shard and not 1 <= shard[0] <= shard[1]:
-        raise SkillvowError("a shard is K/N, with K from 1 to N")
-    return chosen[shard[0] - 1 :: shard[1]] if shard else chosen
+def _check_options(options: EvalOptions) -> None:
+    if options.replay and (options.record or options.ablate or options.downstream):
+        raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
+    if options.runs is not None and options.runs < 1:
+        raise SkillvowError(f"runs must be at least 1, not {options.runs}")
+    if options.jobs < 1:
+        raise SkillvowError(f"jobs must be at least 1, not {options.jobs}")
+    if options.max_cost is not None and (options.max_cost < 0 or math.isnan(options.max_cost)):
+        raise SkillvowError(f"max_cost must be at least 0, not {options.max_cost}")

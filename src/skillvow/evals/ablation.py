@@ -1,10 +1,14 @@
 """How much better a case goes with its skill than without."""
 
 import math
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from skillvow.evals.case_eval import CaseEval
+
 _Z = 1.96
+"""The normal quantile of a 95% interval."""
 
 
 class Lift(Struct, frozen=True):
@@ -16,11 +20,23 @@ class Lift(Struct, frozen=True):
     """The 95% interval of the lift, by Newcombe's method."""
 
 
-def _wilson(passes: list[bool]) -> tuple[float, float, float]:
-    runs, rate = len(passes), sum(passes) / len(passes)
-    centre = (rate + _Z**2 / (2 * runs)) / (1 + _Z**2 / runs)
-    half = _Z * math.sqrt(rate * (1 - rate) / runs + _Z**2 / (4 * runs**2)) / (1 + _Z**2 / runs)
-    return rate, rate - centre + half, centre + half - rate
+class _PassRate(NamedTuple):
+    """A rate, and how far its interval reaches below and above it."""
+
+    rate: float
+    below: float
+    above: float
+
+
+def lift_of(case_evals: list[CaseEval]) -> Lift | None:
+    """Over the cases that were also run without the skill. A run in which nothing was checked does not count."""
+    with_skill = []
+    without_skill = []
+    for case_eval in case_evals:
+        if case_eval.ablated_runs:
+            with_skill += [run.passed for run in case_eval.runs if run.passed is not None]
+            without_skill += [run.passed for run in case_eval.ablated_runs if run.passed is not None]
+    return lift(with_skill, without_skill)
 
 
 def lift(with_skill: list[bool], without_skill: list[bool]) -> Lift | None:
@@ -30,7 +46,22 @@ def lift(with_skill: list[bool], without_skill: list[bool]) -> Lift | None:
     """
     if not with_skill or not without_skill:
         return None
-    (ours, our_down, our_up), (theirs, their_down, their_up) = _wilson(with_skill), _wilson(without_skill)
-    gain = ours - theirs
-    values = (ours, theirs, gain, gain - math.hypot(our_down, their_up), gain + math.hypot(our_up, their_down))
-    return Lift(*(round(value, 3) for value in values))
+    treated = _wilson_interval(with_skill)
+    control = _wilson_interval(without_skill)
+    difference = treated.rate - control.rate
+    return Lift(
+        with_skill=round(treated.rate, 3),
+        without_skill=round(control.rate, 3),
+        lift=round(difference, 3),
+        low=round(difference - math.hypot(treated.below, control.above), 3),
+        high=round(difference + math.hypot(treated.above, control.below), 3),
+    )
+
+
+def _wilson_interval(passes: list[bool]) -> _PassRate:
+    runs = len(passes)
+    rate = sum(passes) / runs
+    denominator = 1 + _Z**2 / runs
+    centre = (rate + _Z**2 / (2 * runs)) / denominator
+    half_width = _Z * math.sqrt(rate * (1 - rate) / runs + _Z**2 / (4 * runs**2)) / denominator
+    return _PassRate(rate, below=rate - centre + half_width, above=centre + half_width - rate)

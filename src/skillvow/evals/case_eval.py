@@ -1,206 +1,158 @@
-"""One case from its first run to its ledger entry."""
+"""One case, from its first run to its report. Nothing here writes to the repository."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from skillvow.cases.discovery import bind_case
 from skillvow.cases.model import Case
-from skillvow.contracts.index import ContractIndex
-from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
-from skillvow.core.protocols import Judge, Reply, Similarity
-from skillvow.core.text import join_some
-from skillvow.drift_monitor.observations import observe
+from skillvow.core.protocols import Reply
 from skillvow.evals import recordings
 from skillvow.evals.case_grader import CaseGrader
-from skillvow.evals.graders.base import GradingContext, case_finding
-from skillvow.evals.tiers import TIERS, GradedRun, outcome_of, tiers_of
-from skillvow.evidence.digests import METHOD, Digests
-from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
+from skillvow.evals.context import EvalContext
+from skillvow.evals.graders.base import GradingContext
+from skillvow.evals.recordings import CachingJudge, Recording
+from skillvow.evals.scoring import score_case
+from skillvow.evals.tiers import GradedRun
 from skillvow.evidence.results import TestResult
 from skillvow.execution.executor import Executor, Run
 from skillvow.execution.secrets import redacted
-from skillvow.skills.model import Skill
 
-DEFAULT_RUNS = 5
+RunJob = Callable[[], GradedRun | None]
+"""Makes and grades one run. Returns None if the run was not needed after all."""
 
 
-class EvalContext(Struct, frozen=True):
-    """What all the trials of one `test` share."""
+class RunId(NamedTuple):
+    number: int
+    ablated: bool = False
+    """Whether the skill is taken away."""
 
-    contract_index: ContractIndex
-    digests: Digests
-    ledger: Ledger
-    settings: RunnerSettings | None
-    judge: Judge | None
-    similarity: Similarity | None
-    runs: int | None
-    record: bool
-    replay: bool
-    ablate: bool
-    downstream: bool
+
+class CaseReport(Struct, frozen=True, kw_only=True):
+    """What a case showed, with all that `ResultStore` needs in order to store it."""
+
+    case: Case
+    result: TestResult
+    findings: list[Finding]
+    runs: list[GradedRun]
+    prompt: str
+    inputs: dict[str, str]
+    """The digests of the case's inputs, from before the first run."""
+    is_evidence: bool
+    """False after an error that is not the skill's fault, such as a rate limit."""
+    recording: Recording | None
+    """Only under `--record`, and not after an error."""
 
 
 class CaseEval:
+    """Ask it for jobs, run them in any threads, and then ask it for the report."""
+
     def __init__(self, context: EvalContext, case: Case) -> None:
-        self.context, self.case = context, case
-        self.judge = recordings.RememberingJudge(None if context.replay else context.judge, {})
-        self.case_grader = CaseGrader(
+        """Raises if the case cannot be run, as when it names a file that does not exist."""
+        options = context.options
+        self.case = case
+        self._context = context
+        self._judge = CachingJudge(None if options.replay else context.judge)
+        self._grader = CaseGrader(
             GradingContext(
-                case=case, contract_index=context.contract_index, judge=self.judge, similarity=context.similarity
+                case=case, contract_index=context.contract_index, judge=self._judge, similarity=context.similarity
             )
         )
         self.test = bind_case(case, context.contract_index)
-        contracts = filter(
-            None, (context.contract_index.contracts.get(case.skill), *context.contract_index.consumers(case.skill))
-        )
-        schemas = (
-            [path for contract in contracts for path in context.contract_index.files(contract)]
-            if case.should_trigger is None
-            else []
-        )
-        self.inputs = context.digests.take([*self.test.inputs(context.digests), *schemas])
-        self.key = recordings.key_of(case, self.case_grader.prompt, context.settings, context.digests)
-        self.observes = False
-        self.graded: dict[int, GradedRun] = {}
-        self.ablated: list[GradedRun] = []
-        self.pending = 0
+        self._inputs = context.digests.take([*self.test.inputs(context.digests), *self._contract_files()])
+        self._recording_key = ""
+        if options.record or options.replay:
+            self._recording_key = recordings.key_of(case, self._grader.prompt, context.runner_settings, context.digests)
+        self._observes = False
+        self._runs: dict[RunId, GradedRun] = {}
+        self.ablated_runs: list[GradedRun] = []
+        """The finished runs without the skill."""
 
-    def jobs(self, executor: Executor | None) -> list[Callable[[], GradedRun | None]]:
-        """The runs to make, or with no stage, to replay."""
-        jobs: list[Callable[[], GradedRun | None]]
-        if executor is None:
-            recording = recordings.load(self.context.contract_index.snapshot, self.case, self.key)
-            self.observes, self.judge.known = recording.observes, recording.judgements
-            jobs = [partial(self._grade, n, run, None) for n, run in enumerate(recording.runs[: self.context.runs], 1)]
-        else:
-            self.observes = executor.runner.observes
-            numbers = range(1, (self.context.runs or self.case.runs or DEFAULT_RUNS) + 1)
-            jobs = [partial(self._run, executor, n, False) for n in numbers]
-            jobs += [
-                partial(self._run, executor, n, True)
-                for n in numbers
-                if self.context.ablate and self.case.should_trigger is None
-            ]
-        self.pending = len(jobs)
-        return jobs
+    @property
+    def runs(self) -> list[GradedRun]:
+        """The finished runs that decide the case, by number."""
+        return [self._runs[run_id] for run_id in sorted(self._runs)]
 
-    def _run(self, executor: Executor, number: int, ablated: bool) -> GradedRun | None:
-        if self._error():
+    def live_jobs(self, executor: Executor) -> list[RunJob]:
+        options = self._context.options
+        self._observes = executor.runner.observes
+        numbers = range(1, options.runs_of(self.case) + 1)
+        run_ids = [RunId(number) for number in numbers]
+        if options.ablate and not self.case.is_trigger_query:
+            run_ids += [RunId(number, ablated=True) for number in numbers]
+        return [partial(self._run, run_id, executor) for run_id in run_ids]
+
+    def replay_jobs(self) -> list[RunJob]:
+        """Raises if there is no current recording."""
+        recording = recordings.load(self._context.contract_index.snapshot, self.case, self._recording_key)
+        self._observes = recording.observes
+        self._judge.judgements = recording.judgements
+        runs = recording.runs[: self._context.options.runs]
+        return [partial(self._grade, RunId(number), run) for number, run in enumerate(runs, 1)]
+
+    def report(self) -> CaseReport:
+        catalog = self._context.contract_index.catalog
+        runs = self.runs
+        failure = self._first_failure()
+        result, findings = score_case(self.case, runs, failure, catalog)
+        return CaseReport(
+            case=self.case,
+            result=result,
+            findings=redacted(findings, catalog.config),
+            runs=runs,
+            prompt=self._grader.prompt,
+            inputs=self._inputs,
+            is_evidence=not (failure and failure.outside),
+            recording=self._recording(runs) if self._context.options.record and not failure else None,
+        )
+
+    def _contract_files(self) -> list[str]:
+        """The files, schemas included, of the skill's contract and of its consumers'."""
+        if self.case.is_trigger_query:
+            return []
+        index = self._context.contract_index
+        contracts = [index.contracts.get(self.case.skill), *index.consumers(self.case.skill)]
+        return [path for contract in contracts if contract for path in index.files(contract)]
+
+    def _run(self, run_id: RunId, executor: Executor) -> GradedRun | None:
+        if self._first_failure():
             return None  # the case is an error already, and more runs would only cost time
-        run = executor.run(self.case.skill, self.case_grader.prompt, self.case, number=number, ablated=ablated)
-        return self._grade(
-            -number if ablated else number, run, executor if self.context.downstream and not ablated else None
-        )
+        case = self.case
+        run = executor.run(case.skill, self._grader.prompt, case, number=run_id.number, ablated=run_id.ablated)
+        runs_downstream = self._context.options.downstream and not run_id.ablated
+        return self._grade(run_id, run, executor if runs_downstream else None)
 
-    def _grade(self, number: int, run: Run, downstream: Executor | None) -> GradedRun:
+    def _grade(self, run_id: RunId, run: Run, downstream: Executor | None = None) -> GradedRun:
         try:
-            graded = self.case_grader.grade(run, self.observes, downstream)
-        except SkillvowError as error:
-            problem = redacted(str(error), self.context.contract_index.catalog.config)
-            graded = GradedRun(run=Run(Reply(error=problem, outside=True, cost=run.reply.cost), {}))
-        if number < 0 and not graded.run.reply.outside:
-            self.ablated.append(graded)
+            graded = self._grader.grade(run, self._observes, downstream)
+        except SkillvowError as error:  # such as a judge that cannot be reached
+            message = redacted(str(error), self._context.contract_index.catalog.config)
+            graded = GradedRun(run=Run(Reply(error=message, outside=True, cost=run.reply.cost), {}))
+        # An error that is not the skill's fault makes the whole case an error, even in a run without the skill.
+        if run_id.ablated and not graded.run.reply.outside:
+            self.ablated_runs.append(graded)
         else:
-            self.graded[number] = graded
+            self._runs[run_id] = graded
         return graded
 
-    def _error(self) -> Reply | None:
-        return next((graded.run.reply for graded in list(self.graded.values()) if graded.run.reply.error), None)
+    def _first_failure(self) -> Reply | None:
+        """The reply of the first run that ended in an error."""
+        for graded in list(self._runs.values()):  # a copy, since other threads add to it
+            if graded.run.reply.error:
+                return graded.run.reply
+        return None
 
-    def finish(self) -> tuple[TestResult, list[Finding]]:
-        """Judge the case, and store what it showed."""
-        runs = [self.graded[number] for number in sorted(self.graded)]
-        tiers: dict[str, str] = dict.fromkeys(TIERS, "unchecked")
-        outcome: Outcome
-        findings: list[Finding]
-        if error := self._error():
-            outcome, detail, findings = "error", error.error or "", []
-        elif self.case.should_trigger is not None:
-            outcome, detail, findings = self._triggered(runs)
-        else:
-            tiers = tiers_of(runs)
-            outcome, detail = outcome_of(runs, tiers), ""
-            tolerated = ("handoff-rejected",) if tiers["handoff"] == "pass" else ()
-            findings = [finding for run in runs for finding in run.findings if finding.code not in tolerated]
-            if tiers["stability"] == "fail":
-                varying = frozenset().union(*(run.outline for run in runs)) - runs[0].outline.intersection(
-                    *(run.outline for run in runs)
-                )
-                findings.append(
-                    case_finding(self.case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}")
-                )
-        if not (error and error.outside):
-            self._store(runs, outcome, tiers)
-        unchecked = list(dict.fromkeys(item for run in runs for item in run.unchecked))
-        if outcome == "skip":
-            detail = detail or f"nothing was checked{': ' + unchecked[0].why if unchecked else ''}"
-        result = TestResult(
-            self.case.skill.id, self.case.id, self.case.path, outcome, dict(tiers), detail, len(runs), unchecked
-        )
-        return result, redacted(findings, self.context.contract_index.catalog.config)
-
-    def _triggered(self, runs: list[GradedRun]) -> tuple[Outcome, str, list[Finding]]:
-        """A query passes when most runs go the way that it expects."""
-        fired = sum(self.case.skill in self._fired(run.run) for run in runs)
-        detail = f"fired in {fired} of {len(runs)} runs"
-        if (fired * 2 >= len(runs)) == self.case.should_trigger:
-            return "pass", detail, []
-        code = "skill-not-fired" if self.case.should_trigger else "skill-misfired"
-        return "fail", detail, [case_finding(self.case, code, f"{detail}, on '{self.case.prompt[:100]}'")]
-
-    def _fired(self, run: Run) -> list[Skill]:
-        return [
-            skill
-            for name in run.reply.fired
-            for skill in self.context.contract_index.catalog.resolve(name, self.case.skill.source)
-        ]
-
-    def _store(self, runs: list[GradedRun], outcome: Outcome, tiers: dict[str, str]) -> None:
-        context, case = self.context, self.case
-        fired = [key for run in runs for skill in self._fired(run.run) for key in context.digests.inputs_of(skill)]
-        entry = LedgerEntry(
+    def _recording(self, runs: list[GradedRun]) -> Recording:
+        return Recording(
             version=1,
-            path=case.path,
-            case=case.id,
-            skills=tuple(skill.id for skill in case.skills),
-            outcome=outcome,
-            time=now(),
-            command=("skillvow", "test", case.skill.id),
-            digest=METHOD,
-            basis="digests",
-            inputs=dict(sorted((context.digests.take(fired) | self.inputs).items())),
-            mode="replay" if context.replay else "live",
-            runner=context.settings.kind if context.settings else None,
-            runs=len(runs),
-            tiers=dict(tiers),
+            path=self.case.path,
+            case=self.case.id,
+            key=self._recording_key,
+            observes=self._observes,
+            runs=[graded.run for graded in runs],
+            judgements=self._judge.judgements,
         )
-        old = context.ledger.get(case.path, case.id)
-        live = old if context.replay and old and old.mode == "live" else None
-        if not live or not (
-            live.outcome in ("fail", "error") or msgspec.structs.replace(entry, time=live.time, mode="live") == live
-        ):
-            context.ledger.put(entry)
-        if context.record and outcome != "error":
-            recordings.save(
-                context.contract_index.snapshot,
-                case,
-                self.key,
-                self.observes,
-                [run.run for run in runs],
-                self.judge.known,
-            )
-        for run in runs:
-            if run.output and context.settings and not context.replay:
-                observe(
-                    context.digests,
-                    case.skill,
-                    self.case_grader.prompt,
-                    run.run.reply,
-                    run.output,
-                    context.settings.kind,
-                )

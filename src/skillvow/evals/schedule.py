@@ -1,33 +1,34 @@
-"""Running jobs side by side, until they are done or something says to stop."""
+"""Running jobs in parallel, until they are done or something says to stop."""
 
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from skillvow.core import processes
 from skillvow.core.protocols import Reply, Runner, Task
 
-K = TypeVar("K")
+J = TypeVar("J")
 T = TypeVar("T")
 
 
-def side_by_side(
-    jobs: Sequence[tuple[K, Callable[[], T]]], workers: int, wanted: Callable[[K], bool]
-) -> Generator[tuple[K, T], None, None]:
-    """Each job's key and result as it finishes. A job starts only if it is still `wanted`.
+def run_in_parallel(
+    jobs: Iterable[J], run: Callable[[J], T], threads: int, should_start: Callable[[J], bool]
+) -> Generator[tuple[J, T], None, None]:
+    """Yield each job with its result as it finishes. `should_start` is asked when a job's turn comes.
 
     When the caller stops or is interrupted, every program that a job started is ended.
     """
-    todo = list(reversed(jobs))
-    running: dict[Future[T], K] = {}
-    with ThreadPoolExecutor(workers) as pool:
+    waiting = deque(jobs)
+    running: dict[Future[T], J] = {}
+    with ThreadPoolExecutor(threads) as pool:
         try:
-            while todo or running:
-                while todo and len(running) < workers:
-                    key, job = todo.pop()
-                    if wanted(key):
-                        running[pool.submit(job)] = key
+            while waiting or running:
+                while waiting and len(running) < threads:
+                    job = waiting.popleft()
+                    if should_start(job):
+                        running[pool.submit(run, job)] = job
                 for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
         finally:
@@ -37,29 +38,24 @@ def side_by_side(
                 processes.interrupted.clear()
 
 
-class Slots:
-    """Lets only so many programs run at once, while other threads copy and judge beside them."""
-
-    def __init__(self, size: int) -> None:
-        self._free = threading.Semaphore(size)
-
-    def holding(self, job: Callable[[], T]) -> T:
-        with self._free:
-            return job()
-
-
 class LimitedRunner:
-    """A runner that waits for a slot, and stops asking once the fault is not a skill's."""
+    """A runner that waits for a free slot.
 
-    def __init__(self, runner: Runner, slots: Slots) -> None:
-        self._runner, self._slots = runner, slots
-        self.skills_dir, self.observes = runner.skills_dir, runner.observes
-        self._refusal: Reply | None = None
+    After an error that is not a skill's fault, such as no login, it gives that reply to every task and runs none.
+    """
+
+    def __init__(self, runner: Runner, slots: threading.Semaphore) -> None:
+        self.skills_dir = runner.skills_dir
+        self.observes = runner.observes
+        self._runner = runner
+        self._slots = slots
+        self._outside_error: Reply | None = None
 
     def run(self, task: Task) -> Reply:
-        return self._slots.holding(lambda: self._refusal or self._run(task))
-
-    def _run(self, task: Task) -> Reply:
-        reply = self._runner.run(task)
-        self._refusal = reply if reply.outside else self._refusal
-        return reply
+        with self._slots:
+            if self._outside_error:
+                return self._outside_error
+            reply = self._runner.run(task)
+            if reply.outside:
+                self._outside_error = reply
+            return reply

@@ -1,0 +1,36 @@
+"""What all the cases of one `test` share."""
+
+from msgspec import Struct
+
+from skillvow.cases.model import Case
+from skillvow.contracts.index import ContractIndex
+from skillvow.core.config import RunnerSettings
+from skillvow.core.protocols import Similarity
+from skillvow.evidence.digests import Digests
+from skillvow.providers.judge import ModelJudge
+
+DEFAULT_RUNS = 5
+
+
+class EvalOptions(Struct, frozen=True, kw_only=True):
+    """The options of `skillvow test`, under the same names."""
+
+    runs: int | None = None
+    jobs: int = 1
+    max_cost: float | None = None
+    record: bool = False
+    replay: bool = False
+    ablate: bool = False
+    downstream: bool = False
+
+    def runs_of(self, case: Case) -> int:
+        return self.runs or case.runs or DEFAULT_RUNS
+
+
+class EvalContext(Struct, frozen=True, kw_only=True):
+    contract_index: ContractIndex
+    digests: Digests
+    options: EvalOptions
+    runner_settings: RunnerSettings | None = None
+    judge: ModelJudge | None = None
+    similarity: Similarity | None = None

@@ -1,0 +1,66 @@
+"""Storing what a case showed: its ledger entry, its recording and its drift observations."""
+
+from msgspec.structs import replace
+
+from skillvow.drift_monitor.observations import observe
+from skillvow.evals import recordings
+from skillvow.evals.case_eval import CaseReport
+from skillvow.evals.context import EvalContext
+from skillvow.evals.scoring import fired_skills
+from skillvow.evidence.digests import METHOD
+from skillvow.evidence.ledger import Ledger, LedgerEntry, now
+
+
+def store_report(report: CaseReport, context: EvalContext, ledger: Ledger) -> None:
+    if not report.is_evidence:
+        return
+    entry = _ledger_entry(report, context)
+    if not _is_outranked(entry, ledger.get(entry.path, entry.case)):
+        ledger.put(entry)
+    if report.recording:
+        recordings.save(context.contract_index.snapshot, report.recording)
+    if context.runner_settings and not context.options.replay:
+        _store_observations(report, context, context.runner_settings.kind)
+
+
+def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
+    case = report.case
+    inputs = _digests_of_fired_skills(report, context) | report.inputs
+    return LedgerEntry(
+        version=1,
+        path=case.path,
+        case=case.id,
+        skills=tuple(skill.id for skill in case.skills),
+        outcome=report.result.outcome,
+        time=now(),
+        command=("skillvow", "test", case.skill.id),
+        digest=METHOD,
+        basis="digests",
+        inputs=dict(sorted(inputs.items())),
+        mode="replay" if context.options.replay else "live",
+        runner=context.runner_settings.kind if context.runner_settings else None,
+        runs=len(report.runs),
+        tiers=dict(report.result.tiers),
+    )
+
+
+def _digests_of_fired_skills(report: CaseReport, context: EvalContext) -> dict[str, str]:
+    """The evidence also depends on every skill that fired during a run."""
+    inputs = []
+    for graded in report.runs:
+        for skill in fired_skills(report.case, graded, context.contract_index.catalog):
+            inputs += context.digests.inputs_of(skill)
+    return context.digests.take(inputs)
+
+
+def _is_outranked(entry: LedgerEntry, stored: LedgerEntry | None) -> bool:
+    """A replay never replaces a live failure, or a live entry that says the same."""
+    if entry.mode != "replay" or stored is None or stored.mode != "live":
+        return False
+    return stored.outcome in ("fail", "error") or replace(entry, time=stored.time, mode="live") == stored
+
+
+def _store_observations(report: CaseReport, context: EvalContext, runner_kind: str) -> None:
+    for graded in report.runs:
+        if graded.output:
+            observe(context.digests, report.case.skill, report.prompt, graded.run.reply, graded.output, runner_kind)
