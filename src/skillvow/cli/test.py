@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -8,10 +9,12 @@ from skillvow.cli.completion import skill_names
 from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
+from skillvow.evals.session import TestRunResult
+from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.trial_text import test_lines
 
 
-def _shard(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[int, int] | None:
+def _parse_shard(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[int, int] | None:
     if value is None:
         return None
     if not (numbers := re.fullmatch(r"(\d{1,6})/(\d{1,6})", value)):
@@ -29,11 +32,11 @@ def _shard(_context: click.Context, _option: click.Parameter, value: str | None)
 @click.option("--replay", is_flag=True, help="Judge recorded runs again, with no model.")
 @click.option("--ablate", is_flag=True, help="Also run without the skill, and report the lift.")
 @click.option("--downstream", is_flag=True, help="Also run the next skill on each output.")
-@click.option("--shard", metavar="K/N", callback=_shard, help="Run only this share of the tests.")
+@click.option("--shard", metavar="K/N", callback=_parse_shard, help="Run only this share of the tests.")
 @click.option("--since", metavar="REF", help="Run only tests whose inputs changed since REF.")
 @click.option("--dry-run", is_flag=True, help="Print the plan and run nothing.")
 @format_option("junit", *WITH_FINDINGS)
-def command(skills: tuple[str, ...], form: str, **options: Any) -> None:
+def command(skills: tuple[str, ...], form: str, dry_run: bool, **options: Any) -> None:
     """Run marked test files and cases, and record the evidence.
 
     \b
@@ -42,11 +45,16 @@ def command(skills: tuple[str, ...], form: str, **options: Any) -> None:
     """
     stop_like_ctrl_c()
     with progress_bar() as progress:
-        run = test(skills, progress=progress, **options)
-    lines = test_lines(run)
+        run = test(skills, dry_run=dry_run, progress=progress, **options)
+    failed = any(result.outcome in ("fail", "error") for result in run.results)
+    show(run, form, _lines(run, form, dry_run), failure=failed or run.interrupted)
+
+
+def _lines(run: TestRunResult, form: str, dry_run: bool) -> Iterable[str]:
     if form == "junit":
         from skillvow.reports.junit import junit
 
-        lines = iter([junit(run.results, run.findings)])
-    failed = any(result.outcome in ("fail", "error") for result in run.results)
-    show(run, form, lines, failure=failed or run.interrupted)
+        return [junit(run.results, run.findings)]
+    if dry_run:
+        return result_lines(run.results, run.findings, dry_run=True)
+    return test_lines(run)
