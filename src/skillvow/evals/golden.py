@@ -1,138 +1,142 @@
-"""An output against its golden.
+"""Comparing an output with its golden.
 
-Embeddings score a negated line or a changed number as high as the original, so exact guards stand beside them.
+Embeddings score a negated line or a changed number as high as the original, so those are compared exactly.
 """
 
-import re
-from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
-from skillvow.core.english import NEGATIONS, content_stems, sentences, tokens
+from skillvow.core.english import tokens
 from skillvow.core.errors import SkillvowError
-from skillvow.core.json_reader import read_json
 from skillvow.core.multisets import keyed, unmatched
-from skillvow.core.payloads import looks_like_json
 from skillvow.core.protocols import Similarity
 from skillvow.core.text import one_line
+from skillvow.evals.statements import exact_facts, flatten_json, statements_in, topic_words
 
-LEAST_SIMILARITY = 0.85
-_SAME_ITEM = 0.4
-_SAME_LINE = 0.6
-"""The score from which two items are one statement, and may not differ in a number or a negation."""
-_MOST_JUNK = 0.15
-_MOST_ITEMS = 1500
-_NUMBERS = {
-    word: str(n)
-    for n, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-    )
-}
-_NUMBERS |= {"twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90", "hundred": "100"}
-
-GoldenComparison = tuple[Literal["pass", "fail", "unchecked"], str]
+_MIN_SIMILARITY = 0.85
+"""Of the whole output to the whole golden."""
+_RELATED_SCORE = 0.4
+"""From this score, one statement can stand for another."""
+_SAME_SCORE = 0.6
+"""From this score, two statements are the same one, and may not differ in a number or a negation."""
+_MAX_UNRELATED_SHARE = 0.15
+_ALWAYS_ALLOWED_CHARACTERS = 100
+"""This much unrelated text passes, however short the output is."""
+_MAX_STATEMENTS = 1500
 
 
-def _as_lines(text: str) -> str:
-    """JSON as a line for each value, so that neither its layout nor the order of its keys counts."""
-
-    def lines(value: Any, key: str) -> Iterator[str]:
-        if isinstance(value, dict):
-            yield from (line for inner in sorted(value) for line in lines(value[inner], inner))
-        elif isinstance(value, list):
-            yield from (line for item in value for line in lines(item, key))
-        else:
-            yield f"{key}: {'is not' if value is False else 'is' if value is True else value}"
-
-    try:
-        return "\n".join(lines(read_json(text, "").data, "")) if looks_like_json(text) else text
-    except SkillvowError:
-        return text
+class GoldenComparison(NamedTuple):
+    outcome: Literal["pass", "fail", "unchecked"]
+    reason: str = ""
 
 
-def _items(text: str) -> list[str]:
-    """Each line or sentence that says something, without its list marker."""
-    lines = (
-        re.sub(r"^\s*(?:[#>*+-]+|\d+[.)])\s+(?:\[[ xX]\]\s+)?", "", line)
-        for line in text.split("\n")
-        if not line.startswith("```")
-    )
-    return [sentence for line in lines for sentence, _ in sentences(line) if tokens(sentence)]
+class _Pair(NamedTuple):
+    """A statement of the golden and one of the output, by their indexes."""
 
-
-def _wording(item: str) -> frozenset[str]:
-    return frozenset(
-        word for word in content_stems(item) if word not in NEGATIONS and not word[0].isdigit()
-    ) or frozenset([item])
-
-
-def _facts(item: str) -> tuple[list[str], bool]:
-    """The item's numbers, and whether it denies."""
-    words = tokens(
-        re.sub(
-            r"(?i)\b(?:no|not) (?:more|fewer|less|later) than|\bnot only|\b(?:no|the|this|that|each) one\b",
-            lambda m: "nobody" * (m[0].lower() == "no one"),
-            item,
-        )
-    )
-    numbers = [_NUMBERS.get(word) or word.replace(",", "") for word in words if word in _NUMBERS or word[0].isdigit()]
-    return sorted(numbers + re.findall(r"(?<![\w-])-(?=\d)", item)), sum(word in NEGATIONS for word in words) % 2 == 1
-
-
-def _exact_words(item: str) -> tuple[str, ...]:
-    return tuple(tokens(item))
+    expected: int
+    actual: int
+    score: float
 
 
 def compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
-    output, golden = _as_lines(output), _as_lines(golden)
+    output = flatten_json(output)
+    golden = flatten_json(golden)
     if output.split() == golden.split():
-        return "pass", ""
+        return GoldenComparison("pass")
     try:
         return _compare(output, golden, similarity)
     except SkillvowError as error:  # the model cannot be loaded
-        outcome, why = _compare(output, golden, None)
-        return outcome, why if outcome == "fail" else str(error)
+        by_words = _compare(output, golden, None)
+        if by_words.outcome == "fail":
+            return by_words
+        return GoldenComparison("unchecked", str(error))
 
 
 def _compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
-    all_wanted, all_made = _items(golden), _items(output)
-    wanted, made = unmatched(keyed(all_wanted, _exact_words), keyed(all_made, _exact_words))
-    if len(wanted) * len(made) > _MOST_ITEMS**2:
-        return "fail", f"{len(wanted):,} of the golden's lines differ"
-    ours = list(map(_wording, made))
-    scores = [[len(want & have) / len(want | have) for have in ours] for want in map(_wording, wanted)]
-    if similarity:
-        scores = [list(map(max, *rows)) for rows in zip(scores, similarity.scores(wanted, made), strict=True)]
-    ranked = sorted(
-        ((-score, w, m) for w, row in enumerate(scores) for m, score in enumerate(row) if score >= _SAME_ITEM)
-    )
-    matched: dict[int, int] = {}
-    taken: set[int] = set()
-    for score, w, m in ranked:
-        if w not in matched and m not in taken:
-            matched[w] = m
-            taken.add(m)
-            (numbers, denies), (new_numbers, now_denies) = _facts(wanted[w]), _facts(made[m])
-            if -score >= _SAME_LINE and (numbers != new_numbers or denies != now_denies):
-                what = "a negation" if numbers == new_numbers else "a number"
-                return "fail", f"{what} changed: '{one_line(wanted[w], 80)}' became '{one_line(made[m], 80)}'"
-    # Words alone cannot tell a paraphrase from a loss, unless there are too few lines to go round.
-    if (dropped := [item for w, item in enumerate(wanted) if w not in matched]) and (
-        similarity or len(made) < len(wanted)
-    ):
-        return "fail", f"the golden's '{one_line(dropped[0], 80)}' is dropped"
+    all_expected = statements_in(golden)
+    all_actual = statements_in(output)
+    expected, actual = unmatched(keyed(all_expected, _exact_words), keyed(all_actual, _exact_words))
+    if len(expected) * len(actual) > _MAX_STATEMENTS**2:
+        return _fail(f"{len(expected):,} of the golden's lines differ")
+
+    pairs = _best_pairs(_scores(expected, actual, similarity))
+    for pair in pairs:
+        if pair.score >= _SAME_SCORE and (change := _changed_fact(expected[pair.expected], actual[pair.actual])):
+            return _fail(change)
+
+    dropped = _unpaired(expected, {pair.expected for pair in pairs})
+    # Words alone cannot tell a paraphrase from a loss, unless the output has fewer statements than the golden.
+    if dropped and (similarity or len(actual) < len(expected)):
+        return _fail(f"the golden's '{one_line(dropped[0], 80)}' is dropped")
     if similarity is None:
-        return "unchecked", "it differs from the golden, and similarity needs the semantic extra"
-    extra = [item for m, item in enumerate(made) if m not in taken][:_MOST_ITEMS]
-    junk = [
-        item
-        for item, row in zip(extra, similarity.scores(extra, all_wanted[:_MOST_ITEMS]), strict=True)
-        if max(row, default=0) < _SAME_ITEM
-    ]
-    if sum(map(len, junk)) > max(_MOST_JUNK * sum(map(len, all_made)), 100):
-        return "fail", f"much of it has nothing to do with the golden, such as '{one_line(junk[0], 80)}'"
+        return GoldenComparison("unchecked", "it differs from the golden, and similarity needs the semantic extra")
+
+    added = _unpaired(actual, {pair.actual for pair in pairs})
+    unrelated = _unrelated(added[:_MAX_STATEMENTS], all_expected[:_MAX_STATEMENTS], similarity)
+    if _length(unrelated) > max(_MAX_UNRELATED_SHARE * _length(all_actual), _ALWAYS_ALLOWED_CHARACTERS):
+        return _fail(f"much of it has nothing to do with the golden, such as '{one_line(unrelated[0], 80)}'")
+
     score = similarity.scores([output], [golden])[0][0]
-    return (
-        ("pass", "")
-        if score >= LEAST_SIMILARITY
-        else ("fail", f"its similarity to the golden is {score:.2f}, below {LEAST_SIMILARITY}")
-    )
+    if score >= _MIN_SIMILARITY:
+        return GoldenComparison("pass")
+    return _fail(f"its similarity to the golden is {score:.2f}, below {_MIN_SIMILARITY}")
+
+
+def _scores(expected: list[str], actual: list[str], similarity: Similarity | None) -> list[list[float]]:
+    """A row for each expected statement: how alike each actual one is, in words or in meaning, whichever is more."""
+    actual_words = [topic_words(statement) for statement in actual]
+    by_words = []
+    for words in map(topic_words, expected):
+        by_words.append([len(words & other) / len(words | other) for other in actual_words])
+    if similarity is None:
+        return by_words
+    rows = zip(by_words, similarity.scores(expected, actual), strict=True)
+    return [list(map(max, word_row, meaning_row)) for word_row, meaning_row in rows]
+
+
+def _best_pairs(scores: list[list[float]]) -> list[_Pair]:
+    """Pair related statements, the most alike first, and each statement at most once."""
+    candidates = [
+        _Pair(expected, actual, score)
+        for expected, row in enumerate(scores)
+        for actual, score in enumerate(row)
+        if score >= _RELATED_SCORE
+    ]
+    pairs = []
+    paired_expected = set()
+    paired_actual = set()
+    for pair in sorted(candidates, key=lambda pair: -pair.score):
+        if pair.expected not in paired_expected and pair.actual not in paired_actual:
+            pairs.append(pair)
+            paired_expected.add(pair.expected)
+            paired_actual.add(pair.actual)
+    return pairs
+
+
+def _changed_fact(expected: str, actual: str) -> str | None:
+    before = exact_facts(expected)
+    after = exact_facts(actual)
+    if before == after:
+        return None
+    fact = "a negation" if before.numbers == after.numbers else "a number"
+    return f"{fact} changed: '{one_line(expected, 80)}' became '{one_line(actual, 80)}'"
+
+
+def _unpaired(statements: list[str], paired: set[int]) -> list[str]:
+    return [statement for index, statement in enumerate(statements) if index not in paired]
+
+
+def _unrelated(added: list[str], expected: list[str], similarity: Similarity) -> list[str]:
+    rows = zip(added, similarity.scores(added, expected), strict=True)
+    return [statement for statement, scores in rows if max(scores, default=0) < _RELATED_SCORE]
+
+
+def _exact_words(statement: str) -> tuple[str, ...]:
+    return tuple(tokens(statement))
+
+
+def _length(statements: list[str]) -> int:
+    return sum(map(len, statements))
+
+
+def _fail(reason: str) -> GoldenComparison:
+    return GoldenComparison("fail", reason)

@@ -1,5 +1,6 @@
 """Test results as a JUnit report."""
 
+from collections import Counter
 from xml.etree import ElementTree
 
 from skillvow.core.findings import Finding
@@ -10,17 +11,33 @@ _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 
 
 def junit(results: list[TestResult], findings: list[Finding]) -> str:
-    outcomes = [result.outcome for result in results]
-    counts = {"failures": outcomes.count("fail"), "errors": outcomes.count("error"), "skipped": outcomes.count("skip")}
-    top = ElementTree.Element("testsuites")
-    attributes = {key: str(number) for key, number in counts.items()}
-    suite = ElementTree.SubElement(top, "testsuite", attributes, name="skillvow", tests=str(len(results)))
-    for result in results:
-        names = {"classname": result.skill, "name": result.test, "file": result.path}
-        case = ElementTree.SubElement(suite, "testcase", {key: printable(text) for key, text in names.items()})
-        if result.outcome in _TAGS:
-            own = (f for f in findings if f.skill == result.skill and f.level == "fail" and result.outcome == "fail")
-            reason = ElementTree.SubElement(case, _TAGS[result.outcome], message=printable(result.detail))
-            reason.text = "\n".join(printable(f"{f.path}:{f.line}: {f.message}") for f in own)
-    ElementTree.indent(top)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(top, encoding="unicode")
+    outcomes = Counter(result.outcome for result in results)
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(
+        root,
+        "testsuite",
+        failures=str(outcomes["fail"]),
+        errors=str(outcomes["error"]),
+        skipped=str(outcomes["skip"]),
+        name="skillvow",
+        tests=str(len(results)),
+    )
+    suite.extend([_testcase(result, findings) for result in results])
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode")
+
+
+def _testcase(result: TestResult, findings: list[Finding]) -> ElementTree.Element:
+    testcase = ElementTree.Element(
+        "testcase", classname=printable(result.skill), name=printable(result.test), file=printable(result.path)
+    )
+    if result.outcome == "pass":
+        return testcase
+    reason = ElementTree.SubElement(testcase, _TAGS[result.outcome], message=printable(result.detail))
+    if result.outcome == "fail":
+        reason.text = "\n".join(
+            printable(f"{finding.path}:{finding.line}: {finding.message}")
+            for finding in findings
+            if finding.skill == result.skill and finding.level == "fail"
+        )
+    return testcase
