@@ -1,14 +1,17 @@
+from collections.abc import Callable
+from typing import Any
+
 import click
 import msgspec
 
-from skillvow.api.route import Router, route_eval
+from skillvow.api.route import open_router, route_eval
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
 from skillvow.core.payloads import read_argument
-from skillvow.core.text import printable
-from skillvow.reports.routing_text import estimate_lines, route_lines
+from skillvow.reports.routing_text import estimate_lines, route_lines, selected_names
+from skillvow.routing.router import RouteResult
 
 
 @click.command("route")
@@ -43,17 +46,27 @@ def command(
     if evaluate:
         estimate = route_eval()
         show(estimate, form, estimate_lines(estimate))
-    routing = Router(".", table)
-    if facts != "-":
-        given = None if facts is None else read_json(facts, "--facts").data
-        routed = routing.route(request, given, files, since, write, why, top)
-        show(routed, form, route_lines(routed))
-    text, name = read_argument("-")
+    router = open_router(".", table)
+
+    def route_with(overrides: Any) -> RouteResult:
+        return router.route(request, facts=overrides, files=files, since=since, write=write, why=why, top=top)
+
+    if facts == "-":
+        _route_each_input_line(route_with, form)
+        return
+    overrides = None if facts is None else read_json(facts, "--facts").data
+    result = route_with(overrides)
+    show(result, form, route_lines(result))
+
+
+def _route_each_input_line(route_with: Callable[[Any], RouteResult], form: str) -> None:
+    """Read facts as JSON Lines from standard input, and print one line for each."""
+    text, path = read_argument("-")
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                routed = routing.route(request, read_json(line, name).data, files, since, write, why, top)
-            except SkillvowError as error:
-                raise SkillvowError(error.message, name, number) from None
-            names = " ".join(chosen.skill for chosen in routed.selected) or "-"
-            click.echo(msgspec.json.encode(routed) if form == "json" else printable(names))
+        if not line.strip():
+            continue
+        try:
+            result = route_with(read_json(line, path).data)
+        except SkillvowError as error:
+            raise SkillvowError(error.message, path, number) from None
+        click.echo(msgspec.json.encode(result) if form == "json" else selected_names(result))

@@ -6,27 +6,57 @@ import msgspec
 
 from skillvow.core.text import one_line, printable
 from skillvow.reports.terminal import paint
+from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult
-from skillvow.routing.router import RouteResult
+from skillvow.routing.router import RouteResult, SelectedSkill
 
 
-def route_lines(routed: RouteResult) -> Iterator[str]:
-    for chosen in routed.selected:
-        how = chosen.reason if chosen.score is None else f"by description, {chosen.score:.2f}"
-        yield f"{paint(chosen.skill, 'bold')}  {printable(how)}"
-    if not routed.selected:
+def route_lines(result: RouteResult) -> Iterator[str]:
+    yield from map(_selected_line, result.selected)
+    if not result.selected:
         yield "No skill applies."
-    yield from ("", paint(f"Facts (level: {routed.level})", "dim"))
-    for fact, value in msgspec.structs.asdict(routed.facts).items():
-        own = (move for move in routed.moves if move.fact == fact)
-        causes = ", ".join(
-            f"{m.cause} {m.effect:+}" if isinstance(m.effect, int) else f"{m.cause} → {m.effect}" for m in own
-        )
-        shown = " ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
-        yield f"  {fact:<13}{printable(shown or '-'):<14}  {paint(causes, 'dim') if causes else ''}".rstrip()
-    for row in routed.why:
-        yield printable(f"line {row.line}: {row.reason} {f'needs {row.unmet}' if row.unmet else 'matches'}")
-    yield from map(printable, routed.remarks)
+    yield ""
+    yield paint(f"Facts (level: {result.level})", "dim")
+    for fact, value in msgspec.structs.asdict(result.facts).items():
+        changes = [change for change in result.moves if change.fact == fact]
+        yield _fact_line(fact, value, changes)
+    for row in result.why:
+        outcome = f"needs {row.unmet}" if row.unmet else "matches"
+        yield printable(f"line {row.line}: {row.reason} {outcome}")
+    yield from map(printable, result.remarks)
+
+
+def selected_names(result: RouteResult) -> str:
+    """The whole result on one line, for `--facts -`."""
+    names = " ".join(selected.skill for selected in result.selected)
+    return printable(names or "-")
+
+
+def _selected_line(selected: SelectedSkill) -> str:
+    reason = selected.reason if selected.score is None else f"by description, {selected.score:.2f}"
+    return f"{paint(selected.skill, 'bold')}  {printable(reason)}"
+
+
+def _fact_line(fact: str, value: object, changes: list[FactChange]) -> str:
+    line = f"  {fact:<13}{printable(_value_text(value)):<14}"
+    if changes:
+        causes = ", ".join(map(_change_text, changes))
+        line += f"  {paint(causes, 'dim')}"
+    return line.rstrip()
+
+
+def _value_text(value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, tuple):
+        return " ".join(value) or "-"
+    return str(value)
+
+
+def _change_text(change: FactChange) -> str:
+    if isinstance(change.effect, int):
+        return f"{change.cause} {change.effect:+}"
+    return f"{change.cause} → {change.effect}"
 
 
 def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
@@ -35,7 +65,10 @@ def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
         yield f"{paint(miss.skill, 'bold')} {printable(outcome)}: {printable(one_line(miss.query, 110))}"
     yield f"An offline estimate by {printable(estimate.method)}. `skillvow test` measures the real agent."
     if estimate.accuracy is not None:
-        among = f"{estimate.accuracy_among_all:.2f} among all skills"
-        yield f"Top-1 accuracy on {estimate.should_trigger} queries: {estimate.accuracy:.2f} among the skills that have queries, {among}."
+        yield (
+            f"Top-1 accuracy on {estimate.should_trigger} queries: "
+            f"{estimate.accuracy:.2f} among the skills that have queries, "
+            f"{estimate.accuracy_among_all:.2f} among all skills."
+        )
     if estimate.false_trigger_rate is not None:
         yield f"False triggers on {estimate.should_not_trigger} queries: {estimate.false_trigger_rate:.2f}."

@@ -29,23 +29,52 @@ class RouteEvalResult(Struct, frozen=True, tag_field="schema", tag="skillvow.rou
     misses: list[RoutingMiss]
 
 
-def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, among_these: Ranker) -> RouteEvalResult:
-    def winner(ranker: Ranker, query: TriggerQuery) -> Skill | None:
-        return next((ranked.skill for ranked in ranker.rank(query.text)[:1] if ranked.fits), None)
+def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, among_queried: Ranker) -> RouteEvalResult:
+    """`among_all` ranks every skill, and `among_queried` only the skills that have queries."""
+    positives = 0
+    negatives = 0
+    hits_among_queried = 0
+    misses = []
+    for skill, skill_queries in queries.items():
+        for query in skill_queries:
+            winner = _winner(among_all, query)
+            if (winner is skill) != query.should_trigger:
+                misses.append(_miss(skill, query, winner))
+            if query.should_trigger:
+                positives += 1
+                if _winner(among_queried, query) is skill:
+                    hits_among_queried += 1
+            else:
+                negatives += 1
 
-    misses, hits = [], 0
-    for skill, own in queries.items():
-        for query in own:
-            won = winner(among_all, query)
-            hits += query.should_trigger and winner(among_these, query) is skill
-            if (won is skill) != query.should_trigger:
-                misses.append(
-                    RoutingMiss(skill.id, query.text, query.should_trigger, won.id if won else None, query.path)
-                )
-    expected = [query.should_trigger for own in queries.values() for query in own]
-    wanted, unwanted, missed = expected.count(True), expected.count(False), sum(miss.should_trigger for miss in misses)
-    rates = (_rate(hits, wanted), _rate(wanted - missed, wanted), _rate(len(misses) - missed, unwanted))
-    return RouteEvalResult(among_all.method, wanted, unwanted, *rates, misses)
+    false_negatives = sum(miss.should_trigger for miss in misses)
+    false_positives = len(misses) - false_negatives
+    return RouteEvalResult(
+        method=among_all.method,
+        should_trigger=positives,
+        should_not_trigger=negatives,
+        accuracy=_rate(hits_among_queried, positives),
+        accuracy_among_all=_rate(positives - false_negatives, positives),
+        false_trigger_rate=_rate(false_positives, negatives),
+        misses=misses,
+    )
+
+
+def _winner(ranker: Ranker, query: TriggerQuery) -> Skill | None:
+    ranking = ranker.rank(query.text)
+    if ranking and ranking[0].fits:
+        return ranking[0].skill
+    return None
+
+
+def _miss(skill: Skill, query: TriggerQuery, winner: Skill | None) -> RoutingMiss:
+    return RoutingMiss(
+        skill=skill.id,
+        query=query.text,
+        should_trigger=query.should_trigger,
+        won=winner.id if winner else None,
+        path=query.path,
+    )
 
 
 def _rate(part: int, whole: int) -> float | None:

@@ -1,120 +1,137 @@
-"""Ranking skills for a request by their own words: BM25 over the name, the description and the body."""
+"""Ranking skills for a request by their name, description and body, and by embeddings when there is a model."""
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from msgspec import Struct
 
-from skillvow.core.english import content_stems
 from skillvow.core.protocols import Similarity
+from skillvow.routing.bm25 import Bm25Index, is_pair, terms_of
+from skillvow.routing.signals import MAX_REQUEST_CHARS
 from skillvow.skills.model import Skill
 
-_WEIGHTS = {"name": 0.3, "description": 1.0, "when": 0.3, "body": 1.0}
+_MAX_RANKED = 50
+_MAX_EMBEDDED = 200
+_MAX_BODY_CHARS = 100_000
+
+_FIELD_WEIGHTS = {"name": 0.3, "description": 1.0, "when": 0.3, "body": 1.0}
 _PAIR_WEIGHT = 0.45
 _EMBEDDING_WEIGHT = 1.0
-_MOST_EMBEDDED = 200
-_FITS = 0.08
-"""The least share of the request's words, weighted by rarity, that a skill's name and description must hold."""
-_FITS_IN_BODY = 0.45
-_FITS_BY_EMBEDDING = 0.35
-_NOT_FOR = r"(?i)(?:\b(?:do not|don't|never) (?:use|trigger)|\bnot (?:for|when)\b|\bskip (?:for|when)\b).*?(?:\.\s|$)"
+
+# A share is the part of the request's words, weighted by rarity, that a field of the skill contains.
+_MIN_DESCRIPTION_SHARE = 0.08
+_MIN_SINGLE_WORD_SHARE = 0.3
+_MIN_BODY_SHARE = 0.45
+_MIN_BODY_WORDS = 3
+_MIN_COSINE = 0.35
+
+_EXCLUDING_SENTENCE = (
+    r"(?i)(?:\b(?:do not|don't|never) (?:use|trigger)|\bnot (?:for|when)\b|\bskip (?:for|when)\b).*?(?:\.\s|$)"
+)
+_EXCLUDING_HEADING = r"(?i)#+ .*(?:\bnot\b|n't|related|see also|out of scope)"
+_WHEN_HEADING = r"(?i)#+ (?:when|trigger|use )"
 
 
-class Ranked(Struct, frozen=True):
+class RankedSkill(Struct, frozen=True):
     skill: Skill
     score: float
     fits: bool
-
-
-def _terms(text: str) -> list[str]:
-    words = content_stems(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text))
-    return [*words, *(f"{a} {b}" for a, b in pairwise(words))]
-
-
-def _fields(skill: Skill) -> dict[str, str]:
-    """What a skill says it is not for is left out, since those words would draw the very requests that it turns away."""
-    sections = re.split(r"\n(?=#+ )", skill.body[:100_000])
-    kept = [
-        s
-        for s in sections
-        if not re.match(r"(?i)#+ .*(?:\bnot\b|n't|related|see also|out of scope)", s.partition("\n")[0])
-    ]
-    description = f"{skill.description} {skill.frontmatter.text('when_to_use')}"
-    return {
-        "name": skill.name,
-        "description": f"{skill.name}. {re.sub(_NOT_FOR, ' ', description)}",
-        "when": " ".join(s if re.match(r"(?i)#+ (?:when|trigger|use )", s) else s.partition("\n")[0] for s in kept),
-        "body": "\n".join(kept),
-    }
-
-
-class _Index:
-    def __init__(self, texts: Sequence[str]) -> None:
-        counts = [Counter(_terms(text)) for text in texts]
-        average = sum(count.total() for count in counts) / max(len(counts), 1) or 1
-        self.size = len(texts)
-        self.postings: dict[str, dict[int, float]] = defaultdict(dict)
-        for number, count in enumerate(counts):
-            damping = 1.5 * (0.25 + 0.75 * count.total() / average)
-            for term, times in count.items():
-                self.postings[term][number] = times * 2.5 / (times + damping)
-
-    def rarity(self, term: str) -> float:
-        holders = len(self.postings.get(term, ()))
-        return math.log(1 + (self.size - holders + 0.5) / (holders + 0.5))
+    """Whether it has enough in common with the request to be selected. Even the best skill may not."""
 
 
 class Ranker:
+    """Each private method knows a skill by its position in the list of skills."""
+
     def __init__(self, skills: Sequence[Skill], similarity: Similarity | None = None) -> None:
-        self.skills, self.similarity = skills, similarity
-        self._texts = [_fields(skill) for skill in skills]
-        self._indexes = {field: _Index([texts[field] for texts in self._texts]) for field in _WEIGHTS}
+        self._skills = skills
+        self._similarity = similarity
+        self._fields = [_searchable_fields(skill) for skill in skills]
+        self._indexes = {name: Bm25Index([fields[name] for fields in self._fields]) for name in _FIELD_WEIGHTS}
 
     @property
     def method(self) -> str:
-        return f"words and {self.similarity.method}" if self.similarity else "words"
+        return f"words and {self._similarity.method}" if self._similarity else "words"
 
-    def rank(self, request: str) -> list[Ranked]:
+    def rank(self, request: str) -> list[RankedSkill]:
         """The skills that share anything with the request, best first."""
-        terms = list(dict.fromkeys(_terms(request[:20_000])))
+        terms = list(dict.fromkeys(terms_of(request[:MAX_REQUEST_CHARS])))
+        scores = self._word_scores(terms)
+        cosines = self._cosines(request, scores)
+        for position, cosine in cosines.items():
+            scores[position] = (scores.get(position, 0) + _EMBEDDING_WEIGHT * cosine) / (1 + _EMBEDDING_WEIGHT)
+
+        word_weights = self._word_weights(terms)
+        best_first = sorted(scores, key=lambda position: (-scores[position], position))
+        ranking = []
+        for position in best_first[:_MAX_RANKED]:
+            fits = self._fits_by_words(position, word_weights) or cosines.get(position, 0) >= _MIN_COSINE
+            ranking.append(RankedSkill(self._skills[position], round(scores[position], 3), fits))
+        return ranking
+
+    def _word_scores(self, terms: list[str]) -> dict[int, float]:
+        """BM25 summed over the fields, and scaled so that the best skill has 1."""
         scores: dict[int, float] = defaultdict(float)
         for field, index in self._indexes.items():
             for term in terms:
-                weight = _WEIGHTS[field] * index.rarity(term) * (_PAIR_WEIGHT if " " in term else 1)
-                for number, strength in index.postings.get(term, {}).items():
-                    scores[number] += weight * strength
+                weight = _FIELD_WEIGHTS[field] * index.idf(term)
+                if is_pair(term):
+                    weight *= _PAIR_WEIGHT
+                for position, term_weight in index.postings(term).items():
+                    scores[position] += weight * term_weight
         best = max(scores.values(), default=1)
-        scores = {number: score / best for number, score in scores.items()}
-        close = self._by_embedding(request, scores)
-        for number, cosine in close.items():
-            scores[number] = (scores.get(number, 0) + _EMBEDDING_WEIGHT * cosine) / (1 + _EMBEDDING_WEIGHT)
-        words = [term for term in terms if " " not in term and not term[0].isdigit()]
-        ranked = sorted(scores, key=lambda number: (-scores[number], number))
-        return [Ranked(self.skills[n], round(scores[n], 3), self._fits(n, words, close.get(n, 0))) for n in ranked[:50]]
+        return {position: score / best for position, score in scores.items()}
 
-    def _by_embedding(self, request: str, scores: dict[int, float]) -> dict[int, float]:
-        if self.similarity is None:
+    def _cosines(self, request: str, word_scores: dict[int, float]) -> dict[int, float]:
+        """How close each description is to the request. Among many skills, only the best by words are embedded."""
+        if self._similarity is None:
             return {}
-        numbers = sorted(range(len(self.skills)), key=lambda number: -scores.get(number, 0))[:_MOST_EMBEDDED]
-        cosines = self.similarity.scores([request], [self._texts[number]["description"] for number in numbers])[0]
-        return dict(zip(numbers, cosines, strict=True))
+        best_first = sorted(range(len(self._skills)), key=lambda position: -word_scores.get(position, 0))
+        positions = best_first[:_MAX_EMBEDDED]
+        descriptions = [self._fields[position]["description"] for position in positions]
+        cosines = self._similarity.scores([request], descriptions)[0]
+        return dict(zip(positions, cosines, strict=True))
 
-    def _fits(self, number: int, words: list[str], cosine: float) -> bool:
-        described, body = self._indexes["description"], self._indexes["body"]
-        weights = {word: 1 + min(described.rarity(word), math.log(2 + described.size / 1.5)) for word in words}
+    def _word_weights(self, terms: list[str]) -> dict[str, float]:
+        """Rarer words weigh more, up to a cap, so that a word which no skill uses does not outweigh the rest."""
+        index = self._indexes["description"]
+        max_idf = math.log(2 + index.size / 1.5)
+        words = [term for term in terms if not is_pair(term) and not term[0].isdigit()]
+        return {word: 1 + min(index.idf(word), max_idf) for word in words}
 
-        def held(index: _Index) -> list[float]:
-            return [weight for word, weight in weights.items() if number in index.postings.get(word, ())]
+    def _fits_by_words(self, position: int, word_weights: dict[str, float]) -> bool:
+        total = sum(word_weights.values()) or 1
+        in_description = self._weights_of_shared_words("description", position, word_weights)
+        in_body = self._weights_of_shared_words("body", position, word_weights)
+        body_shares_several_words = len(in_body) >= _MIN_BODY_WORDS
+        if body_shares_several_words and sum(in_body) / total >= _MIN_BODY_SHARE:
+            return True
+        share = sum(in_description) / total
+        if share < _MIN_DESCRIPTION_SHARE:
+            return False
+        # One shared word may be chance, unless it is much of the request or the body agrees.
+        return len(in_description) > 1 or share > _MIN_SINGLE_WORD_SHARE or body_shares_several_words
 
-        total = sum(weights.values()) or 1
-        share, in_body = sum(held(described)) / total, held(body)
-        # One shared word is chance, unless the request has few others.
-        by_description = share >= _FITS and (len(held(described)) > 1 or share > 0.3 or len(in_body) > 2)
-        return (
-            by_description
-            or (len(in_body) > 2 and sum(in_body) / total >= _FITS_IN_BODY)
-            or cosine >= _FITS_BY_EMBEDDING
-        )
+    def _weights_of_shared_words(self, field: str, position: int, word_weights: dict[str, float]) -> list[float]:
+        index = self._indexes[field]
+        return [weight for word, weight in word_weights.items() if position in index.postings(word)]
+
+
+def _searchable_fields(skill: Skill) -> dict[str, str]:
+    """Text such as "Do not use for customs forms" is left out, or it would attract requests about customs forms."""
+    body = []
+    when = []
+    for section in re.split(r"\n(?=#+ )", skill.body[:_MAX_BODY_CHARS]):
+        heading = section.partition("\n")[0]
+        if re.match(_EXCLUDING_HEADING, heading):
+            continue
+        body.append(section)
+        when.append(section if re.match(_WHEN_HEADING, heading) else heading)
+    description = f"{skill.description} {skill.frontmatter.text('when_to_use')}"
+    return {
+        "name": skill.name,
+        "description": f"{skill.name}. {re.sub(_EXCLUDING_SENTENCE, ' ', description)}",
+        "when": " ".join(when),
+        "body": "\n".join(body),
+    }

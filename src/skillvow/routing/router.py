@@ -1,18 +1,31 @@
-"""The answer to "which skills apply?"."""
+"""Selecting the skills that apply to a task: by the trigger table, and by description for skills that have no rows."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Literal
 
 from msgspec import Struct
 
+from skillvow.core import history, limits
 from skillvow.core.errors import SkillvowError
+from skillvow.core.json_reader import read_json
+from skillvow.core.payloads import read_argument
+from skillvow.core.protocols import Similarity
+from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import did_you_mean
-from skillvow.routing.derivation import FactChange
-from skillvow.routing.facts import RoutingFacts
-from skillvow.routing.ranking import Ranked
-from skillvow.routing.table import TriggerTable
+from skillvow.routing.derivation import FactChange, derive_facts
+from skillvow.routing.estimate import RouteEvalResult, estimate
+from skillvow.routing.facts import RoutingFacts, validated_facts
+from skillvow.routing.queries import queries_of
+from skillvow.routing.ranking import Ranker
+from skillvow.routing.signals import Request, Signal, read_signals
+from skillvow.routing.table import DEFAULT_LEVEL, TriggerTable, find_tables, read_table
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
 
-_RUNNER_UP = 0.7
+_DEFAULT_TOP = 3
+_MIN_SHARE_OF_BEST_SCORE = 0.7
+_RETIRED_STATUSES = ("deprecated", "suspended", "archived")
 
 
 class SelectedSkill(Struct, frozen=True, omit_defaults=True):
@@ -38,23 +51,157 @@ class RouteResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route.v
     remarks: list[str]
 
 
-def by_table(table: TriggerTable, facts: RoutingFacts) -> list[SelectedSkill]:
-    return [SelectedSkill(skill, reason, "table") for skill, reason in table.select(facts)]
+class Router:
+    """One project's table and descriptions, read once for any number of requests.
 
+    `load_similarity` is called only when descriptions are ranked, so routing by facts alone loads no model.
+    """
 
-def by_description(ranked: Sequence[Ranked], top: int | None) -> list[SelectedSkill]:
-    """Nothing unless the best fits. Then the `top` that fit, or by default up to three that come close to the best."""
-    if not ranked or not ranked[0].fits:
-        return []
-    kept = [entry for entry in ranked if entry.fits and (top or entry.score >= _RUNNER_UP * ranked[0].score)]
-    return [
-        SelectedSkill(entry.skill.id, "DESCRIPTION_MATCH", "description", entry.score) for entry in kept[: top or 3]
-    ]
+    def __init__(
+        self, snapshot: Snapshot, table_file: str | None, load_similarity: Callable[[Snapshot], Similarity | None]
+    ) -> None:
+        self._snapshot = snapshot
+        self._load_similarity = load_similarity
+        self._remarks: list[str] = []
+        try:
+            self._table = self._read_table(table_file)
+        except SkillvowError as error:
+            raise SkillvowError(f"could not use this trigger table: {error.message}", error.path, error.line) from None
+        if self._table:
+            self._remarks += _invalid_row_remarks(self._table)
 
+    def route(
+        self,
+        request: str,
+        *,
+        facts: Any,
+        files: Sequence[str],
+        since: str | None,
+        write: bool,
+        why: str | None,
+        top: int | None,
+    ) -> RouteResult:
+        """`facts` is the user's JSON value, which is validated here."""
+        known_flags = self._table.flags if self._table else None
+        overrides = {} if facts is None else validated_facts(facts, known_flags)
+        if request or files or since or write:
+            changed = history.changed_since(self._snapshot.root, since) if since else []
+            paths = [file.replace("\\", "/") for file in files]
+            paths.extend(changed)
+            task_facts, changes = derive_facts(
+                Request(request, paths), self._signals, known_flags, overrides, write=write, from_diff=bool(changed)
+            )
+        elif facts is not None:
+            task_facts = RoutingFacts(**overrides)
+            changes = []
+        else:
+            raise SkillvowError("give a request, --facts, --path or --since")
 
-def why(table: TriggerTable | None, skill: str, facts: RoutingFacts) -> list[RowOutcome]:
-    if table is None or skill not in table.rows:
-        raise SkillvowError(
-            f"no trigger table has rows for '{skill}'{did_you_mean(skill, table.rows if table else ())}"
+        selected = self._select_by_table(task_facts)
+        if request:
+            selected += self._select_by_description(request, top)
+        remarks = list(self._remarks)
+        if not self._table and not request:
+            remarks.append("there is no trigger table, and descriptions are ranked only for a request")
+        return RouteResult(
+            level=self._table.level if self._table else DEFAULT_LEVEL,
+            facts=task_facts,
+            selected=selected,
+            moves=changes,
+            why=self._row_outcomes(why, task_facts) if why else [],
+            remarks=remarks,
         )
-    return [RowOutcome(row.reason, row.line, row.unmet(facts)) for row in table.rows[skill]]
+
+    def evaluate(self) -> RouteEvalResult:
+        """Score each skill's trigger queries."""
+        queries = {}
+        for skill in self._selectable_skills:
+            if skill_queries := queries_of(self._snapshot, skill):
+                queries[skill] = skill_queries
+        if not queries:
+            raise SkillvowError('no skill has trigger queries: a list of {"query", "should_trigger"} in its evals/')
+        return estimate(queries, self._ranker(self._selectable_skills), self._ranker(list(queries)))
+
+    def _read_table(self, table_file: str | None) -> TriggerTable | None:
+        if table_file is not None:
+            text, path = read_argument(table_file, limits.SOURCE_BYTES)
+            return read_table(read_json(text, path))
+        paths = find_tables(self._snapshot)
+        if not paths:
+            return None
+        self._remarks += [f"{path} is not used; --table chooses another table" for path in paths[1:]]
+        return read_table(self._snapshot.document(paths[0]))
+
+    def _select_by_table(self, facts: RoutingFacts) -> list[SelectedSkill]:
+        if self._table is None:
+            return []
+        return [SelectedSkill(match.skill, match.reason, "table") for match in self._table.select(facts)]
+
+    def _select_by_description(self, request: str, top: int | None) -> list[SelectedSkill]:
+        """Nothing unless the best skill fits. Then the `top` that fit, or by default a few that are close to the best."""
+        ranking = self._description_ranker.rank(request)
+        if not ranking or not ranking[0].fits:
+            return []
+        fitting = [entry for entry in ranking if entry.fits]
+        if top is None:
+            min_score = _MIN_SHARE_OF_BEST_SCORE * ranking[0].score
+            fitting = [entry for entry in fitting if entry.score >= min_score]
+            top = _DEFAULT_TOP
+        return [
+            SelectedSkill(entry.skill.id, "DESCRIPTION_MATCH", "description", entry.score) for entry in fitting[:top]
+        ]
+
+    def _row_outcomes(self, skill: str, facts: RoutingFacts) -> list[RowOutcome]:
+        rows = self._table.rows if self._table else {}
+        if skill not in rows:
+            raise SkillvowError(f"no trigger table has rows for '{skill}'{did_you_mean(skill, rows)}")
+        return [RowOutcome(row.reason, row.line, row.unmet(facts)) for row in rows[skill]]
+
+    @cached_property
+    def _signals(self) -> list[Signal]:
+        return read_signals(self._snapshot)
+
+    @cached_property
+    def _selectable_skills(self) -> list[Skill]:
+        return [skill for skill in Catalog(self._snapshot).skills if _is_selectable_by_description(skill)]
+
+    @cached_property
+    def _description_ranker(self) -> Ranker:
+        """Leaves out the skills that have rows, since the table decides for those."""
+        return self._ranker([skill for skill in self._selectable_skills if not self._has_rows(skill)])
+
+    def _has_rows(self, skill: Skill) -> bool:
+        if self._table is None:
+            return False
+        names = (skill.id, skill.name, skill.frontmatter.text("name"))
+        return any(self._table.rows.get(name) for name in names)
+
+    def _ranker(self, skills: Sequence[Skill]) -> Ranker:
+        return Ranker(skills, self._similarity if skills else None)
+
+    @cached_property
+    def _similarity(self) -> Similarity | None:
+        similarity = self._load_similarity(self._snapshot)
+        if similarity is None:
+            return None
+        try:
+            similarity.scores([""], [""])  # the model is loaded on first use, which can fail
+        except SkillvowError as error:
+            self._remarks.append(f"ranked by words alone: {error}")
+            return None
+        return similarity
+
+
+def _is_selectable_by_description(skill: Skill) -> bool:
+    if not skill.description or skill.status in _RETIRED_STATUSES:
+        return False
+    return not skill.frontmatter.flag("disable-model-invocation")
+
+
+def _invalid_row_remarks(table: TriggerTable) -> list[str]:
+    remarks = []
+    for rows in table.rows.values():
+        for row in rows:
+            if row.error:
+                remarks.append(f"{table.document.path}:{row.line}: could not use this row: {row.error}")
+    return remarks

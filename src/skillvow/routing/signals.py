@@ -1,8 +1,8 @@
-"""Signal files, and which of their signals a request matches."""
+"""Signal files, and which of their signals a request matches. signals.toml describes the format."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from skillvow.core import files, globs, limits
@@ -11,16 +11,32 @@ from skillvow.core.config_reader import convert_toml, read_toml
 from skillvow.core.english import NEGATIONS, sentences, tokens
 from skillvow.core.snapshot import Snapshot
 
-SIGNALS = "skill-signals.toml"
-Score = Literal["cmis", "das", "risk", "blastRadius", "complexity"]
-_LEAD_IN = r"^(?:(?:please|now|ok|okay|also|so|first|can you|could you|would you|will you|let s|help me|go ahead and|(?:i|we) (?:need|want|have|d like)(?: you)? to|we should) )+"
+MAX_REQUEST_CHARS = 20_000
+_DEFAULT_SIGNALS_FILE = "skill-signals.toml"
+
+_SKILL_INVOCATION = r"\A\s*/[\w:-]+(?!\S)|\$[a-z][\w:-]+"  # /fix-issue or $fix-issue
+_FILE_PATH = r"(?<![\w/:.-])(?:[\w.-]+/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,6}(?![\w(/])"
+_FOLDER_PATH = r"(?<![\w/:.])(?:[\w.-]+/)+(?!\S)"
+_CODE_SYMBOL = (
+    r"\b\w+(?=\(\))"  # load()
+    r"|\b[a-z]+_[a-z_]+\b"  # load_fees
+    r"|\b[a-z]+[A-Z][a-z]\w*"  # loadFees
+    r"|\b[A-Z][a-z]+[A-Z][a-z]\w*"  # FeeLoader
+)
+_CLAUSE_BREAK = r"[;:] |,? (?:and|then|but) |, "
+_LEAD_IN = (
+    r"^(?:(?:please|now|ok|okay|also|so|first|can you|could you|would you|will you|let s|help me|go ahead and"
+    r"|(?:i|we) (?:need|want|have|d like)(?: you)? to|we should) )+"
+)
+
+ScoredFact = Literal["cmis", "das", "risk", "blastRadius", "complexity"]
 
 
 class Signal(ConfigTable, frozen=True):
     words: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     every: bool = False
-    adds: dict[Score, int] = {}  # noqa: RUF012 (msgspec copies it)
+    adds: dict[ScoredFact, int] = {}  # noqa: RUF012 (msgspec copies it)
     flag: str | None = None
     lifts: Literal["modular", "domain-driven", "distributed-domain"] | None = None
 
@@ -31,55 +47,86 @@ class _SignalsFile(ConfigTable, frozen=True):
 
 
 def read_signals(snapshot: Snapshot) -> list[Signal]:
-    """The built-in signals, then the repository's."""
+    """The built-in signals, then the repository's. A file that the config names must exist."""
     built_in = os.path.join(os.path.dirname(__file__), "signals.toml")
-    texts = {built_in: files.read_bytes(built_in, built_in, limits.SOURCE_BYTES).decode()}
-    if (own := snapshot.config.routing.signals) != SIGNALS or snapshot.is_file(own):
-        texts[own] = snapshot.text(own)
-    return [
-        s for path, text in texts.items() for s in convert_toml(read_toml(text, path), _SignalsFile, text, path).signal
-    ]
+    signals = _parse_signals(files.read_bytes(built_in, built_in, limits.SOURCE_BYTES).decode(), built_in)
+    path = snapshot.config.routing.signals
+    if path != _DEFAULT_SIGNALS_FILE or snapshot.is_file(path):
+        signals += _parse_signals(snapshot.text(path), path)
+    return signals
+
+
+def _parse_signals(text: str, path: str) -> list[Signal]:
+    return list(convert_toml(read_toml(text, path), _SignalsFile, text, path).signal)
 
 
 class Request:
+    """A user's request, split into the paths, code symbols and words that signals look for."""
+
     def __init__(self, text: str, paths: Sequence[str]) -> None:
-        text = re.sub(r"\A\s*/[\w:-]+(?!\S)|\$[a-z][\w:-]+", " ", text[:20_000])  # a skill's name is no verb
-        written = re.findall(
-            r"(?<![\w/:.-])(?:[\w.-]+/)*[\w-]+(?:\.[\w-]+)*\.[a-z]{1,6}(?![\w(/])|(?<![\w/:.])(?:[\w.-]+/)+(?!\S)", text
-        )
-        self.paths = list(dict.fromkeys([*paths, *(path for path in written if path not in ("e.g", "i.e"))]))
-        for path in sorted(set(written), key=len, reverse=True):
-            text = text.replace(path, " file ") if "/" in path else text
-        self.symbols = re.findall(
-            r"\b\w+(?=\(\))|\b[a-z]+_[a-z_]+\b|\b[a-z]+[A-Z][a-z]\w*|\b[A-Z][a-z]+[A-Z][a-z]\w*", text
-        )
-        whole = [sentence for sentence, _ in sentences(text)]
-        clauses = (part for sentence in whole for part in re.split(r"[;:] |,? (?:and|then|but) |, ", sentence))
-        self._clauses, self._sentences = (
-            "\n".join(re.sub(_LEAD_IN, "", " ".join(tokens(part))) for part in parts) for parts in (clauses, whole)
-        )
+        # Skill names and paths are taken out of the text, so that "/fix-issue" or "src/fix.py" is not the verb "fix".
+        text = re.sub(_SKILL_INVOCATION, " ", text[:MAX_REQUEST_CHARS])
+        mentioned = [path for path in re.findall(f"{_FILE_PATH}|{_FOLDER_PATH}", text) if path not in ("e.g", "i.e")]
+        for path in sorted(set(mentioned), key=len, reverse=True):
+            if "/" in path:
+                text = text.replace(path, " file ")
+
+        self.paths = list(dict.fromkeys([*paths, *mentioned]))
+        self.symbols = re.findall(_CODE_SYMBOL, text)
+        whole_sentences = [sentence for sentence, _ in sentences(text)]
+        clauses = [clause for sentence in whole_sentences for clause in re.split(_CLAUSE_BREAK, sentence)]
+        self._sentence_lines = _searchable_lines(whole_sentences)
+        self._clause_lines = _searchable_lines(clauses)
 
     def matches(self, signal: Signal) -> Iterator[str]:
-        """Each of the signal's words that the request holds, and one of its paths."""
-        raises_intent = signal.adds.get("cmis", 0) > 0
-        for word in signal.words:
-            # A verb can open any clause, but only a whole sentence is a question.
-            text = self._clauses if raises_intent or word.endswith("$") else self._sentences
-            *head, last = tokens(word) or [""]
-            if not last or last[:-1] not in text:
-                continue
-            endings = (
-                re.escape(last)
-                + "(?:e?s|e?d|.?ing|.ed)?"
-                + (f"|{re.escape(last[:-1])}(?:ing|ies)" if last[-1] in "ey" else "")
-            )
-            phrase = "".join(f"{re.escape(part)} " for part in head) + f"(?:{endings})"
-            start, end = "^" if word.startswith("^") else r"\b", "$" if word.endswith("$") else r"\b"
-            for found in re.finditer(start + phrase + end, text, re.MULTILINE):
-                before = text[max(found.start() - 20, 0) : found.start()].rpartition("\n")[2].split()[-2:]
-                if not (raises_intent and NEGATIONS.intersection(before)):
-                    yield word.strip("^$")
-                    break
+        """Each of the signal's words that the request contains, then the first path that the signal matches."""
+        asks_for_code = signal.adds.get("cmis", 0) > 0
+        for phrase in signal.words:
+            # An order such as "^create" can open any clause, but a question word must open a whole sentence.
+            by_clause = asks_for_code or phrase.endswith("$")
+            text = self._clause_lines if by_clause else self._sentence_lines
+            if _contains_phrase(text, phrase, skip_negated=asks_for_code):
+                yield phrase.strip("^$")
+
         matching = [path for path in self.paths if any(globs.matches(glob, path) for glob in signal.paths)]
-        if matching and (not signal.every or len(matching) == len(self.paths)):
+        if signal.every and len(matching) < len(self.paths):
+            return
+        if matching:
             yield matching[0]
+
+
+def _searchable_lines(parts: Iterable[str]) -> str:
+    """Each part on a line of its own, as bare words without a lead-in such as "please" or "can you"."""
+    return "\n".join(re.sub(_LEAD_IN, "", " ".join(tokens(part))) for part in parts)
+
+
+def _contains_phrase(text: str, phrase: str, *, skip_negated: bool) -> bool:
+    """The last word may be inflected. A leading ^ or a trailing $ ties the phrase to that end of a line."""
+    words = tokens(phrase)
+    if not words:
+        return False
+    last_word = words.pop()
+    if last_word[:-1] not in text:  # rules out most phrases without compiling a pattern
+        return False
+    start = "^" if phrase.startswith("^") else r"\b"
+    end = "$" if phrase.endswith("$") else r"\b"
+    pattern = start + " ".join([*map(re.escape, words), _inflections(last_word)]) + end
+    for match in re.finditer(pattern, text, re.MULTILINE):
+        if not (skip_negated and _is_negated(text, match.start())):
+            return True
+    return False
+
+
+def _inflections(word: str) -> str:
+    """A pattern for the word's regular forms: "drop" gives "drops" and "dropped", and "move" gives "moving"."""
+    pattern = re.escape(word) + "(?:e?s|e?d|.?ing|.ed)?"
+    if word.endswith(("e", "y")):
+        pattern += f"|{re.escape(word[:-1])}(?:ing|ies)"
+    return f"(?:{pattern})"
+
+
+def _is_negated(text: str, position: int) -> bool:
+    """Whether one of the two words before the position, on its line, is a negation."""
+    before = text[max(position - 20, 0) : position]
+    same_line = before.rpartition("\n")[2]
+    return not NEGATIONS.isdisjoint(same_line.split()[-2:])

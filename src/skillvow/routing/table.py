@@ -1,7 +1,7 @@
-"""`skill-triggers.json`. It is data: no threshold or skill name is built in."""
+"""The trigger table, `skill-triggers.json`. All thresholds and skill names come from that file."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -9,23 +9,32 @@ from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.routing.conditions import Box, condition_error
-from skillvow.routing.facts import RoutingFacts
+from skillvow.routing.facts import RoutingFacts, is_number
 from skillvow.skills.discovery import is_fixture, is_vendored
 
-TABLE = "skill-triggers.json"
-_REMARKS = ("reasonCode", "note", "description", "comment", "$comment")
+DEFAULT_LEVEL = "advisory"
+_TABLE_FILE = "skill-triggers.json"
+_NON_CONDITION_KEYS = ("reasonCode", "note", "description", "comment", "$comment")
 
 
 class TriggerRow(Struct, frozen=True):
     reason: str
     line: int
     conditions: dict[str, Any]
-    box: Box | None
+    box: Box | None = None
     """None for an invalid row, which never matches: a typo must not make a skill fire on everything."""
     error: str | None = None
 
     def unmet(self, facts: RoutingFacts) -> str | None:
-        return self.box.unmet(facts) if self.box else f"the row is invalid: {self.error}"
+        """Why the row does not match the facts, or None if it does."""
+        if self.box is None:
+            return f"the row is invalid: {self.error}"
+        return self.box.unmet(facts)
+
+
+class TriggerMatch(NamedTuple):
+    skill: str
+    reason: str
 
 
 class TriggerTable(Struct, frozen=True):
@@ -33,54 +42,62 @@ class TriggerTable(Struct, frozen=True):
     level: str
     flags: tuple[str, ...]
     rows: dict[str, list[TriggerRow]]
+    """By the name of their skill."""
 
-    def select(self, facts: RoutingFacts) -> Iterator[tuple[str, str]]:
+    def select(self, facts: RoutingFacts) -> Iterator[TriggerMatch]:
         """Each skill that a row selects, in table order, with the reason of the first such row."""
         for skill, rows in self.rows.items():
-            if row := next((row for row in rows if row.unmet(facts) is None), None):
-                yield skill, row.reason
+            for row in rows:
+                if row.unmet(facts) is None:
+                    yield TriggerMatch(skill, row.reason)
+                    break
 
 
 def find_tables(snapshot: Snapshot) -> list[str]:
-    """The one nearest the root comes first."""
-    found = {
-        snapshot.resolve(path) or path
-        for path in snapshot.named(TABLE)
-        if not is_fixture(path) and not is_vendored(path)
-    }
-    return sorted(found, key=lambda path: (path.count("/"), path))
+    """The paths of the repository's own tables, nearest the root first."""
+    paths = set()
+    for path in snapshot.named(_TABLE_FILE):
+        if not is_fixture(path) and not is_vendored(path):
+            paths.add(snapshot.resolve(path) or path)
+    return sorted(paths, key=lambda path: (path.count("/"), path))
 
 
 def read_table(document: Document) -> TriggerTable:
-    """Raises if the table as a whole cannot be used. A row that is wrong only spoils itself."""
+    """Raises if the table as a whole cannot be used. A wrong row is kept with its error, and the others still work."""
     data = mapping(document.data)
-    level, flags = data.get("maximumAutomaticLevel", "advisory"), data.get("flagsCatalog", {})
-    problems = {
-        "schemaVersion": (type(data.get("schemaVersion")) in (int, float) and data["schemaVersion"] == 1, "1"),
-        "skills": (isinstance(data.get("skills"), dict), "an object"),
-        "maximumAutomaticLevel": (isinstance(level, str), "a string"),
-        "flagsCatalog": (isinstance(flags, dict), "an object"),
-    }
-    for key, (sound, wanted) in problems.items():
-        if not sound:
-            raise SkillvowError(f"{key} must be {wanted}", document.path, document.line(key))
-    rows = {}
-    for skill, entry in data["skills"].items():
-        if isinstance(triggers := mapping(entry).get("triggers"), list):
-            rows[skill] = [
-                _row(row, ("skills", skill, "triggers", n), document, flags) for n, row in enumerate(triggers)
-            ]
-        else:
-            rows[skill] = [TriggerRow("", document.line("skills", skill), {}, None, "a skill needs a list of triggers")]
+    version = data.get("schemaVersion")
+    skills = data.get("skills")
+    level = data.get("maximumAutomaticLevel", DEFAULT_LEVEL)
+    flags = data.get("flagsCatalog", {})
+    if not is_number(version) or version != 1:
+        raise _wrong_value(document, "schemaVersion", "1")
+    if not isinstance(skills, dict):
+        raise _wrong_value(document, "skills", "an object")
+    if not isinstance(level, str):
+        raise _wrong_value(document, "maximumAutomaticLevel", "a string")
+    if not isinstance(flags, dict):
+        raise _wrong_value(document, "flagsCatalog", "an object")
+    rows = {skill: _read_rows(entry, ("skills", skill), document, flags) for skill, entry in skills.items()}
     return TriggerTable(document, level, tuple(flags), rows)
 
 
-def _row(written: Any, where: KeyPath, document: Document, flags: dict[str, Any]) -> TriggerRow:
-    reason = mapping(written).get("reasonCode")
-    conditions = {key: value for key, value in mapping(written).items() if key not in _REMARKS}
+def _wrong_value(document: Document, key: str, expected: str) -> SkillvowError:
+    return SkillvowError(f"{key} must be {expected}", document.path, document.line(key))
+
+
+def _read_rows(entry: Any, where: KeyPath, document: Document, flags: dict[str, Any]) -> list[TriggerRow]:
+    triggers = mapping(entry).get("triggers")
+    if not isinstance(triggers, list):
+        return [TriggerRow("", document.line(*where), {}, error="a skill needs a list of triggers")]
+    return [_read_row(mapping(row), (*where, "triggers", index), document, flags) for index, row in enumerate(triggers)]
+
+
+def _read_row(row: dict[str, Any], where: KeyPath, document: Document, flags: dict[str, Any]) -> TriggerRow:
+    reason = row.get("reasonCode")
+    conditions = {key: value for key, value in row.items() if key not in _NON_CONDITION_KEYS}
     for key, value in conditions.items():
         if error := condition_error(key, value, flags):
-            return TriggerRow(str(reason), document.line(*where, key), conditions, None, error)
+            return TriggerRow(str(reason), document.line(*where, key), conditions, error=error)
     if not isinstance(reason, str):
-        return TriggerRow("", document.line(*where), conditions, None, "a row is an object with a reasonCode")
-    return TriggerRow(reason, document.line(*where), conditions, Box.of(conditions))
+        return TriggerRow("", document.line(*where), conditions, error="a row is an object with a reasonCode")
+    return TriggerRow(reason, document.line(*where), conditions, box=Box.of(conditions))
