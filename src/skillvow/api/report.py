@@ -7,7 +7,8 @@ from msgspec import Struct
 from skillvow.api.opening import PathLike, open_project
 from skillvow.api.verify import verified
 from skillvow.core import files
-from skillvow.reports.html.page import page
+from skillvow.reports.html.page import render_page
+from skillvow.standing.report_data import report_data
 from skillvow.standing.verdict import derive_standings
 
 
@@ -19,6 +20,7 @@ class ReportResult(Struct, frozen=True, tag_field="schema", tag="skillvow.report
 def report(file: PathLike, *, path: PathLike = ".") -> ReportResult:
     """Write the standings, the graph, the contracts and the drift as one HTML file."""
     project = open_project(path)
-    standings = verified(project, *derive_standings(project))
-    files.write_file(os.fspath(file), page(project, standings))
-    return ReportResult(os.fspath(file), len(standings.skills))
+    standings, findings = derive_standings(project)
+    data = report_data(project, verified(project, standings, findings))
+    files.write_file(os.fspath(file), render_page(data))
+    return ReportResult(os.fspath(file), len(data.skills))

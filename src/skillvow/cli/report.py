@@ -17,5 +17,6 @@ def command(path: str, output: str, form: str) -> None:
     Example:
       skillvow report -o report.html
     """
-    written = report(output, path=path)
-    show(written, form, [printable(f"wrote {written.file}, with {count(written.skills, 'skill')}")])
+    result = report(output, path=path)
+    line = printable(f"wrote {result.file}, with {count(result.skills, 'skill')}")
+    show(result, form, [line])

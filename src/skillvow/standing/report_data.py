@@ -1,0 +1,119 @@
+"""What the HTML report shows. The report's script reads these fields by name."""
+
+import os
+from collections import defaultdict
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from skillvow.contracts.model import contract_view
+from skillvow.core.findings import Finding, Summary
+from skillvow.drift_monitor.alarms import alarms
+from skillvow.drift_monitor.windows import trend_of
+from skillvow.project import Project
+from skillvow.standing.model import SkillStanding, VerifyResult
+from skillvow.standing.verdict import DEBTS
+
+
+class ReportEdge(Struct, frozen=True):
+    source: str
+    """A skill's id, or the path of a file that invokes a skill."""
+    target: str
+    kind: Literal["broken", "handoff", "call"]
+    places: list[str]
+
+
+class ReportData(Struct, frozen=True):
+    name: str
+    skills: list[dict[str, Any]]
+    """The fields of each skill's standing, with its description, contract, tiers and drift windows."""
+    findings: list[Finding]
+    edges: list[ReportEdge]
+    debts: Any
+    summary: Summary
+
+
+class _Endpoints(NamedTuple):
+    source: str
+    target: str
+
+
+def report_data(project: Project, result: VerifyResult) -> ReportData:
+    skills = []
+    findings = list(result.findings)
+    for standing in result.skills:
+        skill = project.catalog.by_id[standing.id]
+        contract = project.contract_index.contracts.get(skill)
+        trend = trend_of(project.snapshot, skill)
+        findings += alarms(trend, skill.source)
+        details = {
+            "description": skill.description,
+            "contract": contract_view(contract) if contract else None,
+            "tiers": _tiers_of_tests(project, standing),
+            "windows": trend.windows,
+            "used": {"ok": standing.used.ok},  # the invocations are in the edges already
+        }
+        skills.append(msgspec.structs.asdict(standing) | details)
+    return ReportData(
+        name=os.path.basename(project.snapshot.root),
+        skills=skills,
+        findings=findings,
+        edges=_edges(project, result.findings),
+        debts=DEBTS,
+        summary=result.summary,
+    )
+
+
+def _tiers_of_tests(project: Project, standing: SkillStanding) -> list[Any]:
+    """One item for each of the skill's tests, which is None if the ledger has no entry for it."""
+    entries = [project.ledger.get(test.path, test.case) for test in standing.tested.tests]
+    return [entry.tiers if entry else None for entry in entries]
+
+
+def _edges(project: Project, findings: list[Finding]) -> list[ReportEdge]:
+    """One edge for each pair of endpoints. A broken edge hides a handoff, and a handoff hides a call."""
+    calls = _call_places(project)
+    broken = _broken_places(project, findings)
+    handoffs = {_Endpoints(producer.id, consumer.id) for producer, consumer in project.contract_index.handoffs}
+    edges = []
+    for ends in sorted({*calls, *broken, *handoffs}):
+        if ends in broken:
+            edges.append(ReportEdge(ends.source, ends.target, "broken", broken[ends]))
+        elif ends in handoffs:
+            edges.append(ReportEdge(ends.source, ends.target, "handoff", calls.get(ends, [])))
+        else:
+            edges.append(ReportEdge(ends.source, ends.target, "call", calls[ends]))
+    return edges
+
+
+def _call_places(project: Project) -> dict[_Endpoints, list[str]]:
+    places = defaultdict(list)
+    for target, references in project.graph.callers.items():
+        for reference in references:
+            if reference.path.endswith("/CONTRACT.md"):  # a contract names a skill to declare a handoff
+                continue
+            source = reference.caller.id if reference.caller else reference.path
+            places[_Endpoints(source, target.id)].append(f"{reference.path}:{reference.line}")
+    return places
+
+
+def _broken_places(project: Project, findings: list[Finding]) -> dict[_Endpoints, list[str]]:
+    places = defaultdict(list)
+    for finding in findings:
+        if ends := _broken_endpoints(project, finding):
+            places[ends].append(f"{finding.path}:{finding.line}: {finding.message}")
+    return places
+
+
+def _broken_endpoints(project: Project, finding: Finding) -> _Endpoints | None:
+    """The edge that a finding reports as broken, if it is about one."""
+    if finding.code in ("unknown-skill-invoked", "unknown-skill-mentioned"):
+        target = finding.subject
+        if target in project.catalog.by_id:  # keep the missing target apart from the skill that has the same id
+            target += " (missing)"
+        return _Endpoints(finding.skill or finding.path, target)
+    if finding.code in ("handoff-mismatch", "handoff-gap"):
+        producer = finding.subject.partition(" ")[0]  # the subject starts with the producer's id
+        return _Endpoints(producer, finding.skill or "")
+    return None
