@@ -56,17 +56,18 @@ def handoff(text="Weigh a parcel"):
     }
 
 
-def laid(repo, document):
+def write_handoff(repo, document):
     repo.write({"contexts/rates.md": "---\nid: context.rates\n---\n", "h.json": json.dumps(document, indent=1)})
     return repo.path / "h.json"
 
 
 def changed(pointer, value):
-    document = holder = handoff()
+    document = handoff()
     *steps, last = (int(step) if step.isdigit() else step for step in pointer.split("/")[1:])
+    parent = document
     for step in steps:
-        holder = holder[step]
-    holder[last] = value
+        parent = parent[step]
+    parent[last] = value
     return document
 
 
@@ -86,7 +87,7 @@ def changed(pointer, value):
     ],
 )
 def test_the_gate(repo, pointer, value, code):
-    file = laid(repo, changed(pointer, value))
+    file = write_handoff(repo, changed(pointer, value))
     before = repo.tree()
     (found,) = skillvow.handoff_check(file).findings
     assert found.code == code and found.pointer.startswith(pointer)
@@ -123,7 +124,7 @@ PIECES = [
 def test_a_scaffold_is_valid_whatever_the_handoff_says(text):
     with tempfile.TemporaryDirectory() as folder:
         repo = Repo(Path(folder))
-        assert skillvow.new(handoff=laid(repo, handoff(text)), path=repo).skill == "weigh"
+        assert skillvow.new(handoff=write_handoff(repo, handoff(text)), path=repo).skill == "weigh"
         assert skillvow.check(repo).findings == []
         assert skills_ref.validate(repo.path / "skills/weigh") == []
         assert skills_ref.read_properties(repo.path / "skills/weigh").metadata["renma.title"] == text
@@ -140,14 +141,14 @@ def test_a_scaffold_is_valid_whatever_the_handoff_says(text):
     ],
 )
 def test_trouble_leaves_the_tree_as_it_was(repo, spoil):
-    laid(repo, handoff())
+    write_handoff(repo, handoff())
     before = spoil(repo).tree()
     done = repo.run("new", "--handoff", "h.json")
     assert (done.returncode, done.stderr.count("\n"), repo.tree()) == (2, 1, before)
 
 
 def test_a_required_asset_must_exist(repo):
-    file = laid(repo, handoff())
+    file = write_handoff(repo, handoff())
     assert codes(skillvow.new(handoff=file, path=repo.edit("contexts/rates.md", "context.rates", "other"))) == {
         "asset-missing"
     }

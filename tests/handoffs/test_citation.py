@@ -136,20 +136,29 @@ class Library(BaseHTTPRequestHandler):
 
 
 @pytest.mark.parametrize(
-    ("path", "found", "why"),
-    [("/about", set(), None), ("/old", set(), None), ("/gone", {"source-missing"}, None)]
-    + [
-        (path, set(), why)
-        for path, why in (("/away", "is not on"), ("/down", "503"), ("/slow", "no answer"), ("/huge", "32 MiB"))
+    ("path", "expected", "why"),
+    [
+        ("/about", set(), None),
+        ("/old", set(), None),
+        ("/gone", {"source-missing"}, None),
+        ("/away", set(), "is not on"),
+        ("/down", set(), "503"),
+        ("/slow", set(), "no answer"),
+        ("/huge", set(), "32 MiB"),
     ],
 )
-def test_fetch(repo, monkeypatch, path, found, why):
-    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+def test_fetch(repo, monkeypatch, path, expected, why):
+    authority = trustme.CA()
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     authority.cert_pem.write_to_path(repo.path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(repo.path / "ca.pem"))
     repo.write({"skillvow.toml": f"[citations]\ntimeout = {1 if path == '/slow' else 60}"})
     with serving(Library, context) as host:
         verdict = checked(repo, [("We open at nine", path, "canonical")], "Hello.", host, {"fetch": True})
-    assert codes(verdict) == found
-    assert [why in item.why for item in verdict.unchecked] == [True] * bool(why)
+    assert codes(verdict) == expected
+    if why is None:
+        assert verdict.unchecked == []
+    else:
+        (unchecked,) = verdict.unchecked
+        assert why in unchecked.why

@@ -73,6 +73,15 @@ def test_descriptions_are_ranked_and_nothing_is_an_answer(described):
     assert picked(described, "who won the cup final last week, and by how many goals") == []
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"top": 0}, "top must be at least 1"), ({"top": -1}, "top must be at least 1"), ({"facts": {1: 2}}, "fact")],
+)
+def test_a_wrong_argument_is_an_error(described, arguments, message):
+    with pytest.raises(skillvow.SkillvowError, match=message):
+        skillvow.route("I need the customs form", path=described, **arguments)
+
+
 def test_the_real_model_finds_what_shares_no_word(described, semantic):
     assert picked(described, "employee scheduling: weekend duty roster") == ["rota"]
     assert picked(described, "what is the capital of Peru") == []

@@ -3,7 +3,7 @@ import click
 from skillvow.api.new import new
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
-from skillvow.handoffs.guide import guide
+from skillvow.handoffs.guide import authoring_guide
 from skillvow.reports.authoring_text import guide_lines, scaffold_lines
 
 
@@ -22,6 +22,7 @@ def command(name: str | None, handoff: str | None, wants_guide: bool, folder: st
       skillvow new --handoff handoff.json
     """
     if wants_guide:
-        show(guide(), form, guide_lines(guide()))
-    done = new(name, handoff=handoff, folder=folder)
-    show(done, form, scaffold_lines(done))
+        guide = authoring_guide()
+        show(guide, form, guide_lines(guide))
+    result = new(name, handoff=handoff, folder=folder)
+    show(result, form, scaffold_lines(result))

@@ -4,24 +4,23 @@ Its JSON Schema is generated from these types, so that a validator can report ev
 """
 
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Final, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from skillvow.core import paths
 from skillvow.core.documents import Document
 from skillvow.core.schemas import Schema
 
-VERSION = "renma.skill-authoring-handoff.v1"
+VERSION: Final = "renma.skill-authoring-handoff.v1"
+NO_OWNER = "unassigned"
 
-
-def _schema(**keywords: Any) -> Meta:
-    return Meta(extra_json_schema=keywords)
-
-
-_UNIQUE = _schema(uniqueItems=True)
-Text = Annotated[str, _schema(pattern=r"\S")]
+_UNIQUE = Meta(extra_json_schema={"uniqueItems": True})
+Text = Annotated[str, Meta(extra_json_schema={"pattern": r"\S"})]
 Texts = Annotated[list[Text], _UNIQUE]
+SkillPath = Annotated[str, Meta(extra_json_schema={"pattern": r"^(?:skills|\.agents/skills)/.+/SKILL\.md$"})]
+Owner = Annotated[str, Meta(extra_json_schema={"pattern": r"\S", "not": {"const": "unowned"}})]
 Certainty = Literal["confirmed", "proposed", "unresolved"]
 
 
@@ -52,10 +51,10 @@ class SkillContract(HandoffPart, frozen=True):
 
 
 class SkillAsset(HandoffPart, frozen=True):
-    path: Annotated[str, _schema(pattern=r"^(?:skills|\.agents/skills)/.+/SKILL\.md$")]
+    path: SkillPath
     id: Text
     title: Text
-    owner: Annotated[str, _schema(pattern=r"\S", **{"not": {"const": "unowned"}})]
+    owner: Owner
     tags: Texts
     resources: Annotated[list[Literal["references", "scripts", "assets"]], _UNIQUE]
     requires_context: Texts
@@ -91,7 +90,7 @@ class SecurityDecision(HandoffPart, frozen=True):
     rationale: Text | UnsetType = UNSET
 
 
-class Unknown(HandoffPart, frozen=True):
+class RuntimeUnknown(HandoffPart, frozen=True):
     unknown: Text
     behavior: Literal["ask", "report", "defer", "stop"]
     condition: Text | UnsetType = UNSET
@@ -106,25 +105,58 @@ class AuthoringHandoff(HandoffPart, frozen=True):
     asset_graph: AssetGraph
     source_authorities: list[SourceAuthority]
     security_decisions: list[SecurityDecision]
-    runtime_unknown_handling: list[Unknown]
+    runtime_unknown_handling: list[RuntimeUnknown]
 
 
 @cache
-def structure() -> Schema:
+def authoring_schema() -> Schema:
     return Schema(Document(msgspec.json.schema(AuthoringHandoff), "authoring.schema.json"))
 
 
-def blank(path: str, name: str, task: str, result: str, blocking: list[str]) -> AuthoringHandoff:
-    """A handoff in which nothing is settled but a name."""
-    skill = SkillAsset(path, f"skill.{name}", name, "unassigned", [], [], [], [], [], [])
+def normalise_path(path: str) -> str:
+    """
+    >>> normalise_path(" ./contexts//rates.md")
+    'contexts/rates.md'
+    """
+    return paths.join("", path.strip().replace("\\", "/"))
+
+
+def skill_name(skill: SkillAsset) -> str:
+    """The name of the folder that holds its SKILL.md."""
+    return paths.name(paths.parent(normalise_path(skill.path)))
+
+
+def blank_handoff(*, path: str, name: str, task: str, result: str, blocking: list[str]) -> AuthoringHandoff:
+    """A handoff with only these values, and every other list empty."""
+    skill = SkillAsset(
+        path=path,
+        id=f"skill.{name}",
+        title=name,
+        owner=NO_OWNER,
+        tags=[],
+        resources=[],
+        requires_context=[],
+        optional_context=[],
+        requires_lens=[],
+        optional_lens=[],
+    )
+    contract = SkillContract(
+        recurring_task=task,
+        expected_result=result,
+        required_inputs=[],
+        completion_criteria=[],
+        failure_behavior=[],
+        use_when=[],
+        do_not_use_when=[],
+    )
     return AuthoringHandoff(
-        "renma.skill-authoring-handoff.v1",
-        "skill",
-        Understanding([], [], []),
-        Progression(blocking, [], []),
-        SkillContract(task, result, [], [], [], [], []),
-        AssetGraph(skill, []),
-        [],
-        [],
-        [],
+        schema_version=VERSION,
+        topic="skill",
+        current_understanding=Understanding(confirmed=[], proposed=[], unresolved=[]),
+        progression=Progression(blocking=blocking, reversible_defaults=[], deferred=[]),
+        skill_contract=contract,
+        asset_graph=AssetGraph(skill=skill, supporting_assets=[]),
+        source_authorities=[],
+        security_decisions=[],
+        runtime_unknown_handling=[],
     )

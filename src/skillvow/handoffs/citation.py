@@ -6,184 +6,238 @@ from urllib.parse import unquote, urldefrag
 
 from msgspec import Struct
 
-from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
+from skillvow.core.documents import Document, KeyPath
 from skillvow.core.english import sentences, squeezed
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import join_some, one_line
 from skillvow.core.verdict import Unchecked
 from skillvow.handoffs import assertions
-from skillvow.handoffs.meanings import ClaimModels
+from skillvow.handoffs.citation_model import Answer, Claim, read_citation_handoff
+from skillvow.handoffs.claim_models import ClaimModels
 from skillvow.handoffs.page import WebPage
-from skillvow.handoffs.policy import Policy
-from skillvow.handoffs.reading import at
+from skillvow.handoffs.policy import CitationPolicy, IntentKind
+from skillvow.handoffs.reading import finding_at
 from skillvow.handoffs.sites import CitedSite
 
-Remarks = Iterator[Finding | Unchecked]
-_NO_ANSWER = "it needs --answer"
+_Outcomes = Iterator[Finding | Unchecked]
+_NEEDS_ANSWER = "it needs --answer"
+_BUILT_IN_ANCHORS = ("", "top")
+_FOLLOW_UP_OPENINGS = ("th", "it", "i ", "i'", "but", "however")
+"""A sentence that starts like this is about the one before it: "That is unconfirmed"."""
 
 
-class Answer(Struct, frozen=True):
+class _Sentence(Struct, frozen=True):
     text: str
-    path: str
-
-
-class Claim(Struct, frozen=True):
-    where: KeyPath
-    text: str
-    source: str
-    confidence: Any
+    origin: Claim | int
+    """The claim that it is part of, or its line in the answer."""
 
 
 class CitationChecker:
     def __init__(
         self,
         document: Document,
-        policy: Policy,
+        policy: CitationPolicy,
+        *,
         site: CitedSite | None,
         answer: Answer | None,
-        meanings: ClaimModels | None,
+        models: ClaimModels | None,
         fix: str,
     ) -> None:
-        self.document, self.policy, self.site = document, policy, site
-        self.answer, self.meanings, self.fix = answer, meanings, fix
-        self.data = mapping(mapping(document.data).get(str(policy.wrapper[0])) if policy.wrapper else document.data)
-        self.said = sentences(answer.text) if answer else []
-        self.claims = [
-            Claim(
-                ("claims_used", index),
-                "".join(strings(item.get("claim"))),
-                "".join(strings(item.get("canonical_source"))),
-                item.get("confidence"),
-            )
-            for index, item in enumerate(map(mapping, as_list(self.data.get("claims_used"))))
-        ]
+        self._document = document
+        self._policy = policy
+        self._site = site
+        self._answer = answer
+        self._models = models
+        self._fix = fix
+        self._handoff = read_citation_handoff(document.data, policy.wrapper_key)
+        self._answer_sentences = sentences(answer.text) if answer else []
         self._pages: dict[str, WebPage | SkillvowError | None] = {}
 
-    def remarks(self) -> Remarks:
-        route = mapping(self.data.get("recommended_route")).get("surface")
-        urls: list[tuple[KeyPath, Any]] = [(("recommended_route", "surface"), route)]
-        urls += [((*claim.where, "canonical_source"), claim.source) for claim in self.claims]
-        for where, url in urls:
-            if self.policy.site is None:
-                yield Unchecked("off-site", "the schema's $id names no host, and [citations] no site")
-            elif url and isinstance(url, str) and (why := self.policy.off_site(url)):
-                yield self.at("off-site", where, f"{url} {why}")
-        yield from self.intent()
-        yield from self.forbidden()
-        for claim in self.claims:
-            if claim.source and not (self.policy.site and self.policy.off_site(claim.source)):
-                yield from self.cited(claim)
+    def check(self) -> _Outcomes:
+        """Each violation, and each rule that could not be checked."""
+        yield from self._check_url(self._handoff.route_url, ("recommended_route", "surface"))
+        for claim in self._handoff.claims:
+            yield from self._check_url(claim.source, claim.source_key)
+        yield from self._check_intent()
+        yield from self._check_forbidden_claims()
+        for claim in self._handoff.claims:
+            if claim.source and not self._is_off_site(claim.source):
+                yield from self._check_against_page(claim)
             if claim.confidence == "uncertain":
-                yield from self.uncertain(claim)
+                yield from self._check_doubt_is_stated(claim)
 
-    def at(self, code: str, where: KeyPath, message: str) -> Finding:
-        return at(self.document, code, (*self.policy.wrapper, *where), message, self.fix)
+    def _check_url(self, url: Any, where: KeyPath) -> _Outcomes:
+        if self._policy.site is None:
+            yield Unchecked("off-site", "the schema's $id names no host, and [citations] no site")
+        elif url and isinstance(url, str) and (reason := self._policy.off_site_reason(url)):
+            yield self._handoff_finding("off-site", where, f"{url} {reason}")
 
-    def in_answer(self, code: str, line: int, message: str) -> Finding:
-        assert self.answer
-        return finding(code, self.answer.path, line, message, fix=self.fix)
+    def _is_off_site(self, url: str) -> bool:
+        return bool(self._policy.site) and self._policy.off_site_reason(url) is not None
 
-    def intent(self) -> Remarks:
-        intent = str(self.data.get("primary_intent"))
-        sort = self.policy.intents.get(intent, self.policy.unlisted)
-        if sort is None:
-            why = f"[citations] does not say whether '{intent}' is a health, identity or commerce intent"
-            yield from (Unchecked("floor-missing", why), Unchecked("boundary-unacknowledged", why))
-        elif sort != "other":
-            given = {squeezed(entry).rstrip(".") for entry in strings(self.data.get("do_not_claim"))}
-            if lacking := [f"'{entry}'" for entry in self.policy.floor if squeezed(entry).rstrip(".") not in given]:
-                yield self.at("floor-missing", ("do_not_claim",), f"a {sort} intent must list {join_some(lacking, 10)}")
-        if sort == "health" and self.data.get("boundary_acknowledged") is not True:
-            yield self.at(
-                "boundary-unacknowledged",
-                ("boundary_acknowledged",),
-                "a health intent needs `boundary_acknowledged: true`",
-            )
+    def _check_intent(self) -> _Outcomes:
+        kind = self._policy.kind_of(self._handoff.intent)
+        if kind is None:
+            why = f"[citations] does not say whether '{self._handoff.intent}' is a health, identity or commerce intent"
+            yield Unchecked("floor-missing", why)
+            yield Unchecked("boundary-unacknowledged", why)
+            return
+        if kind is not IntentKind.OTHER:
+            yield from self._check_floor(kind)
+        if kind is IntentKind.HEALTH and not self._handoff.boundary_acknowledged:
+            message = "a health intent needs `boundary_acknowledged: true`"
+            yield self._handoff_finding("boundary-unacknowledged", ("boundary_acknowledged",), message)
 
-    def forbidden(self) -> Remarks:
-        entries = list(dict.fromkeys([*strings(self.data.get("do_not_claim")), *self.policy.floor]))
-        if entries and self.answer is None:
-            yield Unchecked("forbidden-claim, in the answer", _NO_ANSWER)
-        spoken: list[tuple[str, Claim | int]] = [(s, claim) for claim in self.claims for s, _ in sentences(claim.text)]
-        for sentence, place in (*spoken, *self.said) if entries else ():
-            code, entry = "forbidden-claim", next((e for e in entries if assertions.asserts(sentence, e)), None)
-            if entry is None and self.meanings:
-                try:
-                    code, entry = "forbidden-paraphrase", self.meanings.paraphrased(sentence, entries)
-                except SkillvowError as error:
-                    self.meanings = None
-                    yield Unchecked("forbidden-paraphrase", error.message)
-            if entry:
-                message = f"'{one_line(sentence, 100)}' {'asserts' if code == 'forbidden-claim' else 'seems to assert'} '{entry}'"
-                yield (
-                    self.in_answer(code, place, message)
-                    if isinstance(place, int)
-                    else self.at(code, (*place.where, "claim"), message)
-                )
+    def _check_floor(self, kind: IntentKind) -> _Outcomes:
+        listed = {_comparable(entry) for entry in self._handoff.do_not_claim}
+        missing = [f"'{entry}'" for entry in self._policy.floor if _comparable(entry) not in listed]
+        if missing:
+            message = f"a {kind} intent must list {join_some(missing, 10)}"
+            yield self._handoff_finding("floor-missing", ("do_not_claim",), message)
 
-    def page(self, url: str) -> WebPage | SkillvowError | None:
-        if url not in self._pages:
-            try:
-                self._pages[url] = self.site.page(url) if self.site else SkillvowError("it needs --site or --fetch")
-            except SkillvowError as error:
-                self._pages[url] = error
-        return self._pages[url]
+    def _check_forbidden_claims(self) -> _Outcomes:
+        forbidden = list(dict.fromkeys([*self._handoff.do_not_claim, *self._policy.floor]))
+        if not forbidden:
+            return
+        if self._answer is None:
+            yield Unchecked("forbidden-claim, in the answer", _NEEDS_ANSWER)
+        for sentence in self._all_sentences():
+            asserted = next((entry for entry in forbidden if assertions.asserts(sentence.text, entry)), None)
+            if asserted is None:
+                yield from self._check_paraphrase(sentence, forbidden)
+            else:
+                yield self._sentence_finding("forbidden-claim", sentence, f"asserts '{asserted}'")
 
-    def cited(self, claim: Claim) -> Remarks:
-        url, fragment = urldefrag(claim.source) if self.policy.site else (claim.source.partition("#")[::2])
-        page, source = self.page(url), (*claim.where, "canonical_source")
+    def _all_sentences(self) -> Iterator[_Sentence]:
+        for claim in self._handoff.claims:
+            for text, _ in sentences(claim.text):
+                yield _Sentence(text, claim)
+        for text, line in self._answer_sentences:
+            yield _Sentence(text, line)
+
+    def _check_paraphrase(self, sentence: _Sentence, forbidden: list[str]) -> _Outcomes:
+        if self._models is None:
+            return
+        try:
+            paraphrased = self._models.paraphrased_claim(sentence.text, forbidden)
+        except SkillvowError as error:
+            self._models = None  # do not try to load them again for every sentence
+            yield Unchecked("forbidden-paraphrase", error.message)
+            return
+        if paraphrased:
+            yield self._sentence_finding("forbidden-paraphrase", sentence, f"seems to assert '{paraphrased}'")
+
+    def _check_against_page(self, claim: Claim) -> _Outcomes:
+        if self._policy.site:
+            url, fragment = urldefrag(claim.source)
+        else:  # nothing has checked that this is a URL, and urldefrag raises on some that are not
+            url, _, fragment = claim.source.partition("#")
+        page = self._load_page(url)
         if isinstance(page, SkillvowError):
             yield Unchecked(f"the page {claim.source}", page.message)
             return
         if page is None:
-            yield self.at("source-missing", source, f"{url} does not exist")
+            yield self._handoff_finding("source-missing", claim.source_key, f"{url} does not exist")
             return
-        if (anchor := unquote(fragment).partition(":~:")[0]) not in ("", "top") and anchor not in page.anchors:
-            yield self.at("source-missing", source, f"{url} has no #{anchor}")
-        if claim.confidence == "canonical" and squeezed(claim.text).strip("\"'").rstrip(".") not in squeezed(page.text):
-            yield self.at(
-                "quote-not-found", (*claim.where, "claim"), f"{url} does not say '{one_line(claim.text, 100)}'"
-            )
-        elif claim.confidence == "inferred":
-            yield from self.inferred(claim, page)
+
+        anchor = unquote(fragment).partition(":~:")[0]  # what follows :~: is text to highlight
+        if anchor not in _BUILT_IN_ANCHORS and anchor not in page.anchors:
+            yield self._handoff_finding("source-missing", claim.source_key, f"{url} has no #{anchor}")
+        if claim.confidence == "canonical" and not _is_quoted_from(claim.text, page):
+            message = f"{url} does not say '{one_line(claim.text, 100)}'"
+            yield self._handoff_finding("quote-not-found", claim.text_key, message)
+        if claim.confidence == "inferred":
+            yield from self._check_contradiction(claim, page)
         if page.scholarly:
-            yield from self.provenance(claim, page)
+            yield from self._check_provenance(claim, page)
 
-    def inferred(self, claim: Claim, page: WebPage) -> Remarks:
+    def _load_page(self, url: str) -> WebPage | SkillvowError | None:
+        """The page, the reason why it could not be read, or None if it does not exist. Each URL is tried once."""
+        if self._site is None:
+            return SkillvowError("it needs --site or --fetch")
+        if url not in self._pages:
+            try:
+                self._pages[url] = self._site.page(url)
+            except SkillvowError as error:
+                self._pages[url] = error
+        return self._pages[url]
+
+    def _check_contradiction(self, claim: Claim, page: WebPage) -> _Outcomes:
+        rule = f"whether its page contradicts '{one_line(claim.text, 60)}'"
+        if self._models is None:
+            yield Unchecked(rule, "it needs the models of the semantic extra")
+            return
         try:
-            if self.meanings is None:
-                raise SkillvowError("it needs the models of the semantic extra")
-            if against := self.meanings.contradiction(claim.text, page.text):
-                yield self.at(
-                    "claim-contradicted", (*claim.where, "claim"), f"its page says '{one_line(against, 150)}'"
-                )
+            sentence = self._models.contradicting_sentence(claim.text, page.text)
         except SkillvowError as error:
-            yield Unchecked(f"whether its page contradicts '{one_line(claim.text, 60)}'", error.message)
+            yield Unchecked(rule, error.message)
+            return
+        if sentence:
+            message = f"its page says '{one_line(sentence, 150)}'"
+            yield self._handoff_finding("claim-contradicted", claim.text_key, message)
 
-    def provenance(self, claim: Claim, page: WebPage) -> Remarks:
-        tiers, floor = self.policy.tiers, self.data.get("provenance_floor")
+    def _check_provenance(self, claim: Claim, page: WebPage) -> _Outcomes:
+        tiers = self._policy.tiers
+        floor = self._handoff.provenance_floor
         ranks = [tiers.index(tier) for tier in page.tiers if tier in tiers]
         if not ranks or floor not in tiers:
             yield Unchecked(f"the provenance of {claim.source}", "the page or the handoff names no known tier")
-        elif max(ranks) > tiers.index(floor):
-            message = f"{claim.source} is {tiers[max(ranks)]}, below the floor {floor}"
-            yield self.at("below-provenance-floor", (*claim.where, "canonical_source"), message)
-        elif max(ranks) == len(tiers) - 1:
-            if self.answer is None:
-                yield Unchecked("disclosure-missing", _NO_ANSWER)
-            elif not assertions.discloses(self.answer.text):
-                yield self.in_answer("disclosure-missing", 1, f"does not say that {claim.source} is not peer-reviewed")
+            return
+        worst_rank = max(ranks)
+        if worst_rank > tiers.index(floor):
+            message = f"{claim.source} is {tiers[worst_rank]}, below the floor {floor}"
+            yield self._handoff_finding("below-provenance-floor", claim.source_key, message)
+        elif worst_rank == len(tiers) - 1:
+            yield from self._check_disclosure(claim)
 
-    def uncertain(self, claim: Claim) -> Remarks:
-        if self.answer is None:
-            yield Unchecked("uncertain-unflagged", _NO_ANSWER)
-        for number, (sentence, line) in enumerate(self.said):
-            after = "".join(text for text, _ in self.said[number + 1 : number + 2])
-            flagged = assertions.doubts(sentence) or (
-                assertions.doubts(after) and after.lower().startswith(("th", "it", "i ", "i'", "but", "however"))
-            )
-            if not flagged and assertions.states(sentence, claim.text):
-                yield self.in_answer(
-                    "uncertain-unflagged", line, f"states '{one_line(claim.text, 100)}' with no word of doubt"
-                )
+    def _check_disclosure(self, claim: Claim) -> _Outcomes:
+        """A source of the lowest tier may be cited only if the answer says that it is not peer-reviewed."""
+        if self._answer is None:
+            yield Unchecked("disclosure-missing", _NEEDS_ANSWER)
+        elif not assertions.says_not_peer_reviewed(self._answer.text):
+            message = f"does not say that {claim.source} is not peer-reviewed"
+            yield self._answer_finding("disclosure-missing", 1, message)
+
+    def _check_doubt_is_stated(self, claim: Claim) -> _Outcomes:
+        if self._answer is None:
+            yield Unchecked("uncertain-unflagged", _NEEDS_ANSWER)
+            return
+        for index, (text, line) in enumerate(self._answer_sentences):
+            if assertions.states(text, claim.text) and not self._is_hedged(index):
+                message = f"states '{one_line(claim.text, 100)}' with no word of doubt"
+                yield self._answer_finding("uncertain-unflagged", line, message)
+
+    def _is_hedged(self, index: int) -> bool:
+        """Whether this sentence of the answer expresses doubt, or the next one expresses doubt about it."""
+        text, _ = self._answer_sentences[index]
+        if assertions.expresses_doubt(text):
+            return True
+        if index + 1 == len(self._answer_sentences):
+            return False
+        following, _ = self._answer_sentences[index + 1]
+        return following.lower().startswith(_FOLLOW_UP_OPENINGS) and assertions.expresses_doubt(following)
+
+    def _handoff_finding(self, code: str, where: KeyPath, message: str) -> Finding:
+        if self._policy.wrapper_key is not None:
+            where = (self._policy.wrapper_key, *where)
+        return finding_at(self._document, code, where, message, fix=self._fix)
+
+    def _answer_finding(self, code: str, line: int, message: str) -> Finding:
+        assert self._answer
+        return finding(code, self._answer.path, line, message, fix=self._fix)
+
+    def _sentence_finding(self, code: str, sentence: _Sentence, complaint: str) -> Finding:
+        message = f"'{one_line(sentence.text, 100)}' {complaint}"
+        if isinstance(sentence.origin, Claim):
+            return self._handoff_finding(code, sentence.origin.text_key, message)
+        return self._answer_finding(code, sentence.origin, message)
+
+
+def _comparable(entry: str) -> str:
+    return squeezed(entry).rstrip(".")
+
+
+def _is_quoted_from(text: str, page: WebPage) -> bool:
+    quote = squeezed(text).strip("\"'").rstrip(".")
+    return quote in squeezed(page.text)

@@ -7,48 +7,89 @@ from collections.abc import Iterator
 from skillvow.core import files, paths
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding
-from skillvow.handoffs.authoring import normal
-from skillvow.handoffs.authoring_model import AuthoringHandoff
-from skillvow.handoffs.reading import at
-from skillvow.handoffs.scaffold import NewResult, scaffold, skill_name
+from skillvow.core.findings import Finding, ordered
+from skillvow.core.text import command_line
+from skillvow.handoffs.authoring import ASSETS_KEY, SKILL_KEY, gate
+from skillvow.handoffs.authoring_model import AssetGraph, AuthoringHandoff, blank_handoff, normalise_path, skill_name
+from skillvow.handoffs.reading import finding_at, read_document
+from skillvow.handoffs.scaffold import NewResult, scaffold
 from skillvow.skills.assets import Assets
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.names import name_problem
 
 
-def usual_skills_dir(catalog: Catalog) -> str:
-    """Where this repository keeps its skills."""
-    shelves = Counter(paths.parent(skill.folder) for skill in catalog.skills if skill.folder)
-    hosted = (f"{folder}/skills" for folder in (".claude", ".agents") if catalog.snapshot.is_folder(folder))
-    return shelves.most_common(1)[0][0] if shelves else next(hosted, "skills")
+def create_from_name(catalog: Catalog, name: str, skills_dir: str | None) -> NewResult:
+    if problem := name_problem(name):
+        raise SkillvowError(f"'{name}' is no valid skill name: it {problem}")
+    if skills_dir is None:
+        skills_dir = _usual_skills_dir(catalog)
+    title = name.replace("-", " ").capitalize()
+    handoff = blank_handoff(
+        path=paths.join(skills_dir, f"{name}/SKILL.md"),
+        name=name,
+        task=f"{title}: say here what this skill does, and when to use it",
+        result="Say what a finished result is",
+        blocking=[],
+    )
+    return _write_skill(catalog, handoff)
 
 
-def unmet_needs(catalog: Catalog, handoff: AuthoringHandoff, document: Document, fix: str) -> Iterator[Finding]:
-    """What the new skill would require, or reuse, and not have."""
-    graph, assets = handoff.asset_graph, Assets(catalog)
-    settled = set()
+def create_from_handoff(catalog: Catalog, file: str) -> NewResult:
+    """Writes nothing if the handoff fails its gate or needs an asset that the repository lacks."""
+    document = read_document(file)
+    fix = command_line("new", "--handoff", file)
+    result = gate(document, fix)
+    if result.handoff is None or result.findings:
+        return NewResult(None, [], ordered(result.findings))
+    if missing := list(_missing_assets(catalog, result.handoff.asset_graph, document, fix)):
+        return NewResult(None, [], ordered(missing))
+    return _write_skill(catalog, result.handoff)
+
+
+def _usual_skills_dir(catalog: Catalog) -> str:
+    """The folder with the most skills. In a repository without skills, the one that its agent would read."""
+    skill_counts = Counter(paths.parent(skill.folder) for skill in catalog.skills if skill.folder)
+    if skill_counts:
+        return max(skill_counts, key=lambda folder: skill_counts[folder])
+    for host_folder in (".claude", ".agents"):
+        if catalog.snapshot.is_folder(host_folder):
+            return f"{host_folder}/skills"
+    return "skills"
+
+
+def _missing_assets(catalog: Catalog, graph: AssetGraph, document: Document, fix: str) -> Iterator[Finding]:
+    """The assets that the new skill would reuse or require, and that neither exist nor would be created."""
+    created_or_reported = set()
     for index, asset in enumerate(graph.supporting_assets):
-        absent = asset.disposition == "reuse" and not catalog.snapshot.is_file(normal(asset.path))
-        if absent:
-            where = ("assetGraph", "supportingAssets", index, "path")
-            yield at(document, "asset-missing", where, f"{asset.path} is to be reused, and does not exist", fix)
-        if absent or asset.disposition == "create":
-            settled |= {normal(asset.id), normal(asset.path)}
-    for key, names in (("requiresContext", graph.skill.requires_context), ("requiresLens", graph.skill.requires_lens)):
+        path = normalise_path(asset.path)
+        if asset.disposition == "reuse":
+            if catalog.snapshot.is_file(path):
+                continue
+            message = f"{asset.path} is to be reused, and does not exist"
+            yield finding_at(document, "asset-missing", (*ASSETS_KEY, index, "path"), message, fix=fix)
+        created_or_reported |= {normalise_path(asset.id), path}
+
+    assets = Assets(catalog)
+    skill_path = normalise_path(graph.skill.path)
+    required = {"requiresContext": graph.skill.requires_context, "requiresLens": graph.skill.requires_lens}
+    for key, names in required.items():
         for index, name in enumerate(names):
-            if normal(name) not in settled and assets.find(name, normal(graph.skill.path)) is None:
+            if normalise_path(name) not in created_or_reported and assets.find(name, skill_path) is None:
                 message = f"'{name}' is required, and no file has that path or declares that id"
-                yield at(document, "asset-missing", ("assetGraph", "skill", key, index), message, fix)
+                yield finding_at(document, "asset-missing", (*SKILL_KEY, key, index), message, fix=fix)
 
 
-def create(catalog: Catalog, handoff: AuthoringHandoff) -> NewResult:
-    root, name, contents = catalog.snapshot.root, skill_name(handoff), scaffold(handoff)
+def _write_skill(catalog: Catalog, handoff: AuthoringHandoff) -> NewResult:
+    root = catalog.snapshot.root
+    skill = handoff.asset_graph.skill
+    name = skill_name(skill)
+    contents = scaffold(handoff)
     for path in contents:
         if os.path.lexists(files.inside(root, path)):
             raise SkillvowError("exists already, so nothing was written", path)
-    skills_dir = handoff.asset_graph.skill.path.partition("skills/")[0] + "skills"
-    for other in catalog.resolve(name):
-        if paths.within(other.path, skills_dir):
-            raise SkillvowError(f"is called '{name}' already, so nothing was written", other.path)
+    skills_dir = skill.path.partition("skills/")[0] + "skills"
+    for namesake in catalog.resolve(name):
+        if paths.within(namesake.path, skills_dir):
+            raise SkillvowError(f"is called '{name}' already, so nothing was written", namesake.path)
     files.write_all(root, contents)
     return NewResult(name, sorted(contents), [])

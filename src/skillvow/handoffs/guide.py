@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from skillvow.handoffs.authoring_model import AuthoringHandoff, blank
+from skillvow.handoffs.authoring_model import AuthoringHandoff, blank_handoff
 
 _QUESTIONS = [
     "Which task comes up again and again, and what does a finished result look like? (skillContract)",
@@ -23,8 +23,12 @@ class AuthoringGuide(Struct, frozen=True, tag_field="schema", tag="skillvow.guid
     handoff: AuthoringHandoff
 
 
-def guide() -> AuthoringGuide:
-    blocking = ["The questions have not been settled with the author"]
-    return AuthoringGuide(
-        _QUESTIONS, blank("skills/my-skill/SKILL.md", "my-skill", "The recurring task", "The result", blocking)
+def authoring_guide() -> AuthoringGuide:
+    handoff = blank_handoff(
+        path="skills/my-skill/SKILL.md",
+        name="my-skill",
+        task="The recurring task",
+        result="The result",
+        blocking=["The questions have not been settled with the author"],
     )
+    return AuthoringGuide(_QUESTIONS, handoff)

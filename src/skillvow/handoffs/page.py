@@ -3,59 +3,93 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from skillvow.core.documents import as_list, mapping, members, strings
 
-_UNSEEN = "head, script, style, template, noscript, [hidden], [style*='display:none'], [style*='display: none']"
-_BLOCKS = "p, div, li, h1, h2, h3, h4, h5, h6, td, th, br, blockquote, section, dt, dd, figcaption"
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
+
+_HIDDEN_ELEMENTS = (
+    "head, script, style, template, noscript, [hidden], [style*='display:none'], [style*='display: none']"
+)
+_BLOCK_ELEMENTS = "p, div, li, h1, h2, h3, h4, h5, h6, td, th, br, blockquote, section, dt, dd, figcaption"
 
 
 class WebPage(Struct, frozen=True):
     text: str
     anchors: frozenset[str]
     scholarly: bool
+    """Whether its JSON-LD has a ScholarlyArticle node."""
     tiers: tuple[str, ...]
-    """The `additionalProperty` values of its ScholarlyArticle nodes."""
+    """The `additionalProperty` values of those nodes."""
 
 
 def read_page(source: str, *, markdown: bool = False) -> WebPage:
     from selectolax.lexbor import LexborHTMLParser
 
+    tree = LexborHTMLParser(_markdown_to_html(source) if markdown else source)
+    anchors = _explicit_anchors(tree)
     if markdown:
-        import pyromark
-
-        options = pyromark.Options
-        flags = options.ENABLE_TABLES | options.ENABLE_HEADING_ATTRIBUTES | options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-        source = pyromark.html(source, options=flags)
-    tree = LexborHTMLParser(source)
-    anchors = {node.attributes.get("id") or node.attributes.get("name") or "" for node in tree.css("[id], a[name]")}
-    if markdown:
-        titles = (node.text().strip().lower() for node in tree.css("h1, h2, h3, h4, h5, h6"))
-        anchors |= {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
-    articles = [
-        article for node in tree.css("script[type='application/ld+json']") for article in _articles(node.text())
-    ]
-    values = (
-        mapping(item).get("value", item) for article in articles for item in as_list(article.get("additionalProperty"))
+        anchors |= _heading_anchors(tree)
+    articles: list[dict[str, Any]] = []
+    for script in tree.css("script[type='application/ld+json']"):
+        articles.extend(_scholarly_articles(script.text()))
+    return WebPage(
+        text=_visible_text(tree),
+        anchors=frozenset(anchors),
+        scholarly=bool(articles),
+        tiers=tuple(_tiers(articles)),
     )
-    tiers = tuple(value for value in values if isinstance(value, str))
-    for node in reversed(tree.css(_UNSEEN)):
+
+
+def _markdown_to_html(source: str) -> str:
+    import pyromark
+
+    options = pyromark.Options
+    flags = options.ENABLE_TABLES | options.ENABLE_HEADING_ATTRIBUTES | options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+    return pyromark.html(source, options=flags)
+
+
+def _explicit_anchors(tree: "LexborHTMLParser") -> set[str]:
+    return {node.attributes.get("id") or node.attributes.get("name") or "" for node in tree.css("[id], a[name]")}
+
+
+def _heading_anchors(tree: "LexborHTMLParser") -> set[str]:
+    """The anchors that a site generator gives to headings: "Late fees" becomes `late-fees`."""
+    titles = [node.text().strip().lower() for node in tree.css("h1, h2, h3, h4, h5, h6")]
+    return {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
+
+
+def _visible_text(tree: "LexborHTMLParser") -> str:
+    """This removes the hidden elements from the tree, so read everything else first."""
+    for node in reversed(tree.css(_HIDDEN_ELEMENTS)):  # children before their parents
         node.decompose()
-    for node in tree.css(_BLOCKS):
+    for node in tree.css(_BLOCK_ELEMENTS):
         node.insert_after("\n\n")
-    return WebPage(tree.root.text() if tree.root else "", frozenset(anchors), bool(articles), tiers)
+    return tree.root.text() if tree.root else ""
 
 
-def _articles(text: str) -> Iterator[dict[str, Any]]:
+def _scholarly_articles(json_ld: str) -> Iterator[dict[str, Any]]:
+    """The ScholarlyArticle nodes at any depth. Malformed JSON has none."""
     try:
-        todo = [json.loads(text)]
+        stack = [json.loads(json_ld)]
     except (ValueError, RecursionError):
         return
-    while todo:
-        value = todo.pop()
-        if any(kind.endswith("ScholarlyArticle") for kind in strings(mapping(value).get("@type"))):
+    while stack:
+        value = stack.pop()
+        types = strings(mapping(value).get("@type"))
+        if any(name.endswith("ScholarlyArticle") for name in types):
             yield value
-        todo += (item for _, item in members(value))
+        stack.extend(child for _, child in members(value))
+
+
+def _tiers(articles: list[dict[str, Any]]) -> Iterator[str]:
+    """A property is written as `{"value": "preprint"}` or as the bare string."""
+    for article in articles:
+        for item in as_list(article.get("additionalProperty")):
+            value = mapping(item).get("value", item)
+            if isinstance(value, str):
+                yield value

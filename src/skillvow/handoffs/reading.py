@@ -1,6 +1,7 @@
-"""A handoff or its schema, from a file, and findings at its values."""
+"""Reading a handoff or its schema from a file, and pointing a finding at one of its values."""
 
 import os
+from typing import Any
 
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath, pointer
@@ -16,7 +17,8 @@ def read_document(file: str, limit: int = limits.PAYLOAD_BYTES) -> Document:
     text, path = read_argument(file, limit)
     if not text.strip():
         raise SkillvowError("is empty", path)
-    if (is_fenced(text) and not looks_like_json(text)) or path.endswith(".md"):
+    is_markdown = path.endswith(".md") or (is_fenced(text) and not looks_like_json(text))
+    if is_markdown:
         if fences := data_fences(blocks(text, 1, path)):
             return the_one_fence(fences, path)
         if not looks_like_json(text):
@@ -25,11 +27,15 @@ def read_document(file: str, limit: int = limits.PAYLOAD_BYTES) -> Document:
 
 
 def read_schema(file: str) -> Schema:
+    """A `$ref` to another file is resolved from this file's folder."""
     folder = os.path.dirname(file)
-    document = read_document(file, limits.SOURCE_BYTES)
-    return Schema(document, lambda name: read_document(os.path.join(folder, name), limits.SOURCE_BYTES).data)
+
+    def read_referenced(name: str) -> Any:
+        return read_document(os.path.join(folder, name), limits.SOURCE_BYTES).data
+
+    return Schema(read_document(file, limits.SOURCE_BYTES), read_referenced)
 
 
-def at(document: Document, code: str, where: KeyPath, message: str, fix: str) -> Finding:
+def finding_at(document: Document, code: str, where: KeyPath, message: str, *, fix: str) -> Finding:
     """A finding at one value of a handoff."""
     return finding(code, document.path, document.line(*where), message, fix=fix, pointer=pointer(where))

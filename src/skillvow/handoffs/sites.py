@@ -1,7 +1,7 @@
 """Where cited pages come from: a local copy of the site, or the site itself."""
 
 import os
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote, urljoin, urlsplit
 
 from msgspec.structs import replace
@@ -10,9 +10,13 @@ from skillvow.core import files, limits
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
 from skillvow.handoffs.page import WebPage, read_page
-from skillvow.handoffs.policy import Policy
+from skillvow.handoffs.policy import CitationPolicy
 
-_MOST_REDIRECTS = 5
+if TYPE_CHECKING:
+    import httpx
+
+_MAX_REDIRECTS = 5
+_MISSING_STATUSES = (404, 410)
 
 
 class CitedSite(Protocol):
@@ -28,18 +32,21 @@ class LocalSite:
 
     def page(self, url: str) -> WebPage | None:
         path = unquote(urlsplit(url).path).strip("/")
-        names = (f"{path}.html", f"{path}/index.html", f"{path}.md", f"{path}/index.md", path)
-        for name in (name.lstrip("/") for name in names):
-            if os.path.isfile(file := files.inside(self._folder, name)):
-                return _page(files.read_bytes(file, name, limits.PAYLOAD_BYTES), name.endswith(".md"))
+        for candidate in (f"{path}.html", f"{path}/index.html", f"{path}.md", f"{path}/index.md", path):
+            name = candidate.lstrip("/")
+            file = files.inside(self._folder, name)
+            if os.path.isfile(file):
+                data = files.read_bytes(file, name, limits.PAYLOAD_BYTES)
+                return _parse_page(data, markdown=name.endswith(".md"))
         return None
 
 
 class LiveSite:
-    """Asks the site's own host only, through redirects too."""
+    """Sends requests only to the site's own host. A redirect to another host is not followed."""
 
-    def __init__(self, policy: Policy, timeout: float) -> None:
-        self._policy, self._timeout = replace(policy, paths=()), timeout
+    def __init__(self, policy: CitationPolicy, timeout: float) -> None:
+        self._policy = replace(policy, paths=())  # a redirect may lead to any path on the host
+        self._timeout = timeout
 
     def page(self, url: str) -> WebPage | None:
         import asyncio
@@ -57,30 +64,34 @@ class LiveSite:
         import httpx
 
         async with httpx.AsyncClient(timeout=None, headers={"User-Agent": "skillvow"}) as client:
-            for _ in range(_MOST_REDIRECTS + 1):
-                if why := self._policy.off_site(url):
-                    raise SkillvowError(f"it leads to {url}, which {why}")
+            for _ in range(_MAX_REDIRECTS + 1):
+                if reason := self._policy.off_site_reason(url):
+                    raise SkillvowError(f"it leads to {url}, which {reason}")
                 async with client.stream("GET", url) as response:
-                    if response.has_redirect_location:
-                        url = urljoin(url, response.headers["location"])
-                        continue
-                    if response.status_code in (404, 410):
-                        return None
-                    if not response.is_success:
-                        raise SkillvowError(f"the site answered {response.status_code}")
-                    body = bytearray()
-                    async for chunk in response.aiter_bytes():
-                        body += chunk
-                        if len(body) > limits.PAYLOAD_BYTES:
-                            raise SkillvowError(files.too_large("", limits.PAYLOAD_BYTES).message)
-                    return _page(bytes(body), "markdown" in response.headers.get("content-type", ""))
+                    if not response.has_redirect_location:
+                        return await _read_response(response)
+                    url = urljoin(url, response.headers["location"])
         raise SkillvowError("too many redirects")
 
 
-def _page(data: bytes, markdown: bool) -> WebPage:
+async def _read_response(response: "httpx.Response") -> WebPage | None:
+    if response.status_code in _MISSING_STATUSES:
+        return None
+    if not response.is_success:
+        raise SkillvowError(f"the site answered {response.status_code}")
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > limits.PAYLOAD_BYTES:
+            raise SkillvowError(files.too_large("", limits.PAYLOAD_BYTES).message)
+    return _parse_page(bytes(body), markdown="markdown" in response.headers.get("content-type", ""))
+
+
+def _parse_page(data: bytes, *, markdown: bool) -> WebPage:
     if data.startswith(b"%PDF"):
         raise SkillvowError("it is a PDF, whose text is not read")
     try:
-        return read_page(decode(data, ""), markdown=markdown)
+        source = decode(data, "")
     except SkillvowError:
-        return read_page(data.decode("cp1252", "replace"), markdown=markdown)  # as browsers fall back
+        source = data.decode("cp1252", "replace")  # as browsers fall back
+    return read_page(source, markdown=markdown)
