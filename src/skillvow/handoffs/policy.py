@@ -69,8 +69,8 @@ class CitationPolicy(Struct, frozen=True, kw_only=True):
 
 def read_policy(schema: Any, config: CitationsConfig) -> CitationPolicy | None:
     """None unless the schema defines `claims_used`, at its root or under one wrapper key."""
-    candidates = {None: schema, **_properties(schema)}
-    for wrapper_key, subschema in candidates.items():
+    candidates: list[tuple[str | None, Any]] = [(None, schema), *_properties(schema).items()]
+    for wrapper_key, subschema in candidates:
         properties = _properties(subschema)
         if "claims_used" not in properties:
             continue

@@ -30,7 +30,7 @@ class ReportData(Struct, frozen=True):
     """The fields of each skill's standing, with its description, contract, tiers and drift windows."""
     findings: list[Finding]
     edges: list[ReportEdge]
-    debts: Any
+    debts: tuple[str, ...]
     summary: Summary
 
 
@@ -65,7 +65,7 @@ def report_data(project: Project, result: VerifyResult) -> ReportData:
     )
 
 
-def _tiers_of_tests(project: Project, standing: SkillStanding) -> list[Any]:
+def _tiers_of_tests(project: Project, standing: SkillStanding) -> list[dict[str, str] | None]:
     """One item for each of the skill's tests, which is None if the ledger has no entry for it."""
     entries = [project.ledger.get(test.path, test.case) for test in standing.tested.tests]
     return [entry.tiers if entry else None for entry in entries]
