@@ -1,7 +1,7 @@
 """Reading the config, with errors that name the line and the nearest key."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,31 +15,44 @@ from skillvow.core.text import did_you_mean
 
 T = TypeVar("T")
 CONFIG = "skillvow.toml"
+_PYPROJECT = "pyproject.toml"
+_DEEP_KEY = r"(?m)^[ \t\[]*+(?:[\w\"' -]++\.){100}"
+"""A key with 100 dots. tomllib takes quadratic time to read such keys."""
 
 
 def read_config(text_of: Callable[[str], str | None]) -> Config:
-    """The config of the project whose files `text_of` reads."""
-    if (text := text_of(CONFIG)) is not None:
-        return _checked(read_toml(text, CONFIG), text, CONFIG)
-    if (text := text_of("pyproject.toml")) and "skillvow" in text:
-        table = mapping(read_toml(text, "pyproject.toml").get("tool")).get("skillvow", {})
-        return _checked(table, text, "pyproject.toml")
+    """The project's config. `text_of` returns the text of one of its files, or None if there is no such file."""
+    text = text_of(CONFIG)
+    if text is not None:
+        return _to_config(read_toml(text, CONFIG), text, CONFIG)
+    text = text_of(_PYPROJECT)
+    if text and "skillvow" in text:
+        tools = mapping(read_toml(text, _PYPROJECT).get("tool"))
+        return _to_config(tools.get("skillvow", {}), text, _PYPROJECT)
     return Config()
 
 
 def read_toml(text: str, path: str) -> dict[str, Any]:
     import tomllib
 
-    if deep := re.search(r"(?m)^[ \t\[]*+(?:[\w\"' -]++\.){100}", text):  # tomllib is quadratic in dotted keys
-        raise TooLargeError("nested too deep", path, text.count("\n", 0, deep.start()) + 1)
+    if deep_key := re.search(_DEEP_KEY, text):
+        raise TooLargeError("nested too deep", path, _line_at(text, deep_key.start()))
     try:
         return tomllib.loads(text)
     except RecursionError:
         raise TooLargeError("nested too deep", path) from None
     except ValueError as error:
-        place = re.search(r" \(at (?:line (\d+).*|end of document)\)$", str(error))
-        line = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
-        raise SkillvowError(f"not TOML: {str(error)[: place.start() if place else None]}", path, line) from None
+        raise _syntax_error(str(error), text, path) from None
+
+
+def _syntax_error(message: str, text: str, path: str) -> SkillvowError:
+    """tomllib gives the place only in its message, as in `Invalid value (at line 2, column 5)`."""
+    line = text.rstrip().count("\n") + 1
+    if place := re.search(r" \(at (?:line (\d+).*|end of document)\)$", message):
+        message = message[: place.start()]
+        if place[1]:
+            line = int(place[1])
+    return SkillvowError(f"not TOML: {message}", path, line)
 
 
 def convert_toml(table: Any, kind: type[T], text: str, path: str) -> T:
@@ -47,51 +60,75 @@ def convert_toml(table: Any, kind: type[T], text: str, path: str) -> T:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$")
-        keys = re.findall(r"\.(\w+)", place)
-        choices = _choices(kind, keys)
-        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-            keys.append(unknown[1])
-            problem = f"unknown key '{'.'.join(keys)}'{did_you_mean(unknown[1], choices, 0)}"
-        else:
-            problem = f"{'.'.join(keys) or 'the table'}: {problem[0].lower()}{problem[1:]}"
-            problem += f"; use one of {', '.join(choices)}" if "enum" in problem and choices else ""
-        raise SkillvowError(problem, path, _line_of(keys, text)) from None
+        raise _validation_error(str(error), kind, text, path) from None
 
 
-def _choices(kind: Any, keys: list[str]) -> list[str]:
-    """The keys, or the values, that are allowed below `keys`."""
+def _validation_error(message: str, kind: type, text: str, path: str) -> SkillvowError:
+    """msgspec gives the key only in its message, as in "Expected `array`, got `str` - at `$.used.surfaces`"."""
     from msgspec import inspect
 
-    def allowed(info: Any, keys: list[str]) -> list[str]:
-        if isinstance(info, inspect.UnionType):
-            return list(dict.fromkeys(choice for member in info.types for choice in allowed(member, keys)))
-        if inner := getattr(info, "item_type", None) or getattr(info, "value_type", None):
-            return allowed(inner, keys)
-        fields = {field.encode_name: field.type for field in getattr(info, "fields", ())}
-        if keys:
-            return allowed(fields.get(keys[0]), keys[1:])
-        return list(fields) or [str(value) for value in getattr(info, "values", ())]
+    problem, _, place = message.partition(" - at `$")
+    keys = re.findall(r"\.(\w+)", place)
+    choices = _choices(inspect.type_info(kind), keys)
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        keys.append(unknown[1])
+        explanation = f"unknown key '{'.'.join(keys)}'{did_you_mean(unknown[1], choices, 0)}"
+    else:
+        explanation = f"{'.'.join(keys) or 'the table'}: {problem[0].lower()}{problem[1:]}"
+        if "enum" in problem and choices:
+            explanation += f"; use one of {', '.join(choices)}"
+    return SkillvowError(explanation, path, _line_of(keys, text))
 
-    return allowed(inspect.type_info(kind), keys)
+
+def _choices(type_info: Any, keys: list[str]) -> list[str]:
+    """The keys, or the values, that a type allows below `keys`."""
+    from msgspec import inspect
+
+    if isinstance(type_info, inspect.UnionType):
+        choices = [choice for member in type_info.types for choice in _choices(member, keys)]
+        return list(dict.fromkeys(choices))
+    if isinstance(type_info, inspect.CollectionType):
+        return _choices(type_info.item_type, keys)
+    if isinstance(type_info, inspect.DictType):
+        return _choices(type_info.value_type, keys)
+    if isinstance(type_info, inspect.StructType):
+        fields = {field.encode_name: field.type for field in type_info.fields}
+        return _choices(fields.get(keys[0]), keys[1:]) if keys else list(fields)
+    if isinstance(type_info, inspect.LiteralType) and not keys:
+        return [str(value) for value in type_info.values]
+    return []
 
 
 def _line_of(keys: list[str], text: str) -> int:
-    at = max(text.find("[tool.skillvow"), 0)
+    """The line of a key such as `["used", "surfaces"]`. Each part is looked for from the line of the one before."""
+    offset = max(text.find("[tool.skillvow"), 0)
     for key in keys:
-        if found := re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(key)})[\"']?\s*[=.\]]").search(text, at):
-            at = text.rfind("\n", 0, found.start(1)) + 1
-    return text.count("\n", 0, at) + 1
+        pattern = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(key)})[\"']?\s*[=.\]]")
+        if match := pattern.search(text, offset):
+            offset = text.rfind("\n", 0, match.start(1)) + 1
+    return _line_at(text, offset)
 
 
-def _checked(table: Any, text: str, path: str) -> Config:
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _to_config(table: Any, text: str, path: str) -> Config:
     config = convert_toml(table, Config, text, path)
-    for key, value in config.rules.items():
-        for code in value if isinstance(value, dict) and key not in RULES else [key]:
-            if code not in RULES:
-                message = f"unknown code '{code}'{did_you_mean(code, RULES, 0)}"
-                raise SkillvowError(message, path, _line_of(["rules", code], text))
+    for code in _codes_in_rules(config):
+        if code not in RULES:
+            message = f"unknown code '{code}'{did_you_mean(code, RULES, 0)}"
+            raise SkillvowError(message, path, _line_of(["rules", code], text))
     pages = paths.join("", config.pages)
     if paths.escapes(pages):
         raise SkillvowError("pages: this path leaves the repository", path, _line_of(["pages"], text))
     return msgspec.structs.replace(config, pages=pages)
+
+
+def _codes_in_rules(config: Config) -> Iterator[str]:
+    """A key of `[rules]` is a code, or a glob whose table has codes as its keys."""
+    for key, value in config.rules.items():
+        if isinstance(value, dict) and key not in RULES:
+            yield from value
+        else:
+            yield key

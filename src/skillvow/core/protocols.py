@@ -1,4 +1,4 @@
-"""What skillvow asks of a model. The implementations are in `providers`."""
+"""What skillvow asks of a model. The implementations are in `providers` and `runners`."""
 
 from collections.abc import Sequence
 from typing import Literal, Protocol
@@ -19,7 +19,7 @@ class Similarity(Protocol):
 
 class Inference(Protocol):
     def relation(self, premise: str, hypothesis: str) -> tuple[Relation, float]:
-        """How the two stand to each other, and the probability of that."""
+        """The most likely relation between the two texts, and its probability."""
 
 
 class OfferedSkill(Struct, frozen=True):
@@ -38,9 +38,13 @@ class Task(Struct, frozen=True):
     invoke: bool = False
     """Whether to start the skill outright, or leave the choice to the agent."""
     offered: tuple[OfferedSkill, ...] = ()
+    """The skills that the agent may choose from."""
     plugins: tuple[str, ...] = ()
+    """The roots of the plugins to load."""
     attempt: int = 1
+    """Counts the tries of one pipeline step."""
     run: int = 1
+    """Counts the runs of one case."""
 
 
 class ToolCall(Struct, frozen=True):
@@ -52,6 +56,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     answer: str = ""
     tools: tuple[ToolCall, ...] = ()
     fired: tuple[str, ...] = ()
+    """The names of the skills that the agent started."""
     tokens: int = 0
     cost: float | None = None
     model: str = ""
@@ -62,7 +67,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 
 class Runner(Protocol):
     skills_dir: str | None
-    """Where its host looks for skills."""
+    """Where its host looks for skills. This and `observes` come from its line in `runner_table`."""
     observes: bool
     """Whether it can tell which tools were called and which skills fired."""
 

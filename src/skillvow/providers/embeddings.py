@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from skillvow.providers.models import ModelUnavailableError, model_file, tokenizer
+from skillvow.providers.models import ModelUnavailableError, load_tokenizer, model_file
 
-_CHUNK = 126
-"""Tokens at a time. These models were trained on short texts, so a long one is the mean of its chunks."""
+_CHUNK_TOKENS = 126
+"""These models were trained on short texts, so a long one is the mean of its chunks."""
 
 
 class Embeddings:
@@ -20,42 +20,55 @@ class Embeddings:
         return f"embedding {self._model}"
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
+    def _session(self) -> Any:
         import onnxruntime
 
         file = model_file(self._model, "onnx/model.onnx", "model.onnx")
         options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
+        options.log_severity_level = 3  # errors only
         try:
-            session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelUnavailableError(f"{file} does not load: {error}") from None
-        return tokenizer(self._model), session
 
-    def _vector(self, text: str) -> Any:
-        import numpy as np
-
-        if text not in self._vectors:
-            words, session = self._loaded
-            first, *ids, last = words.encode(text.encode("utf-8", "replace").decode()).ids
-            total: Any = 0
-            for start in range(0, len(ids) or 1, _CHUNK):
-                chunk = np.array([[first, *ids[start : start + _CHUNK], last]], dtype=np.int64)
-                feed = {
-                    "input_ids": chunk,
-                    "attention_mask": np.ones_like(chunk),
-                    "token_type_ids": np.zeros_like(chunk),
-                }
-                total += session.run(None, {given.name: feed[given.name] for given in session.get_inputs()})[0][0].sum(
-                    0
-                )
-            self._vectors[text] = total / (np.linalg.norm(total) or 1)
-        return self._vectors[text]
+    @cached_property
+    def _tokenizer(self) -> Any:
+        return load_tokenizer(self._model)
 
     def scores(self, texts: Sequence[str], others: Sequence[str]) -> list[list[float]]:
         import numpy as np
 
         if not texts or not others:
             return [[] for _ in texts]
-        ours, theirs = (np.stack([self._vector(text) for text in group]) for group in (texts, others))
-        return list(np.minimum(ours @ theirs.T, 1).astype(float).round(4).tolist())
+        text_vectors = np.stack([self._vector(text) for text in texts])
+        other_vectors = np.stack([self._vector(text) for text in others])
+        cosines = np.minimum(text_vectors @ other_vectors.T, 1)
+        return list(cosines.astype(float).round(4).tolist())
+
+    def _vector(self, text: str) -> Any:
+        if text not in self._vectors:
+            self._vectors[text] = self._embed(text)
+        return self._vectors[text]
+
+    def _embed(self, text: str) -> Any:
+        """The mean of the text's token vectors, scaled to length 1."""
+        import numpy as np
+
+        session = self._session
+        valid_text = text.encode("utf-8", "replace").decode()
+        start_token, *tokens, end_token = self._tokenizer.encode(valid_text).ids
+        total: Any = 0
+        for offset in range(0, max(len(tokens), 1), _CHUNK_TOKENS):
+            chunk = [start_token, *tokens[offset : offset + _CHUNK_TOKENS], end_token]
+            total += _token_vectors(session, chunk).sum(0)
+        return total / (np.linalg.norm(total) or 1)
+
+
+def _token_vectors(session: Any, tokens: list[int]) -> Any:
+    import numpy as np
+
+    batch = np.array([tokens], dtype=np.int64)
+    known_inputs = {"input_ids": batch, "attention_mask": np.ones_like(batch), "token_type_ids": np.zeros_like(batch)}
+    inputs = {model_input.name: known_inputs[model_input.name] for model_input in session.get_inputs()}
+    hidden_states = session.run(None, inputs)[0]
+    return hidden_states[0]
