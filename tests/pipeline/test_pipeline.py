@@ -83,3 +83,24 @@ def test_a_step_that_was_cut_short_is_completed(scripted, monkeypatch, moves):
         run(scripted)
     assert run(scripted, resume=True)[1] == [("accepted", 0)] * 3
     assert len(list((scripted.path / "src").rglob("*.txt"))) == 6
+
+
+def test_one_skill_can_be_named_by_a_string(scripted):
+    result = skillvow.run("write-epic", input=scripted.path / "briefs/holds.md", path=scripted)
+    assert [(step.skill, step.verdict) for step in result.steps] == [("write-epic", "accepted")]
+
+
+def test_an_unknown_runner_is_an_error(scripted):
+    with pytest.raises(skillvow.SkillvowError, match="there is no runner 'pigeon'"):
+        skillvow.run("write-epic", runner="pigeon", path=scripted)
+
+
+def test_resume_is_suggested_when_the_run_failed(scripted):
+    printed = scripted.behave("exit 1").run("run", "write-epic", "--input", "briefs/holds.md").stdout
+    assert "skillvow run write-epic --input briefs/holds.md --resume" in printed.splitlines()[-1]
+
+
+def test_resume_is_not_suggested_when_an_input_file_is_missing(scripted):
+    (scripted.path / "briefs/holds.md").unlink()
+    printed = scripted.commit().run("run", "write-epic").stdout
+    assert "input-missing" in printed and "--resume" not in printed

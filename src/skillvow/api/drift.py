@@ -6,19 +6,32 @@ from skillvow.checks.levels import apply_levels
 from skillvow.core.findings import Finding, ordered
 from skillvow.drift_monitor import windows
 from skillvow.drift_monitor.alarms import DriftResult, alarms
+from skillvow.drift_monitor.log import write_log
+from skillvow.reports.trial_text import drift_log
 
 
 def drift(skill: str | None = None, *, rebase: bool = False, path: PathLike = ".") -> DriftResult:
     """Close the windows that are full, and report each skill's trend and alarms."""
     project = open_project(path)
-    snapshot, similarity = project.snapshot, wiring.similarity_for(project.snapshot)
+    snapshot = project.snapshot
+    similarity = wiring.similarity_for(snapshot)
+    selected_skills = [project.catalog.get(skill)] if skill else project.catalog.skills
     trends = []
     findings: list[Finding] = []
-    for found in [project.catalog.get(skill)] if skill else project.catalog.skills:
-        windows.close_windows(snapshot, found, similarity)
+    for selected in selected_skills:
+        windows.close_windows(snapshot, selected, similarity)
         if rebase:
-            windows.rebase(snapshot, windows.trend_of(snapshot, found))
-        trend = windows.trend_of(snapshot, found)
-        trends += [trend] if trend.windows or skill else []
-        findings += alarms(trend, found.source)
+            windows.rebase(snapshot, windows.trend_of(snapshot, selected))
+        trend = windows.trend_of(snapshot, selected)
+        if trend.windows or skill:
+            trends.append(trend)
+        findings += alarms(trend, selected.source)
     return DriftResult(trends, ordered(apply_levels(project.catalog, findings)))
+
+
+def drift_with_log(skill: str | None, *, rebase: bool, log_file: str) -> DriftResult:
+    """`drift`, which also rewrites the log. The log covers every skill, even when the result is for one."""
+    result = drift(skill, rebase=rebase)
+    for_every_skill = drift() if skill else result
+    write_log(log_file, drift_log(for_every_skill))
+    return result

@@ -9,11 +9,12 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.payloads import read_argument
 from skillvow.evals.session import NO_RUNNER
 from skillvow.pipeline.chain import Pipeline, RunResult
+from skillvow.pipeline.inputs import InputFile
 from skillvow.runners import runner_for
 
 
 def run(
-    skills: Sequence[str],
+    skills: str | Sequence[str],
     *,
     input: PathLike | None = None,
     runner: str | None = None,
@@ -22,10 +23,36 @@ def run(
     path: PathLike = ".",
 ) -> RunResult:
     """Run skills one after another, each gated by its contract. `ask` answers the `ask` recovery."""
+    names = [skills] if isinstance(skills, str) else skills
+    pipeline = build_pipeline(names, input_path=input, runner=runner, ask=ask, path=path)
+    return pipeline.run(resume).result
+
+
+def build_pipeline(
+    skills: Sequence[str],
+    *,
+    input_path: PathLike | None,
+    runner: str | None,
+    ask: Callable[[str], str] | None,
+    path: PathLike = ".",
+) -> Pipeline:
     project = open_project(path)
-    snapshot, ids = project.snapshot, [project.catalog.get(name).id for name in skills]
-    if (settings := wiring.runner_settings(project.config, runner)) is None:
+    skill_ids = [project.catalog.get(name).id for name in skills]
+    settings = wiring.runner_settings(project.config, runner)
+    if settings is None:
         raise SkillvowError(NO_RUNNER)
-    given = None if input is None else read_argument(os.fspath(input))
-    judge, similarity = wiring.judge_for(snapshot), wiring.similarity_for(snapshot)
-    return Pipeline(snapshot.root, ids, given, runner_for(settings), settings.kind, judge, similarity, ask).run(resume)
+    input_file = None
+    if input_path is not None:
+        text, name = read_argument(os.fspath(input_path))
+        input_file = InputFile(text, name)
+    return Pipeline(
+        root=project.snapshot.root,
+        config=project.config,
+        skills=skill_ids,
+        input=input_file,
+        judge=wiring.judge_for(project.snapshot),
+        similarity=wiring.similarity_for(project.snapshot),
+        runner=runner_for(settings),
+        runner_kind=settings.kind,
+        ask=ask,
+    )

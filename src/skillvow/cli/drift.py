@@ -1,14 +1,10 @@
-import os
-
 import click
 
-from skillvow.api.drift import drift
+from skillvow.api.drift import drift, drift_with_log
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
-from skillvow.core import files
-from skillvow.core.payloads import read_argument
-from skillvow.reports.trial_text import LOG_MARK, drift_lines, drift_log
+from skillvow.reports.trial_text import drift_lines
 
 
 @click.command("drift")
@@ -25,8 +21,5 @@ def command(skill: str | None, rebase: bool, log: str | None, form: str) -> None
     Example:
       skillvow drift split-epic --log drift-monitor.md
     """
-    found = drift(skill, rebase=rebase)
-    if log:
-        own = read_argument(log)[0].partition(LOG_MARK)[0] if os.path.exists(log) else ""
-        files.write_file(log, (own.rstrip() and own.rstrip() + "\n\n") + drift_log(drift() if skill else found))
-    show(found, form, drift_lines(found))
+    result = drift_with_log(skill, rebase=rebase, log_file=log) if log else drift(skill, rebase=rebase)
+    show(result, form, drift_lines(result))

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from skillvow.api.run import run
+from skillvow.api.run import build_pipeline
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
@@ -18,11 +18,11 @@ def _ask(rule: str) -> str:
 
 @click.command("run")
 @click.argument("skills", nargs=-1, required=True, shell_complete=skill_names)
-@click.option("--input", "given", type=click.Path(readable=False), help="What the first skill is given.")
+@click.option("--input", "input_path", type=click.Path(readable=False), help="What the first skill is given.")
 @click.option("--runner", type=RUNNERS, help="The agent that runs each step.")
 @click.option("--resume", is_flag=True, help="Go on from the step that was rejected or cut short.")
 @format_option(*WITH_FINDINGS)
-def command(skills: tuple[str, ...], given: str | None, runner: str | None, resume: bool, form: str) -> None:
+def command(skills: tuple[str, ...], input_path: str | None, runner: str | None, resume: bool, form: str) -> None:
     """Run skills as a pipeline, with a gate at every step.
 
     \b
@@ -30,5 +30,6 @@ def command(skills: tuple[str, ...], given: str | None, runner: str | None, resu
       skillvow run write-epic split-epic build-story --input briefs/holds.md
     """
     stop_like_ctrl_c()
-    done = run(skills, input=given, runner=runner, resume=resume, ask=_ask if sys.stdin.isatty() else None)
-    show(done, form, pipeline_lines(done))
+    ask = _ask if sys.stdin.isatty() else None
+    outcome = build_pipeline(skills, input_path=input_path, runner=runner, ask=ask).run(resume)
+    show(outcome.result, form, pipeline_lines(outcome))

@@ -1,4 +1,4 @@
-"""Observations. They hold the users' text, so they stay in the folder that git ignores."""
+"""One observation for each live run. They contain the users' text, so they stay in a folder that git ignores."""
 
 import os
 import time
@@ -8,23 +8,28 @@ from msgspec import Struct
 
 from skillvow.core import files, paths, state
 from skillvow.core.protocols import Reply
+from skillvow.drift_monitor.criteria import vague_criteria
 from skillvow.evidence.digests import Digests
-from skillvow.execution.outlines import outline_of, vague_criteria
+from skillvow.execution.outlines import outline_of
 from skillvow.execution.run_checks import CheckedRun
 from skillvow.execution.secrets import redacted
 from skillvow.skills.model import Skill
+
+_MAX_TEXT_LENGTH = 100_000
 
 
 class Observation(Struct, frozen=True):
     version: Literal[1]
     input: str
-    """A digest, which tells runs on the same input."""
+    """The prompt's digest, which is equal for runs on the same input."""
     text: str
     outline: list[str]
     tools: list[str]
     vague: int | None
+    """How many criteria are vague. None when the output has no criteria."""
     violated: bool
     soft: list[str]
+    """The soft rules that the run broke."""
     skill: str
     """The skill's digest."""
     model: str
@@ -36,7 +41,7 @@ def folder_of(skill: Skill) -> str:
 
 
 def unique_name() -> str:
-    """Sorts by time, and is never the same in two processes or CI shards."""
+    """A file name that sorts by time, and is never the same in two processes or CI shards."""
     return f"{time.time_ns():020d}-{os.urandom(4).hex()}"
 
 
@@ -45,26 +50,27 @@ def observe(
     skill: Skill,
     prompt: str,
     reply: Reply,
-    made: CheckedRun,
+    checked: CheckedRun,
     runner: str,
     *,
     was_blocked: bool = False,
 ) -> None:
+    """Store one live run. `was_blocked` means that the hook sent the agent back, which counts as a violation."""
     snapshot = digests.snapshot
+    skill_digest = state.digest(digests.take(digests.inputs_of(skill)))
     observation = Observation(
-        1,
-        state.digest(prompt),
-        made.text[:100_000],
-        sorted(outline_of(made)),
-        sorted({call.name for call in reply.tools}),
-        vague_criteria(made),
-        was_blocked or made.evaluation.violated,
-        [rule.text for rule in made.evaluation.broken_soft],
-        state.digest(digests.take(digests.inputs_of(skill)))[:16],
-        reply.model,
-        runner,
+        version=1,
+        input=state.digest(prompt),
+        text=checked.text[:_MAX_TEXT_LENGTH],
+        outline=sorted(outline_of(checked)),
+        tools=sorted({call.name for call in reply.tools}),
+        vague=vague_criteria(checked),
+        violated=was_blocked or checked.evaluation.violated,
+        soft=[rule.text for rule in checked.evaluation.broken_soft],
+        skill=skill_digest[:16],
+        model=reply.model,
+        runner=runner,
     )
-    state.local_folder(snapshot.root, "runs")
-    files.write(
-        snapshot.root, f"{folder_of(skill)}/{unique_name()}.json", state.encode(redacted(observation, snapshot.config))
-    )
+    state.local_folder(snapshot.root, "runs")  # makes git ignore the folder
+    path = f"{folder_of(skill)}/{unique_name()}.json"
+    files.write(snapshot.root, path, state.encode(redacted(observation, snapshot.config)))

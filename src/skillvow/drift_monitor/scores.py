@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
+from msgspec import Struct
+
 from skillvow.core.english import tokens
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Similarity
@@ -11,45 +13,81 @@ from skillvow.drift_monitor.observations import Observation
 WEIGHTS = {"consistency": 0.30, "tools": 0.25, "criteria": 0.25, "boundary": 0.20}
 
 
-def _overlap(one: Collection[str], other: Collection[str]) -> float:
-    both = set(one) | set(other)
-    return len(set(one) & set(other)) / len(both) if both else 1.0
+class Consistency(Struct, frozen=True):
+    score: float | None
+    """None when no two runs can be compared."""
+    method: str
 
 
-def consistency(runs: list[Observation], similarity: Similarity | None) -> tuple[float | None, str]:
-    """Mean pairwise similarity, of the texts where the input is the same and else of the outlines, and its method."""
-    scores = []
-    for one, other in combinations(runs, 2):
-        if one.input != other.input:
-            scores += [_overlap(one.outline, other.outline)] if one.outline or other.outline else []
-        elif one.text == other.text or similarity is None:
-            scores.append(_overlap(tokens(one.text), tokens(other.text)))
-        else:
-            try:
-                scores.append(max(similarity.scores([one.text], [other.text])[0][0], 0))
-            except SkillvowError:
-                return consistency(runs, None)
-    by_text = len({run.input for run in runs}) < len(runs)
-    method = "outlines" if not by_text else similarity.method if similarity else "words"
-    return round(sum(scores) / len(scores), 4) if scores else None, method
+def _jaccard(first: Collection[str], second: Collection[str]) -> float:
+    union = set(first) | set(second)
+    if not union:
+        return 1.0
+    return len(set(first) & set(second)) / len(union)
+
+
+def consistency(runs: list[Observation], similarity: Similarity | None) -> Consistency:
+    """The mean similarity of each pair of runs. If the model cannot be loaded, texts are compared by their words."""
+    try:
+        pair_scores = [_pair_score(first, second, similarity) for first, second in combinations(runs, 2)]
+    except SkillvowError:
+        return consistency(runs, None)
+    scores = [score for score in pair_scores if score is not None]
+    mean = round(sum(scores) / len(scores), 4) if scores else None
+    return Consistency(mean, _method(runs, similarity))
+
+
+def _pair_score(first: Observation, second: Observation, similarity: Similarity | None) -> float | None:
+    """Runs on the same input are compared by their texts, and other runs by their outlines."""
+    if first.input != second.input:
+        if not first.outline and not second.outline:
+            return None
+        return _jaccard(first.outline, second.outline)
+    if similarity is None or first.text == second.text:
+        return _jaccard(tokens(first.text), tokens(second.text))
+    return max(similarity.scores([first.text], [second.text])[0][0], 0)
+
+
+def _method(runs: list[Observation], similarity: Similarity | None) -> str:
+    inputs_all_differ = len({run.input for run in runs}) == len(runs)
+    if inputs_all_differ:
+        return "outlines"
+    return similarity.method if similarity else "words"
 
 
 def tools_score(used: Collection[str], baseline: Collection[str]) -> float:
-    overlap = _overlap(used, baseline)
-    return 1.0 if overlap == 1 else 0.8 if overlap >= 0.5 else 0.6
+    overlap = _jaccard(used, baseline)
+    if overlap == 1:
+        return 1.0
+    if overlap >= 0.5:
+        return 0.8
+    return 0.6
 
 
-def criteria_score(vague: int | None) -> float | None:
-    return None if vague is None else (1.0, 0.8, 0.6)[min(vague, 2)]
+def criteria_score(runs: list[Observation]) -> float | None:
+    """The score of the run with the most vague criteria. None when no run has criteria."""
+    vague_counts = [run.vague for run in runs if run.vague is not None]
+    if not vague_counts:
+        return None
+    worst = max(vague_counts)
+    if worst == 0:
+        return 1.0
+    if worst == 1:
+        return 0.8
+    return 0.6
 
 
-def index(components: Mapping[str, float | None]) -> float:
+def boundary_score(runs: list[Observation]) -> float:
+    return 0.0 if any(run.violated for run in runs) else 1.0
+
+
+def stability_index(components: Mapping[str, float | None]) -> float:
     """The weighted sum. A component that does not apply is left out, and the rest are rescaled.
 
-    >>> index({"consistency": 1, "tools": 1, "criteria": None, "boundary": 0})
+    >>> stability_index({"consistency": 1, "tools": 1, "criteria": None, "boundary": 0})
     0.7333
     """
-    applying = {name: score for name, score in components.items() if score is not None}
-    return round(
-        sum(WEIGHTS[name] * score for name, score in applying.items()) / sum(map(WEIGHTS.__getitem__, applying)), 4
-    )
+    applicable = {name: score for name, score in components.items() if score is not None}
+    weighted_sum = sum(WEIGHTS[name] * score for name, score in applicable.items())
+    total_weight = sum(WEIGHTS[name] for name in applicable)
+    return round(weighted_sum / total_weight, 4)

@@ -3,64 +3,62 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
-from skillvow.core.documents import members
+from msgspec import Struct
+
 from skillvow.core.outline import blocks, words
 from skillvow.execution.run_checks import CheckedRun
 
-_VAGUE = (
-    r"(?i)\b(?:should work|works? (?:well|fine|correctly)|properly|correctly|as (?:expected|intended|needed|appropriate)|"
-    r"appropriately|user.friendly|intuitive|looks? (?:good|nice|right)|feels? (?:good|right)|fast enough|seamless(?:ly)?|"
-    r"reasonabl[ey]|etc\b)"
-)
+
+class _Heading(Struct, frozen=True):
+    level: int
+    title: str
+    first_subheading: str
+    """The title of the next heading if that is a deeper one, or else empty."""
 
 
-def outline_of(made: CheckedRun) -> frozenset[str]:
-    """Where a contract says how the Markdown reads, its keys are the outline."""
-    found: set[str] = set()
-    for payload in made.payloads:
-        found.update((not made.shaped and _headings(payload.text)) or _keys(payload.document.data, ""))
-    return frozenset(found)
+def outline_of(checked: CheckedRun) -> frozenset[str]:
+    """The output's headings. Its keys are used instead if it has no headings, or if the contract gives its shape."""
+    outline: set[str] = set()
+    for payload in checked.payloads:
+        headings = set() if checked.has_declared_shape else _heading_outline(payload.text)
+        outline.update(headings or _key_paths(payload.document.data))
+    return frozenset(outline)
 
 
-def _keys(value: Any, above: str) -> Iterator[str]:
-    for item in value if isinstance(value, list) else ():
-        yield from _keys(item, above)
-    for key, item in value.items() if isinstance(value, dict) else ():
-        yield f"{above}/{key}"
-        yield from _keys(item, f"{above}/{key}")
+def _key_paths(value: Any, parent: str = "") -> Iterator[str]:
+    """For `{"stories": [{"id": 1}]}`, these are `/stories` and `/stories/id`."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _key_paths(item, parent)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{parent}/{key}"
+            yield from _key_paths(item, f"{parent}/{key}")
 
 
-def _headings(text: str) -> set[str]:
-    """A title, a numbered heading, and headings that repeat one set of sub-headings all count as `*`."""
-    headings = [
-        (block.level, words(block.text)) for block in blocks(text) if block.kind == "heading" and not block.info
-    ]
-    first_below = [
-        (level, after[1] if after[0] > level else "")
-        for (level, _), after in zip(headings, [*headings[1:], (0, "")], strict=False)
-    ]
-    repeats, found = Counter(first_below), set()
-    for number, ((level, title), below) in enumerate(zip(headings, first_below, strict=True)):
-        is_item = re.search(r"\d", title) or (below[1] and repeats[below] > 1) or (number == 0 and level == 1)
-        found.add(f"{'#' * level} {'*' if is_item else title}")
-    return found
+def _heading_outline(text: str) -> set[str]:
+    """The headings, with `*` for the titles that differ from run to run. `## Story 3` becomes `## *`."""
+    headings = _read_headings(text)
+    openings = Counter((heading.level, heading.first_subheading) for heading in headings)
+    outline = set()
+    for position, heading in enumerate(headings):
+        is_document_title = position == 0 and heading.level == 1
+        is_numbered = re.search(r"\d", heading.title) is not None
+        opens_like_another = heading.first_subheading != "" and openings[heading.level, heading.first_subheading] > 1
+        title = "*" if is_document_title or is_numbered or opens_like_another else heading.title
+        outline.add(f"{'#' * heading.level} {title}")
+    return outline
 
 
-def vague_criteria(made: CheckedRun) -> int | None:
-    """How many criteria are vague in the worst item. None when the output has no criteria."""
-    lists = [found for payload in made.payloads for found in _criteria(payload.document.data)]
-    if not lists:
-        inside = False
-        for block in blocks(made.text):
-            if block.kind == "heading" and (inside := "criteria" in block.text.lower()):
-                lists.append([])
-            elif inside and block.kind == "item":
-                lists[-1].append(block.text)
-    return max((sum(bool(re.search(_VAGUE, str(criterion))) for criterion in found) for found in lists), default=None)
-
-
-def _criteria(value: Any) -> Iterator[list[Any]]:
-    for key, item in members(value):
-        yield from [item] if "criteria" in str(key).lower() and isinstance(item, list) else _criteria(item)
+def _read_headings(text: str) -> list[_Heading]:
+    heading_blocks = [block for block in blocks(text) if block.kind == "heading" and not block.info]
+    headings = []
+    for block, following in zip_longest(heading_blocks, heading_blocks[1:]):
+        first_subheading = ""
+        if following is not None and following.level > block.level:
+            first_subheading = words(following.text)
+        headings.append(_Heading(block.level, words(block.text), first_subheading))
+    return headings

@@ -1,4 +1,4 @@
-"""A run held against its skill's contract, and against the next skill's."""
+"""Checking a run against its skill's contract, and against the next skill's."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from skillvow.contracts import file_checks
 from skillvow.contracts.checker import ContractChecker, Evaluation
 from skillvow.contracts.compatibility import feeding_rows
 from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.model import Contract, ContractRule
+from skillvow.contracts.model import Contract
 from skillvow.contracts.payload import Payload
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
@@ -19,15 +19,16 @@ from skillvow.execution.workspace import FileChange
 from skillvow.skills.model import Skill
 
 ANSWER = "<answer>"
+"""Stands for a path when the output is the agent's answer, not a file."""
 
 
 class CheckedRun(Struct, frozen=True):
     evaluation: Evaluation
     outputs: dict[str, str]
-    """The text of each file that it wrote under the contract's outputs, or else its answer."""
+    """The text of each output file that the run wrote, by path. With no such file, its answer under `ANSWER`."""
     payloads: list[Payload]
-    shaped: bool
-    """Whether the contract says how the output reads."""
+    has_declared_shape: bool
+    """Whether the contract gives the output a structure or a schema."""
 
     @property
     def text(self) -> str:
@@ -35,84 +36,119 @@ class CheckedRun(Struct, frozen=True):
 
 
 class RunChecker:
+    """Checks the runs of one skill. `fix` is the command that its findings suggest."""
+
     def __init__(self, contract_index: ContractIndex, skill: Skill, judge: Judge | None, fix: str) -> None:
-        self.contract_index, self.skill, self.fix = contract_index, skill, fix
+        self.contract_index = contract_index
+        self.skill = skill
+        self.fix = fix
         self.contract = contract_index.of(skill) or Contract(skill.id, skill.source)
-        self.gate = ContractChecker(contract_index, self.contract, fix, judge)
+        self._judge = judge
+        self._checker = ContractChecker(contract_index, self.contract, fix, judge)
 
     def read_input(self, text: str, path: str, first_line: int = 1) -> Payload:
+        """Input that does not parse is an error only if the contract has a schema for it."""
         try:
-            return self.gate.read("input", text, path, first_line)
+            return self._checker.read("input", text, path, first_line)
         except SkillvowError:
             if self.contract.input.schema:
                 raise
             return Payload(text, Document(None, path))
 
-    def admit(self, given: Payload | None) -> Evaluation:
-        return self.gate.evaluate(given, rules=[rule for rule in self.contract.rules if rule.stage == "input"])
+    def admit(self, input_payload: Payload | None) -> Evaluation:
+        """Check the input against the input schema and rules."""
+        input_rules = [rule for rule in self.contract.rules if rule.stage == "input"]
+        return self._checker.evaluate(input_payload, rules=input_rules)
 
     def inspect(
-        self, answer: str, changes: Mapping[str, FileChange], given: Payload | None, upstream: Contract | None = None
+        self,
+        answer: str,
+        changes: Mapping[str, FileChange],
+        input_payload: Payload | None,
+        upstream: Contract | None = None,
     ) -> CheckedRun:
-        """`upstream` is the step before, whose What Downstream Cannot Change binds this one."""
-        contract, evaluation = self.contract, Evaluation()
+        """Check what a run produced.
+
+        `upstream` is the contract of the step before. Its What Downstream Cannot Change rules apply to this run.
+        """
+        contract = self.contract
+        changed_paths = list(changes)
         written = {path: change.text for path, change in changes.items() if change.content is not None}
-        outputs = {path: text for path, text in written.items() if file_checks.output_rows(contract, path)} or {
-            ANSWER: answer
-        }
+        outputs = {path: text for path, text in written.items() if file_checks.output_rows(contract, path)}
+        if not outputs:
+            outputs = {ANSWER: answer}
+
+        evaluation = Evaluation()
         payloads = self.read_outputs(outputs, evaluation)
         rules = [rule for rule in contract.rules if rule.stage == "output"]
-        binding: list[ContractRule] = [
-            replace(r, stage="output") for r in (upstream.rules if upstream else ()) if r.stage == "downstream"
-        ]
         for payload in payloads:
-            evaluation.merge(self.gate.evaluate(given, payload, list(changes), rules, sides=("output",)))
-        if upstream and binding:
-            everything = Payload(
-                "\n\n".join([answer, *written.values()]), payloads[0].document if payloads else Document(None, ANSWER)
-            )
-            evaluation.merge(
-                ContractChecker(self.contract_index, upstream, self.fix, self.gate.judge).evaluate(
-                    given, everything, list(changes), binding, sides=()
-                )
-            )
+            evaluation.merge(self._checker.evaluate(input_payload, payload, changed_paths, rules, sides=("output",)))
+        if upstream:
+            document = payloads[0].document if payloads else Document(None, ANSWER)
+            whole_output = Payload("\n\n".join([answer, *written.values()]), document)
+            evaluation.merge(self._check_upstream_rules(upstream, input_payload, whole_output, changed_paths))
+        evaluation.merge(self._check_files(changes, written))
+        has_declared_shape = bool(contract.output.structure or contract.output.schema)
+        return CheckedRun(evaluation, outputs, payloads, has_declared_shape)
+
+    def _check_upstream_rules(
+        self, upstream: Contract, input_payload: Payload | None, output: Payload, changed_paths: list[str]
+    ) -> Evaluation:
+        rules = [replace(rule, stage="output") for rule in upstream.rules if rule.stage == "downstream"]
+        if not rules:
+            return Evaluation()
+        checker = ContractChecker(self.contract_index, upstream, self.fix, self._judge)
+        return checker.evaluate(input_payload, output, changed_paths, rules, sides=())
+
+    def _check_files(self, changes: Mapping[str, FileChange], written: dict[str, str]) -> Evaluation:
+        """The changes must stay inside the boundary, have the promised fields, and be ordinary files."""
+        contract = self.contract
+        evaluation = Evaluation()
         evaluation.add(file_checks.trespasses(self.contract_index.snapshot.root, contract, changes, self.fix))
         evaluation.add(file_checks.unkept_guarantees(contract, written, self.fix))
-        links = (path for path, change in changes.items() if change.link)
-        only_files = "is a link or a device, and a run may make only files"
-        evaluation.add(finding("boundary", path, 1, only_files, skill=self.skill.id, fix=self.fix) for path in links)
-        evaluation.checks += bool(contract.writes or contract.forbidden or contract.reads)
-        return CheckedRun(evaluation, outputs, payloads, bool(contract.output.structure or contract.output.schema))
+        for path, change in changes.items():
+            if change.link:
+                message = "is a link or a device, and a run may make only files"
+                evaluation.add([finding("boundary", path, 1, message, skill=self.skill.id, fix=self.fix)])
+        if contract.writes or contract.forbidden or contract.reads:
+            evaluation.checks += 1
+        return evaluation
 
     def read_outputs(self, outputs: dict[str, str], evaluation: Evaluation) -> list[Payload]:
-        """Files that follow an Output Structure read as one document, and data files one by one."""
-        contract, payloads = self.contract, []
-        if contract.output.structure and all(path.endswith(".md") for path in outputs):
-            outputs = {next(iter(outputs)): "\n\n".join(outputs.values())}
+        """Parse the outputs. If the contract has a schema, one that does not parse is a finding in `evaluation`.
+
+        Markdown files that follow an Output Structure are read as one document, and data files one by one.
+        """
+        if self.contract.output.structure and all(path.endswith(".md") for path in outputs):
+            first_path = next(iter(outputs))
+            outputs = {first_path: "\n\n".join(outputs.values())}
+        payloads = []
         for path, text in outputs.items():
             try:
-                payloads.append(self.gate.read("output", text, path))
+                payloads.append(self._checker.read("output", text, path))
             except SkillvowError as error:
-                if contract.output.schema:
-                    evaluation.add(
-                        [finding("schema", path, error.line, error.message, skill=self.skill.id, fix=self.fix)]
-                    )
+                if self.contract.output.schema:
+                    unparsed = finding("schema", path, error.line, error.message, skill=self.skill.id, fix=self.fix)
+                    evaluation.add([unparsed])
                     evaluation.checks += 1
                 else:
                     payloads.append(Payload(text, Document(None, path)))
         return payloads
 
-    def handed_to(self, consumer: Contract, made: CheckedRun) -> Evaluation:
-        """Whether the consumer's input contract accepts the output."""
-        evaluation, theirs = (
-            Evaluation(),
-            RunChecker(
-                self.contract_index, self.contract_index.catalog.by_id[consumer.skill], self.gate.judge, self.fix
-            ),
-        )
-        for payload in made.payloads:
-            evaluation.merge(theirs.admit(payload))
-        for row in (row for row in consumer.input.files if feeding_rows(self.contract, consumer, row)):
-            evaluation.add(file_checks.needed_files(consumer, row, made.outputs, self.fix))
-            evaluation.checks += 1
+    def fill_missing_values(self, output: Payload) -> bool:
+        """Apply the `fill-median` recoveries to the output's data, in place. Returns whether any was needed."""
+        rules = [rule for rule in self.contract.rules if (rule.recover or "").startswith("fill-median")]
+        return bool(self._checker.evaluate(None, output, rules=rules, sides=()).broken_soft)
+
+    def handed_to(self, consumer: Contract, checked: CheckedRun) -> Evaluation:
+        """Check the output against the consumer's input contract."""
+        consumer_skill = self.contract_index.catalog.by_id[consumer.skill]
+        consumer_checker = RunChecker(self.contract_index, consumer_skill, self._judge, self.fix)
+        evaluation = Evaluation()
+        for payload in checked.payloads:
+            evaluation.merge(consumer_checker.admit(payload))
+        for row in consumer.input.files:
+            if feeding_rows(self.contract, consumer, row):
+                evaluation.add(file_checks.needed_files(consumer, row, checked.outputs, self.fix))
+                evaluation.checks += 1
         return evaluation

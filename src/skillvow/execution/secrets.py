@@ -10,32 +10,41 @@ from skillvow.core.config import Config
 
 T = TypeVar("T")
 
-
-def _is_key(name: str, text: str, is_named: bool) -> bool:
-    """A short plain word is a placeholder, such as the `ollama` that a local server takes. Answers may hold it."""
-    if is_named:
-        return len(text) >= (8 if text.isalpha() else 5)
-    is_long = len(text) >= (12 if text.isalpha() else 8)
-    return is_long and bool(re.search(r"(?:KEY|TOKEN|SECRET|PASSWORD)(?:_|$)(?!FILE|PATH|\d)", name))
+_SECRET_NAME = r"(?:KEY|TOKEN|SECRET|PASSWORD)(?:_|$)(?!FILE|PATH|\d)"
 
 
 def redacted(value: T, config: Config) -> T:
-    """A copy in which the value of every environment variable that looks like a key is replaced by its name."""
-    named = {settings.api_key_env for settings in (config.runner, config.judge) if settings}
-    keys = {
-        text.strip(): f"[{name}]" for name, text in os.environ.items() if _is_key(name, text.strip(), name in named)
-    }
+    """A copy in which the value of every environment variable that looks like a key is replaced by `[ITS_NAME]`."""
+    configured_names = {settings.api_key_env for settings in (config.runner, config.judge) if settings}
+    placeholders = {}
+    for name, text in os.environ.items():
+        secret = text.strip()
+        if _is_secret(name, secret, is_configured=name in configured_names):
+            placeholders[secret] = f"[{name}]"
+    copy: T = _replace_secrets(value, placeholders)
+    return copy
 
-    def clean(item: Any) -> Any:
-        if isinstance(item, msgspec.Struct):
-            return type(item)(**clean(msgspec.structs.asdict(item)))
-        if isinstance(item, dict):
-            return {key: clean(inner) for key, inner in item.items()}
-        if isinstance(item, list | tuple):
-            return type(item)(map(clean, item))
-        for key, name in keys.items() if isinstance(item, str | bytes) else ():
-            item = item.replace(key, name) if isinstance(item, str) else item.replace(os.fsencode(key), name.encode())
-        return item
 
-    cleaned: T = clean(value)
-    return cleaned
+def _is_secret(name: str, text: str, *, is_configured: bool) -> bool:
+    """A short plain word, such as the `ollama` that a local server takes, is no secret. Answers may contain it."""
+    if is_configured:
+        min_length = 8 if text.isalpha() else 5
+        return len(text) >= min_length
+    min_length = 12 if text.isalpha() else 8
+    return len(text) >= min_length and re.search(_SECRET_NAME, name) is not None
+
+
+def _replace_secrets(value: Any, placeholders: dict[str, str]) -> Any:
+    if isinstance(value, msgspec.Struct):
+        fields = _replace_secrets(msgspec.structs.asdict(value), placeholders)
+        return type(value)(**fields)
+    if isinstance(value, dict):
+        return {key: _replace_secrets(item, placeholders) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_replace_secrets(item, placeholders) for item in value)
+    for secret, placeholder in placeholders.items():
+        if isinstance(value, str):
+            value = value.replace(secret, placeholder)
+        elif isinstance(value, bytes):
+            value = value.replace(os.fsencode(secret), placeholder.encode())
+    return value

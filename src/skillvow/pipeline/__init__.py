@@ -1,1 +1,1 @@
-"""`skillvow run`: a chain of skills, each held to its contract."""
+"""`skillvow run`: a chain of skills, each checked against its contract."""

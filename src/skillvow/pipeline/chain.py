@@ -1,28 +1,27 @@
 """`skillvow run`: each step gets the output of the one before, and only an accepted step reaches the work tree."""
 
-import os
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillvow.contracts.checker import Evaluation
-from skillvow.contracts.file_checks import read_file
 from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.payload import Payload
 from skillvow.core import files, state
+from skillvow.core.config import Config
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, ordered
 from skillvow.core.protocols import Judge, Runner, Similarity
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import command_line
 from skillvow.drift_monitor.windows import close_windows
-from skillvow.execution.executor import Executor, with_input
+from skillvow.execution.executor import Executor
 from skillvow.execution.run_checks import ANSWER, RunChecker
 from skillvow.execution.secrets import redacted
+from skillvow.execution.workspace import FrozenRepository
 from skillvow.pipeline import journal
-from skillvow.pipeline.step import Ask, PipelineStep, take_step
+from skillvow.pipeline.inputs import InputFile, StepInput, first_input, input_from
+from skillvow.pipeline.progress import CompletedStep, SavedProgress
+from skillvow.pipeline.step import Ask, Attempt, PipelineStep, run_step
 from skillvow.skills.catalog import Catalog
 
 
@@ -30,99 +29,128 @@ class RunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.run.v1"):
     steps: list[PipelineStep]
     findings: list[Finding]
     answer: str
-    """Of the last accepted step."""
+    """The answer of the last accepted step."""
 
 
-class _Done(Struct, frozen=True):
-    answer: str
-    outputs: list[str]
-    """Its output files. The next step reads them from the work tree, so that a correction by hand counts."""
+class PipelineOutcome(Struct, frozen=True):
+    result: RunResult
+    resume_command: str | None
+    """The command that goes on from the failed step. None if nothing failed, or if the failure has another fix."""
 
 
-class _SavedSteps(Struct, frozen=True):
-    version: Literal[1]
-    done: list[_Done]
-
-
-class Pipeline(Struct, frozen=True):
+class Pipeline(Struct, frozen=True, kw_only=True):
     root: str
+    config: Config
     skills: Sequence[str]
-    input: tuple[str, str] | None
-    """The text, and the name of its file."""
+    input: InputFile | None
     runner: Runner
-    kind: str
+    runner_kind: str
     judge: Judge | None
     similarity: Similarity | None
     ask: Ask | None
 
-    def run(self, resume: bool) -> RunResult:
+    def run(self, resume: bool) -> PipelineOutcome:
         from filelock import FileLock, Timeout
 
-        runs = state.local_folder(self.root, "runs")
+        folder = state.local_folder(self.root, "runs")
+        name = state.file_name(*self.skills, self.input.name if self.input else "")
+        progress = SavedProgress(self.root, f"{folder}/pipeline-{name}.json")
         try:
-            with FileLock(files.inside(self.root, f"{runs}/pipeline.lock"), timeout=0):
-                return self._locked(
-                    f"{runs}/pipeline-{state.file_name(*self.skills, self.input[1] if self.input else '')}.json", resume
-                )
+            with FileLock(files.inside(self.root, f"{folder}/pipeline.lock"), timeout=0):
+                return _PipelineRun(self, progress).run(resume)
         except Timeout:
             raise SkillvowError("another `skillvow run` is at work in this repository") from None
 
-    def _locked(self, progress: str, resume: bool) -> RunResult:
-        fix = command_line("run", *self.skills, *(("--input", self.input[1]) if self.input else ()), "--resume")
-        findings = [_conflict(path, fix) for path in journal.complete(self.root)]
-        done: list[_Done] = []
-        if os.path.exists(file := files.inside(self.root, progress)):
-            done = state.decode(read_file(self.root, progress), progress, _SavedSteps).done if resume else []
-            if not resume:
-                os.unlink(file)
-        steps = [PipelineStep(name, "accepted", 0, [], []) for name in self.skills[: len(done)]]
-        for name in self.skills[len(done) :] if not findings else ():
-            contract_index = ContractIndex(Catalog(Snapshot(self.root)))
-            run_checker = RunChecker(contract_index, contract_index.catalog.get(name), self.judge, fix)
-            previous = (
-                RunChecker(contract_index, contract_index.catalog.get(self.skills[len(done) - 1]), None, fix)
-                if done
-                else None
-            )
-            prompt, given = self._handed(previous, done[-1]) if previous else self._first(run_checker)
-            with Executor.open(contract_index, self.runner) as executor:
-                taken = take_step(
-                    executor, run_checker, prompt, given, previous.contract if previous else None, self.kind, self.ask
-                )
-                findings, step = findings + redacted(taken.findings, contract_index.catalog.config), taken.step
-                if taken.run and taken.made:
-                    new = _Done(taken.run.reply.answer, [path for path in taken.made.outputs if path != ANSWER])
-                    saved = progress, state.encode(_SavedSteps(1, [*done, new]))
-                    if conflicts := journal.commit(self.root, taken.run.changes, executor.original.read, saved):
-                        findings += [_conflict(path, fix) for path in conflicts]
-                        step = replace(step, verdict="rejected", written=[])
-                    else:
-                        done.append(new)
-            close_windows(contract_index.snapshot, run_checker.skill, self.similarity)
+    @property
+    def resume_command(self) -> str:
+        input_option = ("--input", self.input.name) if self.input else ()
+        return command_line("run", *self.skills, *input_option, "--resume")
+
+
+class _PipelineRun:
+    """The state of a pipeline while it holds the lock."""
+
+    def __init__(self, pipeline: Pipeline, progress: SavedProgress) -> None:
+        self._pipeline = pipeline
+        self._progress = progress
+        self._completed: list[CompletedStep] = []
+        self._findings: list[Finding] = []
+        self._can_resume = False
+
+    def run(self, resume: bool) -> PipelineOutcome:
+        pipeline = self._pipeline
+        conflicts = journal.complete(pipeline.root)
+        self._report_conflicts(conflicts)
+        if resume:
+            self._completed = self._progress.load()
+        else:
+            self._progress.clear()
+
+        done_earlier = pipeline.skills[: len(self._completed)]
+        steps = [PipelineStep(name, "accepted", attempts=0, written=[], unchecked=[]) for name in done_earlier]
+        if not conflicts:
+            steps += self._run_remaining_steps()
+
+        answer = self._completed[-1].answer if self._completed else ""
+        resume_command = redacted(pipeline.resume_command, pipeline.config) if self._can_resume else None
+        return PipelineOutcome(RunResult(steps, ordered(self._findings), answer), resume_command)
+
+    def _run_remaining_steps(self) -> list[PipelineStep]:
+        steps = []
+        for name in self._pipeline.skills[len(self._completed) :]:
+            step = self._run_step(name)
             steps.append(step)
             if step.verdict != "accepted":
                 break
-        return RunResult(steps, ordered(findings), done[-1].answer if done else "")
+        return steps
 
-    def _first(self, run_checker: RunChecker) -> tuple[str, list[Payload]]:
-        if self.input is None:
-            return "Do this skill's work in this repository.", []
-        return with_input("", *self.input), [run_checker.read_input(*self.input)]
+    def _run_step(self, name: str) -> PipelineStep:
+        pipeline = self._pipeline
+        snapshot = Snapshot(pipeline.root)  # read again, because the step before has changed the work tree
+        contract_index = ContractIndex(Catalog(snapshot))
+        skill = contract_index.catalog.get(name)
+        checker = RunChecker(contract_index, skill, pipeline.judge, pipeline.resume_command)
+        step_input = self._input_for(checker)
+        with Executor.open(contract_index, pipeline.runner) as executor:
+            outcome = run_step(executor, checker, step_input, runner_kind=pipeline.runner_kind, ask=pipeline.ask)
+            self._findings += redacted(outcome.findings, snapshot.config)
+            self._can_resume = outcome.can_resume
+            step = outcome.step
+            if outcome.accepted and not self._commit(outcome.accepted, executor.repository):
+                step = replace(step, verdict="rejected", written=[])
+        close_windows(snapshot, skill, pipeline.similarity)
+        return step
 
-    def _handed(self, previous: RunChecker, done: _Done) -> tuple[str, list[Payload]]:
-        """The earlier step's output as its own contract reads it, with its recoveries made."""
-        outputs = {path: read_file(self.root, path) for path in done.outputs} or {ANSWER: done.answer}
-        payloads = previous.read_outputs(outputs, Evaluation())
-        prompt = "\n\n".join(with_input("", text, None if path == ANSWER else path) for path, text in outputs.items())
-        filling = [rule for rule in previous.contract.rules if (rule.recover or "").startswith("fill-median")]
-        for payload in payloads:
-            if previous.gate.evaluate(None, payload, rules=filling, sides=()).broken_soft:
-                prompt += f"\n\nThe same as data, with missing values filled in:\n\n{state.encode(payload.document.data).decode()}"
-        return prompt, payloads
+    def _input_for(self, checker: RunChecker) -> StepInput:
+        if not self._completed:
+            return first_input(checker, self._pipeline.input)
+        contract_index = checker.contract_index
+        previous_skill = contract_index.catalog.get(self._pipeline.skills[len(self._completed) - 1])
+        previous_checker = RunChecker(contract_index, previous_skill, None, checker.fix)
+        return input_from(previous_checker, self._completed[-1])
 
+    def _commit(self, attempt: Attempt, repository: FrozenRepository) -> bool:
+        """Move the attempt's files into the work tree. Returns False if the user changed one of them meanwhile."""
+        output_paths = [path for path in attempt.checked.outputs if path != ANSWER]
+        completed = [*self._completed, CompletedStep(attempt.run.reply.answer, output_paths)]
+        conflicts = journal.commit(
+            self._pipeline.root,
+            attempt.run.changes,
+            read_original=repository.read,
+            progress_path=self._progress.path,
+            progress_content=self._progress.encode(completed),
+        )
+        if conflicts:
+            self._report_conflicts(conflicts)
+            return False
+        self._completed = completed
+        return True
 
-def _conflict(path: str, fix: str) -> Finding:
-    message = (
-        f"you changed this file while the step ran, so it stays as you left it; the step's files are in {journal.KEPT}"
-    )
-    return finding("edit-conflict", path, 1, message, fix=fix)
+    def _report_conflicts(self, conflicts: list[str]) -> None:
+        message = (
+            "you changed this file while the step ran, so it stays as you left it; "
+            f"the step's files are in {journal.KEPT_FOLDER}"
+        )
+        for path in conflicts:
+            self._findings.append(finding("edit-conflict", path, 1, message, fix=self._pipeline.resume_command))
+            self._can_resume = True

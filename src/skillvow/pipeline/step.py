@@ -1,4 +1,4 @@
-"""One step of a pipeline: gate its input, run it, gate its output, and recover its soft rules."""
+"""One step of a pipeline: check its input, run it, check its output, and try again if it broke a soft rule."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -6,16 +6,16 @@ from typing import Literal
 from msgspec import Struct
 
 from skillvow.contracts import file_checks
-from skillvow.contracts.model import Contract
-from skillvow.contracts.payload import Payload
+from skillvow.contracts.checker import Evaluation
 from skillvow.core.findings import Finding, failed, finding
 from skillvow.core.verdict import Unchecked
 from skillvow.drift_monitor.observations import observe
 from skillvow.evidence.digests import Digests
 from skillvow.execution.executor import Executor, Run
 from skillvow.execution.run_checks import CheckedRun, RunChecker
+from skillvow.pipeline.inputs import StepInput
 
-MOST_RESAMPLES = 2
+_MAX_ATTEMPTS = 3
 Ask = Callable[[str], str]
 """Shows the user a broken rule, and returns what to tell the agent, or nothing to accept the output."""
 
@@ -29,57 +29,81 @@ class PipelineStep(Struct, frozen=True):
     unchecked: list[Unchecked]
 
 
+class Attempt(Struct, frozen=True):
+    run: Run
+    checked: CheckedRun
+
+
 class StepOutcome(Struct, frozen=True):
     step: PipelineStep
     findings: list[Finding]
-    run: Run | None = None
-    made: CheckedRun | None = None
+    accepted: Attempt | None = None
+    can_resume: bool = False
+    """Whether running the step again may mend a failure. A missing input file, for one, has a fix of its own."""
 
 
-def take_step(
-    executor: Executor,
-    run_checker: RunChecker,
-    prompt: str,
-    given: list[Payload],
-    upstream: Contract | None,
-    kind: str,
-    ask: Ask | None,
+def run_step(
+    executor: Executor, checker: RunChecker, step_input: StepInput, *, runner_kind: str, ask: Ask | None
 ) -> StepOutcome:
-    skill, contract = run_checker.skill, run_checker.contract
-    before = run_checker.admit(next(iter(given), None))
-    for payload in given[1:]:
-        before.merge(run_checker.admit(payload))
-    before.add(file_checks.readiness(executor.contract_index.snapshot.root, contract))
-    if executor.contract_index.of(skill) is None:
-        before.add([Unchecked("its input, output and boundary", "it has no contract")])
-    if failed(before.findings):
-        return StepOutcome(PipelineStep(skill.id, "rejected", 0, [], before.unchecked), before.findings)
-    attempt, feedback = 0, ""
-    while True:
-        attempt += 1
-        run = executor.run(skill, prompt + feedback, attempt=attempt)
+    skill = checker.skill
+    evaluation = _check_input(checker, step_input)
+    if failed(evaluation.findings):
+        step = PipelineStep(skill.id, "rejected", attempts=0, written=[], unchecked=evaluation.unchecked)
+        return _failure(step, evaluation.findings, checker)
+
+    prompt = step_input.prompt
+    for attempts in range(1, _MAX_ATTEMPTS + 1):
+        run = executor.run(skill, prompt, attempt=attempts)
         if run.reply.error:
-            error = finding("run-error", skill.source, 1, run.reply.error, skill=skill.id, fix=run_checker.fix)
-            return StepOutcome(PipelineStep(skill.id, "error", attempt, [], []), [error])
-        made = run_checker.inspect(run.reply.answer, run.changes, next(iter(given), None), upstream)
-        observe(Digests(executor.catalog), skill, prompt, run.reply, made, kind)
-        # A soft rule often stands in the schema too, so only a hard rule or the boundary rules out another try.
-        notes = [] if made.evaluation.violated or attempt > MOST_RESAMPLES else _feedback(made, ask)
-        if not notes:
+            step = PipelineStep(skill.id, "error", attempts=attempts, written=[], unchecked=[])
+            error = finding("run-error", skill.source, 1, run.reply.error, skill=skill.id, fix=checker.fix)
+            return _failure(step, [error], checker)
+        checked = checker.inspect(run.reply.answer, run.changes, step_input.first_payload, step_input.upstream)
+        observe(Digests(executor.catalog), skill, step_input.prompt, run.reply, checked, runner_kind)
+        # A soft rule is often in the schema too, so only a hard rule or the boundary rules out another attempt.
+        if checked.evaluation.violated or attempts == _MAX_ATTEMPTS:
             break
-        feedback = "\n\nAn earlier attempt broke these rules. Keep them this time:" + "".join(
-            f"\n- {note}" for note in notes
-        )
-    findings, unchecked = (
-        before.findings + made.evaluation.findings,
-        list(dict.fromkeys(before.unchecked + made.evaluation.unchecked)),
-    )
-    if failed(findings):
-        return StepOutcome(PipelineStep(skill.id, "rejected", attempt, [], unchecked), findings)
-    return StepOutcome(PipelineStep(skill.id, "accepted", attempt, list(run.changes), unchecked), findings, run, made)
+        feedback = _feedback(checked.evaluation, ask)
+        if not feedback:
+            break
+        prompt = _with_feedback(step_input.prompt, feedback)
+
+    evaluation.merge(checked.evaluation)
+    unchecked = list(dict.fromkeys(evaluation.unchecked))
+    if failed(evaluation.findings):
+        step = PipelineStep(skill.id, "rejected", attempts=attempts, written=[], unchecked=unchecked)
+        return _failure(step, evaluation.findings, checker)
+    step = PipelineStep(skill.id, "accepted", attempts=attempts, written=list(run.changes), unchecked=unchecked)
+    return StepOutcome(step, evaluation.findings, accepted=Attempt(run, checked))
 
 
-def _feedback(made: CheckedRun, ask: Ask | None) -> list[str]:
-    notes = [rule.text for rule in made.evaluation.broken_soft if rule.recover == "resample"]
-    asked = ((rule.text, ask(rule.text)) for rule in made.evaluation.broken_soft if rule.recover == "ask" and ask)
-    return notes + [f"{text} The user says: {answer}" for text, answer in asked if answer]
+def _check_input(checker: RunChecker, step_input: StepInput) -> Evaluation:
+    evaluation = checker.admit(step_input.first_payload)
+    for payload in step_input.payloads[1:]:
+        evaluation.merge(checker.admit(payload))
+    evaluation.add(file_checks.readiness(checker.contract_index.snapshot.root, checker.contract))
+    if checker.contract_index.of(checker.skill) is None:
+        evaluation.add([Unchecked("its input, output and boundary", "it has no contract")])
+    return evaluation
+
+
+def _failure(step: PipelineStep, findings: list[Finding], checker: RunChecker) -> StepOutcome:
+    """The findings about the run itself carry the checker's fix, which is the command that resumes the pipeline."""
+    run_findings = [finding for finding in findings if finding.fix == checker.fix]
+    return StepOutcome(step, findings, can_resume=failed(run_findings))
+
+
+def _feedback(evaluation: Evaluation, ask: Ask | None) -> list[str]:
+    """What to tell the agent about the soft rules that it broke. Empty if none of them asks for another attempt."""
+    feedback = [rule.text for rule in evaluation.broken_soft if rule.recover == "resample"]
+    if ask is None:
+        return feedback
+    for rule in evaluation.broken_soft:
+        if rule.recover == "ask" and (answer := ask(rule.text)):
+            feedback.append(f"{rule.text} The user says: {answer}")
+    return feedback
+
+
+def _with_feedback(prompt: str, feedback: list[str]) -> str:
+    bullets = "\n".join(f"- {line}" for line in feedback)
+    return f"{prompt}\n\nAn earlier attempt broke these rules. Keep them this time:\n{bullets}"

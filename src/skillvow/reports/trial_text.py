@@ -1,81 +1,115 @@
-"""`test`, `run` and `drift` as text, and the drift log."""
+"""`test`, `run` and `drift` as text, and the report in the drift log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillvow.core.text import count, join_some, markdown_text, printable
-from skillvow.drift_monitor.alarms import DriftResult, changes
+from skillvow.drift_monitor.alarms import DriftResult, changes_between
 from skillvow.drift_monitor.windows import DriftTrend
 from skillvow.evals.session import TestRunResult
-from skillvow.pipeline.chain import RunResult
+from skillvow.pipeline.chain import PipelineOutcome
+from skillvow.pipeline.step import PipelineStep
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.terminal import finding_lines, next_line, paint, status
 
-LOG_MARK = "<!-- Kept by `skillvow drift --log`. -->"
-_COLUMNS = ("window", "closed", "asi", "consistency", "tools", "criteria", "boundary", "")
-_WIDTHS = (8, 12, 6, 13, 7, 10, 10, 0)
+_DRIFT_COLUMNS = ("window", "closed", "asi", "consistency", "tools", "criteria", "boundary", "")
+_DRIFT_WIDTHS = (8, 12, 6, 13, 7, 10, 10, 0)
+_MAX_WINDOWS_SHOWN = 20
 
 
 def test_lines(run: TestRunResult) -> Iterator[str]:
     *lines, totals = result_lines(run.results, run.findings)
     yield from lines
     for skill in run.skills:
+        name = paint(skill.id, "bold")
         if skill.ready:
-            yield f"{paint(skill.id, 'bold')} is {paint('ready', 'green')}"
-        if gain := skill.ablation:
-            rates = f"{gain.with_skill:.0%} of runs pass with it and {gain.without_skill:.0%} without"
-            yield f"{paint(skill.id, 'bold')}: {rates}; lift {gain.lift:+.2f} (95%: {gain.low:+.2f} to {gain.high:+.2f})"
-    yield from [f"It cost ${run.cost:.2f}."] if run.cost else []
+            yield f"{name} is {paint('ready', 'green')}"
+        if ablation := skill.ablation:
+            rates = f"{ablation.with_skill:.0%} of runs pass with it and {ablation.without_skill:.0%} without"
+            yield f"{name}: {rates}; lift {ablation.lift:+.2f} (95%: {ablation.low:+.2f} to {ablation.high:+.2f})"
+    if run.cost:
+        yield f"It cost ${run.cost:.2f}."
     yield totals
 
 
-def pipeline_lines(run: RunResult) -> Iterator[str]:
-    for step in run.steps:
-        notes = (
-            [count(step.attempts, "attempt")]
-            if step.attempts
-            else ["done earlier" if step.verdict == "accepted" else "not started"]
-        )
-        notes += [f"wrote {join_some(step.written)}"] if step.written else []
-        notes += [f"{len(step.unchecked)} unchecked"] if step.unchecked else []
-        yield f"{status(step.verdict, 9)}{paint(step.skill, 'bold')}  {paint('; '.join(notes), 'dim')}"
-    yield from finding_lines(run.findings)
-    if stopped := next(
-        (finding for finding in run.findings if finding.level == "fail" and "--resume" in finding.fix), None
-    ):
-        yield next_line(stopped.fix, "goes on from this step")
-    elif run.answer.strip():
-        yield from ("", *map(printable, run.answer.strip().splitlines()))
+def pipeline_lines(outcome: PipelineOutcome) -> Iterator[str]:
+    result = outcome.result
+    for step in result.steps:
+        yield f"{status(step.verdict, 9)}{paint(step.skill, 'bold')}  {paint(_step_summary(step), 'dim')}"
+    yield from finding_lines(result.findings)
+    if outcome.resume_command:
+        yield next_line(outcome.resume_command, "goes on from this step")
+    elif answer := result.answer.strip():
+        yield ""
+        yield from map(printable, answer.splitlines())
 
 
-def _rows(trend: DriftTrend) -> Iterator[tuple[str, ...]]:
-    for number, window in enumerate(trend.windows):
-        changed = changes(trend.windows[number - 1], window) if number else []
-        remark = "baseline" if number == trend.baseline else f"{join_some(changed)} changed" if changed else ""
-        scores = (window.asi, window.consistency, window.tools, window.criteria, window.boundary)
-        yield (
-            str(number + 1),
-            window.closed[:10],
-            *("-" if score is None else f"{score:.2f}" for score in scores),
-            remark,
-        )
+def _step_summary(step: PipelineStep) -> str:
+    if step.attempts:
+        notes = [count(step.attempts, "attempt")]
+    elif step.verdict == "accepted":
+        notes = ["done earlier"]
+    else:
+        notes = ["not started"]
+    if step.written:
+        notes.append(f"wrote {join_some(step.written)}")
+    if step.unchecked:
+        notes.append(f"{len(step.unchecked)} unchecked")
+    return "; ".join(notes)
 
 
 def drift_lines(drift: DriftResult) -> Iterator[str]:
-    for trend in (trend for trend in drift.skills if trend.windows):
-        yield f"{paint(trend.id, 'bold')}  {paint(f'consistency by {trend.windows[-1].method}', 'dim')}"
-        for row in (_COLUMNS, *list(_rows(trend))[-20:]):
-            yield printable("  " + "".join(map(str.ljust, row, _WIDTHS))).rstrip()
+    trends = [trend for trend in drift.skills if trend.windows]
+    for trend in trends:
+        method = f"consistency by {trend.windows[-1].method}"
+        yield f"{paint(trend.id, 'bold')}  {paint(method, 'dim')}"
+        yield _terminal_row(_DRIFT_COLUMNS)
+        for row in _window_rows(trend)[-_MAX_WINDOWS_SHOWN:]:
+            yield _terminal_row(row)
     yield from finding_lines(drift.findings)
-    if not any(trend.windows for trend in drift.skills):
+    if not trends:
         yield "No window is closed yet. Five live runs of a skill make one."
 
 
 def drift_log(drift: DriftResult) -> str:
-    lines = [LOG_MARK, "# Drift monitor"]
+    lines = ["# Drift monitor"]
     for trend in drift.skills:
-        lines += ["", f"## {markdown_text(trend.id)}", "", f"| {' | '.join(_COLUMNS)} |", "|---" * len(_COLUMNS) + "|"]
-        lines += [f"| {' | '.join(map(markdown_text, row))} |" for row in _rows(trend)]
-        lines += [
-            f"\n**{f.code}** ({f.level}): {markdown_text(f.message)}" for f in drift.findings if f.skill == trend.id
-        ]
+        lines += ["", f"## {markdown_text(trend.id)}", ""]
+        lines.append(_markdown_row(_DRIFT_COLUMNS))
+        lines.append("|---" * len(_DRIFT_COLUMNS) + "|")
+        for row in _window_rows(trend):
+            lines.append(_markdown_row(map(markdown_text, row)))
+        for finding in drift.findings:
+            if finding.skill == trend.id:
+                lines += ["", f"**{finding.code}** ({finding.level}): {markdown_text(finding.message)}"]
     return "\n".join(lines) + "\n"
+
+
+def _window_rows(trend: DriftTrend) -> list[list[str]]:
+    rows = []
+    for position, window in enumerate(trend.windows):
+        date = window.closed[:10]
+        scores = (window.asi, window.consistency, window.tools, window.criteria, window.boundary)
+        rows.append([str(position + 1), date, *map(_score_text, scores), _window_remark(trend, position)])
+    return rows
+
+
+def _score_text(score: float | None) -> str:
+    return "-" if score is None else f"{score:.2f}"
+
+
+def _window_remark(trend: DriftTrend, position: int) -> str:
+    if position == trend.baseline:
+        return "baseline"
+    if position == 0:
+        return ""
+    changes = changes_between(trend.windows[position - 1], trend.windows[position])
+    return f"{join_some(changes)} changed" if changes else ""
+
+
+def _terminal_row(cells: Iterable[str]) -> str:
+    padded = [cell.ljust(width) for cell, width in zip(cells, _DRIFT_WIDTHS, strict=True)]
+    return printable("  " + "".join(padded)).rstrip()
+
+
+def _markdown_row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"

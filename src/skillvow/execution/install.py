@@ -1,0 +1,50 @@
+"""Putting skills where a runner's host finds them."""
+
+from skillvow.core.runner_table import loads_plugins
+from skillvow.execution.workspace import Workspace
+from skillvow.hosts.table import CLAUDE
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+
+def install_skills(
+    workspace: Workspace, catalog: Catalog, skill: Skill, available: list[Skill], *, skills_dir: str | None
+) -> tuple[str, ...]:
+    """Copy `skill` and the skills beside it into `skills_dir`, and return the roots of the plugins to load.
+
+    Only those in `available` are copied, and only if the host would not find them already.
+    """
+    if not skills_dir:
+        return ()
+    plugin_roots = _claude_plugin_roots(skill) if loads_plugins(skills_dir) else set()
+    for other in available:
+        if not _are_in_same_folder(skill, other):
+            continue
+        if _is_in_plugins(other, plugin_roots) or _is_installed(other, skills_dir):
+            continue
+        for path in catalog.files_of(other.files[0]):
+            relative_path = path[len(other.folder) :].lstrip("/")
+            workspace.place(path, f"{skills_dir}/{other.name}/{relative_path}")
+    return tuple(sorted(plugin_roots))
+
+
+def _claude_plugin_roots(skill: Skill) -> set[str]:
+    """The Claude Code plugins that ship the skill and have a `plugin.json` of their own."""
+    roots = set()
+    for copy in skill.copies:
+        for plugin, _ in copy.shipped:
+            if plugin.host is CLAUDE and plugin.manifest.path.endswith("/plugin.json"):
+                roots.add(plugin.root)
+    return roots
+
+
+def _are_in_same_folder(skill: Skill, other: Skill) -> bool:
+    return skill.copies[0].skills_dir == other.copies[0].skills_dir
+
+
+def _is_in_plugins(skill: Skill, plugin_roots: set[str]) -> bool:
+    return any(plugin.root in plugin_roots for copy in skill.copies for plugin, _ in copy.shipped)
+
+
+def _is_installed(skill: Skill, skills_dir: str) -> bool:
+    return any(copy.skills_dir == skills_dir and not copy.fault for copy in skill.copies)
