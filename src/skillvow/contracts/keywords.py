@@ -1,21 +1,21 @@
 """What the keywords of a JSON Schema allow for one type of value."""
 
 import math
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from skillvow.core.documents import Document, as_list
 from skillvow.core.errors import SkillvowError
 from skillvow.core.schemas import Schema
 
 TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
-_DECIDED = {
-    "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
-    "string": ("minLength", "maxLength", "pattern", "format"),
-    "array": ("minItems", "maxItems", "uniqueItems", "items"),
-    "object": ("required", "properties", "additionalProperties", "minProperties", "maxProperties"),
-}
-UNDECIDED = {
+_MAX_LISTED_INTEGERS = 64
+
+# The keywords that the comparison cannot reason about.
+_UNSUPPORTED_FOR_ANY_TYPE = ("not", "if", "$ref", "$dynamicRef", "$recursiveRef")
+_UNSUPPORTED_BY_TYPE = {
     "array": ("prefixItems", "additionalItems", "contains", "minContains", "maxContains", "unevaluatedItems"),
     "object": (
         "patternProperties",
@@ -25,88 +25,192 @@ UNDECIDED = {
         "dependentSchemas",
         "unevaluatedProperties",
     ),
-    "any": ("not", "if", "$ref", "$dynamicRef", "$recursiveRef"),
 }
+_UNSUPPORTED = frozenset(_UNSUPPORTED_FOR_ANY_TYPE).union(*_UNSUPPORTED_BY_TYPE.values())
 
 SchemaParts = list[dict[str, Any]]
-"""Schemas that all hold, none with a branch."""
+"""Schemas that a value must all meet. Their `anyOf`, `oneOf` and `allOf` are expanded already."""
 
 
-def kinds_of(schema: dict[str, Any]) -> set[str]:
-    kinds = set(as_list(schema.get("type", list(TYPES))))
-    return kinds | {"integer"} if "number" in kinds else kinds
+class UnmetKeyword(Struct, frozen=True, kw_only=True):
+    """A keyword of the consumer's schema that the producer's schema does not guarantee."""
+
+    keyword: str
+    problem: str
+    certain: bool
+
+
+class _Bound(NamedTuple):
+    """A limit on a number. An upper limit is stored negated, so the greater of two bounds is always the tighter."""
+
+    value: float
+    exclusive: bool
+
+
+def allowed_types(schema: dict[str, Any]) -> set[str]:
+    """The types that `type` allows. `number` includes `integer`."""
+    types = set(as_list(schema.get("type", list(TYPES))))
+    if "number" in types:
+        types.add("integer")
+    return types
 
 
 def accepts(schema: Any, value: Any) -> bool | None:
+    """Whether the value is valid, or None if the schema does not compile on its own."""
     try:
         return Schema(Document(schema, "")).accepts(value)
     except SkillvowError:
         return None
 
 
-def _bound(parts: SchemaParts, kind: str, sign: int) -> tuple[float, bool]:
-    """The tightest lower (`sign` 1) or upper (-1) bound, times the sign, and whether it is itself excluded."""
-    closed, excluded = ("minimum", "exclusiveMinimum") if sign > 0 else ("maximum", "exclusiveMaximum")
-    bounds = [(-math.inf, False)]
-    for part in parts:
-        bounds += [(sign * part[closed], part.get(excluded) is True)] if closed in part else []
-        bounds += [(sign * part[excluded], True)] if type(part.get(excluded)) in (int, float) else []
-    value, is_open = max(bounds)
-    if kind == "integer" and value != -math.inf:
-        return math.floor(value) + 1 if is_open else math.ceil(value), False
-    return value, is_open
+def has_unsupported_keyword(parts: SchemaParts) -> bool:
+    return any(not _UNSUPPORTED.isdisjoint(part) for part in parts)
 
 
-def few_values(parts: SchemaParts, kind: str) -> list[Any] | None:
-    """Every value of this kind that the producer allows, if there are few."""
-    listing: list[Any] | None = next(
-        ([p["const"]] if "const" in p else p["enum"] for p in parts if "const" in p or "enum" in p), None
-    )
-    low, high = _bound(parts, kind, 1)[0], -_bound(parts, kind, -1)[0]
-    if listing is None and kind == "integer" and low > -math.inf and high < low + 64:
-        listing = list(range(int(low), int(high) + 1))
-    if listing is None and kind not in ("null", "boolean"):
+def enumerate_values(parts: SchemaParts, value_type: str) -> list[Any] | None:
+    """Every value of this type that the producer allows, or None if there are too many to list.
+
+    >>> enumerate_values([{"minimum": 1, "maximum": 5, "multipleOf": 2}], "integer")
+    [2, 4]
+    """
+    candidates = _candidate_values(parts, value_type)
+    if candidates is None:
         return None
-    if listing is None:
-        listing = [None] if kind == "null" else [False, True]
     try:
-        schema = Schema(Document({"allOf": [*parts, {"type": kind}]}, ""))
+        schema = Schema(Document({"allOf": [*parts, {"type": value_type}]}, ""))
     except SkillvowError:
-        return listing
-    return list(filter(schema.accepts, listing))
+        return candidates
+    return [value for value in candidates if schema.accepts(value)]
 
 
-def unmet_keywords(parts: SchemaParts, kind: str, needed: dict[str, Any]) -> Iterator[tuple[bool, str, str]]:
-    """Whether each unmet keyword is certain, its name, and the problem."""
+def _candidate_values(parts: SchemaParts, value_type: str) -> list[Any] | None:
+    for part in parts:
+        if "const" in part:
+            return [part["const"]]
+        if "enum" in part:
+            options: list[Any] = part["enum"]
+            return options
+    if value_type == "null":
+        return [None]
+    if value_type == "boolean":
+        return [False, True]
+    if value_type == "integer":
+        lowest = _lower_bound(parts, value_type).value
+        highest = -_upper_bound(parts, value_type).value
+        if lowest > -math.inf and highest < lowest + _MAX_LISTED_INTEGERS:
+            return list(range(int(lowest), int(highest) + 1))
+    return None
 
-    def given(key: str) -> list[Any]:
-        return [part[key] for part in parts if key in part]
 
-    family = "number" if kind == "integer" else kind
-    narrowed = bool(given("pattern") or given("format") or given("multipleOf"))
-    for key in (*UNDECIDED.get(family, ()), *UNDECIDED["any"]):
-        if key in needed:
-            yield False, key, f"is not shown to meet `{key}`"
-    if "enum" in needed or "const" in needed:
-        yield not narrowed and family in ("string", "number"), "enum", "is not limited to the accepted values"
-    for sign, word in ((1, "below"), (-1, "above")) if family == "number" else ():
-        if _bound(parts, kind, sign) < (limit := _bound([needed], kind, sign)):
-            yield (
-                not narrowed,
-                "minimum" if sign > 0 else "maximum",
-                f"may be {'at or ' * limit[1]}{word} {sign * limit[0]}",
-            )
-    for key in (key for key in _DECIDED.get(family, ()) if key in needed):
-        want, have = needed[key], given(key)
-        if key.startswith("min") and key != "minimum":
-            floor = max([*have, *(len(set(names)) for names in given("required") if key == "minProperties"), 0])
-            if floor < want:
-                yield not narrowed, key, f"may fall short of {key} {want}"
-        elif key.startswith("max") and key != "maximum" and min([*have, math.inf]) > want:
-            yield not narrowed and key != "maxProperties", key, f"may exceed {key} {want}"
-        elif key in ("pattern", "format") and want not in have:
-            yield not narrowed, key, f"is not shown to have the {key} {want}"
-        elif key == "uniqueItems" and want and True not in have and min([*given("maxItems"), 2]) > 1:
-            yield True, key, "may repeat an item"
-        elif key == "multipleOf" and not any(step % want == 0 for step in [*have, *([1] if kind == "integer" else [])]):
-            yield not have, key, f"may not be a multiple of {want}"
+def _lower_bound(parts: SchemaParts, value_type: str) -> _Bound:
+    return _tightest_bound(parts, value_type, "minimum", "exclusiveMinimum", sign=1)
+
+
+def _upper_bound(parts: SchemaParts, value_type: str) -> _Bound:
+    return _tightest_bound(parts, value_type, "maximum", "exclusiveMaximum", sign=-1)
+
+
+def _tightest_bound(parts: SchemaParts, value_type: str, keyword: str, exclusive_keyword: str, *, sign: int) -> _Bound:
+    bounds = [_Bound(-math.inf, exclusive=False)]
+    for part in parts:
+        # `exclusiveMinimum` is a flag on `minimum` in draft 4, and a number of its own in later drafts.
+        exclusive: Any = part.get(exclusive_keyword)
+        if keyword in part:
+            bounds.append(_Bound(sign * part[keyword], exclusive=exclusive is True))
+        if type(exclusive) in (int, float):
+            bounds.append(_Bound(sign * exclusive, exclusive=True))
+    tightest = max(bounds)
+    if value_type != "integer" or tightest.value == -math.inf:
+        return tightest
+    if tightest.exclusive:
+        return _Bound(math.floor(tightest.value) + 1, exclusive=False)
+    return _Bound(math.ceil(tightest.value), exclusive=False)
+
+
+def unmet_keywords(producer: SchemaParts, value_type: str, consumer: dict[str, Any]) -> Iterator[UnmetKeyword]:
+    """The consumer's keywords that a value of this type may break. Items and properties are compared elsewhere."""
+    for keyword in (*_UNSUPPORTED_BY_TYPE.get(value_type, ()), *_UNSUPPORTED_FOR_ANY_TYPE):
+        if keyword in consumer:
+            yield UnmetKeyword(keyword=keyword, problem=f"is not shown to meet `{keyword}`", certain=False)
+    if "enum" in consumer or "const" in consumer:
+        certain = value_type in ("string", "integer", "number") and not _is_narrowed(producer)
+        yield UnmetKeyword(keyword="enum", problem="is not limited to the accepted values", certain=certain)
+    if value_type in ("integer", "number"):
+        yield from _unmet_bounds(producer, value_type, consumer)
+        if "multipleOf" in consumer:
+            yield from _unmet_multiple(producer, value_type, consumer["multipleOf"])
+    for keyword, compare in _COMPARISONS.get(value_type, {}).items():
+        if keyword in consumer:
+            yield from compare(producer, keyword, consumer[keyword])
+
+
+def _values_of(parts: SchemaParts, keyword: str) -> list[Any]:
+    return [part[keyword] for part in parts if keyword in part]
+
+
+def _is_narrowed(producer: SchemaParts) -> bool:
+    """Whether the producer rules out values in a way that we cannot count: `^a{3}$` also limits the length."""
+    return any(keyword in part for part in producer for keyword in ("pattern", "format", "multipleOf"))
+
+
+def _unmet_bounds(producer: SchemaParts, value_type: str, consumer: dict[str, Any]) -> Iterator[UnmetKeyword]:
+    certain = not _is_narrowed(producer)
+    lower = _lower_bound([consumer], value_type)
+    if _lower_bound(producer, value_type) < lower:
+        relation = "at or below" if lower.exclusive else "below"
+        yield UnmetKeyword(keyword="minimum", problem=f"may be {relation} {lower.value}", certain=certain)
+    upper = _upper_bound([consumer], value_type)
+    if _upper_bound(producer, value_type) < upper:
+        relation = "at or above" if upper.exclusive else "above"
+        yield UnmetKeyword(keyword="maximum", problem=f"may be {relation} {-upper.value}", certain=certain)
+
+
+def _unmet_multiple(producer: SchemaParts, value_type: str, divisor: float) -> Iterator[UnmetKeyword]:
+    steps = _values_of(producer, "multipleOf")
+    certain = not steps
+    if value_type == "integer":
+        steps.append(1)
+    if not any(step % divisor == 0 for step in steps):
+        yield UnmetKeyword(keyword="multipleOf", problem=f"may not be a multiple of {divisor}", certain=certain)
+
+
+def _unmet_min_size(producer: SchemaParts, keyword: str, minimum: int) -> Iterator[UnmetKeyword]:
+    sizes = _values_of(producer, keyword)
+    if keyword == "minProperties":
+        sizes += [len(set(required)) for required in _values_of(producer, "required")]
+    if max([*sizes, 0]) < minimum:
+        certain = not _is_narrowed(producer)
+        yield UnmetKeyword(keyword=keyword, problem=f"may fall short of {keyword} {minimum}", certain=certain)
+
+
+def _unmet_max_size(producer: SchemaParts, keyword: str, maximum: int) -> Iterator[UnmetKeyword]:
+    if min(_values_of(producer, keyword), default=math.inf) > maximum:
+        # `additionalProperties: false` can also limit the number of properties.
+        certain = keyword != "maxProperties" and not _is_narrowed(producer)
+        yield UnmetKeyword(keyword=keyword, problem=f"may exceed {keyword} {maximum}", certain=certain)
+
+
+def _unmet_string_form(producer: SchemaParts, keyword: str, form: str) -> Iterator[UnmetKeyword]:
+    """Only the same `pattern` or `format` is known to meet one."""
+    if form not in _values_of(producer, keyword):
+        certain = not _is_narrowed(producer)
+        yield UnmetKeyword(keyword=keyword, problem=f"is not shown to have the {keyword} {form}", certain=certain)
+
+
+def _unmet_uniqueness(producer: SchemaParts, keyword: str, must_be_unique: bool) -> Iterator[UnmetKeyword]:
+    if not must_be_unique or True in _values_of(producer, keyword):
+        return
+    if min(_values_of(producer, "maxItems"), default=math.inf) > 1:
+        yield UnmetKeyword(keyword=keyword, problem="may repeat an item", certain=True)
+
+
+_COMPARISONS: dict[str, dict[str, Callable[[SchemaParts, str, Any], Iterator[UnmetKeyword]]]] = {
+    "string": {
+        "minLength": _unmet_min_size,
+        "maxLength": _unmet_max_size,
+        "pattern": _unmet_string_form,
+        "format": _unmet_string_form,
+    },
+    "array": {"minItems": _unmet_min_size, "maxItems": _unmet_max_size, "uniqueItems": _unmet_uniqueness},
+    "object": {"minProperties": _unmet_min_size, "maxProperties": _unmet_max_size},
+}
