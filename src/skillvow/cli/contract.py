@@ -1,3 +1,5 @@
+"""`skillvow contract` and its subcommands."""
+
 import click
 
 from skillvow.api.contract import contract_check, contract_diff, contract_draft, contract_show
@@ -34,8 +36,8 @@ def show_command(skill: str, form: str) -> None:
 
 @command.command("check")
 @click.argument("skill", shell_complete=skill_names)
-@click.option("--input", "taken", type=click.Path(readable=False), help="What the skill was given.")
-@click.option("--output", "made", type=click.Path(readable=False), help="What the skill made.")
+@click.option("--input", "input_file", type=click.Path(readable=False), help="What the skill was given.")
+@click.option("--output", "output_file", type=click.Path(readable=False), help="What the skill made.")
 @click.option("--ready", is_flag=True, help="Check that the files it needs exist and have their fields.")
 @click.option("--since", metavar="REF", help="Hold the changes since REF against its boundary and guarantees.")
 @click.option("--judge", is_flag=True, help="Ask the [judge] model about `judge` rules.")
@@ -43,8 +45,8 @@ def show_command(skill: str, form: str) -> None:
 @format_option(*WITH_FINDINGS)
 def check_command(
     skill: str,
-    taken: str | None,
-    made: str | None,
+    input_file: str | None,
+    output_file: str | None,
     ready: bool,
     since: str | None,
     judge: bool,
@@ -57,7 +59,9 @@ def check_command(
     Example:
       skillvow contract check split-epic --input EPIC.md --output stories.md
     """
-    verdict = contract_check(skill, input=taken, output=made, ready=ready, since=since, judge=judge, strict=strict)
+    verdict = contract_check(
+        skill, input=input_file, output=output_file, ready=ready, since=since, judge=judge, strict=strict
+    )
     show(verdict, form, verdict_lines(verdict), failure=verdict.verdict == "rejected")
 
 
@@ -86,7 +90,7 @@ def draft_command(skill: str, dry_run: bool, form: str) -> None:
     Example:
       skillvow contract draft triage
     """
-    drafted = contract_draft(skill, write=not dry_run)
+    draft = contract_draft(skill, write=not dry_run)
     if not dry_run:
-        click.echo(printable(f"wrote {drafted.path}"), err=True)
-    show(drafted, form, map(printable, drafted.text.splitlines()))
+        click.echo(printable(f"wrote {draft.path}"), err=True)
+    show(draft, form, map(printable, draft.text.splitlines()))

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
+from msgspec import Struct
+
 from skillvow.core.documents import Document, KeyPath, mapping, members, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
@@ -14,9 +16,15 @@ from skillvow.core.text import one_line
 Loader = Callable[[str], Any]
 """Reads the schema at a path that is relative to the schema which refers to it."""
 
-_BASE = "https://schema.invalid/1/2/3/4/5/6/7/8/9/"
-_MAPS = ("properties", "patternProperties", "dependentSchemas")
-_VALUES = ("const", "enum", "default", "examples", "$defs", "definitions")
+# The validator resolves `$ref`s as URLs. This one is never fetched, and its folders leave room for `../`.
+_BASE_URL = "https://schema.invalid/1/2/3/4/5/6/7/8/9/"
+_MAX_MESSAGE_LENGTH = 240
+_MAX_INLINE_DEPTH = 100
+
+_DEFINITION_KEYWORDS = ("$defs", "definitions")
+_SCHEMA_MAP_KEYWORDS = ("properties", "patternProperties", "dependentSchemas")
+_DATA_KEYWORDS = ("const", "enum", "default", "examples")
+_ANNOTATION_KEYWORDS = {"title", "description", "$schema", "$id", "default"}
 
 
 class Schema:
@@ -24,30 +32,38 @@ class Schema:
         """Compile the schema, or raise an error at the line that is wrong."""
         import jsonschema_rs
 
-        self.document, self.data, self._load = document, document.data, load
+        self.document = document
+        self.data = document.data
         self.files: set[str] = set()
         """The relative paths that it refers to."""
-        declared = mapping(self.data).get("$id") or mapping(self.data).get("id")
-        self._base = _BASE + quote(posixpath.basename(document.path), errors="replace")
+        self._load = load
         if not isinstance(self.data, dict | bool):
             raise SkillvowError("a schema is an object", document.path, document.line())
+        file_url = _BASE_URL + quote(posixpath.basename(document.path), errors="replace")
+        declared_id = mapping(self.data).get("$id") or mapping(self.data).get("id")
         try:
-            self._home = urljoin(self._base, declared) if isinstance(declared, str) else self._base
+            self._url = urljoin(file_url, declared_id) if isinstance(declared_id, str) else file_url
             self._validator = jsonschema_rs.validator_for(
-                self.data, validate_formats=True, retriever=self._retrieve, base_uri=self._base
+                self.data, validate_formats=True, retriever=self._retrieve, base_uri=file_url
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
-            message = one_line(getattr(error, "message", str(error)).replace(_BASE, ""), 300)
-            where = getattr(error, "instance_path", None) or next(_references(self.data, (), message), ())
-            raise SkillvowError(
-                f"the schema does not compile: {message}", document.path, document.line(*where)
-            ) from None
+            raise self._compile_error(error) from None
 
-    def _retrieve(self, uri: str) -> Any:
-        site, folder = urljoin(self._home, "/"), urljoin(self._home, ".")
-        if self._load is None or not uri.startswith(site):
+    def _compile_error(self, error: Exception) -> SkillvowError:
+        message = one_line(getattr(error, "message", str(error)).replace(_BASE_URL, ""), 300)
+        where = getattr(error, "instance_path", None)
+        if not where:  # the validator names a `$ref` that it cannot follow, but does not say where that stands
+            where = next(_references_named_in(message, self.data, ()), ())
+        return SkillvowError(f"the schema does not compile: {message}", self.document.path, self.document.line(*where))
+
+    def _retrieve(self, url: str) -> Any:
+        """Load the local file that the URL of a `$ref` stands for."""
+        site = urljoin(self._url, "/")
+        if self._load is None or not url.startswith(site):
             raise ValueError("a $ref must name a local file")
-        relative = unquote(posixpath.relpath("/" + uri.removeprefix(site), "/" + folder.removeprefix(site)))
+        target = "/" + url.removeprefix(site)
+        folder = "/" + urljoin(self._url, ".").removeprefix(site)
+        relative = unquote(posixpath.relpath(target, folder))
         self.files.add(relative)
         return self._load(relative)
 
@@ -57,63 +73,96 @@ class Schema:
     def violations(self, document: Document, skill: str | None = None, fix: str = "") -> Iterator[Finding]:
         """Every violation at once, each with its pointer and line."""
         for error in self._validator.iter_errors(document.data):
-            where, message = tuple(error.instance_path), one_line(error.message)
-            if len(message) > 240:  # it starts with the whole value, and ends with what is wrong
+            message = one_line(error.message)
+            if len(message) > _MAX_MESSAGE_LENGTH:  # it starts with the whole value, and ends with what is wrong
                 message = f"{message[:80]} … {message[-150:]}"
-            at = pointer(where)
-            message = f"{at}: {message}" if at else message
-            yield finding("schema", document.path, document.line(*where), message, skill=skill, fix=fix, pointer=at)
+            json_pointer = pointer(error.instance_path)
+            if json_pointer:
+                message = f"{json_pointer}: {message}"
+            line = document.line(*error.instance_path)
+            yield finding("schema", document.path, line, message, skill=skill, fix=fix, pointer=json_pointer)
 
     @cached_property
     def inlined(self) -> Any:
         """The schema with each `$ref` replaced by its target. One that recurs or cannot be followed stays."""
-        return _Inliner(self._load).inline(self.data, self.data, "", 0)
+        return _Inliner(self._load).inline(self.data, _SchemaFile("", self.data), depth=0)
 
 
-def _references(value: Any, where: KeyPath, message: str) -> Iterator[KeyPath]:
-    """Where the `$ref`s are that an error's message speaks of."""
+def _references_named_in(message: str, value: Any, where: KeyPath) -> Iterator[KeyPath]:
+    """Where the `$ref`s are that the validator's message names."""
     for key, item in members(value):
-        if key == "$ref" and isinstance(item, str) and item.lstrip("#./").partition("#")[0] in message:
-            yield (*where, key)
-        yield from _references(item, (*where, key), message)
+        if key == "$ref" and isinstance(item, str):
+            target = item.lstrip("#./").partition("#")[0]
+            if target in message:
+                yield (*where, key)
+        yield from _references_named_in(message, item, (*where, key))
+
+
+class _SchemaFile(Struct, frozen=True):
+    path: str
+    """Relative to the schema that is being inlined, and empty for that schema itself."""
+    root: Any
 
 
 class _Inliner:
     def __init__(self, load: Loader | None) -> None:
-        self.load = load
-        self.done: dict[tuple[str, str], Any] = {}
+        self._load = load
+        self._targets: dict[tuple[str, str], Any] = {}
+        """The inlined schema at each path and fragment. It is None while in progress, which stops a recursion."""
 
-    def inline(self, schema: Any, root: Any, file: str, depth: int) -> Any:
+    def inline(self, schema: Any, file: _SchemaFile, depth: int) -> Any:
         if isinstance(schema, list):
-            return [self.inline(item, root, file, depth + 1) for item in schema]
-        if not isinstance(schema, dict) or depth > 100:
+            return [self.inline(item, file, depth + 1) for item in schema]
+        if not isinstance(schema, dict) or depth > _MAX_INLINE_DEPTH:
             return schema
-        own: dict[str, Any] = {}
-        for key, value in schema.items():
-            if key in _MAPS:
-                own[key] = {name: self.inline(item, root, file, depth + 1) for name, item in mapping(value).items()}
-            elif key not in ("$defs", "definitions"):
-                own[key] = value if key in _VALUES else self.inline(value, root, file, depth + 1)
-        if not isinstance(own.get("$ref"), str) or (target := self.follow(own["$ref"], root, file, depth)) is None:
-            return own
-        del own["$ref"]
-        if isinstance(target, dict) and not (own.keys() - {"title", "description", "$schema", "$id", "default"}):
-            return target | own
-        return own | {"allOf": [target, *own.get("allOf", [])]}
+        inlined = {
+            keyword: self._inline_keyword(keyword, value, file, depth + 1)
+            for keyword, value in schema.items()
+            if keyword not in _DEFINITION_KEYWORDS
+        }
+        reference = inlined.get("$ref")
+        if not isinstance(reference, str):
+            return inlined
+        target = self._follow(reference, file, depth)
+        if target is None:
+            return inlined
+        del inlined["$ref"]
+        if isinstance(target, dict) and inlined.keys() <= _ANNOTATION_KEYWORDS:
+            return target | inlined
+        return inlined | {"allOf": [target, *inlined.get("allOf", [])]}
 
-    def follow(self, reference: str, root: Any, file: str, depth: int) -> Any:
+    def _inline_keyword(self, keyword: str, value: Any, file: _SchemaFile, depth: int) -> Any:
+        if keyword in _DATA_KEYWORDS:
+            return value
+        if keyword in _SCHEMA_MAP_KEYWORDS:
+            return {name: self.inline(schema, file, depth) for name, schema in mapping(value).items()}
+        return self.inline(value, file, depth)
+
+    def _follow(self, reference: str, file: _SchemaFile, depth: int) -> Any:
+        """The inlined target of a `$ref`, or None if it cannot be followed."""
         name, _, fragment = unquote(reference).partition("#")
-        file = posixpath.normpath(posixpath.join(posixpath.dirname(file), name)) if name else file
-        if (file, fragment) not in self.done and (not fragment or fragment.startswith("/")):
-            self.done[file, fragment] = None
-            try:
-                root = (self.load(file) if self.load else None) if name else root
-                target: Any = root
-                for step in fragment.split("/")[1:]:
-                    target = target[
-                        int(step) if isinstance(target, list) else step.replace("~1", "/").replace("~0", "~")
-                    ]
-            except (SkillvowError, LookupError, TypeError, ValueError):
-                return None
-            self.done[file, fragment] = self.inline(target, root, file, depth + 1)
-        return self.done.get((file, fragment))
+        is_anchor = fragment and not fragment.startswith("/")
+        if is_anchor:
+            return None
+        path = file.path
+        if name:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), name))
+        if (path, fragment) in self._targets:
+            return self._targets[path, fragment]
+
+        self._targets[path, fragment] = None
+        try:
+            if name:
+                file = _SchemaFile(path, self._load(path) if self._load else None)
+            target = _value_at(file.root, fragment)
+        except (SkillvowError, LookupError, TypeError, ValueError):
+            return None
+        self._targets[path, fragment] = self.inline(target, file, depth + 1)
+        return self._targets[path, fragment]
+
+
+def _value_at(value: Any, json_pointer: str) -> Any:
+    for step in json_pointer.split("/")[1:]:
+        key = step.replace("~1", "/").replace("~0", "~")
+        value = value[int(step)] if isinstance(value, list) else value[key]
+    return value
