@@ -5,19 +5,15 @@ import os
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.levels import apply_levels
-from skillvow.contracts import diff, file_checks
-from skillvow.contracts.boundary import real_path
-from skillvow.contracts.checker import ContractChecker
+from skillvow.contracts import diff
+from skillvow.contracts.check_request import ContractCheckRequest, check_contract
 from skillvow.contracts.diff import ContractDiff
-from skillvow.contracts.draft import ContractDraft, draft_text
+from skillvow.contracts.draft import ContractDraft, draft_text, save_draft
 from skillvow.contracts.index import contract_path
 from skillvow.contracts.model import ContractView, Side, contract_view, executable
-from skillvow.contracts.payload import Payload
-from skillvow.core import files, history
+from skillvow.core import history
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import ordered
-from skillvow.core.payloads import read_argument
-from skillvow.core.text import command_line
 from skillvow.core.verdict import Verdict, decide
 from skillvow.project import Project
 
@@ -39,53 +35,21 @@ def contract_check(
     strict: bool = False,
     path: PathLike = ".",
 ) -> Verdict:
-    """Hold a contract against payloads, the files that it needs (`ready`), or the changes `since` a commit."""
+    """Check a contract against payloads, the files that it needs (`ready`), or the changes `since` a commit."""
     project = open_project(path)
-    contract, root = project.contract_index.required(project.catalog.get(skill)), project.snapshot.root
-    given = {"--input": input, "--output": output, "--since": since}
-    flags = [word for flag, value in given.items() if value is not None for word in (flag, os.fspath(value))]
-    if not flags and not ready:
+    contract = project.contract_index.required(project.catalog.get(skill))
+    payload_files: dict[Side, str] = {}
+    if input is not None:
+        payload_files["input"] = os.fspath(input)
+    if output is not None:
+        payload_files["output"] = os.fspath(output)
+    request = ContractCheckRequest(payload_files=payload_files, since=since, ready=ready)
+    if not request.has_payloads_or_changes and not ready:
         raise SkillvowError("say what to check: --input, --output, --ready or --since")
-    asked = wiring.judge_for(project.snapshot) if judge else None
-    gate = ContractChecker(
-        project.contract_index,
-        contract,
-        command_line("contract", "check", contract.skill, *flags, *["--ready"] * ready),
-        asked,
-    )
-
-    def payload(side: Side, file: PathLike | None) -> Payload | None:
-        return None if file is None else gate.read(side, *read_argument(os.fspath(file)))
-
-    taken, made = payload("input", input), payload("output", output)
-    changed = None if since is None else history.changed_since(root, since)
-    evaluation = gate.evaluate(
-        taken, made, changed, None if flags else [rule for rule in contract.rules if rule.stage == "input"]
-    )
-    named: tuple[tuple[Side, PathLike | None, Payload | None], ...] = (
-        ("input", input, taken),
-        ("output", output, made),
-    )
-    for side, file, given_payload in named:
-        if file is not None and given_payload:
-            evaluation.add(
-                file_checks.named_file(
-                    contract, side, real_path(root, os.path.abspath(file)) or "", given_payload.text, gate.fix
-                )
-            )
-    if ready:
-        evaluation.add(file_checks.readiness(root, contract))
-    if changed is not None:
-        evaluation.add(file_checks.trespasses(root, contract, changed, gate.fix))
-        evaluation.add(file_checks.unkept_guarantees(contract, file_checks.written(root, contract, changed), gate.fix))
-    data = {"input": taken and taken.document.data, "output": made and made.document.data}
-    return decide(
-        data,
-        apply_levels(project.catalog, evaluation.findings),
-        evaluation.unchecked,
-        strict,
-        executable(contract.rules),
-    )
+    judge_model = wiring.judge_for(project.snapshot) if judge else None
+    result = check_contract(project.contract_index, contract, request, judge_model)
+    findings = apply_levels(project.catalog, result.evaluation.findings)
+    return decide(result.data, findings, result.evaluation.unchecked, strict, executable(contract.rules))
 
 
 def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
@@ -100,13 +64,10 @@ def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
 def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> ContractDraft:
     """A first CONTRACT.md from what SKILL.md names. It is never written over one that has content."""
     project = open_project(path)
-    found = project.catalog.get(skill)
-    if not found.files or found.files[0].error:
-        raise SkillvowError("cannot be read, so there is nothing to draft from", found.path)
-    target, text = contract_path(found, found.files[0]), draft_text(found, project.graph)
+    target = project.catalog.get(skill)
+    if not target.files or target.files[0].error:
+        raise SkillvowError("cannot be read, so there is nothing to draft from", target.path)
+    draft = ContractDraft(target.id, contract_path(target, target.files[0]), draft_text(target, project.graph))
     if write:
-        file = files.inside(project.snapshot.root, target)
-        if os.path.exists(file) and os.path.getsize(file):
-            raise SkillvowError("exists already; --dry-run prints a draft without writing it", target)
-        files.write_file(file, text, target)
-    return ContractDraft(found.id, target, text)
+        save_draft(project.snapshot.root, draft)
+    return draft

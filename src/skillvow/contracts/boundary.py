@@ -5,12 +5,17 @@ import re
 
 from skillvow.core import globs, paths
 
-_WHY = {0: "it only reads", 2: "it cannot touch"}
+# What a pattern allows. Of two patterns that are equally specific, the one with the higher number decides.
+_READ = 0
+_WRITE = 1
+_FORBIDDEN = 2
 
 
 class Boundary:
     def __init__(self, reads: list[str], writes: list[str], forbidden: list[str]) -> None:
-        self.reads, self.writes, self.forbidden = reads, writes, forbidden
+        self.reads = reads
+        self.writes = writes
+        self.forbidden = forbidden
 
     def objection(self, path: str) -> str | None:
         """Why the path may not be written, or None.
@@ -18,42 +23,52 @@ class Boundary:
         The matching pattern with the most literal characters decides. On a tie a write beats a read, and Cannot
         Touch beats both.
 
-        >>> boundary = Boundary([], ["src/made/**"], ["src/**"])
-        >>> boundary.objection("src/made/a"), boundary.objection("src/a")
+        >>> boundary = Boundary([], ["src/generated/**"], ["src/**"])
+        >>> boundary.objection("src/generated/a"), boundary.objection("src/a")
         (None, 'it cannot touch src/**')
         """
         if paths.within(path, paths.STATE):
             return None
-        matching = [
-            (literals(glob), strength, glob)
-            for strength, patterns in enumerate((self.reads, self.writes, self.forbidden))
-            for glob in patterns
-            if names(glob, path)
-        ]
-        if not matching:
+        matches = []
+        for access, patterns in ((_READ, self.reads), (_WRITE, self.writes), (_FORBIDDEN, self.forbidden)):
+            matches += [(specificity(glob), access, glob) for glob in patterns if names(glob, path)]
+        if not matches:
             return "no pattern that it may write matches" if self.writes else None
-        _, strength, glob = max(matching)
-        return f"{_WHY[strength]} {glob}" if strength in _WHY else None
+        _, access, glob = max(matches)
+        if access == _READ:
+            return f"it only reads {glob}"
+        if access == _FORBIDDEN:
+            return f"it cannot touch {glob}"
+        return None
 
     def refusal(self, skill: str, path: str) -> str | None:
         """The objection as a sentence, with the patterns that the skill may write."""
-        if (objection := self.objection(path)) is None:
+        objection = self.objection(path)
+        if objection is None:
             return None
-        allowed = f"; it may write {', '.join(self.writes)}" if self.writes else ""
-        return f"{path} is outside the boundary of '{skill}': {objection}{allowed}"
+        sentence = f"{path} is outside the boundary of '{skill}': {objection}"
+        if self.writes:
+            sentence += f"; it may write {', '.join(self.writes)}"
+        return sentence
 
 
 def names(glob: str, path: str) -> bool:
     """Whether a contract's pattern names the path. `docs/api` may be a folder that was written without its `/`."""
-    return globs.matches(glob, path) or ("*" not in paths.name(glob) and globs.covers([glob], path))
+    if globs.matches(glob, path):
+        return True
+    may_be_folder = "*" not in paths.name(glob)
+    return may_be_folder and globs.covers([glob], path)
 
 
-def literals(glob: str) -> int:
+def specificity(glob: str) -> int:
+    """The number of literal characters in the pattern."""
     return len(re.sub(r"[*?]|\{.*?\}", "", glob))
 
 
 def real_path(root: str, path: str) -> str | None:
     """The path in the repository that a write would land on, after `..` and symlinks. None if it lands outside."""
-    top = os.path.join(os.path.realpath(root), "")
-    real = os.path.realpath(os.path.join(root, path))
-    return real[len(top) :].replace(os.sep, "/") if os.path.normcase(real).startswith(os.path.normcase(top)) else None
+    root_prefix = os.path.join(os.path.realpath(root), "")
+    target = os.path.realpath(os.path.join(root, path))
+    if not os.path.normcase(target).startswith(os.path.normcase(root_prefix)):
+        return None
+    return target[len(root_prefix) :].replace(os.sep, "/")

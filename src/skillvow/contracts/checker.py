@@ -1,6 +1,6 @@
-"""A contract held against what went in and what came out."""
+"""Checking a skill's input and output against the schemas and rules of its contract."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct, field
@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from skillvow.contracts.expressions import CheckError, TooManyStepsError, compile_error, holds, variables_of
 from skillvow.contracts.file_checks import FindingOrUnchecked
 from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.model import Contract, ContractRule, Side
+from skillvow.contracts.model import SIDES, Contract, ContractRule, Side
 from skillvow.contracts.payload import Payload, read_payload
 from skillvow.contracts.recovery import fill_median, recovery_error
 from skillvow.core.errors import SkillvowError
@@ -19,7 +19,7 @@ from skillvow.core.verdict import Unchecked
 
 
 class Evaluation(Struct):
-    """What holding a contract showed."""
+    """The result of checking against a contract."""
 
     findings: list[Finding] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
@@ -30,137 +30,180 @@ class Evaluation(Struct):
     @property
     def violated(self) -> bool:
         """Whether the boundary or a hard rule was broken."""
-        return any(found.code in ("boundary", "hard-constraint") for found in self.findings)
+        return any(fault.code in ("boundary", "hard-constraint") for fault in self.findings)
 
     def merge(self, other: "Evaluation") -> None:
-        self.add([*other.findings, *other.unchecked])
+        self.findings += other.findings
+        self.unchecked += other.unchecked
         self.broken_soft += other.broken_soft
         self.checks += other.checks
 
-    def add(self, remarks: Iterable[FindingOrUnchecked]) -> None:
-        for remark in remarks:
-            if isinstance(remark, Finding):
-                self.findings.append(remark)
+    def add(self, results: Iterable[FindingOrUnchecked]) -> None:
+        for result in results:
+            if isinstance(result, Finding):
+                self.findings.append(result)
             else:
-                self.unchecked.append(remark)
+                self.unchecked.append(result)
 
 
 class ContractChecker:
     def __init__(self, contract_index: ContractIndex, contract: Contract, fix: str, judge: Judge | None = None) -> None:
-        self.contract_index, self.contract, self.fix, self.judge = contract_index, contract, fix, judge
+        """`fix` is the command that each finding gives for reproducing it."""
+        self.contract_index = contract_index
+        self.contract = contract
+        self.fix = fix
+        self.judge = judge
 
-    def _shape(self, contract: Contract, side: Side) -> Any:
+    def read(self, side: Side, text: str, path: str, first_line: int = 1) -> Payload:
+        """Read a payload. An input with no structure of its own is read through its producer's Output Structure."""
+        if side == "input" and self.contract.input.structure is None:
+            skill = self.contract_index.catalog.by_id[self.contract.skill]
+            for producer in self.contract_index.producers(skill):
+                if not producer.output.structure:
+                    continue
+                schema = self._inlined_schema(producer, "output")
+                payload = read_payload(text, path, producer.output.structure, schema, first_line)
+                if payload.document.data:
+                    return payload
+        schema = self._inlined_schema(self.contract, side)
+        return read_payload(text, path, self.contract.for_side(side).structure, schema, first_line)
+
+    def _inlined_schema(self, contract: Contract, side: Side) -> Any:
+        """None if there is no schema, or if it does not compile, which `evaluate` reports."""
         try:
             schema = self.contract_index.schema(contract, side)
         except SkillvowError:
             return None
         return schema.inlined if schema else None
 
-    def read(self, side: Side, text: str, path: str, first_line: int = 1) -> Payload:
-        """A consumer sees its input as the producer's contract reads it."""
-        contract = self.contract
-        if side == "input" and contract.input.structure is None:
-            for producer in self.contract_index.producers(self.contract_index.catalog.by_id[contract.skill]):
-                if producer.output.structure:
-                    read = read_payload(
-                        text, path, producer.output.structure, self._shape(producer, "output"), first_line
-                    )
-                    if read.document.data:
-                        return read
-        return read_payload(text, path, contract.for_side(side).structure, self._shape(contract, side), first_line)
-
     def evaluate(
         self,
-        given: Payload | None = None,
-        made: Payload | None = None,
+        input: Payload | None = None,
+        output: Payload | None = None,
         changed: list[str] | None = None,
         rules: Iterable[ContractRule] | None = None,
-        sides: Iterable[Side] = ("input", "output"),
+        sides: Iterable[Side] = SIDES,
     ) -> Evaluation:
-        """Soft rules and their recoveries come first, so that the schema and the hard rules see the recovered data."""
-        evaluation = Evaluation(
-            [unreadable(error, self.contract.skill, "contract-invalid") for error in self.contract.errors]
-        )
-        variables: dict[str, Any] = {} if changed is None else {"changed": changed}
-        if given:
-            variables["input"] = given.document.data
-        if made:
-            variables |= {"output": made.document.data, "text": made.text}
-        chosen = list(self.contract.rules if rules is None else rules)
-        for rule in sorted(chosen, key=lambda rule: rule.severity == "hard"):
-            if rule.check is None and rule.judge and self.judge and rule.stage != "downstream":
-                self._judged(self.judge, rule, given, made, evaluation)
+        """Evaluate `rules`, by default all of the contract's, and the schemas of `sides`.
+
+        Soft rules and their recoveries come first, so that the hard rules and the schemas see the recovered data.
+        """
+        evaluation = Evaluation(findings=[self._invalid_contract(error) for error in self.contract.errors])
+        if rules is None:
+            rules = self.contract.rules
+        variables = _variables(input, output, changed)
+        for rule in sorted(rules, key=lambda rule: rule.severity == "hard"):
+            if rule.stage == "downstream":
+                result = _unchecked(rule, "it binds the next step of a pipeline")
+            elif rule.check is not None:
+                result = self._run_check(rule, rule.check, variables)
+            elif rule.judge:
+                result = self._ask_judge(rule, input, output)
             else:
-                self._rule(rule, variables, evaluation)
+                result = _unchecked(rule, "it has no check")
+            evaluation.merge(result)
         for side in sides:
-            payload = given if side == "input" else made
-            try:
-                if payload and (schema := self.contract_index.schema(self.contract, side)):
-                    evaluation.checks += 1
-                    evaluation.add(schema.violations(payload.document, self.contract.skill, self.fix))
-            except SkillvowError as error:
-                evaluation.add([unreadable(error, self.contract.skill, "contract-invalid")])
+            payload = input if side == "input" else output
+            if payload:
+                evaluation.merge(self._validate(side, payload))
         return evaluation
 
-    def _judged(
-        self, judge: Judge, rule: ContractRule, given: Payload | None, made: Payload | None, evaluation: Evaluation
-    ) -> None:
-        if (given if rule.stage == "input" else made) is None:
-            evaluation.add([Unchecked(rule.text, f"its judge needs the {rule.stage}")])
-            return
-        shown = {"input": given, "output": made if rule.stage != "input" else None}
-        judgement = judge.judge(rule.text, "\n\n".join(f"The {side}:\n{p.text}" for side, p in shown.items() if p))
+    def _validate(self, side: Side, payload: Payload) -> Evaluation:
+        evaluation = Evaluation()
+        try:
+            if schema := self.contract_index.schema(self.contract, side):
+                evaluation.checks += 1
+                evaluation.add(schema.violations(payload.document, self.contract.skill, self.fix))
+        except SkillvowError as error:
+            evaluation.findings.append(self._invalid_contract(error))
+        return evaluation
+
+    def _invalid_contract(self, error: SkillvowError) -> Finding:
+        return unreadable(error, self.contract.skill, "contract-invalid")
+
+    def _run_check(self, rule: ContractRule, check: str, variables: dict[str, Any]) -> Evaluation:
+        if faults := list(rule_faults(self.contract, rule)):
+            return Evaluation(findings=faults)
+        if missing := variables_of(check) - variables.keys():
+            return _unchecked(rule, f"its check needs {join_some(sorted(missing), 4)}")
+        try:
+            passed = holds(check, variables)
+        except TooManyStepsError as error:
+            return _unchecked(rule, str(error))
+        except CheckError as error:
+            return self._broken(rule, variables.get("output"), f" (its check failed: {error})")
+        if passed:
+            return Evaluation(checks=1)
+        return self._broken(rule, variables.get("output"))
+
+    def _ask_judge(self, rule: ContractRule, input: Payload | None, output: Payload | None) -> Evaluation:
+        if not self.judge:
+            return _unchecked(rule, "it needs a judge")
+        subject = input if rule.stage == "input" else output
+        if subject is None:
+            return _unchecked(rule, f"its judge needs the {rule.stage}")
+        sections = []
+        if input:
+            sections.append(f"The input:\n{input.text}")
+        if output and rule.stage != "input":
+            sections.append(f"The output:\n{output.text}")
+        judgement = self.judge.judge(rule.text, "\n\n".join(sections))
         if judgement.met is None:
-            evaluation.add([Unchecked(rule.text, judgement.reason)])
-            return
-        evaluation.checks += 1
-        if not judgement.met:
-            why = f' (the judge: {judgement.reason} "{judgement.quote}")'
-            self._violated(rule, why, {"output": made.document.data if made else None}, evaluation)
+            return _unchecked(rule, judgement.reason)
+        if judgement.met:
+            return Evaluation(checks=1)
+        output_data = output.document.data if output else None
+        return self._broken(rule, output_data, f' (the judge: {judgement.reason} "{judgement.quote}")')
 
-    def _rule(self, rule: ContractRule, variables: dict[str, Any], evaluation: Evaluation) -> None:
-        if rule.stage == "downstream":
-            evaluation.add([Unchecked(rule.text, "it binds the next step of a pipeline")])
-        elif rule.check is None:
-            evaluation.add([Unchecked(rule.text, "it needs a judge" if rule.judge else "it has no check")])
-        elif invalid := list(rule_faults(self.contract, rule)):
-            evaluation.add(invalid)
-        elif lacking := variables_of(rule.check) - variables.keys():
-            evaluation.add([Unchecked(rule.text, f"its check needs {join_some(sorted(lacking), 4)}")])
-        else:
-            try:
-                kept, why = holds(rule.check, variables), ""
-            except TooManyStepsError as error:
-                evaluation.add([Unchecked(rule.text, str(error))])
-                return
-            except CheckError as error:
-                kept, why = False, f" (its check failed: {error})"
-            evaluation.checks += 1
-            if not kept:
-                self._violated(rule, why, variables, evaluation)
-
-    def _violated(self, rule: ContractRule, why: str, variables: dict[str, Any], evaluation: Evaluation) -> None:
+    def _broken(self, rule: ContractRule, output_data: Any, detail: str = "") -> Evaluation:
+        """Report a broken rule. A soft rule's recovery may change `output_data`."""
+        evaluation = Evaluation(checks=1)
+        message = f'breaks "{rule.text}"{detail}'
         if rule.severity == "soft":
             evaluation.broken_soft.append(rule)
-            kind, *path = (rule.recover or "log").split()
-            if kind == "fill-median":
-                filled = fill_median(variables.get("output"), path[0], self._shape(self.contract, "output"))
-                why += (
-                    f"; filled {count(filled, 'value')} with the median"
-                    if filled
-                    else "; there is no median to fill in"
-                )
-        contract, message = self.contract, f'breaks "{rule.text}"{why}'
+            if outcome := self._recover(rule, output_data):
+                message += f"; {outcome}"
         code = f"{rule.severity}-constraint"
-        evaluation.add(
-            [finding(code, contract.path, rule.line, message, skill=contract.skill, subject=rule.text, fix=self.fix)]
+        contract = self.contract
+        evaluation.findings.append(
+            finding(code, contract.path, rule.line, message, skill=contract.skill, subject=rule.text, fix=self.fix)
         )
+        return evaluation
+
+    def _recover(self, rule: ContractRule, output_data: Any) -> str | None:
+        """Apply `fill-median`, and say what it did. The other recoveries do not change the data."""
+        name, *arguments = (rule.recover or "log").split()
+        if name != "fill-median":
+            return None
+        filled = fill_median(output_data, arguments[0], self._inlined_schema(self.contract, "output"))
+        if not filled:
+            return "there is no median to fill in"
+        return f"filled {count(filled, 'value')} with the median"
 
 
-def rule_faults(contract: Contract, rule: ContractRule) -> Iterable[Finding]:
-    error = compile_error(rule.check) if rule.check else None
-    for message in (error and f"the check does not compile: {error}", rule.recover and recovery_error(rule.recover)):
-        if message:
-            yield finding(
-                "contract-invalid", contract.path, rule.line, message, skill=contract.skill, subject=rule.text
-            )
+def rule_faults(contract: Contract, rule: ContractRule) -> Iterator[Finding]:
+    """What is wrong with the rule's own `check:` and `recover:`."""
+    messages = []
+    if rule.check and (error := compile_error(rule.check)):
+        messages.append(f"the check does not compile: {error}")
+    if rule.recover and (error := recovery_error(rule.recover)):
+        messages.append(error)
+    for message in messages:
+        yield finding("contract-invalid", contract.path, rule.line, message, skill=contract.skill, subject=rule.text)
+
+
+def _variables(input: Payload | None, output: Payload | None, changed: list[str] | None) -> dict[str, Any]:
+    """The variables that a check can read. One that is not known is left out."""
+    variables: dict[str, Any] = {}
+    if changed is not None:
+        variables["changed"] = changed
+    if input:
+        variables["input"] = input.document.data
+    if output:
+        variables["output"] = output.document.data
+        variables["text"] = output.text
+    return variables
+
+
+def _unchecked(rule: ContractRule, reason: str) -> Evaluation:
+    return Evaluation(unchecked=[Unchecked(rule.text, reason)])

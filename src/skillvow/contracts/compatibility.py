@@ -12,52 +12,77 @@ from skillvow.core.findings import Finding, finding
 
 
 def handoff_faults(contract_index: ContractIndex) -> Iterator[Finding]:
-    for giver, taker in contract_index.handoffs:
-        if (producer := contract_index.contracts.get(giver)) and (consumer := contract_index.contracts.get(taker)):
-            yield from _between_schemas(contract_index, producer, consumer)
-            yield from _between_tables(producer, consumer)
+    for pair in contract_index.handoffs:
+        producer = contract_index.contracts.get(pair.producer)
+        consumer = contract_index.contracts.get(pair.consumer)
+        if producer and consumer:
+            yield from _schema_faults(contract_index, producer, consumer)
+            yield from _file_table_faults(producer, consumer)
 
 
-def _between_schemas(contract_index: ContractIndex, producer: Contract, consumer: Contract) -> Iterator[Finding]:
+def _schema_faults(contract_index: ContractIndex, producer: Contract, consumer: Contract) -> Iterator[Finding]:
     try:
-        given, needed = contract_index.schema(producer, "output"), contract_index.schema(consumer, "input")
+        output_schema = contract_index.schema(producer, "output")
+        input_schema = contract_index.schema(consumer, "input")
     except SkillvowError:
         return  # reported as contract-invalid
-    if not given or not needed:
+    if output_schema is None or input_schema is None:
         return
-    for doubt in doubts(given.inlined, needed.inlined):
-        what = f"`{doubt.field}`" if doubt.field else "the value"
-        code, lead = ("handoff-mismatch", "") if doubt.certain else ("handoff-unchecked", "unchecked: ")
-        message = f"{lead}in the output of '{producer.skill}', {what} {doubt.problem}"
-        line, subject = needed.document.line(*doubt.where), f"{producer.skill} {doubt.field}"
+    for doubt in doubts(output_schema.inlined, input_schema.inlined):
+        field = f"`{doubt.field}`" if doubt.field else "the value"
+        code = "handoff-mismatch"
+        message = f"in the output of '{producer.skill}', {field} {doubt.problem}"
+        if not doubt.certain:
+            code = "handoff-unchecked"
+            message = f"unchecked: {message}"
+        line = input_schema.document.line(*doubt.where)
+        subject = f"{producer.skill} {doubt.field}"
         yield finding(code, consumer.path, line, message, skill=consumer.skill, subject=subject)
 
 
-def _contains(glob: str, other: str) -> bool:
-    return globs.matches(glob, other.replace("**", "\1/\1").replace("*", "\1"))
-
-
-def feeding_rows(producer: Contract, consumer: Contract, needed: FileRow) -> list[FileRow]:
-    """The producer's rows for the files that the consumer's row means."""
-    rows = [row for row in producer.output.files if row.fields or row.prose]
-    if same := [row for row in rows if row.glob == needed.glob]:
-        return same
-    taken = {row.glob for row in consumer.input.files}
-    wider = [row for row in rows if globs.stem(row.glob) and _contains(row.glob, needed.glob)]
-    return wider or [row for row in rows if row.glob not in taken and _contains(needed.glob, row.glob)]
-
-
-def _between_tables(producer: Contract, consumer: Contract) -> Iterator[Finding]:
-    for needed in consumer.input.files:
-        rows = feeding_rows(producer, consumer, needed)
-        given = [field for row in rows for field in map(parse_field, row.fields) if field]
-        for written in needed.fields if rows else ():
-            field = parse_field(written)
-            if any(written in row.fields for row in rows) or (field and any(guarantees(g, field) for g in given)):
+def _file_table_faults(producer: Contract, consumer: Contract) -> Iterator[Finding]:
+    for input_row in consumer.input.files:
+        output_rows = feeding_rows(producer, consumer, input_row)
+        if not output_rows:
+            continue
+        promised = [field for row in output_rows for field in row.fields]
+        for field in input_row.fields:
+            if _is_promised(field, promised):
                 continue
-            code, lead = ("handoff-gap", "") if field else ("handoff-unchecked", "unchecked: ")
-            message = (
-                f"{lead}needs `{written}` in {needed.glob}, which '{producer.skill}' writes and does not guarantee"
-            )
-            subject = f"{producer.skill} {written}"
-            yield finding(code, consumer.path, needed.line, message, skill=consumer.skill, subject=subject)
+            code = "handoff-gap"
+            message = f"needs `{field}` in {input_row.glob}, which '{producer.skill}' writes and does not guarantee"
+            if parse_field(field) is None:
+                code = "handoff-unchecked"
+                message = f"unchecked: {message}"
+            subject = f"{producer.skill} {field}"
+            yield finding(code, consumer.path, input_row.line, message, skill=consumer.skill, subject=subject)
+
+
+def _is_promised(field: str, promised: list[str]) -> bool:
+    if field in promised:
+        return True
+    needed = parse_field(field)
+    if needed is None:
+        return False
+    return any(promise and guarantees(promise, needed) for promise in map(parse_field, promised))
+
+
+def feeding_rows(producer: Contract, consumer: Contract, input_row: FileRow) -> list[FileRow]:
+    """The producer's rows for the files that the consumer's row means.
+
+    Rows with the same glob come first, then wider ones, then narrower ones that the consumer has no other row for.
+    """
+    rows = [row for row in producer.output.files if row.fields or row.prose]
+    if same := [row for row in rows if row.glob == input_row.glob]:
+        return same
+    if wider := [row for row in rows if globs.stem(row.glob) and _contains(row.glob, input_row.glob)]:
+        return wider
+    input_globs = {row.glob for row in consumer.input.files}
+    return [row for row in rows if row.glob not in input_globs and _contains(input_row.glob, row.glob)]
+
+
+def _contains(outer: str, inner: str) -> bool:
+    """Whether one glob covers another, as `docs/**` covers `docs/*.md`."""
+    # Each wildcard becomes a character that no file name has, so that only another wildcard matches it.
+    sample_path = inner.replace("**", "\1/\1").replace("*", "\1")
+    return globs.matches(outer, sample_path)

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from skillvow.contracts.compatibility import handoff_faults
 from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.model import Contract, contract_view
+from skillvow.contracts.model import SIDES, Contract, ContractRule, Side
+from skillvow.core.documents import as_list
 from skillvow.core.findings import Finding
 
 
@@ -25,55 +26,85 @@ class ContractDiff(Struct, frozen=True, tag_field="schema", tag="skillvow.contra
     findings: list[Finding]
 
 
-def _statements(contract: Contract | None) -> dict[str, None]:
-    """The contract as one-line statements, which do not depend on its layout."""
-    if contract is None:
-        return {}
-    model = contract_view(contract)
-    found = [f"role: {model.role}"] if model.role else []
-    for key in ("upstream", "downstream", "reads", "writes", "forbidden"):
-        found += [f"{key}: {name}" for name in getattr(model, key)]
-    for key, rows in (("input", model.inputs), ("output", model.outputs)):
-        found += [f"{key} {row.glob}{field and ': '}{field}" for row in rows for field in ("", *row.fields)]
-        found += _leaves(getattr(model, f"{key}_schema"), f"{key} schema ")
-    found += [f"structure: {line}" for line in (contract.output.structure or "").split("\n") if line.startswith("#")]
-    for rule in model.rules:
-        extras = (
-            rule.check and f"check: {rule.check}",
-            rule.judge and "judge",
-            rule.recover and f"recover: {rule.recover}",
-        )
-        found.append(f"{rule.severity} rule: {rule.text}" + "".join(f" `{extra}`" for extra in extras if extra))
-    return dict.fromkeys(found)
-
-
-def _leaves(value: Any, where: str) -> Iterator[str]:
-    if isinstance(value, dict) and value:
-        for key, item in value.items():
-            yield from _leaves(item, f"{where}/{key}")
-    elif value is not None:
-        yield from (
-            f"{where}: {msgspec.json.encode(item).decode()}" for item in (value if isinstance(value, list) else [value])
-        )
-
-
 def changes(before: ContractIndex, after: ContractIndex) -> Iterator[ContractChange]:
-    old, new = (
-        {contract.skill: contract for contract in contract_index.contracts.values()}
-        for contract_index in (before, after)
-    )
-    for skill in sorted(old.keys() | new.keys()):
-        was, now = _statements(old.get(skill)), _statements(new.get(skill))
-        if was != now or (skill in old) != (skill in new):
-            change: Literal["added", "removed", "changed"] = (
-                "added" if skill not in old else "changed" if skill in new else "removed"
-            )
-            path = (new.get(skill) or old[skill]).path
-            yield ContractChange(
-                skill, path, change, [s for s in was if s not in now], [s for s in now if s not in was]
-            )
+    old_contracts = {contract.skill: contract for contract in before.contracts.values()}
+    new_contracts = {contract.skill: contract for contract in after.contracts.values()}
+    for skill in sorted(old_contracts.keys() | new_contracts.keys()):
+        old = old_contracts.get(skill)
+        new = new_contracts.get(skill)
+        removed = _statements_only_in(old, new)
+        added = _statements_only_in(new, old)
+        if new and not old:
+            yield ContractChange(skill=skill, path=new.path, change="added", removed=removed, added=added)
+        elif old and not new:
+            yield ContractChange(skill=skill, path=old.path, change="removed", removed=removed, added=added)
+        elif new and (removed or added):
+            yield ContractChange(skill=skill, path=new.path, change="changed", removed=removed, added=added)
 
 
 def newly_broken(before: ContractIndex, after: ContractIndex) -> list[Finding]:
-    known = {(found.skill, found.message) for found in handoff_faults(before)}
-    return [found for found in handoff_faults(after) if (found.skill, found.message) not in known]
+    """The handoff faults that were not there before. Lines are not compared, since any edit moves them."""
+    old_faults = {(fault.skill, fault.message) for fault in handoff_faults(before)}
+    return [fault for fault in handoff_faults(after) if (fault.skill, fault.message) not in old_faults]
+
+
+def _statements_only_in(contract: Contract | None, other: Contract | None) -> list[str]:
+    shared = set(_statements(other))
+    return [statement for statement in dict.fromkeys(_statements(contract)) if statement not in shared]
+
+
+def _statements(contract: Contract | None) -> Iterator[str]:
+    """The contract as one-line statements, which do not depend on its layout."""
+    if contract is None:
+        return
+    if contract.role:
+        yield f"role: {contract.role}"
+    lists = {
+        "upstream": contract.input.neighbours,
+        "downstream": contract.output.neighbours,
+        "reads": contract.reads,
+        "writes": contract.writes,
+        "forbidden": contract.forbidden,
+    }
+    for title, entries in lists.items():
+        for entry in entries:
+            yield f"{title}: {entry}"
+    for side in SIDES:
+        yield from _side_statements(contract, side)
+    for line in (contract.output.structure or "").split("\n"):
+        if line.startswith("#"):
+            yield f"structure: {line}"
+    for rule in contract.rules:
+        yield _rule_statement(rule)
+
+
+def _side_statements(contract: Contract, side: Side) -> Iterator[str]:
+    contract_side = contract.for_side(side)
+    for row in contract_side.files:
+        yield f"{side} {row.glob}"
+        for field in row.fields:
+            if field:
+                yield f"{side} {row.glob}: {field}"
+    if contract_side.schema:
+        yield from _schema_statements(contract_side.schema.data, f"{side} schema ")
+
+
+def _schema_statements(value: Any, prefix: str) -> Iterator[str]:
+    """One statement for each leaf and each item of a list, such as `input schema /required: "title"`."""
+    if isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from _schema_statements(item, f"{prefix}/{key}")
+    else:
+        for item in as_list(value):
+            yield f"{prefix}: {msgspec.json.encode(item).decode()}"
+
+
+def _rule_statement(rule: ContractRule) -> str:
+    statement = f"{rule.severity} rule: {rule.text}"
+    if rule.check:
+        statement += f" `check: {rule.check}`"
+    if rule.judge:
+        statement += " `judge`"
+    if rule.recover:
+        statement += f" `recover: {rule.recover}`"
+    return statement

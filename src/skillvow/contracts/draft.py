@@ -1,23 +1,33 @@
 """A first CONTRACT.md from the paths and skills that SKILL.md names. It adds nothing of its own."""
 
+import os
 import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from skillvow.contracts.reader import DRAFT_MARK
-from skillvow.contracts.spans import SPAN, as_glob
-from skillvow.core import globs
+from skillvow.contracts.spans import CODE_SPAN, as_glob
+from skillvow.core import files, globs
+from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import markdown_text
-from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.graph import ReferenceGraph
 from skillvow.skills.model import Skill
 
-_WRITES = r"writ(?:e|es|ing|ten)|creat(?:e|es|ing)|sav(?:e|es|ing)|updat(?:e|es|ing)|append\w*|outputs?|edit|generates?"
-_READS = r"read\w*|load\w*|glob|grep|scan\w*|check\w*|consult|see|from|against|exists?|look|search|per|template"
-_VERB = rf"(?i)\b(?:(?P<no>(?:not|never|n't) (?:\w+ )?)?(?P<write>{_WRITES})|{_READS})\b"
-_AFTER = r"(?i)\b(?:next(?: steps?| skill)?|then run|hand\w* (?:\w+ ){0,3}to|follow.up)\b"
-_BEFORE = r"(?i)\b(?:(?:run|runs) after|previous step|output of|after running)\W*$"
+_WRITE_VERBS = (
+    r"writ(?:e|es|ing|ten)|creat(?:e|es|ing)|sav(?:e|es|ing)|updat(?:e|es|ing)|append\w*|outputs?|edit|generates?"
+)
+_READ_VERBS = r"read\w*|load\w*|glob|grep|scan\w*|check\w*|consult|see|from|against|exists?|look|search|per|template"
+_VERB = rf"(?i)\b(?:(?P<negation>(?:not|never|n't) (?:\w+ )?)?(?P<write>{_WRITE_VERBS})|{_READ_VERBS})\b"
+_SENTENCE_BREAK = r"[.?!]\s|\n\n|\n\s*(?:[-*|]|\d+\.) "
+_UPSTREAM_CUE = r"(?i)\b(?:(?:run|runs) after|previous step|output of|after running)\W*$"
+_DOWNSTREAM_CUE = r"(?i)\b(?:next(?: steps?| skill)?|then run|hand\w* (?:\w+ ){0,3}to|follow.up)\b"
+
+# How many characters are searched for a verb or a cue.
+_MAX_SENTENCE = 160
+_MAX_LINE = 200
+_MAX_HEADING = 80
 
 
 class ContractDraft(Struct, frozen=True, tag_field="schema", tag="skillvow.contract-draft.v1"):
@@ -26,65 +36,127 @@ class ContractDraft(Struct, frozen=True, tag_field="schema", tag="skillvow.contr
     text: str
 
 
+class _PathMention(Struct, frozen=True):
+    path: str
+    """As SKILL.md spells it, such as `out/<day>.md`."""
+    glob: str
+    is_write: bool
+
+
 def draft_text(skill: Skill, graph: ReferenceGraph) -> str:
-    markdown = skill.files[0].markdown
-    named = dict.fromkeys(_paths(markdown, skill.frontmatter.body))
-    writes = [path for path, kind in named if kind == "write"]
-    written = {as_glob(path, {}) for path in writes}
-    reads = [path for path, kind in named if kind == "read" and as_glob(path, {}) not in written]
-    # A read that is narrower than a write would take that path out of the boundary.
-    reads = [path for path in reads if not any(globs.matches(glob or "", as_glob(path, {}) or "") for glob in written)]
-    lines = [
+    paragraphs = [
         f"# {markdown_text(skill.id)} contract",
-        "",
         f"{DRAFT_MARK} Made from what SKILL.md names. Correct it, then delete this line.",
-        "",
-    ]
-    lines += ["## Role", "", markdown_text(skill.description), "", "## Domain Boundaries", ""]
-    for title, listed in (("Can Read", reads), ("Can Write", writes)):
-        unique = {as_glob(path, {}): path for path in listed}
-        lines += [f"**{title}:**", *(f"- `{path}`" for path in unique.values()), ""] if unique else []
-    lines += [
+        "## Role",
+        markdown_text(skill.description),
+        "## Domain Boundaries",
+        *_boundary_paragraphs(skill),
         "## Hard Constraints",
-        "",
         "<!-- One bullet a rule. A `check: ...` or `judge` span makes it executable. -->",
-        "",
+        *_handoff_paragraphs(skill, graph),
     ]
-    references = [r for r in graph.references if r.path == skill.source and r.target and r.target is not skill]
-    upstream = {r.target.id: None for r in references if r.target and re.search(_BEFORE, _before(markdown, r))}
-    downstream = [
-        r.target.id
-        for r in sorted(references, key=lambda r: r.offset)
-        if r.target and r.target.id not in upstream and _comes_next(markdown, r)
-    ]
-    lines += ["## Handoff Configuration", ""] if upstream or downstream else []
-    for title, names in (("Upstream", upstream), ("Downstream", dict.fromkeys(downstream))):
-        lines += [f"**{title} Skill:** {', '.join(f'`/{name}`' for name in names)}", ""] if names else []
-    return "\n".join(lines)
+    return "\n\n".join(paragraphs) + "\n"
 
 
-def _paths(markdown: Markdown, start: int) -> Iterator[tuple[str, str]]:
-    """Each path in the body, and whether the nearest verb before it in its sentence writes it."""
-    text = markdown.text
-    for span in re.compile(r"`([^`\n]+)`").finditer(text, start):
+def save_draft(root: str, draft: ContractDraft) -> None:
+    """Write the draft, but never over a file that has content."""
+    file = files.inside(root, draft.path)
+    if os.path.exists(file) and os.path.getsize(file):
+        raise SkillvowError("exists already; --dry-run prints a draft without writing it", draft.path)
+    files.write_file(file, draft.text, draft.path)
+
+
+def _boundary_paragraphs(skill: Skill) -> Iterator[str]:
+    mentions = dict.fromkeys(_path_mentions(skill.files[0].markdown, skill.frontmatter.body))
+    writes = [mention for mention in mentions if mention.is_write]
+    # A read that is narrower than a write would take that path out of the boundary.
+    reads = [mention for mention in mentions if not _is_covered(mention, writes)]
+    if reads:
+        yield _path_list("Can Read", reads)
+    if writes:
+        yield _path_list("Can Write", writes)
+
+
+def _is_covered(mention: _PathMention, writes: list[_PathMention]) -> bool:
+    return any(write.glob == mention.glob or globs.matches(write.glob, mention.glob) for write in writes)
+
+
+def _path_list(title: str, mentions: list[_PathMention]) -> str:
+    path_by_glob = {mention.glob: mention.path for mention in mentions}
+    bullets = [f"- `{path}`" for path in path_by_glob.values()]
+    return "\n".join([f"**{title}:**", *bullets])
+
+
+def _path_mentions(markdown: Markdown, body_start: int) -> Iterator[_PathMention]:
+    """Each code span in the body that holds a path."""
+    for span in re.compile(r"`([^`\n]+)`").finditer(markdown.text, body_start):
         path = span[1].strip()
-        if "/" not in path or " " in re.sub(r"\[.*?\]|<.*?>", "", path) or not as_glob(path, {}):
+        if not _looks_like_path(path):
             continue
-        if not re.search(r"/$|\.[\w\[\]*]+$|\*$", path) or markdown.region(span.start()) != "span":
+        glob = as_glob(path, {})
+        if not glob or markdown.region(span.start()) != "span":
             continue
-        sentence = re.split(r"[.?!]\s|\n\n|\n\s*(?:[-*|]|\d+\.) ", text[max(span.start() - 160, start) : span.start()])[
-            -1
-        ]
-        verbs = list(re.finditer(_VERB, SPAN.sub("", sentence)))
-        yield path, "write" if verbs and verbs[-1]["write"] and not verbs[-1]["no"] else "read"
+        text_before = markdown.text[max(span.start() - _MAX_SENTENCE, body_start) : span.start()]
+        yield _PathMention(path, glob, is_write=_last_verb_writes(text_before))
 
 
-def _before(markdown: Markdown, reference: Reference) -> str:
-    return markdown.text[max(reference.offset - 200, 0) : reference.offset].rpartition("\n")[2]
+def _looks_like_path(text: str) -> bool:
+    """It has a folder, no space outside a placeholder, and ends in `/`, `*` or a file extension."""
+    without_placeholders = re.sub(r"\[.*?\]|<.*?>", "", text)
+    if "/" not in text or " " in without_placeholders:
+        return False
+    return bool(re.search(r"/$|\.[\w\[\]*]+$|\*$", text))
 
 
-def _comes_next(markdown: Markdown, reference: Reference) -> bool:
-    heading = markdown.text[markdown.text.rfind("\n#", 0, reference.offset) + 1 :][:80].partition("\n")[0]
-    return bool(
-        re.search(_AFTER, _before(markdown, reference)) or (heading.startswith("#") and re.search(_AFTER, heading))
-    )
+def _last_verb_writes(text: str) -> bool:
+    """Whether the last verb of the last sentence writes: "save it to" does, and "never write" does not."""
+    sentence = re.split(_SENTENCE_BREAK, text)[-1]
+    verbs = list(re.finditer(_VERB, CODE_SPAN.sub("", sentence)))
+    if not verbs:
+        return False
+    return bool(verbs[-1]["write"]) and not verbs[-1]["negation"]
+
+
+def _handoff_paragraphs(skill: Skill, graph: ReferenceGraph) -> Iterator[str]:
+    text = skill.files[0].markdown.text
+    mentions = [
+        (reference.target.id, reference.offset)
+        for reference in graph.references
+        if reference.path == skill.source and reference.target and reference.target is not skill
+    ]
+    upstream = [name for name, offset in mentions if _has_upstream_cue(text, offset)]
+    mentions.sort(key=lambda mention: mention[1])
+    downstream = [name for name, offset in mentions if name not in upstream and _has_downstream_cue(text, offset)]
+    if upstream or downstream:
+        yield "## Handoff Configuration"
+    if upstream:
+        yield _skill_list("Upstream Skill", upstream)
+    if downstream:
+        yield _skill_list("Downstream Skill", downstream)
+
+
+def _skill_list(title: str, names: list[str]) -> str:
+    commands = ", ".join(f"`/{name}`" for name in dict.fromkeys(names))
+    return f"**{title}:** {commands}"
+
+
+def _has_upstream_cue(text: str, offset: int) -> bool:
+    """Whether words such as "run after" come right before the offset."""
+    return bool(re.search(_UPSTREAM_CUE, _line_before(text, offset)))
+
+
+def _has_downstream_cue(text: str, offset: int) -> bool:
+    """Whether words such as "next step" stand earlier on the line, or in the heading above it."""
+    if re.search(_DOWNSTREAM_CUE, _line_before(text, offset)):
+        return True
+    return bool(re.search(_DOWNSTREAM_CUE, _heading_above(text, offset)))
+
+
+def _line_before(text: str, offset: int) -> str:
+    return text[max(offset - _MAX_LINE, 0) : offset].rpartition("\n")[2]
+
+
+def _heading_above(text: str, offset: int) -> str:
+    start = text.rfind("\n#", 0, offset) + 1
+    line = text[start : start + _MAX_HEADING].partition("\n")[0]
+    return line if line.startswith("#") else ""

@@ -11,8 +11,9 @@ from skillvow.core.text import one_line
 VARIABLES = ("input", "output", "text", "changed")
 _STRING = r"""[rR]"[^"]*"|[rR]'[^']*'|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _MACRO = r"\.(all|exists_one|exists|map|filter)\s*\("
-_BATCH = 250
-_MOST_BATCHES = 50_000
+_ERROR_NOISE = r"^.*?<input>:-?\d+:-?\d+: |^[A-Z_]+: | \(in container ''\)"
+_BATCH_SIZE = 250
+_MAX_BATCHES = 50_000
 
 
 class CheckError(Exception):
@@ -36,59 +37,65 @@ def _environment() -> Any:
     from cel_expr_python import cel
     from cel_expr_python.ext import ext_strings
 
-    kind = cel.Type
-    declared = [
-        cel.FunctionDecl("unique", [cel.Overload("unique", kind.BOOL, [kind.LIST], impl=_unique)]),
-        cel.FunctionDecl("indexed", [cel.Overload("indexed", kind.LIST, [kind.LIST], impl=_indexed)]),
-        cel.FunctionDecl("_held", [cel.Overload("_held", kind.DYN, [kind.INT])]),
+    functions = [
+        cel.FunctionDecl("unique", [cel.Overload("unique", cel.Type.BOOL, [cel.Type.LIST], impl=_unique)]),
+        cel.FunctionDecl("indexed", [cel.Overload("indexed", cel.Type.LIST, [cel.Type.LIST], impl=_indexed)]),
+        cel.FunctionDecl("_held", [cel.Overload("_held", cel.Type.DYN, [cel.Type.INT])]),
     ]
-    variables = dict.fromkeys(VARIABLES, kind.DYN)
-    return cel.NewEnv(variables=variables, functions=declared, extensions=[ext_strings.ExtStrings()])
+    variables = dict.fromkeys(VARIABLES, cel.Type.DYN)
+    return cel.NewEnv(variables=variables, functions=functions, extensions=[ext_strings.ExtStrings()])
 
 
 @cache
-def _compiled(expression: str) -> Any:
+def _compile(expression: str) -> Any:
     try:
         return _environment().compile(expression)
     except (RuntimeError, TypeError, ValueError) as error:  # its message may be cut in the middle of a character
-        first = re.sub(r"^.*?<input>:-?\d+:-?\d+: |^[A-Z_]+: | \(in container ''\)", "", str(error).partition("\n")[0])
-        raise CheckError(one_line(first, 200)) from None
+        first_line = str(error).partition("\n")[0]
+        raise CheckError(one_line(re.sub(_ERROR_NOISE, "", first_line), 200)) from None
 
 
 def compile_error(expression: str) -> str | None:
+    """Why the expression cannot be used as a check, or None."""
     try:
-        returned = _compiled(expression).return_type().name()
+        result_type = _compile(expression).return_type().name()
     except CheckError as error:
         return str(error)
-    return None if returned in ("BOOL", "DYN") else f"it gives a value of type {returned.lower()}, not true or false"
+    if result_type in ("BOOL", "DYN"):
+        return None
+    return f"it gives a value of type {result_type.lower()}, not true or false"
 
 
-def _masked(expression: str) -> str:
+def _mask_strings(expression: str) -> str:
+    """The expression with each string literal blanked out, at the same length."""
     return re.sub(_STRING, lambda string: "_" * len(string[0]), expression)
 
 
 def variables_of(expression: str) -> set[str]:
-    """
+    """The variables that the expression reads.
+
     >>> sorted(variables_of("output.input == 'text' && size(changed) > 0"))
     ['changed', 'output']
     """
-    return set(re.findall(rf"(?<![\w.])({'|'.join(VARIABLES)})\b", _masked(expression)))
+    return set(re.findall(rf"(?<![\w.])({'|'.join(VARIABLES)})\b", _mask_strings(expression)))
 
 
 def holds(expression: str, variables: Mapping[str, Any]) -> bool:
-    _compiled(expression)
-    result = _BatchedEvaluator({name: _fitting(variables[name]) for name in variables_of(expression)}).value(expression)
+    """Evaluate a check. Raises `CheckError` if it does not compile, or fails on this data."""
+    _compile(expression)
+    used = {name: _with_big_integers_as_doubles(variables[name]) for name in variables_of(expression)}
+    result = _BatchedEvaluator(used).value(expression)
     if not isinstance(result, bool):
         raise CheckError("it does not give true or false")
     return result
 
 
-def _fitting(value: Any) -> Any:
-    """The value with integers past 64 bits as doubles, since one of them would make the whole variable an error."""
+def _with_big_integers_as_doubles(value: Any) -> Any:
+    """The engine refuses a whole variable that has one integer past 64 bits in it."""
     if isinstance(value, dict):
-        return {key: _fitting(item) for key, item in value.items()}
+        return {key: _with_big_integers_as_doubles(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_fitting(item) for item in value]
+        return [_with_big_integers_as_doubles(item) for item in value]
     if type(value) is int and not -(2**63) <= value < 2**63:
         return float(max(min(value, 10**308), -(10**308)))
     return value
@@ -103,15 +110,15 @@ class _BatchedEvaluator:
     def __init__(self, variables: dict[str, Any]) -> None:
         from cel_expr_python import cel
 
-        self._held: list[Any] = []
+        self._values: list[Any] = []
         self._batches = 0
-        held = cel.Function("_held", [cel.Type.INT], False, self._held.__getitem__, cel.Type.DYN)
-        self._activation = _environment().Activation(variables, [held])
+        lookup = cel.Function("_held", [cel.Type.INT], False, self._values.__getitem__, cel.Type.DYN)
+        self._activation = _environment().Activation(variables, [lookup])
 
     def value(self, expression: str) -> Any:
-        searched = 0
-        while macro := re.compile(_MACRO).search(masked := _masked(expression), searched):
-            start, end = _receiver_start(masked, macro.start()), _closing(masked, macro.end())
+        search_from = 0
+        while macro := re.compile(_MACRO).search(masked := _mask_strings(expression), search_from):
+            start, end = _receiver_start(masked, macro.start()), _closing_bracket_end(masked, macro.end())
             try:
                 items = self._run(expression[start : macro.start()])
                 result = self._macro(
@@ -120,10 +127,10 @@ class _BatchedEvaluator:
             except TooManyStepsError:
                 raise
             except CheckError:
-                searched = end  # left to the engine, since `&&`, `||` or `?:` may yet step around the error
+                search_from = end  # left to the engine, since `&&`, `||` or `?:` may yet step around the error
                 continue
-            self._held.append(result)
-            expression, searched = f"{expression[:start]}_held({len(self._held) - 1}){expression[end:]}", start
+            self._values.append(result)
+            expression, search_from = f"{expression[:start]}_held({len(self._values) - 1}){expression[end:]}", start
         return self._run(expression)
 
     def _macro(self, name: str, items: Any, call: str) -> Any:
@@ -131,27 +138,27 @@ class _BatchedEvaluator:
             raise CheckError("not a list")
         if name == "exists_one":
             return len(self._macro("filter", items, call.replace("exists_one", "filter", 1))) == 1
-        slot, gathered, at, size = len(self._held), [], 0, _BATCH
-        self._held.append(None)
+        slot, results, at, size = len(self._values), [], 0, _BATCH_SIZE
+        self._values.append(None)
         while at < len(items):
-            self._held[slot] = items[at : at + size]
+            self._values[slot] = items[at : at + size]
             self._batches += 1
             try:
                 part = self._run(f"_held({slot}){call}")
             except TooManyStepsError:
-                if size == 1 or self._batches > _MOST_BATCHES:
+                if size == 1 or self._batches > _MAX_BATCHES:
                     raise
                 size = max(size // 8, 1)
                 continue
             if part is (name == "exists"):
                 return part
-            gathered += part if isinstance(part, list) else []
+            results += part if isinstance(part, list) else []
             at += size
-        return gathered if name in ("map", "filter") else name == "all"
+        return results if name in ("map", "filter") else name == "all"
 
     def _run(self, expression: str) -> Any:
         try:
-            result = _compiled(expression).eval(self._activation)
+            result = _compile(expression).eval(self._activation)
             failed, value = result.type().name() == "ERROR", result.plain_value()
         except (RuntimeError, TypeError, ValueError) as error:
             if "budget" in str(error):
@@ -162,7 +169,7 @@ class _BatchedEvaluator:
         return value
 
 
-def _closing(masked: str, at: int) -> int:
+def _closing_bracket_end(masked: str, at: int) -> int:
     """Just past the bracket that closes the one before `at`."""
     depth = 1
     while depth and at < len(masked):

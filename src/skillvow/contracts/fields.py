@@ -5,68 +5,111 @@ from typing import Literal
 
 from msgspec import Struct
 
-from skillvow.core.outline import blocks, label, words
+from skillvow.core.outline import Block, blocks, parse_label, title_words, words
+
+# A name with one of these is a pattern or a key path, such as `TR-[system]-NNN` or `rates.base`.
+_NOT_A_LITERAL_NAME = r"[\[\]<>{}*]|NNN|\w\.\w"
+# A value with one of these is a placeholder or a choice, such as `[name]` or `Ready | Done`.
+_NOT_A_LITERAL_VALUE = r"[\[<{|]"
+# What separates labels on one line: `Owner: a | Status: b`, or `{"owner": "a", "status": "b"}`.
+_LABEL_SEPARATOR = r" [|·] |(?<=[{,]) ?(?=\")"
 
 
 class Field(Struct, frozen=True):
     kind: Literal["heading", "label", "bare"]
     name: str
     value: str = ""
+    """What a label's value must start with. Empty if any value will do."""
 
 
-def parse_field(written: str) -> Field | None:
-    """None for one that cannot be located reliably.
+class FieldProblem(Struct, frozen=True):
+    reason: str
+    line: int = 1
+
+
+class _LabelValue(Struct, frozen=True):
+    text: str
+    line: int
+
+
+def parse_field(text: str) -> Field | None:
+    """The field that a file table names, or None for one that cannot be located reliably.
 
     >>> parse_field("Status: Ready"), parse_field("TR-[system]-NNN")
     (Field(kind='label', name='status', value='ready'), None)
     """
-    plain = written.replace("**", "").strip()
-    named = label(plain) if not plain.startswith("#") else None
-    if re.search(r"[\[\]<>{}*]|NNN|\w\.\w", named[0] if named else plain) or not words(plain):
+    text = text.replace("**", "").strip()
+    is_heading = text.startswith("#")
+    label = None if is_heading else parse_label(text)
+    name = label.name if label else text
+    if re.search(_NOT_A_LITERAL_NAME, name) or not words(text):
         return None
-    if named:
-        return Field("label", words(named[0]), "" if re.search(r"[\[<{|]", named[1]) else words(named[1]))
-    return Field("heading" if plain.startswith("#") else "bare", words(plain))
+    if label is None:
+        return Field("heading" if is_heading else "bare", words(name))
+    if re.search(_NOT_A_LITERAL_VALUE, label.value):
+        return Field("label", words(name))
+    return Field("label", words(name), words(label.value))
 
 
-def guarantees(given: Field, needed: Field) -> bool:
+def guarantees(promised: Field, needed: Field) -> bool:
     """Whether a producer's promise of one field covers a consumer's need of another."""
-    same_kind = given.kind == needed.kind or "bare" in (given.kind, needed.kind)
-    return given.name == needed.name and same_kind and needed.value in ("", given.value)
+    kinds_agree = promised.kind == needed.kind or "bare" in (promised.kind, needed.kind)
+    values_agree = not needed.value or needed.value == promised.value
+    return promised.name == needed.name and kinds_agree and values_agree
 
 
 class FileFields:
-    """What one file holds."""
+    """The headings, table columns and labels of one file."""
 
     def __init__(self, text: str) -> None:
-        self.headings: set[str] = set()
-        self.columns: set[str] = set()
-        self.labels: dict[str, list[tuple[str, int]]] = {}
+        self._headings: set[str] = set()
+        self._columns: set[str] = set()
+        self._labels: dict[str, list[_LabelValue]] = {}
         for block in blocks(text):
-            if block.kind == "heading":
-                self.headings |= {
-                    words(block.text),
-                    words(re.split(r"[(:]|\s[—–-]\s", block.text)[0]).lstrip("0123456789 "),
-                }
-            elif block.kind == "row" and block.level:
-                self.columns.update(map(words, block.cells))
-            elif block.kind == "row" and len(block.cells) == 2:
-                self.labels.setdefault(words(block.cells[0]), []).append((words(block.cells[1]), block.line))
-        fenced = False
-        for number, line in enumerate(text.split("\n"), 1):
-            fenced ^= line.startswith(("```", "~~~"))
-            for part in re.split(r" [|·] |(?<=[{,]) ?(?=\")", line) if not fenced and ":" in line else ():
-                if named := label(part):
-                    self.labels.setdefault(words(named[0]), []).append((words(named[1]), number))
+            self._add_block(block)
+        self._add_labelled_lines(text)
 
-    def lacks(self, field: Field) -> tuple[str, int] | None:
-        """What is wrong, and on which line."""
-        labelled = self.labels.get(field.name, [])
+    def _add_block(self, block: Block) -> None:
+        if block.kind == "heading":
+            without_remark = re.split(r"[(:]|\s[—–-]\s", block.text)[0]
+            self._headings.add(words(block.text))
+            self._headings.add(title_words(without_remark))
+        elif block.is_header_row:
+            self._columns.update(words(cell) for cell in block.cells)
+        elif block.kind == "row" and len(block.cells) == 2:
+            name, value = block.cells
+            self._add_label(name, value, block.line)
+
+    def _add_labelled_lines(self, text: str) -> None:
+        in_fence = False
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.startswith(("```", "~~~")):
+                in_fence = not in_fence
+            if in_fence or ":" not in line:
+                continue
+            for part in re.split(_LABEL_SEPARATOR, line):
+                if label := parse_label(part):
+                    self._add_label(label.name, label.value, number)
+
+    def _add_label(self, name: str, value: str, line: int) -> None:
+        self._labels.setdefault(words(name), []).append(_LabelValue(words(value), line))
+
+    def lacks(self, field: Field) -> FieldProblem | None:
+        """Why the file does not have the field, or None if it has."""
         if field.kind == "heading":
-            return None if field.name in self.headings else ("no such heading", 1)
-        if not labelled:
-            met = field.kind == "bare" and field.name in self.headings | self.columns
-            return None if met else ("no such label" + (", heading or column" if field.kind == "bare" else ""), 1)
-        if not field.value or any(f"{value} ".startswith(f"{field.value} ") for value, _ in labelled):
+            return None if field.name in self._headings else FieldProblem("no such heading")
+        if field.name in self._labels:
+            return _wrong_value(self._labels[field.name], field.value)
+        if field.kind == "label":
+            return FieldProblem("no such label")
+        if field.name in self._headings or field.name in self._columns:
             return None
-        return f"it says '{labelled[0][0][:60]}'", labelled[0][1]
+        return FieldProblem("no such label, heading or column")
+
+
+def _wrong_value(values: list[_LabelValue], expected: str) -> FieldProblem | None:
+    """One value must start with the expected words: `ready for review` meets `ready`, and `readying` does not."""
+    if not expected or any(f"{value.text} ".startswith(f"{expected} ") for value in values):
+        return None
+    first = values[0]
+    return FieldProblem(f"it says '{first.text[:60]}'", first.line)

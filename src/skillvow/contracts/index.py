@@ -1,9 +1,9 @@
 """The contracts of a project, their compiled schemas, and who hands off to whom."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from skillvow.contracts.model import CONTRACT, Contract, Side
+from skillvow.contracts.model import CONTRACT, SIDES, Contract, Side
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import command_line
@@ -14,22 +14,41 @@ if TYPE_CHECKING:
     from skillvow.core.schemas import Schema
 
 
+class SkillPair(NamedTuple):
+    producer: Skill
+    consumer: Skill
+
+
 def contract_path(skill: Skill, file: SkillFile) -> str:
-    """Beside the SKILL.md. Where that is a link to a loose file, beside the link, since others share the file's folder."""
+    """Where the skill's CONTRACT.md belongs, which is beside its SKILL.md.
+
+    If SKILL.md links to a loose file such as `people/editor.md`, the contract is beside the link, since other skills
+    may share that file's folder.
+    """
     is_loose = paths.name(file.path).lower() != "skill.md"
-    return paths.join(paths.parent(skill.path if is_loose else file.path), CONTRACT)
+    folder = paths.parent(skill.path if is_loose else file.path)
+    return paths.join(folder, CONTRACT)
 
 
 class ContractIndex:
     def __init__(self, catalog: Catalog) -> None:
-        self.catalog, self.snapshot = catalog, catalog.snapshot
+        self.catalog = catalog
+        self.snapshot = catalog.snapshot
         self.contracts: dict[Skill, Contract] = {}
         self.unreadable: dict[Skill, SkillvowError] = {}
         self._schemas: dict[tuple[Contract, Side], Schema] = {}
         for skill in catalog.skills:
-            beside = (contract_path(skill, file) for file in skill.files if not file.advisory)
-            if path := next(filter(self.snapshot.is_file, beside), None):
+            if path := self._find(skill):
                 self._read(skill, path)
+
+    def _find(self, skill: Skill) -> str | None:
+        for file in skill.files:
+            if file.advisory:
+                continue
+            path = contract_path(skill, file)
+            if self.snapshot.is_file(path):
+                return path
+        return None
 
     def _read(self, skill: Skill, path: str) -> None:
         from skillvow.contracts.reader import read_contract
@@ -47,54 +66,61 @@ class ContractIndex:
         return self.contracts.get(skill)
 
     def required(self, skill: Skill) -> Contract:
-        if (contract := self.of(skill)) is None:
-            raise SkillvowError(
-                f"has no {CONTRACT} beside it; `{command_line('contract', 'draft', skill.id)}` starts one", skill.source
-            )
+        """The skill's contract. Having none is an error."""
+        contract = self.of(skill)
+        if contract is None:
+            command = command_line("contract", "draft", skill.id)
+            raise SkillvowError(f"has no {CONTRACT} beside it; `{command}` starts one", skill.source)
         return contract
 
     def schema(self, contract: Contract, side: Side) -> "Schema | None":
-        """Raises if it does not compile."""
-        if (document := contract.for_side(side).schema) is None:
+        """The compiled schema of one side, if it has one. Raises if it does not compile."""
+        document = contract.for_side(side).schema
+        if document is None:
             return None
         if (contract, side) not in self._schemas:
             from skillvow.core.schemas import Schema
 
             folder = paths.parent(contract.path)
             self._schemas[contract, side] = Schema(
-                document, lambda name: self.snapshot.document(paths.join(folder, name)).data
+                document, load=lambda name: self.snapshot.document(paths.join(folder, name)).data
             )
         return self._schemas[contract, side]
 
     def files(self, contract: Contract) -> list[str]:
         """The contract and the schema files that it refers to."""
-        found = {contract.path}
-        for side in ("input", "output"):
+        folder = paths.parent(contract.path)
+        files = {contract.path}
+        for side in SIDES:
             try:
                 schema = self.schema(contract, side)
             except SkillvowError:
                 continue
-            found.update(paths.join(paths.parent(contract.path), name) for name in (schema.files if schema else ()))
-        return sorted(found)
+            if schema:
+                files.update(paths.join(folder, name) for name in schema.files)
+        return sorted(files)
 
     @cached_property
-    def handoffs(self) -> list[tuple[Skill, Skill]]:
+    def handoffs(self) -> list[SkillPair]:
         """Each producer and consumer, whichever of the two names the other."""
         pairs = []
         for skill, contract in self.contracts.items():
             for name in contract.output.neighbours:
-                pairs += [(skill, other) for other in self.catalog.resolve(name, contract.path)]
+                pairs += [SkillPair(skill, consumer) for consumer in self.catalog.resolve(name, contract.path)]
             for name in contract.input.neighbours:
-                pairs += [(other, skill) for other in self.catalog.resolve(name, contract.path)]
+                pairs += [SkillPair(producer, skill) for producer in self.catalog.resolve(name, contract.path)]
         return list(dict.fromkeys(pairs))
 
     @cached_property
     def _neighbours(self) -> dict[tuple[Skill, Side], list[Contract]]:
-        found: dict[tuple[Skill, Side], list[Contract]] = {}
-        for giver, taker in self.handoffs:
-            found.setdefault((taker, "input"), []).extend(filter(None, [self.contracts.get(giver)]))
-            found.setdefault((giver, "output"), []).extend(filter(None, [self.contracts.get(taker)]))
-        return found
+        """The contracts of the skills on each side of a skill."""
+        neighbours: dict[tuple[Skill, Side], list[Contract]] = {}
+        for producer, consumer in self.handoffs:
+            if producer in self.contracts:
+                neighbours.setdefault((consumer, "input"), []).append(self.contracts[producer])
+            if consumer in self.contracts:
+                neighbours.setdefault((producer, "output"), []).append(self.contracts[consumer])
+        return neighbours
 
     def producers(self, skill: Skill) -> list[Contract]:
         return self._neighbours.get((skill, "input"), [])

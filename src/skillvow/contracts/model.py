@@ -11,6 +11,7 @@ from skillvow.core.outline import Block
 
 CONTRACT = "CONTRACT.md"
 Side = Literal["input", "output"]
+SIDES: tuple[Side, ...] = ("input", "output")
 RuleStage = Literal["input", "output", "downstream"]
 
 
@@ -22,20 +23,22 @@ class ContractRule(Struct, frozen=True):
     recover: str | None
     judge: bool
     stage: RuleStage
-    """`downstream` binds the next step of a pipeline."""
+    """What the rule is about. A `downstream` rule is checked on the next step of a pipeline."""
 
 
 class FileRow(Struct, frozen=True):
+    """A row of a file table: which files, and the fields that they must have."""
+
     glob: str
     fields: tuple[str, ...]
     line: int
     prose: str = ""
-    """What the row asks for in words only."""
+    """What the row asks for, if it describes that in words and lists no field."""
     optional: bool = False
 
 
 class ContractSide(Struct):
-    """What a skill takes, or what it gives."""
+    """What a contract says about a skill's input, or about its output."""
 
     files: list[FileRow] = field(default_factory=list)
     schema: Document | None = None
@@ -91,26 +94,29 @@ class ContractView(Struct, frozen=True, tag_field="schema", tag="skillvow.contra
 
 
 def contract_view(contract: Contract) -> ContractView:
-    takes, gives = contract.input, contract.output
     return ContractView(
-        contract.skill,
-        contract.path,
-        contract.draft,
-        contract.role,
-        list(takes.neighbours),
-        list(gives.neighbours),
-        list(contract.reads),
-        list(contract.writes),
-        list(contract.forbidden),
-        [ContractFile(row.glob, row.fields) for row in takes.files],
-        [ContractFile(row.glob, row.fields) for row in gives.files],
-        takes.schema.data if takes.schema else None,
-        gives.schema.data if gives.schema else None,
-        contract.rules,
+        skill=contract.skill,
+        path=contract.path,
+        draft=contract.draft,
+        role=contract.role,
+        upstream=list(contract.input.neighbours),
+        downstream=list(contract.output.neighbours),
+        reads=list(contract.reads),
+        writes=list(contract.writes),
+        forbidden=list(contract.forbidden),
+        inputs=[ContractFile(row.glob, row.fields) for row in contract.input.files],
+        outputs=[ContractFile(row.glob, row.fields) for row in contract.output.files],
+        input_schema=contract.input.schema.data if contract.input.schema else None,
+        output_schema=contract.output.schema.data if contract.output.schema else None,
+        rules=contract.rules,
     )
 
 
 def executable(rules: list[ContractRule]) -> str:
-    judged = sum(rule.judge and not rule.check for rule in rules)
-    checks = sum(bool(rule.check) for rule in rules)
-    return f"{checks + judged} of {len(rules)} rules are executable" + (f", {judged} by a judge" if judged else "")
+    """A summary such as "3 of 5 rules are executable, 1 by a judge"."""
+    checked = [rule for rule in rules if rule.check]
+    judged = [rule for rule in rules if rule.judge and not rule.check]
+    summary = f"{len(checked) + len(judged)} of {len(rules)} rules are executable"
+    if judged:
+        summary += f", {len(judged)} by a judge"
+    return summary

@@ -8,11 +8,14 @@ from msgspec import Struct
 from skillvow.contracts.shape import Shape, shape_of
 from skillvow.contracts.structure import read_markdown
 from skillvow.core.documents import Document, mapping
-from skillvow.core.errors import SkillvowError
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.outline import blocks
 from skillvow.core.payloads import DATA_FILES, data_fences, is_fenced, looks_like_json, read_data, the_one_fence
 from skillvow.core.yaml_reader import read_yaml
 from skillvow.skills.frontmatter import read_frontmatter
+
+# The opening of a fence whose contents start with a heading or with frontmatter.
+_WRAPPING_FENCE = r"(?m)^(`{3,}|~{3,})[ \t]*(?i:markdown|md|text)?[ \t]*\n(?=\s*(?:#+ |---\n))"
 
 
 class Payload(Struct, frozen=True):
@@ -22,55 +25,79 @@ class Payload(Struct, frozen=True):
 
 def read_payload(text: str, path: str, structure: str | None, schema: Any, first_line: int = 1) -> Payload:
     """Raises, with the line, for data that does not parse. Markdown always reads, as far as it fits."""
-    if (path.endswith(DATA_FILES) and not is_fenced(text)) or looks_like_json(text):
+    is_data_file = path.endswith(DATA_FILES) and not is_fenced(text)
+    if is_data_file or looks_like_json(text):
         return Payload(text, read_data(text, path, first_line))
-    body = "\n" * (first_line - 1) + text
-    unwrapped = _unwrapped(body)
-    start = len(unwrapped) - len(unwrapped.lstrip("\n"))
-    frontmatter = read_frontmatter(unwrapped[start:], path) if unwrapped.startswith("---", start) else None
+    # Blank lines in front keep the line numbers of the file that the text stands in.
+    markdown = _without_wrapping_fence("\n" * (first_line - 1) + text)
     shape = shape_of(structure, schema)
-    if frontmatter is None or frontmatter.missing or not frontmatter.data:
-        return Payload(text, _markdown(unwrapped, path, shape))
-    head = read_yaml(frontmatter.raw, path, start + frontmatter.first_line)
-    if structure is None:
-        return Payload(text, head)
-    rest = read_markdown(
-        blocks(unwrapped[start + frontmatter.body :], unwrapped.count("\n", 0, start + frontmatter.body) + 1, path),
-        path,
-        shape,
-    )
-    return Payload(text, Document(rest.data | head.data, path, lambda: rest.lines | head.lines))
+    document = _read_with_frontmatter(markdown, path, shape, read_body=structure is not None)
+    return Payload(text, document or _read_without_frontmatter(markdown, path, shape))
 
 
-def _unwrapped(text: str) -> str:
+def _without_wrapping_fence(text: str) -> str:
     """The document inside a fence that a model put around it, on the same lines."""
-    opening = re.search(r"(?m)^(`{3,}|~{3,})[ \t]*(?i:markdown|md|text)?[ \t]*\n(?=\s*(?:#+ |---\n))", text)
-    if not opening or re.search(r"(?m)^(?:#+ |```|~~~)", text[: opening.start()]):
+    opening = re.search(_WRAPPING_FENCE, text)
+    if opening is None:
         return text
-    closing = text.rfind(f"\n{opening[1]}", opening.end())
-    return "\n" * text.count("\n", 0, opening.end()) + text[opening.end() : closing if closing > 0 else None]
+    document_starts_earlier = re.search(r"(?m)^(?:#+ |```|~~~)", text[: opening.start()])
+    if document_starts_earlier:
+        return text
+    end = text.rfind(f"\n{opening[1]}", opening.end())
+    if end == -1:
+        end = len(text)
+    blank_lines = "\n" * text.count("\n", 0, opening.end())
+    return blank_lines + text[opening.end() : end]
 
 
-def _markdown(text: str, path: str, shape: Shape) -> Document:
-    outline = blocks(text, 1, path)
-    read = read_markdown(outline, path, shape)
-    known = {key for key in read.data if key in shape.properties or key in shape.fields}
-    if any(key in read.data for key, _ in shape.repeated) or (shape.fields and known & shape.fields):
-        return read
-    if fences := data_fences(outline):
-        return the_one_fence(fences, path) if len(fences) == 1 or not known else read
-    return _bare_yaml(text, path, shape) or read
-
-
-def _bare_yaml(text: str, path: str, shape: Shape) -> Document | None:
-    """YAML that stands alone or below a heading, which YAML takes for a comment."""
-    key = re.search(r"(?m)^([\w-]+):(?:\s|$)", text)
-    if not key or (key[1] not in shape.properties and not key[1].islower()):
+def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: bool) -> Document | None:
+    """None if the text has no frontmatter. Where the body has the same key, the frontmatter wins."""
+    content = text.lstrip("\n")
+    if not content.startswith("---"):
         return None
+    frontmatter = read_frontmatter(content, path)
+    if frontmatter.missing or not frontmatter.data:
+        return None
+    blank_lines = len(text) - len(content)
+    head = read_yaml(frontmatter.raw, path, blank_lines + frontmatter.first_line)
+    if not read_body:
+        return head
+    body_line = blank_lines + content.count("\n", 0, frontmatter.body) + 1
+    body = read_markdown(blocks(content[frontmatter.body :], body_line, path), path, shape)
+    return Document(body.data | head.data, path, lambda: body.lines | head.lines)
+
+
+def _read_without_frontmatter(text: str, path: str, shape: Shape) -> Document:
+    """The sections if they follow the structure, else a fence of data, else bare YAML, else the sections anyway."""
+    outline = blocks(text, 1, path)
+    sections = read_markdown(outline, path, shape)
+    follows_structure = any(key in shape.repeated or key in shape.section_keys for key in sections.data)
+    if follows_structure:
+        return sections
+    fences = data_fences(outline)
+    if not fences:
+        return _read_bare_yaml(text, path, shape) or sections
+    has_schema_key = any(key in shape.properties for key in sections.data)
+    if len(fences) > 1 and has_schema_key:
+        return sections
+    return the_one_fence(fences, path)
+
+
+def _read_bare_yaml(text: str, path: str, shape: Shape) -> Document | None:
+    """YAML without a fence, from its first key on. It may stand alone or below a heading."""
+    first_key = re.search(r"(?m)^([\w-]+):(?:\s|$)", text)
+    if first_key is None:
+        return None
+    is_schema_key = first_key[1] in shape.properties
+    if not is_schema_key and not first_key[1].islower():  # `Note: ...` is prose
+        return None
+    line = text.count("\n", 0, first_key.start()) + 1
     try:
-        document = read_yaml(text[key.start() :], path, text.count("\n", 0, key.start()) + 1)
-    except SkillvowError as error:
-        if key[1] in shape.properties or error.code == "too-large":
+        document = read_yaml(text[first_key.start() :], path, line)
+    except TooLargeError:
+        raise
+    except SkillvowError:
+        if is_schema_key:
             raise
         return None
     return document if mapping(document.data) else None

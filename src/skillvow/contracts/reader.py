@@ -1,28 +1,35 @@
-"""Reading CONTRACT.md, in either shape or a mix of both, as far as it goes."""
+"""Reading CONTRACT.md, in either shape or a mix of both. What the reader does not know, it skips."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleStage, Side
-from skillvow.contracts.sections import Section, section_of
-from skillvow.contracts.spans import SPAN, fields_in, globs_in, skills_in
+from skillvow.contracts.rule_bullet import parse_rule_bullet
+from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title
+from skillvow.contracts.spans import fields_in, globs_in, skills_in
 from skillvow.core.errors import SkillvowError
-from skillvow.core.outline import Block, blocks, label, undecorated, words
+from skillvow.core.outline import Block, Label, blocks, parse_label, words
 from skillvow.core.payloads import read_data
 from skillvow.core.text import one_line
 
 DRAFT_MARK = "> **Draft.**"
-_BOUNDARY = ("reads", "read-only", "writes", "forbidden")
+_BREAK_BEFORE_LABEL = r"\n(?=\*\*[^\n]{1,60}?(?::\*\*|\*\*:)|[A-Z][\w ]{1,30}:)"
+_ALL_BOLD = r"\W*?\*\*([^*]+)\*\*:?"
+_ACCESS_VERB = r"(?i)\W*(reads(?: but does not modify)?|modifies|does not modify)\b"
 _OPTIONAL = r"(?i)\boptional|\bif (?:it )?(?:is )?(?:present|absent|exists|any)|when present|required only"
+_NOT_READ_ONLY = r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]"
+_PATH_COLUMN = r"^(?:file|path)"
 
 
 def read_contract(text: str, path: str, skill: str, placeholders: Mapping[str, str]) -> Contract:
     contract = Contract(skill, path, draft=DRAFT_MARK in text)
-    reader = _Reader(contract, placeholders)
+    reader = _ContractReader(contract, placeholders)
     for block in _split_at_labels(blocks(text, 1, path)):
-        reader.take(block)
+        reader.read(block)
     if contract.writes:
-        contract.writes = {row.glob: row.line for row in contract.output.files} | contract.writes
+        # A contract that limits its writes may still write the outputs that it names.
+        outputs = {row.glob: row.line for row in contract.output.files}
+        contract.writes = outputs | contract.writes
     return contract
 
 
@@ -32,190 +39,293 @@ def _split_at_labels(outline: list[Block]) -> Iterator[Block]:
         if block.kind not in ("paragraph", "item"):
             yield block
             continue
-        line = block.line
-        for number, part in enumerate(re.split(r"\n(?=\*\*[^\n]{1,60}?(?::\*\*|\*\*:)|[A-Z][\w ]{1,30}:)", block.text)):
-            yield Block("paragraph", line, part) if number else Block(block.kind, line, part, block.level)
-            line += part.count("\n") + 1
+        first, *others = re.split(_BREAK_BEFORE_LABEL, block.text)
+        yield Block(block.kind, block.line, first, block.level)
+        line = block.line + first.count("\n") + 1
+        for text in others:
+            yield Block("paragraph", line, text)
+            line += text.count("\n") + 1
 
 
-class _Reader:
+class _ContractReader:
+    """Fills a contract block by block, and keeps track of the section that each block stands in."""
+
     def __init__(self, contract: Contract, placeholders: Mapping[str, str]) -> None:
-        self.contract, self.placeholders = contract, placeholders
-        self.section: Section = "other"
-        self.section_level = self.side_level = 0
-        self.side: Side | None = None
-        self.labelled: tuple[Section, Side | None] | None = None
-        """What the last label opened, which holds until the next label or heading."""
-        self.label_level = -1
-        self.columns: list[str] = []
-
-    def take(self, block: Block) -> None:
-        if block.kind == "heading":
-            self.heading(block)
-            return
-        if block.kind == "item" and block.level <= self.label_level:
-            self.labelled, self.label_level = None, -1
-        text = self.after_label(block)
-        section, side = self.labelled or (self.section, None)
-        side = side or self.side
-        if block.kind == "fence":
-            self.fence(block, section, side)
-        elif block.kind == "row":
-            self.row(block, section, side)
-        elif text:
-            self.prose(block, text, section, side)
-
-    def heading(self, block: Block) -> None:
-        self.labelled, self.label_level = None, -1
-        is_title = (
-            block.level == 1 and "contract" in block.text.lower() and not re.match(r"(?i)\W*(?:in|out)put", block.text)
-        )
-        known = None if is_title else section_of(block.text)
-        if known is None:
-            if block.level <= self.section_level or self.section in ("role", "half"):
-                self.section = "other"
-            if block.level < self.side_level:
-                self.side = None
-            return
-        section, side = known
-        if side and (section == "half" or side != self.side):
-            self.side, self.side_level = side, block.level
-        elif not side and block.level <= self.side_level and section not in ("schema", "examples"):
-            self.side = self.side if "validation" in block.text.lower() else None
-        under_soft = self.section == "soft" and block.level > self.section_level and "hard" not in block.text.lower()
-        if not (under_soft and section == "hard"):
-            self.section, self.section_level = section, block.level
-        if section == "neighbour" and (labelled := label(block.text)):
-            self.prose(block, labelled[1], section, side)
-
-    def after_label(self, block: Block) -> str:
-        """The block's text, without a label that opens a section."""
-        if block.kind not in ("paragraph", "item"):
-            return block.text
-        text = block.text
-        bold = re.fullmatch(r"\W*?\*\*([^*]+)\*\*:?", text)
-        in_rules = block.kind == "item" and (self.labelled or (self.section,))[0] in ("hard", "soft", "binds-next")
-        named = (bold[1].rstrip(":"), "") if bold else label(text)
-        if not named and self.section == "immutability":
-            verb = re.match(r"(?i)\W*(reads(?: but does not modify)?|modifies|does not modify)\b", text)
-            named = (verb[1], text[verb.end() :]) if verb else None
-        if named is None or in_rules:
-            return text
-        known = section_of(named[0])
-        if known and known[0] != "half" and (bold or "**" in text[:4] or known[0] in (*_BOUNDARY, "neighbour")):
-            self.labelled, self.label_level = known, block.level if block.kind == "item" else -1
-            return named[1]
-        if block.kind == "paragraph":
-            self.labelled = None
-            return "" if self.section == "neighbour" else text
-        return text
-
-    def prose(self, block: Block, text: str, section: Section, side: Side | None) -> None:
-        contract, line = self.contract, block.line
-        if section == "role":
-            contract.role = contract.role or one_line(text)
-        elif section in _BOUNDARY:
-            for glob in globs_in(text, self.placeholders):
-                self.bound(glob, "read-only" if section == "reads" and self.is_immutability else section, line)
-        elif section == "neighbour" and side:
-            if self.labelled is None and not re.match(r"\W*[a-z]", text):
-                return
-            for name in skills_in(text):
-                contract.for_side(side).neighbours.setdefault(name, line)
-            if block.kind == "paragraph":
-                self.labelled = None
-        elif section == "location" and side != "input":
-            contract.output.files += [FileRow(glob, (), line) for glob in globs_in(text, self.placeholders)]
-            self.labelled = None
-        elif block.kind == "item" and section == "files" and side:
-            first, _, rest = re.sub(r"(`[^`]+`)", r"\1\0", text, count=1).partition("\0")
-            self.file(first, rest, None, line, side)
-        elif block.kind == "item" and section in ("hard", "soft", "binds-next", "immutability"):
-            self.rule(block, text, section, side)
+        self._contract = contract
+        self._placeholders = placeholders
+        self._section = Section.OTHER
+        self._section_level = 0
+        self._side: Side | None = None
+        self._side_level = 0
+        self._label: SectionTitle | None = None
+        """What a label such as `**Can Write:**` opened. It overrides the heading until the next label or heading."""
+        self._label_depth: int | None = None
+        """How deep the list item with that label is nested, or None if the label stood in a paragraph."""
+        self._columns: list[str] = []
 
     @property
-    def is_immutability(self) -> bool:
-        return self.section == "immutability" and self.labelled is not None and self.label_level >= 0
+    def _current_section(self) -> Section:
+        return self._label.section if self._label else self._section
 
-    def bound(self, glob: str, section: str, line: int) -> None:
-        contract = self.contract
-        kept = {"writes": contract.writes, "forbidden": contract.forbidden}.get(section, contract.reads)
-        kept.setdefault(glob, line)
-        if section == "read-only":
-            contract.read_only.setdefault(glob, line)
+    @property
+    def _current_side(self) -> Side | None:
+        if self._label and self._label.side:
+            return self._label.side
+        return self._side
 
-    def rule(self, block: Block, text: str, section: Section, side: Side | None) -> None:
-        parts: dict[str, str] = {}
+    def read(self, block: Block) -> None:
+        if block.kind == "heading":
+            self._read_heading(block)
+        elif block.kind == "fence":
+            self._read_fence(block)
+        elif block.kind == "row":
+            self._read_row(block)
+        else:
+            if self._ends_labelled_item(block):
+                self._close_label()
+            if text := self._take_label(block):
+                self._read_text(block, text)
 
-        def lifted(span: re.Match[str]) -> str:
-            key, _, value = span[2].strip().partition(":")
-            if key not in ("check", "recover", "judge") or (key != "judge" and not _):
-                return span[0]
-            value = " ".join(map(str.strip, value.strip().split("\n")))
-            parts[key] = f"({parts[key]}) && ({value})" if key == "check" and key in parts else value
-            return ""
+    # Headings and labels, which say where we are.
 
-        wording = re.sub(r"^[^\w`\"'(\[/]+", "", undecorated(SPAN.sub(lifted, text)).replace("**", ""))
-        rules, line = self.contract.rules, block.line
-        if not wording and rules and block.level:  # the check stands in a bullet of its own, below its rule
-            above = rules.pop()
-            wording, line = above.text, above.line
-            parts = {
-                "check": above.check or "",
-                "recover": above.recover or "",
-                **({"judge": ""} if above.judge else {}),
-            } | parts
-        stage: RuleStage = "downstream" if section == "binds-next" else "output"
-        if side == "input" and self.labelled is None:
-            stage = "input"
-        check, recover = parts.get("check") or None, parts.get("recover") or None
-        if wording or check:
-            rules.append(
-                ContractRule(
-                    wording or check or "",
-                    "soft" if section == "soft" else "hard",
-                    line,
-                    check,
-                    recover,
-                    "judge" in parts,
-                    stage,
-                )
+    def _read_heading(self, heading: Block) -> None:
+        self._close_label()
+        title = None if _is_document_title(heading) else parse_title(heading.text)
+        if title is None:
+            self._leave_sections(heading.level)
+            return
+        self._update_side(heading, title)
+        if not self._continues_soft_rules(heading, title):
+            self._section = title.section
+            self._section_level = heading.level
+        # The heading itself may name a neighbour: `## Next skill: /review`.
+        if title.section is Section.NEIGHBOURS and title.side and (label := parse_label(heading.text)):
+            self._add_neighbours(heading, label.value, title.side)
+
+    def _leave_sections(self, level: int) -> None:
+        """Close what a heading that we do not know ends."""
+        if level <= self._section_level or self._section in (Section.ROLE, Section.SIDE):
+            self._section = Section.OTHER
+        if level < self._side_level:
+            self._side = None
+
+    def _update_side(self, heading: Block, title: SectionTitle) -> None:
+        if title.side is not None:
+            if title.section is Section.SIDE or title.side != self._side:
+                self._side = title.side
+                self._side_level = heading.level
+            return
+        is_nested = heading.level > self._side_level
+        keeps_side = title.section in (Section.SCHEMA, Section.EXAMPLES) or "validation" in heading.text.lower()
+        if not is_nested and not keeps_side:
+            self._side = None
+
+    def _continues_soft_rules(self, heading: Block, title: SectionTitle) -> bool:
+        """`### Wording rules` below `## Soft constraints` is soft too, unless it says "hard"."""
+        is_below_soft = self._section is Section.SOFT_RULES and heading.level > self._section_level
+        return is_below_soft and title.section is Section.HARD_RULES and "hard" not in heading.text.lower()
+
+    def _ends_labelled_item(self, block: Block) -> bool:
+        return block.kind == "item" and self._label_depth is not None and block.level <= self._label_depth
+
+    def _close_label(self) -> None:
+        self._label = None
+        self._label_depth = None
+
+    def _take_label(self, block: Block) -> str:
+        """Open the section that the block's label names, if any, and return the text that is left to read."""
+        is_rule = block.kind == "item" and self._current_section in RULE_SECTIONS
+        label = None if is_rule else self._label_of(block.text)
+        if label is None:
+            return block.text
+        title = parse_title(label.name)
+        if title and _label_opens_section(block.text, title.section):
+            self._label = title
+            self._label_depth = block.level if block.kind == "item" else None
+            return label.value
+        if block.kind == "paragraph":
+            self._label = None
+            if self._section is Section.NEIGHBOURS:
+                return ""  # `Timing: after /review` names no neighbour
+        return block.text
+
+    def _label_of(self, text: str) -> Label | None:
+        if bold := re.fullmatch(_ALL_BOLD, text):
+            return Label(bold[1].rstrip(":"), "")
+        if label := parse_label(text):
+            return label
+        if self._section is Section.IMMUTABILITY and (verb := re.match(_ACCESS_VERB, text)):
+            return Label(verb[1], text[verb.end() :])
+        return None
+
+    # Paragraphs and list items.
+
+    def _read_text(self, block: Block, text: str) -> None:
+        section = self._current_section
+        side = self._current_side
+        if section is Section.ROLE:
+            self._contract.role = self._contract.role or one_line(text)
+        elif section in BOUNDARY_SECTIONS:
+            self._read_boundary(text, block.line)
+        elif section is Section.NEIGHBOURS and side:
+            self._add_neighbours(block, text, side)
+        elif section is Section.LOCATION and side != "input":
+            for glob in globs_in(text, self._placeholders):
+                self._contract.output.files.append(FileRow(glob, (), block.line))
+            self._label = None
+        elif block.kind == "item" and section is Section.FILES and side:
+            path, description = _split_after_first_span(text)
+            self._add_files(side, block.line, path=path, description=description, optional=_is_optional(description))
+        elif block.kind == "item" and section in (*RULE_SECTIONS, Section.IMMUTABILITY):
+            self._add_rule(block, text)
+
+    def _read_boundary(self, text: str, line: int) -> None:
+        access = self._current_section
+        # Under Immutability Rules, the bullet `- READS: x` means that x is not modified.
+        is_immutability_bullet = self._section is Section.IMMUTABILITY and self._label_depth is not None
+        if access is Section.READS and is_immutability_bullet:
+            access = Section.READ_ONLY
+        for glob in globs_in(text, self._placeholders):
+            self._add_to_boundary(glob, access, line)
+
+    def _add_to_boundary(self, glob: str, access: Section, line: int) -> None:
+        if access is Section.WRITES:
+            self._contract.writes.setdefault(glob, line)
+        elif access is Section.FORBIDDEN:
+            self._contract.forbidden.setdefault(glob, line)
+        else:
+            self._contract.reads.setdefault(glob, line)
+        if access is Section.READ_ONLY:
+            self._contract.read_only.setdefault(glob, line)
+
+    def _add_neighbours(self, block: Block, text: str, side: Side) -> None:
+        # Without a label, text that does not start in lower case is a sentence and not a list of names.
+        if self._label is None and not re.match(r"\W*[a-z]", text):
+            return
+        for name in skills_in(text):
+            self._contract.for_side(side).neighbours.setdefault(name, block.line)
+        if block.kind == "paragraph":
+            self._label = None
+
+    def _add_rule(self, item: Block, text: str) -> None:
+        rules = self._contract.rules
+        bullet = parse_rule_bullet(text)
+        line = item.line
+        if not bullet.wording and item.level > 0 and rules:  # the check stands in a bullet of its own, below its rule
+            rule_above = rules.pop()
+            bullet = bullet.completing(rule_above)
+            line = rule_above.line
+        wording = bullet.wording or bullet.check
+        if not wording:
+            return
+        rule = ContractRule(
+            text=wording,
+            severity="soft" if self._current_section is Section.SOFT_RULES else "hard",
+            line=line,
+            check=bullet.check or None,
+            recover=bullet.recover or None,
+            judge=bullet.judge,
+            stage=self._rule_stage(),
+        )
+        rules.append(rule)
+
+    def _rule_stage(self) -> RuleStage:
+        if self._side == "input" and self._label is None:
+            return "input"
+        if self._current_section is Section.DOWNSTREAM_RULES:
+            return "downstream"
+        return "output"
+
+    # Tables and fences.
+
+    def _read_row(self, row: Block) -> None:
+        side = self._current_side
+        if row.is_header_row:
+            self._columns = [words(cell) for cell in row.cells]
+        elif self._current_section in BOUNDARY_SECTIONS:
+            self._read_boundary(row.cells[0], row.line)
+        elif side and self._is_in_file_table():
+            self._add_files(
+                side,
+                row.line,
+                path=self._cell(row, _PATH_COLUMN, default=row.cells[0]),
+                description=self._cell(row, "field|section"),
+                optional=_is_optional(" ".join(row.cells)),
+                read_only_cell=self._cell(row, "read only"),
             )
 
-    def row(self, block: Block, section: Section, side: Side | None) -> None:
-        if block.level:
-            self.columns = [words(cell) for cell in block.cells]
-        elif section in _BOUNDARY:
-            self.prose(block, block.cells[0], section, side)
-        elif side and (section == "files" or (section == "half" and re.match("file|path", self.columns[0]))):
-            cells = list(zip(self.columns, block.cells, strict=False))
-            path = next((cell for name, cell in cells if re.match("file|path", name)), block.cells[0])
-            fields = next((cell for name, cell in cells if re.search("field|section", name)), "")
-            read_only = next((cell for name, cell in cells if "read only" in name), None)
-            self.file(path, fields, read_only, block.line, side, " ".join(block.cells))
+    def _is_in_file_table(self) -> bool:
+        if self._current_section is Section.SIDE:
+            return bool(re.match(_PATH_COLUMN, self._columns[0]))
+        return self._current_section is Section.FILES
 
-    def file(self, path: str, asked: str, read_only: str | None, line: int, side: Side, whole: str = "") -> None:
-        fields = fields_in(asked)
-        prose = "" if fields or not words(asked) else one_line(asked)
-        for glob in globs_in(path, self.placeholders):
-            optional = bool(re.search(_OPTIONAL, whole or asked))
-            self.contract.for_side(side).files.append(FileRow(glob, fields, line, prose, optional))
-            if side == "output" or re.match(r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]", read_only or ""):
-                self.bound(glob, "writes", line)
-            else:
-                self.bound(glob, "read-only" if (read_only or "").strip() else "reads", line)
+    def _cell(self, row: Block, column_pattern: str, default: str = "") -> str:
+        for column, cell in zip(self._columns, row.cells, strict=False):
+            if re.search(column_pattern, column):
+                return cell
+        return default
 
-    def fence(self, block: Block, section: Section, side: Side | None) -> None:
-        if side is None:
+    def _add_files(
+        self, side: Side, line: int, *, path: str, description: str, optional: bool, read_only_cell: str = ""
+    ) -> None:
+        fields = fields_in(description)
+        prose = one_line(description) if words(description) and not fields else ""
+        for glob in globs_in(path, self._placeholders):
+            row = FileRow(glob=glob, fields=fields, line=line, prose=prose, optional=optional)
+            self._contract.for_side(side).files.append(row)
+            self._add_to_boundary(glob, _file_access(side, read_only_cell), line)
+
+    def _read_fence(self, fence: Block) -> None:
+        if self._current_side is None:
             return
-        half = self.contract.for_side(side)
-        is_schema = section == "half" and block.info == "json" and '"type"' in block.text
-        if (section == "schema" or is_schema) and half.schema is None and block.text.strip():
+        section = self._current_section
+        contract_side = self._contract.for_side(self._current_side)
+        if _holds_schema(fence, section) and contract_side.schema is None:
             try:
-                half.schema = read_data(block.text, self.contract.path, block.line, block.info)
+                contract_side.schema = read_data(fence.text, self._contract.path, fence.line, fence.info)
             except SkillvowError as error:
-                self.contract.errors.append(error)
-        elif section == "structure" and half.structure is None:
-            half.structure = block.text
-        elif section == "examples":
-            half.examples.append(block)
+                self._contract.errors.append(error)
+        elif section is Section.STRUCTURE and contract_side.structure is None:
+            contract_side.structure = fence.text
+        elif section is Section.EXAMPLES:
+            contract_side.examples.append(fence)
+
+
+def _is_document_title(heading: Block) -> bool:
+    """`# Rules engine contract` is the file's title, but `# Input contract` opens a section."""
+    names_side = re.match(r"(?i)\W*(?:in|out)put", heading.text)
+    return heading.level == 1 and "contract" in heading.text.lower() and not names_side
+
+
+def _label_opens_section(text: str, section: Section) -> bool:
+    """A bold label can open a section. A plain one opens only a list of paths or of neighbours."""
+    if section is Section.SIDE:
+        return False
+    if section in BOUNDARY_SECTIONS or section is Section.NEIGHBOURS:
+        return True
+    return "**" in text[:4] or bool(re.fullmatch(_ALL_BOLD, text))
+
+
+def _split_after_first_span(text: str) -> tuple[str, str]:
+    marked = re.sub(r"`[^`]+`", lambda span: span[0] + "\0", text, count=1)
+    before, _, after = marked.partition("\0")
+    return before, after
+
+
+def _is_optional(text: str) -> bool:
+    return bool(re.search(_OPTIONAL, text))
+
+
+def _file_access(side: Side, read_only_cell: str) -> Section:
+    """The part of the boundary that a row of a file table adds its path to."""
+    if side == "output" or re.match(_NOT_READ_ONLY, read_only_cell):
+        return Section.WRITES
+    if read_only_cell.strip():
+        return Section.READ_ONLY
+    return Section.READS
+
+
+def _holds_schema(fence: Block, section: Section) -> bool:
+    if section is Section.SIDE:
+        return fence.info == "json" and '"type"' in fence.text
+    return section is Section.SCHEMA and bool(fence.text.strip())

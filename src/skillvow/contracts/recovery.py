@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.contracts.shape import merged
+from skillvow.contracts.shape import flatten_all_of
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.text import did_you_mean
 
@@ -11,10 +11,13 @@ RECOVERIES = ("log", "fill-median", "resample", "ask")
 
 
 def recovery_error(recover: str) -> str | None:
-    kind, *rest = recover.split()
-    if kind not in RECOVERIES:
-        return f"there is no recovery '{kind}'{did_you_mean(kind, RECOVERIES, 0)}"
-    return "fill-median takes one path, such as tasks.size" if kind == "fill-median" and len(rest) != 1 else None
+    """What is wrong with the text of a `recover:` span, or None."""
+    name, *arguments = recover.split()
+    if name not in RECOVERIES:
+        return f"there is no recovery '{name}'{did_you_mean(name, RECOVERIES, 0)}"
+    if name == "fill-median" and len(arguments) != 1:
+        return "fill-median takes one path, such as tasks.size"
+    return None
 
 
 def fill_median(data: Any, path: str, schema: Any) -> int:
@@ -24,25 +27,43 @@ def fill_median(data: Any, path: str, schema: Any) -> int:
     >>> fill_median(data, "t.n", None), data["t"][2]
     (1, {'n': 1})
     """
-    *steps, key = path.removeprefix("output.").replace("[]", "").split(".")
-    for step in (*steps, key):
-        schema = merged(schema)
-        schema = mapping(merged(schema.get("items", schema)).get("properties")).get(step)
-    holders, order = list(_holders(data, steps)), as_list(merged(schema).get("enum"))
-    given = [holder[key] for holder in holders if holder.get(key) is not None]
-    if order:
-        ranked = sorted((value for value in given if value in order), key=order.index)
-    else:
-        ranked = sorted(value for value in given if type(value) in (int, float))
-    lacking = [holder for holder in holders if holder.get(key) is None] if ranked else []
-    for holder in lacking:
-        holder[key] = ranked[(len(ranked) - 1) // 2]
-    return len(lacking)
+    steps = path.removeprefix("output.").replace("[]", "").split(".")
+    key = steps[-1]
+    objects = list(_objects_at(data, steps[:-1]))
+    values = [item[key] for item in objects if item.get(key) is not None]
+    ranked = _ranked(values, _schema_at(schema, steps))
+    if not ranked:
+        return 0
+    lower_median = ranked[(len(ranked) - 1) // 2]
+    incomplete = [item for item in objects if item.get(key) is None]
+    for item in incomplete:
+        item[key] = lower_median
+    return len(incomplete)
 
 
-def _holders(value: Any, steps: list[str]) -> Iterator[dict[str, Any]]:
+def _ranked(values: list[Any], schema: dict[str, Any]) -> list[Any]:
+    """The values in the order of the schema's enum, or without one, the numbers by size. Others are left out."""
+    if options := as_list(schema.get("enum")):
+        return sorted((value for value in values if value in options), key=options.index)
+    return sorted(value for value in values if type(value) in (int, float))
+
+
+def _schema_at(schema: Any, steps: list[str]) -> dict[str, Any]:
+    current = flatten_all_of(schema)
+    for step in steps:
+        if "items" in current:
+            current = flatten_all_of(current["items"])
+        current = flatten_all_of(mapping(current.get("properties")).get(step))
+    return current
+
+
+def _objects_at(value: Any, steps: list[str]) -> Iterator[dict[str, Any]]:
+    """The objects that the keys lead to, through every item of any list on the way."""
     if isinstance(value, list):
         for item in value:
-            yield from _holders(item, steps)
+            yield from _objects_at(item, steps)
     elif isinstance(value, dict):
-        yield from _holders(value.get(steps[0]), steps[1:]) if steps else [value]
+        if steps:
+            yield from _objects_at(value.get(steps[0]), steps[1:])
+        else:
+            yield value

@@ -1,55 +1,99 @@
 """What a heading or a bold label in CONTRACT.md opens. Case, level, emoji and a trailing remark do not matter."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
-from typing import Literal
+from typing import NamedTuple
 
 from skillvow.contracts.model import Side
-from skillvow.core.outline import words
+from skillvow.core.outline import title_words
 
-Section = Literal[
-    "half", "role", "reads", "read-only", "writes", "forbidden", "immutability", "schema", "structure", "examples",
-    "files", "location", "hard", "soft", "binds-next", "neighbour", "other",
-]  # fmt: skip
 
+class Section(Enum):
+    SIDE = auto()
+    """A heading such as "Inputs", which only says which side the sections below it describe."""
+    ROLE = auto()
+    READS = auto()
+    READ_ONLY = auto()
+    WRITES = auto()
+    FORBIDDEN = auto()
+    IMMUTABILITY = auto()
+    """A mix of boundary labels and hard rules."""
+    SCHEMA = auto()
+    STRUCTURE = auto()
+    EXAMPLES = auto()
+    FILES = auto()
+    LOCATION = auto()
+    HARD_RULES = auto()
+    SOFT_RULES = auto()
+    DOWNSTREAM_RULES = auto()
+    """Rules that the next step of a pipeline must keep."""
+    NEIGHBOURS = auto()
+    OTHER = auto()
+    """Its contents are ignored."""
+
+
+BOUNDARY_SECTIONS = (Section.READS, Section.READ_ONLY, Section.WRITES, Section.FORBIDDEN)
+RULE_SECTIONS = (Section.HARD_RULES, Section.SOFT_RULES, Section.DOWNSTREAM_RULES)
+
+
+class SectionTitle(NamedTuple):
+    section: Section
+    side: Side | None
+    """None if the title does not say."""
+
+
+# The first pattern that matches the start of a title decides.
 _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
-    (r"(?:examples? (?:of )?)?(?:invalid|bad)|testing|tests?$|drift|glossary|known fragile|rollback", "other", None),
-    (r"(?:examples? (?:of )?(?:valid )?|valid )inputs?", "examples", "input"),
-    (r"(?:examples? (?:of )?(?:valid )?|valid )outputs?", "examples", "output"),
-    (r"valid examples?|examples$", "examples", None),
-    (r"role|identity", "role", None),
-    (r"reads? (?:but|only)", "read-only", None),
-    (r"(?:can|may) read|reads$", "reads", None),
-    (r"(?:can|may) write|writes$|modifies", "writes", None),
-    (r"(?:cannot|can not|can t|must not|does not|do not|never) (?:touch|modif|write)\w*|forbidden$", "forbidden", None),
-    (r"immutability at boundary|what downstream must receive", "hard", None),
-    (r"what downstream (?:cannot|can not|can t|must not) change", "binds-next", None),
-    (r"immutability|(?:domain )?boundaries", "immutability", None),
-    (r"(?:source|upstream|previous) skills?|upstream$|receives from", "neighbour", "input"),
-    (r"downstream skills? expects?", "other", "output"),
-    (r"(?:destination|downstream|next) skills?|downstream$|delivers to", "neighbour", "output"),
-    (r"input schema", "schema", "input"),
-    (r"output schema", "schema", "output"),
-    (r"(?:json )?schema", "schema", None),
-    (r"output structure", "structure", "output"),
-    (r"input structure", "structure", "input"),
-    (r"files that must exist|required files", "files", "input"),
-    (r"files (?:written|created|produced)", "files", "output"),
-    (r"location", "location", None),
-    (r"soft (?:constraints?|rules?)", "soft", None),
-    (r"(?:\w+ )?pre ?conditions?|input (?:\w+ )?(?:rules|constraints)", "hard", "input"),
-    (r"(?:\w+ ){0,2}(?:rules|constraints?|guarantees?|postconditions)", "hard", None),
-    (r"inputs?", "half", "input"),
-    (r"outputs?", "half", "output"),
+    (
+        r"(?:examples? (?:of )?)?(?:invalid|bad)|testing|tests?$|drift|glossary|known fragile|rollback",
+        Section.OTHER,
+        None,
+    ),
+    (r"(?:examples? (?:of )?(?:valid )?|valid )inputs?", Section.EXAMPLES, "input"),
+    (r"(?:examples? (?:of )?(?:valid )?|valid )outputs?", Section.EXAMPLES, "output"),
+    (r"valid examples?|examples$", Section.EXAMPLES, None),
+    (r"role|identity", Section.ROLE, None),
+    (r"reads? (?:but|only)", Section.READ_ONLY, None),
+    (r"(?:can|may) read|reads$", Section.READS, None),
+    (r"(?:can|may) write|writes$|modifies", Section.WRITES, None),
+    (
+        r"(?:cannot|can not|can t|must not|does not|do not|never) (?:touch|modif|write)\w*|forbidden$",
+        Section.FORBIDDEN,
+        None,
+    ),
+    (r"immutability at boundary|what downstream must receive", Section.HARD_RULES, None),
+    (r"what downstream (?:cannot|can not|can t|must not) change", Section.DOWNSTREAM_RULES, None),
+    (r"immutability|(?:domain )?boundaries", Section.IMMUTABILITY, None),
+    (r"(?:source|upstream|previous) skills?|upstream$|receives from", Section.NEIGHBOURS, "input"),
+    (r"downstream skills? expects?", Section.OTHER, "output"),
+    (r"(?:destination|downstream|next) skills?|downstream$|delivers to", Section.NEIGHBOURS, "output"),
+    (r"input schema", Section.SCHEMA, "input"),
+    (r"output schema", Section.SCHEMA, "output"),
+    (r"(?:json )?schema", Section.SCHEMA, None),
+    (r"output structure", Section.STRUCTURE, "output"),
+    (r"input structure", Section.STRUCTURE, "input"),
+    (r"files that must exist|required files", Section.FILES, "input"),
+    (r"files (?:written|created|produced)", Section.FILES, "output"),
+    (r"location", Section.LOCATION, None),
+    (r"soft (?:constraints?|rules?)", Section.SOFT_RULES, None),
+    (r"(?:\w+ )?pre ?conditions?|input (?:\w+ )?(?:rules|constraints)", Section.HARD_RULES, "input"),
+    (r"(?:\w+ ){0,2}(?:rules|constraints?|guarantees?|postconditions)", Section.HARD_RULES, None),
+    (r"inputs?", Section.SIDE, "input"),
+    (r"outputs?", Section.SIDE, "output"),
 )
 
 
 @lru_cache(maxsize=4096)
-def section_of(title: str) -> tuple[Section, Side | None] | None:
-    """The section, and the side that it belongs to if it says.
+def parse_title(title: str) -> SectionTitle | None:
+    """What the title opens, or None for a title that we do not know.
 
-    >>> section_of("2. ❌ HARD constraints (never violate)"), section_of("Notes")
-    (('hard', None), None)
+    >>> parse_title("2. ❌ HARD constraints (never violate)").section.name, parse_title("Notes")
+    ('HARD_RULES', None)
     """
-    plain = words(re.split(r"[(:]|\s[—–-]+\s", title[:200])[0]).lstrip("0123456789 ")
-    return next(((section, side) for pattern, section, side in _TITLES if re.match(rf"(?:{pattern})\b", plain)), None)
+    without_remark = re.split(r"[(:]|\s[—–-]+\s", title[:200])[0]
+    plain = title_words(without_remark)
+    for pattern, section, side in _TITLES:
+        if re.match(rf"(?:{pattern})\b", plain):
+            return SectionTitle(section, side)
+    return None

@@ -9,103 +9,172 @@ from skillvow.core.documents import as_list, mapping
 from skillvow.core.outline import Block, blocks, words
 
 _PLACEHOLDER = r"\[([^\]]+)\]"
+_ANY_SEPARATOR = r"(?:\s*:\s*|\s+[—–-]\s+)"
+# These two keep the matching of a heading from taking very long.
+_MAX_PLACEHOLDERS = 4
+_MAX_TITLE_LENGTH = 300
 
 
-def snake(text: str) -> str:
+def snake_case(text: str) -> str:
     return words(text).replace(" ", "_")
 
 
-def merged(schema: Any) -> dict[str, Any]:
-    """A schema with its `allOf` folded in, as far as reading needs."""
-    whole = dict(mapping(schema))
-    for part in map(merged, as_list(whole.pop("allOf", None))):
-        properties = mapping(part.get("properties")) | mapping(whole.get("properties"))
-        whole = part | whole | ({"properties": properties} if properties else {})
-    return whole
+def flatten_all_of(schema: Any) -> dict[str, Any]:
+    """A schema with its `allOf` folded in. This is enough for reading a document, but not for validating one."""
+    flat = dict(mapping(schema))
+    for member in as_list(flat.pop("allOf", None)):
+        part = flatten_all_of(member)
+        properties = mapping(part.get("properties")) | mapping(flat.get("properties"))
+        flat = part | flat
+        if properties:
+            flat["properties"] = properties
+    return flat
 
 
 class Shape(Struct):
     """What a document, or one of its repeated sections, holds."""
 
     properties: dict[str, Any]
-    pattern: str = ""
-    captures: list[str] = field(default_factory=list)
-    fields: set[str] = field(default_factory=set)
-    repeated: list[tuple[str, "Shape"]] = field(default_factory=list)
+    """The schema of each key."""
+    title_pattern: str = ""
+    title_keys: list[str] = field(default_factory=list)
+    """The key that each group of `title_pattern` fills."""
+    section_keys: set[str] = field(default_factory=set)
+    """The keys that have a heading of their own in the structure."""
+    repeated: dict[str, "Shape"] = field(default_factory=dict)
+    """Each array whose items are sections, with the shape of an item."""
 
-    def key(self, title: str) -> str | None:
-        """The key that a heading or label fills, if it is one that this shape knows."""
-        for name in (snake(title), snake(title.partition("(")[0])):
-            for key in (*self.properties, *self.fields):
-                if name and key.lower().replace("_", "").replace("-", "") == name.replace("_", ""):
+    @classmethod
+    def of_schema(cls, schema: dict[str, Any]) -> "Shape":
+        return cls(mapping(schema.get("properties")))
+
+    def schema_of(self, key: str) -> dict[str, Any]:
+        return flatten_all_of(self.properties.get(key))
+
+    def item_schema_of(self, key: str) -> dict[str, Any]:
+        return flatten_all_of(self.schema_of(key).get("items"))
+
+    def key_for(self, title: str) -> str | None:
+        """The known key that a heading or label fills. `Story ID (short)` fills `story_id` or `storyId`."""
+        without_remark = title.partition("(")[0]
+        for candidate in (title, without_remark):
+            name = words(candidate).replace(" ", "")
+            if not name:
+                continue
+            for key in (*self.properties, *self.section_keys):
+                if key.lower().replace("_", "").replace("-", "") == name:
                     return key
         return None
 
-    def capture(self, heading: str) -> None:
-        """Take on the pattern of a template heading. `[STORY_TITLE]` fills `story_title`, or else `title`."""
-        parts = re.split(_PLACEHOLDER, heading.rstrip(":"))
-        for name in map(snake, parts[1::2]):
-            tails = (name.split("_", n)[-1] for n in range(name.count("_") + 1))
-            self.captures.append(next(filter(None, map(self.key, tails)), name))
-        literals = [
-            r"(?:\s*:\s*|\s+[—–-]\s+)" if part.strip() in (":", "—", "–", "-") else re.escape(part)
-            for part in parts[::2]
-        ]
-        self.pattern = "(?i)" + "(.+?)".join(literals[:5])
+    def set_title_template(self, template: str) -> None:
+        """Match titles against a heading of the structure, such as `[STORY_ID]: [STORY_TITLE]`."""
+        parts = re.split(_PLACEHOLDER, template.rstrip(":"))
+        literals = parts[::2]
+        placeholders = parts[1::2]
+        self.title_keys += [self._key_for_placeholder(snake_case(name)) for name in placeholders]
+        patterns = [_literal_pattern(literal) for literal in literals[: _MAX_PLACEHOLDERS + 1]]
+        self.title_pattern = "(?i)" + "(.+?)".join(patterns)
 
-    def captured(self, title: str) -> dict[str, str] | None:
-        found = re.fullmatch(self.pattern, title[:300]) if self.pattern else None
-        return dict(zip(self.captures, found.groups(), strict=False)) if found else None
+    def _key_for_placeholder(self, name: str) -> str:
+        """`[STORY_TITLE]` fills `story_title`, or else `title`."""
+        parts = name.split("_")
+        for start in range(len(parts)):
+            if key := self.key_for("_".join(parts[start:])):
+                return key
+        return name
+
+    def match_title(self, title: str) -> dict[str, str] | None:
+        """The text that the title gives each key, or None if it does not follow the template."""
+        if not self.title_pattern:
+            return None
+        match = re.fullmatch(self.title_pattern, title[:_MAX_TITLE_LENGTH])
+        if match is None:
+            return None
+        return dict(zip(self.title_keys, match.groups(), strict=False))
+
+
+def _literal_pattern(literal: str) -> str:
+    """A colon or a dash between two placeholders matches either, since models swap them."""
+    if literal.strip() in (":", "—", "–", "-"):
+        return _ANY_SEPARATOR
+    return re.escape(literal)
+
+
+class _TemplateHeading(Struct, frozen=True):
+    """A heading of the structure that later headings may be nested in."""
+
+    level: int
+    shape: Shape
+    key: str | None = None
+    """The key that it fills, if it has no placeholder."""
 
 
 def shape_of(structure: str | None, schema: Any) -> Shape:
-    headings = [block for block in blocks(structure or "") if block.kind == "heading" and not block.info]
-    root = Shape(mapping(merged(schema).get("properties")))
-    opened: list[tuple[int, Shape, str | None]] = [(0, root, None)]
-    for number, heading in enumerate(headings):
-        while opened[-1][0] >= heading.level:
-            opened.pop()
-        _, shape, under = opened[-1]
-        names = [snake(name) for name in re.findall(_PLACEHOLDER, heading.text)]
-        if number == 0 and _is_title(heading, headings, names, root):
-            root.capture(heading.text)
-        elif not names:
-            shape.fields.add(key := shape.key(heading.text) or snake(heading.text))
-            opened.append((heading.level, shape, key))
+    """A heading of the structure with a placeholder is an item of an array. One without is a key."""
+    headings = [block for block in blocks(structure or "") if block.is_hash_heading]
+    root = Shape.of_schema(flatten_all_of(schema))
+    if headings and _starts_with_title(headings, root):
+        root.set_title_template(headings.pop(0).text)
+
+    stack = [_TemplateHeading(0, root)]
+    for heading in headings:
+        while stack[-1].level >= heading.level:
+            stack.pop()
+        parent = stack[-1]
+        if placeholders := _placeholders_in(heading):
+            key = _array_key(parent, placeholders)
+            item = Shape.of_schema(parent.shape.item_schema_of(key))
+            item.set_title_template(heading.text)
+            parent.shape.repeated.setdefault(key, item)  # a second one only shows that the first repeats
+            stack.append(_TemplateHeading(heading.level, item))
         else:
-            key = _array_for(shape, under, names)
-            items = merged(merged(shape.properties.get(key)).get("items"))
-            child = Shape(mapping(items.get("properties")))
-            child.capture(heading.text)
-            if key not in dict(shape.repeated):  # a second one only shows that the first repeats
-                shape.repeated.append((key, child))
-            opened.append((heading.level, child, None))
+            key = parent.shape.key_for(heading.text) or snake_case(heading.text)
+            parent.shape.section_keys.add(key)
+            stack.append(_TemplateHeading(heading.level, parent.shape, key))
     return root
 
 
-def _arrays(shape: Shape) -> dict[str, Shape]:
-    items = {key: merged(merged(schema).get("items")) for key, schema in shape.properties.items()}
-    return {
-        key: Shape(mapping(i.get("properties")))
-        for key, i in items.items()
-        if "properties" in i or i.get("type") == "object"
-    }
+def _placeholders_in(heading: Block) -> list[str]:
+    return [snake_case(name) for name in re.findall(_PLACEHOLDER, heading.text)]
 
 
-def _is_title(heading: Block, headings: list[Block], names: list[str], root: Shape) -> bool:
-    if any(other.level <= heading.level for other in headings[1:]) or (not names and root.key(heading.text)):
+def _starts_with_title(headings: list[Block], root: Shape) -> bool:
+    """Whether the first heading is the title of the whole document, and not a key or an item."""
+    first, *others = headings
+    if any(other.level <= first.level for other in others):
         return False
-    repeats_below = any(re.search(_PLACEHOLDER, other.text) for other in headings[1:])
-    of_an_item = any(
-        item.key(name) or item.key(name.rpartition("_")[2]) for item in _arrays(root).values() for name in names
-    )
-    return repeats_below or (heading.level == 1 and not of_an_item)
+    placeholders = _placeholders_in(first)
+    if not placeholders and root.key_for(first.text):
+        return False
+    if any(_placeholders_in(other) for other in others):
+        return True
+    describes_item = any(_has_key_for_any(item, placeholders) for item in _object_arrays(root).values())
+    return first.level == 1 and not describes_item
 
 
-def _array_for(shape: Shape, under: str | None, names: list[str]) -> str:
-    arrays = _arrays(shape)
-    if under and (under in arrays or not arrays):
-        return under
-    fitting = (key for key, item in arrays.items() if any(item.key(n) or item.key(n.rpartition("_")[2]) for n in names))
-    noun = names[0].partition("_")[0]
-    return next(fitting, next(iter(arrays), noun[:-1] + "ies" if noun.endswith("y") else noun + "s"))
+def _object_arrays(shape: Shape) -> dict[str, Shape]:
+    """Each array of objects in the schema, with the shape of an item."""
+    arrays = {}
+    for key in shape.properties:
+        item_schema = shape.item_schema_of(key)
+        if "properties" in item_schema or item_schema.get("type") == "object":
+            arrays[key] = Shape.of_schema(item_schema)
+    return arrays
+
+
+def _has_key_for_any(item: Shape, placeholders: list[str]) -> bool:
+    return any(item.key_for(name) or item.key_for(name.rpartition("_")[2]) for name in placeholders)
+
+
+def _array_key(parent: _TemplateHeading, placeholders: list[str]) -> str:
+    """The array that a heading with these placeholders is an item of. With no schema, `[STORY_ID]` gives `stories`."""
+    arrays = _object_arrays(parent.shape)
+    if parent.key and (parent.key in arrays or not arrays):
+        return parent.key
+    for key, item in arrays.items():
+        if _has_key_for_any(item, placeholders):
+            return key
+    if arrays:
+        return next(iter(arrays))
+    noun = placeholders[0].partition("_")[0]
+    return noun[:-1] + "ies" if noun.endswith("y") else noun + "s"

@@ -1,7 +1,7 @@
 """A Markdown text as a flat list of blocks, each with its source text and its line."""
 
 import re
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -10,7 +10,12 @@ from skillvow.core.errors import TooLargeError
 from skillvow.core.markdown import events
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
+# A line that opens more quotes and lists than the limit allows.
 _TOO_DEEP = rf"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
+_LABEL = (
+    r"(?:[\s>#+-]|\d+\. |\[[ xX]\])*+"  # the marks of a quote, a heading, a list or a check box
+    r"(?P<emphasis>[*_]*+)(?P<name>[^:：`|\n]{1,80}+)[:：](?!//)"
+)
 
 
 class Block(Struct):
@@ -24,71 +29,130 @@ class Block(Struct):
     info: str = ""
     """A fence's language, or "underlined" for a heading without `#`."""
 
+    @property
+    def is_hash_heading(self) -> bool:
+        return self.kind == "heading" and not self.info
+
+    @property
+    def is_header_row(self) -> bool:
+        return self.kind == "row" and self.level == 1
+
+
+class Label(NamedTuple):
+    name: str
+    value: str
+
 
 def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     """The blocks in order. An item's text leaves out the lists and fences inside it, which follow as their own."""
     text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
-    if deep := re.search(_TOO_DEEP, text):
-        raise TooLargeError(
-            f"nested more than {limits.DEPTH} levels deep", path, first_line + text.count("\n", 0, deep.start())
-        )
-    data = text.encode("utf-8", "replace")
-    found: list[Block] = []
-    items: list[tuple[Block, int]] = []
-    """The open items, each with where the part of its text that is not yet taken starts."""
-    line, counted = first_line, 0
-
-    def source(start: int, end: int) -> str:
-        return data[start:end].decode("utf-8", "replace")
-
-    def take(end: int, resume: int) -> None:
-        if items:
-            item, start = items[-1]
-            item.text += source(start, end)
-            items[-1] = item, resume
-
+    if too_deep := re.search(_TOO_DEEP, text):
+        raise _too_deep(path, first_line + text.count("\n", 0, too_deep.start()))
+    builder = _OutlineBuilder(text, first_line, path)
     for event, span in events(text):
         if not isinstance(event, dict):
             continue
-        start, end = span["start"], span["end"]
-        if event.get("End") == "Item":
-            take(end, end)
-            item = items.pop()[0]
-            item.text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", item.text).rstrip()
-        elif "Text" in event and found and found[-1].kind == "fence" and found[-1].level > start:
-            found[-1].text += event["Text"]
-        elif (opened := event.get("Start")) is not None:
-            name, detail = next(iter(opened.items())) if isinstance(opened, dict) else (opened, None)
-            line += data.count(b"\n", counted, start)
-            counted = max(start, counted)
-            if name in ("List", "CodeBlock", "Table"):
-                take(start, end)
-            if len(items) > limits.DEPTH:
-                raise TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
-            if name == "Item":
-                found.append(Block("item", line, level=len(items)))
-                items.append((found[-1], start))
-            elif name == "TableCell":
-                found[-1].cells += (source(start, end).strip().replace("\\|", "|"),)
-            elif name == "CodeBlock":
-                language = detail["Fenced"].lower().split()[:1] if isinstance(detail, dict) else ["indented"]
-                found.append(Block("fence", line + (language != ["indented"]), level=end, info="".join(language)))
-            elif name in ("TableHead", "TableRow"):
-                found.append(Block("row", line, level=int(name == "TableHead")))
-            elif name == "Heading" and not items:
-                found.append(_heading(source(start, end), line, detail))
-            elif name == "Paragraph" and not items:
-                found.append(Block("paragraph", line, re.sub(r"\n> ?", "\n", source(start, end).strip())))
-    return found
+        if "Start" in event:
+            builder.start_element(event["Start"], span["start"], span["end"])
+        elif "Text" in event:
+            builder.add_text(event["Text"], span["start"])
+        elif event.get("End") == "Item":
+            builder.end_item(span["end"])
+    return builder.blocks
+
+
+def _too_deep(path: str, line: int) -> TooLargeError:
+    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
+
+
+class _OpenItem(Struct):
+    block: Block
+    offset: int
+    """Where the source starts that is not yet in the block's text."""
+
+
+class _OutlineBuilder:
+    """Turns the Markdown parser's events into blocks. The parser's offsets count UTF-8 bytes."""
+
+    def __init__(self, text: str, first_line: int, path: str) -> None:
+        self.blocks: list[Block] = []
+        self._data = text.encode("utf-8", "replace")
+        self._path = path
+        self._open_items: list[_OpenItem] = []
+        self._line = first_line
+        self._counted_to = 0
+        """The offset up to which lines have been counted."""
+        self._fence_end = 0
+
+    def start_element(self, element: str | dict[str, Any], start: int, end: int) -> None:
+        detail = None
+        if isinstance(element, dict):
+            element, detail = next(iter(element.items()))
+        self._line += self._data.count(b"\n", self._counted_to, start)
+        self._counted_to = max(start, self._counted_to)
+        if len(self._open_items) > limits.DEPTH:
+            raise _too_deep(self._path, self._line)
+        if self._open_items and element in ("List", "CodeBlock", "Table"):
+            self._leave_out_of_item(start, end)
+
+        if element == "Item":
+            item = Block("item", self._line, level=len(self._open_items))
+            self.blocks.append(item)
+            self._open_items.append(_OpenItem(item, start))
+        elif element == "CodeBlock":
+            self.blocks.append(_fence(self._line, detail))
+            self._fence_end = end
+        elif element == "TableHead":
+            self.blocks.append(Block("row", self._line, level=1))
+        elif element == "TableRow":
+            self.blocks.append(Block("row", self._line))
+        elif element == "TableCell":
+            cell = self._source(start, end).strip().replace("\\|", "|")
+            self.blocks[-1].cells += (cell,)
+        elif element == "Heading" and not self._open_items:
+            self.blocks.append(_heading(self._source(start, end).strip(), self._line, detail))
+        elif element == "Paragraph" and not self._open_items:
+            unquoted = re.sub(r"\n> ?", "\n", self._source(start, end).strip())
+            self.blocks.append(Block("paragraph", self._line, unquoted))
+
+    def add_text(self, text: str, start: int) -> None:
+        """Only a fence takes its text from the parser. The other blocks keep their source."""
+        if start < self._fence_end and self.blocks[-1].kind == "fence":
+            self.blocks[-1].text += text
+
+    def end_item(self, end: int) -> None:
+        item = self._open_items.pop()
+        source = item.block.text + self._source(item.offset, end)
+        item.block.text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", source).rstrip()
+
+    def _leave_out_of_item(self, start: int, end: int) -> None:
+        item = self._open_items[-1]
+        item.block.text += self._source(item.offset, start)
+        item.offset = end
+
+    def _source(self, start: int, end: int) -> str:
+        return self._data[start:end].decode("utf-8", "replace")
+
+
+def _fence(line: int, detail: Any) -> Block:
+    language = "indented"
+    if isinstance(detail, dict):
+        info_words = detail["Fenced"].lower().split()
+        language = info_words[0] if info_words else ""
+    first_content_line = line if language == "indented" else line + 1
+    return Block("fence", first_content_line, info=language)
 
 
 def _heading(source: str, line: int, detail: Any) -> Block:
-    level, source = int(detail["level"][1]), source.strip()
-    if source.startswith("#") and "\n" not in source:
-        title = source.lstrip("#").strip()
-        closed = title.rstrip("#")
-        return Block("heading", line, closed.rstrip() if closed.endswith(" ") else title, level)
-    return Block("heading", line, source.rpartition("\n")[0].strip(), level, info="underlined")
+    level = int(detail["level"][1])  # from "H2"
+    if not source.startswith("#") or "\n" in source:
+        without_underline = source.rpartition("\n")[0]
+        return Block("heading", line, without_underline.strip(), level, info="underlined")
+    title = source.lstrip("#").strip()
+    without_closing_marks = title.rstrip("#")
+    if without_closing_marks.endswith(" "):  # `## Title ##`, but not `## C#`
+        title = without_closing_marks.rstrip()
+    return Block("heading", line, title, level)
 
 
 def words(text: str) -> str:
@@ -100,25 +164,43 @@ def words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
+def title_words(title: str) -> str:
+    """The words of a title, without the number in front.
+
+    >>> title_words("2.1 Hard Rules")
+    'hard rules'
+    """
+    return words(title).lstrip("0123456789 ")
+
+
 def undecorated(text: str) -> str:
     """One line, without a leading check box or the marks around the whole."""
     text = re.sub(r"^\[[ xX]\]\s+", "", " ".join(text.split()))
     for mark in ("**", "__", "`", "*"):
-        if len(text) > 2 * len(mark) and text.startswith(mark) and text.endswith(mark) and text.count(mark) == 2:
+        if _is_wrapped_in(text, mark):
             text = text[len(mark) : -len(mark)]
     return text
 
 
-def label(line: str) -> tuple[str, str] | None:
-    """The label and the value of a labelled line, however it is decorated.
+def _is_wrapped_in(text: str, mark: str) -> bool:
+    """`*a b*` is wrapped in `*`, and `*a* *b*` is not."""
+    has_content = len(text) > 2 * len(mark)
+    return has_content and text.startswith(mark) and text.endswith(mark) and text.count(mark) == 2
 
-    >>> label("> **Owner**: x"), label("- **Owner:** x")
-    (('Owner', 'x'), ('Owner', 'x'))
+
+def parse_label(line: str) -> Label | None:
+    """The name and the value of a labelled line, however it is decorated.
+
+    >>> parse_label("> **Owner**: x"), parse_label("- **Owner:** x")
+    (Label(name='Owner', value='x'), Label(name='Owner', value='x'))
     """
-    found = re.match(r"(?:[\s>#+-]|\d+\. |\[[ xX]\])*+([*_]*+)([^:：`|\n]{1,80}+)[:：](?!//)", line)
-    if not found:
+    match = re.match(_LABEL, line)
+    if match is None:
         return None
-    value = line[found.end() :]
-    if found[1] and not found[2].rstrip().endswith(found[1][-1]):
-        value = value.replace(found[1].strip(), "", 1) if found[1] != "*" else value.removeprefix("*")
-    return found[2].strip("*_ \t"), value.strip()
+    emphasis = match["emphasis"]
+    value = line[match.end() :]
+    closes_after_colon = emphasis and not match["name"].rstrip().endswith(emphasis[-1])
+    if closes_after_colon:
+        # One `*` may be a bullet, so it closes only right after the colon.
+        value = value.removeprefix("*") if emphasis == "*" else value.replace(emphasis, "", 1)
+    return Label(match["name"].strip("*_ \t"), value.strip())
