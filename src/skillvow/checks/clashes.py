@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
@@ -19,12 +20,12 @@ _EntrySizes = dict[Skill, int]
 """The characters that each skill takes in a host's listing."""
 
 
-class _NamedFile(NamedTuple):
+class _NamedFile(Struct, frozen=True):
     skill: Skill
     file: SkillFile
 
 
-class _BodyLine(NamedTuple):
+class _BodyLine(Struct, frozen=True):
     text: str
     number: int
 
@@ -46,10 +47,10 @@ def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
     for (_, name), namesakes in by_folder_and_name.items():
         # The skill whose folder has the name keeps it.
         first, *others = sorted(namesakes, key=lambda namesake: namesake.skill.name != name)
-        for skill, file in others:
+        for other in others:
             message = f"claims the name '{name}', as {first.file.path} does"
-            line = file.frontmatter.document.line("name")
-            yield finding("duplicate-name", file.path, line, message, skill=skill.id, subject=name)
+            line = other.file.frontmatter.document.line("name")
+            yield finding("duplicate-name", other.file.path, line, message, skill=other.skill.id, subject=name)
 
 
 def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
@@ -62,7 +63,7 @@ def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
 
 def _drifted_mirrors(skill: Skill) -> Iterator[Finding]:
     files = [file for file in skill.files if not file.advisory and not file.error]
-    if not files:
+    if len(files) < 2:
         return
     original, *mirrors = files
     for mirror in mirrors:
@@ -139,6 +140,8 @@ def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:
 
 def _is_hidden(skill: Skill, host: Host) -> bool:
     """Whether the main copy's frontmatter keeps it out of the listing. A skill that the host drops still counts."""
+    if Effect.HIDES not in host.effects.values():
+        return False
     return Effect.HIDES in loading(skill, host, skill.copies[0]).effects.values()
 
 

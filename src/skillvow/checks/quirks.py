@@ -56,7 +56,7 @@ def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     yield from _misspelt_keys(file)
     if _replaces_built_in(skill, file):
         yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
-    if effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT):
+    if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
     if "!`" in file.markdown.text and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)

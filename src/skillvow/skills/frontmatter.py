@@ -100,7 +100,8 @@ class Frontmatter(Struct, frozen=True):
         return value
 
     def flag(self, key: str) -> bool | None:
-        return _FLAGS.get(str(self.data.get(key)).lower())
+        value = self.data.get(key)
+        return None if value is None else _FLAGS.get(str(value).lower())
 
     def entries(self) -> Iterator[FrontmatterEntry]:
         return _entries(self.raw, self.first_line)

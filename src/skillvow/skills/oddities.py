@@ -52,8 +52,8 @@ def _in_name(file: SkillFile) -> list[Oddity]:
     name = normal_name(written.strip())
     if name_problem(name):
         return [Oddity.LONG_NAME] if len(written) > MAX_NAME_LENGTH else []
-    folder = file.folder
-    if folder and file.is_skill_md and name != normal_name(paths.name(folder)):
+    folder_name = paths.name(file.folder)
+    if folder_name and name != normal_name(folder_name) and file.is_skill_md:
         return [Oddity.NAME_MISMATCH]
     return []
 
