@@ -162,3 +162,13 @@ def test_fetch(repo, monkeypatch, path, expected, why):
     else:
         (unchecked,) = verdict.unchecked
         assert why in unchecked.why
+
+
+@pytest.mark.parametrize(
+    ("head", "why"), [('<meta charset="windows-1252">', None), ("", "byte 0xe9 is not UTF-8; save the file as UTF-8")]
+)
+def test_a_page_is_read_in_the_encoding_that_it_names(repo, head, why):
+    repo.write({"site/cafe.html": f"{head}<p>The café is open.</p>".encode("cp1252")})
+    verdict = checked(repo, [("The café is open.", "/cafe", "canonical")])
+    assert verdict.findings == []
+    assert {item.text: item.why for item in verdict.unchecked}.get("the page https://library.example/cafe") == why

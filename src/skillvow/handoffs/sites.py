@@ -84,14 +84,19 @@ async def _read_response(response: "httpx.Response") -> WebPage | None:
         body += chunk
         if len(body) > limits.PAYLOAD_BYTES:
             raise SkillvowError(files.too_large("", limits.PAYLOAD_BYTES).message)
-    return _parse_page(bytes(body), markdown="markdown" in response.headers.get("content-type", ""))
+    data = bytes(body)
+    markdown = "markdown" in response.headers.get("content-type", "")
+    return _parse_page(data, markdown=markdown, charset=response.encoding if response.charset_encoding else None)
 
 
-def _parse_page(data: bytes, *, markdown: bool) -> WebPage:
+def _parse_page(data: bytes, *, markdown: bool, charset: str | None = None) -> WebPage:
+    """`charset` is what the HTTP header names. Without one, an HTML page may name its own."""
+    from selectolax.lexbor import LexborHTMLParser
+
     if data.startswith(b"%PDF"):
         raise SkillvowError("it is a PDF, whose text is not read")
-    try:
-        source = decode(data, "")
-    except SkillvowError:
-        source = data.decode("cp1252", "replace")  # as browsers fall back
-    return read_page(source, markdown=markdown)
+    if charset:
+        return read_page(data.decode(charset, "replace"), markdown=markdown)
+    if not markdown:
+        data = LexborHTMLParser(data, encoding=True).raw_html
+    return read_page(decode(data, ""), markdown=markdown)
