@@ -12,7 +12,7 @@ import pytest
 import skillvow
 from skillvow.core import state
 from skillvow.core.config_reader import read_config
-from skillvow.core.runner_table import RUNNER_KINDS, loads_plugins
+from skillvow.core.runner_table import RUNNER_KINDS
 
 from support import skill
 
@@ -91,11 +91,6 @@ def test_a_new_runner_takes_one_file_and_one_line(repo, tmp_path):
     process = subprocess.run(command, cwd=repo.path, env=environment, capture_output=True, text=True)
     assert process.returncode == 0, process.stderr
     assert [result["outcome"] for result in json.loads(process.stdout)["results"]] == ["pass"]
-
-
-def test_runners_that_share_a_skills_folder_agree_on_plugins():
-    for kind in RUNNER_KINDS.values():
-        assert loads_plugins(kind.skills_dir) == kind.loads_plugins
 
 
 @pytest.mark.parametrize("table", ["runner", "judge"])

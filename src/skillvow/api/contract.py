@@ -4,18 +4,15 @@ import os
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks.levels import apply_levels
+from skillvow.checks.finalise import finalise
 from skillvow.contracts import diff
 from skillvow.contracts.check_request import ContractCheckRequest, check_contract
 from skillvow.contracts.diff import ContractDiff
 from skillvow.contracts.draft import ContractDraft, draft_text, save_draft
 from skillvow.contracts.index import contract_path
 from skillvow.contracts.model import ContractView, Side, contract_view, executable
-from skillvow.core import history
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import ordered
 from skillvow.core.verdict import Verdict, decide
-from skillvow.project import Project
 
 
 def contract_show(skill: str, *, path: PathLike = ".") -> ContractView:
@@ -48,17 +45,17 @@ def contract_check(
         raise SkillvowError("say what to check: --input, --output, --ready or --since")
     judge_model = wiring.judge_for(project.snapshot) if judge else None
     result = check_contract(project.contract_index, contract, request, judge_model)
-    findings = apply_levels(project.catalog, result.evaluation.findings)
+    findings = finalise(project.catalog, result.evaluation.findings)
     return decide(result.data, findings, result.evaluation.unchecked, strict, executable(contract.rules))
 
 
 def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:
     """What changed in each contract since a commit, and the consumers that this breaks."""
     project = open_project(path)
-    with history.snapshot_at(project.snapshot, ref) as snapshot:
-        before = Project(snapshot).contract_index
-        broken = apply_levels(project.catalog, diff.newly_broken(before, project.contract_index))
-        return ContractDiff(list(diff.changes(before, project.contract_index)), ordered(broken))
+    with project.since(ref) as earlier:
+        before = earlier.contract_index
+        broken = finalise(project.catalog, diff.newly_broken(before, project.contract_index))
+        return ContractDiff(list(diff.changes(before, project.contract_index)), broken)
 
 
 def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> ContractDraft:

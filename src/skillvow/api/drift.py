@@ -2,8 +2,8 @@
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks.levels import apply_levels
-from skillvow.core.findings import Finding, ordered
+from skillvow.checks.finalise import finalise
+from skillvow.core.findings import Finding
 from skillvow.drift_monitor import windows
 from skillvow.drift_monitor.alarms import DriftResult, alarms
 from skillvow.drift_monitor.log import write_log
@@ -26,7 +26,7 @@ def drift(skill: str | None = None, *, rebase: bool = False, path: PathLike = ".
         if trend.windows or skill:
             trends.append(trend)
         findings += alarms(trend, selected.source)
-    return DriftResult(trends, ordered(apply_levels(project.catalog, findings)))
+    return DriftResult(trends, finalise(project.catalog, findings))
 
 
 def drift_with_log(skill: str | None, *, rebase: bool, log_file: str) -> DriftResult:

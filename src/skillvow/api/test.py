@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
-from skillvow.checks.levels import apply_levels
+from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.selection import select_tests
@@ -55,7 +55,7 @@ def test(
     )
     agent = runner_for(settings) if settings and calls_models else None
     result = run_tests(selected, context, agent, project.ledger, progress)
-    return replace(result, findings=apply_levels(project.catalog, result.findings))
+    return replace(result, findings=finalise(project.catalog, result.findings))
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from skillvow.checks.skill_files import FIX, RECHECK
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, KEYS, consequence
@@ -42,7 +41,7 @@ def check(project: Project) -> Iterable[Finding]:
                     quirk.message,
                     skill=skill.id,
                     subject=quirk.subject,
-                    fix=FIX if quirk.subject in _FIXABLE_SUBJECTS else RECHECK,
+                    fix=FIX_COMMAND if quirk.subject in _FIXABLE_SUBJECTS else CHECK_COMMAND,
                 )
 
 

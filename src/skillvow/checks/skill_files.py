@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError, TooLargeError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT, Host, consequence
@@ -14,9 +14,6 @@ from skillvow.skills.loading import loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
-
-FIX = "skillvow check --fix"
-RECHECK = "skillvow check"
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -33,7 +30,7 @@ def check(project: Project) -> Iterable[Finding]:
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
     """A path at which a host never sees the skill."""
     if copy.fault:
-        fix = FIX if copy.fault.kind is PathFaultKind.WRONG_CASE else RECHECK
+        fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         yield finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
@@ -161,4 +158,6 @@ class _FileCheck:
         return consequence(self.file.hosts, oddity)
 
     def _finding(self, code: str, line: int | None, message: str, *, fixable: bool = False) -> Finding:
-        return finding(code, self.file.path, line, message, skill=self.skill.id, fix=FIX if fixable else RECHECK)
+        return finding(
+            code, self.file.path, line, message, skill=self.skill.id, fix=FIX_COMMAND if fixable else CHECK_COMMAND
+        )

@@ -67,9 +67,11 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 
 class Runner(Protocol):
     skills_dir: str | None
-    """Where its host looks for skills. This and `observes` come from its line in `runner_table`."""
+    """Where its host looks for skills. These three attributes come from its line in `runner_table`."""
     observes: bool
     """Whether it can tell which tools were called and which skills fired."""
+    loads_plugins: bool
+    """Whether it loads the plugins in `Task.plugins`."""
 
     def run(self, task: Task) -> Reply: ...
 

@@ -24,8 +24,3 @@ RUNNER_KINDS = {
     "openai": RunnerKind("openai.OpenAIRunner", observes=True),
     "command": RunnerKind("command.CommandRunner"),
 }
-
-
-def loads_plugins(skills_dir: str | None) -> bool:
-    """Whether the runners with this skills folder load plugins. Runners that share a folder must agree on that."""
-    return any(kind.loads_plugins for kind in RUNNER_KINDS.values() if kind.skills_dir == skills_dir)

@@ -8,7 +8,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.text import command_line, join_some
 from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 
-LEAST_INDEX = 0.75
+MIN_STABILITY_INDEX = 0.75
 _MIN_CONSISTENCY = 0.85
 _MIN_CRITERIA_SCORE = 0.8
 _WINDOWS_IN_A_ROW = 3
@@ -46,7 +46,7 @@ def alarms(trend: DriftTrend, source: str) -> Iterator[Finding]:
 
 
 def _has_low_index(window: DriftWindow) -> bool:
-    return window.asi < LEAST_INDEX
+    return window.asi < MIN_STABILITY_INDEX
 
 
 def _has_low_consistency(window: DriftWindow) -> bool:
@@ -69,7 +69,7 @@ def _changes_at_turn(windows: list[DriftWindow]) -> list[str]:
 def _index_alarm(windows: list[DriftWindow]) -> str | None:
     if not _persists(_has_low_index, windows):
         return None
-    message = f"the stability index is {windows[-1].asi:.2f}, below {LEAST_INDEX} for three windows"
+    message = f"the stability index is {windows[-1].asi:.2f}, below {MIN_STABILITY_INDEX} for three windows"
     if changes := _changes_at_turn(windows):
         message += f"; at the turn, {join_some(changes)} changed"
     return message

@@ -47,6 +47,7 @@ class LimitedRunner:
     def __init__(self, runner: Runner, slots: threading.Semaphore) -> None:
         self.skills_dir = runner.skills_dir
         self.observes = runner.observes
+        self.loads_plugins = runner.loads_plugins
         self._runner = runner
         self._slots = slots
         self._outside_error: Reply | None = None

@@ -8,9 +8,10 @@ from skillvow.cases.model import Case
 from skillvow.core.config import RunnerSettings
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.protocols import Runner
+from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import count
-from skillvow.drift_monitor.alarms import LEAST_INDEX
+from skillvow.drift_monitor.alarms import MIN_STABILITY_INDEX
 from skillvow.drift_monitor.windows import close_windows, trend_of
 from skillvow.evals.ablation import Lift, lift_of
 from skillvow.evals.batch import EvalBatch, Progress
@@ -97,8 +98,9 @@ def run_tests(
 def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> str | None:
     if runner is None and not context.options.replay:
         return NO_RUNNER
-    if case.is_trigger_query and context.runner_settings and context.runner_settings.kind == "command":
-        return "the command runner cannot tell whether a skill fired"
+    settings = context.runner_settings
+    if case.is_trigger_query and settings and not RUNNER_KINDS[settings.kind].observes:
+        return f"the {settings.kind} runner cannot tell whether a skill fired"
     return None
 
 
@@ -134,4 +136,4 @@ def _is_ready(skill: Skill, results: list[TestResult], snapshot: Snapshot) -> bo
     if not passed_tiers.issuperset(TIERS):
         return False
     windows = trend_of(snapshot, skill).windows
-    return bool(windows) and windows[-1].asi >= LEAST_INDEX
+    return bool(windows) and windows[-1].asi >= MIN_STABILITY_INDEX

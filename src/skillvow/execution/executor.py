@@ -77,7 +77,7 @@ class Executor:
 
         with self.repository.copy(without=removed_paths) as workspace:
             try:
-                plugins = install_skills(workspace, self.catalog, skill, available, skills_dir=self.runner.skills_dir)
+                plugins = install_skills(workspace, self.catalog, skill, available, self.runner)
                 workspace.apply(after or {})
                 if case:
                     self._set_up_case(workspace, case)

@@ -1,6 +1,6 @@
 """Putting skills where a runner's host finds them."""
 
-from skillvow.core.runner_table import loads_plugins
+from skillvow.core.protocols import Runner
 from skillvow.execution.workspace import Workspace
 from skillvow.hosts.table import CLAUDE
 from skillvow.skills.catalog import Catalog
@@ -8,15 +8,16 @@ from skillvow.skills.model import Skill
 
 
 def install_skills(
-    workspace: Workspace, catalog: Catalog, skill: Skill, available: list[Skill], *, skills_dir: str | None
+    workspace: Workspace, catalog: Catalog, skill: Skill, available: list[Skill], runner: Runner
 ) -> tuple[str, ...]:
-    """Copy `skill` and the skills beside it into `skills_dir`, and return the roots of the plugins to load.
+    """Copy `skill` and the skills beside it into the runner's skills folder, and return the roots of the plugins to load.
 
     Only those in `available` are copied, and only if the host would not find them already.
     """
+    skills_dir = runner.skills_dir
     if not skills_dir:
         return ()
-    plugin_roots = _claude_plugin_roots(skill) if loads_plugins(skills_dir) else set()
+    plugin_roots = _claude_plugin_roots(skill) if runner.loads_plugins else set()
     for other in available:
         if not _are_in_same_folder(skill, other):
             continue

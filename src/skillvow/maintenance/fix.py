@@ -7,10 +7,9 @@ import re
 
 from msgspec.structs import replace
 
-from skillvow.checks.skill_files import FIX, RECHECK
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding
 from skillvow.core.git import git
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
@@ -25,7 +24,7 @@ _MAX_NOTICE_OFFSET = 400
 
 def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
     """Repair the files that have a fixable finding, and return the paths of those that changed."""
-    fixable_paths = {finding.path for finding in findings if finding.fix == FIX}
+    fixable_paths = {finding.path for finding in findings if finding.fix == FIX_COMMAND}
     snapshot = catalog.snapshot
     repaired = []
     for skill in catalog.skills:
@@ -42,12 +41,12 @@ def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
 def left_alone(catalog: Catalog, finding: Finding) -> Finding:
     """Reword a finding that `repair` did not remove, so that it does not send the user to `--fix` again."""
     skill = catalog.by_id.get(finding.skill or "")
-    if finding.fix != FIX or skill is None:
+    if finding.fix != FIX_COMMAND or skill is None:
         return finding
     message = finding.message
     if any(_is_generated(catalog.snapshot, file) for file in skill.files if file.path == finding.path):
         message += "; this file is generated, so mend its source"
-    return replace(finding, message=message, fix=RECHECK)
+    return replace(finding, message=message, fix=CHECK_COMMAND)
 
 
 def _is_generated(snapshot: Snapshot, file: SkillFile) -> bool:

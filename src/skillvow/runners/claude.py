@@ -32,7 +32,7 @@ class ClaudeRunner(BaseRunner):
         return [*command, *settings.args]
 
 
-class _Transcript:
+class _ClaudeStream:
     """What the events of a stream have shown so far."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class _Transcript:
 
 
 def _read_reply(process: ProcessResult) -> Reply:
-    transcript = _Transcript()
+    transcript = _ClaudeStream()
     for event in stream_events(process.stdout):
         transcript.add_event(event)
     result = transcript.result

@@ -43,7 +43,7 @@ class CodexRunner(BaseRunner):
         return f"[${skill.name}]({file})"
 
     def _read_reply(self, process: ProcessResult) -> Reply:
-        transcript = _Transcript()
+        transcript = _CodexStream()
         for event in stream_events(process.stdout):
             transcript.add_event(event)
         usage = transcript.usage
@@ -61,7 +61,7 @@ class CodexRunner(BaseRunner):
         )
 
 
-class _Transcript:
+class _CodexStream:
     """What the events of a stream have shown so far. `usage` is None until a turn has completed."""
 
     def __init__(self) -> None:
