@@ -32,7 +32,7 @@ def run_cases(project, runner, **options):
 
 
 def scripted_runner(reply):
-    return SimpleNamespace(skills_dir=None, observes=False, run=reply)
+    return SimpleNamespace(skills_dir=None, observes=False, loads_plugins=False, run=reply)
 
 
 def test_running_a_case_writes_nothing_until_its_report_is_stored(studio):
