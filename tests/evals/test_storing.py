@@ -68,7 +68,7 @@ def test_a_plain_run_needs_no_recording_key(studio, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "option", [{"runs": 0}, {"jobs": 0}, {"max_cost": -1.0}, {"max_cost": float("nan")}, {"shard": (3, 2)}]
+    "option", [{"runs": -1}, {"jobs": 0}, {"max_cost": -1.0}, {"max_cost": float("nan")}, {"shard": (3, 2)}]
 )
 def test_a_bad_number_is_refused(studio, option):
     with pytest.raises(SkillvowError, match=next(iter(option))):

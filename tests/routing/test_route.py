@@ -75,7 +75,7 @@ def test_descriptions_are_ranked_and_nothing_is_an_answer(described):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"top": 0}, "top must be at least 1"), ({"top": -1}, "top must be at least 1"), ({"facts": {1: 2}}, "fact")],
+    [({"top": -1}, "top must be at least 1"), ({"facts": {1: 2}}, "fact")],
 )
 def test_a_wrong_argument_is_an_error(described, arguments, message):
     with pytest.raises(skillvow.SkillvowError, match=message):
@@ -123,3 +123,9 @@ def test_skills_that_call_themselves_deprecated_do_not_collide(repo):
     text = "Deprecated, and forwards to the planner. Do not use unless invoked by name."
     repo.write({f"skills/{name}/SKILL.md": skill(name, description=text) for name in ("rota", "shifts")})
     assert not skillvow.check(repo).findings
+
+
+def test_a_top_of_zero_means_the_default(studio):
+    by_default = skillvow.route("split the epic into stories", path=studio).selected
+    assert by_default
+    assert skillvow.route("split the epic into stories", top=0, path=studio).selected == by_default

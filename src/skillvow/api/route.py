@@ -25,12 +25,12 @@ def route(
     path: PathLike = ".",
 ) -> RouteResult:
     """The skills that apply to a task: by the trigger table, and by description for skills that have no rows."""
-    if top is not None and top < 1:
+    if top is not None and top < 0:
         raise SkillvowError(f"top must be at least 1, not {top}")
     if isinstance(facts, Mapping):
         facts = dict(facts)
     router = open_router(path, table)
-    return router.route(request, facts=facts, files=files, since=since, write=write, why=why, top=top)
+    return router.route(request, facts=facts, files=files, since=since, write=write, why=why, top=top or None)
 
 
 def route_eval(path: PathLike = ".") -> RouteEvalResult:

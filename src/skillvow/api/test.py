@@ -34,7 +34,13 @@ def test(
 ) -> TestRunResult:
     """Run the test files and cases that name these skills, or all, and put each outcome in the ledger."""
     options = EvalOptions(
-        runs=runs, jobs=jobs, max_cost=max_cost, record=record, replay=replay, ablate=ablate, downstream=downstream
+        runs=runs or None,
+        jobs=jobs,
+        max_cost=max_cost,
+        record=record,
+        replay=replay,
+        ablate=ablate,
+        downstream=downstream,
     )
     _check_options(options)
     project = open_project(path)
@@ -64,7 +70,7 @@ test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not c
 def _check_options(options: EvalOptions) -> None:
     if options.replay and (options.record or options.ablate or options.downstream):
         raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
-    if options.runs is not None and options.runs < 1:
+    if options.runs is not None and options.runs < 0:
         raise SkillvowError(f"runs must be at least 1, not {options.runs}")
     if options.jobs < 1:
         raise SkillvowError(f"jobs must be at least 1, not {options.jobs}")
