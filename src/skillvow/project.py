@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillvow.cases.discovery import bind_case, find_cases
 from skillvow.cases.model import Case
@@ -16,12 +16,15 @@ from skillvow.evidence.digests import Digests
 from skillvow.evidence.ledger import Ledger
 from skillvow.pages.site import SkillPages
 from skillvow.references.graph import ReferenceGraph
-from skillvow.routing.table import TriggerTable, find_tables, read_table
+from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
+
+if TYPE_CHECKING:
+    from skillvow.routing.table import TriggerTable
 
 
 class ProjectTables(NamedTuple):
-    valid: list[TriggerTable]
+    valid: list["TriggerTable"]
     errors: list[SkillvowError]
     """One for each trigger table that cannot be used."""
 
@@ -72,6 +75,8 @@ class Project:
         tables = []
         errors = []
         for path in find_tables(self.snapshot):
+            from skillvow.routing.table import read_table
+
             try:
                 tables.append(read_table(self.snapshot.document(path)))
             except SkillvowError as error:

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skillvow
-from skillvow.checks.trigger_tables import table_faults
 from skillvow.core.config import NeverRule
 from skillvow.core.json_reader import read_json
+from skillvow.routing.audit import table_faults
 from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.table import read_table
 

@@ -35,9 +35,12 @@ def run() -> None:
 def _verify(form: str) -> NoReturn:
     from skillvow.api.verify import verify
     from skillvow.cli.output import show
-    from skillvow.reports.standing_text import verify_lines
 
     result = verify()
+    if form != "text":
+        show(result, form, ())
+    from skillvow.reports.standing_text import verify_lines
+
     show(result, form, verify_lines(result, False))
 
 

@@ -139,7 +139,8 @@ class _Builder:
         return document
 
     def read_value(self, event: Any, where: KeyPath) -> Any:
-        self.lines.setdefault(where, self.line(event))
+        if where not in self.lines:  # a member of a mapping is at its key's line
+            self.lines[where] = self.line(event)
         depth = len(where)
         if isinstance(event, yaml.AliasEvent):
             return self.read_alias(event, depth)
@@ -159,7 +160,8 @@ class _Builder:
             value = self.read_list(where)
         if event.anchor:
             self.anchors[event.anchor] = _Anchor(value, nodes=self.nodes - nodes_before, height=self.deepest - depth)
-        self.deepest = max(deepest_before, self.deepest)
+        if deepest_before > self.deepest:
+            self.deepest = deepest_before
         return value
 
     def read_alias(self, event: Any, depth: int) -> Any:
@@ -199,7 +201,8 @@ class _Builder:
     def count(self, event: Any, nodes: int, depth: int) -> None:
         """Count values towards the limits, and raise past either."""
         self.nodes += nodes
-        self.deepest = max(self.deepest, depth)
+        if depth > self.deepest:
+            self.deepest = depth
         if depth > limits.DEPTH:
             raise _too_deep(self.path, self.line(event))
         if self.nodes > limits.YAML_NODES:

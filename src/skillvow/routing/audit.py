@@ -3,16 +3,15 @@
 The audit is exact: it compares the sets of facts that rows match, and samples nothing. Facts count as independent.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
 from skillvow.core import globs
 from skillvow.core.config import NeverRule
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Finding, finding
 from skillvow.core.text import command_line, did_you_mean
-from skillvow.project import Project
 from skillvow.routing.conditions import Box, condition_error
 from skillvow.routing.facts import VALUES
 from skillvow.routing.table import TriggerRow, TriggerTable
@@ -27,13 +26,6 @@ class _Invariant(msgspec.Struct, frozen=True):
 
     def applies_to(self, skill: str) -> bool:
         return any(globs.matches(glob, skill) for glob in self.skill_globs)
-
-
-def check(project: Project) -> Iterable[Finding]:
-    for error in project.tables.errors:
-        yield unreadable(error, code="trigger-invalid")
-    for table in project.tables.valid:
-        yield from table_faults(table, project.config.routing.never)
 
 
 def table_faults(table: TriggerTable, never_rules: Sequence[NeverRule]) -> Iterator[Finding]:

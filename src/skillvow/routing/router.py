@@ -19,7 +19,8 @@ from skillvow.routing.facts import RoutingFacts, validated_facts
 from skillvow.routing.queries import queries_of
 from skillvow.routing.ranking import Ranker
 from skillvow.routing.signals import Request, Signal, read_signals
-from skillvow.routing.table import DEFAULT_LEVEL, TriggerTable, find_tables, read_table
+from skillvow.routing.table import DEFAULT_LEVEL, TriggerTable, read_table
+from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 

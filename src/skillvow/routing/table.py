@@ -7,13 +7,10 @@ from msgspec import Struct
 
 from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.snapshot import Snapshot
 from skillvow.routing.conditions import Box, condition_error
 from skillvow.routing.facts import RoutingFacts, is_number
-from skillvow.skills.discovery import is_fixture, is_vendored
 
 DEFAULT_LEVEL = "advisory"
-_TABLE_FILE = "skill-triggers.json"
 _NON_CONDITION_KEYS = ("reasonCode", "note", "description", "comment", "$comment")
 
 
@@ -51,15 +48,6 @@ class TriggerTable(Struct, frozen=True):
                 if row.unmet(facts) is None:
                     yield TriggerMatch(skill, row.reason)
                     break
-
-
-def find_tables(snapshot: Snapshot) -> list[str]:
-    """The paths of the repository's own tables, nearest the root first."""
-    paths = set()
-    for path in snapshot.named(_TABLE_FILE):
-        if not is_fixture(path) and not is_vendored(path):
-            paths.add(snapshot.resolve(path) or path)
-    return sorted(paths, key=lambda path: (path.count("/"), path))
 
 
 def read_table(document: Document) -> TriggerTable:

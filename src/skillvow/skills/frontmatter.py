@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -71,7 +72,7 @@ class FrontmatterEntry(Struct, frozen=True):
         return mapping(read_yaml(f"key:{self.raw}", "", repeats=True).data).get("key")
 
 
-class Frontmatter(Struct, frozen=True):
+class Frontmatter(Struct, frozen=True, dict=True):
     document: Document
     raw: str = ""
     first_line: int = 2
@@ -81,7 +82,7 @@ class Frontmatter(Struct, frozen=True):
     """Why a host sees no frontmatter."""
     error: SkillvowError | None = None
 
-    @property
+    @cached_property
     def data(self) -> dict[str, Any]:
         return mapping(self.document.data)
 

@@ -1,6 +1,7 @@
 """A skill, its files, and the paths that lead to them."""
 
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -62,7 +63,7 @@ class SkillCopy(Struct, frozen=True):
         return bool(self.hosts or self.shipped)
 
 
-class SkillFile(Struct, frozen=True):
+class SkillFile(Struct, dict=True, frozen=True):
     """A SKILL.md, read once however many paths lead to it."""
 
     path: str
@@ -75,7 +76,7 @@ class SkillFile(Struct, frozen=True):
     bom: bool = False
     error: SkillvowError | None = None
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return paths.parent(self.path)
 
@@ -89,7 +90,7 @@ class SkillFile(Struct, frozen=True):
         return self.markdown.text[self.frontmatter.body :]
 
 
-class Skill(Struct, frozen=True, eq=False):
+class Skill(Struct, frozen=True, eq=False, dict=True):
     id: str
     copies: tuple[SkillCopy, ...]
     """The main copy comes first. Reports show the skill at its path."""
@@ -106,12 +107,12 @@ class Skill(Struct, frozen=True, eq=False):
     def path(self) -> str:
         return self.copies[0].path
 
-    @property
+    @cached_property
     def source(self) -> str:
         """The file to edit, which is where findings point."""
         return self.files[0].path if self.files else self.path
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return paths.parent(self.source)
 
@@ -123,7 +124,7 @@ class Skill(Struct, frozen=True, eq=False):
     def body(self) -> str:
         return self.files[0].body if self.files else ""
 
-    @property
+    @cached_property
     def status(self) -> str:
         candidates = (
             self.frontmatter.meta("status"),

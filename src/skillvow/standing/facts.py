@@ -11,8 +11,7 @@ from skillvow.pages.projection import page_path
 from skillvow.project import Project
 from skillvow.references.graph import Reference
 from skillvow.skills.model import Skill
-from skillvow.standing.ci import github, gitlab
-from skillvow.standing.ci.tracer import Tracer
+from skillvow.standing.ci.discovery import find_gates
 from skillvow.standing.model import DocumentedFact, EnforcedFact, Invocation, TestedFact, TestState, UsedFact
 
 _ENFORCED_CODES = ("untested", "unused", "failing")
@@ -22,9 +21,9 @@ _ENFORCED_CODES = ("untested", "unused", "failing")
 class StandingFacts:
     def __init__(self, project: Project) -> None:
         self.project = project
-        tracer = Tracer(project.snapshot)
-        self._gates = [*github.gates(tracer), *gitlab.gates(tracer)]
-        self.ci_errors = tracer.refused
+        ci = find_gates(project.snapshot)
+        self._gates = ci.gates
+        self.ci_errors = ci.errors
         """One for each CI file that could not be read."""
         self._test_states: dict[Skill, list[TestState]] = defaultdict(list)
         for test in project.tests:

@@ -12,7 +12,8 @@ from skillvow.integrations.hook.session import ActiveSkill, HookSession
 from skillvow.integrations.hook.tree_state import capture_tree_state
 from skillvow.routing.derivation import derive_facts
 from skillvow.routing.signals import Request, read_signals
-from skillvow.routing.table import find_tables, read_table
+from skillvow.routing.table import read_table
+from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
