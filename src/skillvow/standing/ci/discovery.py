@@ -4,13 +4,14 @@ from msgspec import Struct
 
 from skillvow.core.errors import TooLargeError
 from skillvow.core.snapshot import Snapshot
-from skillvow.standing.ci.model import CiGate
+from skillvow.standing.ci.model import CiGate, UnfollowedStep
 
 
 class FoundGates(Struct, frozen=True):
     gates: list[CiGate]
     errors: list[TooLargeError]
     """One for each CI file that could not be read."""
+    unfollowed: list[UnfollowedStep] = []
 
 
 def find_gates(snapshot: Snapshot) -> FoundGates:

@@ -7,6 +7,14 @@ from msgspec import Struct
 from skillvow.core import paths
 
 
+class UnfollowedStep(Struct, frozen=True):
+    """A CI step that names `skillvow verify`, where it could not be shown that a failure fails the job."""
+
+    path: str
+    line: int
+    reason: str
+
+
 class CiGate(Struct, frozen=True):
     path: str
     scopes: frozenset[str]
