@@ -5,16 +5,38 @@ import subprocess
 
 from skillvow.core.errors import SkillvowError
 
-GIT = ("git", "-c", "core.fsmonitor=false", "--no-optional-locks")
+GIT = ("git", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "--no-optional-locks", "--no-pager")
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+"""A git that does not know the first starts a fetch for an object that it lacks. The second makes that fetch fail."""
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+"""Git sets these for its hooks. They describe the outer repository, and not a submodule."""
 
 
-def git(root: str, *arguments: str, stdin: bytes = b"") -> bytes | None:
+def git(root: str, *arguments: str, stdin: bytes = b"", submodule: bool = False) -> bytes | None:
     """What git printed, or None if it is missing or failed."""
     try:
-        process = subprocess.run([*GIT, *arguments], cwd=root, input=stdin, capture_output=True, check=False)
+        with start_git(root, *arguments, submodule=submodule) as process:
+            output, _ = process.communicate(stdin)
     except (OSError, ValueError):  # the latter for a NUL in an argument
         return None
-    return process.stdout if process.returncode == 0 else None
+    return output if process.returncode == 0 else None
+
+
+def start_git(root: str, *arguments: str, submodule: bool = False) -> "subprocess.Popen[bytes]":
+    """A git process with pipes for its input and output. With `submodule`, `root` is the top of one."""
+    environment = os.environ | _OFFLINE
+    if submodule:
+        for name in _REPOSITORY_VARIABLES:
+            environment.pop(name, None)
+        environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(root)
+    return subprocess.Popen(
+        [*GIT, *arguments],
+        cwd=root,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
 
 
 def records(output: bytes | None) -> list[str]:
@@ -30,3 +52,11 @@ def commit(root: str, ref: str) -> str:
     revision = output.decode().strip()
     merge_base = git(root, "merge-base", revision, "HEAD")
     return merge_base.decode().strip() if merge_base else revision
+
+
+def submodule_head(folder: str) -> str | None:
+    """The commit that is checked out in a submodule, or None if none is."""
+    if not os.path.exists(os.path.join(folder, ".git")):
+        return None
+    output = git(folder, "rev-parse", "--verify", "--quiet", "HEAD", submodule=True)
+    return output.decode().strip() if output else None

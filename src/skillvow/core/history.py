@@ -1,17 +1,17 @@
 """A project as it was at a commit, and what has changed since."""
 
 import os
-import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from msgspec import Struct
 
-from skillvow.core import files, limits, paths
+from skillvow.core import limits, paths
+from skillvow.core.blobs import BlobReader
 from skillvow.core.errors import SkillvowError
-from skillvow.core.git import GIT, commit, git, records
+from skillvow.core.git import commit, git, records
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.worktree import SYMLINK_MODE, Listing
+from skillvow.core.worktree import EXECUTABLE_MODE, SYMLINK_MODE, Listing
 
 
 class _TreeEntry(Struct, frozen=True):
@@ -22,44 +22,45 @@ class _TreeEntry(Struct, frozen=True):
 
 
 class _CommitTree:
-    """Reads files straight from git's objects, so nothing is checked out and no filter runs."""
+    """The files of one commit."""
 
-    def __init__(self, root: str, revision: str, reader: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, root: str, revision: str, reader: BlobReader) -> None:
         self._reader = reader
         self._entries: dict[str, _TreeEntry] = {}
-        for record in records(git(root, "ls-tree", "-r", "-z", revision)):
+        output = git(root, "ls-tree", "-r", "-z", revision)
+        if output is None:
+            raise SkillvowError(f"git does not have the files of {revision}; in a partial clone, fetch them first")
+        for record in records(output):
             fields, _, path = record.partition("\t")
             self._entries[path] = _TreeEntry(*fields.split())
 
     def listing(self) -> Listing:
         blobs = sorted(path for path, entry in self._entries.items() if entry.kind == "blob")
-        submodules = tuple(path for path, entry in self._entries.items() if entry.kind != "blob")
+        submodule_commits = {path: entry.object_id for path, entry in self._entries.items() if entry.kind != "blob"}
         links = {}
         for path in blobs:
             if self._entries[path].mode == SYMLINK_MODE:
                 links[path] = os.fsdecode(self.read(path, limits.MIB))
-        return Listing(files=blobs, links=links, tracked=frozenset(blobs), submodules=submodules)
+        return Listing(
+            files=blobs,
+            links=links,
+            tracked=frozenset(blobs),
+            submodules=tuple(submodule_commits),
+            executable=frozenset(path for path in blobs if self._entries[path].mode == EXECUTABLE_MODE),
+            submodule_commits=submodule_commits,
+        )
 
     def read(self, path: str, limit: int) -> bytes:
-        assert self._reader.stdin and self._reader.stdout
-        self._reader.stdin.write(f"{self._entries[path].object_id}\n".encode())
-        self._reader.stdin.flush()
-        header = self._reader.stdout.readline().split()  # "<id> blob <size>", then the contents and a line end
-        if len(header) != 3:
-            raise SkillvowError("git does not have its contents at that commit", path)
-        size = int(header[2])
-        if size <= limit:
-            return bytes(self._reader.stdout.read(size + 1)[:-1])
-        for skipped in range(0, size + 1, limits.MIB):  # so that the next answer is read from its start
-            self._reader.stdout.read(min(limits.MIB, size + 1 - skipped))
-        raise files.too_large(path, limit)
+        return self._reader.read(self._entries[path].object_id, path, limit)
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        return self._reader.chunks(self._entries[path].object_id, path)
 
 
 @contextmanager
 def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
     revision = commit(today.root, ref)
-    command = [*GIT, "cat-file", "--batch"]
-    with subprocess.Popen(command, cwd=today.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+    with closing(BlobReader(today.root)) as reader:
         yield Snapshot(today.root, _CommitTree(today.root, revision, reader), fallback=today.config)
 
 

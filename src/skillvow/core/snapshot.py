@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Protocol
 
@@ -26,6 +26,8 @@ class FileSource(Protocol):
     def listing(self) -> Listing: ...
 
     def read(self, path: str, limit: int) -> bytes: ...
+
+    def chunks(self, path: str) -> Iterator[bytes]: ...
 
 
 class Snapshot:
@@ -153,13 +155,22 @@ class Snapshot:
     def read(self, path: str, limit: int = limits.SOURCE_BYTES, *, keep: bool = True) -> bytes:
         if (data := self._bytes.get(path)) is not None:
             return data
-        real = path if path in self._present and path not in self.listing.links else self.resolve(path)
-        if real is None or real not in self._present:
-            raise SkillvowError("no such file in the repository", path)
-        data = self.source.read(real, limit)
+        data = self.source.read(self._real_file(path), limit)
         if keep:
             self._bytes[path] = data
         return data
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        """A file of any size, in pieces of at most 1 MiB. Where one piece ends and the next begins is arbitrary."""
+        return self.source.chunks(self._real_file(path))
+
+    def _real_file(self, path: str) -> str:
+        if path in self._present and path not in self.listing.links:
+            return path
+        real = self.resolve(path)
+        if real is None or real not in self._present:
+            raise SkillvowError("no such file in the repository", path)
+        return real
 
     def text(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
         return decode(self.read(path, limit), path)

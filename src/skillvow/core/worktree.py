@@ -1,17 +1,23 @@
 """Listing the files on disk."""
 
+import contextlib
 import os
 import stat
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from skillvow.core import files, paths
-from skillvow.core.git import git, records
+from skillvow.core import files, limits, paths
+from skillvow.core.blobs import BlobReader
+from skillvow.core.errors import SkillvowError
+from skillvow.core.git import git, records, submodule_head
 
 NEVER_READ = frozenset((".git", "node_modules", "__pycache__", ".venv", "site-packages", ".tox"))
 SYMLINK_MODE = "120000"
-_SUBMODULE_MODE = "160000"
+EXECUTABLE_MODE = "100755"
+SUBMODULE_MODE = "160000"
+_CHUNK_BYTES = 1 << 16
 
 
 class Listing(Struct, frozen=True):
@@ -26,6 +32,12 @@ class Listing(Struct, frozen=True):
     flattened: frozenset[str] = frozenset()
     """Symlinks that git checked out as text files."""
     submodules: tuple[str, ...] = ()
+    executable: frozenset[str] = frozenset()
+    """Files with the execute bit: as git has it for a tracked file, and as the disk has it for any other."""
+    submodule_commits: dict[str, str] = {}
+    """The commit that is checked out in each submodule or, where none is, the one that git records."""
+    hidden: frozenset[str] = frozenset()
+    """Those of `files` and `submodules` that a sparse checkout leaves off the disk. They are read from git."""
 
 
 class WorkTree:
@@ -33,6 +45,9 @@ class WorkTree:
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self._blobs = BlobReader(root)
+        self._hidden: dict[str, str] = {}
+        """The object id of each path that a sparse checkout leaves out."""
 
     def listing(self) -> Listing:
         output = git(self.root, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
@@ -40,12 +55,46 @@ class WorkTree:
             return self._inspect(walk(self.root), git_modes={}, tracked=None)
         git_modes = {}
         untracked = []
-        for record in records(output):  # "H 100644 <hash> 0<tab>path", or "? path"
+        recorded_commits = {}
+        for record in records(output):  # "H 100644 <hash> 0<tab>path", with "S" for skip-worktree, or "? path"
             if record[0] == "?":
                 untracked.append(record[2:].rstrip("/"))
-            else:
-                git_modes[record.partition("\t")[2]] = record[2:8]
-        return self._inspect([*git_modes, *untracked], git_modes=git_modes, tracked=frozenset(git_modes))
+                continue
+            fields, _, path = record.partition("\t")
+            git_modes[path] = fields[2:8]
+            if git_modes[path] == SUBMODULE_MODE:
+                recorded_commits[path] = fields.split()[2]
+            if record[0] == "S" and not os.path.lexists(f"{self.root}/{path}"):
+                self._hidden[path] = fields.split()[2]
+        listing = self._inspect([*git_modes, *untracked], git_modes=git_modes, tracked=frozenset(git_modes))
+        listing = self._with_hidden(listing, git_modes)
+        return self._with_submodule_commits(listing, recorded_commits)
+
+    def _with_hidden(self, listing: Listing, git_modes: dict[str, str]) -> Listing:
+        if not self._hidden:
+            return listing
+        submodules = [path for path in self._hidden if git_modes[path] == SUBMODULE_MODE]
+        hidden_files = self._hidden.keys() - submodules
+        links = dict(listing.links)
+        for path in hidden_files:
+            if git_modes[path] == SYMLINK_MODE:
+                with contextlib.suppress(SkillvowError):  # listed as a file, so that reading it says what is wrong
+                    links[path] = os.fsdecode(self.read(path, limits.MIB))
+        return replace(
+            listing,
+            files=sorted(hidden_files.union(listing.files)),
+            links=links,
+            submodules=tuple(sorted([*listing.submodules, *submodules])),
+            executable=listing.executable | {path for path in hidden_files if git_modes[path] == EXECUTABLE_MODE},
+            hidden=frozenset(self._hidden),
+        )
+
+    def _with_submodule_commits(self, listing: Listing, recorded_commits: dict[str, str]) -> Listing:
+        commits = {}
+        for path in listing.submodules:
+            if commit := submodule_head(f"{self.root}/{path}") or recorded_commits.get(path):
+                commits[path] = commit
+        return replace(listing, submodule_commits=commits)
 
     def _is_in_git(self, output: bytes | None) -> bool:
         """Git lists nothing both in an empty repository and in a folder that it ignores. Only the first counts."""
@@ -60,6 +109,7 @@ class WorkTree:
         present = []
         links = {}
         flattened = set()
+        executable = set()
         submodules = []
         real_folders = {"": True}
         prefix = os.path.join(self.root, "")
@@ -71,22 +121,26 @@ class WorkTree:
             except OSError:
                 continue
             if stat.S_ISDIR(mode):
-                if path not in git_modes or git_modes[path] == _SUBMODULE_MODE:  # or a nested repository
+                if path not in git_modes or git_modes[path] == SUBMODULE_MODE:  # or a nested repository
                     submodules.append(path)
                 continue
             if path.endswith(files.TEMPORARY_SUFFIX) or not self._is_real(paths.parent(path), real_folders):
                 continue
             present.append(path)
+            git_mode = git_modes.get(path)
             if stat.S_ISLNK(mode):
                 links[path] = self._link_target(path)
-            elif git_modes.get(path) == SYMLINK_MODE:
+            elif git_mode == SYMLINK_MODE:
                 flattened.add(path)
+            elif git_mode == EXECUTABLE_MODE or (git_mode is None and mode & stat.S_IXUSR):
+                executable.add(path)
         return Listing(
             files=sorted(present),
             links=links,
             tracked=tracked,
             flattened=frozenset(flattened),
             submodules=tuple(submodules),
+            executable=frozenset(executable),
         )
 
     def _is_real(self, folder: str, cache: dict[str, bool]) -> bool:
@@ -105,7 +159,26 @@ class WorkTree:
         return target.replace(os.sep, "/")
 
     def read(self, path: str, limit: int) -> bytes:
+        if path in self._hidden:
+            return self._blobs.read(self._hidden[path], path, limit)
         return files.read_bytes(f"{self.root}/{path}", path, limit)
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        if path in self._hidden:
+            return self._blobs.chunks(self._hidden[path], path)
+        return file_chunks(f"{self.root}/{path}", path)
+
+
+def file_chunks(file: str, shown: str) -> Iterator[bytes]:
+    """The contents of a regular file, a piece at a time. Errors call it `shown`."""
+    try:
+        if not stat.S_ISREG(os.stat(file).st_mode):
+            raise SkillvowError("not a regular file", shown)
+        with open(file, "rb", buffering=0) as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
+    except OSError as error:
+        raise SkillvowError(f"cannot be read: {error.strerror}", shown) from None
 
 
 def walk(root: str) -> Iterator[str]:
