@@ -4,7 +4,6 @@ import os
 import pytest
 
 import skillvow
-from skillvow.core import files
 
 from support import codes, places, row, skill
 
@@ -82,14 +81,15 @@ def test_mirrors_links_manifests_the_baseline_and_every_encoding_follow(repo):
 
 
 def test_a_rename_that_fails_halfway_changes_nothing(studio, monkeypatch):
-    before, write = studio.tree(), files.write_file
+    before = studio.tree()
+    replace = os.replace
 
-    def full_disk(file, *rest):
-        if file.endswith("chain.sh"):
-            raise skillvow.SkillvowError("no space left", file)
-        write(file, *rest)
+    def full_disk(source, target):
+        if target.endswith("chain.sh"):
+            raise OSError(28, "No space left on device")
+        replace(source, target)
 
-    monkeypatch.setattr(files, "write_file", full_disk)
+    monkeypatch.setattr(os, "replace", full_disk)
     for new in ("cut-epic", "write-epic", "Bad Name"):
         with pytest.raises(skillvow.SkillvowError):
             skillvow.rename("split-epic", new, path=studio)

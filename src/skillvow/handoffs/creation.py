@@ -9,6 +9,7 @@ from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.text import command_line
+from skillvow.core.transaction import Transaction
 from skillvow.handoffs.authoring import ASSETS_KEY, SKILL_KEY, gate
 from skillvow.handoffs.authoring_model import AssetGraph, AuthoringHandoff, blank_handoff, normalise_path, skill_name
 from skillvow.handoffs.reading import finding_at, read_document
@@ -18,7 +19,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.names import name_problem
 
 
-def create_from_name(catalog: Catalog, name: str, skills_dir: str | None) -> NewResult:
+def create_from_name(catalog: Catalog, name: str, skills_dir: str | None, transaction: Transaction) -> NewResult:
     if problem := name_problem(name):
         raise SkillvowError(f"'{name}' is no valid skill name: it {problem}")
     if skills_dir is None:
@@ -31,10 +32,10 @@ def create_from_name(catalog: Catalog, name: str, skills_dir: str | None) -> New
         result="Say what a finished result is",
         blocking=[],
     )
-    return _write_skill(catalog, handoff)
+    return _write_skill(catalog, handoff, transaction)
 
 
-def create_from_handoff(catalog: Catalog, file: str) -> NewResult:
+def create_from_handoff(catalog: Catalog, file: str, transaction: Transaction) -> NewResult:
     """Writes nothing if the handoff fails its gate or needs an asset that the repository lacks."""
     document = read_document(file)
     fix = command_line("new", "--handoff", file)
@@ -43,7 +44,7 @@ def create_from_handoff(catalog: Catalog, file: str) -> NewResult:
         return NewResult(None, [], ordered(result.findings))
     if missing := list(_missing_assets(catalog, result.handoff.asset_graph, document, fix)):
         return NewResult(None, [], ordered(missing))
-    return _write_skill(catalog, result.handoff)
+    return _write_skill(catalog, result.handoff, transaction)
 
 
 def _usual_skills_dir(catalog: Catalog) -> str:
@@ -79,17 +80,23 @@ def _missing_assets(catalog: Catalog, graph: AssetGraph, document: Document, fix
                 yield finding_at(document, "asset-missing", (*SKILL_KEY, key, index), message, fix=fix)
 
 
-def _write_skill(catalog: Catalog, handoff: AuthoringHandoff) -> NewResult:
+def _write_skill(catalog: Catalog, handoff: AuthoringHandoff, transaction: Transaction) -> NewResult:
     root = catalog.snapshot.root
     skill = handoff.asset_graph.skill
     name = skill_name(skill)
     contents = scaffold(handoff)
     for path in contents:
-        if os.path.lexists(files.inside(root, path)):
+        if os.path.lexists(files.inside(root, path)) or path in catalog.snapshot.listing.hidden:
             raise SkillvowError("exists already, so nothing was written", path)
     skills_dir = skill.path.partition("skills/")[0] + "skills"
     for namesake in catalog.resolve(name):
         if paths.within(namesake.path, skills_dir):
             raise SkillvowError(f"is called '{name}' already, so nothing was written", namesake.path)
-    files.write_all(root, contents)
-    return NewResult(name, sorted(contents), [])
+    result = NewResult(name, sorted(contents), [])
+    transaction.commit(
+        result,
+        contents={path: text.encode("utf-8", "backslashreplace") for path, text in contents.items()},
+        links={},
+        moves={},
+    )
+    return result

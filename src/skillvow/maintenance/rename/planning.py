@@ -39,6 +39,7 @@ def plan_rename(project: Project, skill: Skill, new_name: str) -> RenamePlan:
     _check_nothing_is_overwritten(snapshot, plan)
     _check_nothing_becomes_ignored(snapshot, plan)
     plan_stored_state(plan, project, skill, new_name)
+    _check_nothing_is_hidden(snapshot, plan)
     return plan
 
 
@@ -108,3 +109,14 @@ def _check_nothing_becomes_ignored(snapshot: Snapshot, plan: RenamePlan) -> None
     for target, source in sorted(source_of.items()):
         if target in ignored and source not in ignored:
             raise SkillvowError("git would ignore this path, so the skill would drop out of the repository", target)
+
+
+def _check_nothing_is_hidden(snapshot: Snapshot, plan: RenamePlan) -> None:
+    """A file that a sparse checkout leaves off the disk can be neither changed, moved nor written over."""
+    touched = {*plan.edits, *plan.links, *plan.moves, *plan.moves.values()}
+    for path in sorted(snapshot.listing.hidden):
+        if not touched.isdisjoint((path, *paths.ancestors(path))):
+            message = (
+                "the rename needs this file, which the sparse checkout hides; run `git sparse-checkout disable` first"
+            )
+            raise SkillvowError(message, path)
