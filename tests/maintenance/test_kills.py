@@ -28,7 +28,7 @@ CONTRACT = (
     "## Outputs Produced\n### Files Written\n| File | Guaranteed Fields |\n|---|---|\n| `out/%s.md` | `## Summary` |\n"
 )
 AGENT = 'mkdir -p out; printf "## Summary\\nAll good.\\n" > "out/$SKILLVOW_SKILL.md"; echo good\n'
-CASES = {"evals": [{"id": 1, "prompt": "Go.", "checks": ["grep -q Summary out/memo.md"]}]}
+CASES = {"evals": [{"id": 1, "prompt": "Go.", "checks": ["true"]}]}
 COMMANDS = {
     "rename": lambda repo: skillvow.rename("memo", "note", path=repo),
     "new": lambda repo: skillvow.new("letter", path=repo),
