@@ -66,10 +66,11 @@ def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
 
 def changed_since(root: str, ref: str) -> list[str]:
     """The paths that differ from `ref` in the work tree, untracked and deleted ones too."""
-    options = ("--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z")
-    differing = git(root, "diff", *options, commit(root, ref), "--")
+    from skillvow.core.differences import differing_paths
+
+    differing = differing_paths(root, commit(root, ref))
     untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard")
     if differing is None or untracked is None:
         raise SkillvowError(f"git cannot say what changed since '{ref}'; `git status` may say why")
-    changed = records(differing) + records(untracked)
+    changed = differing + records(untracked)
     return sorted({path for path in changed if not paths.within(path, paths.STATE)})

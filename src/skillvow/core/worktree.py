@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.core import files, limits, paths
-from skillvow.core.blobs import BlobReader
+from skillvow.core.blobs import BlobReader, missing_objects, not_in_clone
 from skillvow.core.errors import SkillvowError
 from skillvow.core.git import git, records, submodule_head
 
@@ -38,6 +38,8 @@ class Listing(Struct, frozen=True):
     """The commit that is checked out in each submodule or, where none is, the one that git records."""
     hidden: frozenset[str] = frozenset()
     """Those of `files` and `submodules` that a sparse checkout leaves off the disk. They are read from git."""
+    unfetched: frozenset[str] = frozenset()
+    """The hidden files that a partial clone lacks. Reading one is an error."""
 
 
 class WorkTree:
@@ -48,6 +50,7 @@ class WorkTree:
         self._blobs = BlobReader(root)
         self._hidden: dict[str, str] = {}
         """The object id of each path that a sparse checkout leaves out."""
+        self._unfetched: frozenset[str] = frozenset()
 
     def listing(self) -> Listing:
         output = git(self.root, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
@@ -75,6 +78,8 @@ class WorkTree:
             return listing
         submodules = [path for path in self._hidden if git_modes[path] == SUBMODULE_MODE]
         hidden_files = self._hidden.keys() - submodules
+        missing = missing_objects(self.root)
+        self._unfetched = frozenset(path for path in hidden_files if self._hidden[path] in missing)
         links = dict(listing.links)
         for path in hidden_files:
             if git_modes[path] == SYMLINK_MODE:
@@ -87,6 +92,7 @@ class WorkTree:
             submodules=tuple(sorted([*listing.submodules, *submodules])),
             executable=listing.executable | {path for path in hidden_files if git_modes[path] == EXECUTABLE_MODE},
             hidden=frozenset(self._hidden),
+            unfetched=self._unfetched,
         )
 
     def _with_submodule_commits(self, listing: Listing, recorded_commits: dict[str, str]) -> Listing:
@@ -160,13 +166,18 @@ class WorkTree:
 
     def read(self, path: str, limit: int) -> bytes:
         if path in self._hidden:
-            return self._blobs.read(self._hidden[path], path, limit)
+            return self._blobs.read(self._object_id(path), path, limit)
         return files.read_bytes(f"{self.root}/{path}", path, limit)
 
     def chunks(self, path: str) -> Iterator[bytes]:
         if path in self._hidden:
-            return self._blobs.chunks(self._hidden[path], path)
+            return self._blobs.chunks(self._object_id(path), path)
         return file_chunks(f"{self.root}/{path}", path)
+
+    def _object_id(self, hidden_path: str) -> str:
+        if hidden_path in self._unfetched:
+            raise not_in_clone(hidden_path)
+        return self._hidden[hidden_path]
 
 
 def file_chunks(file: str, shown: str) -> Iterator[bytes]:

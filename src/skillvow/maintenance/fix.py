@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding
-from skillvow.core.git import git
+from skillvow.core.git import disarming_options, git
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import FrontmatterEntry, read_frontmatter
@@ -29,7 +29,7 @@ def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
     repaired = []
     for skill in catalog.skills:
         for file in skill.files:
-            if file.path not in fixable_paths or file.error or _is_generated(snapshot, file):
+            if file.path not in fixable_paths or file.error or _reason_to_leave(snapshot, file):
                 continue
             rewritten = _repair_content(snapshot, file)
             renamed = _repair_name(snapshot, file)
@@ -44,9 +44,18 @@ def left_alone(catalog: Catalog, finding: Finding) -> Finding:
     if finding.fix != FIX_COMMAND or skill is None:
         return finding
     message = finding.message
-    if any(_is_generated(catalog.snapshot, file) for file in skill.files if file.path == finding.path):
-        message += "; this file is generated, so mend its source"
+    for file in skill.files:
+        if file.path == finding.path and (reason := _reason_to_leave(catalog.snapshot, file)):
+            message = f"{finding.message}; {reason}"
     return replace(finding, message=message, fix=CHECK_COMMAND)
+
+
+def _reason_to_leave(snapshot: Snapshot, file: SkillFile) -> str | None:
+    if file.path in snapshot.listing.hidden:
+        return "this file is outside the sparse checkout, so check it out first"
+    if _is_generated(snapshot, file):
+        return "this file is generated, so mend its source"
+    return None
 
 
 def _is_generated(snapshot: Snapshot, file: SkillFile) -> bool:
@@ -135,9 +144,14 @@ def _repair_name(snapshot: Snapshot, file: SkillFile) -> bool:
     return True
 
 
+def _rename_with_git(root: str, old: str, new: str) -> bool:
+    options = disarming_options(root)
+    return options is not None and git(root, *options, "mv", "--", old, new) is not None
+
+
 def _rename(snapshot: Snapshot, old: str, new: str) -> None:
     # On a file system that ignores case, only git can make the new name stick in the index.
-    if snapshot.is_tracked(old) and git(snapshot.root, "mv", "--", old, new) is not None:
+    if snapshot.is_tracked(old) and _rename_with_git(snapshot.root, old, new):
         return
     try:
         os.rename(files.inside(snapshot.root, old), files.inside(snapshot.root, new))

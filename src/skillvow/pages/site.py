@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from skillvow.contracts.index import ContractIndex
 from skillvow.core import files, paths
+from skillvow.core.blobs import not_in_clone
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.pages.projection import PAGE_MARKER, page_path, page_text
@@ -47,13 +48,20 @@ class SkillPages:
                 yield finding("page-outdated", page, 1, message, skill=skill.id, fix="skillvow docs")
 
     def write(self) -> DocsResult:
-        """Bring the projected pages up to date, and remove those whose skill is gone."""
+        """Bring the projected pages up to date, and remove those whose skill is gone.
+
+        A page that a sparse checkout hides is left as it is.
+        """
         root = self._snapshot.root
+        hidden = self._snapshot.listing.hidden
+        self._refuse_unfetched_sources()
         projected = self._read_projected_pages()
         skill_by_page = {page_path(self._folder, skill): skill for skill in self._catalog.skills}
         handwritten = []
         changed = {}
         for page, skill in skill_by_page.items():
+            if page in hidden:
+                continue
             if page not in projected and os.path.lexists(os.path.join(root, page)):
                 handwritten.append(page)
                 continue
@@ -62,10 +70,16 @@ class SkillPages:
                 changed[page] = text
         files.write_all(root, changed)
 
-        removed = sorted(projected.keys() - skill_by_page.keys())
+        removed = sorted(projected.keys() - skill_by_page.keys() - hidden)
         for page in removed:
             os.unlink(files.inside(root, page))
         return DocsResult(written=sorted(changed), removed=removed, kept=sorted(handwritten))
+
+    def _refuse_unfetched_sources(self) -> None:
+        """A page is never written or removed on a guess at a skill that a partial clone lacks."""
+        for path in sorted(self._snapshot.listing.unfetched):
+            if self._catalog.owner(path) or paths.name(path).lower() == "skill.md":
+                raise not_in_clone(path)
 
     def _expected_text(self, skill: Skill, page: str) -> str:
         return page_text(skill, self._contracts.get(skill), page)
