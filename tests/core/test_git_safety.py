@@ -1,5 +1,6 @@
 """Reading a repository runs nothing that git's config or attributes name. Each such program would leave a marker."""
 
+import asyncio
 import hashlib
 import json
 import os
@@ -7,6 +8,7 @@ import shlex
 import subprocess
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 import skillvow
 from skillvow.core import git
@@ -101,15 +103,25 @@ def test_no_reading_command_runs_anything(studio, program, monkeypatch):
         assert not program.ran, arguments
 
 
-def test_the_hook_runs_nothing(repo, program):
-    contract = "## Output Contract\n### Files\n| Path | Required |\n|---|---|\n| `out/plan.md` | yes |\n"
-    repo.write(SKILLS | {"skills/plan/CONTRACT.md": contract}).commit()
-    arm(repo, program)
-    touch(repo, *SKILLS)
-    event = {"session_id": "one", "cwd": str(repo.path)}
-    repo.run("hook", stdin=json.dumps(event | {"hook_event_name": "UserPromptSubmit", "prompt": "/plan"}))
-    stopped = repo.run("hook", stdin=json.dumps(event | {"hook_event_name": "Stop"}))
-    assert "out/plan.md" in stopped.stdout + stopped.stderr
+def test_the_hook_finds_a_forbidden_edit_without_running_anything(studio, program):
+    arm(studio, program)
+    touch(studio, *Snapshot(str(studio.path)).files)
+    event = {"session_id": "one", "cwd": str(studio.path)}
+    studio.run("hook", stdin=json.dumps(event | {"hook_event_name": "UserPromptSubmit", "prompt": "/split-epic"}))
+    studio.write({"briefs/holds.md": "Edited."})
+    assert "briefs/holds.md" in studio.run("hook", stdin=json.dumps(event | {"hook_event_name": "Stop"})).stdout
+    assert not program.ran
+
+
+def test_the_mcp_server_runs_nothing(studio, program):
+    async def verify():
+        server = StdioServerParameters(command="skillvow", args=["mcp"], cwd=studio.path, env=dict(os.environ))
+        async with Client(server) as client:
+            return await client.call_tool("verify", {})
+
+    arm(studio, program)
+    touch(studio, "AGENTS.md")
+    assert asyncio.run(verify()).structured_content["skills"]
     assert not program.ran
 
 
@@ -223,7 +235,7 @@ def test_a_partial_clone_fetches_nothing_and_says_what_it_lacks(partial, program
             before.read("skills/plan/SKILL.md")
         assert before.read("docs/skills/build.md") == snapshot.read("docs/skills/build.md")
     assert changed_since(snapshot.root, "HEAD~") == ["skills/plan/SKILL.md"]
-    assert codes(skillvow.verify(partial), "fail") == {"file-unreadable"}
+    assert codes(skillvow.verify(partial), "fail") == {"file-unreadable", "untested", "unused"}
     skillvow.verify(partial, since="HEAD~")
     assert not program.ran
 

@@ -45,6 +45,8 @@ class SkillPages:
                 continue
             if projected[page] != self._expected_text(skill, page):
                 message = f"no longer matches {skill.source}"
+                if page in self._snapshot.listing.hidden:
+                    message += "; this page is outside the sparse checkout, so check it out first"
                 yield finding("page-outdated", page, 1, message, skill=skill.id, fix="skillvow docs")
 
     def write(self) -> DocsResult:
