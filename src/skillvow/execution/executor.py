@@ -1,22 +1,30 @@
 """One run of one skill, in a scratch copy."""
 
 import contextlib
+import threading
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.cases.discovery import find_cases
 from skillvow.cases.model import Case
-from skillvow.contracts import boundary
 from skillvow.contracts.file_checks import row_files
 from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.model import FileRow
-from skillvow.core import paths, processes
+from skillvow.contracts.model import Contract
+from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import OfferedSkill, Reply, Runner, Task
+from skillvow.core.text import join_some
+from skillvow.execution import hiding
+from skillvow.execution.fixtures import asked_for, read_hidden_fixtures, set_up_case
+from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.install import install_skills
+from skillvow.execution.outside_reads import outside_read
 from skillvow.execution.secrets import redacted
-from skillvow.execution.workspace import FileChange, FrozenRepository, Workspace, temporary_folder
+from skillvow.execution.workspace import GIT_HOOKS, FileChange, Workspace
+from skillvow.execution.writes import counted_writes
 from skillvow.skills.model import Skill
 
 
@@ -33,24 +41,57 @@ def with_input(prompt: str, text: str | None, path: str | None = None) -> str:
     return f"{prompt}\n\nThe input{source}:\n\n{text}".lstrip()
 
 
+class _TestMaterial(Struct, frozen=True):
+    """What the runs of tests start from."""
+
+    repository: FrozenRepository
+    """Without the answer keys."""
+    answer_keys: frozenset[str]
+    hidden_fixtures: dict[str, bytes]
+    setup_scripts: frozenset[str]
+
+
 class Executor:
-    def __init__(self, contract_index: ContractIndex, runner: Runner, repository: FrozenRepository) -> None:
+    """Runs tests, which must not see the answer keys, and pipeline steps, which see all of the user's files."""
+
+    def __init__(self, contract_index: ContractIndex, runner: Runner, cleanup: contextlib.ExitStack) -> None:
         self.contract_index = contract_index
         self.catalog = contract_index.catalog
         self.runner = runner
-        self.repository = repository
+        self._cleanup = cleanup
+        self._lock = threading.Lock()
+        self._skill_files: dict[Skill, frozenset[str]] = {}
 
     @classmethod
     @contextlib.contextmanager
     def open(cls, contract_index: ContractIndex, runner: Runner) -> Iterator["Executor"]:
-        """Freeze the repository, with the files that its contracts name even if git ignores them."""
-        snapshot = contract_index.snapshot
-        rows: list[FileRow] = []
-        for contract in contract_index.contracts.values():
-            rows += [*contract.input.files, *contract.output.files]
-        with temporary_folder() as folder:
-            repository = FrozenRepository(snapshot, folder, extra_paths=row_files(snapshot.root, rows))
-            yield cls(contract_index, runner, repository)
+        """The first run freezes the repository, with the files that its contracts name even if git ignores them."""
+        with contextlib.ExitStack() as cleanup:
+            yield cls(contract_index, runner, cleanup)
+
+    @cached_property
+    def repository(self) -> FrozenRepository:
+        """What a pipeline step starts from."""
+        return self._freeze(hidden=frozenset())
+
+    @cached_property
+    def _test_material(self) -> _TestMaterial:
+        snapshot = self.catalog.snapshot
+        found = find_cases(self.catalog)
+        input_rows = [row for contract in self.contract_index.contracts.values() for row in contract.input.files]
+        keys = hiding.answer_keys(self.catalog, found, needed=set(row_files(snapshot.root, input_rows)))
+        return _TestMaterial(
+            repository=self._freeze(hidden=keys),
+            answer_keys=keys,
+            hidden_fixtures=read_hidden_fixtures(snapshot, found.cases, keys),
+            setup_scripts=hiding.setup_scripts(found.cases),
+        )
+
+    def _freeze(self, hidden: frozenset[str]) -> FrozenRepository:
+        snapshot = self.catalog.snapshot
+        contracts = self.contract_index.contracts.values()
+        rows = [row for contract in contracts for row in (*contract.input.files, *contract.output.files)]
+        return self._cleanup.enter_context(FrozenRepository(snapshot, row_files(snapshot.root, rows), hidden))
 
     def run(
         self,
@@ -63,68 +104,88 @@ class Executor:
         ablated: bool = False,
         after: Mapping[str, FileChange] | None = None,
     ) -> Run:
-        """With `ablated`, the run goes without the skill. `after` holds an earlier step's changes, to apply first."""
+        """With `ablated`, the run goes without the skill. `after` holds the changes of a test's run, to apply first.
+
+        With neither `case` nor `after`, the run is a pipeline step.
+        """
+        if case is None and after is None:
+            return self._run_step(skill, prompt, attempt)
+
+        with self._lock:
+            material = self._test_material
+            if ablated and skill not in self._skill_files:
+                self._skill_files[skill] = hiding.skill_files(self.catalog, skill)
+        ablated_files = self._skill_files[skill] if ablated else frozenset()
+
+        with Workspace.open(material.repository, without=material.setup_scripts | ablated_files) as workspace:
+            try:
+                task = self._prepare(workspace, skill, prompt, invoke=case is None or case.invoke, ablated=ablated)
+                workspace.apply(after or {})
+                if case:
+                    set_up_case(workspace, case, material.hidden_fixtures)
+            except SkillvowError as error:
+                return Run(Reply(error=str(error), outside=True), {})
+            run = self._run_task(replace(task, attempt=attempt, run=number), skill, workspace, case)
+            return _void_if_read(run, workspace, case, hidden=material.answer_keys | ablated_files)
+
+    def _run_step(self, skill: Skill, prompt: str, attempt: int) -> Run:
+        with Workspace.open(self.repository, without=frozenset()) as workspace:
+            try:
+                task = self._prepare(workspace, skill, prompt, invoke=True, ablated=False)
+            except SkillvowError as error:
+                return Run(Reply(error=str(error), outside=True), {})
+            run = self._run_task(replace(task, attempt=attempt), skill, workspace, None)
+        boundary = self._contract(skill).boundary
+        hooks = [path for path in run.changes if paths.within(path, GIT_HOOKS) and not boundary.objection(path)]
+        if hooks:  # the boundary's own check names those that it forbids
+            return Run(replace(run.reply, error=f"it wrote {join_some(hooks)}, and `run` delivers no git hook"), {})
+        return run
+
+    def _prepare(self, workspace: Workspace, skill: Skill, prompt: str, *, invoke: bool, ablated: bool) -> Task:
+        """Install the skills in the workspace, and say what the agent is to do there."""
         available = [other for other in self.catalog.skills if other.files]
-        removed_paths = []
         if ablated:
             available = [other for other in available if other is not skill]
-            removed_paths = [paths.parent(copy.path) or copy.path for copy in skill.copies]
-
-        invoke = not ablated and (case is None or case.invoke)
+            invoke = False
         if invoke and skill.frontmatter.flag("user-invocable") is False:
             prompt = f"Use the {skill.name} skill. {prompt}"
             invoke = False
+        return Task(
+            prompt=prompt,
+            folder=workspace.folder,
+            skill=None if ablated else _as_offered(skill),
+            invoke=invoke,
+            offered=tuple(_as_offered(other) for other in available if _model_may_invoke(other)),
+            plugins=install_skills(workspace, self.catalog, skill, available, self.runner),
+        )
 
-        with self.repository.copy(without=removed_paths) as workspace:
-            try:
-                plugins = install_skills(workspace, self.catalog, skill, available, self.runner)
-                workspace.apply(after or {})
-                if case:
-                    self._set_up_case(workspace, case)
-            except SkillvowError as error:
-                return Run(Reply(error=str(error), outside=True), {})
-            task = Task(
-                prompt=prompt,
-                folder=workspace.folder,
-                skill=None if ablated else _as_offered(skill),
-                invoke=invoke,
-                offered=tuple(_as_offered(other) for other in available if _model_may_invoke(other)),
-                plugins=plugins,
-                attempt=attempt,
-                run=number,
-            )
-            return self._run_task(task, skill, workspace)
-
-    def _set_up_case(self, workspace: Workspace, case: Case) -> None:
-        """Copy the case's fixtures into the workspace, and run its setup script there."""
-        for source, target in case.fixtures:
-            workspace.place(source, paths.name(source) if paths.escapes(target) else target)
-        if not case.setup:
-            return
-        timeout = self.catalog.config.tests.timeout
-        process = processes.run(["bash", f"{self.repository.folder}/{case.setup}"], workspace.folder, timeout)
-        if problem := process.problem(timeout):
-            raise SkillvowError(problem, case.setup)
-
-    def _run_task(self, task: Task, skill: Skill, workspace: Workspace) -> Run:
+    def _run_task(self, task: Task, skill: Skill, workspace: Workspace, case: Case | None) -> Run:
         workspace.start_tracking()
         reply = redacted(self.runner.run(task), self.catalog.config)
         if reply.error:
             return Run(reply, {})
+        written = counted_writes(workspace, self._contract(skill), case)
+        if state := [path for path in written if paths.within(path, paths.STATE)]:
+            message = f"it wrote {join_some(state)}, and {paths.STATE}/ is outside the boundary of every skill"
+            return Run(replace(reply, error=message), {})
         try:
-            return Run(reply, self._without_ignored(skill, workspace.changes()))
+            return Run(reply, workspace.read_changes(written))
         except SkillvowError as error:
             return Run(replace(reply, error=str(error)), {})
 
-    def _without_ignored(self, skill: Skill, changes: dict[str, FileChange]) -> dict[str, FileChange]:
-        """Drop caches and the like: new files that git ignores and the contract does not name."""
-        snapshot = self.contract_index.snapshot
-        contract = self.contract_index.contracts.get(skill)
-        globs = [*contract.writes, *contract.forbidden, *contract.reads] if contract else []
-        new_paths = [path for path in changes if not snapshot.is_file(path)]
-        unnamed_paths = [path for path in new_paths if not any(boundary.names(glob, path) for glob in globs)]
-        ignored = snapshot.ignored(unnamed_paths)
-        return {path: change for path, change in changes.items() if path not in ignored}
+    def _contract(self, skill: Skill) -> Contract:
+        return self.contract_index.contracts.get(skill) or Contract(skill.id, skill.source)
+
+
+def _void_if_read(run: Run, workspace: Workspace, case: Case | None, hidden: frozenset[str]) -> Run:
+    """A void run counts as no fault of the skill's, so it is neither a pass nor a failure that would raise the lift."""
+    if case:
+        hidden -= {fixture.source for fixture in asked_for(case)}
+    path = outside_read(run.reply.tools, workspace, hidden)
+    if path is None:
+        return run
+    message = f"the run is void: the agent read {path} from outside its workspace"
+    return Run(replace(run.reply, error=message, outside=True), {})
 
 
 def _model_may_invoke(skill: Skill) -> bool:

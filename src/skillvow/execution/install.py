@@ -24,9 +24,12 @@ def install_skills(
         if _is_in_plugins(other, plugin_roots) or _is_installed(other, skills_dir):
             continue
         for path in catalog.files_of(other.files[0]):
+            if path in workspace.without:
+                continue
             relative_path = path[len(other.folder) :].lstrip("/")
             workspace.place(path, f"{skills_dir}/{other.name}/{relative_path}")
-    return tuple(sorted(plugin_roots))
+    # Claude Code refuses writes below a plugin's folder, so a plugin at the root is loaded from a copy.
+    return tuple(root or workspace.repository.plugin_copy(workspace.without) for root in sorted(plugin_roots))
 
 
 def _claude_plugin_roots(skill: Skill) -> set[str]:

@@ -1,24 +1,20 @@
-"""Scratch copies of a repository, and what a run changed in one."""
+"""The scratch copy that one run works in, and what the run changed there."""
 
 import contextlib
+import hashlib
 import os
-import shutil
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
 from skillvow.core import files, limits, paths
-from skillvow.core.git import git
-from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode
-from skillvow.core.worktree import walk
+from skillvow.execution.frozen import COPY_TIME_NS, NO_SIZE_LIMIT, FrozenRepository, copy_file, temporary_folder
 
-NO_SIZE_LIMIT = 1 << 40
-_COPY_TIME_NS = 10**18
-"""Every copied file is dated 2001, so that any write changes its time."""
-_COMMIT_SETTINGS = ("user.name=skillvow", "user.email=skillvow@invalid", "commit.gpgsign=false", "gc.auto=0")
+__all__ = ["GIT_HOOKS", "NO_SIZE_LIMIT", "FileChange", "FrozenRepository", "Workspace"]
+
+GIT_HOOKS = ".git/hooks"
 
 
 class FileChange(Struct, frozen=True, omit_defaults=True):
@@ -38,142 +34,120 @@ class _FileStatus(Struct, frozen=True):
     modified_ns: int
 
 
-@contextlib.contextmanager
-def temporary_folder() -> Iterator[str]:
-    with tempfile.TemporaryDirectory(prefix="skillvow-", ignore_cleanup_errors=True) as folder:
-        yield os.path.realpath(folder)
-
-
-def _copy_file(source: str, target: str) -> None:
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    if os.path.islink(source):
-        os.symlink(os.readlink(source), target)
-    elif os.path.isfile(source):
-        shutil.copy(source, target)
-        os.utime(target, ns=(_COPY_TIME_NS, _COPY_TIME_NS))
-
-
-def _is_inside_git_hook() -> bool:
-    """There these variables would point our git commands at the user's own repository."""
-    return bool(os.environ.get("GIT_DIR") or os.environ.get("GIT_INDEX_FILE"))
-
-
-class FrozenRepository:
-    """The repository as it was when the runs began, in a temporary folder with a git history of one commit."""
-
-    def __init__(self, snapshot: Snapshot, folder: str, extra_paths: Iterable[str] = ()) -> None:
-        """`extra_paths` names files that git ignores and a skill needs."""
-        self.folder = folder
-        self.paths: list[str] = []
-        for path in dict.fromkeys([*snapshot.listing.files, *extra_paths]):
-            if paths.within(path, paths.STATE) or paths.escapes(snapshot.resolve(path) or ".."):
-                continue
-            with contextlib.suppress(PermissionError, FileNotFoundError):
-                self._add_file(snapshot, path)
-        if not _is_inside_git_hook():
-            self._commit_everything()
-
-    def _add_file(self, snapshot: Snapshot, path: str) -> None:
-        target = os.path.join(self.folder, path)
-        if path in snapshot.listing.links:  # the listing's target is relative, so it cannot lead into the work tree
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.symlink(snapshot.listing.links[path], target)
-        else:
-            _copy_file(os.path.join(snapshot.root, path), target)
-        self.paths.append(path)
-
-    def _commit_everything(self) -> None:
-        options = []
-        for setting in _COMMIT_SETTINGS:
-            options += ["-c", setting]
-        git(self.folder, "init", "-q", "--template=")
-        git(self.folder, "add", "--all")
-        git(self.folder, *options, "commit", "-qnm", "start")
-
-    def read(self, path: str) -> bytes | None:
-        file = os.path.join(self.folder, path)
-        if not os.path.isfile(file):
-            return None
-        return files.read_bytes(file, path, NO_SIZE_LIMIT)
-
-    @contextlib.contextmanager
-    def copy(self, without: Iterable[str] = ()) -> Iterator["Workspace"]:
-        """A workspace for one run, which lacks the files and folders in `without`."""
-        excluded_paths = list(without)
-        with temporary_folder() as folder:
-            for path in self.paths:
-                if not any(paths.within(path, excluded) for excluded in excluded_paths):
-                    _copy_file(os.path.join(self.folder, path), os.path.join(folder, path))
-            self._share_history(folder)
-            yield Workspace(folder, self)
-
-    def _share_history(self, folder: str) -> None:
-        """Give `folder` a `.git` that borrows our objects, which is quicker than copying them."""
-        git_dir = os.path.join(self.folder, ".git")
-        if not os.path.isdir(git_dir):
-            return
-        shutil.copytree(git_dir, f"{folder}/.git", ignore=shutil.ignore_patterns("objects", "logs"))
-        os.makedirs(f"{folder}/.git/objects/info")
-        with open(f"{folder}/.git/objects/info/alternates", "wb") as alternates:
-            alternates.write(os.fsencode(f"{git_dir}/objects\n"))
-
-
 class Workspace:
-    """The scratch copy that one run works in."""
-
-    def __init__(self, folder: str, repository: FrozenRepository) -> None:
+    def __init__(self, folder: str, repository: FrozenRepository, without: frozenset[str]) -> None:
         self.folder = folder
-        self._repository = repository
+        self.repository = repository
+        self.without = without
+        """The files of the frozen repository that it lacks."""
+        self._placed: set[str] = set()
         self._initial_statuses: dict[str, _FileStatus] = {}
+        self._initial_digests: dict[str, bytes | None] = {}
+
+    @classmethod
+    @contextlib.contextmanager
+    def open(cls, repository: FrozenRepository, without: frozenset[str]) -> Iterator["Workspace"]:
+        """The workspace is alone in its parent folder, so `..` shows no other copy."""
+        with temporary_folder() as parent, temporary_folder(parent) as folder:
+            repository.copy_files(folder, without)
+            repository.share_history(folder, without)
+            yield cls(folder, repository, without)
 
     def place(self, source: str, target: str) -> None:
-        """Copy a file or folder of the repository to `target`. Files that are already there are kept."""
-        for path in self._repository.paths:
-            if not paths.within(path, source):
-                continue
-            source_file = os.path.join(self._repository.folder, path)
-            target_file = files.inside(self.folder, target + path[len(source) :])
-            if not os.path.lexists(target_file) and os.path.isfile(source_file):
-                _copy_file(os.path.realpath(source_file), target_file)
+        """Copy a file of the frozen repository to `target`, unless a file is there already."""
+        source_file = os.path.join(self.repository.folder, source)
+        target_file = files.inside(self.folder, target)
+        if not os.path.lexists(target_file) and os.path.isfile(source_file):
+            copy_file(os.path.realpath(source_file), target_file)
+            self._placed.add(target)
+
+    def add(self, target: str, content: bytes) -> None:
+        """Write a file, unless one is there already."""
+        if not os.path.lexists(files.inside(self.folder, target)):
+            files.write(self.folder, target, content)
 
     def apply(self, changes: Mapping[str, FileChange]) -> None:
         for path, change in changes.items():
+            if paths.within(path, GIT_HOOKS):
+                continue
             if change.content is not None:
                 files.write(self.folder, path, change.content)
             elif os.path.lexists(file := files.inside(self.folder, path)):
                 os.unlink(file)
 
     def start_tracking(self) -> None:
-        """`changes` reports what happens after this call."""
+        """`touched_paths` reports what happens after this call."""
         self._initial_statuses = self._statuses()
+        for path, status in self._initial_statuses.items():
+            differs_from_frozen = status.modified_ns != COPY_TIME_NS or path in self._placed
+            if differs_from_frozen and stat.S_ISREG(status.mode):
+                self._initial_digests[path] = _digest(os.path.join(self.folder, path))
 
-    def changes(self) -> dict[str, FileChange]:
-        statuses = self._statuses()
-        deleted_paths = self._initial_statuses.keys() - statuses.keys()
-        changes = {path: FileChange() for path in deleted_paths}
-        for path, status in statuses.items():
-            change = self._change_at(path, status)
-            if change is not None:
-                changes[path] = change
-        return dict(sorted(changes.items()))
+    def touched_paths(self) -> list[str]:
+        """The files that were made, deleted or written, even with the same bytes."""
+        before = self._initial_statuses
+        after = self._statuses()
+        return sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
 
-    def _change_at(self, path: str, status: _FileStatus) -> FileChange | None:
-        """None if the file is untouched, or was written again with the same content and mode."""
+    def had(self, path: str) -> bool:
+        """Whether the file was there when tracking started."""
+        return path in self._initial_statuses
+
+    def is_as_before(self, path: str) -> bool:
+        """Whether the file has the bytes and the mode that it had when tracking started."""
         initial = self._initial_statuses.get(path)
-        if status == initial:
-            return None
-        if not stat.S_ISREG(status.mode):
+        file = os.path.join(self.folder, path)
+        if initial is None or not os.path.isfile(file):
+            return False
+        status = os.lstat(file)
+        if not stat.S_ISREG(status.st_mode) or status.st_mode != initial.mode or status.st_size != initial.size:
+            return False
+        original = self._initial_digests.get(path) or _digest(os.path.join(self.repository.folder, path))
+        return original is not None and original == _digest(file)
+
+    def read_changes(self, touched_paths: Iterable[str]) -> dict[str, FileChange]:
+        return {path: self._read_change(path) for path in touched_paths}
+
+    def _read_change(self, path: str) -> FileChange:
+        file = os.path.join(self.folder, path)
+        if not os.path.lexists(file):
+            return FileChange()
+        mode = os.lstat(file).st_mode
+        if stat.S_ISDIR(mode):
+            return FileChange()
+        if not stat.S_ISREG(mode):
             return FileChange(link=True)
-        content = files.read_bytes(os.path.join(self.folder, path), path, limits.PAYLOAD_BYTES)
-        has_same_mode = initial is not None and status.mode == initial.mode
-        if has_same_mode and content == self._repository.read(path):
-            return None
-        return FileChange(content, executable=bool(status.mode & stat.S_IXUSR))
+        content = files.read_bytes(file, path, limits.PAYLOAD_BYTES)
+        return FileChange(content, executable=bool(mode & stat.S_IXUSR))
 
     def _statuses(self) -> dict[str, _FileStatus]:
+        """Every file, even in `node_modules`. Of git's own files, only the hooks."""
         statuses = {}
-        for path in walk(self.folder):
-            if not paths.within(path, paths.STATE):
-                status = os.lstat(os.path.join(self.folder, path))
-                statuses[path] = _FileStatus(status.st_mode, status.st_size, status.st_mtime_ns)
+        folders = ["", f"{GIT_HOOKS}/"]
+        while folders:
+            folder = folders.pop()
+            with contextlib.suppress(OSError), os.scandir(os.path.join(self.folder, folder)) as entries:
+                for entry in entries:
+                    path = folder + entry.name
+                    if entry.name == ".git" or _is_sample_hook(path):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(path + "/")
+                        continue
+                    with contextlib.suppress(FileNotFoundError):
+                        status = entry.stat(follow_symlinks=False)
+                        statuses[path] = _FileStatus(status.st_mode, status.st_size, status.st_mtime_ns)
         return statuses
+
+
+def _is_sample_hook(path: str) -> bool:
+    """`git init` writes these, and git never runs them."""
+    return path.endswith(".sample") and paths.within(path, GIT_HOOKS)
+
+
+def _digest(file: str) -> bytes | None:
+    try:
+        with open(file, "rb") as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
+    except OSError:
+        return None

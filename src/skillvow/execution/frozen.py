@@ -1,0 +1,135 @@
+"""The repository as it was when the runs began, from which each workspace is copied."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import threading
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from skillvow.core import files, paths
+from skillvow.core.git import git, records
+from skillvow.core.snapshot import Snapshot
+
+NO_SIZE_LIMIT = 1 << 40
+COPY_TIME_NS = 10**18
+"""Every copied file is dated 2001, so that any write changes its time."""
+_COMMIT_SETTINGS = ("user.name=skillvow", "user.email=skillvow@invalid", "commit.gpgsign=false", "gc.auto=0")
+
+
+@contextlib.contextmanager
+def temporary_folder(parent: str | None = None) -> Iterator[str]:
+    with tempfile.TemporaryDirectory(prefix="skillvow-", dir=parent, ignore_cleanup_errors=True) as folder:
+        yield os.path.realpath(folder)
+
+
+def copy_file(source: str, target: str) -> None:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    if os.path.islink(source):
+        os.symlink(os.readlink(source), target)
+    elif os.path.isfile(source):
+        shutil.copy(source, target)
+        os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
+
+
+class FrozenRepository:
+    """A copy of the work tree, without `.skillvow/`. Use it in a `with` block, which removes it."""
+
+    def __init__(
+        self, snapshot: Snapshot, extra_paths: Iterable[str] = (), hidden: frozenset[str] = frozenset()
+    ) -> None:
+        """`extra_paths` names files that git ignores and a skill needs. The files in `hidden` are never copied."""
+        self.snapshot = snapshot
+        self.paths: list[str] = []
+        self._lock = threading.Lock()
+        self._histories: dict[frozenset[str], str] = {}
+        self._plugin_copies: dict[frozenset[str], str] = {}
+        with contextlib.ExitStack() as stack:
+            self.folder = stack.enter_context(temporary_folder())
+            for path in sorted({*snapshot.listing.files, *extra_paths} - hidden):
+                if paths.within(path, paths.STATE) or paths.escapes(snapshot.resolve(path) or ".."):
+                    continue
+                with contextlib.suppress(PermissionError, FileNotFoundError):
+                    self._add_file(path)
+            self._cleanup = stack.pop_all()
+
+    def __enter__(self) -> "FrozenRepository":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _add_file(self, path: str) -> None:
+        target = os.path.join(self.folder, path)
+        links = self.snapshot.listing.links
+        if path in links:  # the listing's target is relative, so it cannot lead into the work tree
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            os.symlink(links[path], target)
+        else:
+            copy_file(os.path.join(self.snapshot.root, path), target)
+        self.paths.append(path)
+
+    def read(self, path: str) -> bytes | None:
+        file = os.path.join(self.folder, path)
+        if not os.path.isfile(file):
+            return None
+        return files.read_bytes(file, path, NO_SIZE_LIMIT)
+
+    def under(self, folder: str) -> list[str]:
+        if not folder:
+            return self.paths
+        start = bisect_left(self.paths, folder + "/")
+        end = bisect_left(self.paths, folder + "0")  # "0" is the character after "/"
+        return self.paths[start:end]
+
+    def copy_files(self, folder: str, without: frozenset[str]) -> None:
+        for path in self.paths:
+            if path not in without:
+                copy_file(os.path.join(self.folder, path), os.path.join(folder, path))
+
+    def plugin_copy(self, without: frozenset[str]) -> str:
+        """A copy outside every workspace, for a host to load as a plugin. The runs share it."""
+        with self._lock:
+            if without not in self._plugin_copies:
+                folder = self._cleanup.enter_context(temporary_folder())
+                self.copy_files(folder, without)
+                self._plugin_copies[without] = folder
+            return self._plugin_copies[without]
+
+    def share_history(self, folder: str, without: frozenset[str]) -> None:
+        """Give `folder` a `.git` with one commit. It borrows its objects, which is quicker than copying them.
+
+        Each `without` has its own objects, so git cannot give back a file that the workspace lacks.
+        """
+        if _is_inside_git_hook():
+            return
+        with self._lock:
+            if without not in self._histories:
+                self._histories[without] = self._commit(without)
+        git_dir = self._histories[without]
+        if not os.path.isdir(git_dir):
+            return
+        shutil.copytree(git_dir, f"{folder}/.git", ignore=shutil.ignore_patterns("objects", "logs"))
+        os.makedirs(f"{folder}/.git/objects/info")
+        with open(f"{folder}/.git/objects/info/alternates", "wb") as alternates:
+            alternates.write(os.fsencode(f"{git_dir}/objects\n"))
+
+    def _commit(self, without: frozenset[str]) -> str:
+        """Commit the files in a new git directory, which does not record where they are, and return its path."""
+        home = self._cleanup.enter_context(temporary_folder())
+        git(home, "init", "-q", "--template=")
+        git_dir = f"{home}/.git"
+        options = [f"--git-dir={git_dir}", f"--work-tree={self.folder}"]
+        for setting in _COMMIT_SETTINGS:
+            options += ["-c", setting]
+        unignored = records(git(self.folder, *options, "ls-files", "-z", "--others", "--exclude-standard"))
+        listed = "".join(f"{path}\0" for path in unignored if path not in without)
+        git(self.folder, *options, "update-index", "--add", "-z", "--stdin", stdin=os.fsencode(listed))
+        git(self.folder, *options, "commit", "--allow-empty", "-qnm", "start")
+        return git_dir
+
+
+def _is_inside_git_hook() -> bool:
+    """There these variables would point our git commands at the user's own repository."""
+    return bool(os.environ.get("GIT_DIR") or os.environ.get("GIT_INDEX_FILE"))
