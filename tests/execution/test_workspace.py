@@ -12,6 +12,7 @@ from skillvow.core.protocols import Reply, ToolCall
 from skillvow.core.snapshot import Snapshot
 from skillvow.execution.executor import Executor
 from skillvow.skills.catalog import Catalog
+
 from support import places, skill
 
 MEMO = ".claude/skills/memo"
