@@ -133,7 +133,7 @@ def test_no_runner_a_missing_one_and_a_malformed_case(studio):
     done = studio.write({"skillvow.toml": "[runner]\nkind = 'claude'\ncommand = ['no-such-cli']"}).run("test")
     assert done.returncode == 1 and done.stdout.count("not on PATH") == 1
     done = studio.edit(CASES, '"prompt"', '"promt"').run("test")
-    assert (done.returncode, done.stderr) == (2, f"{CASES}:4: a case needs a `prompt`\n")
+    assert (done.returncode, done.stderr) == (2, f"{CASES}:6: `promt` is not a key; did you mean `prompt`?\n")
     assert codes(skillvow.check(studio)) == {"case-invalid"}
 
 

@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from skillvow.contracts.boundary import Boundary, names, real_path, specificity
 from skillvow.contracts.fields import FileFields, parse_field
 from skillvow.contracts.model import Contract, FileRow, Side
@@ -142,6 +144,12 @@ def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) ->
     for row in contract.output.files:
         if row.fields and not any(names(row.glob, path) for path in texts):
             yield Unchecked(f"{row.glob}: {count(len(row.fields), 'field')}", "no such file was written")
+
+
+def has_fields(contract: Contract, row: FileRow, text: str) -> bool:
+    """Whether the text was seen to have some of the row's fields, and lacks none."""
+    results = list(_check_fields(contract, replace(row, prose=""), row.glob, text, ""))
+    return len(results) < len(row.fields) and not _count_findings(results)
 
 
 def payload_fields(contract: Contract, side: Side, path: str, text: str, fix: str) -> Iterator[FindingOrUnchecked]:

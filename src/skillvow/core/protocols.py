@@ -47,9 +47,11 @@ class Task(Struct, frozen=True):
     """Counts the runs of one case."""
 
 
-class ToolCall(Struct, frozen=True):
+class ToolCall(Struct, frozen=True, omit_defaults=True):
     name: str
     input: str
+    whole: bool = False
+    """Whether `input` is known to be complete. Older recordings kept only its start."""
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

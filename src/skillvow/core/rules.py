@@ -435,7 +435,7 @@ RULES: dict[str, Rule] = {
     "case-invalid": Rule(
         level="warn",
         group=RuleGroup.TESTS,
-        meaning="A file of cases cannot be read.",
+        meaning="A file of cases cannot be read, or has a mistyped key or a repeated heading.",
         remedy="Correct it at that line. Until then its cases name no skill.",
         checks=("unreadable",),
     ),
@@ -444,6 +444,12 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.TESTS,
         meaning="The agent failed, timed out or could not be started.",
         remedy="Follow the message.",
+    ),
+    "output-missing": Rule(
+        level="fail",
+        group=RuleGroup.TESTS,
+        meaning="A run wrote none of the files that its contract guarantees, and its answer is not that output.",
+        remedy="Mend the skill, or mark the file as optional in the contract.",
     ),
     "golden-mismatch": Rule(
         level="fail",

@@ -43,26 +43,40 @@ class CaseGrader:
         outline = outline_of(output)
         subject = RunToGrade(run=run, prompt=self.prompt, input=self._input, output=output, observes=observes)
 
-        schema = [Grade.from_evaluation(output.evaluation)]
-        schema += [grader.grade(subject) for grader in self._schema_graders]
+        contract_grades = [Grade.from_evaluation(output.evaluation, content_held=output.content_held)]
         if self._input:
-            schema.append(Grade.from_evaluation(self._run_checker.admit(self._input)))
+            contract_grades.append(Grade.from_evaluation(self._run_checker.admit(self._input)))
+        checks = [grader.grade(subject) for grader in self._schema_graders]
         golden = [grader.grade(subject) for grader in self._golden_graders]
         handoff = grade_handoff(self._context, self._run_checker, subject, downstream)
         expectations = [grader.grade(subject) for grader in self._expectation_graders]
+        own_checks_unchecked = _all_unchecked(expectations) or _all_unchecked([*checks, *golden, *expectations])
+
+        catalog = self._context.contract_index.catalog
+        schema = [grade.with_levels(catalog) for grade in (*contract_grades, *checks)]
+        golden = [grade.with_levels(catalog) for grade in golden]
+        handoff = handoff.with_levels(catalog)
+        expectations = [grade.with_levels(catalog) for grade in expectations]
 
         grades = [*schema, *golden, handoff, *expectations]
         return GradedRun(
             run=run,
+            observes=observes,
             output=output,
             outline=outline,
             schema=combined(grade.met for grade in schema),
             golden=combined(grade.met for grade in golden),
             handoff=handoff.met,
             expectations=[grade.met for grade in expectations],
+            content_held=any(grade.content_held for grade in grades),
+            own_checks_unchecked=own_checks_unchecked,
             findings=[finding for grade in grades for finding in grade.findings],
             unchecked=[item for grade in grades for item in grade.unchecked],
         )
+
+
+def _all_unchecked(grades: list[Grade]) -> bool:
+    return bool(grades) and all(grade.met is None for grade in grades)
 
 
 def _graders(context: GradingContext, group: GradeGroup) -> list[Grader[Any]]:

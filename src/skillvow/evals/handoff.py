@@ -1,5 +1,6 @@
 """Whether the skills downstream accept a run's output."""
 
+from skillvow.checks.finalise import finalise
 from skillvow.contracts.checker import Evaluation
 from skillvow.contracts.model import Contract
 from skillvow.core.errors import SkillvowError
@@ -14,22 +15,27 @@ def grade_handoff(
     context: GradingContext, run_checker: RunChecker, subject: RunToGrade, executor: Executor | None
 ) -> Grade:
     """Check the output against each consumer's input contract. With an `executor`, run the consumer on it too."""
+    catalog = context.contract_index.catalog
     evaluation = Evaluation()
+    content_held = False
     for consumer in context.contract_index.consumers(context.case.skill):
-        evaluation.merge(run_checker.handed_to(consumer, subject.output))
-        if executor and not failed(evaluation.findings):
-            skill = context.contract_index.catalog.by_id[consumer.skill]
+        handed = run_checker.handed_to(consumer, subject.output)
+        content_held |= run_checker.content_held_for(consumer, subject.output, handed)
+        evaluation.merge(handed)
+        if executor and not failed(finalise(catalog, evaluation.findings)):
+            skill = catalog.by_id[consumer.skill]
             evaluation.checks += 1
             evaluation.merge(_run_consumer(context, executor, skill, subject, upstream=run_checker.contract))
 
-    failures = [finding for finding in evaluation.findings if finding.level == "fail"]
+    failures = [finding for finding in finalise(catalog, evaluation.findings) if finding.level == "fail"]
     if failures:
         return _rejected(context, failures[0].message)
-    if not evaluation.checks:
+    has_turned_down_failure = failed(evaluation.findings)
+    if has_turned_down_failure or not evaluation.checks:
         return Grade(None)
     if not subject.output.payloads:
         return _rejected(context, "it cannot be read")
-    return Grade(True)
+    return Grade(True, content_held=content_held)
 
 
 def _run_consumer(

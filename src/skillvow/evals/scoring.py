@@ -5,13 +5,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from skillvow.cases.model import Case
-from skillvow.core.findings import Finding
+from skillvow.checks.finalise import finalise
+from skillvow.core.findings import Finding, failed, ordered
 from skillvow.core.protocols import Reply
 from skillvow.core.text import join_some
 from skillvow.evals.graders.base import case_finding
 from skillvow.evals.tiers import GradedRun, outcome_of, tiers_of, unchecked_tiers
 from skillvow.evidence.ledger import Outcome
 from skillvow.evidence.results import TestResult
+from skillvow.execution.secrets import redacted
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -34,14 +36,23 @@ def score_case(case: Case, runs: list[GradedRun], failure: Reply | None, catalog
         score = CaseScore(case_result(case, "error", failure.error or ""), [])
     elif case.is_trigger_query:
         score = _score_trigger_query(case, runs, catalog)
+    elif any(_never_loaded(case, run, catalog) for run in runs):
+        score = CaseScore(case_result(case, "error", "the agent was asked to use the skill, and never loaded it"), [])
     else:
-        score = _score_outputs(case, runs)
-    unchecked = list(dict.fromkeys(item for run in runs for item in run.unchecked))
-    result = replace(score.result, runs=len(runs), unchecked=unchecked)
-    if result.outcome == "skip":
-        detail = f"nothing was checked: {unchecked[0].why}" if unchecked else "nothing was checked"
-        result = replace(result, detail=detail)
+        score = _score_outputs(case, runs, catalog)
+    result = replace(
+        score.result,
+        runs=len(runs),
+        unchecked=list(dict.fromkeys(item for run in runs for item in run.unchecked)),
+        findings=redacted(ordered(score.findings), catalog.config),
+    )
     return CaseScore(result, score.findings)
+
+
+def _never_loaded(case: Case, graded: GradedRun, catalog: Catalog) -> bool:
+    """A skill with `user-invocable: false` is started by asking the agent for it, and the agent may not comply."""
+    was_asked_for = case.invoke and case.skill.frontmatter.flag("user-invocable") is False
+    return was_asked_for and graded.observes and case.skill not in fired_skills(case, graded, catalog)
 
 
 def fired_skills(case: Case, graded: GradedRun, catalog: Catalog) -> list[Skill]:
@@ -56,18 +67,35 @@ def _score_trigger_query(case: Case, runs: list[GradedRun], catalog: Catalog) ->
     if triggered == case.should_trigger:
         return CaseScore(case_result(case, "pass", detail), [])
     code = "skill-not-fired" if case.should_trigger else "skill-misfired"
-    finding = case_finding(case, code, f"{detail}, on '{case.prompt[:100]}'")
-    return CaseScore(case_result(case, "fail", detail), [finding])
+    findings = finalise(catalog, [case_finding(case, code, f"{detail}, on '{case.prompt[:100]}'")])
+    return CaseScore(case_result(case, "fail" if failed(findings) else "skip", detail), findings)
 
 
-def _score_outputs(case: Case, runs: list[GradedRun]) -> CaseScore:
+def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog) -> CaseScore:
     tiers = tiers_of(runs)
     findings = [finding for run in runs for finding in run.findings]
     if tiers["handoff"] == "pass":  # the tier allows a rare rejection
-        findings = [finding for finding in findings if finding.code != "handoff-rejected"]
+        findings = [finding for finding in findings if finding.code != "handoff-rejected" or finding.level != "fail"]
     if tiers["stability"] == "fail":
-        outlines = [run.outline for run in runs]
-        varying = frozenset.union(*outlines) - frozenset.intersection(*outlines)
-        findings.append(case_finding(case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}"))
-    result = case_result(case, outcome_of(runs, tiers), "")
-    return CaseScore(replace(result, tiers=tiers), findings)
+        unstable = finalise(catalog, [_unstable_outline(case, runs)])
+        findings += unstable
+        if not failed(unstable):
+            tiers["stability"] = "unchecked"
+    outcome = outcome_of(runs, tiers)
+    detail = _why_skipped(runs, tiers) if outcome == "skip" else ""
+    return CaseScore(replace(case_result(case, outcome, detail), tiers=tiers), findings)
+
+
+def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
+    outlines = [run.outline for run in runs]
+    varying = frozenset.union(*outlines) - frozenset.intersection(*outlines)
+    return case_finding(case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}")
+
+
+def _why_skipped(runs: list[GradedRun], tiers: dict[str, str]) -> str:
+    unchecked = [item for run in runs if not run.is_vouched_for for item in run.unchecked]
+    if unchecked:
+        return f"nothing was checked: {unchecked[0].why}"
+    if "pass" in tiers.values() or any(run.findings for run in runs):
+        return "no check of its content held in every run"
+    return "nothing was checked"

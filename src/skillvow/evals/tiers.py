@@ -21,6 +21,8 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     """One run, and what each check made of it. None stands for unchecked."""
 
     run: Run
+    observes: bool = False
+    """Whether the runner can tell which skills fired."""
     output: CheckedRun | None = None
     """None if the run failed, or only answers a trigger query."""
     outline: frozenset[str] = frozenset()
@@ -28,15 +30,26 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     golden: bool | None = None
     handoff: bool | None = None
     expectations: list[bool | None] = []
+    content_held: bool = False
+    """Whether some check of the run's content held."""
+    own_checks_unchecked: bool = False
+    """Whether all the checks that the case declares, or all its expectations, could not be checked."""
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
 
     @property
+    def is_vouched_for(self) -> bool:
+        """Whether enough was checked for a pass."""
+        return self.content_held and not self.own_checks_unchecked
+
+    @property
     def passed(self) -> bool | None:
         """Whether this run alone passes, which is what ablation counts."""
-        if self.run.reply.error:
+        if self.run.reply.outside:
+            return None
+        if self.run.reply.error or False in (self.schema, self.golden, *self.expectations):
             return False
-        return combined([self.schema, self.golden, *self.expectations])
+        return True if self.is_vouched_for else None
 
 
 def combined(answers: Iterable[bool | None]) -> bool | None:
@@ -84,12 +97,9 @@ def _handoff(runs: list[GradedRun]) -> TierOutcome:
 
 
 def outcome_of(runs: list[GradedRun], tiers: dict[str, str]) -> Outcome:
-    """A case passes if something was checked and nothing failed."""
-    expectations = {met for run in runs for met in run.expectations}
-    if "fail" in tiers.values() or False in expectations:
+    """A case passes if nothing failed, and a check of content held in every run."""
+    if "fail" in tiers.values() or any(False in run.expectations for run in runs):
         return "fail"
-    if expectations == {None}:
-        return "skip"  # it has expectations, and not one of them could be checked
-    if "pass" in tiers.values() or True in expectations:
+    if runs and all(run.is_vouched_for for run in runs):
         return "pass"
     return "skip"

@@ -19,6 +19,8 @@ class TestResult(Struct, frozen=True):
     detail: str = ""
     runs: int = 0
     unchecked: list[Unchecked] = []
+    findings: list[Finding] = []
+    """The findings of this case alone. A test file has none."""
 
 
 class RecordResult(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):

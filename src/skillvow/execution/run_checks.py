@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.contracts import file_checks
+from skillvow.contracts.boundary import names
 from skillvow.contracts.checker import ContractChecker, Evaluation
 from skillvow.contracts.compatibility import feeding_rows
 from skillvow.contracts.index import ContractIndex
@@ -13,8 +14,10 @@ from skillvow.contracts.model import Contract
 from skillvow.contracts.payload import Payload
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import finding
+from skillvow.core.findings import Finding, finding
 from skillvow.core.protocols import Judge
+from skillvow.core.text import join_some
+from skillvow.execution.content_checks import content_held, has_output_shape
 from skillvow.execution.workspace import FileChange
 from skillvow.skills.model import Skill
 
@@ -29,6 +32,8 @@ class CheckedRun(Struct, frozen=True):
     payloads: list[Payload]
     has_declared_shape: bool
     """Whether the contract gives the output a structure or a schema."""
+    content_held: bool = False
+    """Whether the output was seen to meet a schema, a rule about its content, or a row's fields."""
 
     @property
     def text(self) -> str:
@@ -66,10 +71,13 @@ class RunChecker:
         changes: Mapping[str, FileChange],
         input_payload: Payload | None,
         upstream: Contract | None = None,
+        *,
+        is_finished: bool = True,
     ) -> CheckedRun:
         """Check what a run produced.
 
         `upstream` is the contract of the step before. Its What Downstream Cannot Change rules apply to this run.
+        Work that is not finished, such as one turn of a conversation, need not have produced its output yet.
         """
         contract = self.contract
         changed_paths = list(changes)
@@ -83,13 +91,38 @@ class RunChecker:
         rules = [rule for rule in contract.rules if rule.stage == "output"]
         for payload in payloads:
             evaluation.merge(self._checker.evaluate(input_payload, payload, changed_paths, rules, sides=("output",)))
+        has_fields = self._has_promised_fields(outputs)
+        held = has_fields or (bool(payloads) and content_held(contract, "output", evaluation))
+        if is_finished and ANSWER in outputs:
+            has_shape = any(has_output_shape(contract, payload, evaluation) for payload in payloads)
+            if not has_fields and not has_shape and (missing := self._missing_output()):
+                evaluation.add([missing])
+                held = False
         if upstream:
             document = payloads[0].document if payloads else Document(None, ANSWER)
             whole_output = Payload("\n\n".join([answer, *written.values()]), document)
             evaluation.merge(self._check_upstream_rules(upstream, input_payload, whole_output, changed_paths))
         evaluation.merge(self._check_files(changes, written))
         has_declared_shape = bool(contract.output.structure or contract.output.schema)
-        return CheckedRun(evaluation, outputs, payloads, has_declared_shape)
+        return CheckedRun(evaluation, outputs, payloads, has_declared_shape, content_held=held)
+
+    def _has_promised_fields(self, outputs: dict[str, str]) -> bool:
+        """The answer may stand for any of the contract's files."""
+        contract = self.contract
+        for path, text in outputs.items():
+            rows = contract.output.files if path == ANSWER else file_checks.output_rows(contract, path)
+            if any(file_checks.has_fields(contract, row, text) for row in rows):
+                return True
+        return False
+
+    def _missing_output(self) -> Finding | None:
+        """The finding for a run with no output. None if the contract guarantees no file."""
+        rows = [row for row in self.contract.output.files if not row.optional]
+        if not rows:
+            return None
+        globs = join_some([row.glob for row in rows])
+        message = f"the run wrote none of its guaranteed files ({globs}), and its answer is not that output"
+        return finding("output-missing", self.contract.path, rows[0].line, message, skill=self.skill.id, fix=self.fix)
 
     def _check_upstream_rules(
         self, upstream: Contract, input_payload: Payload | None, output: Payload, changed_paths: list[str]
@@ -152,3 +185,13 @@ class RunChecker:
                 evaluation.add(file_checks.needed_files(consumer, row, checked.outputs, self.fix))
                 evaluation.checks += 1
         return evaluation
+
+    def content_held_for(self, consumer: Contract, checked: CheckedRun, handed: Evaluation) -> bool:
+        """Whether the output met something that the consumer asks of its content. `handed` is from `handed_to`."""
+        if checked.payloads and content_held(consumer, "input", handed):
+            return True
+        return any(
+            names(row.glob, path) and file_checks.has_fields(consumer, row, text)
+            for row in consumer.input.files
+            for path, text in checked.outputs.items()
+        )

@@ -1,6 +1,7 @@
 """Test results as a JUnit report."""
 
 from collections import Counter
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from skillvow.core.findings import Finding
@@ -10,7 +11,8 @@ from skillvow.evidence.results import TestResult
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 
 
-def junit(results: list[TestResult], findings: list[Finding]) -> str:
+def junit(results: list[TestResult], _findings: Sequence[Finding] = ()) -> str:
+    """Each failed test lists its own findings, so those of the whole run are not needed."""
     outcomes = Counter(result.outcome for result in results)
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(
@@ -22,12 +24,12 @@ def junit(results: list[TestResult], findings: list[Finding]) -> str:
         name="skillvow",
         tests=str(len(results)),
     )
-    suite.extend([_testcase(result, findings) for result in results])
+    suite.extend([_testcase(result) for result in results])
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode")
 
 
-def _testcase(result: TestResult, findings: list[Finding]) -> ElementTree.Element:
+def _testcase(result: TestResult) -> ElementTree.Element:
     testcase = ElementTree.Element(
         "testcase", classname=printable(result.skill), name=printable(result.test), file=printable(result.path)
     )
@@ -37,7 +39,7 @@ def _testcase(result: TestResult, findings: list[Finding]) -> ElementTree.Elemen
     if result.outcome == "fail":
         reason.text = "\n".join(
             printable(f"{finding.path}:{finding.line}: {finding.message}")
-            for finding in findings
-            if finding.skill == result.skill and finding.level == "fail"
+            for finding in result.findings
+            if finding.level == "fail"
         )
     return testcase

@@ -1,13 +1,24 @@
 """What every runner starts from."""
 
+import json
 from abc import ABC, abstractmethod
+from typing import Any
 
 from skillvow.core.config import RunnerSettings
-from skillvow.core.protocols import Reply, Task
+from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.runner_table import RUNNER_KINDS
+from skillvow.core.text import one_line
 
-MAX_TOOL_INPUT = 2000
-"""How many characters of a tool call's input are kept."""
+
+def tool_call(name: str, tool_input: Any) -> ToolCall:
+    """A call with its whole input as JSON, in which `café` stays `café`. Half a surrogate pair stays escaped."""
+    text = json.dumps(tool_input, ensure_ascii=False)
+    return ToolCall(name, text.encode(errors="backslashreplace").decode(), whole=True)
+
+
+def never_loaded(reason: str) -> str:
+    """The error of a run that starts a skill outright, whose agent never saw the skill."""
+    return f"the skill never loaded: {one_line(reason, 200)}"
 
 
 class BaseRunner(ABC):

@@ -1,13 +1,14 @@
 """Claude Code, headless, read from its event stream."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
-from skillvow.runners.base import MAX_TOOL_INPUT, BaseRunner
+from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.launch import count_tokens, launch, no_result, stream_events
 
 _HEADLESS = ("-p", "--output-format", "stream-json", "--verbose", "--setting-sources", "project")
@@ -18,7 +19,7 @@ class ClaudeRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
         prompt = task.prompt
         if task.skill and task.invoke:
-            prompt = f"/{task.skill.name} {prompt}"
+            prompt = f"/{_plugin_prefix(task)}{task.skill.name} {prompt}"
         return launch(self._command(task), task, prompt=prompt, timeout=self.settings.timeout, read_reply=_read_reply)
 
     def _command(self, task: Task) -> list[str]:
@@ -30,6 +31,18 @@ class ClaudeRunner(BaseRunner):
         for plugin in task.plugins:
             command += ["--plugin-dir", plugin or "."]
         return [*command, *settings.args]
+
+
+def _plugin_prefix(task: Task) -> str:
+    """`kit:` for a skill of the plugin `kit`. Without it, `/debug` would start the built-in command of that name."""
+    for root in task.plugins:
+        try:
+            manifest = json.loads(Path(task.folder, root, ".claude-plugin/plugin.json").read_bytes())
+        except (OSError, ValueError):
+            continue
+        if name := mapping(manifest).get("name"):
+            return f"{name}:"
+    return ""
 
 
 class _ClaudeStream:
@@ -55,7 +68,7 @@ class _ClaudeStream:
         """A skill has fired when a call of the `Skill` tool gets a result that is not an error."""
         if block.get("type") == "tool_use":
             tool_input = block.get("input")
-            self.tools.append(ToolCall(str(block.get("name")), json.dumps(tool_input)[:MAX_TOOL_INPUT]))
+            self.tools.append(tool_call(str(block.get("name")), tool_input))
             if block.get("name") == "Skill":
                 self._skill_by_call_id[str(block.get("id"))] = str(mapping(tool_input).get("skill"))
             return
@@ -81,6 +94,8 @@ def _read_reply(process: ProcessResult) -> Reply:
     elif result.get("is_error"):  # an API failure has the subtype "success"
         error = f"Claude Code: {one_line(answer, 200) or result.get('subtype')}"
         outside = True
+    elif result.get("num_turns") == 0:  # the model was never asked, as when an injected command fails
+        error = never_loaded(answer or "Claude Code took no turn")
     return Reply(
         answer=answer,
         tools=tuple(transcript.tools),

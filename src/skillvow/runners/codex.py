@@ -1,6 +1,5 @@
 """Codex, headless, read from its event stream."""
 
-import json
 import os
 import re
 from typing import Any
@@ -9,7 +8,7 @@ from skillvow.core.documents import mapping
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import OfferedSkill, Reply, Task, ToolCall
 from skillvow.core.text import one_line
-from skillvow.runners.base import MAX_TOOL_INPUT, BaseRunner
+from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.launch import count_tokens, launch, no_result, stream_events
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check", "-s", "workspace-write")
@@ -19,13 +18,17 @@ _TOOL_BY_ITEM_TYPE = {
     "web_search": "web_search",
     "mcp_tool_call": "mcp",
 }
+_INPUT_KEYS = ("command", "changes", "query", "arguments")
 
 
 class CodexRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
         prompt = task.prompt
         if task.skill and task.invoke:
-            prompt = f"{self._skill_link(task.skill, task.folder)} {prompt}"
+            file = self._skill_file(task.skill, task.folder)
+            if not os.path.isfile(file):
+                return Reply(error=never_loaded(f"{task.skill.path} is not in the workspace"))
+            prompt = f"[${task.skill.name}]({file}) {prompt}"
         return launch(self._command(), task, prompt=prompt, timeout=self.settings.timeout, read_reply=self._read_reply)
 
     def _command(self) -> list[str]:
@@ -35,12 +38,12 @@ class CodexRunner(BaseRunner):
             command += ["-m", self.settings.model]
         return [*command, *self.settings.args, "-"]
 
-    def _skill_link(self, skill: OfferedSkill, folder: str) -> str:
+    def _skill_file(self, skill: OfferedSkill, folder: str) -> str:
         """Name the skill by its path, because Codex adds a prefix to the name of a skill in a plugin."""
         file = os.path.realpath(f"{folder}/{self.skills_dir}/{skill.name}/SKILL.md")
         if not os.path.exists(file):
             file = f"{folder}/{skill.path}"
-        return f"[${skill.name}]({file})"
+        return file
 
     def _read_reply(self, process: ProcessResult) -> Reply:
         transcript = _CodexStream()
@@ -87,7 +90,7 @@ class _CodexStream:
         if item_type == "agent_message":
             self.answer = str(item.get("text", ""))
         elif item_type in _TOOL_BY_ITEM_TYPE:
-            tool_input = json.dumps(item.get("command") or item.get("changes"))
-            self.tools.append(ToolCall(_TOOL_BY_ITEM_TYPE[item_type], tool_input[:MAX_TOOL_INPUT]))
+            tool_input = next((item[key] for key in _INPUT_KEYS if key in item), None)
+            self.tools.append(tool_call(_TOOL_BY_ITEM_TYPE[item_type], tool_input))
             if item.get("exit_code") == 0:
                 self.fired += re.findall(r"([\w.-]+)/SKILL\.md", str(item.get("command")))

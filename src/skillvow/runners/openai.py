@@ -1,6 +1,8 @@
 """Any OpenAI-compatible endpoint, with tools to read, list and write in the scratch copy."""
 
 import asyncio
+import contextlib
+import json
 import os
 import time
 from typing import Any
@@ -12,7 +14,7 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Reply, Task, ToolCall
-from skillvow.runners.base import MAX_TOOL_INPUT, BaseRunner
+from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.chat_endpoint import ChatEndpoint
 from skillvow.runners.toolbox import TOOL_DEFINITIONS, call_tool
 
@@ -30,6 +32,10 @@ class OpenAIRunner(BaseRunner):
         variable = self.settings.api_key_env
         if variable and not os.environ.get(variable):
             return Reply(error=f"{variable} is not set, and the config names it as api_key_env", outside=True)
+        if task.skill and task.invoke:
+            skill_file = call_tool(task.folder, "read_file", {"path": task.skill.path})
+            if skill_file.path_read is None:
+                return Reply(error=never_loaded(f"{task.skill.path}: {skill_file.text}"))
         return asyncio.run(_Conversation(self.settings, task).run_with_timeout())
 
 
@@ -108,10 +114,9 @@ class _Conversation:
         name = str(function.get("name"))
         arguments = function.get("arguments")
         result = call_tool(self._task.folder, name, arguments)
-        tool_call = ToolCall(name[:_MAX_TOOL_NAME], str(arguments)[:MAX_TOOL_INPUT])
         self._reply = replace(
             self._reply,
-            tools=(*self._reply.tools, tool_call),
+            tools=(*self._reply.tools, _recorded_call(name[:_MAX_TOOL_NAME], arguments)),
             fired=(*self._reply.fired, *self._skills_at(result.path_read)),
         )
         return {"role": "tool", "tool_call_id": call.get("id", ""), "content": result.text}
@@ -122,6 +127,14 @@ class _Conversation:
             return []
         path = paths.join("", path_read)
         return [skill.name for skill in self._task.offered if skill.path == path]
+
+
+def _recorded_call(name: str, arguments: Any) -> ToolCall:
+    """Endpoints send the arguments as an object or as its JSON text. Text that is not JSON is kept as a string."""
+    if isinstance(arguments, str):
+        with contextlib.suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments)
+    return tool_call(name, arguments)
 
 
 def _system_prompt(task: Task) -> str:

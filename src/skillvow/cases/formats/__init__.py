@@ -19,7 +19,7 @@ class CaseFormat(Protocol):
 
 FORMATS = {
     "skillvow.cases.formats.evals_json": "evals",
-    "skillvow.cases.formats.tests_md": "/TESTS.md",
+    "skillvow.cases.formats.tests_md": "TESTS.md",
     "skillvow.cases.formats.plugin_eval": "evals/",
 }
 """Each format's module, and some text that is in the path of every file that it claims.

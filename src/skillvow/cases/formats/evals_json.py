@@ -6,6 +6,7 @@ from typing import Any
 from skillvow.cases.assertions import cel_check, expectation, matches_golden
 from skillvow.cases.model import Assertion, Case, CaseText, Fixture
 from skillvow.cases.owners import skills_under_test
+from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
@@ -13,6 +14,14 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.routing.queries import TriggerQuery, queries_in
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
+
+_FILE_KEYS = ("evals", "skill_name")
+_CASE_KEYS = (
+    *("id", "name", "skill", "prompt", "query", "files", "input", "golden", "should_trigger"),
+    *("checks", "expectations", "assertions", "expected_output"),
+)
+_OTHER_TOOLS_KEYS = {"skills", "fixes"}
+"""One letter from a key of ours, and no slip."""
 
 
 def claims(catalog: Catalog, path: str) -> bool:
@@ -51,7 +60,9 @@ def _trigger_cases(queries: list[TriggerQuery], skills: tuple[Skill, ...]) -> It
 def _eval_cases(catalog: Catalog, document: Document, stated_name: object) -> Iterator[Case]:
     list_key = _first_key(mapping(document.data), "evals", "cases", "tests")
     if list_key != "evals" and not document.path.endswith("evals.json"):
+        _refuse_mistyped_queries(document)
         return  # some other JSON beside the cases, such as a fixture
+    refuse_typos(mapping(document.data), _FILE_KEYS, document)
     items = document.data[list_key] if list_key else document.data
     if not isinstance(items, list):
         raise SkillvowError("needs a list of cases under `evals`", document.path, document.line(list_key))
@@ -61,6 +72,13 @@ def _eval_cases(catalog: Catalog, document: Document, stated_name: object) -> It
         if skills:
             key_path = (list_key, index) if list_key else (index,)
             yield _CaseReader(catalog.snapshot, document, key_path, fields, skills).read(default_id=index + 1)
+
+
+def _refuse_mistyped_queries(document: Document) -> None:
+    """A list of queries that all say `should_triger` is not recognised as one."""
+    for index, item in enumerate(as_list(document.data)):
+        if "query" in mapping(item):
+            refuse_typos(item, ["should_trigger"], document, (index,))
 
 
 class _CaseReader:
@@ -81,6 +99,8 @@ class _CaseReader:
         self._skills = skills
 
     def read(self, default_id: int) -> Case:
+        keys = [key for key in self._fields if key not in _OTHER_TOOLS_KEYS]
+        refuse_typos(keys, _CASE_KEYS, self._document, self._key_path)
         line = self._document.line(*self._key_path)
         prompt = "\n".join(self._texts("prompt", "query"))
         if not prompt.strip():

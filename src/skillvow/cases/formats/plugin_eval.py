@@ -18,16 +18,24 @@ from skillvow.cases.assertions import (
 )
 from skillvow.cases.model import Assertion, Case, Fixture
 from skillvow.cases.owners import skills_under_test
+from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
-from skillvow.core.documents import as_list, mapping, strings
+from skillvow.core.documents import Document, as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.yaml_reader import read_yaml
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 
 _MAX_RUNS = 100
 _REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _RUN_PARTS = {"last_message": RunPart.ANSWER, "files": RunPart.CHANGED_PATHS, "trace": RunPart.TRACE}
+_CASE_KEYS = ("execution", "context", "graders", "runs")
+_SECTION_KEYS = {"execution": ("prompt",), "context": ("scaffold_script", "add_dirs")}
+_GRADER_KEYS = (
+    *("type", "name", "target", "focus", "criteria", "pattern", "flags", "match"),
+    *("path", "exists", "tool", "input_match", "min", "max"),
+)
 
 
 class _MarkdownFile(NamedTuple):
@@ -59,10 +67,10 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     yaml_path = f"{folder}/case.yaml"
     prompt_path = f"{folder}/prompt.md"
 
-    settings = mapping(snapshot.document(yaml_path).data) if snapshot.is_file(yaml_path) else {}
+    settings = _read_settings(snapshot.document(yaml_path)) if snapshot.is_file(yaml_path) else {}
     prompt = mapping(settings.get("execution")).get("prompt")
     if snapshot.is_file(prompt_path):
-        prompt_file = _read_markdown(snapshot, prompt_path)
+        prompt_file = _read_markdown(snapshot, prompt_path, _CASE_KEYS)
         prompt = prompt_file.body
         settings |= prompt_file.settings
 
@@ -96,13 +104,25 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     )
 
 
-def _read_markdown(snapshot: Snapshot, path: str) -> _MarkdownFile:
+def _read_settings(document: Document) -> dict[str, Any]:
+    settings = mapping(document.data)
+    refuse_typos(settings, _CASE_KEYS, document)
+    for section, keys in _SECTION_KEYS.items():
+        refuse_typos(mapping(settings.get(section)), keys, document, (section,))
+    for index, grader in enumerate(as_list(settings.get("graders"))):
+        refuse_typos(mapping(grader), _GRADER_KEYS, document, ("graders", index))
+    return settings
+
+
+def _read_markdown(snapshot: Snapshot, path: str, keys: tuple[str, ...]) -> _MarkdownFile:
     text = snapshot.text(path)
     frontmatter = read_frontmatter(text, path)
     if frontmatter.missing:
         return _MarkdownFile({}, text.strip())
     if frontmatter.error:
         raise frontmatter.error
+    document = Document(frontmatter.data, path, lambda: read_yaml(frontmatter.raw, path, frontmatter.first_line).lines)
+    refuse_typos(frontmatter.data, keys, document)
     return _MarkdownFile(frontmatter.data, text[frontmatter.body :].strip())
 
 
@@ -111,7 +131,7 @@ def _read_graders(snapshot: Snapshot, settings: dict[str, Any], grader_paths: li
         yield _GraderEntry(str(item.get("name", "grader")), item)
     for path in grader_paths:
         if path.endswith(".md"):
-            file = _read_markdown(snapshot, path)
+            file = _read_markdown(snapshot, path, _GRADER_KEYS)
             yield _GraderEntry(paths.name(path).removesuffix(".md"), file.settings, file.body)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillvow.cases.assertions import cel_check, expectation, matches_golden
 from skillvow.cases.model import Assertion, Case, CaseText
-from skillvow.cases.owners import skills_under_test
+from skillvow.cases.typos import meant_key
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, blocks, undecorated, words
@@ -37,14 +37,17 @@ class _Section(NamedTuple):
 
 def claims(catalog: Catalog, path: str) -> bool:
     """The `TESTS.md` beside a skill's SKILL.md."""
-    if paths.name(path) != "TESTS.md":
-        return False
-    owner = catalog.owner(path)
-    return owner is not None and owner.folder == paths.parent(path)
+    return paths.name(path) == "TESTS.md" and bool(_skills_beside(catalog, path))
+
+
+def _skills_beside(catalog: Catalog, path: str) -> tuple[Skill, ...]:
+    folder = paths.parent(path)
+    owner = catalog.owner(path) or catalog.owner(paths.join(folder, "SKILL.md"))
+    return (owner,) if owner and owner.folder == folder else ()
 
 
 def read(catalog: Catalog, path: str) -> Iterator[Case]:
-    skills = skills_under_test(catalog, path)
+    skills = _skills_beside(catalog, path)
     for section in _sections(catalog.snapshot.text(path), path):
         if section.parts:
             yield _case(section, path, skills)
@@ -52,6 +55,7 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
 
 def _sections(text: str, path: str) -> list[_Section]:
     outline = blocks(text, 1, path)
+    _refuse_mistyped_headings(outline, path)
     lines = text.split("\n")
     starts = [index for index, block in enumerate(outline) if _is_divider(block)]
     sections: list[_Section] = []
@@ -62,8 +66,31 @@ def _sections(text: str, path: str) -> list[_Section]:
         elif heading.level > 2 and sections:
             last_line = outline[end].line - 1 if end < len(outline) else len(lines)
             source = "\n".join(lines[heading.line : last_line]).strip().removesuffix("\n---").strip()
-            sections[-1].parts[words(heading.text)] = _Part(outline[start + 1 : end], source)
+            _add_part(sections[-1], heading, _Part(outline[start + 1 : end], source), path)
     return sections
+
+
+def _add_part(section: _Section, heading: Block, part: _Part, path: str) -> None:
+    """A second `### Checks` adds to the first. A case has only one of each other part."""
+    name = words(heading.text)
+    earlier = section.parts.get(name)
+    if earlier is None:
+        section.parts[name] = part
+    elif name == "checks":
+        earlier.blocks.extend(part.blocks)
+    else:
+        raise SkillvowError(f"the case '{section.heading.text}' has a second `### {name.title()}`", path, heading.line)
+
+
+def _refuse_mistyped_headings(outline: list[Block], path: str) -> None:
+    """A file with no part of any case is prose, in which `### Inputs` is an ordinary heading."""
+    headings = [block for block in outline if block.kind == "heading" and not block.info and block.level > 2]
+    has_parts = any(words(heading.text) in _PART_NAMES for heading in headings)
+    for heading in headings:
+        meant = meant_key(words(heading.text), _PART_NAMES if has_parts else ["prompt"])
+        if meant and heading.level == 3:
+            message = f"`### {heading.text}` is not a part of a case; did you mean `### {meant.title()}`?"
+            raise SkillvowError(message, path, heading.line)
 
 
 def _is_divider(block: Block) -> bool:

@@ -5,8 +5,10 @@ from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.cases.model import Assertion, Case
+from skillvow.checks.finalise import finalise
 from skillvow.contracts.checker import Evaluation
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.payload import Payload
@@ -16,6 +18,7 @@ from skillvow.core.text import command_line, one_line
 from skillvow.core.verdict import Unchecked
 from skillvow.execution.executor import Run
 from skillvow.execution.run_checks import CheckedRun
+from skillvow.skills.catalog import Catalog
 
 A = TypeVar("A", bound=Assertion)
 
@@ -44,12 +47,27 @@ class Grade(Struct, frozen=True):
     """None if nothing could be checked."""
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
+    content_held: bool = False
+    """Whether a check of the run's content held. A kept boundary is met, and is no such check."""
 
     @classmethod
-    def from_evaluation(cls, evaluation: Evaluation) -> "Grade":
+    def from_evaluation(cls, evaluation: Evaluation, *, content_held: bool = False) -> "Grade":
+        met = True if evaluation.checks else None
         if failed(evaluation.findings):
-            return cls(False, evaluation.findings, evaluation.unchecked)
-        return cls(True if evaluation.checks else None, evaluation.findings, evaluation.unchecked)
+            met = False
+        return cls(met, evaluation.findings, evaluation.unchecked, content_held)
+
+    def with_levels(self, catalog: Catalog) -> "Grade":
+        """The grade under `[rules]` and ignore comments. A failure that is turned down is neither met nor unmet."""
+        findings = finalise(catalog, self.findings)
+        if failed(findings):
+            return replace(self, met=False, findings=findings)
+        if self.met is False:
+            return replace(self, met=None, findings=findings)
+        return replace(self, findings=findings)
+
+
+HELD = Grade(True, content_held=True)
 
 
 class GradeGroup(Enum):
@@ -78,7 +96,7 @@ class Grader(ABC, Generic[A]):
         if met is None:
             return self.unchecked(reason)
         if met:
-            return Grade(True)
+            return HELD
         message = f'"{one_line(self.assertion.name, 100)}": {reason}'
         return Grade(False, findings=[case_finding(self.context.case, "expectation-unmet", message)])
 

@@ -7,6 +7,7 @@ from skillvow.contracts.model import Contract, ContractRule
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import one_line
 from skillvow.evals.graders.base import Grade, GradeGroup, Grader, GradingContext, RunToGrade, rerun_command
+from skillvow.execution.content_checks import any_rule_held
 
 
 class CelCheckGrader(Grader[CelCheck]):
@@ -33,4 +34,5 @@ class CelCheckGrader(Grader[CelCheck]):
         evaluation = Evaluation()
         for payload in subject.output.payloads:
             evaluation.merge(self._checker.evaluate(subject.input, payload, list(subject.run.changes), [self._rule]))
-        return Grade.from_evaluation(evaluation)
+        held = evaluation.checks > 0 and any_rule_held([self._rule], "output", evaluation)
+        return Grade.from_evaluation(evaluation, content_held=held)

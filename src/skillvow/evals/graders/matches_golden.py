@@ -3,7 +3,7 @@
 from skillvow.cases.assertions import MatchesGolden
 from skillvow.cases.texts import read_text
 from skillvow.evals import golden
-from skillvow.evals.graders.base import Grade, GradeGroup, Grader, GradingContext, RunToGrade, case_finding
+from skillvow.evals.graders.base import HELD, Grade, GradeGroup, Grader, GradingContext, RunToGrade, case_finding
 
 
 class GoldenGrader(Grader[MatchesGolden]):
@@ -19,4 +19,4 @@ class GoldenGrader(Grader[MatchesGolden]):
             return self.unchecked(reason)
         if outcome == "fail":
             return Grade(False, findings=[case_finding(self.context.case, "golden-mismatch", reason)])
-        return Grade(True)
+        return HELD

@@ -1,19 +1,25 @@
 """How often a pattern matches."""
 
-import re
-
 from skillvow.cases.assertions import MatchesRegex
 from skillvow.core.text import one_line
-from skillvow.evals.graders.base import Grade, Grader, RunToGrade
+from skillvow.evals.graders.base import Grade, Grader, GradingContext, RunToGrade
+from skillvow.evals.graders.patterns import BadPatternError, PatternMatcher, SlowPatternError
 from skillvow.evals.graders.targets import target_text
 
 
 class RegexGrader(Grader[MatchesRegex]):
+    def __init__(self, assertion: MatchesRegex, context: GradingContext) -> None:
+        super().__init__(assertion, context)
+        self._matcher = PatternMatcher()
+
     def grade(self, subject: RunToGrade) -> Grade:
         assertion = self.assertion
+        text = target_text(assertion.target, subject)
         try:
-            matches = len(re.findall(assertion.pattern, target_text(assertion.target, subject), assertion.flags))
-        except re.error as error:
+            matches = sum(self._matcher.count_matches(assertion.pattern, [text], assertion.flags))
+        except SlowPatternError as error:
+            return self.verdict(False, str(error))
+        except BadPatternError as error:
             return self.malformed(error)
         reason = f"/{one_line(assertion.pattern, 60)}/ matches {matches} times"
         if assertion.counts is None:

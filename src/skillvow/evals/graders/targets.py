@@ -2,9 +2,10 @@
 
 from skillvow.cases.assertions import ChangedFiles, RunPart, Target
 from skillvow.core import globs
+from skillvow.core.protocols import ToolCall
 from skillvow.evals.graders.base import RunToGrade
 
-_MAX_TOOL_INPUT = 300
+_OLD_INPUT_LENGTH = 300
 
 
 def target_text(target: Target, subject: RunToGrade) -> str:
@@ -32,6 +33,11 @@ def _transcript(subject: RunToGrade) -> str:
         if change.content:
             sections.append(f"The file {path}:\n{change.text}")
     if reply.tools:
-        calls = "\n".join(f"{call.name} {call.input[:_MAX_TOOL_INPUT]}" for call in reply.tools)
+        calls = "\n".join(f"{call.name} {_input_for_judge(call)}" for call in reply.tools)
         sections.append(f"The tool calls:\n{calls}")
     return "\n\n".join(sections)
+
+
+def _input_for_judge(call: ToolCall) -> str:
+    """The judge's answers in an older recording were given for the start of each input, and are found only by it."""
+    return call.input if call.whole else call.input[:_OLD_INPUT_LENGTH]
