@@ -88,6 +88,6 @@ def test_a_trigger_query_is_whether_the_skill_was_read(against):
 
 
 def test_the_cost_limit_stops_early(against):
-    run, requests = against(says("done"), cases=[{"prompt": "Go", "checks": ["true"]}] * 4, max_cost=2)
+    run, requests = against(says("done"), cases=[{"prompt": "Go", "checks": ["text != ''"]}] * 4, max_cost=2)
     assert ([result.outcome for result in run.results], len(requests)) == (["pass", "pass", "skip", "skip"], 2)
     assert codes(run) == {"cost-limit"}
