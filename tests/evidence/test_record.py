@@ -45,7 +45,7 @@ def test_a_report_that_node_wrote(two):
         ("pkg/a_test.go", "func TestX(t *T) {}", "example.com/m/pkg", 'classname="example.com/m/pkg" name="TestX/sub"'),
         ("tests/mail.rs", "fn sorts() {}", "m::mail", 'classname="m::mail" name="inner::sorts"'),
         ("a.test.ts", "describe('mail', () => it('sorts'))", "mail", 'classname="mail sorts" name="mail sorts"'),
-        ("src/a.test.ts", "", "x", 'file="/ci/work/src/a.test.ts" name="x"'),
+        ("src/a.test.ts", "check()", "x", 'file="/ci/work/src/a.test.ts" name="x"'),
     ],
 )
 def test_each_runner_locates_a_file_its_own_way(two, path, text, suite, case):
@@ -112,5 +112,5 @@ REPORT = '<?xml version="1.0" encoding="{}"?>\n<testsuite><testcase file="test_a
 def test_a_report_whose_bytes_an_xml_parser_refuses_is_read(two, data):
     with pytest.raises((ElementTree.ParseError, ValueError)):
         ElementTree.fromstring(data)
-    two.write({"test_a.py": "# tests-skill: a\n"})
+    two.write({"test_a.py": "# tests-skill: a\ndef test_x(): pass"})
     assert states(two.write({"../r.xml": data})) == ["current", "untested"]

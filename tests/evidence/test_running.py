@@ -46,7 +46,7 @@ CRATE = {"Cargo.toml": "[package]\nname = 'm'\nversion = '0.1.0'\n", "src/lib.rs
         ({"a.rb": "# tests-skill: sort-mail"}, "unrunnable"),
         (
             {
-                "a.rb": "# tests-skill: sort-mail",
+                "a.rb": "# tests-skill: sort-mail\ncheck",
                 "skillvow.toml": "[[tests.runners]]\nglob='*.rb'\ncommand=['cat','{path}']",
             },
             "current",

@@ -40,12 +40,12 @@ def contract_check(
         payload_files["input"] = os.fspath(input)
     if output is not None:
         payload_files["output"] = os.fspath(output)
-    request = ContractCheckRequest(payload_files=payload_files, since=since, ready=ready)
+    request = ContractCheckRequest(payload_files=payload_files, since=since, ready=ready, judge=judge, strict=strict)
     if not request.has_payloads_or_changes and not ready:
         raise SkillvowError("say what to check: --input, --output, --ready or --since")
     judge_model = wiring.judge_for(project.snapshot) if judge else None
     result = check_contract(project.contract_index, contract, request, judge_model)
-    findings = finalise(project.catalog, result.evaluation.findings)
+    findings = finalise(project.catalog, result.evaluation.findings, payload_files.values())
     return decide(result.data, findings, result.evaluation.unchecked, strict, executable(contract.rules))
 
 

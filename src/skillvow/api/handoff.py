@@ -3,10 +3,11 @@
 import os
 
 from skillvow.api import wiring
-from skillvow.api.opening import PathLike
+from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.verdict import Verdict
+from skillvow.core.verdict import Verdict, decide
 from skillvow.handoffs.check import HandoffOptions, check_handoff
 from skillvow.handoffs.claim_models import ClaimModels
 
@@ -33,7 +34,12 @@ def handoff_check(
         strict=strict,
         project_path=os.fspath(path),
     )
-    return check_handoff(options, _load_claim_models)
+    verdict = check_handoff(options, _load_claim_models)
+    if not verdict.findings:
+        return verdict
+    named_files = [name for name in (options.file, options.answer) if name is not None]
+    findings = finalise(open_project(path).catalog, verdict.findings, named_files)
+    return decide(verdict.data, findings, verdict.unchecked, strict, *verdict.remarks)
 
 
 def _optional_path(path: PathLike | None) -> str | None:

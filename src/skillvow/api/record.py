@@ -2,7 +2,10 @@
 
 import os
 
+from msgspec.structs import replace
+
 from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
 from skillvow.evidence import recording
 from skillvow.evidence.results import RecordResult
@@ -17,4 +20,5 @@ def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> Rec
     if begin:
         recording.begin(tests, project.digests)
         return RecordResult([], [])
-    return recording.record([os.fspath(report) for report in reports], tests, project.digests)
+    result = recording.record([os.fspath(report) for report in reports], tests, project.digests)
+    return replace(result, findings=finalise(project.catalog, result.findings))

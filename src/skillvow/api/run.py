@@ -55,4 +55,5 @@ def build_pipeline(
         runner=runner_for(settings),
         runner_kind=settings.kind,
         ask=ask,
+        runner_option=runner,
     )

@@ -9,6 +9,8 @@ from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding
+from skillvow.core.text import command_line
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.selection import select_tests
 from skillvow.evals.session import TestRunResult, plan_tests, run_tests
@@ -61,10 +63,32 @@ def test(
     )
     agent = runner_for(settings) if settings and calls_models else None
     result = run_tests(selected, context, agent, project.ledger, progress)
-    return replace(result, findings=finalise(project.catalog, result.findings))
+    flags = _flags_that_decide_findings(options, runner)
+    findings = [_reproducible(finding, flags) for finding in finalise(project.catalog, result.findings)]
+    return replace(result, findings=findings)
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported
+
+
+def _flags_that_decide_findings(options: EvalOptions, runner: str | None) -> list[str]:
+    flags = []
+    if runner is not None:
+        flags += ["--runner", runner]
+    if options.runs is not None:
+        flags += ["--runs", str(options.runs)]
+    if options.replay:
+        flags.append("--replay")
+    if options.downstream:
+        flags.append("--downstream")
+    return flags
+
+
+def _reproducible(finding: Finding, flags: list[str]) -> Finding:
+    """A finding whose fix is to test its skill again needs the flags that it was found with."""
+    if finding.skill is None or finding.fix != command_line("test", finding.skill):
+        return finding
+    return replace(finding, fix=command_line("test", finding.skill, *flags))
 
 
 def _check_options(options: EvalOptions) -> None:

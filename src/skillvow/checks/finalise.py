@@ -16,9 +16,12 @@ _LINK_CODES = ("link-broken", "link-unresolved")
 _UNKNOWN_SKILL_CODES = ("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-skill-in-test")
 
 
-def finalise(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each fault, at the level that `[rules]` and ignore comments give it, in order."""
-    return ordered(apply_levels(catalog, _without_overlaps(list(findings))))
+def finalise(catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str] = ()) -> list[Finding]:
+    """One finding for each fault, at the level that `[rules]` and ignore comments give it, in order.
+
+    `arguments` are the files that the user named, as they were typed.
+    """
+    return ordered(apply_levels(catalog, _without_overlaps(list(findings)), arguments))
 
 
 def select_reported(

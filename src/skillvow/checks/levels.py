@@ -1,10 +1,12 @@
 """The level that a finding ends up with: the config's `[rules]`, ignore comments, and copies that no host loads."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.contracts.boundary import real_path
 from skillvow.core import globs, paths
 from skillvow.core.config import Config, LevelSetting
 from skillvow.core.errors import SkillvowError
@@ -17,23 +19,32 @@ _IGNORE_COMMENT = r"(?m)(?:<!--|#) *skillvow: *ignore +([\w, -]+?) *(?:--|$)"
 """Such as `<!-- skillvow: ignore link-broken, host-quirk -->`. It applies to the next line."""
 
 
-def apply_levels(catalog: Catalog, findings: Iterable[Finding]) -> list[Finding]:
-    """The findings at their final levels, without those that the config switches off."""
+def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str] = ()) -> list[Finding]:
+    """The findings at their final levels, without those that the config switches off.
+
+    `arguments` are the files that the user named. A finding names such a file as it was typed, as in `../a.json`.
+    """
+    in_repository = {_as_shown(file): real_path(catalog.snapshot.root, os.path.abspath(file)) for file in arguments}
     ignored_by_path: dict[str, dict[int, set[str]]] = {}
     kept = []
     for finding in findings:
-        skill = catalog.by_id.get(finding.skill or "")
-        places = [finding.path, skill.path] if skill else [finding.path]
+        skill = catalog.by_id.get(finding.skill) if finding.skill else None
+        path = in_repository.get(_as_shown(finding.path)) or finding.path
+        places = [path, skill.path] if skill else [path]
         level = configured_level(catalog.config, finding.code, finding.skill, places) or finding.level
         if level == "off":
             continue
-        if finding.path not in ignored_by_path:
-            ignored_by_path[finding.path] = _ignored_codes(catalog.snapshot, finding.path)
-        is_ignored = finding.code in ignored_by_path[finding.path].get(finding.line, ())
-        if is_ignored or (skill and _is_in_unloaded_copy(skill, finding.path)):
+        if path not in ignored_by_path:
+            ignored_by_path[path] = _ignored_codes(catalog.snapshot, path)
+        is_ignored = finding.code in ignored_by_path[path].get(finding.line, ())
+        if is_ignored or (skill and _is_in_unloaded_copy(skill, path)):
             level = "note"
         kept.append(finding if level == finding.level else replace(finding, level=level))
     return kept
+
+
+def _as_shown(file: str) -> str:
+    return file.replace("\\", "/").removeprefix("./")
 
 
 def configured_level(config: Config, code: str, skill_id: str | None, places: list[str]) -> LevelSetting | None:

@@ -9,9 +9,11 @@ from skillvow.core import state
 from skillvow.core.findings import failed
 
 
-def show(result: Any, form: str, lines: Iterable[str], *, failure: bool | None = None) -> NoReturn:
-    """Print the result, and exit 1 on a `failure`, which by default is a finding that fails."""
+def show(result: Any, form: str, lines: Iterable[str], *, failure: bool = False) -> NoReturn:
+    """Print the result, and exit 1 if one of its findings fails, or on a `failure` of another kind."""
     findings = getattr(result, "findings", [])
+    if form in ("sarif", "github") and failure and not failed(findings):
+        print(*lines, sep="\n", file=sys.stderr)  # these formats hold only findings, and so would not say why
     if form == "json":
         lines = [_json(result)]
     elif form == "sarif":
@@ -25,9 +27,7 @@ def show(result: Any, form: str, lines: Iterable[str], *, failure: bool | None =
 
         lines = annotations(findings)
     _print_lines(lines)
-    if failure is None:
-        failure = failed(findings)
-    sys.exit(1 if failure else 0)
+    sys.exit(1 if failure or failed(findings) else 0)
 
 
 def _json(value: Any) -> str:

@@ -25,6 +25,7 @@ def run() -> None:
     except SkillvowError as error:
         _exit_with_error(str(error))
     except KeyboardInterrupt:
+        print("Aborted!", file=sys.stderr)
         sys.exit(1)  # as click does
     except OSError as error:
         _exit_with_error(f"{error.filename or 'skillvow'}: {error.strerror or error}")

@@ -46,6 +46,8 @@ def command(skills: tuple[str, ...], form: str, dry_run: bool, **options: Any) -
     stop_like_ctrl_c()
     with progress_bar() as progress:
         run = test(skills, dry_run=dry_run, progress=progress, **options)
+    if run.interrupted:
+        click.echo("interrupted", err=True)
     failed = any(result.outcome in ("fail", "error") for result in run.results)
     show(run, form, _lines(run, form, dry_run), failure=failed or run.interrupted)
 

@@ -22,6 +22,8 @@ class ContractCheckRequest(Struct, frozen=True, kw_only=True):
     """The file for `--input`, then the one for `--output`, where they are given."""
     since: str | None
     ready: bool
+    judge: bool = False
+    strict: bool = False
 
     @property
     def has_payloads_or_changes(self) -> bool:
@@ -36,6 +38,10 @@ class ContractCheckRequest(Struct, frozen=True, kw_only=True):
             flags += ["--since", self.since]
         if self.ready:
             flags.append("--ready")
+        if self.judge:
+            flags.append("--judge")
+        if self.strict:
+            flags.append("--strict")
         return command_line("contract", "check", skill, *flags)
 
 

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 from skillvow.core.errors import SkillvowError
 
+_COMMAND_GROUPS = ("contract", "handoff")
+_COMMANDS_WITH_AN_OPERAND = (*_COMMAND_GROUPS, "drift", "explain", "run", "test")
+
 
 def encoding_of(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32, told by a byte-order mark or by where the zero bytes are."""
@@ -127,12 +130,26 @@ def join_some(names: Iterable[str], most: int = 3) -> str:
     return f"{first} and {len(all_names) - most:,} more"
 
 
-def command_line(*words: str) -> str:
-    """A `skillvow` command line that is safe to paste into a shell.
+def command_line(*words: str, options: Iterable[str] | None = None) -> str:
+    """A `skillvow` command line that is safe to paste into a shell, and in which no name is read as an option.
+
+    The word after the command is its operand, such as a skill, and options may follow it. For several operands, pass
+    the options as `options`.
 
     >>> command_line("check", "my skills")
     "skillvow check 'my skills'"
+    >>> command_line("contract", "check", "--help", "--ready")
+    'skillvow contract check --ready -- --help'
     """
     import shlex
 
-    return shlex.join(("skillvow", *words))
+    length = 2 if words[0] in _COMMAND_GROUPS else 1
+    command = words[:length]
+    operands = words[length:]
+    if options is None:
+        operand_count = 1 if words[0] in _COMMANDS_WITH_AN_OPERAND else 0
+        options = operands[operand_count:]
+        operands = operands[:operand_count]
+    if any(operand.startswith("-") and operand != "-" for operand in operands):
+        return shlex.join(("skillvow", *command, *options, "--", *operands))
+    return shlex.join(("skillvow", *command, *operands, *options))

@@ -30,6 +30,8 @@ class LedgerEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     runner: str | None = None
     runs: int | None = None
     tiers: dict[str, str] | None = None
+    failures: dict[str, str] | None = None
+    """The failing tests of a test file, where a report named them. See `evidence/failures.py`."""
 
 
 def now() -> str:

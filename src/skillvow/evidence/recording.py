@@ -2,7 +2,10 @@
 
 import contextlib
 import os
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -13,13 +16,15 @@ from skillvow.core.findings import ordered
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import join_some
 from skillvow.evidence import junit
-from skillvow.evidence.attribution import MarkedSource, named_file
+from skillvow.evidence.attribution import SourceIndex, named_file
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import METHOD, Digests
+from skillvow.evidence.failures import failures_in, uncleared_failures
 from skillvow.evidence.junit import JUnitCase
-from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
+from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, entry_path, now
 from skillvow.evidence.results import RecordResult
 from skillvow.evidence.running import results_of, untracked_inputs
+from skillvow.evidence.source import MarkedSource
 
 _START_DIGESTS = f"{paths.STATE}/runs/record.json"
 
@@ -35,6 +40,7 @@ class _ReportedTest(Struct, frozen=True):
     test: BoundTest
     outcome: Outcome
     detail: str
+    failures: dict[str, str] = {}
 
 
 def begin(tests: list[BoundTest], digests: Digests) -> None:
@@ -51,10 +57,11 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
     cases = [case for report in reports for case in junit.read_report(report, report)]
     oldest_report = min(reports, key=os.path.getmtime)
     start_digests = _digests_taken_before(snapshot.root, oldest_report)
+    ledger = Ledger(snapshot)
     entries = []
     results = []
     findings = []
-    for reported in _reported_tests(cases, tests, snapshot):
+    for reported in _reported_tests(cases, tests, snapshot, ledger):
         test = reported.test
         if test.path not in start_digests:
             _require_newer_than_inputs(oldest_report, test, digests)
@@ -64,6 +71,7 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
                 path=test.path,
                 skills=tuple(skill.id for skill in test.skills),
                 outcome=reported.outcome,
+                failures=reported.failures or None,
                 time=now(),
                 command=("skillvow", "record", *map(os.path.basename, reports)),
                 digest=METHOD,
@@ -75,7 +83,6 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
         findings += untracked_inputs(test, digests)
     if not entries:
         raise _nothing_to_record(oldest_report, tests)
-    ledger = Ledger(snapshot)
     for entry in entries:
         ledger.put(entry)
     with contextlib.suppress(OSError):
@@ -90,32 +97,73 @@ def _nothing_to_record(report: str, tests: list[BoundTest]) -> SkillvowError:
     return SkillvowError(f"holds no case from a test that names a skill; {hint}", report)
 
 
-def _reported_tests(cases: list[JUnitCase], tests: list[BoundTest], snapshot: Snapshot) -> Iterator[_ReportedTest]:
-    """The outcome of each test file that has a case in the reports.
+class _PlacedCases:
+    """The cases of the reports, by test file.
 
     When two files have a test with the same title, a pass counts for neither of them and a failure counts for both.
     """
-    sources = {test.path: MarkedSource(test.path, snapshot.markdown(test.path).text) for test in tests}
-    cases_by_path: dict[str, list[JUnitCase]] = {}
-    unplaced_failures = []
-    for case in cases:
-        candidates = [path for path, source in sources.items() if source.holds(case)]
-        if len(candidates) == 1 or case.outcome != "pass":
-            for path in candidates:
-                cases_by_path.setdefault(path, []).append(case)
-        if case.failed and not candidates and not named_file(case):
-            unplaced_failures.append(case.name)
 
-    for test in tests:
-        own_cases = cases_by_path.get(test.path)
-        if own_cases is None:
+    def __init__(self, cases: list[JUnitCase], sources: list[MarkedSource]) -> None:
+        self.by_path: dict[str, list[JUnitCase]] = defaultdict(list)
+        self.unplaced_failures: list[str] = []
+        self._index = SourceIndex(sources)
+        self._shared_passes: list[JUnitCase] = []
+        for case in cases:
+            self._place(case)
+
+    def _place(self, case: JUnitCase) -> None:
+        holders = list(islice(self._index.holders(case), 2 if case.outcome == "pass" else None))
+        if case.outcome == "pass" and len(holders) > 1:
+            self._shared_passes.append(case)
+            return
+        for source in holders:
+            self.by_path[source.path].append(case)
+        if case.failed and not holders and not named_file(case):
+            self.unplaced_failures.append(case.name)
+
+    @cached_property
+    def passes_in_every_holder(self) -> dict[str, list[JUnitCase]]:
+        """By test file, the shared titles that passed once for each file that has them. They can clear a failure."""
+        passes = Counter(case.name for case in self._shared_passes)
+        by_path = defaultdict(list)
+        for case in dict.fromkeys(self._shared_passes):
+            holders = list(islice(self._index.holders(case), passes[case.name] + 1))
+            if len(holders) <= passes[case.name]:
+                for source in holders:
+                    by_path[source.path].append(case)
+        return by_path
+
+
+def _reported_tests(
+    cases: list[JUnitCase], tests: list[BoundTest], snapshot: Snapshot, ledger: Ledger
+) -> Iterator[_ReportedTest]:
+    """The outcome of each test file that has a case in the reports."""
+    sources = [MarkedSource(test.path, snapshot.markdown(test.path).text) for test in tests]
+    placed = _PlacedCases(cases, sources)
+    unplaced = join_some(placed.unplaced_failures)
+    for test, source in zip(tests, sources, strict=True):
+        if test.path not in placed.by_path:
             continue
-        outcome = junit.overall([case for case in own_cases if not case.is_whole_file])
-        if outcome == "pass" and unplaced_failures and sources[test.path].computes_titles:
+        own_cases = source.ran(placed.by_path[test.path])
+        outcome = junit.overall(own_cases)
+        failures = failures_in(source, own_cases)
+        uncleared = {}
+        earlier = ledger.get(test.path)
+        if earlier and earlier.outcome in ("fail", "error") and source.holds_code:
+            uncleared = uncleared_failures(earlier, source, own_cases + placed.passes_in_every_holder[test.path])
+
+        if failures:
+            detail = join_some(case.name for case in own_cases if case.failed)
+            yield _ReportedTest(test, outcome, detail, uncleared | failures)
+        elif uncleared:
+            advice = f"report the whole file, run `skillvow test`, or delete {entry_path(test.path, None)}"
+            detail = f"{join_some(uncleared)} failed earlier, and this report does not show it passing; {advice}"
+            yield _ReportedTest(test, "fail", detail, uncleared)
+        elif outcome == "pass" and placed.unplaced_failures and source.computes_titles:
             advice = "have the reporter name each case's file"
-            yield _ReportedTest(test, "skip", f"{join_some(unplaced_failures)} failed, perhaps in this file; {advice}")
+            yield _ReportedTest(test, "skip", f"{unplaced} failed, perhaps in this file; {advice}")
         else:
-            yield _ReportedTest(test, outcome, join_some(case.name for case in own_cases if case.failed))
+            yield _ReportedTest(test, outcome, "")
 
 
 def _digests_taken_before(root: str, report: str) -> dict[str, dict[str, str]]:

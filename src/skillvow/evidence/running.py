@@ -17,23 +17,31 @@ from skillvow.evidence import junit
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import REPORT, command_for
 from skillvow.evidence.digests import METHOD, Digests
+from skillvow.evidence.failures import failures_in
+from skillvow.evidence.junit import JUnitCase
 from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, now
 from skillvow.evidence.results import TestResult
+from skillvow.evidence.source import MarkedSource
 
 _SKIPPED_STATUS = 77
 """How a script says that it was skipped, by Automake's convention."""
-_PYTEST_FOUND_NO_TEST = 5
+_PYTHON_FOUND_NO_TEST = 5
+"""The exit status of pytest and unittest."""
 _PROOF_OF_A_TEST = {
     "bats": r"(?m)^ok \d+ (?!.*# skip)",
     "go": r"(?m)^--- PASS",
     "cargo": r"(?m)^test result: ok\. [1-9]",
 }
 """What these runners print when at least one test really ran."""
+_EMPTY_SUITE = r"(?m)^(?:1\.\.0\b|Ran 0 tests in |  0 passing \(|0 examples, 0 failures|0 runs, 0 assertions)"
+"""What TAP, unittest, Mocha, RSpec and Minitest print when they find no test."""
+_SUITE_WITH_TESTS = r"(?m)^(?:1\.\.[1-9]|Ran [1-9]|  [1-9]\d* passing|[1-9]\d* (?:examples?|runs),)"
 
 
 class _FileOutcome(Struct, frozen=True):
     outcome: Outcome
     detail: str = ""
+    failures: dict[str, str] = {}
 
 
 class _Invocation(Struct, frozen=True):
@@ -65,7 +73,7 @@ def results_of(test: BoundTest, outcome: Outcome, detail: str = "") -> list[Test
 
 
 def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger: Ledger) -> list[TestResult]:
-    """Run one file. `inputs` are the digests from before any test ran."""
+    """Run one file, then store its outcome. `inputs` are the digests from before any test ran."""
     template = command_for(snapshot.config, test.path)
     if template is None:
         return results_of(test, "skip", "no runner drives this file; add one under [[tests.runners]]")
@@ -75,23 +83,30 @@ def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger
         return results_of(test, "error", str(error))  # not the skill's fault, so the ledger stays as it was
     if result is None:
         return []
-    entry = LedgerEntry(
+    ledger.put(_entry_for(test, template, result, inputs))
+    return results_of(test, result.outcome, result.detail)
+
+
+def _entry_for(test: BoundTest, template: tuple[str, ...], result: _FileOutcome, inputs: dict[str, str]) -> LedgerEntry:
+    return LedgerEntry(
         version=1,
         path=test.path,
         skills=tuple(skill.id for skill in test.skills),
         outcome=result.outcome,
+        failures=result.failures or None,
         time=now(),
         command=tuple(word.replace("{path}", test.path) for word in template if REPORT not in word),
         digest=METHOD,
         basis="digests",
         inputs=inputs,
     )
-    ledger.put(entry)
-    return results_of(test, result.outcome, result.detail)
 
 
 def _execute(snapshot: Snapshot, path: str, template: tuple[str, ...]) -> _FileOutcome | None:
-    """The outcome of running the file, or None if the user interrupted it."""
+    """The outcome of running the file, or None if the user interrupted it. It stores nothing."""
+    source = MarkedSource(path, snapshot.markdown(path).text)
+    if not source.holds_code:
+        return _NO_TEST_RAN
     timeout = snapshot.config.tests.timeout
     with tempfile.TemporaryDirectory() as scratch:
         report = os.path.join(scratch, "report.xml")
@@ -102,26 +117,54 @@ def _execute(snapshot: Snapshot, path: str, template: tuple[str, ...]) -> _FileO
         process = processes.run(invocation.command, folder, timeout, env={"PYTHONDONTWRITEBYTECODE": "1"})
         if process.ending == "interrupted":
             return None
-        return _outcome_of(process, program=template[0], report=report, timeout=timeout)
+        return _outcome_of(process, source, template=template, report=report, timeout=timeout)
 
 
-def _outcome_of(process: ProcessResult, *, program: str, report: str, timeout: float) -> _FileOutcome:
-    if program == "pytest" and "No module named pytest" in process.stderr:
+def _outcome_of(
+    process: ProcessResult, source: MarkedSource, *, template: tuple[str, ...], report: str, timeout: float
+) -> _FileOutcome:
+    if template[0] == "pytest" and "No module named pytest" in process.stderr:
         raise SkillvowError("cannot run 'pytest': it is not installed")
     problem = process.problem(timeout)
     if process.ending != "exited":
         return _FileOutcome("error", problem or "")
-    if process.status == _SKIPPED_STATUS or (program == "pytest" and process.status == _PYTEST_FOUND_NO_TEST):
+
+    cases = _reported_cases(report, source, is_optional=bool(problem))
+    if cases and (failures := failures_in(source, cases)):
+        if problem:
+            return _FileOutcome("fail", problem, failures)
+        return _FileOutcome(junit.overall(cases), join_some(failures), failures)
+    if _exited_as_skipped(process, template):
         return _NO_TEST_RAN
     if problem:
         return _FileOutcome("fail", problem)
-    if os.path.exists(report):
-        cases = junit.read_report(report, "the runner's report")
-        outcome = junit.overall([case for case in cases if not case.is_whole_file])
-        return _NO_TEST_RAN if outcome == "skip" else _FileOutcome(outcome)
-    if program in _PROOF_OF_A_TEST and not re.search(_PROOF_OF_A_TEST[program], process.stdout):
-        return _NO_TEST_RAN
-    return _FileOutcome("pass")
+    ran_a_test = _shows_a_test(process, template) if cases is None else junit.overall(cases) == "pass"
+    return _FileOutcome("pass") if ran_a_test else _NO_TEST_RAN
+
+
+def _reported_cases(report: str, source: MarkedSource, *, is_optional: bool) -> list[JUnitCase] | None:
+    """None if there is no report. One that a failing runner left half written must not hide the failure."""
+    if not os.path.exists(report):
+        return None
+    try:
+        return source.ran(junit.read_report(report, "the runner's report"))
+    except SkillvowError:
+        if is_optional:
+            return None
+        raise
+
+
+def _exited_as_skipped(process: ProcessResult, template: tuple[str, ...]) -> bool:
+    if process.status == _PYTHON_FOUND_NO_TEST:
+        return any(paths.name(word) in ("pytest", "unittest") for word in template)
+    return process.status == _SKIPPED_STATUS
+
+
+def _shows_a_test(process: ProcessResult, template: tuple[str, ...]) -> bool:
+    if template[0] in _PROOF_OF_A_TEST:
+        return bool(re.search(_PROOF_OF_A_TEST[template[0]], process.stdout))
+    output = f"{process.stdout}\n{process.stderr}"
+    return not re.search(_EMPTY_SUITE, output) or bool(re.search(_SUITE_WITH_TESTS, output))
 
 
 def _invocation(snapshot: Snapshot, path: str, command: list[str]) -> _Invocation:

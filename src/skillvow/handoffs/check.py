@@ -42,6 +42,8 @@ class HandoffOptions(Struct, frozen=True, kw_only=True):
                 words += [flag, value]
         if self.fetch:
             words.append("--fetch")
+        if self.strict:
+            words.append("--strict")
         return command_line(*words)
 
 

@@ -10,6 +10,7 @@ from skillvow.core import files, state
 from skillvow.core.config import Config
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, ordered
+from skillvow.core.payloads import STDIN
 from skillvow.core.protocols import Judge, Runner, Similarity
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import command_line
@@ -48,6 +49,8 @@ class Pipeline(Struct, frozen=True, kw_only=True):
     judge: Judge | None
     similarity: Similarity | None
     ask: Ask | None
+    runner_option: str | None = None
+    """What `--runner` was given."""
 
     def run(self, resume: bool) -> PipelineOutcome:
         from filelock import FileLock, Timeout
@@ -63,8 +66,12 @@ class Pipeline(Struct, frozen=True, kw_only=True):
 
     @property
     def resume_command(self) -> str:
-        input_option = ("--input", self.input.name) if self.input else ()
-        return command_line("run", *self.skills, *input_option, "--resume")
+        options = []
+        if self.input:
+            options += ["--input", "-" if self.input.name == STDIN else self.input.name]
+        if self.runner_option:
+            options += ["--runner", self.runner_option]
+        return command_line("run", *self.skills, options=[*options, "--resume"])
 
 
 class _PipelineRun:

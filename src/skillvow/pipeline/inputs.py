@@ -22,6 +22,8 @@ class StepInput(Struct, frozen=True):
     payloads: list[Payload]
     upstream: Contract | None = None
     """The contract of the step before."""
+    file: str | None = None
+    """The file that the user named, for the first step."""
 
     @property
     def first_payload(self) -> Payload | None:
@@ -31,7 +33,7 @@ class StepInput(Struct, frozen=True):
 def first_input(checker: RunChecker, file: InputFile | None) -> StepInput:
     if file is None:
         return StepInput("Do this skill's work in this repository.", [])
-    return StepInput(with_input("", file.text, file.name), [checker.read_input(file.text, file.name)])
+    return StepInput(with_input("", file.text, file.name), [checker.read_input(file.text, file.name)], file=file.name)
 
 
 def input_from(previous_checker: RunChecker, previous_step: CompletedStep) -> StepInput:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from skillvow.checks.finalise import finalise
 from skillvow.contracts import file_checks
 from skillvow.contracts.checker import Evaluation
 from skillvow.core.findings import Finding, failed, finding
@@ -46,7 +48,7 @@ def run_step(
     executor: Executor, checker: RunChecker, step_input: StepInput, *, runner_kind: str, ask: Ask | None
 ) -> StepOutcome:
     skill = checker.skill
-    evaluation = _check_input(checker, step_input)
+    evaluation = _finalised(_check_input(checker, step_input), checker, step_input)
     if failed(evaluation.findings):
         step = PipelineStep(skill.id, "rejected", attempts=0, written=[], unchecked=evaluation.unchecked)
         return _failure(step, evaluation.findings, checker)
@@ -60,21 +62,37 @@ def run_step(
             return _failure(step, [error], checker)
         checked = checker.inspect(run.reply.answer, run.changes, step_input.first_payload, step_input.upstream)
         observe(Digests(executor.catalog), skill, step_input.prompt, run.reply, checked, runner_kind)
+        output_evaluation = _finalised(checked.evaluation, checker, step_input)
         # A soft rule is often in the schema too, so only a hard rule or the boundary rules out another attempt.
-        if checked.evaluation.violated or attempts == _MAX_ATTEMPTS:
+        if _is_violated(output_evaluation) or attempts == _MAX_ATTEMPTS:
             break
-        feedback = _feedback(checked.evaluation, ask)
+        feedback = _feedback(output_evaluation, ask)
         if not feedback:
             break
         prompt = _with_feedback(step_input.prompt, feedback)
 
-    evaluation.merge(checked.evaluation)
+    evaluation.merge(output_evaluation)
     unchecked = list(dict.fromkeys(evaluation.unchecked))
     if failed(evaluation.findings):
         step = PipelineStep(skill.id, "rejected", attempts=attempts, written=[], unchecked=unchecked)
         return _failure(step, evaluation.findings, checker)
+    # `[rules]` may lower the finding that names a link, but only files are ever delivered.
+    run = replace(run, changes={path: change for path, change in run.changes.items() if not change.link})
     step = PipelineStep(skill.id, "accepted", attempts=attempts, written=list(run.changes), unchecked=unchecked)
     return StepOutcome(step, evaluation.findings, accepted=Attempt(run, checked))
+
+
+def _finalised(evaluation: Evaluation, checker: RunChecker, step_input: StepInput) -> Evaluation:
+    """The evaluation at its final levels. A soft rule that is switched off or ignored asks for no other attempt."""
+    named_files = [step_input.file] if step_input.file else []
+    findings = finalise(checker.contract_index.catalog, evaluation.findings, named_files)
+    reported = {fault.subject for fault in findings if fault.level != "note"}
+    broken_soft = [rule for rule in evaluation.broken_soft if rule.text in reported]
+    return replace(evaluation, findings=findings, broken_soft=broken_soft)
+
+
+def _is_violated(evaluation: Evaluation) -> bool:
+    return Evaluation(findings=[fault for fault in evaluation.findings if fault.level == "fail"]).violated
 
 
 def _check_input(checker: RunChecker, step_input: StepInput) -> Evaluation:

@@ -2,6 +2,7 @@
 
 import os
 
+from skillvow.checks.finalise import finalise
 from skillvow.contracts.file_checks import output_rows, read_file
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract
@@ -28,7 +29,7 @@ def on_stop(event: HookEvent, session: HookSession) -> HookReply | None:
         return None
     turn = _Turn(event, session, active_skills)
     runs = {active: turn.check(active) for active in active_skills}
-    failures = {active: _failures(run) for active, run in runs.items()}
+    failures = {active: _failures(turn.catalog, run) for active, run in runs.items()}
     failure_list = "".join(_bullets(findings) for findings in failures.values())
 
     blocking = [active for active in active_skills if failures[active] and _may_block(active)]
@@ -137,10 +138,10 @@ def _may_block(active: ActiveSkill) -> bool:
     return active.denies and active.blocks < _MAX_BLOCKS
 
 
-def _failures(run: CheckedRun | None) -> list[Finding]:
+def _failures(catalog: Catalog, run: CheckedRun | None) -> list[Finding]:
     if run is None:
         return []
-    return [finding for finding in run.evaluation.findings if finding.level == "fail"]
+    return [finding for finding in finalise(catalog, run.evaluation.findings) if finding.level == "fail"]
 
 
 def _bullets(findings: list[Finding]) -> str:
