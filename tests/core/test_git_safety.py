@@ -264,3 +264,14 @@ def test_docs_and_fix_leave_alone_what_a_sparse_checkout_hides(repo, visible):
     skillvow.docs(repo)
     skillvow.check(repo, fix=True)
     assert repo.tree() == before
+
+
+def test_a_missing_ignore_file_does_not_make_hidden_skills_look_deleted(repo, partial):
+    repo.write({"guide/.gitignore": "*.tmp\n"}).commit()
+    partial.git("config", "--unset", "remote.origin.uploadpack")
+    partial.git("fetch", "--quiet")
+    partial.git("reset", "--quiet", "--hard", "origin/main")
+    partial.write({"guide/left.tmp": ""})
+    with pytest.raises(SkillvowError, match="fetch"):
+        skillvow.docs(partial)
+    assert (partial.path / "docs/skills/build.md").exists()

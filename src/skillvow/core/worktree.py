@@ -54,6 +54,8 @@ class WorkTree:
 
     def listing(self) -> Listing:
         output = git(self.root, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+        if output is None and self._is_sparse():  # a walk would take the hidden files for deleted
+            raise SkillvowError("git cannot list this sparse checkout without fetching; run `git status` first")
         if not self._is_in_git(output):
             return self._inspect(walk(self.root), git_modes={}, tracked=None)
         git_modes = {}
@@ -101,6 +103,9 @@ class WorkTree:
             if commit := submodule_head(f"{self.root}/{path}") or recorded_commits.get(path):
                 commits[path] = commit
         return replace(listing, submodule_commits=commits)
+
+    def _is_sparse(self) -> bool:
+        return any(record[0] == "S" for record in records(git(self.root, "ls-files", "-z", "-t")))
 
     def _is_in_git(self, output: bytes | None) -> bool:
         """Git lists nothing both in an empty repository and in a folder that it ignores. Only the first counts."""
