@@ -1,7 +1,7 @@
 import pytest
 
 import skillvow
-from skillvow.contracts.expressions import CheckError, compile_error, holds
+from skillvow.contracts.expressions import CheckError, TooManyStepsError, compile_error, holds
 from skillvow.contracts.fields import FileFields, parse_field
 from skillvow.contracts.model import contract_view
 from skillvow.contracts.payload import read_payload
@@ -112,17 +112,19 @@ def test_a_label_however_it_is_decorated(line):
     ]
 
 
-def test_checks_run_on_lists_past_the_engines_budget():
-    output = {"items": [{"n": n, "tags": ["a", "b"]} for n in range(12_000)], "big": 10**30}
+def test_checks_run_up_to_the_engines_budget():
+    output = {"items": [{"n": n, "tags": ["a", "b"]} for n in range(2_000)], "big": 10**30}
     assert holds(
         "indexed(output.items).all(e, e.value.n == e.index && e.value.tags.exists(t, t == 'b'))", {"output": output}
     )
     assert holds(
-        "unique(output.items.filter(i, i.n > 5).map(i, i.n)) && output.items.exists_one(i, i.n == 11999)",
+        "unique(output.items.filter(i, i.n > 5).map(i, i.n)) && output.items.exists_one(i, i.n == 1999)",
         {"output": output},
     )
-    assert not holds("!output.items.exists(i, i.n == 11999)", {"output": output})
+    assert not holds("!output.items.exists(i, i.n == 1999)", {"output": output})
     assert holds("!has(output.gone) || output.gone.all(x, x)", {"output": output})
+    with pytest.raises(TooManyStepsError):
+        holds("output.all(n, n >= 0)", {"output": list(range(12_000))})
     with pytest.raises(CheckError):
         holds("output.gone.all(x, x)", {"output": output})
 

@@ -101,6 +101,9 @@ def _broken_examples(index: ContractIndex, contract: Contract, side: Side) -> It
             yield unreadable(error, contract.skill, "contract-example")
             continue
         evaluation = checker.evaluate(payload, None) if side == "input" else checker.evaluate(None, payload)
+        if evaluation.hit_limit:  # each further example would take as long
+            yield from (fault for fault in evaluation.findings if fault.code == "too-large")
+            return
         for fault in _schema_faults_or_broken_rules(evaluation.findings):
             line = max(fault.line, example.line) if fault.code == "schema" else example.line
             message = f"this valid {side} example is not: {fault.message}"

@@ -5,13 +5,20 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from skillvow.contracts.expressions import CheckError, TooManyStepsError, compile_error, holds, variables_of
+from skillvow.contracts.expressions import (
+    CheckError,
+    CheckTooLargeError,
+    TooManyStepsError,
+    compile_error,
+    holds,
+    variables_of,
+)
 from skillvow.contracts.file_checks import FindingOrUnchecked
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import SIDES, Contract, ContractRule, Side
 from skillvow.contracts.payload import Payload, read_payload
 from skillvow.contracts.recovery import fill_median, recovery_error
-from skillvow.core.errors import SkillvowError
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.protocols import Judge
 from skillvow.core.text import count, join_some
@@ -31,6 +38,11 @@ class Evaluation(Struct):
     def violated(self) -> bool:
         """Whether the boundary or a hard rule was broken."""
         return any(fault.code in ("boundary", "hard-constraint") for fault in self.findings)
+
+    @property
+    def hit_limit(self) -> bool:
+        """Whether a schema or a check was stopped for its memory or time."""
+        return any(fault.code == "too-large" for fault in self.findings)
 
     def merge(self, other: "Evaluation") -> None:
         self.findings += other.findings
@@ -95,6 +107,8 @@ class ContractChecker:
         for rule in sorted(rules, key=lambda rule: rule.severity == "hard"):
             if rule.stage == "downstream":
                 result = _unchecked(rule, "it binds the next step of a pipeline")
+            elif rule.check is not None and evaluation.hit_limit:
+                result = _unchecked(rule, "an earlier check needed too much memory or time")
             elif rule.check is not None:
                 result = self._run_check(rule, rule.check, variables)
             elif rule.judge:
@@ -110,10 +124,14 @@ class ContractChecker:
 
     def _validate(self, side: Side, payload: Payload) -> Evaluation:
         evaluation = Evaluation()
+        skill = self.contract.skill
+        path = payload.document.path
+        for fault in payload.faults:
+            evaluation.findings.append(finding("schema", path, fault.line, fault.message, skill=skill, fix=self.fix))
         try:
             if schema := self.contract_index.schema(self.contract, side):
                 evaluation.checks += 1
-                evaluation.add(schema.violations(payload.document, self.contract.skill, self.fix))
+                evaluation.add(schema.violations(payload.document, skill, self.fix))
         except SkillvowError as error:
             evaluation.findings.append(self._invalid_contract(error))
         return evaluation
@@ -128,6 +146,11 @@ class ContractChecker:
             return _unchecked(rule, f"its check needs {join_some(sorted(missing), 4)}")
         try:
             passed = holds(check, variables)
+        except CheckTooLargeError as error:
+            evaluation = _unchecked(rule, str(error))
+            too_large = TooLargeError(f'"{rule.text}": {error}', self.contract.path, rule.line)
+            evaluation.findings.append(self._invalid_contract(too_large))
+            return evaluation
         except TooManyStepsError as error:
             return _unchecked(rule, str(error))
         except CheckError as error:

@@ -1,4 +1,7 @@
-"""Checks in CEL. An expression can read its variables and nothing else."""
+"""Checks in CEL. An expression can read its variables and nothing else.
+
+The engine runs only in the worker process, which limits its memory and time.
+"""
 
 import json
 import re
@@ -7,13 +10,11 @@ from functools import cache
 from typing import Any
 
 from skillvow.core.text import one_line
+from skillvow.core.worker import OverLimitError, call_limited
 
 VARIABLES = ("input", "output", "text", "changed")
 _STRING = r"""[rR]"[^"]*"|[rR]'[^']*'|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
-_MACRO = r"\.(all|exists_one|exists|map|filter)\s*\("
 _ERROR_NOISE = r"^.*?<input>:-?\d+:-?\d+: |^[A-Z_]+: | \(in container ''\)"
-_BATCH_SIZE = 250
-_MAX_BATCHES = 50_000
 
 
 class CheckError(Exception):
@@ -22,6 +23,10 @@ class CheckError(Exception):
 
 class TooManyStepsError(CheckError):
     """An expression that the engine gives up on. It is unchecked, not violated."""
+
+
+class CheckTooLargeError(CheckError):
+    """An expression that needs more memory or time than a check may have."""
 
 
 def _unique(items: list[Any]) -> bool:
@@ -40,7 +45,6 @@ def _environment() -> Any:
     functions = [
         cel.FunctionDecl("unique", [cel.Overload("unique", cel.Type.BOOL, [cel.Type.LIST], impl=_unique)]),
         cel.FunctionDecl("indexed", [cel.Overload("indexed", cel.Type.LIST, [cel.Type.LIST], impl=_indexed)]),
-        cel.FunctionDecl("_held", [cel.Overload("_held", cel.Type.DYN, [cel.Type.INT])]),
     ]
     variables = dict.fromkeys(VARIABLES, cel.Type.DYN)
     return cel.NewEnv(variables=variables, functions=functions, extensions=[ext_strings.ExtStrings()])
@@ -55,8 +59,16 @@ def _compile(expression: str) -> Any:
         raise CheckError(one_line(re.sub(_ERROR_NOISE, "", first_line), 200)) from None
 
 
+@cache
 def compile_error(expression: str) -> str | None:
     """Why the expression cannot be used as a check, or None."""
+    try:
+        return call_limited(_compile_error, expression)
+    except OverLimitError:
+        return "it needs too much memory or time"
+
+
+def _compile_error(expression: str) -> str | None:
     try:
         result_type = _compile(expression).return_type().name()
     except CheckError as error:
@@ -82,12 +94,30 @@ def variables_of(expression: str) -> set[str]:
 
 def holds(expression: str, variables: Mapping[str, Any]) -> bool:
     """Evaluate a check. Raises `CheckError` if it does not compile, or fails on this data."""
-    _compile(expression)
-    used = {name: _with_big_integers_as_doubles(variables[name]) for name in variables_of(expression)}
-    result = _BatchedEvaluator(used).value(expression)
+    used = {name: variables[name] for name in variables_of(expression)}
+    try:
+        return call_limited(_evaluate, expression, used)
+    except OverLimitError:
+        raise CheckTooLargeError("its check needs too much memory or time") from None
+
+
+def _evaluate(expression: str, variables: dict[str, Any]) -> bool:
+    try:
+        value = _compile(expression).eval(data=_with_big_integers_as_doubles(variables))
+        if value.type().name() == "ERROR":
+            raise _evaluation_error(str(value.plain_value()))
+        result = value.plain_value()
+    except (RuntimeError, TypeError, ValueError) as error:
+        if "budget" in str(error):  # the engine has no type for this error
+            raise TooManyStepsError("it takes too many steps on this much data") from None
+        raise _evaluation_error(str(error)) from None
     if not isinstance(result, bool):
         raise CheckError("it does not give true or false")
     return result
+
+
+def _evaluation_error(message: str) -> CheckError:
+    return CheckError(one_line(re.sub(r"^[A-Z_]+: ", "", message[:1000]), 200))
 
 
 def _with_big_integers_as_doubles(value: Any) -> Any:
@@ -99,93 +129,3 @@ def _with_big_integers_as_doubles(value: Any) -> Any:
     if type(value) is int and not -(2**63) <= value < 2**63:
         return float(max(min(value, 10**308), -(10**308)))
     return value
-
-
-class _BatchedEvaluator:
-    """The engine stops after 10,000 steps of any loop, and its `map` and `filter` take quadratic time.
-
-    So each outermost macro is run here over its list in batches, and the engine sees the result as `_held(n)`.
-    """
-
-    def __init__(self, variables: dict[str, Any]) -> None:
-        from cel_expr_python import cel
-
-        self._values: list[Any] = []
-        self._batches = 0
-        lookup = cel.Function("_held", [cel.Type.INT], False, self._values.__getitem__, cel.Type.DYN)
-        self._activation = _environment().Activation(variables, [lookup])
-
-    def value(self, expression: str) -> Any:
-        search_from = 0
-        while macro := re.compile(_MACRO).search(masked := _mask_strings(expression), search_from):
-            start, end = _receiver_start(masked, macro.start()), _closing_bracket_end(masked, macro.end())
-            try:
-                items = self._run(expression[start : macro.start()])
-                result = self._macro(
-                    macro[1], list(items) if isinstance(items, dict) else items, expression[macro.start() : end]
-                )
-            except TooManyStepsError:
-                raise
-            except CheckError:
-                search_from = end  # left to the engine, since `&&`, `||` or `?:` may yet step around the error
-                continue
-            self._values.append(result)
-            expression, search_from = f"{expression[:start]}_held({len(self._values) - 1}){expression[end:]}", start
-        return self._run(expression)
-
-    def _macro(self, name: str, items: Any, call: str) -> Any:
-        if not isinstance(items, list):
-            raise CheckError("not a list")
-        if name == "exists_one":
-            return len(self._macro("filter", items, call.replace("exists_one", "filter", 1))) == 1
-        slot, results, at, size = len(self._values), [], 0, _BATCH_SIZE
-        self._values.append(None)
-        while at < len(items):
-            self._values[slot] = items[at : at + size]
-            self._batches += 1
-            try:
-                part = self._run(f"_held({slot}){call}")
-            except TooManyStepsError:
-                if size == 1 or self._batches > _MAX_BATCHES:
-                    raise
-                size = max(size // 8, 1)
-                continue
-            if part is (name == "exists"):
-                return part
-            results += part if isinstance(part, list) else []
-            at += size
-        return results if name in ("map", "filter") else name == "all"
-
-    def _run(self, expression: str) -> Any:
-        try:
-            result = _compile(expression).eval(self._activation)
-            failed, value = result.type().name() == "ERROR", result.plain_value()
-        except (RuntimeError, TypeError, ValueError) as error:
-            if "budget" in str(error):
-                raise TooManyStepsError("it takes too many steps on this much data") from None
-            failed, value = True, error
-        if failed:
-            raise CheckError(one_line(re.sub(r"^[A-Z_]+: ", "", str(value)), 200))
-        return value
-
-
-def _closing_bracket_end(masked: str, at: int) -> int:
-    """Just past the bracket that closes the one before `at`."""
-    depth = 1
-    while depth and at < len(masked):
-        depth += (masked[at] in "([{") - (masked[at] in ")]}")
-        at += 1
-    return at
-
-
-def _receiver_start(masked: str, at: int) -> int:
-    """Where the chain of names, calls and indexes that ends at `at` starts."""
-    depth = 0
-    while at:
-        before = masked[at - 1]
-        depth += (before in ")]}") - (before in "([{")
-        continues = before.isalnum() or before in "_.([{" or (before.isspace() and masked[at:].lstrip().startswith("."))
-        if depth < 0 or not (depth or continues):
-            break
-        at -= 1
-    return at

@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.contracts.shape import Shape, shape_of
-from skillvow.contracts.structure import read_markdown
+from skillvow.contracts.structure import Reading, read_markdown
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
+from skillvow.core.markdown import require_parsable
 from skillvow.core.outline import blocks
 from skillvow.core.payloads import DATA_FILES, data_fences, is_fenced, looks_like_json, read_data, the_one_fence
 from skillvow.core.yaml_reader import read_yaml
@@ -21,6 +22,8 @@ _WRAPPING_FENCE = r"(?m)^(`{3,}|~{3,})[ \t]*(?i:markdown|md|text)?[ \t]*\n(?=\s*
 class Payload(Struct, frozen=True):
     text: str
     document: Document
+    faults: tuple[SkillvowError, ...] = ()
+    """What rejects it whatever its data is, such as a repeated heading."""
 
 
 def read_payload(text: str, path: str, structure: str | None, schema: Any, first_line: int = 1) -> Payload:
@@ -28,11 +31,17 @@ def read_payload(text: str, path: str, structure: str | None, schema: Any, first
     is_data_file = path.endswith(DATA_FILES) and not is_fenced(text)
     if is_data_file or looks_like_json(text):
         return Payload(text, read_data(text, path, first_line))
+    require_parsable(text, path)
     # Blank lines in front keep the line numbers of the file that the text stands in.
     markdown = _without_wrapping_fence("\n" * (first_line - 1) + text)
     shape = shape_of(structure, schema)
-    document = _read_with_frontmatter(markdown, path, shape, read_body=structure is not None)
-    return Payload(text, document or _read_without_frontmatter(markdown, path, shape))
+    reading = _read_with_frontmatter(markdown, path, shape, read_body=structure is not None)
+    if reading is None:
+        reading = _read_without_frontmatter(markdown, path, shape)
+    for fault in reading.faults:
+        if isinstance(fault, TooLargeError):
+            raise fault
+    return Payload(text, reading.document, reading.faults)
 
 
 def _without_wrapping_fence(text: str) -> str:
@@ -50,8 +59,8 @@ def _without_wrapping_fence(text: str) -> str:
     return blank_lines + text[opening.end() : end]
 
 
-def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: bool) -> Document | None:
-    """None if the text has no frontmatter. Where the body has the same key, the frontmatter wins."""
+def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: bool) -> Reading | None:
+    """None if the text has no frontmatter. Where the body has the same key, the two must agree."""
     content = text.lstrip("\n")
     if not content.startswith("---"):
         return None
@@ -61,26 +70,39 @@ def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: boo
     blank_lines = len(text) - len(content)
     head = read_yaml(frontmatter.raw, path, blank_lines + frontmatter.first_line)
     if not read_body:
-        return head
+        return Reading(head)
     body_line = blank_lines + content.count("\n", 0, frontmatter.body) + 1
-    body = read_markdown(blocks(content[frontmatter.body :], body_line, path), path, shape)
-    return Document(body.data | head.data, path, lambda: body.lines | head.lines)
+    reading = read_markdown(blocks(content[frontmatter.body :], body_line, path), path, shape, given=head.data)
+    body = reading.document
+    conflicts = [
+        SkillvowError(f"'{key}' differs from the frontmatter's, at line {head.line(key)}", path, body.line(key))
+        for key, value in head.data.items()
+        if key in body.data and not _is_same_value(value, body.data[key])
+    ]
+    document = Document(body.data | head.data, path, lambda: body.lines | head.lines)
+    return Reading(document, (*reading.faults, *conflicts))
 
 
-def _read_without_frontmatter(text: str, path: str, shape: Shape) -> Document:
+def _is_same_value(in_yaml: Any, in_markdown: Any) -> bool:
+    """YAML reads `7` as a number, where a heading gives text."""
+    return bool(in_yaml == in_markdown or str(in_yaml) == in_markdown)
+
+
+def _read_without_frontmatter(text: str, path: str, shape: Shape) -> Reading:
     """The sections if they follow the structure, else a fence of data, else bare YAML, else the sections anyway."""
     outline = blocks(text, 1, path)
     sections = read_markdown(outline, path, shape)
-    follows_structure = any(key in shape.repeated or key in shape.section_keys for key in sections.data)
+    follows_structure = any(key in shape.repeated or key in shape.section_keys for key in sections.document.data)
     if follows_structure:
         return sections
     fences = data_fences(outline)
     if not fences:
-        return _read_bare_yaml(text, path, shape) or sections
-    has_schema_key = any(key in shape.properties for key in sections.data)
+        bare_yaml = _read_bare_yaml(text, path, shape)
+        return Reading(bare_yaml) if bare_yaml else sections
+    has_schema_key = any(key in shape.properties for key in sections.document.data)
     if len(fences) > 1 and has_schema_key:
         return sections
-    return the_one_fence(fences, path)
+    return Reading(the_one_fence(fences, path))
 
 
 def _read_bare_yaml(text: str, path: str, shape: Shape) -> Document | None:

@@ -7,6 +7,7 @@ from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleStage,
 from skillvow.contracts.rule_bullet import parse_rule_bullet
 from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title
 from skillvow.contracts.spans import fields_in, globs_in, skills_in
+from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, Label, blocks, parse_label, words
 from skillvow.core.payloads import read_data
@@ -18,6 +19,7 @@ _ALL_BOLD = r"\W*?\*\*([^*]+)\*\*:?"
 _ACCESS_VERB = r"(?i)\W*(reads(?: but does not modify)?|modifies|does not modify)\b"
 _OPTIONAL = r"(?i)\boptional|\bif (?:it )?(?:is )?(?:present|absent|exists|any)|when present|required only"
 _NOT_READ_ONLY = r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]"
+_SCHEMA_KEYWORDS = ("$schema", "$ref", "properties", "required", "allOf", "anyOf", "oneOf")
 _PATH_COLUMN = r"^(?:file|path)"
 
 
@@ -62,6 +64,8 @@ class _ContractReader:
         self._label_depth: int | None = None
         """How deep the list item with that label is nested, or None if the label stood in a paragraph."""
         self._columns: list[str] = []
+        self._is_first_fence = True
+        """Whether no fence has been read since the last heading that we know."""
 
     @property
     def _current_section(self) -> Section:
@@ -94,6 +98,7 @@ class _ContractReader:
         if title is None:
             self._leave_sections(heading.level)
             return
+        self._is_first_fence = True
         self._update_side(heading, title)
         if not self._continues_soft_rules(heading, title):
             self._section = title.section
@@ -218,16 +223,22 @@ class _ContractReader:
         wording = bullet.wording or bullet.check
         if not wording:
             return
+        recoveries = list(dict.fromkeys(filter(None, bullet.recoveries)))
+        if len(recoveries) > 1:
+            self._report("a second `recover:` for one rule; keep one", item.line)
         rule = ContractRule(
             text=wording,
             severity="soft" if self._current_section is Section.SOFT_RULES else "hard",
             line=line,
             check=bullet.check or None,
-            recover=bullet.recover or None,
+            recover=next(iter(recoveries), None),
             judge=bullet.judge,
             stage=self._rule_stage(),
         )
         rules.append(rule)
+
+    def _report(self, message: str, line: int) -> None:
+        self._contract.errors.append(SkillvowError(message, self._contract.path, line))
 
     def _rule_stage(self) -> RuleStage:
         if self._side == "input" and self._label is None:
@@ -260,10 +271,11 @@ class _ContractReader:
         return self._current_section is Section.FILES
 
     def _cell(self, row: Block, column_pattern: str, default: str = "") -> str:
-        for column, cell in zip(self._columns, row.cells, strict=False):
-            if re.search(column_pattern, column):
-                return cell
-        return default
+        """The cell in the first column that matches, joined with those of later columns of the same name."""
+        name = next((column for column in self._columns if re.search(column_pattern, column)), None)
+        if name is None:
+            return default
+        return ", ".join(cell for column, cell in zip(self._columns, row.cells, strict=False) if column == name)
 
     def _add_files(
         self, side: Side, line: int, *, path: str, description: str, optional: bool, read_only_cell: str = ""
@@ -289,6 +301,29 @@ class _ContractReader:
             contract_side.structure = fence.text
         elif section is Section.EXAMPLES:
             contract_side.examples.append(fence)
+        elif _holds_schema(fence, section) and self._is_another_schema(fence, contract_side.schema):
+            self._report(f"a second {self._current_side} schema; keep one, or join them with allOf", fence.line - 1)
+        elif section is Section.STRUCTURE and self._is_another_structure(fence, contract_side.structure):
+            self._report(f"a second {self._current_side} structure; keep one", fence.line - 1)
+        self._is_first_fence = False
+
+    def _is_another_schema(self, fence: Block, first: Document | None) -> bool:
+        """A sample of data may follow a schema, and is not one."""
+        has_own_heading = self._is_first_fence and self._current_section is Section.SCHEMA
+        try:
+            data = mapping(read_data(fence.text, self._contract.path, fence.line, fence.info).data)
+        except SkillvowError:
+            return has_own_heading
+        if first and data == first.data:
+            return False
+        has_keyword = any(keyword in data for keyword in _SCHEMA_KEYWORDS)
+        return has_own_heading or has_keyword or data.get("type") in ("object", "array")
+
+    def _is_another_structure(self, fence: Block, first: str | None) -> bool:
+        """A filled-in sample may follow a structure under the same heading, and is not one."""
+        if fence.text == first or not re.search(r"(?m)^#+ ", fence.text):
+            return False
+        return self._is_first_fence or bool(re.search(r"(?m)^#+ .*\[|^\[.*\]$", fence.text))
 
 
 def _is_document_title(heading: Block) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from skillvow.contracts.model import ContractRule
 from skillvow.contracts.spans import CODE_SPAN
@@ -12,25 +12,32 @@ from skillvow.core.outline import undecorated
 class RuleBullet(Struct):
     wording: str = ""
     check: str | None = None
-    """None if the bullet has no such span. The same holds for `recover`."""
-    recover: str | None = None
+    """None if the bullet has no such span."""
+    recoveries: list[str] = field(default_factory=list)
     judge: bool = False
 
     def completing(self, rule: ContractRule) -> "RuleBullet":
-        """The rule above this bullet, with this bullet's spans in place of its own."""
+        """The rule above this bullet, with this bullet's spans added to its own."""
+        recoveries = [rule.recover] if rule.recover else []
         return RuleBullet(
             wording=rule.text,
-            check=rule.check if self.check is None else self.check,
-            recover=rule.recover if self.recover is None else self.recover,
+            check=_both(rule.check, self.check),
+            recoveries=recoveries + self.recoveries,
             judge=rule.judge or self.judge,
         )
+
+
+def _both(first: str | None, second: str | None) -> str | None:
+    if first and second:
+        return f"({first}) && ({second})"
+    return first or second
 
 
 def parse_rule_bullet(text: str) -> RuleBullet:
     """Several checks in one bullet must all hold.
 
     >>> parse_rule_bullet("⚠️ **Short** `check: a` `check: b` `recover: ask`")
-    RuleBullet(wording='Short', check='(a) && (b)', recover='ask', judge=False)
+    RuleBullet(wording='Short', check='(a) && (b)', recoveries=['ask'], judge=False)
     """
     bullet = RuleBullet()
 
@@ -41,9 +48,9 @@ def parse_rule_bullet(text: str) -> RuleBullet:
         if keyword == "judge":
             bullet.judge = True
         elif keyword == "recover" and colon:
-            bullet.recover = argument
+            bullet.recoveries.append(argument)
         elif keyword == "check" and colon:
-            bullet.check = argument if bullet.check is None else f"({bullet.check}) && ({argument})"
+            bullet.check = _both(bullet.check, argument)
         else:
             return span[0]
         return ""

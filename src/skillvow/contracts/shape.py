@@ -21,9 +21,16 @@ def snake_case(text: str) -> str:
 
 def flatten_all_of(schema: Any) -> dict[str, Any]:
     """A schema with its `allOf` folded in. This is enough for reading a document, but not for validating one."""
+    return _flatten(schema, {})
+
+
+def _flatten(schema: Any, flattened: dict[int, dict[str, Any]]) -> dict[str, Any]:
+    """`flattened` holds each member that is done, by identity, since inlined `$ref`s share them."""
     flat = dict(mapping(schema))
     for member in as_list(flat.pop("allOf", None)):
-        part = flatten_all_of(member)
+        if id(member) not in flattened:
+            flattened[id(member)] = _flatten(member, flattened)
+        part = flattened[id(member)]
         properties = mapping(part.get("properties")) | mapping(flat.get("properties"))
         flat = part | flat
         if properties:
@@ -39,8 +46,8 @@ class Shape(Struct):
     title_pattern: str = ""
     title_keys: list[str] = field(default_factory=list)
     """The key that each group of `title_pattern` fills."""
-    section_keys: set[str] = field(default_factory=set)
-    """The keys that have a heading of their own in the structure."""
+    section_keys: list[str] = field(default_factory=list)
+    """The keys that have a heading of their own in the structure, in its order."""
     repeated: dict[str, "Shape"] = field(default_factory=dict)
     """Each array whose items are sections, with the shape of an item."""
 
@@ -129,7 +136,8 @@ def shape_of(structure: str | None, schema: Any) -> Shape:
             stack.append(_TemplateHeading(heading.level, item))
         else:
             key = parent.shape.key_for(heading.text) or snake_case(heading.text)
-            parent.shape.section_keys.add(key)
+            if key not in parent.shape.section_keys:
+                parent.shape.section_keys.append(key)
             stack.append(_TemplateHeading(heading.level, parent.shape, key))
     return root
 

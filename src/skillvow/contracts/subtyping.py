@@ -23,6 +23,7 @@ from skillvow.contracts.keywords import (
 )
 from skillvow.core.documents import KeyPath, as_list, mapping
 from skillvow.core.text import join_some
+from skillvow.core.worker import OverLimitError, call_limited
 
 _MAX_BRANCHES = 64
 _MAX_STEPS = 20_000
@@ -45,6 +46,13 @@ def doubts(producer: Any, consumer: Any) -> list[Incompatibility]:
     >>> [doubt.problem for doubt in doubts({"enum": [1, 2]}, {"maximum": 1})]
     ['may be 2, which is not accepted']
     """
+    try:
+        return call_limited(_compare_schemas, producer, consumer)
+    except OverLimitError:
+        return [_Position("", ()).report(_TOO_LARGE, certain=False)]
+
+
+def _compare_schemas(producer: Any, consumer: Any) -> list[Incompatibility]:
     incompatibilities = _SchemaComparison().compare([producer], consumer, _Position("", ()))
     return list(dict.fromkeys(incompatibilities))
 

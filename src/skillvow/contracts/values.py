@@ -42,13 +42,13 @@ def read_scalar(body: list[Block], schema: dict[str, Any]) -> LocatedValue | Non
     if is_only_punctuation:
         return None
 
-    if "enum" in schema or _excludes_strings(schema):  # one word is expected, and later blocks explain it
+    if expects_word(schema):  # one word is expected, and later blocks explain it
         if _gives_no_value(_markdown_of(first), schema):
             return None
         return LocatedValue(parse_scalar(first.text, schema), first.line)
 
     text = "\n\n".join(_markdown_of(block) for block in body)
-    if _says_none(text):
+    if says_none(text):
         return LocatedValue("", first.line)
     return LocatedValue(parse_scalar(text, schema), first.line)
 
@@ -61,15 +61,21 @@ def read_array(body: list[Block], item_schema: dict[str, Any]) -> list[LocatedVa
     return [
         LocatedValue(parse_scalar(undecorated(entry.text), item_schema), entry.line)
         for entry in _list_entries(body)
-        if entry.text and not _says_none(entry.text)
+        if entry.text and not says_none(entry.text)
     ]
 
 
+def column_keys(header: Block, shape: Shape) -> list[str]:
+    return [shape.key_for(title) or snake_case(title) for title in header.cells]
+
+
 def _table_objects(rows: list[Block], shape: Shape) -> list[LocatedValue]:
-    keys = [shape.key_for(title) or snake_case(title) for title in rows[0].cells]
+    """The rows of all tables, each read by its own table's header."""
+    keys: list[str] = []
     objects = []
     for row in rows:
         if row.is_header_row:
+            keys = column_keys(row, shape)
             continue
         cells = zip(keys, row.cells, strict=False)
         values = {key: parse_scalar(cell, shape.schema_of(key)) for key, cell in cells if cell}
@@ -99,15 +105,31 @@ def _markdown_of(block: Block) -> str:
     return block.text or " | ".join(block.cells)
 
 
+def expects_array(schema: dict[str, Any]) -> bool:
+    return "array" in as_list(schema.get("type")) or "items" in schema
+
+
+def expects_word(schema: dict[str, Any]) -> bool:
+    return "enum" in schema or _excludes_strings(schema)
+
+
+def is_word_of(text: str, schema: dict[str, Any]) -> bool:
+    """Whether the text is a member of the schema's enum, or without one, a number or a truth value."""
+    value = parse_scalar(text, schema)
+    if "enum" in schema:
+        return value in as_list(schema["enum"])
+    return isinstance(value, int | float)
+
+
 def _excludes_strings(schema: dict[str, Any]) -> bool:
     types = as_list(schema.get("type"))
     return bool(types) and "string" not in types
 
 
-def _says_none(text: str) -> bool:
+def says_none(text: str) -> bool:
     return bool(re.fullmatch(r"(?i)[(_*]*(?:none|n/a|-|—)\.?[)_*]*\.?", text))
 
 
 def _gives_no_value(text: str, schema: dict[str, Any]) -> bool:
     """The word "none" is a value only where the enum lists it."""
-    return _says_none(text) and parse_scalar(text, schema) not in schema.get("enum", ())
+    return says_none(text) and parse_scalar(text, schema) not in schema.get("enum", ())

@@ -7,3 +7,12 @@ PAYLOAD_BYTES = 32 * MIB
 """A payload, report or page."""
 DEPTH = 100
 YAML_NODES = 1_000_000
+MARKDOWN_MARKS = 250_000
+"""Line ends and marks such as `*`, `|` and `- ` in one text. The parser takes up to 2 KiB for each."""
+SCHEMA_NODES = 250_000
+"""The subschemas of a schema, once its `$ref`s expand."""
+CHECK_BYTES = 512 * MIB
+CHECK_SECONDS = 2
+"""For one CEL check, validation or comparison of schemas. The next two add to these by the size of the data."""
+CHECK_BYTES_PER_BYTE = 32
+CHECK_SECONDS_PER_MIB = 1

@@ -4,13 +4,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from skillvow.core import limits
+from skillvow.core.errors import TooLargeError
 from skillvow.core.text import Lines
 
 Region = Literal["prose", "span", "block", "comment"]
+# What can start an element: a line end, an inline mark, or the mark of a list item.
+_MARK = r"[\n\r|*_`<>&\\\[\]]|[-+][ \t]|\d[.)][ \t]"
 
 
 class _Range(Struct, frozen=True):
@@ -21,8 +26,22 @@ class _Range(Struct, frozen=True):
     region: Region
 
 
+def _has_too_many_marks(text: str) -> bool:
+    if len(text) <= limits.MARKDOWN_MARKS:
+        return False
+    return any(islice(re.finditer(_MARK, text), limits.MARKDOWN_MARKS, None))
+
+
+def require_parsable(text: str, path: str) -> None:
+    """Raise for a text that the parser would need too much memory for."""
+    if _has_too_many_marks(text):
+        raise TooLargeError(f"has more lines and Markdown marks than the limit of {limits.MARKDOWN_MARKS:,}", path)
+
+
 def events(text: str) -> Iterator[tuple[Any, Any]]:
-    """The parser's events, each with its range in UTF-8 bytes."""
+    """The parser's events, each with its range in UTF-8 bytes. A text that `require_parsable` refuses has none."""
+    if _has_too_many_marks(text):
+        return iter(())
     import pyromark
 
     return iter(pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES))

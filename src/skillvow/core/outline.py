@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from skillvow.core import limits
 from skillvow.core.errors import TooLargeError
-from skillvow.core.markdown import events
+from skillvow.core.markdown import events, require_parsable
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
 # A line that opens more quotes and lists than the limit allows.
@@ -28,6 +28,8 @@ class Block(Struct):
     cells: tuple[str, ...] = ()
     info: str = ""
     """A fence's language, or "underlined" for a heading without `#`."""
+    starts_list: bool = False
+    """Whether it is the first item of a list that is not nested."""
 
     @property
     def is_hash_heading(self) -> bool:
@@ -45,6 +47,7 @@ class Label(NamedTuple):
 
 def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     """The blocks in order. An item's text leaves out the lists and fences inside it, which follow as their own."""
+    require_parsable(text, path)
     text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
     if too_deep := re.search(_TOO_DEEP, text):
         raise _too_deep(path, first_line + text.count("\n", 0, too_deep.start()))
@@ -83,6 +86,7 @@ class _OutlineBuilder:
         self._counted_to = 0
         """The offset up to which lines have been counted."""
         self._fence_end = 0
+        self._previous_element = ""
 
     def start_element(self, element: str | dict[str, Any], start: int, end: int) -> None:
         detail = None
@@ -97,6 +101,7 @@ class _OutlineBuilder:
 
         if element == "Item":
             item = Block("item", self._line, level=len(self._open_items))
+            item.starts_list = self._previous_element == "List" and not self._open_items
             self.blocks.append(item)
             self._open_items.append(_OpenItem(item, start))
         elif element == "CodeBlock":
@@ -114,6 +119,7 @@ class _OutlineBuilder:
         elif element == "Paragraph" and not self._open_items:
             unquoted = re.sub(r"\n> ?", "\n", self._source(start, end).strip())
             self.blocks.append(Block("paragraph", self._line, unquoted))
+        self._previous_element = element
 
     def add_text(self, text: str, start: int) -> None:
         """Only a fence takes its text from the parser. The other blocks keep their source."""
@@ -131,6 +137,9 @@ class _OutlineBuilder:
         item.offset = end
 
     def _source(self, start: int, end: int) -> str:
+        if end - start > limits.SOURCE_BYTES:
+            message = f"has a block past the limit of {limits.SOURCE_BYTES // limits.MIB} MiB"
+            raise TooLargeError(message, self._path, self._line)
         return self._data[start:end].decode("utf-8", "replace")
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.markdown import Markdown
+from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.mentions import Form, Mention, mentions
 from skillvow.references.paths import expand
 from skillvow.references.surfaces import describes, find_surfaces
@@ -103,6 +103,8 @@ class ReferenceGraph:
     def read(self, path: str, caller: Skill | None) -> Iterator[Reference]:
         """The references in one file. One with no target has line 0, because few of those are ever reported."""
         markdown = self.catalog.snapshot.markdown(path)
+        if path.lower().endswith((".md", ".mdx", ".mdc")):
+            require_parsable(markdown.text, path)
         in_recipe = self.surfaces.get(path) == "recipe"
         for mention in self._mentions(markdown.text, path):
             name = mention.name
