@@ -21,7 +21,9 @@ with atheris.instrument_imports(include=["skillvow"]):
     from skillvow.handoffs import assertions, page
     from skillvow.project import Project
     from skillvow.routing import derivation, signals
-    from skillvow.standing.ci import github, recipes, shell
+    from skillvow.standing.ci import github_events, recipes, syntax
+    from skillvow.standing.ci.expressions import evaluate
+    from skillvow.standing.ci.model import CannotFollowError
     from skillvow.standing.verdict import derive_standings
 
 STUDIO = Path(__file__).resolve().parent.parent / "examples/studio"
@@ -56,9 +58,11 @@ def in_repository(path, seed=None):
 def small_parsers(text):
     first, _, rest = text.partition("\n")
     globs.matches(first, rest)
-    github.filter_matches([first], rest)
-    list(shell.decisive_commands(text, errexit=True))
-    list(recipes.recipe_scripts(text, []))
+    github_events.filter_matches([first], rest)
+    evaluate(first, lambda name: rest)
+    with contextlib.suppress(CannotFollowError):
+        syntax.pipelines(syntax.parse(text))
+        recipes.recipe_scripts(text, [])
     list(recipes.tox_scripts(text, []))
     fields.FileFields(text).lacks(fields.parse_field(first) or fields.Field("bare", "a"))
     for ending in ("py", "sh", "js", "rs"):

@@ -34,7 +34,8 @@ GATES = [
     workflow(on={"pull_request": {"paths": ["**.md", "!docs/**"]}}),
     workflow("make") | {"Makefile": "TOOL := skillvow\nall: b\nb:\n\t@$(TOOL) verify\n"},
     workflow("just ci") | {"justfile": "ci: b\n\nb:\n    skillvow verify\n"},
-    workflow("npm test") | {"package.json": '{"scripts": {"pretest": "npm run s", "s": "skillvow verify"}}'},
+    workflow("npm test")
+    | {"package.json": '{"scripts": {"pretest": "npm run s", "test": "true", "s": "skillvow verify"}}'},
     workflow("tox -e s") | {"tox.ini": "[testenv:s]\ncommands =\n  skillvow verify\n"},
     workflow("pre-commit run -a") | {".pre-commit-config.yaml": "repos: [{hooks: [{id: skillvow-verify}]}]"},
     workflow("./ci/go") | {"ci/go": "#!/bin/sh\nset -eu\n# it's fine\nskillvow verify\necho ok\n./ci/go\n"},

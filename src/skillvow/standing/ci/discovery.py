@@ -1,10 +1,16 @@
 """Every gate of a project. The readers are imported only where there is a CI config to read."""
 
+import os
+
 from msgspec import Struct
 
+from skillvow.core import paths
 from skillvow.core.errors import TooLargeError
 from skillvow.core.snapshot import Snapshot
 from skillvow.standing.ci.model import CiGate, UnfollowedStep
+
+_WORKFLOWS = ".github/workflows"
+_GITLAB_CONFIG = ".gitlab-ci.yml"
 
 
 class FoundGates(Struct, frozen=True):
@@ -15,11 +21,54 @@ class FoundGates(Struct, frozen=True):
 
 
 def find_gates(snapshot: Snapshot) -> FoundGates:
-    if not snapshot.under(".github/workflows", every=True) and not snapshot.is_file(".gitlab-ci.yml"):
+    """The gates in the project's own CI files, and in those of the git repository that it is a subfolder of."""
+    own = _read_gates(snapshot)
+    top = _repository_above(snapshot.root)
+    if top is None or not any(os.path.exists(os.path.join(top, name)) for name in (_WORKFLOWS, _GITLAB_CONFIG)):
+        return own
+    outer = _read_gates(Snapshot(top, fallback=snapshot.config))
+    folder = os.path.relpath(snapshot.root, top).replace(os.sep, "/")
+    up = "../" * len(folder.split("/"))
+    gates = [_seen_from(folder, up + gate.path, gate) for gate in outer.gates]
+    unfollowed = [UnfollowedStep(up + step.path, step.line, step.reason) for step in outer.unfollowed]
+    return FoundGates(own.gates + [gate for gate in gates if gate.scopes], own.errors, own.unfollowed + unfollowed)
+
+
+def _repository_above(root: str) -> str | None:
+    folder = root
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if os.path.dirname(folder) == folder:
+            return None
+        folder = os.path.dirname(folder)
+    return None if folder == root else folder
+
+
+def _seen_from(folder: str, path: str, gate: CiGate) -> CiGate:
+    """A gate for the project in `folder`. A `verify` of a folder above it leaves a nested project out."""
+    scopes = frozenset(scope.removeprefix(folder).lstrip("/") for scope in gate.scopes if paths.within(scope, folder))
+    return CiGate(path, scopes, lambda changed: gate.selected_by(f"{folder}/{changed}"))
+
+
+def _read_gates(snapshot: Snapshot) -> FoundGates:
+    workflows = snapshot.under(_WORKFLOWS, every=True)
+    configs = [path for path in workflows if path.endswith((".yml", ".yaml")) and paths.parent(path) == _WORKFLOWS]
+    if snapshot.is_file(_GITLAB_CONFIG):
+        configs.append(_GITLAB_CONFIG)
+    if not configs:
         return FoundGates([], [])
     from skillvow.standing.ci import github, gitlab
-    from skillvow.standing.ci.tracer import Tracer
+    from skillvow.standing.ci.files import CiFiles
+    from skillvow.standing.ci.tracer import TooComplexError, Tracer
 
-    tracer = Tracer(snapshot)
-    gates = [*github.gates(tracer), *gitlab.gates(tracer)]
-    return FoundGates(gates, tracer.refused)
+    files = CiFiles(snapshot)
+    gates: list[CiGate] = []
+    unfollowed: list[UnfollowedStep] = []
+    for path in configs:
+        tracer = Tracer(files)
+        read = gitlab.gates if path == _GITLAB_CONFIG else github.gates
+        try:
+            gates.extend(read(tracer, path))
+        except (TooComplexError, RecursionError):
+            unfollowed.append(UnfollowedStep(path, 1, "could not follow a file with this many ways to go"))
+        unfollowed += [step for place, step in tracer.unfollowed.items() if place not in tracer.gate_lines]
+    return FoundGates(gates, list(files.errors.values()), list(dict.fromkeys(unfollowed)))

@@ -23,3 +23,45 @@ class CiGate(Struct, frozen=True):
 
     def holds(self, path: str) -> bool:
         return any(paths.within(path, scope) for scope in self.scopes) and self.selected_by(path)
+
+
+UNKNOWN = "\ue000"
+"""Stands in a value for text that is known only when the job runs."""
+BASE = "__base__"
+"""Stands for the branch or commit that a change is compared with."""
+WORKSPACE = "/__workspace__"
+"""Stands for the folder in which a job starts."""
+
+
+class CannotFollowError(Exception):
+    """The message completes "could not follow"."""
+
+
+class Script(Struct, frozen=True, kw_only=True):
+    """Shell text, where it is written, and how its shell starts."""
+
+    text: str
+    files: tuple[str, ...]
+    """The files in which the text may stand. A GitLab job can be put together from several."""
+    line: int = 1
+    folder: str = WORKSPACE
+    errexit: bool = False
+    pipefail: bool = False
+    arguments: tuple[str, ...] = ()
+    """`$0`, `$1` and so on."""
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    """What a step's script finds round it."""
+
+    variables: tuple[tuple[str, str], ...] = ()
+    checkout: str = WORKSPACE
+    pushed_branch: str | None = None
+    allowed_statuses: tuple[int, ...] = ()
+    """Exit statuses, besides 0, that do not fail the job."""
+
+    def repository_path(self, location: str) -> str | None:
+        """The repository's path for an absolute one, or None if it is unknown or outside the checkout."""
+        if UNKNOWN in location or not paths.within(location, self.checkout):
+            return None
+        return location.removeprefix(self.checkout).lstrip("/")
