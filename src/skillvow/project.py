@@ -97,7 +97,7 @@ class Project:
 
     @cached_property
     def digests(self) -> Digests:
-        return Digests(self.catalog)
+        return Digests(self.catalog, lambda: self.graph)
 
     @cached_property
     def markers(self) -> ProjectMarkers:

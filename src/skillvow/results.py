@@ -16,6 +16,7 @@ from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 from skillvow.evals.ablation import Lift
 from skillvow.evals.session import SkillReadiness, TestRunResult
 from skillvow.evidence.results import RecordResult, TestResult
+from skillvow.evidence.uncovered import UncoveredInput
 from skillvow.handoffs.scaffold import NewResult
 from skillvow.maintenance.init import InitResult
 from skillvow.maintenance.rename.applying import RenameResult
@@ -27,7 +28,8 @@ from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult, RoutingMiss
 from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.router import RouteResult, RowOutcome, SelectedSkill
-from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
+from skillvow.standing.ci.model import UnfollowedStep
+from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation, TestInputs
 from skillvow.standing.model import (
     AffectedSkill,
     ChangeSummary,
@@ -84,11 +86,14 @@ __all__ = [
     "SkillStanding",
     "StandingChange",
     "Summary",
+    "TestInputs",
     "TestResult",
     "TestRunResult",
     "TestState",
     "TestedFact",
     "Unchecked",
+    "UncoveredInput",
+    "UnfollowedStep",
     "UnsureMention",
     "UsedFact",
     "Verdict",

@@ -10,7 +10,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest
-from skillvow.evidence.digests import SETTINGS
+from skillvow.evidence.hashing import SETTINGS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture, is_vendored
 
@@ -75,11 +75,8 @@ def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
     inputs += fixture_inputs(case, snapshot)
     if not case.is_trigger_query:
         inputs += [contract.path for contract in contract_index.consumers(case.skill)]
-    for settings in (snapshot.config.runner, snapshot.config.judge):
-        if settings:
-            inputs += [word for word in settings.command if snapshot.is_file(word)]
     inputs += [f"{SETTINGS}runner", f"{SETTINGS}judge"]
-    return BoundTest(case.path, case.skills, case.id, tuple(inputs))
+    return BoundTest(case.path, case.skills, case.id, also=tuple(inputs), setup=case.setup)
 
 
 def fixture_inputs(case: Case, snapshot: Snapshot) -> list[str]:

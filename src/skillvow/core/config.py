@@ -29,6 +29,7 @@ class TestsConfig(ConfigTable, frozen=True):
     runners: tuple[FileRunner, ...] = ()
     bind: tuple[str, ...] = ()
     timeout: Seconds = 600
+    inputs: tuple[str, ...] = ()
 
 
 class UsedConfig(ConfigTable, frozen=True):

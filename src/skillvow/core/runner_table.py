@@ -16,11 +16,24 @@ class RunnerKind(Struct, frozen=True):
     """Whether it can tell which tools were called and which skills fired."""
     loads_plugins: bool = False
     """Whether it loads the Claude Code plugins in `Task.plugins`, whose skills then need no copy in `skills_dir`."""
+    instructions: tuple[str, ...] = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+    """Globs for the files that its host loads before any prompt. They are inputs of every case."""
 
 
 RUNNER_KINDS = {
-    "claude": RunnerKind("claude.ClaudeRunner", skills_dir=".claude/skills", observes=True, loads_plugins=True),
-    "codex": RunnerKind("codex.CodexRunner", skills_dir=".agents/skills", observes=True),
+    "claude": RunnerKind(
+        "claude.ClaudeRunner",
+        skills_dir=".claude/skills",
+        observes=True,
+        loads_plugins=True,
+        instructions=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
+    ),
+    "codex": RunnerKind(
+        "codex.CodexRunner",
+        skills_dir=".agents/skills",
+        observes=True,
+        instructions=("AGENTS.md", "AGENTS.override.md"),
+    ),
     "openai": RunnerKind("openai.OpenAIRunner", observes=True),
     "command": RunnerKind("command.CommandRunner"),
 }

@@ -57,7 +57,7 @@ def observe(
 ) -> None:
     """Store one live run. `was_blocked` means that the hook sent the agent back, which counts as a violation."""
     snapshot = digests.snapshot
-    skill_digest = state.digest(digests.take(digests.inputs_of(skill)))
+    skill_digest = state.digest(digests.first.take(digests.inputs_of(skill)))
     observation = Observation(
         version=1,
         input=state.digest(prompt),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from skillvow.cases.discovery import bind_case
+from skillvow.cases.discovery import bind_case, fixture_inputs
 from skillvow.cases.model import Case
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
@@ -15,9 +15,12 @@ from skillvow.evals import recordings
 from skillvow.evals.case_grader import CaseGrader
 from skillvow.evals.context import EvalContext
 from skillvow.evals.graders.base import GradingContext
+from skillvow.evals.observed import observed_inputs
 from skillvow.evals.recordings import CachingJudge, Recording
-from skillvow.evals.scoring import score_case
+from skillvow.evals.scoring import fired_skills, score_case
 from skillvow.evals.tiers import GradedRun
+from skillvow.evidence.digests import METHOD
+from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.results import TestResult
 from skillvow.execution.executor import Executor, Run
 from skillvow.execution.secrets import redacted
@@ -41,7 +44,9 @@ class CaseReport(Struct, frozen=True, kw_only=True):
     runs: list[GradedRun]
     prompt: str
     inputs: dict[str, str]
-    """The digests of the case's inputs, from before the first run."""
+    """The digests of the case's inputs, from before the first run, and of those that the runs showed."""
+    digest: str
+    """The method of those digests."""
     is_evidence: bool
     """False after an error that is not the skill's fault, such as a rate limit."""
     recording: Recording | None
@@ -63,10 +68,14 @@ class CaseEval:
             )
         )
         self.test = bind_case(case, context.contract_index)
-        self._inputs = context.digests.take([*self.test.inputs(context.digests), *self._contract_files()])
+        self._runner_kind = context.runner_settings.kind if context.runner_settings else None
+        self._method = METHOD
+        inputs = self.test.inputs(context.digests, self._runner_kind)
+        self._inputs = context.digests.take([*inputs, *self._contract_files()])
         self._recording_key = ""
         if options.record or options.replay:
             self._recording_key = recordings.key_of(case, self._grader.prompt, context.runner_settings, context.digests)
+            self._recorded_digests([])  # taken now, so that an edit during the runs is not vouched for
         self._observes = False
         self._runs: dict[RunId, GradedRun] = {}
         self.ablated_runs: list[GradedRun] = []
@@ -89,6 +98,10 @@ class CaseEval:
     def replay_jobs(self) -> list[RunJob]:
         """Raises if there is no current recording."""
         recording = recordings.load(self._context.contract_index.snapshot, self.case, self._recording_key)
+        if recording.digest == FIRST_METHOD:
+            self._method = FIRST_METHOD
+        else:
+            recordings.require_same_inputs(recording, self._recorded_digests(recording.runs))
         self._observes = recording.observes
         self._judge.judgements = recording.judgements
         runs = recording.runs[: self._context.options.runs]
@@ -105,10 +118,25 @@ class CaseEval:
             findings=redacted(findings, catalog.config),
             runs=runs,
             prompt=self._grader.prompt,
-            inputs=self._inputs,
+            inputs=self._input_digests(runs),
+            digest=self._method,
             is_evidence=not (failure and failure.outside),
             recording=self._recording(runs) if self._context.options.record and not failure else None,
         )
+
+    def _input_digests(self, runs: list[GradedRun]) -> dict[str, str]:
+        digests = self._context.digests
+        if self._method == FIRST_METHOD:
+            fired = [skill for graded in runs for skill in fired_skills(self.case, graded, digests.catalog)]
+            fired_inputs = [key for skill in fired for key in digests.inputs_of(skill)]
+            return digests.first.take([*self.test.first_inputs(digests), *self._contract_files(), *fired_inputs])
+        observed = observed_inputs(self.case, [graded.run for graded in runs], digests)
+        return digests.take(observed) | self._inputs
+
+    def _recorded_digests(self, runs: list[Run]) -> dict[str, str]:
+        digests = self._context.digests
+        inputs = self.test.run_inputs(digests, self._runner_kind) | observed_inputs(self.case, runs, digests)
+        return recordings.digests_of([*inputs, *fixture_inputs(self.case, digests.snapshot)], digests)
 
     def _contract_files(self) -> list[str]:
         """The files, schemas included, of the skill's contract and of its consumers'."""
@@ -155,4 +183,6 @@ class CaseEval:
             observes=self._observes,
             runs=[graded.run for graded in runs],
             judgements=self._judge.judgements,
+            digest=METHOD,
+            inputs=self._recorded_digests([graded.run for graded in runs]),
         )

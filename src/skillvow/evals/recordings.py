@@ -1,5 +1,6 @@
 """`.skillvow/recordings/`: runs that can be graded again with no model."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -13,7 +14,10 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Judge, Judgement
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import join_some
 from skillvow.evidence.digests import Digests
+from skillvow.evidence.first_digests import FIRST_METHOD
+from skillvow.evidence.hashing import SETTINGS, settings_digest
 from skillvow.execution.executor import Run
 from skillvow.execution.secrets import redacted
 
@@ -26,17 +30,37 @@ class Recording(Struct, frozen=True):
     observes: bool
     runs: list[Run]
     judgements: dict[str, Judgement]
+    digest: str = FIRST_METHOD
+    inputs: dict[str, str] = {}
+    """The digests of what decided the runs. Under `sha256-v1` there is only the `key`."""
 
 
 def key_of(case: Case, prompt: str, runner: RunnerSettings | None, digests: Digests) -> str:
-    """A digest of all that a run depends on. The contract is left out, so that a new rule can be tried on old runs."""
+    """A digest of the skill, prompt and runner. The contract is left out, so that a new rule can be tried on old runs."""
     inputs = [*digests.inputs_of(case.skill), *fixture_inputs(case, digests.snapshot)]
     if case.setup:
         inputs.append(case.setup)
-    input_files = [path for key in inputs for path in digests.files(key) if paths.name(path) != CONTRACT]
+    input_files = [path for key in inputs for path in digests.first.files(key) if paths.name(path) != CONTRACT]
     if runner:
         runner = msgspec.structs.replace(runner, timeout=1)  # so that a new timeout keeps the recordings
-    return state.digest((digests.take(input_files), prompt, msgspec.to_builtins(runner)))
+    return state.digest((digests.first.take(input_files), prompt, msgspec.to_builtins(runner)))
+
+
+def digests_of(inputs: Iterable[str], digests: Digests) -> dict[str, str]:
+    """What a recording stores of its inputs. As in its key, contracts and timeouts are left out."""
+    members = [path for key in inputs for path in digests.members(key) if paths.name(path) != CONTRACT]
+    taken = digests.take(members)
+    if judge := digests.snapshot.config.judge:
+        taken[f"{SETTINGS}judge"] = settings_digest(msgspec.structs.replace(judge, timeout=1))
+    return taken
+
+
+def require_same_inputs(recording: Recording, today: dict[str, str]) -> None:
+    changed = sorted({key for key, _ in recording.inputs.items() ^ today.items()})
+    if changed:
+        raise SkillvowError(
+            f"{join_some(changed)} changed after the recording; make a new one with `skillvow test --record`"
+        )
 
 
 def save(snapshot: Snapshot, recording: Recording) -> None:

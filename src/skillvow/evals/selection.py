@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from skillvow.cases.model import Case
-from skillvow.core import history, paths
-from skillvow.core.config_reader import CONFIG
 from skillvow.core.errors import SkillvowError
 from skillvow.evidence.bindings import BoundTest
-from skillvow.evidence.digests import SETTINGS
 from skillvow.project import Project
 
 
@@ -24,8 +21,7 @@ def select_tests(
     """With no names, the tests of every skill. The shard (2, 4) is every fourth test, starting at the second."""
     tests = _tests_of(project, skill_names)
     if since is not None:
-        changed = _changed_inputs(project, since)
-        tests = [test for test in tests if changed.intersection(_inputs_of(project, test))]
+        tests = _changed_since(project, tests, since)
     if shard:
         number, total = shard
         if not 1 <= number <= total:
@@ -49,17 +45,25 @@ def _tests_of(project: Project, skill_names: Sequence[str]) -> list[BoundTest]:
     return [test for test in project.tests if not skills or skills.intersection(test.skills)]
 
 
-def _changed_inputs(project: Project, ref: str) -> set[str]:
-    """The changed files, their folders, and the runner's settings if a config file changed."""
-    files = set(history.changed_since(project.snapshot.root, ref))
-    changed = files | {f"{folder}/" for path in files for folder in paths.ancestors(path)}
-    if files & {CONFIG, "pyproject.toml"}:
-        changed.add(f"{SETTINGS}runner")
+def _changed_since(project: Project, tests: list[BoundTest], ref: str) -> list[BoundTest]:
+    """The tests that are new, or have an input that differs from what it was at `ref`."""
+    with project.since(ref) as earlier:
+        earlier_tests = {(test.path, test.case): test for test in earlier.tests}
+        changed = []
+        for test in tests:
+            earlier_test = earlier_tests.get((test.path, test.case))
+            if earlier_test is None or _has_changed(project, test, earlier, earlier_test):
+                changed.append(test)
     return changed
 
 
-def _inputs_of(project: Project, test: BoundTest) -> list[str]:
+def _has_changed(project: Project, test: BoundTest, earlier: Project, earlier_test: BoundTest) -> bool:
     """The ledger may know more inputs than the test names, such as a skill that fired in its last run."""
     entry = project.ledger.get(test.path, test.case)
-    recorded = entry.inputs if entry else ()
-    return [*test.inputs(project.digests), *recorded]
+    runner_kind = entry.runner if entry else None
+    inputs = set(test.inputs(project.digests, runner_kind))
+    if inputs != set(earlier_test.inputs(earlier.digests, runner_kind)):
+        return True
+    if entry:
+        inputs.update(entry.inputs)
+    return project.digests.take(inputs) != earlier.digests.take(inputs)

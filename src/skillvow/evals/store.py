@@ -6,7 +6,6 @@ from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
 from skillvow.evals.case_eval import CaseReport
 from skillvow.evals.context import EvalContext
-from skillvow.evals.scoring import fired_skills
 from skillvow.evidence.digests import METHOD
 from skillvow.evidence.ledger import Ledger, LedgerEntry, now
 
@@ -25,7 +24,6 @@ def store_report(report: CaseReport, context: EvalContext, ledger: Ledger) -> No
 
 def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
     case = report.case
-    inputs = _digests_of_fired_skills(report, context) | report.inputs
     return LedgerEntry(
         version=1,
         path=case.path,
@@ -34,9 +32,9 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
         outcome=report.result.outcome,
         time=now(),
         command=("skillvow", "test", case.skill.id),
-        digest=METHOD,
+        digest=report.digest,
         basis="digests",
-        inputs=dict(sorted(inputs.items())),
+        inputs=dict(sorted(report.inputs.items())),
         mode="replay" if context.options.replay else "live",
         runner=context.runner_settings.kind if context.runner_settings else None,
         runs=len(report.runs),
@@ -44,18 +42,16 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
     )
 
 
-def _digests_of_fired_skills(report: CaseReport, context: EvalContext) -> dict[str, str]:
-    """The evidence also depends on every skill that fired during a run."""
-    inputs = []
-    for graded in report.runs:
-        for skill in fired_skills(report.case, graded, context.contract_index.catalog):
-            inputs += context.digests.inputs_of(skill)
-    return context.digests.take(inputs)
-
-
 def _is_outranked(entry: LedgerEntry, stored: LedgerEntry | None) -> bool:
-    """A replay never replaces a live failure, or a live entry that says the same."""
-    if entry.mode != "replay" or stored is None or stored.mode != "live":
+    """A replay never replaces a live failure, or a live entry that says the same.
+
+    Nor does the pass of a recording under `sha256-v1` replace an entry that knows more of the inputs.
+    """
+    if entry.mode != "replay" or stored is None:
+        return False
+    if entry.outcome == "pass" and entry.digest != METHOD and stored.digest == METHOD:
+        return True
+    if stored.mode != "live":
         return False
     return stored.outcome in ("fail", "error") or replace(entry, time=stored.time, mode="live") == stored
 

@@ -9,8 +9,8 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode, encoding_of
-from skillvow.evidence.commands import command_for
-from skillvow.evidence.digests import Digests
+from skillvow.evidence.commands import command_for, configured_runner
+from skillvow.evidence.digests import FILE_RUNNER, Digests
 from skillvow.evidence.markers import Marker, markers
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture, is_vendored
@@ -31,9 +31,39 @@ class BoundTest(Struct, frozen=True):
     case: str | None = None
     also: tuple[str, ...] = ()
     """Inputs besides the test and its skills."""
+    setup: str | None = None
+    """A case's script that prepares the workspace."""
 
-    def inputs(self, digests: Digests) -> list[str]:
-        return [self.path, *self.also, *(key for skill in self.skills for key in digests.inputs_of(skill))]
+    def inputs(self, digests: Digests, runner_kind: str | None = None) -> list[str]:
+        """All that is known to decide the outcome before a run. `runner_kind` is by default that of `[runner]`."""
+        return sorted({self.path, *self.also, *self.run_inputs(digests, runner_kind)})
+
+    def run_inputs(self, digests: Digests, runner_kind: str | None = None) -> set[str]:
+        """The inputs that decide what a run does, without those that only grade it."""
+        config = digests.snapshot.config
+        dependencies = digests.dependencies
+        inputs = set(dependencies.configured)
+        for skill in self.skills:
+            inputs |= dependencies.of_skill(skill)
+        if self.case is None:
+            inputs |= dependencies.of_test_file(self.path)
+            if runner := configured_runner(config, self.path):
+                inputs |= {FILE_RUNNER + self.path, *dependencies.of_command(runner.command)}
+            return inputs
+        if self.setup:
+            inputs |= dependencies.through_code([self.setup])
+        if runner_kind is None and config.runner:
+            runner_kind = config.runner.kind
+        return inputs | dependencies.of_agent(self.skills, runner_kind)
+
+    def first_inputs(self, digests: Digests) -> list[str]:
+        """The inputs under the method `sha256-v1`."""
+        inputs = [self.path, *self.also, *(key for skill in self.skills for key in digests.inputs_of(skill))]
+        config = digests.snapshot.config
+        for settings in (config.runner, config.judge):
+            if settings and self.case is not None:
+                inputs += [word for word in settings.command if digests.snapshot.is_file(word)]
+        return inputs
 
     def input_files(self, digests: Digests) -> list[str]:
         return [path for key in self.inputs(digests) for path in digests.files(key)]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from skillvow.core import globs, paths
-from skillvow.core.config import Config
+from skillvow.core.config import Config, FileRunner
 
 REPORT = "{report}"
 """In a command, where it is to write a JUnit report. Without one, only its exit status is known."""
@@ -30,12 +30,19 @@ _DEFAULT_RUNNERS = (
 )
 
 
+def configured_runner(config: Config, path: str) -> FileRunner | None:
+    """The `[[tests.runners]]` entry for a test file."""
+    for runner in config.tests.runners:
+        if globs.matches(runner.glob, path) or globs.matches(runner.glob, paths.name(path)):
+            return runner
+    return None
+
+
 def command_for(config: Config, path: str, *, helpers: bool = True) -> tuple[str, ...] | None:
     """The command, with `{path}` still in it. Without `helpers`, only for a file that is named like a test."""
+    if runner := configured_runner(config, path):
+        return runner.command
     name = paths.name(path)
-    for runner in config.tests.runners:
-        if globs.matches(runner.glob, path) or globs.matches(runner.glob, name):
-            return runner.command
     for default in _DEFAULT_RUNNERS:
         if globs.matches(default.glob, name) and (helpers or globs.matches(default.test_glob, name)):
             return default.command

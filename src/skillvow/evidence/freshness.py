@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from skillvow.evidence.digests import METHOD
+from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.digests import METHOD, Digests
+from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.ledger import LedgerEntry
 
 EvidenceState = Literal["failing", "untested", "unrunnable", "not_run", "stale", "current"]
@@ -22,7 +24,7 @@ def evidence_state(
     """
     if entry is None and not runnable:
         return "unrunnable", ()
-    if entry is None or entry.digest != METHOD or entry.outcome == "skip":
+    if entry is None or entry.digest not in (METHOD, FIRST_METHOD) or entry.outcome == "skip":
         return "not_run", ()
     if entry.outcome != "pass":
         return "failing", ()
@@ -30,6 +32,13 @@ def evidence_state(
     if changed:
         return "stale", changed
     return "current", ()
+
+
+def current_digests(test: BoundTest, digests: Digests, entry: LedgerEntry) -> dict[str, str]:
+    """The digests of the entry's inputs and of any that the test has gained, by the method that made the entry."""
+    if entry.digest == FIRST_METHOD:
+        return digests.first.take([*entry.inputs, *test.first_inputs(digests)])
+    return digests.take([*entry.inputs, *test.inputs(digests, entry.runner)])
 
 
 def weakest(states: Iterable[EvidenceState]) -> EvidenceState:

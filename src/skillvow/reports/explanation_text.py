@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillvow.core.text import join_some, one_line, printable
 from skillvow.reports.standing_text import section, yes_or_no
 from skillvow.reports.terminal import finding_lines, paint, status
-from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation
+from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation, TestInputs
 from skillvow.standing.model import SkillStanding, TestState
 from skillvow.standing.verdict import DEBTS
 
@@ -28,6 +28,10 @@ def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
     for key, value in (skill.provenance or {}).items():
         yield printable(f"{key}: {value}")
     yield from section(_fact_lines(skill))
+    yield from section(_input_lines(explanation.tests), "Inputs")
+    yield from section(_uncovered_lines(explanation.tests), "Cannot be covered")
+    unfollowed = [printable(f"  {step.path}:{step.line}  {step.reason}") for step in explanation.unfollowed]
+    yield from section(unfollowed, "CI steps that could not be followed")
     yield from section(_call_lines(explanation.callers), "Called by")
     yield from section(_call_lines(explanation.calls), "Calls")
     faults = [finding for finding in explanation.findings if finding.code not in DEBTS]
@@ -56,6 +60,26 @@ def _test_line(test: TestState) -> str:
     if test.changed:
         text += f" ({join_some(test.changed)} changed)"
     return f"  {status(test.state, 10)} {printable(text)}"
+
+
+def _input_lines(tests: list[TestInputs]) -> Iterator[str]:
+    """Tests that have the same inputs, as the cases of one file often do, share a list."""
+    titles: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for test in tests:
+        title = f"{test.path} {test.case}" if test.case else test.path
+        if test.predates_inputs:
+            title += " (its entry covers only some of these, until it runs again)"
+        titles[tuple(test.inputs)].append(title)
+    for inputs, shared_by in titles.items():
+        for title in shared_by:
+            yield printable(f"  {title}")
+        for key in inputs:
+            yield printable(f"    {key}")
+
+
+def _uncovered_lines(tests: list[TestInputs]) -> Iterator[str]:
+    for uncovered in sorted({uncovered for test in tests for uncovered in test.uncovered}):
+        yield printable(f"  {uncovered.target}, in {uncovered.path}: {uncovered.reason}")
 
 
 def _call_lines(calls: list[Call]) -> Iterator[str]:

@@ -5,9 +5,15 @@ from msgspec import Struct
 from skillvow.checks.finalise import select_reported
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES, Level
+from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.first_digests import FIRST_METHOD
+from skillvow.evidence.hashing import nfc
+from skillvow.evidence.uncovered import UncoveredInput, uncovered_inputs
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.skills.model import Skill
+from skillvow.standing.ci.discovery import find_gates
+from skillvow.standing.ci.model import UnfollowedStep
 from skillvow.standing.model import SkillStanding
 from skillvow.standing.verdict import derive_standings
 
@@ -20,6 +26,17 @@ class Call(Struct, frozen=True):
     reference: str
 
 
+class TestInputs(Struct, frozen=True):
+    __test__ = False  # stops pytest from collecting it because of its name
+
+    path: str
+    case: str | None
+    inputs: list[str]
+    uncovered: list[UncoveredInput]
+    predates_inputs: bool
+    """Whether its entry was made under `sha256-v1`, and so answers for only some of these until the test runs again."""
+
+
 class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.explain.v1"):
     skill: SkillStanding
     description: str
@@ -27,6 +44,9 @@ class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.ex
     callers: list[Call]
     calls: list[Call]
     findings: list[Finding]
+    tests: list[TestInputs] = []
+    unfollowed: list[UnfollowedStep] = []
+    """The CI steps that name `verify` and could not be shown to be gates."""
 
 
 class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
@@ -51,6 +71,25 @@ def explain_skill(project: Project, skill: Skill) -> SkillExplanation:
         callers=_calls_to(project.graph, skill),
         calls=_calls_from(project.graph, skill),
         findings=[finding for finding in findings if finding.skill == skill.id],
+        tests=[_test_inputs(project, test) for test in project.tests if skill in test.skills],
+        unfollowed=find_gates(project.snapshot).unfollowed,
+    )
+
+
+def _test_inputs(project: Project, test: BoundTest) -> TestInputs:
+    """The ledger may know more inputs than the test names, such as a file that was read in its last run."""
+    entry = project.ledger.get(test.path, test.case)
+    runner_kind = project.config.runner.kind if project.config.runner else None
+    recorded: list[str] = []
+    if entry:
+        runner_kind = entry.runner or runner_kind
+        recorded = list(entry.inputs)
+    return TestInputs(
+        path=test.path,
+        case=test.case,
+        inputs=sorted({nfc(key) for key in (*test.inputs(project.digests, runner_kind), *recorded)}),
+        uncovered=uncovered_inputs(test, project.digests, runner_kind),
+        predates_inputs=entry is not None and entry.digest == FIRST_METHOD,
     )
 
 

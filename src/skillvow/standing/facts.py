@@ -1,12 +1,12 @@
 """The four facts of each skill: tested, documented, enforced and used. They are derived each time, never stored."""
 
 from collections import defaultdict
+from functools import partial
 
 from skillvow.checks.levels import configured_level
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import command_for
-from skillvow.evidence.freshness import evidence_state, weakest
-from skillvow.evidence.ledger import LedgerEntry
+from skillvow.evidence.freshness import current_digests, evidence_state, weakest
 from skillvow.pages.projection import page_path
 from skillvow.project import Project
 from skillvow.references.graph import Reference
@@ -64,9 +64,7 @@ def invocation(reference: Reference) -> Invocation:
 
 
 def _test_state(project: Project, test: BoundTest) -> TestState:
-    def current_digests(entry: LedgerEntry) -> dict[str, str]:
-        return project.digests.take([*entry.inputs, *test.inputs(project.digests)])
-
+    today = partial(current_digests, test, project.digests)
     is_runnable = test.case is not None or command_for(project.config, test.path) is not None
-    state, changed_inputs = evidence_state(project.ledger.get(test.path, test.case), is_runnable, current_digests)
+    state, changed_inputs = evidence_state(project.ledger.get(test.path, test.case), is_runnable, today)
     return TestState(test.path, state, test.case, changed_inputs)

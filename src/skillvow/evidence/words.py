@@ -1,0 +1,95 @@
+"""The words of a text that may be paths. Which of them are is for `names` to say."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from skillvow.core.markdown import Markdown
+
+_WORD = re.compile(r"[\w@+~$./*\\{}-]+")
+_QUOTED = re.compile(r"`([^`\n]{1,300})`|\"([^\"\n]{1,300})\"|'([^'\n]{1,300})'")
+_VARIABLE = r"\$\w+|\$?\{[^{}/,]*\}"
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?:#(?!!|include\b)|//).*")
+_PATH_CALL = re.compile(r"\b(?:join|joinpath|resolve|Path|Join)\((?:[^()\n]|\([^()\n]*\)|\n){1,300}+\)")
+_WRITE_BEFORE = re.compile(
+    r"(?:(?<![=>-])>>?|\b(?:tee|touch|mkdir|rm)(?: +-\w+)* |\b(?:write|append)File(?:Sync)?\("
+    r"|--(?:junitxml|junit-xml|output|out)[= ]) *[\"'`]?$"
+)
+_WRITE_AFTER = re.compile(r"[\"'](?:\)?\.(?:write_text|write_bytes|touch|mkdir)\(|, *(?:mode=)?[\"'][wax])")
+_LISTS_A_FOLDER = re.compile(r"(?:\b(?:find|ls|tar|rsync)| -[a-z]*[rR][a-z]*) [^;|&\n]*$")
+_CONTEXT = 80
+"""How many characters before a word are looked at, to see what is done with it."""
+
+
+class Word(Struct, frozen=True):
+    text: str
+    is_link: bool = False
+    """Whether it is the target of a Markdown link."""
+    may_be_folder: bool = False
+    """Whether a folder of this name would be meant. `docs/` is one, and the `docs` of "read the docs" is not."""
+
+
+def markdown_words(markdown: Markdown) -> Iterator[Word]:
+    text = markdown.text
+    if "](" in text or "]:" in text:
+        for target, _ in markdown.links():
+            if path := unquote(re.split(r"[#?]", target)[0]):
+                yield Word(path, is_link=True, may_be_folder=True)
+    for word in {*_WORD.findall(text), *_quoted_with_spaces(text)}:
+        bare = word.removeprefix("**").removesuffix("**") if word.startswith("**") else word
+        yield Word(bare.rstrip(".").removeprefix("@"), may_be_folder="/" in word)
+
+
+def code_words(source: str) -> Iterator[Word]:
+    """The words outside comment lines, without those that the code writes to before it does anything else with them.
+
+    >>> [word.text for word in code_words("cat a.txt > b.txt; wc b.txt")]
+    ['cat', 'a.txt', 'wc']
+    """
+    text = _with_joined_paths(_COMMENT_LINE.sub("", source))
+    outputs = set()
+    seen = set()
+    for match in _WORD.finditer(text):
+        word = match[0]
+        before = text[max(match.start() - _CONTEXT, 0) : match.start()]
+        if word not in seen and (_WRITE_BEFORE.search(before) or _WRITE_AFTER.match(text, match.end())):
+            outputs.add(word)
+        if word not in seen and word not in outputs:
+            may_be_folder = "/" in word or bool(_LISTS_A_FOLDER.search(before))
+            yield Word(word.removeprefix("@"), may_be_folder=may_be_folder)
+        seen.add(word)
+    for word in _quoted_with_spaces(text):
+        yield Word(word, may_be_folder="/" in word)
+
+
+def _quoted_with_spaces(text: str) -> set[str]:
+    quoted = ("".join(groups) for groups in _QUOTED.findall(text))
+    return {words for words in quoted if " " in words}
+
+
+def _with_joined_paths(source: str) -> str:
+    """The source, with each path that it builds from pieces written as one.
+
+    >>> _with_joined_paths('ROOT / "data" / "a.txt"'), _with_joined_paths('join(here, "data", "a.txt")')
+    ('ROOT "/data/a.txt"', 'join(here, "/data/a.txt")')
+    """
+
+    def join_arguments(call: re.Match[str]) -> str:
+        joined = re.sub(r"[\"'],\s*[\"']", "/", call[0])
+        return re.sub(r"([(,]\s*[\"'])(?=[\w.])", r"\1/", joined)
+
+    source = _PATH_CALL.sub(join_arguments, source)
+    source = re.sub(r"[\"']\)? / f?[\"']", "/", source)
+    return re.sub(r" / f?([\"'])", r" \1/", source)
+
+
+def relative_path(word: str) -> str:
+    """The word without the variable or the `/` that it starts with. A later variable stands for any name.
+
+    >>> relative_path("${ROOT}/tools/a.sh"), relative_path("/a.sh"), relative_path("cases/$name.txt")
+    ('tools/a.sh', 'a.sh', 'cases/*.txt')
+    """
+    path = re.sub(rf"^(?:{_VARIABLE}|\}})/", "", word.replace("\\ ", " ").replace("\\", "/"))
+    return re.sub(_VARIABLE, "*", path).strip("/")
