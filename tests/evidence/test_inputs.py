@@ -175,6 +175,7 @@ def test_evidence_holds_with_new_pages_in_a_fresh_clone_and_in_a_sparse_one(test
 def test_a_hidden_test_still_counts(bound):
     skillvow.test(path=bound.write({"tests/mail.sh": "# tests-skill: sort-mail\nfalse\n"}))
     bound.commit().git("sparse-checkout", "set", "skills", ".skillvow")
+    assert skillvow.test(path=bound).results[0].outcome == "skip"
     assert state_of(bound) == "failing"
 
 
@@ -215,6 +216,16 @@ def test_an_entry_of_the_first_method_is_judged_by_it_until_the_test_runs_again(
     assert state_of(bound.edit(MAIL, "Read", "See")) == "stale"
     skillvow.test(path=bound)
     assert state_of(bound.write({"style.md": "newer"})) == "stale"
+
+
+def test_digests_that_the_first_method_began_are_recorded_under_it(bound, tmp_path):
+    project = open_project(bound)
+    digests = project.digests.first.take(project.tests[0].first_inputs(project.digests))
+    bound.write({".skillvow/runs/record.json": json.dumps({"version": 1, "inputs": {"tests/mail.sh": digests}})})
+    (tmp_path / "report.xml").write_text('<testsuite><testcase name="a" file="tests/mail.sh"/></testsuite>')
+    skillvow.record(tmp_path / "report.xml", path=bound)
+    assert open_project(bound).ledger.get("tests/mail.sh").digest == "sha256-v1"
+    assert state_of(bound) == "current"
 
 
 def test_a_recording_of_the_first_method_replays_under_it(bound):

@@ -159,8 +159,13 @@ class Dependencies:
         if not kind.observes:
             for skill in skills:
                 for invoked in self._digests.graph.calls.get(skill, ()):
-                    inputs |= self.of_skill(invoked)
+                    inputs |= self._of_invoked_skill(invoked)
         return inputs
+
+    def _of_invoked_skill(self, skill: Skill) -> set[str]:
+        """Without the skills that it names in turn. A `help` skill names them all, and many skills invoke it."""
+        own = self._digests.inputs_of(skill)
+        return {key for key in self.of_skill(skill) if key in own or key not in self._catalog.by_path}
 
     def agent_commands(self, runner_kind: str | None) -> list[tuple[str, ...]]:
         """`--runner` with another kind sets `[runner]` aside."""

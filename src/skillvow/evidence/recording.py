@@ -20,6 +20,7 @@ from skillvow.evidence.attribution import SourceIndex, named_file
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.digests import METHOD, Digests
 from skillvow.evidence.failures import failures_in, uncleared_failures
+from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.junit import JUnitCase
 from skillvow.evidence.ledger import Ledger, LedgerEntry, Outcome, entry_path, now
 from skillvow.evidence.results import RecordResult
@@ -32,6 +33,7 @@ _START_DIGESTS = f"{paths.STATE}/runs/record.json"
 class _StartDigests(Struct, frozen=True):
     version: Literal[1]
     inputs: dict[str, dict[str, str]]
+    digest: str = FIRST_METHOD
 
 
 class _ReportedTest(Struct, frozen=True):
@@ -48,7 +50,7 @@ def begin(tests: list[BoundTest], digests: Digests) -> None:
     root = digests.snapshot.root
     state.local_folder(root, "runs")
     inputs = {test.path: digests.take(test.inputs(digests)) for test in tests}
-    files.write(root, _START_DIGESTS, state.encode(_StartDigests(version=1, inputs=inputs)))
+    files.write(root, _START_DIGESTS, state.encode(_StartDigests(version=1, inputs=inputs, digest=METHOD)))
 
 
 def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> RecordResult:
@@ -56,7 +58,8 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
     snapshot = digests.snapshot
     cases = [case for report in reports for case in junit.read_report(report, report)]
     oldest_report = min(reports, key=os.path.getmtime)
-    start_digests = _digests_taken_before(snapshot.root, oldest_report)
+    start = _digests_taken_before(snapshot.root, oldest_report)
+    start_digests = start.inputs
     ledger = Ledger(snapshot)
     entries = []
     results = []
@@ -74,7 +77,7 @@ def record(reports: list[str], tests: list[BoundTest], digests: Digests) -> Reco
                 failures=reported.failures or None,
                 time=now(),
                 command=("skillvow", "record", *map(os.path.basename, reports)),
-                digest=METHOD,
+                digest=start.digest if test.path in start_digests else METHOD,
                 basis="digests" if test.path in start_digests else "file-times",
                 inputs=start_digests.get(test.path) or digests.take(test.inputs(digests)),
             )
@@ -166,12 +169,12 @@ def _reported_tests(
             yield _ReportedTest(test, outcome, "")
 
 
-def _digests_taken_before(root: str, report: str) -> dict[str, dict[str, str]]:
+def _digests_taken_before(root: str, report: str) -> _StartDigests:
     """What `begin` stored for each test, provided that it ran before the report was written."""
     file = os.path.join(root, _START_DIGESTS)
     if not os.path.exists(file) or os.path.getmtime(file) > os.path.getmtime(report):
-        return {}
-    return state.read(root, _START_DIGESTS, _StartDigests, limits.PAYLOAD_BYTES).inputs
+        return _StartDigests(version=1, inputs={})
+    return state.read(root, _START_DIGESTS, _StartDigests, limits.PAYLOAD_BYTES)
 
 
 def _require_newer_than_inputs(report: str, test: BoundTest, digests: Digests) -> None:

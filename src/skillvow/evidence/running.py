@@ -74,6 +74,8 @@ def results_of(test: BoundTest, outcome: Outcome, detail: str = "") -> list[Test
 
 def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger: Ledger) -> list[TestResult]:
     """Run one file, then store its outcome. `inputs` are the digests from before any test ran."""
+    if test.path in snapshot.listing.hidden:
+        return results_of(test, "skip", "the sparse checkout leaves this file out")
     template = command_for(snapshot.config, test.path)
     if template is None:
         return results_of(test, "skip", "no runner drives this file; add one under [[tests.runners]]")

@@ -57,7 +57,8 @@ def code_words(source: str) -> Iterator[Word]:
         if word not in seen and (_WRITE_BEFORE.search(before) or _WRITE_AFTER.match(text, match.end())):
             outputs.add(word)
         if word not in seen and word not in outputs:
-            may_be_folder = "/" in word or bool(_LISTS_A_FOLDER.search(before))
+            is_slash_command = word.rfind("/") == 0 and before.endswith((" ", "`"))
+            may_be_folder = ("/" in word and not is_slash_command) or bool(_LISTS_A_FOLDER.search(before))
             yield Word(word.removeprefix("@"), may_be_folder=may_be_folder)
         seen.add(word)
     for word in _quoted_with_spaces(text):
