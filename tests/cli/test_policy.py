@@ -22,6 +22,33 @@ def test_levels_decide_a_step(repo, level, verdict):
     assert (repo.path / "stray.txt").exists() == (verdict == "accepted")
 
 
+def test_a_write_that_git_ignores_is_delivered(repo):
+    repo.write({"skills/a/SKILL.md": skill("a"), ".gitignore": "stray.txt\n", "skillvow.toml": AGENT}).commit()
+    assert skillvow.run("a", path=repo).steps[0].written == ["stray.txt"]
+    assert repo.read("stray.txt") == "x\n"
+
+
+def test_a_step_without_its_guaranteed_files_is_rejected(studio):
+    studio.write({"skillvow.toml": '[runner]\nkind = "command"\ncommand = ["echo", "I cannot do that"]\n'})
+    result = skillvow.run("write-epic", input=studio.path / "briefs/holds.md", path=studio)
+    assert result.steps[0].verdict == "rejected"
+    assert "output-missing" in [finding.code for finding in result.findings]
+
+
+@pytest.mark.parametrize(("level", "decision"), [("fail", "block"), ("warn", None)])
+def test_levels_decide_whether_the_hook_blocks_a_stop(repo, level, decision):
+    def send(**event):
+        return json.loads(
+            repo.run("hook", stdin=json.dumps({"session_id": "s", "cwd": str(repo.path), **event})).stdout or "{}"
+        )
+
+    repo.write({"skills/a/SKILL.md": skill("a"), "skills/a/CONTRACT.md": CONTRACT})
+    repo.write({"skillvow.toml": f"[rules]\nboundary = {level!r}\n"}).commit()
+    send(hook_event_name="PreToolUse", tool_name="Skill", tool_input={"skill": "a"})
+    repo.write({"stray.txt": "x"})
+    assert send(hook_event_name="Stop").get("decision") == decision
+
+
 def test_levels_decide_a_handoff_however_its_path_is_written(repo):
     repo.write(HANDOFF | {"skillvow.toml": '[rules]\nschema = {"sub/**" = "warn"}\n'})
     verdict = skillvow.handoff_check(repo.path / "sub/-h.json", schema=repo.path / "s.json", path=repo)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from skillvow.core.errors import SkillvowError
 
 _COMMAND_GROUPS = ("contract", "handoff")
-_COMMANDS_WITH_AN_OPERAND = (*_COMMAND_GROUPS, "drift", "explain", "run", "test")
+_OPERAND_COUNTS = {"contract": 1, "drift": 1, "explain": 1, "handoff": 1, "rename": 2, "run": 1, "test": 1}
 
 
 def encoding_of(data: bytes) -> str:
@@ -133,7 +133,7 @@ def join_some(names: Iterable[str], most: int = 3) -> str:
 def command_line(*words: str, options: Iterable[str] | None = None) -> str:
     """A `skillvow` command line that is safe to paste into a shell, and in which no name is read as an option.
 
-    The word after the command is its operand, such as a skill, and options may follow it. For several operands, pass
+    The command's operands, such as a skill, come before its options. Where their number varies, as for `run`, pass
     the options as `options`.
 
     >>> command_line("check", "my skills")
@@ -147,7 +147,7 @@ def command_line(*words: str, options: Iterable[str] | None = None) -> str:
     command = words[:length]
     operands = words[length:]
     if options is None:
-        operand_count = 1 if words[0] in _COMMANDS_WITH_AN_OPERAND else 0
+        operand_count = _OPERAND_COUNTS.get(words[0], 0)
         options = operands[operand_count:]
         operands = operands[:operand_count]
     if any(operand.startswith("-") and operand != "-" for operand in operands):

@@ -83,7 +83,7 @@ class _Turn:
         if not changes and not _answer_is_the_output(contract, answer):
             return None
 
-        run = checker.inspect(answer, changes, None)
+        run = checker.inspect(answer, changes, None, is_finished=False)
         answer_is_its_own = bool(answer) and len(self.active_skills) == 1
         if ANSWER in run.outputs and not answer_is_its_own:
             run.evaluation.findings = [finding for finding in run.evaluation.findings if finding.code == "boundary"]
