@@ -174,7 +174,7 @@ class Shell:
             case "variable_assignment":
                 return self._assignment(node, state, context)
             case "variable_assignments" | "declaration_command" | "unset_command":
-                return {_declare(node, state)}
+                return {_declare(node, state, context)}
             case "subshell":
                 return self._subshell(node.children, state, context)
             case "compound_statement" if node.children[0].type == "{":
@@ -278,8 +278,8 @@ class Shell:
     def _words(self, words: list[str], node: Node, state: State, context: Context) -> set[State]:
         if function := dict(state.functions).get(words[0]):
             inner = context.but(script=function.script, in_function=True, in_loop=False)
-            ends = self._command(function.body, state.but(arguments=(state.arguments[0], *words[1:])), inner)
-            return {_returned(end).but(arguments=state.arguments) for end in ends}
+            start = state.but(arguments=(state.arguments[0], *words[1:]), hidden=frozenset())
+            return {_back_in(state, end) for end in self._command(function.body, start, inner)}
         match words:
             case ["exec"]:
                 return {state.but(status=0)}
@@ -356,6 +356,13 @@ def _returned(state: State) -> State:
     return state.but(flow=Flow.NEXT) if state.flow is Flow.RETURN else state
 
 
+def _back_in(caller: State, end: State) -> State:
+    """The caller's state after a function has ended."""
+    for name, value in end.hidden:
+        end = end.assign(name, value)
+    return _returned(end).but(arguments=caller.arguments, hidden=caller.hidden)
+
+
 def _assigned_name(assignment: Node) -> str:
     return syntax.source(assignment.child_by_field_name("name")).partition("[")[0]
 
@@ -367,20 +374,23 @@ def _assign(assignment: Node, state: State) -> State:
     return state.assign(name, syntax.value(assignment.child_by_field_name("value"), state.visible()))
 
 
-def _declare(node: Node, state: State) -> State:
+def _declare(node: Node, state: State, context: Context) -> State:
     """The state after `export`, `local`, `unset` and the like, which hide the status of a `$(...)`."""
     keyword = node.children[0].type
+    if keyword == "local" and not context.in_function:
+        return state.but(status=1)
     for child in node.named_children:
         name = syntax.source(child)
         if child.type == "variable_assignment":
             name = _assigned_name(child)
         elif child.type != "variable_name":
             raise CannotFollowError("this declaration")
-        if keyword in ("local", "declare", "typeset") and name in dict(state.variables):
-            raise CannotFollowError("a local variable that hides another")
+        is_local = keyword in ("local", "declare", "typeset") and context.in_function
+        if is_local and name not in dict(state.hidden):
+            state = state.but(hidden=state.hidden | {(name, state.visible().get(name, UNKNOWN))})
         if child.type == "variable_assignment":
             state = _assign(child, state)
-        elif keyword == "unset":
+        elif keyword == "unset" or is_local:
             state = state.assign(name, "")
         if keyword == "export":
             state = state.but(exported=state.exported | {name})

@@ -32,6 +32,8 @@ class State(Struct, frozen=True, kw_only=True):
     exported: frozenset[str] = frozenset()
     arguments: tuple[str, ...] = ()
     functions: frozenset[tuple[str, Function]] = frozenset()
+    hidden: frozenset[tuple[str, str]] = frozenset()
+    """The values that `local` hides until the function returns."""
     exit_trap: str = ""
     verify_failed: bool = False
 
