@@ -172,6 +172,13 @@ def test_evidence_holds_with_new_pages_in_a_fresh_clone_and_in_a_sparse_one(test
     assert state_of(clone) == "current"
 
 
+def test_what_a_run_writes_is_no_input(bound):
+    contract = "## Outputs Produced\n### Files Written\n| File | Guaranteed Fields |\n|---|---|\n| `b.md` | `## B` |\n"
+    bound.write({MAIL: skill("sort-mail", "Write a.md and b.md."), "skills/sort-mail/CONTRACT.md": contract})
+    skillvow.test(path=bound.write({"tests/mail.sh": "# tests-skill: sort-mail\ndate > a.md; test -s a.md\n"}))
+    assert state_of(bound.write({"b.md": "## B"})) == "current"
+
+
 def test_a_hidden_test_still_counts(bound):
     skillvow.test(path=bound.write({"tests/mail.sh": "# tests-skill: sort-mail\nfalse\n"}))
     bound.commit().git("sparse-checkout", "set", "skills", ".skillvow")

@@ -46,6 +46,8 @@ class BoundTest(Struct, frozen=True):
         for skill in self.skills:
             inputs |= dependencies.of_skill(skill)
         if self.case is None:
+            own = {key for skill in self.skills for key in digests.inputs_of(skill)}
+            inputs -= dependencies.written_by_test_file(self.path) - own - dependencies.configured
             inputs |= dependencies.of_test_file(self.path)
             if runner := configured_runner(config, self.path):
                 inputs |= {FILE_RUNNER + self.path, *dependencies.of_command(runner.command)}

@@ -117,6 +117,12 @@ class Dependencies:
         loaded = [candidate for candidate in candidates if self._snapshot.is_file(candidate)]
         return self.through_code([*loaded, *self._code_inputs(path)])
 
+    def written_by_test_file(self, path: str) -> set[str]:
+        """What the test and its scripts write and do not read, such as an `out/memo.md` that the skill names too."""
+        read = self.of_test_file(path)
+        scripts = [path, *(key for key in read if self._snapshot.is_file(key) and is_code(key))]
+        return {output for script in scripts for output in self.names.in_code(script).outputs} - read
+
     def through_code(self, keys: Iterable[str]) -> set[str]:
         """These inputs, and all that the scripts among them source, import or name."""
         found = set(keys)

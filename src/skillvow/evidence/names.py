@@ -24,6 +24,8 @@ class Named(Struct):
     """Files, submodules and folders, as `Digests` names them."""
     loose_folders: set[str] = field(default_factory=set)
     """Folders that prose mentions without a link. Most are where the output goes, so they are not inputs."""
+    outputs: set[str] = field(default_factory=set)
+    """The paths from the root that code writes to. Unknown, and so empty, for code that changes its folder."""
     unresolved: list[Word] = field(default_factory=list)
 
 
@@ -77,7 +79,10 @@ class NamedFiles:
         With no `path`, the source is a command that runs in the root.
         """
         named = Named()
-        words = list(code_words(source))
+        all_words = list(code_words(source))
+        words = [word for word in all_words if not word.is_output]
+        if not re.search(r"\b(?:cd|pushd|chdir|cwd)\b", source):
+            named.outputs = {paths.join("", word.text) for word in all_words if word.is_output}
         above = self._folders_above(path)
         named_folders = self._named_folders(words, above)
         used_as_base = set()

@@ -29,6 +29,8 @@ class Word(Struct, frozen=True):
     """Whether it is the target of a Markdown link."""
     may_be_folder: bool = False
     """Whether a folder of this name would be meant. `docs/` is one, and the `docs` of "read the docs" is not."""
+    is_output: bool = False
+    """Whether the code writes to it before it does anything else with it."""
 
 
 def markdown_words(markdown: Markdown) -> Iterator[Word]:
@@ -43,24 +45,25 @@ def markdown_words(markdown: Markdown) -> Iterator[Word]:
 
 
 def code_words(source: str) -> Iterator[Word]:
-    """The words outside comment lines, without those that the code writes to before it does anything else with them.
+    """The words outside comment lines, each once.
 
-    >>> [word.text for word in code_words("cat a.txt > b.txt; wc b.txt")]
-    ['cat', 'a.txt', 'wc']
+    >>> [(word.text, word.is_output) for word in code_words("cat a.txt > b.txt; cat b.txt")]
+    [('cat', False), ('a.txt', False), ('b.txt', True)]
     """
     text = _with_joined_paths(_COMMENT_LINE.sub("", source))
-    outputs = set()
     seen = set()
     for match in _WORD.finditer(text):
         word = match[0]
-        before = text[max(match.start() - _CONTEXT, 0) : match.start()]
-        if word not in seen and (_WRITE_BEFORE.search(before) or _WRITE_AFTER.match(text, match.end())):
-            outputs.add(word)
-        if word not in seen and word not in outputs:
-            is_slash_command = word.rfind("/") == 0 and before.endswith((" ", "`"))
-            may_be_folder = ("/" in word and not is_slash_command) or bool(_LISTS_A_FOLDER.search(before))
-            yield Word(word.removeprefix("@"), may_be_folder=may_be_folder)
+        if word in seen:
+            continue
         seen.add(word)
+        before = text[max(match.start() - _CONTEXT, 0) : match.start()]
+        is_slash_command = word.rfind("/") == 0 and before.endswith((" ", "`"))
+        yield Word(
+            word.removeprefix("@"),
+            may_be_folder=("/" in word and not is_slash_command) or bool(_LISTS_A_FOLDER.search(before)),
+            is_output=bool(_WRITE_BEFORE.search(before) or _WRITE_AFTER.match(text, match.end())),
+        )
     for word in _quoted_with_spaces(text):
         yield Word(word, may_be_folder="/" in word)
 
