@@ -260,3 +260,10 @@ def test_a_digest_does_not_depend_on_where_the_chunks_end(chunks):
     data = b"".join(chunks)
     normal = data if b"\0" in data[:8000] else data.replace(b"\r\n", b"\n")
     assert stream_digest(chunks) == hashlib.sha256(normal).hexdigest()
+
+
+def test_explain_names_a_ci_step_that_could_not_be_followed(bound):
+    bound.edit(".github/workflows/ci.yml", "skillvow verify", "eval skillvow verify")
+    (step,) = bound.json("explain", "sort-mail")["unfollowed"]
+    assert (step["path"], step["line"]) == (".github/workflows/ci.yml", 5)
+    assert f"ci.yml:5  {step['reason']}" in bound.run("explain", "sort-mail").stdout
