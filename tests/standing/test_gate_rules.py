@@ -90,6 +90,8 @@ NO_GATES = {
     "needs a disabled job": hub(job={"needs": "b", "if": "success()"}, others={"b": {"if": False}}),
     "the base is checked out": hub(on="pull_request_target", before=[{"uses": "actions/checkout@v4"}]),
     "a status kept in a local": hub(f"f() {{ local rc=0; {VERIFY} || rc=$?; }}\nf\nexit $rc"),
+    "a negated if": hub(f"! if exit 0; {VERIFY}; then echo; fi"),
+    "a trap in a pipe": hub(f"echo | if trap 'exit $rc' EXIT; then rc=0; {VERIFY} || rc=$?; fi"),
     "since HEAD": hub(f"{VERIFY} --since HEAD"),
     "since the pushed branch": hub(f"{VERIFY} --since origin/main", on={"push": {"branches": ["main"]}}),
     "since anything": hub(f"{VERIFY} --since $X"),

@@ -79,8 +79,7 @@ class Shell:
 
     def _script(self, state: State, context: Context) -> set[State]:
         root = syntax.parse(context.script.text)
-        if root.has_error:
-            broken = next((node for node in root.children if node.has_error), root)
+        if broken := syntax.first_error(root):
             return self._give_up(broken, state, context, "this shell syntax")
         return self._block(root.children, state, context)
 
@@ -154,7 +153,8 @@ class Shell:
             ends = self._statement(nodes[0], {state.but(exit_trap="")}, inner)
         else:
             ends = self._block(nodes, state.but(exit_trap=""), inner)
-        return self._join(state, ends, inner)
+        untrapped = {end.but(exit_trap="") for end in ends}  # bash skips the trap of some stages of a pipe
+        return self._join(state, ends | untrapped, inner)
 
     def _command(self, node: Node, state: State, context: Context) -> set[State]:
         self._spend()

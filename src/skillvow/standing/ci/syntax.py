@@ -14,6 +14,7 @@ from skillvow.standing.ci.model import BASE, UNKNOWN, CannotFollowError
 _MAX_SCRIPT = 50_000
 _MAX_VALUE = 2_000
 _PARSER = Parser(Language(tree_sitter_bash.language()))
+_RESERVED_WORDS = ("if", "then", "else", "elif", "fi", "for", "while", "until", "do", "done", "esac", "{", "}", "!")
 _CHAINS = ("list", "pipeline", "redirected_statement", "negated_command", "heredoc_redirect")
 _NOT_COMMANDS = ("comment", "file_redirect", "herestring_redirect", "heredoc_start", "heredoc_body", "heredoc_end")
 
@@ -30,6 +31,20 @@ def parse(text: str) -> Node:
     if len(text) > _MAX_SCRIPT:
         raise CannotFollowError("a script of this length")
     return _PARSER.parse(text.encode(errors="replace") + b"\n").root_node
+
+
+@lru_cache(maxsize=256)
+def first_error(root: Node) -> Node | None:
+    """Where parsing went wrong. The grammar reads the `if` of `! if` as a program, and reports no error for it."""
+    if root.has_error:
+        return next((node for node in root.children if node.has_error), root)
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.type == "command_name" and source(node) in _RESERVED_WORDS:
+            return node
+        pending += reversed(node.children)
+    return None
 
 
 def source(node: Node | None) -> str:
