@@ -31,7 +31,6 @@ COSTLY = {
     "properties": contract(doubling(lambda ref: {"properties": {"a": ref, "b": ref}})),
     "anchors": contract(doubling(lambda ref: {"allOf": [ref, ref]}, "#")),
     "unevaluated": contract(doubling(lambda ref: {"allOf": [ref, ref]}, "#") | {"unevaluatedProperties": False}),
-    "pattern": contract({"items": {"pattern": r"^(a*)*\1b$"}}, example=json.dumps(["a" * 60] * 3000)),
     "replace": contract(check='size("aaaaaaaaaa"' + '.replace("a", "aaaaaaaaaa")' * 10 + ") > 0"),
     "plus": contract(check="[[output]]" + ".map(x, x + x)" * 28 + ".exists(x, unique(x))"),
 }
@@ -49,6 +48,11 @@ def findings(repo, files):
 @pytest.mark.parametrize("name", COSTLY)
 def test_a_costly_contract_is_a_finding_and_the_rest_is_judged(repo, name):
     assert set(findings(repo, {CONTRACT: COSTLY[name]})) == {("too-large", CONTRACT)}
+
+
+def test_a_pattern_that_backtracks_is_a_finding(repo):
+    text = contract({"items": {"pattern": r"^(a*)*\1b$"}}, example=json.dumps(["a" * 60] * 3000))
+    assert findings(repo, {CONTRACT: text}) == [("contract-example", CONTRACT)]
 
 
 def test_a_large_schema_and_a_long_list_still_work(repo):

@@ -8,7 +8,7 @@ PAYLOAD_BYTES = 32 * MIB
 DEPTH = 100
 YAML_NODES = 1_000_000
 MARKDOWN_MARKS = 250_000
-"""Line ends and marks such as `*`, `|` and `- ` in one text. The parser takes up to 2 KiB for each."""
+"""Line ends and marks such as `*`, `|` and `- ` in one text. Each may become a block, a link or a finding."""
 SCHEMA_NODES = 250_000
 """The subschemas of a schema, once its `$ref`s expand."""
 CHECK_BYTES = 512 * MIB

@@ -33,7 +33,7 @@ def _has_too_many_marks(text: str) -> bool:
 
 
 def require_parsable(text: str, path: str) -> None:
-    """Raise for a text that the parser would need too much memory for."""
+    """Raise for a text that has too many elements to read in reasonable memory and time."""
     if _has_too_many_marks(text):
         raise TooLargeError(f"has more lines and Markdown marks than the limit of {limits.MARKDOWN_MARKS:,}", path)
 
