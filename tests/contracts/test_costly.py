@@ -61,8 +61,9 @@ def test_a_large_schema_and_a_long_list_still_work(repo):
     assert findings(repo, {CONTRACT: contract(schema, "unique(output.list.map(n, n + 1))", example)}) == []
 
 
-def test_a_30_mb_file_in_a_skill_is_refused(repo):
-    assert findings(repo, {"skills/a/big.md": "[a](b) /b\n" * 3_000_000}) == [("too-large", "skills/a/big.md")]
+@pytest.mark.parametrize("line", ["[a](b) /b\n", "/b /b /bb "])
+def test_a_30_mb_file_in_a_skill_is_refused(repo, line):
+    assert findings(repo, {"skills/a/big.md": line * 3_000_000}) == [("too-large", "skills/a/big.md")]
 
 
 @pytest.mark.parametrize("unit", ["# a\n", "- a\n", "|a|\n|-|\n", "*a* ", "ab ", "a,"])

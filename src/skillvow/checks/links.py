@@ -8,7 +8,7 @@ from msgspec import Struct
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.core.markdown import Markdown
+from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.project import Project
 from skillvow.references.paths import expand, is_template
 from skillvow.skills.catalog import Catalog
@@ -40,6 +40,7 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         try:
             markdown = project.snapshot.markdown(path)
+            require_parsable(markdown.text, path)
         except SkillvowError:
             continue  # checks/unreadable.py reports it
         dead_links += _PageLinks(project.catalog, skill, file, path).dead_links(markdown)

@@ -9,6 +9,8 @@ DEPTH = 100
 YAML_NODES = 1_000_000
 MARKDOWN_MARKS = 250_000
 """Line ends and marks such as `*`, `|` and `- ` in one text. Each may become a block, a link or a finding."""
+MENTIONS = 100_000
+"""Words in one file that may name a skill, such as `/review`."""
 SCHEMA_NODES = 250_000
 """The subschemas of a schema, once its `$ref`s expand."""
 CHECK_BYTES = 512 * MIB

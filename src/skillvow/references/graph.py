@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from msgspec import Struct
 
-from skillvow.core import paths
-from skillvow.core.errors import SkillvowError
+from skillvow.core import limits, paths
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.mentions import Form, Mention, mentions
 from skillvow.references.paths import expand
@@ -125,7 +126,9 @@ class ReferenceGraph:
         """The first mention at each offset, without plain English such as "a useful skill"."""
         listed = _listed_skills(text, path) if self.surfaces.get(path) == "agent" else ()
         by_offset: dict[int, Mention] = {}
-        for mention in (*listed, *mentions(text, self._plugins)):
+        for count, mention in enumerate(chain(listed, mentions(text, self._plugins))):
+            if count == limits.MENTIONS:
+                raise TooLargeError(f"has more names of skills than the limit of {limits.MENTIONS:,}", path)
             is_english = mention.form == "word" and "-" not in mention.name and mention.name not in self.catalog.names
             if not is_english:
                 by_offset.setdefault(mention.offset, mention)
