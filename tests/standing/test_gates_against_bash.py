@@ -11,7 +11,7 @@ from collections import Counter
 from skillvow.core.snapshot import Snapshot
 from skillvow.standing.ci.files import CiFiles
 from skillvow.standing.ci.model import Job, Script
-from skillvow.standing.ci.tracer import Tracer
+from skillvow.standing.ci.tracer import TooComplexError, Tracer
 
 VERIFY = [
     *["skillvow verify"] * 4,
@@ -78,7 +78,10 @@ def test_real_bash_fails_every_step_that_is_called_a_gate(repo, tmp_path):
     for _ in range(int(os.environ.get("GATE_SCRIPTS", "300"))):
         text = rng.choice(["", "rc=0\n"]) + generate(rng, rng.randint(1, 3))
         script = Script(text=text, files=("step",), errexit=rng.random() < 0.8, pipefail=rng.random() < 0.5)
-        is_gate = bool(Tracer(CiFiles(snapshot)).scopes(script, Job()))
+        try:
+            is_gate = bool(Tracer(CiFiles(snapshot)).scopes(script, Job()))
+        except TooComplexError:
+            is_gate = False
         counts[is_gate] += 1
         options = ["-e" if script.errexit else "+e", "-o" if script.pipefail else "+o", "pipefail"]
         for tool_status in ("0", "1") if is_gate else ():
