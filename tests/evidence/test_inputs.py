@@ -205,7 +205,9 @@ def test_a_replay_vouches_only_for_the_recorded_inputs(bound):
     skillvow.test(path=with_case(bound), runs=1, record=True)
     assert skillvow.test(path=bound, replay=True).results[0].outcome == "pass"
     bound.write({"CLAUDE.md": "Answer in French."})
-    assert "CLAUDE.md changed after the recording" in skillvow.test(path=bound, replay=True).results[0].detail
+    (result,) = skillvow.test(path=bound, replay=True).results
+    assert result.outcome == "skip"
+    assert "CLAUDE.md changed after the recording" in result.detail
     assert state_of(bound) == "stale"
 
 

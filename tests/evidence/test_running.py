@@ -113,7 +113,7 @@ def test_a_required_context_is_an_input_and_an_untracked_one_is_warned_of(bound)
 
 @pytest.mark.parametrize(
     ("old", "new", "unreadable"),
-    [("{", "", True), ('"version": 1', '"version": 9', True), ("sha256-v1", "other", False)],
+    [("{", "", True), ('"version": 1', '"version": 9', True), ("sha256-v2", "other", False)],
 )
 def test_an_entry_that_cannot_be_trusted_proves_nothing(bound, old, new, unreadable):
     skillvow.test(path=bound)

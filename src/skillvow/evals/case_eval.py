@@ -5,12 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.cases.discovery import bind_case, fixture_inputs
 from skillvow.cases.model import Case
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.protocols import Reply
+from skillvow.core.text import join_some
 from skillvow.evals import recordings
 from skillvow.evals.case_grader import CaseGrader
 from skillvow.evals.context import EvalContext
@@ -48,7 +50,7 @@ class CaseReport(Struct, frozen=True, kw_only=True):
     digest: str
     """The method of those digests."""
     is_evidence: bool
-    """False after an error that is not the skill's fault, such as a rate limit."""
+    """False after an error that is not the skill's fault, such as a rate limit, or an outdated replay."""
     recording: Recording | None
     """Only under `--record`, and not after an error."""
 
@@ -70,6 +72,7 @@ class CaseEval:
         self.test = bind_case(case, context.contract_index)
         self._runner_kind = context.runner_settings.kind if context.runner_settings else None
         self._method = METHOD
+        self._changed_since_recording: list[str] = []
         inputs = self.test.inputs(context.digests, self._runner_kind)
         self._inputs = context.digests.take([*inputs, *self._contract_files()])
         self._recording_key = ""
@@ -101,7 +104,7 @@ class CaseEval:
         if recording.digest == FIRST_METHOD:
             self._method = FIRST_METHOD
         else:
-            recordings.require_same_inputs(recording, self._recorded_digests(recording.runs))
+            self._changed_since_recording = recordings.changed_inputs(recording, self._recorded_digests(recording.runs))
         self._observes = recording.observes
         self._judge.judgements = recording.judgements
         runs = recording.runs[: self._context.options.runs]
@@ -112,6 +115,8 @@ class CaseEval:
         runs = self.runs
         failure = self._first_failure()
         result, findings = score_case(self.case, runs, failure, catalog)
+        if self._changed_since_recording:
+            result = _as_outdated(result, self._changed_since_recording)
         return CaseReport(
             case=self.case,
             result=result,
@@ -120,7 +125,7 @@ class CaseEval:
             prompt=self._grader.prompt,
             inputs=self._input_digests(runs),
             digest=self._method,
-            is_evidence=not (failure and failure.outside),
+            is_evidence=not (failure and failure.outside) and not self._changed_since_recording,
             recording=self._recording(runs) if self._context.options.record and not failure else None,
         )
 
@@ -186,3 +191,11 @@ class CaseEval:
             digest=METHOD,
             inputs=self._recorded_digests([graded.run for graded in runs]),
         )
+
+
+def _as_outdated(result: TestResult, changed_inputs: list[str]) -> TestResult:
+    """A replay says nothing about inputs that changed after the recording, so its pass becomes a skip."""
+    reason = f"{join_some(changed_inputs)} changed after the recording; make a new one with `skillvow test --record`"
+    if result.outcome == "pass":
+        return replace(result, outcome="skip", detail=reason)
+    return replace(result, detail="; ".join(filter(None, [result.detail, reason])))

@@ -14,7 +14,6 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Judge, Judgement
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import join_some
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.hashing import SETTINGS, settings_digest
@@ -55,12 +54,8 @@ def digests_of(inputs: Iterable[str], digests: Digests) -> dict[str, str]:
     return taken
 
 
-def require_same_inputs(recording: Recording, today: dict[str, str]) -> None:
-    changed = sorted({key for key, _ in recording.inputs.items() ^ today.items()})
-    if changed:
-        raise SkillvowError(
-            f"{join_some(changed)} changed after the recording; make a new one with `skillvow test --record`"
-        )
+def changed_inputs(recording: Recording, today: dict[str, str]) -> list[str]:
+    return sorted({key for key, _ in recording.inputs.items() ^ today.items()})
 
 
 def save(snapshot: Snapshot, recording: Recording) -> None:

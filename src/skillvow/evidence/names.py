@@ -54,7 +54,7 @@ class NamedFiles:
         except SkillvowError:
             return named
         folders = self._folders_above(path)
-        for word in markdown_words(markdown):
+        for word in filter(self._may_be_a_path, markdown_words(markdown)):
             expanded = expand(self._catalog, word.text, path) if word.text.startswith(("$", "{")) else None
             found = self._nearest(word, folders) if expanded is None else self._nearest(Word(expanded), [""])
             if not found:
@@ -80,7 +80,7 @@ class NamedFiles:
         """
         named = Named()
         all_words = list(code_words(source))
-        words = [word for word in all_words if not word.is_output]
+        words = [word for word in all_words if not word.is_output and self._may_be_a_path(word)]
         if not re.search(r"\b(?:cd|pushd|chdir|cwd)\b", source):
             named.outputs = {paths.join("", word.text) for word in all_words if word.is_output}
         above = self._folders_above(path)
@@ -109,6 +109,12 @@ class NamedFiles:
             if found := self._nearest(Word("/".join(names[start:])), [""]):
                 return found
         return []
+
+    def _may_be_a_path(self, word: Word) -> bool:
+        """A quick test that spares most words any further look."""
+        if word.is_link or "/" in word.text or "\\" in word.text or word.text in self._known_names:
+            return True
+        return "." in word.text and " " not in word.text
 
     def _folders_above(self, path: str) -> list[str]:
         """Nearest first. A symlink's text may be meant from the link or from its target."""
@@ -210,7 +216,7 @@ class NamedFiles:
 
     @cached_property
     def _known_names(self) -> set[str]:
-        """The name of every file and folder. Most words are none of them, and need no further look."""
+        """The name of every file and folder."""
         listing = self._snapshot.listing
         return {name for path in (*listing.files, *listing.submodules) for name in path.split("/")}
 

@@ -30,7 +30,8 @@ class UncoveredInput(Struct, frozen=True, order=True):
 
 def uncovered_inputs(test: BoundTest, digests: Digests, runner_kind: str | None) -> list[UncoveredInput]:
     dependencies = digests.dependencies
-    files = {path for key in test.inputs(digests, runner_kind) for path in digests.files(key)}
+    inputs = set(test.inputs(digests, runner_kind))
+    files = {path for key in inputs for path in digests.files(key)}
     skill_files = {path for skill in test.skills for key in dependencies.of_skill(skill) for path in digests.files(key)}
     uncovered = set(_of_symlinks(files, digests))
     for path in files:
@@ -43,7 +44,7 @@ def uncovered_inputs(test: BoundTest, digests: Digests, runner_kind: str | None)
             uncovered.update(_of_text(path, dependencies.names.in_code(path), digests))
     for command in _commands(test, digests, runner_kind):
         uncovered.update(_of_words(CONFIG, dependencies.named_in_command(command).unresolved, digests))
-    return sorted(uncovered)
+    return sorted(item for item in uncovered if item.target not in inputs)
 
 
 def _commands(test: BoundTest, digests: Digests, runner_kind: str | None) -> list[tuple[str, ...]]:

@@ -95,5 +95,7 @@ def relative_path(word: str) -> str:
     >>> relative_path("${ROOT}/tools/a.sh"), relative_path("/a.sh"), relative_path("cases/$name.txt")
     ('tools/a.sh', 'a.sh', 'cases/*.txt')
     """
-    path = re.sub(rf"^(?:{_VARIABLE}|\}})/", "", word.replace("\\ ", " ").replace("\\", "/"))
-    return re.sub(_VARIABLE, "*", path).strip("/")
+    path = word.replace("\\ ", " ").replace("\\", "/")
+    if "$" in path or "}" in path:
+        path = re.sub(_VARIABLE, "*", re.sub(rf"^(?:{_VARIABLE}|\}})/", "", path))
+    return path.strip("/")
