@@ -71,7 +71,6 @@ def test_a_printed_failure_is_exit_1(repo):
     repo.write({"skills/a/SKILL.md": skill("a"), "t.sh": "# tests-skill: a\ntrue"})
     repo.write({"skillvow.toml": '[rules]\ninput-untracked = "fail"\nunused = "fail"\n'})
     assert repo.run("test").returncode == 1
-    assert repo.run("explain", "a").returncode == 1
 
 
 def test_exit_1_has_a_cause_in_a_format_that_holds_only_findings(bound):

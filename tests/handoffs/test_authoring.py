@@ -175,3 +175,14 @@ def test_any_schema_with_local_references_only(repo):
         "handoff", "check", "d.md", "--schema", "s/a.json"
     )
     assert done.returncode == 2 and "local file" in done.stderr
+
+
+def test_new_applies_the_configured_levels_before_it_decides(repo):
+    document = handoff()
+    document["progression"]["blocking"] = ["Who pays?"]
+    file = write_handoff(repo, document)
+    assert skillvow.new(handoff=file, path=repo).written == []
+    repo.write({"skillvow.toml": '[rules]\nauthoring-blocked = "warn"\n'})
+    result = skillvow.new(handoff=file, path=repo)
+    assert "skills/weigh/SKILL.md" in result.written
+    assert [(finding.code, finding.level) for finding in result.findings] == [("authoring-blocked", "warn")]

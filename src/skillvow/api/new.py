@@ -1,8 +1,10 @@
 """`new`."""
 
 import os
+from functools import partial
 
 from skillvow.api.opening import PathLike, open_project
+from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
 from skillvow.core.transaction import Transaction
 from skillvow.handoffs.creation import create_from_handoff, create_from_name
@@ -27,4 +29,4 @@ def new(
         if name is not None:
             return create_from_name(catalog, name, folder, transaction)
         assert handoff is not None
-        return create_from_handoff(catalog, os.fspath(handoff), transaction)
+        return create_from_handoff(catalog, os.fspath(handoff), transaction, partial(finalise, catalog))

@@ -21,4 +21,4 @@ def command(subject: str, form: str) -> None:
     """
     result = explain(subject)
     lines = rule_lines(result) if isinstance(result, RuleExplanation) else skill_lines(result)
-    show(result, form, lines)
+    show(result, form, lines, failure=False)  # it answers a question, and gives no verdict

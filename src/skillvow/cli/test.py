@@ -56,7 +56,7 @@ def _lines(run: TestRunResult, form: str, dry_run: bool) -> Iterable[str]:
     if form == "junit":
         from skillvow.reports.junit import junit
 
-        return [junit(run.results, run.findings)]
+        return [junit(run.results)]
     if dry_run:
         return result_lines(run.results, run.findings, dry_run=True)
     return test_lines(run)

@@ -21,7 +21,7 @@ from skillvow.core.errors import SkillvowError
 RUNS_FOLDER = f"{paths.STATE}/runs"
 KEPT_FOLDER = f"{RUNS_FOLDER}/kept"
 """Where the new version of a file goes when the user has changed that file meanwhile."""
-_BLOCKED = "in the way"
+BLOCKED = "in the way"
 """Stands for the digest of a path that cannot be a file, because it is a folder or one of its parents is a file."""
 
 
@@ -176,7 +176,7 @@ def current_digest(root: str, path: str) -> str | None:
     file = files.inside(root, path)
     is_below_a_file = any(os.path.isfile(os.path.join(root, parent)) for parent in paths.ancestors(path))
     if is_below_a_file or os.path.isdir(file):
-        return _BLOCKED
+        return BLOCKED
     if not os.path.exists(file):
         return None
     return digest(files.read_bytes(file, path, files.NO_LIMIT))

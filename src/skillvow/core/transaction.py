@@ -14,6 +14,7 @@ from skillvow.core import files, state
 from skillvow.core.errors import SkillvowError
 from skillvow.core.git import git
 from skillvow.core.journal import (
+    BLOCKED,
     KEPT_FOLDER,
     RUNS_FOLDER,
     Journal,
@@ -68,6 +69,9 @@ class Transaction:
     ) -> None:
         """Write files, point links elsewhere and move paths, or none of it. Every key is a path from before the moves."""
         root = self._root
+        for path in contents:
+            if current_digest(root, path) == BLOCKED:
+                raise SkillvowError("cannot be written: a file or folder is in the way", path)
         with contextlib.ExitStack() as undo:
             undo.callback(files.remove_empty_folders, files.missing_folders(root, [*contents, _IGNORE_FILE]))
             if not os.path.isdir(files.inside(root, RUNS_FOLDER)):

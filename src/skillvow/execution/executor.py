@@ -100,17 +100,10 @@ class Executor:
         case: Case | None = None,
         *,
         number: int = 1,
-        attempt: int = 1,
         ablated: bool = False,
         after: Mapping[str, FileChange] | None = None,
     ) -> Run:
-        """With `ablated`, the run goes without the skill. `after` holds the changes of a test's run, to apply first.
-
-        With neither `case` nor `after`, the run is a pipeline step.
-        """
-        if case is None and after is None:
-            return self._run_step(skill, prompt, attempt)
-
+        """With `ablated`, the run goes without the skill. `after` holds the changes of a test's run, to apply first."""
         with self._lock:
             material = self._test_material
             if ablated and skill not in self._skill_files:
@@ -125,10 +118,11 @@ class Executor:
                     set_up_case(workspace, case, material.hidden_fixtures)
             except SkillvowError as error:
                 return Run(Reply(error=str(error), outside=True), {})
-            run = self._run_task(replace(task, attempt=attempt, run=number), skill, workspace, case)
+            run = self._run_task(replace(task, run=number), skill, workspace, case)
             return _void_if_read(run, workspace, case, hidden=material.answer_keys | ablated_files)
 
-    def _run_step(self, skill: Skill, prompt: str, attempt: int) -> Run:
+    def run_step(self, skill: Skill, prompt: str, attempt: int) -> Run:
+        """A step of a pipeline."""
         with Workspace.open(self.repository, without=frozenset()) as workspace:
             try:
                 task = self._prepare(workspace, skill, prompt, invoke=True, ablated=False)

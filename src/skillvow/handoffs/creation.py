@@ -2,12 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
 
 from skillvow.core import files, paths
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, ordered
+from skillvow.core.findings import Finding, failed, ordered
 from skillvow.core.text import command_line
 from skillvow.core.transaction import Transaction
 from skillvow.handoffs.authoring import ASSETS_KEY, SKILL_KEY, gate
@@ -35,16 +37,21 @@ def create_from_name(catalog: Catalog, name: str, skills_dir: str | None, transa
     return _write_skill(catalog, handoff, transaction)
 
 
-def create_from_handoff(catalog: Catalog, file: str, transaction: Transaction) -> NewResult:
+def create_from_handoff(
+    catalog: Catalog, file: str, transaction: Transaction, finalise: Callable[[Iterable[Finding]], list[Finding]]
+) -> NewResult:
     """Writes nothing if the handoff fails its gate or needs an asset that the repository lacks."""
     document = read_document(file)
     fix = command_line("new", "--handoff", file)
     result = gate(document, fix)
-    if result.handoff is None or result.findings:
-        return NewResult(None, [], ordered(result.findings))
-    if missing := list(_missing_assets(catalog, result.handoff.asset_graph, document, fix)):
-        return NewResult(None, [], ordered(missing))
-    return _write_skill(catalog, result.handoff, transaction)
+    if result.handoff is None:
+        return NewResult(None, [], ordered(result.findings))  # no level makes a handoff usable that cannot be read
+    findings = finalise(result.findings)
+    if not failed(findings):
+        findings = finalise([*result.findings, *_missing_assets(catalog, result.handoff.asset_graph, document, fix)])
+    if failed(findings):
+        return NewResult(None, [], findings)
+    return replace(_write_skill(catalog, result.handoff, transaction), findings=findings)
 
 
 def _usual_skills_dir(catalog: Catalog) -> str:

@@ -55,7 +55,7 @@ def run_step(
 
     prompt = step_input.prompt
     for attempts in range(1, _MAX_ATTEMPTS + 1):
-        run = executor.run(skill, prompt, attempt=attempts)
+        run = executor.run_step(skill, prompt, attempts)
         if run.reply.error:
             step = PipelineStep(skill.id, "error", attempts=attempts, written=[], unchecked=[])
             error = finding("run-error", skill.source, 1, run.reply.error, skill=skill.id, fix=checker.fix)

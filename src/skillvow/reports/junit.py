@@ -1,18 +1,16 @@
 """Test results as a JUnit report."""
 
 from collections import Counter
-from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from skillvow.core.findings import Finding
 from skillvow.core.text import printable
 from skillvow.evidence.results import TestResult
 
 _TAGS = {"fail": "failure", "error": "error", "skip": "skipped"}
 
 
-def junit(results: list[TestResult], _findings: Sequence[Finding] = ()) -> str:
-    """Each failed test lists its own findings, so those of the whole run are not needed."""
+def junit(results: list[TestResult]) -> str:
+    """Each failed test lists its own findings."""
     outcomes = Counter(result.outcome for result in results)
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(
