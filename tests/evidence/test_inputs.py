@@ -269,3 +269,8 @@ def test_explain_names_a_ci_step_that_could_not_be_followed(bound):
     (step,) = bound.json("explain", "sort-mail")["unfollowed"]
     assert (step["path"], step["line"]) == (".github/workflows/ci.yml", 5)
     assert f"ci.yml:5  {step['reason']}" in bound.run("explain", "sort-mail").stdout
+
+
+def test_names_too_long_for_a_path_are_passed_over(bound):
+    source = "# tests-skill: sort-mail\npython -m " + "a." * 50_000 + "b " + "tests/" * 50_000 + "mail.sh AGENTS.md"
+    assert inputs(bound.link("link", "tests").write({"tests/mail.sh": source})) == {"AGENTS.md"}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from skillvow.core import paths
 
 JAVASCRIPT = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+_MAX_PACKAGE_DEPTH = 20
 
 Module = tuple[str, ...]
 """The paths that one imported module may have. One that starts with `.` is relative to the importing file."""
@@ -47,7 +48,7 @@ def _python_module(dotted: str) -> Iterator[Module]:
     names = dotted.lstrip(".").split(".")
     if not folder and names[0] in sys.stdlib_module_names:
         return
-    for name in names:
+    for name in names[:_MAX_PACKAGE_DEPTH]:
         if name and name != "*":
             yield (f"{folder}{name}.py", f"{folder}{name}/__init__.py")
             folder += name + "/"

@@ -17,6 +17,7 @@ from skillvow.skills.catalog import Catalog
 
 _SOURCE_FOLDERS = ("", "src", "lib")
 """Where a project keeps the modules that are imported by their full names."""
+_MAX_PATH_LENGTH = 1024
 
 
 class Named(Struct):
@@ -104,6 +105,8 @@ class NamedFiles:
 
     def at_the_end_of(self, absolute: str) -> list[str]:
         """The file that an absolute path means in a copy of the repository, wherever that copy was."""
+        if len(absolute) > _MAX_PATH_LENGTH:
+            return []
         names = absolute.split("/")
         for start in range(1, len(names)):
             if found := self._nearest(Word("/".join(names[start:])), [""]):
@@ -112,6 +115,8 @@ class NamedFiles:
 
     def _may_be_a_path(self, word: Word) -> bool:
         """A quick test that spares most words any further look."""
+        if len(word.text) > _MAX_PATH_LENGTH:
+            return False
         if word.is_link or "/" in word.text or "\\" in word.text or word.text in self._known_names:
             return True
         return "." in word.text and " " not in word.text
@@ -179,6 +184,8 @@ class NamedFiles:
 
     def _module_files(self, module: Module, above: list[str], named_folders: list[str]) -> Iterable[str]:
         """The nearest files of the module. Failing that, any whose path ends so: a search path may lead there."""
+        if len(module[0]) > _MAX_PATH_LENGTH:
+            return []
         if module[0].startswith("."):
             return self._existing(module, above[:1])
         roots = [paths.join(folder, source) for folder in above for source in _SOURCE_FOLDERS]
