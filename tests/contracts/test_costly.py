@@ -71,3 +71,18 @@ def test_a_30_mb_payload_is_refused(repo, unit):
     repo.write({"skills/a/SKILL.md": skill("a"), CONTRACT: contract(), "a.md": unit * (30_000_000 // len(unit))})
     done = repo.run("contract", "check", "a", "--output", "a.md", preexec_fn=capped)
     assert (done.returncode, done.stderr.startswith("a.md:1:"), "limit" in done.stderr) == (2, True, True)
+
+
+SLOW = 'size("aaaaaaaaaa"' + '.replace("a", "aaaaaaaaaa")' * 6 + ") > 0"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Rules\n" + "".join(f"- Rule {n} `check: {SLOW}`\n" for n in range(2000)) + contract(),
+        contract(check=SLOW) + "```json\n{}\n```\n" * 2000,
+    ],
+    ids=["checks", "examples"],
+)
+def test_slow_checks_share_one_limit(repo, text):
+    assert findings(repo, {CONTRACT: text}) == [("too-large", CONTRACT)]

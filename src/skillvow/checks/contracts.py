@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from skillvow.checks.references import unknown_skill_message
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, Side
-from skillvow.core.errors import SkillvowError
+from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, Finding, finding, unreadable
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import BUNDLED
@@ -43,8 +43,8 @@ def check(project: Project) -> Iterable[Finding]:
         yield from _compile_errors(index, contract)
         yield from _conflicts(contract)
         yield from _placeholders(project.snapshot.markdown(contract.path), contract)
+        yield from _broken_examples(index, contract)
         for side in _SIDES:
-            yield from _broken_examples(index, contract, side)
             yield from _unknown_neighbours(project.catalog, contract, side, non_skills)
     yield from handoff_faults(index)
 
@@ -90,11 +90,18 @@ def _is_left_over(markdown: Markdown, match: re.Match[str]) -> bool:
     return region == "prose"
 
 
-def _broken_examples(index: ContractIndex, contract: Contract, side: Side) -> Iterator[Finding]:
+def _broken_examples(index: ContractIndex, contract: Contract) -> Iterator[Finding]:
     from skillvow.contracts.checker import ContractChecker
+    from skillvow.core.worker import TimeBudget
 
     checker = ContractChecker(index, contract, CHECK_COMMAND)
-    for example in contract.for_side(side).examples:
+    examples = [(side, example) for side in _SIDES for example in contract.for_side(side).examples]
+    budget = TimeBudget()
+    for side, example in examples:
+        if budget.is_spent:
+            error = TooLargeError("the examples before this one took too much time in all", contract.path, example.line)
+            yield unreadable(error, contract.skill)
+            return
         try:
             payload = checker.read(side, example.text, contract.path, example.line)
         except SkillvowError as error:

@@ -23,6 +23,7 @@ from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.protocols import Judge
 from skillvow.core.text import count, join_some
 from skillvow.core.verdict import Unchecked
+from skillvow.core.worker import TimeBudget
 
 
 class Evaluation(Struct):
@@ -104,11 +105,14 @@ class ContractChecker:
         if rules is None:
             rules = self.contract.rules
         variables = _variables(input, output, changed)
+        budget = TimeBudget(sum(len(payload.text) for payload in (input, output) if payload))
         for rule in sorted(rules, key=lambda rule: rule.severity == "hard"):
             if rule.stage == "downstream":
                 result = _unchecked(rule, "it binds the next step of a pipeline")
             elif rule.check is not None and evaluation.hit_limit:
                 result = _unchecked(rule, "an earlier check needed too much memory or time")
+            elif rule.check is not None and budget.is_spent:
+                result = self._over_limit(rule, "the checks before it took too much time in all")
             elif rule.check is not None:
                 result = self._run_check(rule, rule.check, variables)
             elif rule.judge:
@@ -147,10 +151,7 @@ class ContractChecker:
         try:
             passed = holds(check, variables)
         except CheckTooLargeError as error:
-            evaluation = _unchecked(rule, str(error))
-            too_large = TooLargeError(f'"{rule.text}": {error}', self.contract.path, rule.line)
-            evaluation.findings.append(self._invalid_contract(too_large))
-            return evaluation
+            return self._over_limit(rule, str(error))
         except TooManyStepsError as error:
             return _unchecked(rule, str(error))
         except CheckError as error:
@@ -158,6 +159,12 @@ class ContractChecker:
         if passed:
             return Evaluation(checks=1)
         return self._broken(rule, variables.get("output"))
+
+    def _over_limit(self, rule: ContractRule, reason: str) -> Evaluation:
+        evaluation = _unchecked(rule, reason)
+        too_large = TooLargeError(f'"{rule.text}": {reason}', self.contract.path, rule.line)
+        evaluation.findings.append(self._invalid_contract(too_large))
+        return evaluation
 
     def _ask_judge(self, rule: ContractRule, input: Payload | None, output: Payload | None) -> Evaluation:
         if not self.judge:

@@ -18,3 +18,5 @@ CHECK_SECONDS = 2
 """For one CEL check, validation or comparison of schemas. The next two add to these by the size of the data."""
 CHECK_BYTES_PER_BYTE = 32
 CHECK_SECONDS_PER_MIB = 1
+CONTRACT_SECONDS = 1.5
+"""Once the checks of one payload, or of one contract's examples, have taken this long in all, no other starts."""

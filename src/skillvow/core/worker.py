@@ -11,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -72,13 +73,30 @@ class _Worker:
         self._child = None
 
 
+class _Usage(threading.local):
+    seconds = 0.0
+
+
+_usage = _Usage()
 _worker = _Worker()
 atexit.register(_worker.stop)
 
 
+class TimeBudget:
+    """The processor time that this thread's calls share from now on, for `size` bytes of data."""
+
+    def __init__(self, size: int = 0) -> None:
+        self._end = _usage.seconds + limits.CONTRACT_SECONDS + size / limits.MIB * limits.CHECK_SECONDS_PER_MIB
+
+    @property
+    def is_spent(self) -> bool:
+        return _usage.seconds > self._end
+
+
 def call_limited(function: Callable[..., T], *arguments: Any) -> T:
     """The result of a module-level function, which must print nothing. What it raises is raised here."""
-    result, error = _worker.call(pickle.dumps((function, arguments)))
+    result, error, seconds = _worker.call(pickle.dumps((function, arguments)))
+    _usage.seconds += seconds
     if error is not None:
         raise error
     return cast(T, result)
@@ -105,12 +123,14 @@ def serve() -> None:
 
 
 def _reply(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
+    start = time.process_time()
     try:
-        return pickle.dumps((function(*arguments), None))
+        result = function(*arguments)
+        return pickle.dumps((result, None, time.process_time() - start))
     except MemoryError:
         os._exit(1)
     except Exception as error:
-        return pickle.dumps((None, error))
+        return pickle.dumps((None, error, time.process_time() - start))
 
 
 def _limit_memory(size: int) -> None:
