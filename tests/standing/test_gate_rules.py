@@ -40,7 +40,19 @@ def own(*names):
 
 CHECKOUT = {"uses": "actions/checkout@v4", "with": {"path": "src"}}
 JOB = f"a:\n  script: [{VERIFY}]\n"
+ALL_FILES = hub("pre-commit run --all-files") | {"README.md": ""}
+
+
+def failing_later(condition, run='echo "::error::no"\nexit 1'):
+    tolerated = {"id": "v", "run": VERIFY, "continue-on-error": True}
+    return hub(run, before=[tolerated], **{"if": condition})
+
+
 GATES = {
+    "a hook with a file": ALL_FILES | hook(files=r"\.md$", types_or=["markdown", "python"]),
+    "a hook that needs no file": ALL_FILES | hook(files="^src/", always_run=True),
+    "a failure that is put off": failing_later("steps.v.outcome == 'failure'"),
+    "the first stage of two": lab({"b": {"script": ["make"]}}, stage=".pre"),
     "a pinned uvx": hub("uvx skillvow==0.1.0 verify"),
     "pipx": hub("pipx run --spec x skillvow verify"),
     "a custom shell": hub(f"{VERIFY} | tee log", shell="bash -eo pipefail {0}"),
@@ -77,6 +89,14 @@ GATES = {
     "a referenced script": {LAB: f".t:\n  script: [{VERIFY}]\na:\n  script:\n    - !reference [.t, script]\n"},
 }
 NO_GATES = {
+    "a hook with no file": ALL_FILES | hook(files="^src/"),
+    "a hook with no file of its type": ALL_FILES | hook(types=["python"]),
+    "a hook that excludes all": ALL_FILES | hook(exclude=".*"),
+    "a hook with a bad pattern": ALL_FILES | hook(files="("),
+    "a conclusion is always success": failing_later("steps.v.conclusion == 'failure'"),
+    "a failure that is only told": failing_later("steps.v.outcome == 'failure'", "echo exit 1"),
+    "only the first stage": lab(stage=".pre"),
+    "no clone": lab(variables={"GIT_STRATEGY": "none"}),
     "a later command in pwsh": hub(f"{VERIFY}\necho done", job={"runs-on": "windows-latest"}),
     "bash without -e": hub(f"{VERIFY}\necho done", shell="bash {0}"),
     "tags-ignore": hub(on={"push": {"tags-ignore": ["v*"]}}),
@@ -157,3 +177,11 @@ def test_a_project_in_a_subfolder_is_gated_from_the_top(repo, folder, holds):
     repo.write(hub(on={"push": {"paths": ["sub/**"]}}, **{"working-directory": folder}) | {"sub/skillvow.toml": ""})
     found = find_gates(Snapshot.open(f"{Path(repo)}/sub"))
     assert [gate.path for gate in found.gates if gate.holds("skills/a/SKILL.md")][:1] == ([f"../{CI}"] if holds else [])
+
+
+@pytest.mark.parametrize(("files", "path"), [(hub(), CI), (lab(), LAB)])
+def test_the_ci_files_of_a_subfolder_never_run(repo, files, path):
+    repo.write({f"sub/{path}": files[path], "sub/skillvow.toml": ""})
+    found = find_gates(Snapshot.open(f"{Path(repo)}/sub"))
+    assert found.gates == []
+    assert [(step.path, "top of the git repository" in step.reason) for step in found.unfollowed] == [(path, True)]

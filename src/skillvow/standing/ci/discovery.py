@@ -21,17 +21,22 @@ class FoundGates(Struct, frozen=True):
 
 
 def find_gates(snapshot: Snapshot) -> FoundGates:
-    """The gates in the project's own CI files, and in those of the git repository that it is a subfolder of."""
+    """The gates in the CI files at the top of the git repository, of which the project may be a subfolder."""
     own = _read_gates(snapshot)
     top = _repository_above(snapshot.root)
-    if top is None or not any(os.path.exists(os.path.join(top, name)) for name in (_WORKFLOWS, _GITLAB_CONFIG)):
+    if top is None:
         return own
+    reason = "CI runs only the files at the top of the git repository, so this one cannot fail a change"
+    unfollowed = [UnfollowedStep(path, 1, reason) for path in sorted({gate.path for gate in own.gates})]
+    unfollowed += own.unfollowed
+    if not any(os.path.exists(os.path.join(top, name)) for name in (_WORKFLOWS, _GITLAB_CONFIG)):
+        return FoundGates([], own.errors, unfollowed)
     outer = _read_gates(Snapshot(top, fallback=snapshot.config))
     folder = os.path.relpath(snapshot.root, top).replace(os.sep, "/")
     up = "../" * len(folder.split("/"))
     gates = [_seen_from(folder, up + gate.path, gate) for gate in outer.gates]
-    unfollowed = [UnfollowedStep(up + step.path, step.line, step.reason) for step in outer.unfollowed]
-    return FoundGates(own.gates + [gate for gate in gates if gate.scopes], own.errors, own.unfollowed + unfollowed)
+    unfollowed += [UnfollowedStep(up + step.path, step.line, step.reason) for step in outer.unfollowed]
+    return FoundGates([gate for gate in gates if gate.scopes], own.errors, unfollowed)
 
 
 def _repository_above(root: str) -> str | None:

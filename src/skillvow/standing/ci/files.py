@@ -11,6 +11,7 @@ from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.yaml_reader import read_yaml
+from skillvow.standing.ci.hook_filters import HookFilters
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 JUSTFILES = ("justfile", "Justfile", ".justfile")
@@ -100,6 +101,10 @@ class CiFiles:
                         pending += map(self.text, self._scripts_by_name.get(name, ()))
         self._dead_ends |= seen
         return False
+
+    @cached_property
+    def hook_filters(self) -> HookFilters:
+        return HookFilters(self.snapshot.listing.files)
 
     @cached_property
     def _scripts_by_name(self) -> dict[str, list[str]]:

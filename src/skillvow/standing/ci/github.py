@@ -167,8 +167,11 @@ def _local_path(item: dict[str, Any]) -> str | None:
 
 
 def _steps(tracer: Tracer, steps: Any, scope: _Scope) -> Iterator[str]:
-    for step in map(mapping, as_list(steps)):
+    listed = [mapping(step) for step in as_list(steps)]
+    for index, step in enumerate(listed):
         tracer.spend()
+        if step.get("continue-on-error") and _fails_later(tracer, step, listed[index + 1 :], scope):
+            step = step | {"continue-on-error": False}
         inner = scope.adding("env", step.get("env"))
         inner = inner.blocked(_obstacle(step, inner))
         folder = _local_path(step)
@@ -181,6 +184,26 @@ def _steps(tracer: Tracer, steps: Any, scope: _Scope) -> Iterator[str]:
                 action = tracer.files.data(path)
                 called = inner.calling(path, action.get("inputs"), step.get("with"))
                 yield from _steps(tracer, mapping(action.get("runs")).get("steps"), called)
+
+
+def _fails_later(tracer: Tracer, step: dict[str, Any], later: list[dict[str, Any]], scope: _Scope) -> bool:
+    """Whether a later step is an `exit 1` under a condition such as `steps.ID.outcome == 'failure'`."""
+    if "id" not in step:
+        return False
+    tracer.spend(len(later))
+    failed = scope.adding(f"steps.{step['id']}", {"outcome": "failure"})
+    passed = scope.adding(f"steps.{step['id']}", {"outcome": "success"})
+    return any(
+        _only_fails(as_text(other.get("run"))) and not _obstacle(other, failed) and _skip_reason(other, passed)
+        for other in later
+    )
+
+
+def _only_fails(script: str) -> bool:
+    """Whether the script is `exit 1`, with nothing before it but plain messages."""
+    *messages, last = [line.strip() for line in script.strip().split("\n")]
+    is_plain = all(re.fullmatch(r"""echo ("[^"\\]*"|'[^']*'|[\w .:,!-]*)""", line) for line in messages)
+    return is_plain and re.fullmatch(r"exit [1-9]", last) is not None
 
 
 def _checked_out(given: dict[str, Any], scope: _Scope) -> _Scope:

@@ -156,7 +156,10 @@ def _pipeline(
     workflow = {}
     if "rules" in mapping(pipeline.data.get("workflow")):
         workflow["rules"] = pipeline.flattened(pipeline.data["workflow"]["rules"])
-    for job in pipeline.jobs():
+    jobs = list(pipeline.jobs())
+    if all(job.get("stage") in (".pre", ".post") for job in jobs) and not pipeline.data.get("include"):
+        workflow["rules"] = []  # GitLab starts no pipeline that has only these stages
+    for job in jobs:
         own = _variables(job["variables"])
         written = _Selection(snapshot, event | own)
         selection = _Selection(snapshot, event | {name: written.expand(value) for name, value in own.items()})
@@ -182,6 +185,9 @@ def _gate(tracer: Tracer, config: str, files: tuple[str, ...], links: tuple[_Lin
     if not selected_by(None):
         reason = "could not follow the job's rules to a run that can fail an ordinary push or merge request"
         tracer.refuse(script, reason)
+        return None
+    if variables.get("GIT_STRATEGY") in ("none", "empty") or variables.get("GIT_CHECKOUT") == "false":
+        tracer.refuse(script, "the job does not check out the change, so it cannot fail one")
         return None
     allowances = [mapping(mapping(holder).get("allow_failure")) for holder in (job, *as_list(job.get("rules")))]
     allowed = [code for allowance in allowances for code in as_list(allowance.get("exit_codes"))]

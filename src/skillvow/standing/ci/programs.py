@@ -165,6 +165,7 @@ class Programs:
         lines = recipes.pre_commit_scripts(
             self._files.data(path),
             hooks,
+            self._files,
             stage=options.get("--hook-stage", "pre-commit"),
             all_files="-a" in options or "--all-files" in options,
             skipped=skipped.split(","),

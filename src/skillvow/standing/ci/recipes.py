@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core.documents import as_list, mapping, strings
+from skillvow.standing.ci.files import CiFiles
 from skillvow.standing.ci.model import UNKNOWN, CannotFollowError
 
 _MAX_LINE = 2_000
@@ -137,7 +138,7 @@ def tox_table_scripts(table: dict[str, Any], environments: list[str]) -> Iterato
 
 
 def pre_commit_scripts(
-    config: dict[str, Any], wanted: list[str], *, stage: str, all_files: bool, skipped: list[str]
+    config: dict[str, Any], wanted: list[str], files: CiFiles, *, stage: str, all_files: bool, skipped: list[str]
 ) -> Iterator[str]:
     """The commands of the hooks that are sure to run. In CI nothing is staged, so most need `--all-files`."""
     for repository in map(mapping, as_list(config.get("repos"))):
@@ -149,6 +150,9 @@ def pre_commit_scripts(
             stages = strings(hook.get("stages", config.get("default_stages")))
             if stages and stage.removeprefix("pre-") not in [name.removeprefix("pre-") for name in stages]:
                 continue
-            if hook.get("always_run") or all_files:
-                file_names = [UNKNOWN] if hook.get("pass_filenames", True) else []
-                yield " ".join([*strings(hook.get("entry")), shlex.join(strings(hook.get("args"))), *file_names])
+            file_names = [UNKNOWN] if hook.get("pass_filenames", True) else []
+            command = " ".join([*strings(hook.get("entry")), shlex.join(strings(hook.get("args"))), *file_names])
+            if not files.could_verify(command):
+                continue
+            if hook.get("always_run") or (all_files and files.hook_filters.select_a_file(config, hook)):
+                yield command
