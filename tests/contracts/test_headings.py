@@ -37,6 +37,8 @@ DAMAGE = {
     "shallower": lambda line: line[1:],
     "no colon": lambda line: line.replace(":", ""),
     "bold": lambda line: f"**{line.lstrip('# ')}**",
+    "html": lambda line: f"<h3>{line.lstrip('# ')}</h3>",
+    "no text": lambda line: line.split()[0],
     "typo": lambda line: line.replace("### ", "### x"),
 }
 
@@ -71,6 +73,9 @@ def test_a_damaged_heading_never_gives_other_data_without_a_fault(steps, damage,
     [
         (PLAN + "\n**Size:** large\n", 11),
         ("# Plan for X\n\n## 1: Mix\nSize: small\nSize: large\n", 5),
+        (PLAN.replace("\n\n### Size", "\n**Size**"), 7),
+        (PLAN.replace("### Size", "<h3>Size</h3>"), 8),
+        (PLAN.replace("### Size", "###"), 8),
         ("---\nkey: Y\n---\n" + PLAN, 4),
         (PLAN.replace("- Smooth", "| a | A |\n|-|-|\n| 1 | 2 |"), 6),
     ],
@@ -84,6 +89,7 @@ def test_other_repeats(text, line):
     [
         "---\nkey: X\n---\n" + PLAN,
         PLAN.replace("- Smooth\n", "- Smooth\n\n```\n### Size\n```\n\n---\n"),
+        PLAN.replace("- Smooth\n", "- Smooth\n  Hours: any\n\n```html\n<h3>Size</h3>\n```\n"),
         PLAN + "\nIt is one bowl.\n\n## Notes\nNone so far.\n",
     ],
 )

@@ -153,3 +153,29 @@ def test_the_judge_sees_a_whole_input_except_in_an_older_recording():
 def test_an_outside_error_does_not_count_in_the_lift():
     assert GradedRun(run=Run(Reply(error="rate limit", outside=True), {})).passed is None
     assert GradedRun(run=Run(Reply(error="crash"), {})).passed is False
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("I cannot", "skip"), ("{}", "pass"), ('{"a": 1}', "pass")])
+def test_a_schema_that_requires_nothing_is_no_check_of_prose(repo, answer, expected):
+    contract = '## Output Schema\n```json\n{"type": "object"}\n```\n'
+    assert outcome(set_up(repo, evals() | {CONTRACT: contract}, f"echo '{answer}'"))[0] == expected
+
+
+def test_an_empty_golden_is_no_check(repo):
+    files = evals(golden="evals/want.md") | {"skills/a/evals/want.md": "\n"}
+    assert outcome(set_up(repo, files, "true"))[0] == "skip"
+
+
+def test_a_results_own_findings_have_the_flags_that_reproduce_them(repo):
+    run = skillvow.test(path=set_up(repo, evals(checks=["size(text) > 99"])).path, runs=2)
+    assert {finding.fix for finding in run.results[0].findings} == {"skillvow test a --runs 2"}
+
+
+def test_the_workspace_has_what_a_sparse_checkout_hides_but_no_golden(repo):
+    files = evals(golden="evals/want.md") | {"skills/a/evals/want.md": "# Done\n", "lib/want.md": "# Done\n"}
+    agent = "test -e lib/want.md || test -e skills/a/evals/want.md || lib/work"
+    set_up(repo, files | {"lib/work": "#!/bin/sh\necho '# Done'\n"}, agent)
+    (repo.path / "lib/work").chmod(0o755)
+    repo.commit().git("sparse-checkout", "set", "skills")
+    assert not (repo.path / "lib").exists()
+    assert outcome(repo) == ("pass", [])

@@ -177,3 +177,24 @@ def test_installing_keeps_the_settings_or_leaves_them_alone(repo):
     assert skillvow.init(repo, hooks="claude").written == []
     done = repo.write({path: "{\n// mine\n}"}).run("init", "--hooks", "claude")
     assert (done.returncode, done.stderr[:24], repo.read(path)) == (2, f"{path}:2:", "{\n// mine\n}")
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ('boundary = "off"', "allow"),
+        ('boundary = "warn"', "warn"),
+        ('boundary = {"src/**" = "off"}', "allow"),
+        ('"split-epic" = {boundary = "warn"}', "warn"),
+        ('"docs/**" = {boundary = "off"}', "deny"),
+    ],
+)
+def test_a_write_follows_the_level_of_boundary_and_hard_rules_still_block(studio, send, rules, expected):
+    studio.write({"skillvow.toml": f"[rules]\n{rules}\n"})
+    send.start()
+    reply = send.tool("Write", file_path="src/a")
+    assert (reply == {}) == (expected == "allow")
+    assert ("skillvow warns" in str(reply)) == (expected == "warn")
+    assert (send.decision("src/a") == "deny") == (expected == "deny")
+    good(studio).edit(STORIES, "HOLDS-3:", "HOLDS-2:")
+    assert send("Stop")["decision"] == "block"

@@ -65,7 +65,10 @@ def test(
     result = run_tests(selected, context, agent, project.ledger, progress)
     flags = _flags_that_decide_findings(options, runner)
     findings = [_reproducible(finding, flags) for finding in finalise(project.catalog, result.findings)]
-    return replace(result, findings=findings)
+    results = [
+        replace(one, findings=[_reproducible(finding, flags) for finding in one.findings]) for one in result.results
+    ]
+    return replace(result, findings=findings, results=results)
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported

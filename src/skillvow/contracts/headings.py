@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from skillvow.contracts.shape import Shape
 from skillvow.contracts.values import expects_array, expects_word, is_word_of, says_none
-from skillvow.core.outline import Block, parse_label
+from skillvow.core.outline import Block, blocks, parse_label
 
 _MAX_HEADING_LENGTH = 300
+_HTML_HEADING = r"(?im)^ {0,3}<h[1-6]\b[^>\n]{0,200}>([^<\n]{1,300})</h"
 
 
 class WrittenSection(Struct):
@@ -57,6 +58,24 @@ def is_malformed_heading(text: str, shape: Shape) -> bool:
     return len(marks) > 1 and any(item.match_title(title) is not None for item in shape.repeated.values())
 
 
+def html_heading_line(text: str, shape: Shape) -> int | None:
+    """The first line such as `<h3>Size</h3>` that is meant as one of the shape's headings.
+
+    Markdown leaves out such a line, and the lines right below it.
+    """
+    if not re.search(_HTML_HEADING, text):
+        return None
+    fenced_lines: set[int] = set()
+    for block in blocks(text):
+        if block.kind == "fence":
+            fenced_lines.update(range(block.line, block.line + len(block.text.splitlines())))
+    for number, line in enumerate(text.split("\n"), 1):
+        match = None if number in fenced_lines else re.match(_HTML_HEADING, line)
+        if match and (item_key(match[1], shape) or is_malformed_heading(f"## {match[1]}", shape)):
+            return number
+    return None
+
+
 def starts_item(title: str, next_heading: Block | None, shape: Shape) -> bool:
     """Whether a heading has the form of an item's, such as `[ID]: [TITLE]`, and an item's first section follows."""
     if next_heading is None:
@@ -81,7 +100,7 @@ def trace_of(key: str, section: WrittenSection, shape: Shape) -> int | None:
     if section.key is not None and not shape.key_for(section.key):
         is_misspelling = get_close_matches(section.key, [key.lower()], cutoff=0.75)
         return section.line if is_misspelling else None
-    for line, text in short_lines([block for block in section.body if block.kind != "item"]):
+    for line, text in _lines_outside_lists(section.body):
         if named_key(text, shape) == key:
             return line
     if section.key is None:
@@ -98,6 +117,17 @@ def trace_of(key: str, section: WrittenSection, shape: Shape) -> int | None:
         if _could_be_value(block, shape.schema_of(key), may_be_prose=may_be_prose):
             return block.line
     return None
+
+
+def _lines_outside_lists(body: list[Block]) -> Iterator[tuple[int, str]]:
+    """Markdown joins a line right below a list to its last item. If it is not indented, it may be meant as its own."""
+    for block in body:
+        if block.kind != "item":
+            yield from short_lines([block])
+            continue
+        for number, text in enumerate(block.text.split("\n")[1:], block.line + 1):
+            if len(text) <= _MAX_HEADING_LENGTH and not text.startswith((" ", "\t")):
+                yield number, text
 
 
 def _surplus_blocks(body: list[Block], schema: dict[str, Any]) -> list[Block]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from skillvow.contracts.headings import html_heading_line
 from skillvow.contracts.shape import Shape, shape_of
 from skillvow.contracts.structure import Reading, read_markdown
 from skillvow.core.documents import Document, mapping
@@ -41,7 +42,10 @@ def read_payload(text: str, path: str, structure: str | None, schema: Any, first
     for fault in reading.faults:
         if isinstance(fault, TooLargeError):
             raise fault
-    return Payload(text, reading.document, reading.faults)
+    faults = reading.faults
+    if structure is not None and (line := html_heading_line(markdown, shape)):
+        faults += (SkillvowError("this heading is HTML; write it with `#`", path, line),)
+    return Payload(text, reading.document, faults)
 
 
 def _without_wrapping_fence(text: str) -> str:

@@ -155,6 +155,8 @@ class _StructureReader:
 
     def _read_heading(self, heading: Block, next_heading: Block | None) -> None:
         title = _plain_title(heading)
+        if self._has_structure and not title:
+            self._report("this heading has no text", heading.line)
         known_key = self._current.shape.key_for(title) or self._inline_key(title)
         if self._has_structure and self._title and words(title) == words(self._title.text) and not known_key:
             self._report_repeat(title, heading.line, self._title.line)

@@ -38,6 +38,8 @@ class _Pair(NamedTuple):
 
 
 def compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
+    if not golden.strip() and not output.strip():
+        return GoldenComparison("unchecked", "the golden is empty")
     output = flatten_json(output)
     golden = flatten_json(golden)
     if output.split() == golden.split():

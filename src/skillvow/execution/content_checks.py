@@ -11,16 +11,26 @@ from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.payload import Payload
 from skillvow.contracts.shape import shape_of
 from skillvow.core.documents import mapping, strings
+from skillvow.core.payloads import looks_like_json
 
 _CONTENT_VARIABLES = {"input": {"input"}, "output": {"output", "text"}}
 _ANNOTATIONS = {"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "examples", "default"}
 _SCHEMA_FAULTS = ("schema", "contract-invalid", "too-large")
 
 
-def content_held(contract: Contract, side: Side, evaluation: Evaluation) -> bool:
+def content_held(contract: Contract, side: Side, payloads: list[Payload], evaluation: Evaluation) -> bool:
     """Whether the side's schema, or a rule about its content, held in an evaluation of both."""
+    if not payloads:
+        return False
+    if any(map(_has_data, payloads)) and schema_held(contract, side, evaluation):
+        return True
     rules = [rule for rule in contract.rules if rule.stage == side]
-    return schema_held(contract, side, evaluation) or any_rule_held(rules, side, evaluation)
+    return any_rule_held(rules, side, evaluation)
+
+
+def _has_data(payload: Payload) -> bool:
+    """Prose such as "I cannot do that" reads as `{}`, which meets any schema that requires no key."""
+    return payload.document.data != {} or looks_like_json(payload.text)
 
 
 def schema_held(contract: Contract, side: Side, evaluation: Evaluation) -> bool:

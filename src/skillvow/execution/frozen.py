@@ -47,7 +47,7 @@ class FrozenRepository:
         self._plugin_copies: dict[frozenset[str], str] = {}
         with contextlib.ExitStack() as stack:
             self.folder = stack.enter_context(temporary_folder())
-            for path in sorted({*snapshot.listing.files, *extra_paths} - hidden):
+            for path in sorted({*snapshot.listing.files, *extra_paths} - hidden - snapshot.listing.unfetched):
                 if paths.within(path, paths.STATE) or paths.escapes(snapshot.resolve(path) or ".."):
                     continue
                 with contextlib.suppress(PermissionError, FileNotFoundError):
@@ -66,9 +66,19 @@ class FrozenRepository:
         if path in links:  # the listing's target is relative, so it cannot lead into the work tree
             os.makedirs(os.path.dirname(target), exist_ok=True)
             os.symlink(links[path], target)
+        elif path in self.snapshot.listing.hidden:
+            self._copy_from_git(path, target)
         else:
             copy_file(os.path.join(self.snapshot.root, path), target)
         self.paths.append(path)
+
+    def _copy_from_git(self, path: str, target: str) -> None:
+        """For a file that a sparse checkout leaves off the disk."""
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(target, "wb") as stream:
+            stream.writelines(self.snapshot.chunks(path))
+        if path in self.snapshot.listing.executable:
+            os.chmod(target, 0o755)
 
     def read(self, path: str) -> bytes | None:
         file = os.path.join(self.folder, path)

@@ -1,7 +1,7 @@
 """The files that a test keeps from the agent: the answer keys and, under `--ablate`, the skill."""
 
 import contextlib
-import filecmp
+import hashlib
 import os
 import re
 from collections import defaultdict
@@ -129,10 +129,17 @@ def _same_bytes(snapshot: Snapshot, originals: set[str]) -> list[tuple[str, str]
         if path in originals:
             continue
         for original in by_size.get(_size(snapshot, path), ()):
-            with contextlib.suppress(OSError):
-                if filecmp.cmp(f"{snapshot.root}/{path}", f"{snapshot.root}/{original}", shallow=False):
+            with contextlib.suppress(OSError, SkillvowError):
+                if _digest(snapshot, path) == _digest(snapshot, original):
                     pairs.append((path, original))
     return pairs
+
+
+def _digest(snapshot: Snapshot, path: str) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in snapshot.chunks(path):
+        digest.update(chunk)
+    return digest.digest()
 
 
 def _size(snapshot: Snapshot, path: str) -> int:
@@ -140,8 +147,10 @@ def _size(snapshot: Snapshot, path: str) -> int:
     if path in snapshot.listing.links:
         return 0
     try:
+        if path in snapshot.listing.hidden:
+            return sum(map(len, snapshot.chunks(path)))
         return os.lstat(f"{snapshot.root}/{path}").st_size
-    except OSError:
+    except (OSError, SkillvowError):
         return 0
 
 

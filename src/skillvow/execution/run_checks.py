@@ -92,7 +92,7 @@ class RunChecker:
         for payload in payloads:
             evaluation.merge(self._checker.evaluate(input_payload, payload, changed_paths, rules, sides=("output",)))
         has_fields = self._has_promised_fields(outputs)
-        held = has_fields or (bool(payloads) and content_held(contract, "output", evaluation))
+        held = has_fields or content_held(contract, "output", payloads, evaluation)
         if is_finished and ANSWER in outputs:
             has_shape = any(has_output_shape(contract, payload, evaluation) for payload in payloads)
             if not has_fields and not has_shape and (missing := self._missing_output()):
@@ -188,7 +188,7 @@ class RunChecker:
 
     def content_held_for(self, consumer: Contract, checked: CheckedRun, handed: Evaluation) -> bool:
         """Whether the output met something that the consumer asks of its content. `handed` is from `handed_to`."""
-        if checked.payloads and content_held(consumer, "input", handed):
+        if content_held(consumer, "input", checked.payloads, handed):
             return True
         return any(
             names(row.glob, path) and file_checks.has_fields(consumer, row, text)

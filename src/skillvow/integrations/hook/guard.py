@@ -8,13 +8,16 @@ from skillvow.integrations.hook.session import ActiveSkill, HookSession
 def on_tool_call(event: HookEvent, session: HookSession) -> HookReply | None:
     active_skills = session.active_skills()
     refusals = []
+    denied = False
     for written in event.written_paths:
         path = real_path(session.root, written)
-        if path:
-            refusals += _refusals(active_skills, path)
+        if path and (path_refusals := _refusals(active_skills, path)):
+            refusals += path_refusals
+            if any(active.denies and _boundary_level(active, path) == "fail" for active in active_skills):
+                denied = True
     reasons = ". ".join(refusals)
 
-    if refusals and any(active.denies for active in active_skills):
+    if denied:
         return HookReply(ReplyKind.DENY, f"skillvow: {reasons}. Keep to the skill's CONTRACT.md, or ask the user.")
     if active_skills:
         session.record_tool(event.tool)
@@ -28,7 +31,20 @@ def _refusals(active_skills: list[ActiveSkill], path: str) -> list[str]:
     refusals = []
     for active in active_skills:
         refusal = active.boundary.refusal(active.skill, path)
-        if refusal is None:
+        if refusal is None or _boundary_level(active, path) == "off":
             return []
         refusals.append(refusal)
     return refusals
+
+
+def _boundary_level(active: ActiveSkill, path: str) -> str:
+    """The level that `[rules]` gives a write outside the boundary. Most configs set none, and skip the imports."""
+    if not active.rules:
+        return "fail"
+    import msgspec
+
+    from skillvow.checks.levels import configured_level
+    from skillvow.core.config import Config
+
+    config = msgspec.convert({"rules": active.rules}, Config)
+    return configured_level(config, "boundary", active.skill, [path, active.path]) or "fail"

@@ -22,9 +22,21 @@ class ActiveSkill:
     """A skill that has started. Its attributes are the keys of its stored file."""
 
     def __init__(
-        self, *, skill: str, patterns: list[list[str]], denies: bool, waiting: bool = False, blocks: int = 0
+        self,
+        *,
+        skill: str,
+        patterns: list[list[str]],
+        denies: bool,
+        waiting: bool = False,
+        blocks: int = 0,
+        path: str = "",
+        rules: dict[str, object] | None = None,
     ) -> None:
         self.skill = skill
+        self.path = path
+        """Of its SKILL.md."""
+        self.rules = rules or {}
+        """The entries of the config's `[rules]` that set a level for `boundary`."""
         self.patterns = patterns
         """The globs that it reads, writes and cannot touch. They are copied here so that a write reads no contract."""
         self.denies = denies
@@ -63,7 +75,10 @@ class HookSession:
         return [ActiveSkill(**fields) for fields in stored if isinstance(fields, dict)]
 
     def save(self, active: ActiveSkill) -> None:
-        self._write(_safe_name(active.skill) + _ACTIVE_SUFFIX, vars(active))
+        fields = dict(vars(active))
+        if not active.rules:  # without these keys, the first release can read the file too
+            del fields["rules"], fields["path"]
+        self._write(_safe_name(active.skill) + _ACTIVE_SUFFIX, fields)
 
     def deactivate(self, active: ActiveSkill) -> bool:
         """Return False if another hook process deactivated the skill first."""

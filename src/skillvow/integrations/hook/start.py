@@ -94,7 +94,12 @@ def _resolve_skills(event: HookEvent, catalog: Catalog) -> list[Skill]:
 def _activate(session: HookSession, snapshot: Snapshot, skill: Skill, contract: Contract, *, denies: bool) -> None:
     session.save_tree_state(skill.id, capture_tree_state(snapshot, contract))
     patterns = [list(contract.reads), list(contract.writes), list(contract.forbidden)]
-    session.save(ActiveSkill(skill=skill.id, patterns=patterns, denies=denies))
+    rules: dict[str, object] = {
+        key: setting
+        for key, setting in snapshot.config.rules.items()
+        if key == "boundary" or (isinstance(setting, dict) and "boundary" in setting)
+    }
+    session.save(ActiveSkill(skill=skill.id, patterns=patterns, denies=denies, path=skill.path, rules=rules))
 
 
 def _routing_advice(snapshot: Snapshot, prompt: str) -> list[str]:

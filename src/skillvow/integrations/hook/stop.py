@@ -96,7 +96,9 @@ class _Turn:
             if deactivated:
                 self._record_observation(active, run)
         elif active.denies and not active.blocks:
-            self.session.save(ActiveSkill(skill=active.skill, patterns=active.patterns, denies=False, waiting=True))
+            active.denies = False
+            active.waiting = True
+            self.session.save(active)
 
     def _is_answerable_for(self, active: ActiveSkill, path: str) -> bool:
         """A skill answers for the paths that it may write, and for those that no active skill may write."""
