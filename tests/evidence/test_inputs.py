@@ -109,6 +109,49 @@ def test_a_case_depends_on_its_runner_the_instructions_and_the_skills_that_it_in
     assert inputs(bound) == {"AGENTS.md", "docs/c.md"}
 
 
+@pytest.mark.parametrize(
+    ("source", "files"),
+    [
+        ("cat data/{a,b}.txt", {"data/a.txt": "", "data/b.txt": ""}),
+        ("cat my\\ notes.txt", {"my notes.txt": ""}),
+        ('cat "${FILE:-data/a.txt}"', {"data/a.txt": ""}),
+        ("grep -fdata/a.txt", {"data/a.txt": ""}),
+        ("cat *.txt; echo '*.md'", {"a.txt": ""}),
+        ("cat '(shop)/[id].txt'", {"(shop)/[id].txt": ""}),
+        ("if make check; then :; fi", {"Makefile": "check:\n\tcat data/a.txt", "data/a.txt": ""}),
+        ("npm test", {"package.json": '{"scripts": {"test": "sh a.sh"}}', "a.sh": ""}),
+        ("echo we make sure", {}),
+    ],
+)
+def test_what_a_shell_script_reaches(bound, source, files):
+    unrelated = {"Makefile": "", "package.json": "{}", "data/other.txt": ""}
+    bound.write(unrelated | files | {"tests/mail.sh": f"# tests-skill: sort-mail\n{source}\n"})
+    assert inputs(bound) == set(files)
+
+
+def test_what_pytest_loads_by_itself(bound):
+    (bound.path / "tests/mail.sh").unlink()
+    loaded = {"pyproject.toml": "[tool.pytest.ini_options]", "conftest.py": 'pytest_plugins = ["fx"]', "fx.py": ""}
+    bound.write(loaded | {"setup.cfg": "[flake8]", "tests/t.py": "# tests-skill: sort-mail\n"})
+    assert inputs(bound) == set(loaded)
+
+
+def test_invocations_are_followed_as_far_as_an_index(bound):
+    calls = {"sort-mail": ["one"], "one": ["two"], "two": ["one", "menu"], "menu": ["wa", "xa", "ya", "za"]}
+    with_case(bound)
+    for name in [*calls, *calls["menu"]]:
+        body = " ".join(f"Follow skill://{invoked} now." for invoked in calls.get(name, ()))
+        bound.write({f"skills/{name}/SKILL.md": skill(name, body)})
+    assert inputs(bound) == {"agent.sh", "AGENTS.md", "skills/one/", "skills/two/", "skills/menu/"}
+    uncovered = skillvow.explain("sort-mail", path=bound).tests[0].uncovered
+    assert [item.path for item in uncovered] == ["skills/menu/SKILL.md"]
+
+
+def test_a_folder_inside_an_input_is_covered(bound):
+    bound.write({MAIL: skill("sort-mail", "Read `notes/`."), "skills/sort-mail/notes/a.md": ""})
+    assert skillvow.explain("sort-mail", path=bound).tests[0].uncovered == []
+
+
 def test_the_files_that_an_agent_read(bound):
     project = open_project(bound.write(CASE | dict.fromkeys(["a/1.md", "a/2.md", "a/3.md", "a/4.md"], "")))
     tools = (

@@ -10,7 +10,8 @@ from skillvow.contracts.index import ContractIndex
 from skillvow.core import globs, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.runner_table import RUNNER_KINDS
-from skillvow.evidence.imports import is_code, loaded_by_test_runner
+from skillvow.core.text import decode
+from skillvow.evidence.imports import SHARED_PYTHON_CONFIG, is_code, loaded_by_test_runner
 from skillvow.evidence.names import Named, NamedFiles
 from skillvow.skills.model import Skill
 
@@ -21,9 +22,11 @@ MARKDOWN = (".md", ".mdx", ".mdc", ".markdown")
 _NOT_FOR_THE_AGENT = ("README.md", "CHANGELOG.md", "TESTS.md", "evals/")
 """In a skill's folder, what is written for people or for tests. What they name counts only if the skill names them."""
 _MAX_SKILLS_OUTSIDE_AN_INDEX = 3
-"""A shared page that names the files of more skills than this lists them, and does not use them."""
+"""A shared page or an invoked skill that names more skills than this lists them, and does not use them."""
 _RECIPES = {"make": "Makefile", "just": "justfile", **dict.fromkeys(("npm", "pnpm", "yarn"), "package.json")}
 """The file in which each of these programs looks up what to run."""
+_PROGRAM = re.compile(r"(?m)(?:^|[;&|(!\[]|\b(?:if|then|do|run|exec) )[ \t]*+[\"']?(?=(\w+)(?:[\s\"';)]|$))")
+"""A word where a command starts."""
 
 
 class Dependencies:
@@ -34,6 +37,7 @@ class Dependencies:
         self.names = NamedFiles(self._catalog)
         self._of_skill: dict[Skill, set[str]] = {}
         self._of_command: dict[tuple[str, ...], set[str]] = {}
+        self._programs: dict[str, set[str]] = {}
 
     def of_skill(self, skill: Skill) -> set[str]:
         """Its own inputs, and what its pages and scripts name outside them."""
@@ -114,8 +118,31 @@ class Dependencies:
     def of_test_file(self, path: str) -> set[str]:
         names = loaded_by_test_runner(path)
         candidates = [paths.join(folder, name) for folder in paths.ancestors(path) for name in names]
-        loaded = [candidate for candidate in candidates if self._snapshot.is_file(candidate)]
-        return self.through_code([*loaded, *self._code_inputs(path)])
+        loaded = [candidate for candidate in candidates if self._is_loaded(candidate)]
+        inputs = self.through_code([*loaded, *self._code_inputs(path)])
+        scripts = [path, *filter(is_code, inputs)]
+        programs = {program for script in scripts for program in self._programs_in(script)}
+        return inputs | self.through_code(self._recipes_of(programs))
+
+    def _is_loaded(self, path: str) -> bool:
+        if paths.name(path) in SHARED_PYTHON_CONFIG:
+            return self._snapshot.is_file(path) and bool(re.search(rb"\[(?:tool[.:])?pytest", self.names.content(path)))
+        return self._snapshot.is_file(path)
+
+    def _programs_in(self, script: str) -> set[str]:
+        if script not in self._programs:
+            content = self.names.content(script) if self._snapshot.is_file(script) else b""
+            self._programs[script] = set(_PROGRAM.findall(decode(content, script, lossy=True)))
+        return self._programs[script]
+
+    def _recipes_of(self, programs: Iterable[str]) -> set[str]:
+        """The Makefile for `make`, say, and the files that it names."""
+        inputs = set()
+        for program in programs:
+            recipes = _RECIPES.get(program)
+            if recipes and self._snapshot.is_file(recipes):
+                inputs |= {recipes, *self._code_inputs(recipes)}
+        return inputs
 
     def written_by_test_file(self, path: str) -> set[str]:
         """What the test and its scripts write and do not read, such as an `out/memo.md` that the skill names too."""
@@ -139,10 +166,7 @@ class Dependencies:
         """The scripts behind a command that runs in the root, and what they name."""
         if command not in self._of_command:
             inputs = self._real_inputs(self.named_in_command(command))
-            for word in re.findall(r"\w+", " ".join(command)):
-                recipes = _RECIPES.get(word)
-                if recipes and self._snapshot.is_file(recipes):
-                    inputs |= {recipes, *self._code_inputs(recipes)}
+            inputs |= self._recipes_of(re.findall(r"\w+", " ".join(command)))
             self._of_command[command] = self.through_code(inputs)
         return self._of_command[command]
 
@@ -163,10 +187,21 @@ class Dependencies:
         kind = RUNNER_KINDS.get(runner_kind or "command", RUNNER_KINDS["command"])
         inputs |= self._with_imports(path for glob in kind.instructions for path in self._snapshot.matching(glob))
         if not kind.observes:
-            for skill in skills:
-                for invoked in self._digests.graph.calls.get(skill, ()):
-                    inputs |= self._of_invoked_skill(invoked)
+            for invoked in self.invoked_by(skills):
+                inputs |= self._of_invoked_skill(invoked)
         return inputs
+
+    def invoked_by(self, skills: Iterable[Skill]) -> set[Skill]:
+        """Through any number of steps, but not onward from an invoked skill that is an index, such as `help`."""
+        calls = self._digests.graph.calls
+        found = {invoked for skill in skills for invoked in calls.get(skill, ())}
+        pending = list(found)
+        while pending:
+            further = calls.get(pending.pop(), set())
+            if len(further) <= _MAX_SKILLS_OUTSIDE_AN_INDEX:
+                pending += further - found
+                found |= further
+        return found
 
     def _of_invoked_skill(self, skill: Skill) -> set[str]:
         """Without the skills that it names in turn. A `help` skill names them all, and many skills invoke it."""

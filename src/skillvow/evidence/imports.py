@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from skillvow.core import paths
 
 JAVASCRIPT = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+SHARED_PYTHON_CONFIG = ("pyproject.toml", "setup.cfg", "tox.ini")
+"""Files that pytest takes settings from only if they have a section for it."""
 _MAX_PACKAGE_DEPTH = 20
 
 Module = tuple[str, ...]
@@ -40,6 +42,9 @@ def _python(source: str, _extension: str) -> Iterator[Module]:
     for name in re.findall(r"(?:\bimport_module\(|\b__import__\(|\s-m[\s\"',])[\s\"',]{0,9}([\w.]+)", source):
         yield from _python_module(name)
         yield (name.replace(".", "/") + "/__main__.py",)
+    for plugins in re.findall(r"\bpytest_plugins\b[^=\n]{0,40}= *([\[(][^\])]{0,5000}|.*)", source):
+        for name in re.findall(r"[\"']([\w.]+)", plugins):
+            yield from _python_module(name)
 
 
 def _python_module(dotted: str) -> Iterator[Module]:
@@ -122,10 +127,14 @@ def is_code(path: str) -> bool:
     return path.endswith((*_READERS, *_OTHER_CODE)) or "." not in paths.name(path).lstrip(".")
 
 
+def is_shell(path: str, source: str) -> bool:
+    return path.endswith((".sh", ".bash", ".bats", ".zsh")) or bool(re.match(r"#!.*sh\b", source))
+
+
 def loaded_by_test_runner(path: str) -> tuple[str, ...]:
     """The names of the files that a test's runner loads by itself, from the test's folder and those above it."""
     if path.endswith(".py"):
-        return ("conftest.py", "pytest.ini", "__init__.py")
+        return ("conftest.py", "pytest.ini", "__init__.py", *SHARED_PYTHON_CONFIG)
     if path.endswith(".go"):
         return ("go.mod",)
     if path.endswith(".rs"):

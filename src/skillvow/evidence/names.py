@@ -4,20 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 
 from msgspec import Struct, field
 
 from skillvow.core import globs, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
-from skillvow.evidence.imports import Module, imported_modules
-from skillvow.evidence.words import Word, code_words, markdown_words, relative_path
+from skillvow.evidence.imports import Module, imported_modules, is_shell
+from skillvow.evidence.words import MAX_PATH_LENGTH, Word, bare_globs, code_words, markdown_words, relative_path
 from skillvow.references.paths import expand
 from skillvow.skills.catalog import Catalog
 
 _SOURCE_FOLDERS = ("", "src", "lib")
 """Where a project keeps the modules that are imported by their full names."""
-_MAX_PATH_LENGTH = 1024
 
 
 class Named(Struct):
@@ -55,7 +55,7 @@ class NamedFiles:
         except SkillvowError:
             return named
         folders = self._folders_above(path)
-        for word in filter(self._may_be_a_path, markdown_words(markdown)):
+        for word in markdown_words(markdown, self._may_be_a_path):
             expanded = expand(self._catalog, word.text, path) if word.text.startswith(("$", "{")) else None
             found = self._nearest(word, folders) if expanded is None else self._nearest(Word(expanded), [""])
             if not found:
@@ -80,13 +80,18 @@ class NamedFiles:
         With no `path`, the source is a command that runs in the root.
         """
         named = Named()
-        all_words = list(code_words(source))
-        words = [word for word in all_words if not word.is_output and self._may_be_a_path(word)]
-        if not re.search(r"\b(?:cd|pushd|chdir|cwd)\b", source):
+        all_words = list(code_words(source, self._may_be_a_path))
+        words = [word for word in all_words if not word.is_output]
+        changes_folder = re.search(r"\b(?:cd|pushd|chdir|cwd)\b", source)
+        if not changes_folder:
             named.outputs = {paths.join("", word.text) for word in all_words if word.is_output}
         above = self._folders_above(path)
         named_folders = self._named_folders(words, above)
         used_as_base = set()
+        if not path or is_shell(path, source):
+            folders = [*named_folders, *above[:1]] if changes_folder else [""]
+            for glob, folder in product(bare_globs(source), folders):
+                named.inputs.update(self._matching(paths.join(globs.escape(folder), glob)))
         for word in words:
             found = {*self._nearest(word, above), *self._nearest(word, [""])}
             for folder in named_folders:
@@ -105,7 +110,7 @@ class NamedFiles:
 
     def at_the_end_of(self, absolute: str) -> list[str]:
         """The file that an absolute path means in a copy of the repository, wherever that copy was."""
-        if len(absolute) > _MAX_PATH_LENGTH:
+        if len(absolute) > MAX_PATH_LENGTH:
             return []
         names = absolute.split("/")
         for start in range(1, len(names)):
@@ -113,13 +118,13 @@ class NamedFiles:
                 return found
         return []
 
-    def _may_be_a_path(self, word: Word) -> bool:
+    def _may_be_a_path(self, text: str) -> bool:
         """A quick test that spares most words any further look."""
-        if len(word.text) > _MAX_PATH_LENGTH:
+        if len(text) > MAX_PATH_LENGTH:
             return False
-        if word.is_link or "/" in word.text or "\\" in word.text or word.text in self._known_names:
+        if "/" in text or "\\" in text or text in self._known_names:
             return True
-        return "." in word.text and " " not in word.text
+        return "." in text and " " not in text
 
     def _folders_above(self, path: str) -> list[str]:
         """Nearest first. A symlink's text may be meant from the link or from its target."""
@@ -146,6 +151,8 @@ class NamedFiles:
             return []
         for folder in folders:
             place = paths.join(folder, path)
+            if not self._may_exist(place):
+                continue
             if self._snapshot.is_file(place):
                 return [place]
             if self._snapshot.is_folder(place):
@@ -176,18 +183,21 @@ class NamedFiles:
         return "/" in path and bool(self._snapshot.listing.submodule_commits)
 
     def _submodule_at(self, place: str, word: Word) -> str | None:
-        real = self._snapshot.resolve(place) or ""
+        if not word.may_be_folder and "/" not in word.text:
+            return None
         for submodule in self._snapshot.listing.submodule_commits:
-            if paths.within(real, submodule) and (word.may_be_folder or "/" in word.text):
+            if paths.within(self._snapshot.resolve(place) or "", submodule):
                 return submodule
         return None
 
     def _module_files(self, module: Module, above: list[str], named_folders: list[str]) -> Iterable[str]:
         """The nearest files of the module. Failing that, any whose path ends so: a search path may lead there."""
-        if len(module[0]) > _MAX_PATH_LENGTH:
+        if len(module[0]) > MAX_PATH_LENGTH:
             return []
         if module[0].startswith("."):
             return self._existing(module, above[:1])
+        if not any("*" in tail or paths.name(tail) in self._known_names for tail in module):
+            return []
         roots = [paths.join(folder, source) for folder in above for source in _SOURCE_FOLDERS]
         found = self._existing(module, named_folders) + self._existing(module, roots)
         if found:
@@ -203,11 +213,27 @@ class NamedFiles:
             for candidate in module:
                 if "*" in candidate:
                     found += self._matching(paths.join(globs.escape(folder), candidate))
-                elif self._snapshot.is_file(place := paths.join(folder, candidate)):
+                elif self._may_exist(place := paths.join(folder, candidate)) and self._snapshot.is_file(place):
                     found.append(place)
             if found:
                 return found
         return []
+
+    def _may_exist(self, place: str) -> bool:
+        """A quick test that spares most paths the search for symlinks."""
+        return place in self._known_paths or place.startswith(self._unlisted_folders)
+
+    @cached_property
+    def _known_paths(self) -> set[str]:
+        listing = self._snapshot.listing
+        leaves = {*listing.files, *listing.links, *listing.submodule_commits}
+        return leaves.union(*map(paths.ancestors, leaves), [""])
+
+    @cached_property
+    def _unlisted_folders(self) -> tuple[str, ...]:
+        """Symlinks and submodules. The listing has no path below one."""
+        listing = self._snapshot.listing
+        return tuple(f"{path}/" for path in (*listing.links, *listing.submodule_commits))
 
     def _is_a_base(self, key: str, path: str) -> bool:
         """Whether it is a folder that paths start from: one above the file itself, or one that holds skills."""

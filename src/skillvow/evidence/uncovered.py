@@ -9,6 +9,7 @@ from msgspec import Struct
 from skillvow.core import limits, paths
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.errors import SkillvowError
+from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import configured_runner
 from skillvow.evidence.dependencies import MARKDOWN
@@ -44,7 +45,26 @@ def uncovered_inputs(test: BoundTest, digests: Digests, runner_kind: str | None)
             uncovered.update(_of_text(path, dependencies.names.in_code(path), digests))
     for command in _commands(test, digests, runner_kind):
         uncovered.update(_of_words(CONFIG, dependencies.named_in_command(command).unresolved, digests))
-    return sorted(item for item in uncovered if item.target not in inputs)
+    if test.case is not None and not RUNNER_KINDS.get(runner_kind or "command", RUNNER_KINDS["command"]).observes:
+        uncovered.update(_of_invoked_skills(test, digests))
+    return sorted(item for item in uncovered if not _is_covered(item.target, inputs, digests))
+
+
+def _is_covered(target: str, inputs: set[str], digests: Digests) -> bool:
+    """A folder is covered by one above it too. An ignored file in such a folder is not."""
+    if target in inputs:
+        return True
+    is_below_an_input = any(f"{folder}/" in inputs for folder in paths.ancestors(target.rstrip("/")))
+    return is_below_an_input and bool(digests.files(target))
+
+
+def _of_invoked_skills(test: BoundTest, digests: Digests) -> Iterator[UncoveredInput]:
+    """The invoked skills at which the chain was cut."""
+    invoked = digests.dependencies.invoked_by(test.skills)
+    counted = {*invoked, *test.skills}
+    for skill in invoked:
+        if not digests.graph.calls.get(skill, set()) <= counted:
+            yield UncoveredInput(skill.files[0].path, "the skills that it invokes", "it names too many to follow")
 
 
 def _commands(test: BoundTest, digests: Digests, runner_kind: str | None) -> list[tuple[str, ...]]:

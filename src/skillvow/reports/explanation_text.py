@@ -79,7 +79,11 @@ def _input_lines(tests: list[TestInputs]) -> Iterator[str]:
 
 def _uncovered_lines(tests: list[TestInputs]) -> Iterator[str]:
     for uncovered in sorted({uncovered for test in tests for uncovered in test.uncovered}):
-        yield printable(f"  {uncovered.target}, in {uncovered.path}: {uncovered.reason}")
+        line = f"  {uncovered.target}, in {uncovered.path}: {uncovered.reason}"
+        if any(uncovered.target in test.inputs for test in tests):
+            lacking = sorted({test.path for test in tests if uncovered in test.uncovered})
+            line += f" (only for {join_some(lacking)})"
+        yield printable(line)
 
 
 def _call_lines(calls: list[Call]) -> Iterator[str]:

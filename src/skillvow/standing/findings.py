@@ -1,6 +1,7 @@
 """The findings that `verify` adds to those of `check`: what keeps a skill from being `proven`."""
 
 import os
+import shlex
 from collections.abc import Iterator
 
 from skillvow.checks import baseline
@@ -79,4 +80,4 @@ def _ignored_state(snapshot: Snapshot) -> Iterator[Finding]:
     ]
     for path in sorted(snapshot.ignored(only_on_disk)):
         message = "git ignores this, so it is not read; stop ignoring .skillvow/"
-        yield finding("state-ignored", path, 1, message, fix=f"git check-ignore -v {path}")
+        yield finding("state-ignored", path, 1, message, fix=shlex.join(["git", "check-ignore", "-v", path]))
