@@ -42,7 +42,9 @@ def run(repo, script, *, tools=(), step=False, ablated=False):
     memo = catalog.get("memo")
     case = next(case for case in find_cases(catalog).cases if case.skill is memo)
     with Executor.open(ContractIndex(catalog), ShellAgent(script, tools)) as executor:
-        return executor.run(memo, "Go.", None if step else case, ablated=ablated)
+        if step:
+            return executor.run_step(memo, "Go.", attempt=1)
+        return executor.run(memo, "Go.", case, ablated=ablated)
 
 
 def evals(**fields):
