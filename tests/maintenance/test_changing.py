@@ -104,5 +104,5 @@ def test_a_name_that_git_would_ignore_is_refused(bound):
 
 
 def test_a_diff_that_git_cannot_make_is_not_an_empty_one(bound):
-    done = bound.write({".git/index": "damaged"}).run("test", "--since", "HEAD")
+    done = bound.write({".git/index": "damaged"}).run("verify", "--since", "HEAD")
     assert done.returncode == 2 and "cannot say what changed" in done.stderr

@@ -21,7 +21,7 @@ def finalise(catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[
 
     `arguments` are the files that the user named, as they were typed.
     """
-    return ordered(apply_levels(catalog, _without_overlaps(list(findings)), arguments))
+    return ordered(apply_levels(catalog, _one_refusal_per_file(_without_overlaps(list(findings))), arguments))
 
 
 def select_reported(
@@ -54,6 +54,15 @@ def _without_overlaps(findings: list[Finding]) -> list[Finding]:
         if invocation is None or invocation is finding:
             kept.append(finding)
     return kept
+
+
+def _one_refusal_per_file(findings: list[Finding]) -> list[Finding]:
+    """A file that is past two readers' limits is refused once, at the most exact line."""
+    lines: dict[str, int] = {}
+    for finding in findings:
+        if finding.code == "too-large":
+            lines[finding.path] = max(finding.line, lines.get(finding.path, 1))
+    return [f for f in findings if f.code != "too-large" or f.line > 1 or lines[f.path] == 1]
 
 
 def _missing_skill(finding: Finding) -> str | None:
