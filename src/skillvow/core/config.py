@@ -39,6 +39,10 @@ class UsedConfig(ConfigTable, frozen=True):
 
 class ContractsConfig(ConfigTable, frozen=True):
     placeholders: dict[str, str] = {}
+    derive: bool = True
+    """Whether rules in prose are compiled into checks."""
+    judge: Literal["marked", "all"] = "marked"
+    """Which rules `test` and `run` put to the judge: those with a `judge` span, or also those with no check."""
 
 
 class CitationsConfig(ConfigTable, frozen=True):
