@@ -13,6 +13,10 @@ CONTRACT = "CONTRACT.md"
 Side = Literal["input", "output"]
 SIDES: tuple[Side, ...] = ("input", "output")
 RuleStage = Literal["input", "output", "downstream"]
+RuleKind = Literal[
+    "hard constraint", "soft constraint", "validation rule", "guarantee", "precondition", "immutability", "downstream"
+]
+Enforcement = Literal["check", "judge", "derived", "covered", "none"]
 
 
 class ContractRule(Struct, frozen=True):
@@ -24,6 +28,14 @@ class ContractRule(Struct, frozen=True):
     judge: bool
     stage: RuleStage
     """What the rule is about. A `downstream` rule is checked on the next step of a pipeline."""
+    how: Enforcement = "none"
+    """By its own `check` or `judge` span, `derived` from its sentence, `covered` by another part, or not at all."""
+    derived: str | None = None
+    """What a derived rule became, or what covers a covered one, as `contract show` prints it."""
+    exempt: bool = False
+    """Whether it has an `unchecked` span, so that nothing is derived from its sentence."""
+    kind: RuleKind = "hard constraint"
+    """The kind of section that it stands in."""
 
 
 class FileRow(Struct, frozen=True):
@@ -62,6 +74,10 @@ class Contract(Struct, eq=False):
     forbidden: dict[str, int] = field(default_factory=dict)
     rules: list[ContractRule] = field(default_factory=list)
     errors: list[SkillvowError] = field(default_factory=list)
+    testing: str = ""
+    """The Markdown of its sections on testing, with their headings."""
+    drift: str = ""
+    """The Markdown of its sections on drift, with their headings."""
 
     def for_side(self, side: Side) -> ContractSide:
         return self.input if side == "input" else self.output

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleStage, Side
+from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleKind, RuleStage, Side
 from skillvow.contracts.rule_bullet import parse_rule_bullet
-from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title
+from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title, rule_kind
 from skillvow.contracts.spans import fields_in, globs_in, skills_in
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
@@ -26,13 +26,31 @@ _PATH_COLUMN = r"^(?:file|path)"
 def read_contract(text: str, path: str, skill: str, placeholders: Mapping[str, str]) -> Contract:
     contract = Contract(skill, path, draft=DRAFT_MARK in text)
     reader = _ContractReader(contract, placeholders)
-    for block in _split_at_labels(blocks(text, 1, path)):
+    outline = blocks(text, 1, path)
+    for block in _split_at_labels(outline):
         reader.read(block)
+    contract.testing = _text_of(Section.TESTING, text, outline)
+    contract.drift = _text_of(Section.DRIFT, text, outline)
     if contract.writes:
         # A contract that limits its writes may still write the outputs that it names.
         outputs = {row.glob: row.line for row in contract.output.files}
         contract.writes = outputs | contract.writes
     return contract
+
+
+def _text_of(section: Section, text: str, outline: list[Block]) -> str:
+    """The Markdown of every section of that kind, each with its heading and its subsections."""
+    lines = text.split("\n")
+    headings = [block for block in outline if block.kind == "heading"]
+    kept: list[str] = []
+    end = 0
+    for index, heading in enumerate(headings):
+        title = None if _is_document_title(heading) else parse_title(heading.text)
+        if title and title.section is section and heading.line > end:
+            ends = (later.line - 1 for later in headings[index + 1 :] if later.level <= heading.level)
+            end = next(ends, len(lines))
+            kept += lines[heading.line - 1 : end]
+    return "\n".join(kept)
 
 
 def _split_at_labels(outline: list[Block]) -> Iterator[Block]:
@@ -57,6 +75,8 @@ class _ContractReader:
         self._placeholders = placeholders
         self._section = Section.OTHER
         self._section_level = 0
+        self._section_name = ""
+        self._label_name = ""
         self._side: Side | None = None
         self._side_level = 0
         self._label: SectionTitle | None = None
@@ -103,6 +123,7 @@ class _ContractReader:
         if not self._continues_soft_rules(heading, title):
             self._section = title.section
             self._section_level = heading.level
+            self._section_name = heading.text
         # The heading itself may name a neighbour: `## Next skill: /review`.
         if title.section is Section.NEIGHBOURS and title.side and (label := parse_label(heading.text)):
             self._add_neighbours(heading, label.value, title.side)
@@ -146,6 +167,7 @@ class _ContractReader:
         title = parse_title(label.name)
         if title and _label_opens_section(block.text, title.section):
             self._label = title
+            self._label_name = label.name
             self._label_depth = block.level if block.kind == "item" else None
             return label.value
         if block.kind == "paragraph":
@@ -234,11 +256,19 @@ class _ContractReader:
             recover=next(iter(recoveries), None),
             judge=bullet.judge,
             stage=self._rule_stage(),
+            how=bullet.how,
+            exempt=bullet.exempt,
+            kind=self._rule_kind(),
         )
         rules.append(rule)
 
     def _report(self, message: str, line: int) -> None:
         self._contract.errors.append(SkillvowError(message, self._contract.path, line))
+
+    def _rule_kind(self) -> RuleKind:
+        if self._current_section is Section.SOFT_RULES:
+            return "soft constraint"
+        return rule_kind(self._label_name if self._label else self._section_name)
 
     def _rule_stage(self) -> RuleStage:
         if self._side == "input" and self._label is None:

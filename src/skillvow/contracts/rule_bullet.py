@@ -1,10 +1,10 @@
-"""One bullet of a list of rules: its wording, and the `check:`, `recover:` and `judge` spans in it."""
+"""One bullet of a list of rules: its wording, and the `check:`, `recover:`, `judge` and `unchecked` spans in it."""
 
 import re
 
 from msgspec import Struct, field
 
-from skillvow.contracts.model import ContractRule
+from skillvow.contracts.model import ContractRule, Enforcement
 from skillvow.contracts.spans import CODE_SPAN
 from skillvow.core.outline import undecorated
 
@@ -15,6 +15,13 @@ class RuleBullet(Struct):
     """None if the bullet has no such span."""
     recoveries: list[str] = field(default_factory=list)
     judge: bool = False
+    exempt: bool = False
+
+    @property
+    def how(self) -> Enforcement:
+        if self.check:
+            return "check"
+        return "judge" if self.judge else "none"
 
     def completing(self, rule: ContractRule) -> "RuleBullet":
         """The rule above this bullet, with this bullet's spans added to its own."""
@@ -24,6 +31,7 @@ class RuleBullet(Struct):
             check=_both(rule.check, self.check),
             recoveries=recoveries + self.recoveries,
             judge=rule.judge or self.judge,
+            exempt=rule.exempt or self.exempt,
         )
 
 
@@ -37,7 +45,7 @@ def parse_rule_bullet(text: str) -> RuleBullet:
     """Several checks in one bullet must all hold.
 
     >>> parse_rule_bullet("⚠️ **Short** `check: a` `check: b` `recover: ask`")
-    RuleBullet(wording='Short', check='(a) && (b)', recoveries=['ask'], judge=False)
+    RuleBullet(wording='Short', check='(a) && (b)', recoveries=['ask'], judge=False, exempt=False)
     """
     bullet = RuleBullet()
 
@@ -47,6 +55,8 @@ def parse_rule_bullet(text: str) -> RuleBullet:
         argument = " ".join(line.strip() for line in argument.strip().split("\n"))
         if keyword == "judge":
             bullet.judge = True
+        elif keyword == "unchecked":
+            bullet.exempt = True
         elif keyword == "recover" and colon:
             bullet.recoveries.append(argument)
         elif keyword == "check" and colon:

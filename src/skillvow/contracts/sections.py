@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from skillvow.contracts.model import Side
+from skillvow.contracts.model import RuleKind, Side
 from skillvow.core.outline import title_words
 
 
@@ -29,6 +29,8 @@ class Section(Enum):
     DOWNSTREAM_RULES = auto()
     """Rules that the next step of a pipeline must keep."""
     NEIGHBOURS = auto()
+    TESTING = auto()
+    DRIFT = auto()
     OTHER = auto()
     """Its contents are ignored."""
 
@@ -45,11 +47,9 @@ class SectionTitle(NamedTuple):
 
 # The first pattern that matches the start of a title decides.
 _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
-    (
-        r"(?:examples? (?:of )?)?(?:invalid|bad)|testing|tests?$|drift|glossary|known fragile|rollback",
-        Section.OTHER,
-        None,
-    ),
+    (r"(?:examples? (?:of )?)?(?:invalid|bad)|glossary|known fragile|rollback", Section.OTHER, None),
+    (r"testing|tests?$|test (?:plan|strategy|requirements|protocol)", Section.TESTING, None),
+    (r"(?:\w+ )?drift(?! rules| constraints)|drift", Section.DRIFT, None),
     (r"(?:examples? (?:of )?(?:valid )?|valid )inputs?", Section.EXAMPLES, "input"),
     (r"(?:examples? (?:of )?(?:valid )?|valid )outputs?", Section.EXAMPLES, "output"),
     (r"valid examples?|examples$", Section.EXAMPLES, None),
@@ -82,6 +82,23 @@ _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
     (r"inputs?", Section.SIDE, "input"),
     (r"outputs?", Section.SIDE, "output"),
 )
+
+
+_RULE_KINDS: tuple[tuple[str, RuleKind], ...] = (
+    (r"what downstream (?:cannot|can not|can t|must not) change", "downstream"),
+    (r"\bsoft\b", "soft constraint"),
+    (r"\bhard\b", "hard constraint"),
+    (r"pre ?condition", "precondition"),
+    (r"validation", "validation rule"),
+    (r"guarantee|postcondition|downstream", "guarantee"),
+    (r"immutability|boundaries", "immutability"),
+)
+
+
+def rule_kind(title: str) -> RuleKind:
+    """The kind of the rules that stand below a title."""
+    plain = title_words(title[:200])
+    return next((kind for pattern, kind in _RULE_KINDS if re.search(pattern, plain)), "hard constraint")
 
 
 @lru_cache(maxsize=4096)
