@@ -60,12 +60,24 @@ class Evaluation(Struct):
 
 
 class ContractChecker:
-    def __init__(self, contract_index: ContractIndex, contract: Contract, fix: str, judge: Judge | None = None) -> None:
-        """`fix` is the command that each finding gives for reproducing it."""
+    def __init__(
+        self,
+        contract_index: ContractIndex,
+        contract: Contract,
+        fix: str,
+        judge: Judge | None = None,
+        *,
+        judge_all: bool = False,
+    ) -> None:
+        """`fix` is the command that each finding gives for reproducing it.
+
+        With `judge_all`, or `[contracts] judge = "all"`, the judge is also asked about each rule that has no check.
+        """
         self.contract_index = contract_index
         self.contract = contract
         self.fix = fix
         self.judge = judge
+        self.judge_all = judge_all or contract_index.catalog.config.contracts.judge == "all"
 
     def read(self, side: Side, text: str, path: str, first_line: int = 1) -> Payload:
         """Read a payload. An input with no structure of its own is read through its producer's Output Structure."""
@@ -107,6 +119,9 @@ class ContractChecker:
         variables = _variables(input, output, changed)
         budget = TimeBudget(sum(len(payload.text) for payload in (input, output) if payload))
         for rule in sorted(rules, key=lambda rule: rule.severity == "hard"):
+            compiled = self.contract_index.compiled(self.contract, rule)
+            if compiled and compiled.file_rule:
+                continue
             if rule.stage == "downstream":
                 result = _unchecked(rule, "it binds the next step of a pipeline")
             elif rule.check is not None and evaluation.hit_limit:
@@ -115,7 +130,7 @@ class ContractChecker:
                 result = self._over_limit(rule, "the checks before it took too much time in all")
             elif rule.check is not None:
                 result = self._run_check(rule, rule.check, variables)
-            elif rule.judge:
+            elif rule.judge or self._is_judged_without_span(rule):
                 result = self._ask_judge(rule, input, output)
             else:
                 result = _unchecked(rule, "it has no check")
@@ -125,6 +140,9 @@ class ContractChecker:
             if payload:
                 evaluation.merge(self._validate(side, payload))
         return evaluation
+
+    def _is_judged_without_span(self, rule: ContractRule) -> bool:
+        return self.judge is not None and self.judge_all and not rule.exempt
 
     def _validate(self, side: Side, payload: Payload) -> Evaluation:
         evaluation = Evaluation()

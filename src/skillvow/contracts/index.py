@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillvow.contracts.model import CONTRACT, SIDES, Contract, Side
+from skillvow.contracts.model import CONTRACT, SIDES, Contract, ContractRule, Side
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import command_line
@@ -11,6 +11,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
 
 if TYPE_CHECKING:
+    from skillvow.contracts.prose.derive import CompiledRule
     from skillvow.core.schemas import Schema
 
 
@@ -37,6 +38,7 @@ class ContractIndex:
         self.contracts: dict[Skill, Contract] = {}
         self.unreadable: dict[Skill, SkillvowError] = {}
         self._schemas: dict[tuple[Contract, Side], Schema] = {}
+        self._compiled: dict[Contract, dict[int, CompiledRule]] = {}
         for skill in catalog.skills:
             if path := self._find(skill):
                 self._read(skill, path)
@@ -58,6 +60,22 @@ class ContractIndex:
             self.contracts[skill] = read_contract(self.snapshot.text(path), path, skill.id, placeholders)
         except SkillvowError as error:
             self.unreadable[skill] = error
+            return
+        self.derive(self.contracts[skill])
+
+    def derive(self, contract: Contract) -> None:
+        """Compile the prose rules of a contract that was just read, unless `[contracts] derive` is off."""
+        if not contract.rules or not self.catalog.config.contracts.derive:
+            return
+        from skillvow.contracts.prose.derive import derive_rules
+
+        self._compiled[contract] = derive_rules(contract)
+
+    def compiled(self, contract: Contract, rule: ContractRule) -> "CompiledRule | None":
+        """What a `derived` or `covered` rule compiled to. None for any other rule."""
+        if rule.how not in ("derived", "covered"):
+            return None
+        return self._compiled.get(contract, {}).get(rule.line)
 
     def of(self, skill: Skill) -> Contract | None:
         """The skill's contract, if it has one. One that cannot be read is an error."""

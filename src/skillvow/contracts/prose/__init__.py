@@ -1,0 +1,1 @@
+"""Compiling the rules that a contract states in prose."""
