@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillvow.api.baseline import baseline
     from skillvow.api.check import check
-    from skillvow.api.contract import contract_check, contract_diff, contract_draft, contract_show
+    from skillvow.api.contract import contract_check, contract_compile, contract_diff, contract_draft, contract_show
     from skillvow.api.docs import docs
     from skillvow.api.drift import drift
     from skillvow.api.explain import explain
@@ -32,6 +32,7 @@ __all__ = [
     "baseline",
     "check",
     "contract_check",
+    "contract_compile",
     "contract_diff",
     "contract_draft",
     "contract_show",
@@ -57,6 +58,7 @@ _MODULES = {
     "baseline": "api.baseline",
     "check": "api.check",
     "contract_check": "api.contract",
+    "contract_compile": "api.contract",
     "contract_diff": "api.contract",
     "contract_draft": "api.contract",
     "contract_show": "api.contract",

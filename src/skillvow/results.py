@@ -6,6 +6,7 @@ Import them from here: the modules that define them are private.
 from skillvow.api.report import ReportResult
 from skillvow.checks.audit import CheckResult, ListedSkill
 from skillvow.checks.baseline import BaselineResult
+from skillvow.contracts.compile import ContractCompilation, RuleProposal
 from skillvow.contracts.diff import ContractChange, ContractDiff
 from skillvow.contracts.draft import ContractDraft
 from skillvow.contracts.model import ContractFile, ContractRule, ContractView
@@ -51,6 +52,7 @@ __all__ = [
     "ChangeSummary",
     "CheckResult",
     "ContractChange",
+    "ContractCompilation",
     "ContractDiff",
     "ContractDraft",
     "ContractFile",
@@ -79,6 +81,7 @@ __all__ = [
     "RoutingMiss",
     "RowOutcome",
     "RuleExplanation",
+    "RuleProposal",
     "RunResult",
     "SelectedSkill",
     "SkillExplanation",

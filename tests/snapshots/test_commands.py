@@ -72,6 +72,7 @@ CASES = {
     ),
     "contract-check-rejected": Case("broken_studio", "contract check split-epic --output bad-stories.md", FINDINGS),
     "contract-check-not-ready": Case("unready_studio", "contract check write-epic --ready"),
+    "contract-compile": Case("studio", "contract compile split-epic", JSON),
     "contract-diff": Case("broken_studio", "contract diff HEAD", FINDINGS),
     "contract-diff-bad-ref": Case("studio", "contract diff nowhere"),
     "contract-draft": Case("post_room", "contract draft sort-mail", JSON),

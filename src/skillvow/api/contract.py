@@ -1,4 +1,4 @@
-"""`contract show`, `check`, `diff` and `draft`."""
+"""`contract show`, `check`, `compile`, `diff` and `draft`."""
 
 import os
 
@@ -7,6 +7,7 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.finalise import finalise
 from skillvow.contracts import diff
 from skillvow.contracts.check_request import ContractCheckRequest, check_contract
+from skillvow.contracts.compile import ContractCompilation, compile_contract
 from skillvow.contracts.diff import ContractDiff
 from skillvow.contracts.draft import ContractDraft, draft_text, save_draft
 from skillvow.contracts.index import contract_path
@@ -47,6 +48,18 @@ def contract_check(
     result = check_contract(project.contract_index, contract, request, judge_model)
     findings = finalise(project.catalog, result.evaluation.findings, payload_files.values())
     return decide(result.data, findings, result.evaluation.unchecked, strict, executable(contract.rules))
+
+
+def contract_compile(
+    skill: str, *, write: bool = False, judge: bool = False, path: PathLike = "."
+) -> ContractCompilation:
+    """Spans for a contract's prose rules. `judge` asks the model about those that do not compile."""
+    project = open_project(path)
+    contract = project.contract_index.required(project.catalog.get(skill))
+    model = wiring.judge_for(project.snapshot) if judge else None
+    if judge and model is None:
+        raise SkillvowError("--judge needs a [judge] in skillvow.toml")
+    return compile_contract(project.contract_index, contract, model.ask if model else None, write)
 
 
 def contract_diff(ref: str, *, path: PathLike = ".") -> ContractDiff:

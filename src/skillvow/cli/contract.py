@@ -2,17 +2,18 @@
 
 import click
 
-from skillvow.api.contract import contract_check, contract_diff, contract_draft, contract_show
+from skillvow.api.contract import contract_check, contract_compile, contract_diff, contract_draft, contract_show
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.core.text import printable
+from skillvow.reports.compile_text import compilation_lines
 from skillvow.reports.contract_text import contract_lines, diff_lines, verdict_lines
 
 
 @click.group("contract")
 def command() -> None:
-    """Show, check, diff or draft a skill's CONTRACT.md.
+    """Show, check, compile, diff or draft a skill's CONTRACT.md.
 
     \b
     Example:
@@ -40,7 +41,7 @@ def show_command(skill: str, form: str) -> None:
 @click.option("--output", "output_file", type=click.Path(readable=False), help="What the skill made.")
 @click.option("--ready", is_flag=True, help="Check that the files it needs exist and have their fields.")
 @click.option("--since", metavar="REF", help="Hold the changes since REF against its boundary and guarantees.")
-@click.option("--judge", is_flag=True, help="Ask the [judge] model about `judge` rules.")
+@click.option("--judge", is_flag=True, help="Ask the [judge] model about the rules that have no check.")
 @click.option("--strict", is_flag=True, help="Reject while anything is unchecked.")
 @format_option(*WITH_FINDINGS)
 def check_command(
@@ -63,6 +64,22 @@ def check_command(
         skill, input=input_file, output=output_file, ready=ready, since=since, judge=judge, strict=strict
     )
     show(verdict, form, verdict_lines(verdict), failure=verdict.verdict == "rejected")
+
+
+@command.command("compile")
+@click.argument("skill", shell_complete=skill_names)
+@click.option("--write", is_flag=True, help="Add the spans to CONTRACT.md.")
+@click.option("--judge", is_flag=True, help="Ask the [judge] model for checks for the rules that do not compile.")
+@format_option()
+def compile_command(skill: str, write: bool, judge: bool, form: str) -> None:
+    """Print check spans for a contract's prose rules.
+
+    \b
+    Example:
+      skillvow contract compile split-epic --write
+    """
+    compilation = contract_compile(skill, write=write, judge=judge)
+    show(compilation, form, compilation_lines(compilation))
 
 
 @command.command("diff")

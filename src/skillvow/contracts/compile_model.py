@@ -124,7 +124,9 @@ def _sides_read(check: str, rule: ContractRule) -> list[Side]:
 
 def _valid_examples(checker: ContractChecker, sides: list[Side]) -> list[Payloads]:
     """For a check that reads both sides, the first input goes with the first output, and so on."""
-    columns = [[_read_example(checker, side, block) for block in checker.contract.for_side(side).examples] for side in sides]
+    columns = [
+        [_read_example(checker, side, block) for block in checker.contract.for_side(side).examples] for side in sides
+    ]
     if len({len(column) for column in columns}) > 1:
         raise UnprovenError("the model's check reads both sides, and the valid examples do not come in pairs")
     return [dict(zip(sides, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -19,6 +19,13 @@ from skillvow.handoffs.quoting import prose, yaml_string
 from skillvow.handoffs.skill_file import skill_file_text
 
 _BOUNDARIES_HINT = "<!-- List paths under **Can Read:**, **Can Write:** and **Cannot Touch:**. -->"
+_OUTPUT_HINT = (
+    "<!-- A first shape for the answer. Change its schema, rules and example together, and SKILL.md with them. -->"
+)
+_OUTPUT_SCHEMA = {"type": "object", "required": ["summary"], "properties": {"summary": {"type": "string"}}}
+_OUTPUT_RULE = "`summary` must be at least 10 characters"
+_OUTPUT_EXAMPLE = {"summary": "What was done, and what came of it."}
+_ANSWER_HINT = f"End with one JSON object, such as `{json.dumps(_OUTPUT_EXAMPLE)}`."
 
 
 class NewResult(Struct, frozen=True, tag_field="schema", tag="skillvow.new.v1"):
@@ -35,7 +42,7 @@ def scaffold(handoff: AuthoringHandoff) -> dict[str, str]:
     name = skill_name(skill)
     folder = paths.parent(normalise_path(skill.path))
     contents = {
-        f"{folder}/SKILL.md": skill_file_text(handoff),
+        f"{folder}/SKILL.md": skill_file_text(handoff) + "\n" + join_blocks([section("Answer", _ANSWER_HINT)]),
         f"{folder}/CONTRACT.md": _contract_text(contract, name),
         f"{folder}/evals/evals.json": _evals_text(contract, name),
         f"{folder}/evals/triggers.json": _triggers_text(contract),
@@ -57,6 +64,10 @@ def _contract_text(contract: SkillContract, name: str) -> str:
             list_section("Preconditions", [f"It is given: {prose(text)}" for text in contract.required_inputs]),
             list_section("Output Guarantees", [f"{prose(text)} `judge`" for text in contract.completion_criteria]),
             list_section("Hard Constraints", map(prose, contract.failure_behavior)),
+            section("Output Contract", _OUTPUT_HINT),
+            f"### Schema Definition\n\n```json\n{_json_text(_OUTPUT_SCHEMA)}```",
+            f"### Validation Rules\n\n- {_OUTPUT_RULE}",
+            f"### Examples of Valid Output\n\n```json\n{_json_text(_OUTPUT_EXAMPLE)}```",
         ]
     )
 

@@ -10,7 +10,9 @@ from skillvow.core.protocols import Judgement, Runner, Task
 from skillvow.core.text import one_line
 
 _VERDICT_KEYS = ("pass", "passed")
-_SAYS_CANNOT_TELL = r"(?i)\W*(?:(?:I )?(?:cannot|can.t|can not|unable to)[ _-](?:tell|determine)\b|(?:unknown|unclear)\W*$)"
+_SAYS_CANNOT_TELL = (
+    r"(?i)\W*(?:(?:I )?(?:cannot|can.t|can not|unable to)[ _-](?:tell|determine)\b|(?:unknown|unclear)\W*$)"
+)
 _CANNOT_TELL = "the judge cannot tell from this output"
 _CONFLICTING = "the judge gave more than one verdict"
 _UNREADABLE = "the judge's answer could not be read"
