@@ -9,7 +9,7 @@ from skillvow.checks.baseline import BaselineResult
 from skillvow.contracts.compile import ContractCompilation, RuleProposal
 from skillvow.contracts.diff import ContractChange, ContractDiff
 from skillvow.contracts.draft import ContractDraft
-from skillvow.contracts.model import ContractFile, ContractRule, ContractView
+from skillvow.contracts.model import ContractFile, ContractRule, ContractView, UnusedSection
 from skillvow.core.findings import Finding, Summary
 from skillvow.core.verdict import Unchecked, Verdict
 from skillvow.drift_monitor.alarms import DriftResult
@@ -98,6 +98,7 @@ __all__ = [
     "UncoveredInput",
     "UnfollowedStep",
     "UnsureMention",
+    "UnusedSection",
     "UsedFact",
     "Verdict",
     "VerifyResult",

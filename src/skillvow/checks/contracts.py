@@ -43,6 +43,7 @@ def check(project: Project) -> Iterable[Finding]:
         yield from _compile_errors(index, contract)
         yield from _conflicts(contract)
         yield from _placeholders(project.snapshot.markdown(contract.path), contract)
+        yield from _unbound_roots(contract)
         yield from _broken_examples(index, contract)
         for side in _SIDES:
             yield from _unknown_neighbours(project.catalog, contract, side, non_skills)
@@ -79,6 +80,15 @@ def _placeholders(markdown: Markdown, contract: Contract) -> Iterator[Finding]:
         reported.add(placeholder)
         line = markdown.line(match.start())
         message = f"the template's {placeholder} is left in"
+        yield finding("contract-placeholder", contract.path, line, message, skill=contract.skill, subject=placeholder)
+
+
+def _unbound_roots(contract: Contract) -> Iterator[Finding]:
+    for placeholder, line in contract.unbound.items():
+        message = (
+            f"{placeholder} starts a path and is not bound, so it matches any name but a dot-folder; "
+            f'set "{placeholder[1:-1].strip()}" under [contracts.placeholders] in skillvow.toml'
+        )
         yield finding("contract-placeholder", contract.path, line, message, skill=contract.skill, subject=placeholder)
 
 

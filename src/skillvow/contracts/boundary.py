@@ -10,6 +10,9 @@ _READ = 0
 _WRITE = 1
 _FORBIDDEN = 2
 
+EVERYTHING = "**"
+"""What a skill that writes nothing cannot touch."""
+
 
 class Boundary:
     def __init__(self, reads: list[str], writes: list[str], forbidden: list[str]) -> None:
@@ -37,6 +40,8 @@ class Boundary:
         _, access, glob = max(matches)
         if access == _READ:
             return f"it only reads {glob}"
+        if access == _FORBIDDEN and glob == EVERYTHING and not self.writes:
+            return "it writes nothing"
         if access == _FORBIDDEN:
             return f"it cannot touch {glob}"
         return None
@@ -53,11 +58,20 @@ class Boundary:
 
 
 def names(glob: str, path: str) -> bool:
-    """Whether a contract's pattern names the path. `docs/api` may be a folder that was written without its `/`."""
+    """Whether a contract's pattern names the path. `docs/api` may be a folder that was written without its `/`.
+
+    A `*` at the start, which is what an unbound `<code root>` becomes, matches no dot-folder such as `.github`.
+    """
+    if starts_with_any_name(glob) and path.startswith(".") and "/" in path:
+        return False
     if globs.matches(glob, path):
         return True
     may_be_folder = "*" not in paths.name(glob)
     return may_be_folder and globs.covers([glob], path)
+
+
+def starts_with_any_name(glob: str) -> bool:
+    return glob.startswith("*") and not glob.startswith("**")
 
 
 def specificity(glob: str) -> int:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from skillvow.contracts.boundary import Boundary
+from skillvow.contracts.boundary import EVERYTHING, Boundary
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block
@@ -58,6 +58,15 @@ class ContractSide(Struct):
     structure: str | None = None
     neighbours: dict[str, int] = field(default_factory=dict)
     """Each skill, with the line that first names it."""
+    later_neighbours: set[str] = field(default_factory=set)
+    """Those of them that only a table names, or that follow "then"."""
+
+
+class UnusedSection(Struct, frozen=True):
+    """A section of a contract that nothing was read from."""
+
+    title: str
+    line: int
 
 
 class Contract(Struct, eq=False):
@@ -78,6 +87,18 @@ class Contract(Struct, eq=False):
     """The Markdown of its sections on testing, with their headings."""
     drift: str = ""
     """The Markdown of its sections on drift, with their headings."""
+    unbound: dict[str, int] = field(default_factory=dict)
+    """Each placeholder that starts a path and has no value, with the line that first has it."""
+    unused_sections: list[UnusedSection] = field(default_factory=list)
+
+    @property
+    def writes_nothing(self) -> bool:
+        return EVERYTHING in self.forbidden and not self.writes
+
+    @property
+    def named_forbidden(self) -> list[str]:
+        """What it cannot touch, without the pattern that stands for "writes nothing"."""
+        return [glob for glob in self.forbidden if glob != EVERYTHING or self.writes]
 
     def for_side(self, side: Side) -> ContractSide:
         return self.input if side == "input" else self.output
@@ -90,6 +111,7 @@ class Contract(Struct, eq=False):
 class ContractFile(Struct, frozen=True):
     glob: str
     fields: tuple[str, ...]
+    optional: bool = False
 
 
 class ContractView(Struct, frozen=True, tag_field="schema", tag="skillvow.contract.v1"):
@@ -107,6 +129,8 @@ class ContractView(Struct, frozen=True, tag_field="schema", tag="skillvow.contra
     input_schema: Any
     output_schema: Any
     rules: list[ContractRule]
+    writes_nothing: bool = False
+    unused_sections: list[UnusedSection] = field(default_factory=list)
 
 
 def contract_view(contract: Contract) -> ContractView:
@@ -119,20 +143,23 @@ def contract_view(contract: Contract) -> ContractView:
         downstream=list(contract.output.neighbours),
         reads=list(contract.reads),
         writes=list(contract.writes),
-        forbidden=list(contract.forbidden),
-        inputs=[ContractFile(row.glob, row.fields) for row in contract.input.files],
+        forbidden=contract.named_forbidden,
+        inputs=[ContractFile(row.glob, row.fields, row.optional) for row in contract.input.files],
         outputs=[ContractFile(row.glob, row.fields) for row in contract.output.files],
         input_schema=contract.input.schema.data if contract.input.schema else None,
         output_schema=contract.output.schema.data if contract.output.schema else None,
         rules=contract.rules,
+        writes_nothing=contract.writes_nothing,
+        unused_sections=contract.unused_sections,
     )
 
 
 def executable(rules: list[ContractRule]) -> str:
-    """A summary such as "3 of 5 rules are executable, 1 by a judge"."""
-    checked = [rule for rule in rules if rule.check]
-    judged = [rule for rule in rules if rule.judge and not rule.check]
-    summary = f"{len(checked) + len(judged)} of {len(rules)} rules are executable"
-    if judged:
-        summary += f", {len(judged)} by a judge"
+    """A summary such as "4 of 5 rules are executable, 2 derived, 1 by a judge"."""
+    ways = [rule.how for rule in rules]
+    summary = f"{len(ways) - ways.count('none')} of {len(ways)} rules are executable"
+    labels: dict[Enforcement, str] = {"derived": "derived", "covered": "covered", "judge": "by a judge"}
+    for how, label in labels.items():
+        if how in ways:
+            summary += f", {ways.count(how)} {label}"
     return summary

@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleKind, RuleStage, Side
+from msgspec.structs import replace
+
+from skillvow.contracts.boundary import EVERYTHING, starts_with_any_name
+from skillvow.contracts.expectations import ExpectedRead, add_guarantees
+from skillvow.contracts.field_lists import fields_in, is_optional
+from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleKind, RuleStage, Side, UnusedSection
 from skillvow.contracts.rule_bullet import parse_rule_bullet
 from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title, rule_kind
-from skillvow.contracts.spans import fields_in, globs_in, skills_in
+from skillvow.contracts.spans import globs_in, later_skills_in, says_nothing, skills_in, skills_in_cell, unbound_roots
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, Label, blocks, parse_label, words
@@ -17,7 +22,10 @@ DRAFT_MARK = "> **Draft.**"
 _BREAK_BEFORE_LABEL = r"\n(?=\*\*[^\n]{1,60}?(?::\*\*|\*\*:)|[A-Z][\w ]{1,30}:)"
 _ALL_BOLD = r"\W*?\*\*([^*]+)\*\*:?"
 _ACCESS_VERB = r"(?i)\W*(reads(?: but does not modify)?|modifies|does not modify)\b"
-_OPTIONAL = r"(?i)\boptional|\bif (?:it )?(?:is )?(?:present|absent|exists|any)|when present|required only"
+_WILL_READ = (
+    r"(?i)[\W_]*(?:it|they|(?:the )?(?:next|downstream) skill|`?/[\w:-]+`?) (?:will read|reads?(?=\W*:))\b[*_: ]*"
+)
+_NICKNAME = r"\(the (\w[\w ]* file)\)"
 _NOT_READ_ONLY = r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]"
 _SCHEMA_KEYWORDS = ("$schema", "$ref", "properties", "required", "allOf", "anyOf", "oneOf")
 _PATH_COLUMN = r"^(?:file|path)"
@@ -35,6 +43,7 @@ def read_contract(text: str, path: str, skill: str, placeholders: Mapping[str, s
         # A contract that limits its writes may still write the outputs that it names.
         outputs = {row.glob: row.line for row in contract.output.files}
         contract.writes = outputs | contract.writes
+    reader.finish()
     return contract
 
 
@@ -86,6 +95,13 @@ class _ContractReader:
         self._columns: list[str] = []
         self._is_first_fence = True
         """Whether no fence has been read since the last heading that we know."""
+        self._unread_heading: Block | None = None
+        """The heading above, if it opens no section and no label below it has."""
+        self._no_writes_line: int | None = None
+        self._expected_reads: list[ExpectedRead] = []
+        self._will_read: Block | None = None
+        """The "It will read" whose list is open."""
+        self._nicknames: dict[str, str] = {}
 
     @property
     def _current_section(self) -> Section:
@@ -96,6 +112,43 @@ class _ContractReader:
         if self._label and self._label.side:
             return self._label.side
         return self._side
+
+    def finish(self) -> None:
+        """Settle what one section says about another."""
+        contract = self._contract
+        if self._no_writes_line and not contract.writes and not contract.output.files:
+            contract.forbidden.setdefault(EVERYTHING, self._no_writes_line)
+        for expected in self._expected_reads:
+            add_guarantees(contract, expected, self._placeholders, self._nicknames)
+        for rule in contract.rules:
+            if rule.stage == "input":
+                self._mark_optional_input(rule.text)
+
+    def _mark_optional_input(self, precondition: str) -> None:
+        """A precondition may waive the file that it starts with: "`a.md` gives the rules; a missing one warns"."""
+        globs = list(globs_in(precondition, self._placeholders))
+        if len(globs) != 1 or re.search(r"\bmust\b", precondition) or not is_optional(precondition):
+            return
+        rows = self._contract.input.files
+        rows[:] = [replace(row, optional=True) if row.glob in globs else row for row in rows]
+
+    def _track_use(self, block: Block) -> None:
+        """List a heading that opens no section once it has contents, and take it back if a label opens one."""
+        if block.kind == "heading":
+            is_unread = self._section is Section.OTHER and block.level > 1
+            self._unread_heading = block if is_unread else None
+        elif self._unread_heading:
+            section = UnusedSection(one_line(self._unread_heading.text), self._unread_heading.line)
+            if section not in self._contract.unused_sections[-1:]:
+                self._contract.unused_sections.append(section)
+
+    def _mark_heading_used(self) -> None:
+        if self._unread_heading and parse_title(self._unread_heading.text):
+            return  # a glossary's "**Hard constraint:**" defines a word
+        unused = self._contract.unused_sections
+        if self._unread_heading and unused and unused[-1].line == self._unread_heading.line:
+            unused.pop()
+        self._unread_heading = None
 
     def read(self, block: Block) -> None:
         if block.kind == "heading":
@@ -109,11 +162,13 @@ class _ContractReader:
                 self._close_label()
             if text := self._take_label(block):
                 self._read_text(block, text)
+        self._track_use(block)
 
     # Headings and labels, which say where we are.
 
     def _read_heading(self, heading: Block) -> None:
         self._close_label()
+        self._will_read = None
         title = None if _is_document_title(heading) else parse_title(heading.text)
         if title is None:
             self._leave_sections(heading.level)
@@ -127,6 +182,8 @@ class _ContractReader:
         # The heading itself may name a neighbour: `## Next skill: /review`.
         if title.section is Section.NEIGHBOURS and title.side and (label := parse_label(heading.text)):
             self._add_neighbours(heading, label.value, title.side)
+        elif _lists_writes(title.section, title.side) and says_nothing(heading.text.partition(":")[2]):
+            self._no_writes_line = heading.line
 
     def _leave_sections(self, level: int) -> None:
         """Close what a heading that we do not know ends."""
@@ -165,7 +222,10 @@ class _ContractReader:
         if label is None:
             return block.text
         title = parse_title(label.name)
+        if title and _lists_writes(title.section, title.side) and says_nothing(label.value):
+            self._no_writes_line = block.line
         if title and _label_opens_section(block.text, title.section):
+            self._mark_heading_used()
             self._label = title
             self._label_name = label.name
             self._label_depth = block.level if block.kind == "item" else None
@@ -190,21 +250,44 @@ class _ContractReader:
     def _read_text(self, block: Block, text: str) -> None:
         section = self._current_section
         side = self._current_side
-        if section is Section.ROLE:
+        if _lists_writes(section, side) and says_nothing(text):
+            self._no_writes_line = block.line
+        elif section is Section.EXPECTATIONS:
+            self._read_expectation(block, text)
+        elif section is Section.ROLE:
             self._contract.role = self._contract.role or one_line(text)
         elif section in BOUNDARY_SECTIONS:
             self._read_boundary(text, block.line)
         elif section is Section.NEIGHBOURS and side:
             self._add_neighbours(block, text, side)
         elif section is Section.LOCATION and side != "input":
-            for glob in globs_in(text, self._placeholders):
+            for glob in self._globs(text, block.line):
                 self._contract.output.files.append(FileRow(glob, (), block.line))
             self._label = None
         elif block.kind == "item" and section is Section.FILES and side:
             path, description = _split_after_first_span(text)
-            self._add_files(side, block.line, path=path, description=description, optional=_is_optional(description))
+            self._add_files(side, block.line, path=path, description=description, optional=is_optional(description))
         elif block.kind == "item" and section in (*RULE_SECTIONS, Section.IMMUTABILITY):
             self._add_rule(block, text)
+
+    def _read_expectation(self, block: Block, text: str) -> None:
+        """Collect what follows "It will read", on its line or in the list below it."""
+        opening = self._will_read
+        if match := re.match(_WILL_READ, text):
+            self._will_read = block
+            self._expected_reads.append(ExpectedRead(text[match.end() :], block.line))
+        elif opening is None or not _is_listed_below(block, opening):
+            self._will_read = None
+        elif text.startswith("`") and not any(globs_in(text, self._placeholders)):  # a field of the file above
+            self._expected_reads[-1].text += f", {text}"
+        else:
+            self._expected_reads.append(ExpectedRead(text, block.line))
+
+    def _globs(self, text: str, line: int) -> list[str]:
+        """The paths that a line lists. A placeholder that leaves the start of one open is noted."""
+        for placeholder in unbound_roots(text, self._placeholders):
+            self._contract.unbound.setdefault(placeholder, line)
+        return list(globs_in(text, self._placeholders))
 
     def _read_boundary(self, text: str, line: int) -> None:
         access = self._current_section
@@ -212,8 +295,10 @@ class _ContractReader:
         is_immutability_bullet = self._section is Section.IMMUTABILITY and self._label_depth is not None
         if access is Section.READS and is_immutability_bullet:
             access = Section.READ_ONLY
-        for glob in globs_in(text, self._placeholders):
+        for glob in self._globs(text, line):
             self._add_to_boundary(glob, access, line)
+            if starts_with_any_name(glob) and "/" in glob and glob in text:
+                self._add_to_boundary(f".{glob}", access, line)  # a `*` that the author wrote covers dot-folders too
 
     def _add_to_boundary(self, glob: str, access: Section, line: int) -> None:
         if access is Section.WRITES:
@@ -231,8 +316,17 @@ class _ContractReader:
             return
         for name in skills_in(text):
             self._contract.for_side(side).neighbours.setdefault(name, block.line)
+        if side == "output":
+            self._add_later_neighbours(later_skills_in(text), side, block.line)
         if block.kind == "paragraph":
             self._label = None
+
+    def _add_later_neighbours(self, names: list[str], side: Side, line: int) -> None:
+        contract_side = self._contract.for_side(side)
+        for name in names:
+            if name not in contract_side.neighbours:
+                contract_side.neighbours[name] = line
+                contract_side.later_neighbours.add(name)
 
     def _add_rule(self, item: Block, text: str) -> None:
         rules = self._contract.rules
@@ -283,6 +377,11 @@ class _ContractReader:
         side = self._current_side
         if row.is_header_row:
             self._columns = [words(cell) for cell in row.cells]
+        elif _lists_writes(self._current_section, side) and says_nothing(row.cells[0]):
+            self._no_writes_line = row.line
+        elif side and self._current_section in (Section.NEIGHBOURS, Section.EXPECTATIONS):
+            cell = self._cell(row, r"\b(?:skills?|commands?|consumers?)$|^(?:next|downstream|upstream)(?: steps?)?$")
+            self._add_later_neighbours(skills_in_cell(cell), side, row.line)
         elif self._current_section in BOUNDARY_SECTIONS:
             self._read_boundary(row.cells[0], row.line)
         elif side and self._is_in_file_table():
@@ -291,7 +390,7 @@ class _ContractReader:
                 row.line,
                 path=self._cell(row, _PATH_COLUMN, default=row.cells[0]),
                 description=self._cell(row, "field|section"),
-                optional=_is_optional(" ".join(row.cells)),
+                optional=is_optional(" | ".join(row.cells)),
                 read_only_cell=self._cell(row, "read only"),
             )
 
@@ -312,7 +411,9 @@ class _ContractReader:
     ) -> None:
         fields = fields_in(description)
         prose = one_line(description) if words(description) and not fields else ""
-        for glob in globs_in(path, self._placeholders):
+        for glob in self._globs(path, line):
+            if nickname := re.search(_NICKNAME, path):
+                self._nicknames.setdefault(words(nickname[1]), glob)
             row = FileRow(glob=glob, fields=fields, line=line, prose=prose, optional=optional)
             self._contract.for_side(side).files.append(row)
             self._add_to_boundary(glob, _file_access(side, read_only_cell), line)
@@ -377,8 +478,12 @@ def _split_after_first_span(text: str) -> tuple[str, str]:
     return before, after
 
 
-def _is_optional(text: str) -> bool:
-    return bool(re.search(_OPTIONAL, text))
+def _lists_writes(section: Section, side: Side | None) -> bool:
+    return section is Section.WRITES or (section is Section.FILES and side == "output")
+
+
+def _is_listed_below(block: Block, opening: Block) -> bool:
+    return block.kind == "item" and (opening.kind == "paragraph" or block.level > opening.level)
 
 
 def _file_access(side: Side, read_only_cell: str) -> Section:

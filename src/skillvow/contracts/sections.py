@@ -29,6 +29,8 @@ class Section(Enum):
     DOWNSTREAM_RULES = auto()
     """Rules that the next step of a pipeline must keep."""
     NEIGHBOURS = auto()
+    EXPECTATIONS = auto()
+    """What the next skill reads and assumes."""
     TESTING = auto()
     DRIFT = auto()
     OTHER = auto()
@@ -66,7 +68,7 @@ _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
     (r"what downstream (?:cannot|can not|can t|must not) change", Section.DOWNSTREAM_RULES, None),
     (r"immutability|(?:domain )?boundaries", Section.IMMUTABILITY, None),
     (r"(?:source|upstream|previous) skills?|upstream$|receives from", Section.NEIGHBOURS, "input"),
-    (r"downstream skills? expects?", Section.OTHER, "output"),
+    (r"(?:what )?(?:the )?(?:downstream|next)(?: skills?)? expect\w*", Section.EXPECTATIONS, "output"),
     (r"(?:destination|downstream|next) skills?|downstream$|delivers to", Section.NEIGHBOURS, "output"),
     (r"input schema", Section.SCHEMA, "input"),
     (r"output schema", Section.SCHEMA, "output"),
@@ -74,7 +76,7 @@ _TITLES: tuple[tuple[str, Section, Side | None], ...] = (
     (r"output structure", Section.STRUCTURE, "output"),
     (r"input structure", Section.STRUCTURE, "input"),
     (r"files that must exist|required files", Section.FILES, "input"),
-    (r"files (?:written|created|produced)", Section.FILES, "output"),
+    (r"files (?:written|created|produced|modified)", Section.FILES, "output"),
     (r"location", Section.LOCATION, None),
     (r"soft (?:constraints?|rules?)", Section.SOFT_RULES, None),
     (r"(?:\w+ )?pre ?conditions?|input (?:\w+ )?(?:rules|constraints)", Section.HARD_RULES, "input"),

@@ -1,4 +1,4 @@
-"""The paths, fields and skills that a line of a contract names."""
+"""The paths and skills that a line of a contract names."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,6 +13,14 @@ _EXTENSIONS = (
 _FILE_NAME = rf"(?:Makefile|Dockerfile|LICENSE|justfile|\.[\w.-]+|.*\.(?:{_EXTENSIONS.replace(' ', '|')}))"
 _NOT_IN_REPOSITORY = r"[A-Za-z]+://|[~#@$]|\.\./"
 _PLACEHOLDER = r"\[[^\]]*\]|<[^>]*>|\{[^{},]*\}|N{3,}|YYYY-MM-DD"
+_NOTHING = r"""(?ix)
+    (?:[\W_]*(?:(?:this|the)[ ]skill[ ]|it[ ])?(?:writes|modifies|creates|produces|is)[ ])?
+    [\W_]*(?:none|nothing|n/a|no[ ](?:files?|writes?)|(?:strictly[ ])?read-only)
+    (?:[ ](?:is|are|ever|at[ ]all|on[ ]disk|written|modified|created|changed))*
+    [*_`)]*\s*(?:$|[.;:(—–!]|-[ ]|,)(?!\w)
+    (?!.*\b(?:except|unless|other[ ]than|apart[ ]from|besides)\b)
+    | [\W_]*(?:none|nothing)[*_`]*[ ]\(
+"""
 
 _SKILL_NAME = r"[a-z0-9][a-z0-9:-]*"
 # `/name`, `$name`, `skill://name`, or a name at the start of a code span or a link.
@@ -20,18 +28,47 @@ _MARKED_SKILL = rf"(?:(?<![\w/.\]>])[/$]|skill://|`|\[)({_SKILL_NAME})(?![\w/.-]
 _NO_SKILL = r"none|n/?a|tbd|todo|user|human|manual|any|nobody|nothing|varies|various|unknown|terminal|end|no"
 
 
-def _without_remarks(text: str) -> str:
-    """The text without what stands in parentheses outside code."""
-    pieces = []
+def split_remarks(text: str) -> list[str]:
+    """The text in pieces. Each remark, which is what stands in parentheses outside code, is one.
+
+    >>> split_remarks("a (b (c)) `d()`")
+    ['a ', '(b (c))', ' `d()`']
+    """
+    pieces = [""]
     depth = 0
-    for piece in re.findall(r"`[^`]*`|[()]|[^`()]+|`", text):
-        if piece == "(":
+    for token in re.findall(r"`[^`]*`|[()]|[^`()]+|`", text):
+        if token == "(":
+            if depth == 0:
+                pieces.append("")
             depth += 1
-        elif depth == 0:
-            pieces.append(piece)
-        elif piece == ")":
+        pieces[-1] += token
+        if token == ")" and depth > 0:
             depth -= 1
-    return "".join(pieces)
+            if depth == 0:
+                pieces.append("")
+    return [piece for piece in pieces if piece]
+
+
+def _without_remarks(text: str) -> str:
+    return "".join(piece for piece in split_remarks(text) if not piece.startswith("("))
+
+
+def is_file_name(text: str) -> bool:
+    return bool(re.fullmatch(_FILE_NAME, text))
+
+
+def is_extension(text: str) -> bool:
+    """`.md` names a kind of file. `.env` is a file."""
+    return text.startswith(".") and text != ".env" and text[1:] in _EXTENSIONS.split()
+
+
+def says_nothing(text: str) -> bool:
+    """Whether a list of files says that it is empty.
+
+    >>> says_nothing("**None.** It only reports."), says_nothing("nothing outside `docs/`")
+    (True, False)
+    """
+    return bool(re.match(_NOTHING, text.strip()))
 
 
 def as_glob(text: str, placeholders: Mapping[str, str]) -> str | None:
@@ -41,10 +78,10 @@ def as_glob(text: str, placeholders: Mapping[str, str]) -> str | None:
     ('epics/*/story-*.md', 'src/**', None)
     """
     text = text.strip()
-    if re.match(_NOT_IN_REPOSITORY, text) or len(text) > _MAX_PATH_LENGTH:
+    if re.match(_NOT_IN_REPOSITORY, text) or len(text) > _MAX_PATH_LENGTH or is_extension(text):
         return None
     glob = _fill_placeholders(text.replace("\\", "/"), placeholders).removeprefix("./")
-    is_file = bool(re.fullmatch(_FILE_NAME, glob.rpartition("/")[2]))
+    is_file = is_file_name(glob.rpartition("/")[2])
     if glob.startswith("/"):
         is_skill_command = " " in glob or not (is_file or glob.endswith("/"))
         if is_skill_command:
@@ -90,6 +127,14 @@ def globs_in(text: str, placeholders: Mapping[str, str]) -> Iterator[str]:
             yield glob
 
 
+def unbound_roots(text: str, placeholders: Mapping[str, str]) -> Iterator[str]:
+    """Each placeholder that starts one of the line's paths and has no value, such as `<code root>`."""
+    for candidate in _path_candidates(_without_remarks(text)):
+        root = re.match(rf"(?:\./|/)?(?=[\[<{{])({_PLACEHOLDER})", candidate.strip())
+        if root and as_glob(candidate, placeholders) and _fill_placeholders(root[1], placeholders) == "*":
+            yield root[1]
+
+
 def _path_candidates(text: str) -> list[str]:
     """The line's code spans. In a line that has none, the first word after each comma, if it could be a path."""
     if spans := list(CODE_SPAN.finditer(text)):
@@ -108,15 +153,24 @@ def _is_cited(text: str, offset: int) -> bool:
     return bool(re.search(r"\b(?:from|per|see|except|excluding)\s+$", text_before))
 
 
-def fields_in(text: str) -> tuple[str, ...]:
-    """The fields that a table's cell lists: its code spans, or with none, what is plainly a heading or a label."""
-    text = _without_remarks(text)
-    codes = [span["code"] for span in CODE_SPAN.finditer(text)]
-    fields = [code.strip() for code in codes if not re.fullmatch(rf"\[\w+\]|{_FILE_NAME}", code)]
-    if not fields:
-        parts = [part.strip() for part in text.split(",")]
-        fields = [part for part in parts if re.fullmatch(r"#+ .+|[\w ]+:(?: \w+)?", part)]
-    return tuple(dict.fromkeys(fields))
+def later_skills_in(text: str) -> list[str]:
+    """The skills that follow "then", in a remark or not.
+
+    >>> later_skills_in("/a (then /b), and then `/c` or `/d`"), later_skills_in("/a, then stop")
+    (['b', 'c', 'd'], [])
+    """
+    names = []
+    for piece in split_remarks(text.partition("e.g.")[0]):
+        for clause in re.split(r"\b(?:[Tt]hen|followed by)\b", piece)[1:]:
+            if re.match(r"[\s*:,]*(?:(?:run|optionally|either|to)\s+)?[`/$\[]", clause):
+                names += skills_in(clause.removesuffix(")"))
+    return names
+
+
+def skills_in_cell(text: str) -> list[str]:
+    """Every `/skill` in a table's cell outside remarks, or else its plain list of names."""
+    commands = re.findall(rf"(?<![\w/.\]>*])/({_SKILL_NAME})(?![\w/.-]\w|/)(?<!-)", _without_remarks(text))
+    return (commands or skills_in(text)) + later_skills_in(text)
 
 
 def skills_in(text: str) -> list[str]:
@@ -125,7 +179,7 @@ def skills_in(text: str) -> list[str]:
     >>> skills_in("`/a` or /b (then /c)"), skills_in("a-b"), skills_in("None"), skills_in("[NEXT] (e.g., `/x`)")
     (['a', 'b'], ['a-b'], [], [])
     """
-    first_clause = re.split(r"\s[—–-]+\s|\bthen\b|e\.g\.", _without_remarks(text))[0]
+    first_clause = re.split(r"\s[—–-]+\s|\bthen\b|\bfollowed by\b|e\.g\.", _without_remarks(text))[0]
     text = first_clause.replace("**", "").strip(" .")
     if re.match(rf"(?i)[`_]*(?:{_NO_SKILL})(?![\w-])", text):
         return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.contracts.diff import ContractDiff
-from skillvow.contracts.model import ContractFile, ContractRule, ContractView, executable
+from skillvow.contracts.model import ContractFile, ContractView, executable
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.text import count, one_line, printable
 from skillvow.core.verdict import Verdict
@@ -22,14 +22,18 @@ def contract_lines(contract: ContractView) -> Iterator[str]:
     yield from _labelled_lines("upstream", contract.upstream)
     yield from _labelled_lines("downstream", contract.downstream)
     yield from _labelled_lines("reads", contract.reads)
-    yield from _labelled_lines("writes", contract.writes)
+    yield from _labelled_lines("writes", ["nothing"] if contract.writes_nothing else contract.writes)
     yield from _labelled_lines("forbidden", contract.forbidden)
     yield from _labelled_lines("takes", _side_summary(contract.inputs, contract.input_schema))
     yield from _labelled_lines("gives", _side_summary(contract.outputs, contract.output_schema))
+    unused = [f"{section.title} (line {section.line})" for section in contract.unused_sections]
+    yield from _labelled_lines("not used", unused)
     yield ""
     yield executable(contract.rules)
     for rule in contract.rules:
-        yield printable(f"{rule.line:>5}  {rule.severity}  {_rule_kind(rule)}  {one_line(rule.text, 100)}")
+        yield printable(f"{rule.line:>5}  {rule.severity}  {rule.how:<7}  {one_line(rule.text, 100)}")
+        if rule.derived:
+            yield printable(f"{'':<22}= {' '.join(rule.derived.splitlines())}")
 
 
 def _labelled_lines(label: str, values: list[str]) -> Iterator[str]:
@@ -43,19 +47,12 @@ def _side_summary(files: list[ContractFile], schema: Any) -> list[str]:
     lines = []
     for file in files:
         fields = [f"`{field}`" for field in file.fields]
-        lines.append("  ".join([file.glob, *fields]))
+        name = f"{file.glob} (optional)" if file.optional else file.glob
+        lines.append("  ".join([name, *fields]))
     if schema is not None:
         required = ", ".join(str(name) for name in as_list(mapping(schema).get("required")))
         lines.append(f"a schema that requires {required}" if required else "a schema")
     return lines
-
-
-def _rule_kind(rule: ContractRule) -> str:
-    if rule.check:
-        return "check"
-    if rule.judge:
-        return "judge"
-    return "prose"
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
