@@ -39,7 +39,7 @@ the mail.
 
 def test_a_loosely_written_contract():
     model = contract_view(read_contract(LOOSE, "CONTRACT.md", "mail", {"out": "sorted"}))
-    assert (model.role, model.downstream) == ("Sorts the mail.", ["stamp"])
+    assert (model.role, model.downstream) == ("Sorts the mail.", ["stamp", "post"])
     assert (model.reads, model.writes, model.forbidden) == (
         ["in/*/bag-*.md", "rates.yaml"],
         ["log.md", "sorted/**"],

@@ -86,5 +86,5 @@ def is_optional(text: str) -> bool:
     >>> is_optional("absent = skip"), is_optional("a missing one warns"), is_optional("a missing one stops the run")
     (True, True, False)
     """
-    about_file = re.sub(_OPTIONAL_FIELD, "", text)
+    about_file = CODE_SPAN.sub("", re.sub(_OPTIONAL_FIELD, "", text))
     return bool(re.search(_OPTIONAL, about_file))

@@ -25,6 +25,7 @@ _ACCESS_VERB = r"(?i)\W*(reads(?: but does not modify)?|modifies|does not modify
 _WILL_READ = (
     r"(?i)[\W_]*(?:it|they|(?:the )?(?:next|downstream) skill|`?/[\w:-]+`?) (?:will read|reads?(?=\W*:))\b[*_: ]*"
 )
+_ANY_FILE = r"(?i)\W*(?:anything|any files?)(?: at all| on disk| under any circumstances?)?\W*"
 _NICKNAME = r"\(the (\w[\w ]* file)\)"
 _NOT_READ_ONLY = r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]"
 _SCHEMA_KEYWORDS = ("$schema", "$ref", "properties", "required", "allOf", "anyOf", "oneOf")
@@ -171,6 +172,8 @@ class _ContractReader:
         self._will_read = None
         title = None if _is_document_title(heading) else parse_title(heading.text)
         if title is None:
+            if re.match(_WILL_READ, heading.text):
+                self._will_read = heading
             self._leave_sections(heading.level)
             return
         self._is_first_fence = True
@@ -224,6 +227,7 @@ class _ContractReader:
         title = parse_title(label.name)
         if title and _lists_writes(title.section, title.side) and says_nothing(label.value):
             self._no_writes_line = block.line
+            self._mark_heading_used()
         if title and _label_opens_section(block.text, title.section):
             self._mark_heading_used()
             self._label = title
@@ -250,7 +254,8 @@ class _ContractReader:
     def _read_text(self, block: Block, text: str) -> None:
         section = self._current_section
         side = self._current_side
-        if _lists_writes(section, side) and says_nothing(text):
+        forbids_all = section is Section.FORBIDDEN and re.fullmatch(_ANY_FILE, text)
+        if forbids_all or (_lists_writes(section, side) and says_nothing(text)):
             self._no_writes_line = block.line
         elif section is Section.EXPECTATIONS:
             self._read_expectation(block, text)
@@ -278,10 +283,13 @@ class _ContractReader:
             self._expected_reads.append(ExpectedRead(text[match.end() :], block.line))
         elif opening is None or not _is_listed_below(block, opening):
             self._will_read = None
-        elif text.startswith("`") and not any(globs_in(text, self._placeholders)):  # a field of the file above
+        elif self._expected_reads and self._lists_only_fields(text):  # they belong to the file above
             self._expected_reads[-1].text += f", {text}"
         else:
             self._expected_reads.append(ExpectedRead(text, block.line))
+
+    def _lists_only_fields(self, text: str) -> bool:
+        return text.startswith("`") and not any(globs_in(text, self._placeholders))
 
     def _globs(self, text: str, line: int) -> list[str]:
         """The paths that a line lists. A placeholder that leaves the start of one open is noted."""
@@ -297,7 +305,7 @@ class _ContractReader:
             access = Section.READ_ONLY
         for glob in self._globs(text, line):
             self._add_to_boundary(glob, access, line)
-            if starts_with_any_name(glob) and "/" in glob and glob in text:
+            if starts_with_any_name(glob) and "/" in glob and glob.removesuffix("**") in text:
                 self._add_to_boundary(f".{glob}", access, line)  # a `*` that the author wrote covers dot-folders too
 
     def _add_to_boundary(self, glob: str, access: Section, line: int) -> None:
@@ -483,7 +491,7 @@ def _lists_writes(section: Section, side: Side | None) -> bool:
 
 
 def _is_listed_below(block: Block, opening: Block) -> bool:
-    return block.kind == "item" and (opening.kind == "paragraph" or block.level > opening.level)
+    return block.kind == "item" and (opening.kind != "item" or block.level > opening.level)
 
 
 def _file_access(side: Side, read_only_cell: str) -> Section:

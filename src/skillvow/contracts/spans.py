@@ -17,9 +17,8 @@ _NOTHING = r"""(?ix)
     (?:[\W_]*(?:(?:this|the)[ ]skill[ ]|it[ ])?(?:writes|modifies|creates|produces|is)[ ])?
     [\W_]*(?:none|nothing|n/a|no[ ](?:files?|writes?)|(?:strictly[ ])?read-only)
     (?:[ ](?:is|are|ever|at[ ]all|on[ ]disk|written|modified|created|changed))*
-    [*_`)]*\s*(?:$|[.;:(—–!]|-[ ]|,)(?!\w)
+    [*_`)]*\s*(?:$|[,;:(—–!]|[.-](?!\w))
     (?!.*\b(?:except|unless|other[ ]than|apart[ ]from|besides)\b)
-    | [\W_]*(?:none|nothing)[*_`]*[ ]\(
 """
 
 _SKILL_NAME = r"[a-z0-9][a-z0-9:-]*"
@@ -68,7 +67,9 @@ def says_nothing(text: str) -> bool:
     >>> says_nothing("**None.** It only reports."), says_nothing("nothing outside `docs/`")
     (True, False)
     """
-    return bool(re.match(_NOTHING, text.strip()))
+    if re.search(r"\b(?:creates|writes|appends to|adds)\s+`", text):
+        return False
+    return text.strip() in ("-", "–", "—") or bool(re.match(_NOTHING, text.strip()))
 
 
 def as_glob(text: str, placeholders: Mapping[str, str]) -> str | None:
@@ -160,9 +161,11 @@ def later_skills_in(text: str) -> list[str]:
     (['b', 'c', 'd'], [])
     """
     names = []
+    # In "serve, then wash" the names have no mark. In "/serve, then stop" they have, so "stop" is a word.
+    name_start = r"[`/$\[]" if re.search(_MARKED_SKILL, text) else r"(?!stop|done|exit|finish)[a-z]"
     for piece in split_remarks(text.partition("e.g.")[0]):
         for clause in re.split(r"\b(?:[Tt]hen|followed by)\b", piece)[1:]:
-            if re.match(r"[\s*:,]*(?:(?:run|optionally|either|to)\s+)?[`/$\[]", clause):
+            if re.match(rf"[\s*:,]*(?:(?:run|optionally|either|to)\s+)?{name_start}", clause):
                 names += skills_in(clause.removesuffix(")"))
     return names
 
@@ -180,7 +183,7 @@ def skills_in(text: str) -> list[str]:
     (['a', 'b'], ['a-b'], [], [])
     """
     first_clause = re.split(r"\s[—–-]+\s|\bthen\b|\bfollowed by\b|e\.g\.", _without_remarks(text))[0]
-    text = first_clause.replace("**", "").strip(" .")
+    text = first_clause.replace("**", "").strip(" .,;")
     if re.match(rf"(?i)[`_]*(?:{_NO_SKILL})(?![\w-])", text):
         return []
     if marked := re.findall(_MARKED_SKILL, text):
