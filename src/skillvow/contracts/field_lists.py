@@ -12,7 +12,7 @@ _HEDGE = (
     r"default\w*|fallback|such as|like|example|one of)\b|\be\.g\."
 )
 _BEFORE_VALUE = r"\b(?:set to|equal to|defaults to|one of:?|instead of|but not)\s+$"
-_WAIVES_FIELD = r"(?i)\((?:optional|if (?:any|present)|else `|or `)"
+_WAIVES_FIELD = r"(?i)\((?:optional|if (?:any|present)|else `)"
 _OPTIONAL_FIELD = r"`[^`#:]*[#:][^`]*`\s*\((?:optional|if (?:any|present))\)"
 _ABSENT = r"(?:absent|absence|missing|not[ ](?:found|present)|does[ ]not[ ]exist)"
 _CARRIES_ON = r"(?:skip\w*|warn\w*|ignor\w*|tolerated|fine|ok|created?)"
