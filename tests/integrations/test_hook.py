@@ -198,3 +198,20 @@ def test_a_write_follows_the_level_of_boundary_and_hard_rules_still_block(studio
     assert (send.decision("src/a") == "deny") == (expected == "deny")
     good(studio).edit(STORIES, "HOLDS-3:", "HOLDS-2:")
     assert send("Stop")["decision"] == "block"
+
+
+def test_the_write_advice_comes_once_in_a_turn(studio, send):
+    rows = {"careful": {"triggers": [{"reasonCode": "WRITING", "flagsAll": ["writeAttempt"]}]}}
+    table = {"schemaVersion": 1, "policyVersion": "2.1", "ruleClass": "B", "flagsCatalog": {"writeAttempt": ""}}
+    studio.write({"skill-triggers.json": json.dumps({**table, "skills": rows})})
+    for _ in range(2):
+        assert send("UserPromptSubmit", prompt="Thanks") == {}
+        assert send.tool("Bash", command="ls") == send.tool("Write", file_path="../elsewhere") == {}
+        reply = send.tool("Write", file_path="src/a")["hookSpecificOutput"]
+        assert "careful (WRITING)" in reply["additionalContext"] and "permissionDecision" not in reply
+        assert send.tool("Edit", file_path="src/a") == {}
+    assert send("Stop") == {}
+    assert not list((studio.path / ".skillvow/runs/sessions").iterdir())
+    assert "policyVersion: 2.1, ruleClass: B" in studio.run("route", "--write").stdout
+    routed = json.loads(studio.run("route", "--write", "--format", "json").stdout)
+    assert (routed["policyVersion"], routed["ruleClass"]) == ("2.1", "B")

@@ -367,6 +367,12 @@ RULES: dict[str, Rule] = {
         meaning="A model finds that an inferred claim's page contradicts it.",
         remedy="Read the page again.",
     ),
+    "claim-uncited": Rule(
+        level="warn",
+        group=RuleGroup.HANDOFFS,
+        meaning="The answer states a fact about the site's subject, and no entry of `claims_used` supports it.",
+        remedy="Cite a page for it, or leave it out.",
+    ),
     "source-missing": Rule(
         level="fail",
         group=RuleGroup.HANDOFFS,

@@ -1,5 +1,6 @@
 """The rules of a citation handoff."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, urldefrag
@@ -19,10 +20,12 @@ from skillvow.handoffs.page import WebPage
 from skillvow.handoffs.policy import CitationPolicy, IntentKind
 from skillvow.handoffs.reading import finding_at
 from skillvow.handoffs.sites import CitedSite
+from skillvow.handoffs.uncited import CitedClaims
 
 _Outcomes = Iterator[Finding | Unchecked]
 _NEEDS_ANSWER = "it needs --answer"
 _BUILT_IN_ANCHORS = ("", "top")
+_RESEARCH_PATH = r"(?i)[^/]/(?:research|papers?|stud(?:y|ies)|publications?)/[^/?#]"
 _FOLLOW_UP_OPENINGS = ("th", "it", "i ", "i'", "but", "however")
 """A sentence that starts like this is about the one before it: "That is unconfirmed"."""
 
@@ -52,6 +55,7 @@ class CitationChecker:
         self._fix = fix
         self._handoff = read_citation_handoff(document.data, policy.wrapper_key)
         self._answer_sentences = sentences(answer.text) if answer else []
+        self._forbidden_sentences: set[str] = set()
         self._pages: dict[str, WebPage | SkillvowError | None] = {}
 
     def check(self) -> _Outcomes:
@@ -66,6 +70,7 @@ class CitationChecker:
                 yield from self._check_against_page(claim)
             if claim.confidence == "uncertain":
                 yield from self._check_doubt_is_stated(claim)
+        yield from self._check_answer_is_cited()
 
     def _check_url(self, url: Any, where: KeyPath) -> _Outcomes:
         if self._policy.site is None:
@@ -107,6 +112,7 @@ class CitationChecker:
             if asserted is None:
                 yield from self._check_paraphrase(sentence, forbidden)
             else:
+                self._forbidden_sentences.add(sentence.text)
                 yield self._sentence_finding("forbidden-claim", sentence, f"asserts '{asserted}'")
 
     def _all_sentences(self) -> Iterator[_Sentence]:
@@ -126,7 +132,30 @@ class CitationChecker:
             yield Unchecked("forbidden-paraphrase", error.message)
             return
         if paraphrased:
+            self._forbidden_sentences.add(sentence.text)
             yield self._sentence_finding("forbidden-paraphrase", sentence, f"seems to assert '{paraphrased}'")
+
+    def _check_answer_is_cited(self) -> _Outcomes:
+        """A forbidden sentence is reported already, and citing it would not mend it."""
+        claims = [claim.text for claim in self._handoff.claims]
+        # A forbidden claim opens with the subject's name: "Acme Radio is medical advice".
+        names = [" ".join(entry.split()[:2]) for entry in self._policy.floor]
+        cited = CitedClaims(claims, [self._policy.site or "", *names])
+        for text, line in self._answer_sentences:
+            if text in self._forbidden_sentences or not cited.leave_out(text):
+                continue
+            if not self._is_supported_by_model(text, claims):
+                message = f"no entry of claims_used supports '{one_line(text, 100)}'"
+                yield self._answer_finding("claim-uncited", line, message)
+
+    def _is_supported_by_model(self, sentence: str, claims: list[str]) -> bool:
+        if self._models is None:
+            return False
+        try:
+            return self._models.is_supported(sentence, claims)
+        except SkillvowError:
+            self._models = None  # the words alone decide
+            return False
 
     def _check_against_page(self, claim: Claim) -> _Outcomes:
         if self._policy.site:
@@ -136,6 +165,7 @@ class CitationChecker:
         page = self._load_page(url)
         if isinstance(page, SkillvowError):
             yield Unchecked(f"the page {claim.source}", page.message)
+            yield from self._check_unknown_tier(claim, is_scholarly=False)
             return
         if page is None:
             yield self._handoff_finding("source-missing", claim.source_key, f"{url} does not exist")
@@ -151,6 +181,8 @@ class CitationChecker:
             yield from self._check_contradiction(claim, page)
         if page.scholarly:
             yield from self._check_provenance(claim, page)
+        else:
+            yield from self._check_unknown_tier(claim, is_scholarly=False)
 
     def _load_page(self, url: str) -> WebPage | SkillvowError | None:
         """The page, the reason why it could not be read, or None if it does not exist. Each URL is tried once."""
@@ -183,12 +215,19 @@ class CitationChecker:
         ranks = [tiers.index(tier) for tier in page.tiers if tier in tiers]
         if not ranks or floor not in tiers:
             yield Unchecked(f"the provenance of {claim.source}", "the page or the handoff names no known tier")
+            yield from self._check_unknown_tier(claim, is_scholarly=True)
             return
         worst_rank = max(ranks)
         if worst_rank > tiers.index(floor):
             message = f"{claim.source} is {tiers[worst_rank]}, below the floor {floor}"
             yield self._handoff_finding("below-provenance-floor", claim.source_key, message)
         elif worst_rank == len(tiers) - 1:
+            yield from self._check_disclosure(claim)
+
+    def _check_unknown_tier(self, claim: Claim, *, is_scholarly: bool) -> _Outcomes:
+        """Under the lowest floor, research whose tier cannot be read may be of the lowest tier."""
+        is_research = is_scholarly or re.search(_RESEARCH_PATH, claim.source)
+        if is_research and self._handoff.provenance_floor in self._policy.tiers[-1:]:
             yield from self._check_disclosure(claim)
 
     def _check_disclosure(self, claim: Claim) -> _Outcomes:

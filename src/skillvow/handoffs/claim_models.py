@@ -5,6 +5,8 @@ from skillvow.core.protocols import Inference, Relation, Similarity
 from skillvow.handoffs.assertions import is_negative
 
 _MIN_SIMILARITY = 0.55
+_MIN_COPY_SIMILARITY = 0.75
+_MAX_COPY_GROWTH = 1.5
 _MIN_PROBABILITY = 0.8
 _MAX_CANDIDATES = 3
 _MAX_PAGE_SENTENCES = 2000
@@ -25,6 +27,17 @@ class ClaimModels:
             if is_negative(claim) == is_negative(sentence) and self._has_relation("entailment", sentence, claim):
                 return claim
         return None
+
+    def is_supported(self, sentence: str, claims: list[str]) -> bool:
+        """Whether one of the claims says what the sentence does, in other words."""
+        if self._has_near_copy(sentence, claims):
+            return True
+        return any(self._has_relation("entailment", claim, sentence) for claim in claims)
+
+    def _has_near_copy(self, sentence: str, claims: list[str]) -> bool:
+        """A sentence much longer than a claim may add a fact to it, however alike they are."""
+        candidates = [claim for claim in claims if len(sentence) <= _MAX_COPY_GROWTH * len(claim)]
+        return bool(candidates) and max(self._similarity.scores([sentence], candidates)[0]) >= _MIN_COPY_SIMILARITY
 
     def contradicting_sentence(self, claim: str, page_text: str) -> str | None:
         """The page's sentence that contradicts the claim, unless another supports it."""

@@ -16,7 +16,7 @@ def route_lines(result: RouteResult) -> Iterator[str]:
     if not result.selected:
         yield "No skill applies."
     yield ""
-    yield paint(f"Facts (level: {result.level})", "dim")
+    yield paint(f"Facts ({_table_labels(result)})", "dim")
     for fact, value in msgspec.structs.asdict(result.facts).items():
         changes = [change for change in result.moves if change.fact == fact]
         yield _fact_line(fact, value, changes)
@@ -30,6 +30,11 @@ def selected_names(result: RouteResult) -> str:
     """The whole result on one line, for `--facts -`."""
     names = " ".join(selected.skill for selected in result.selected)
     return printable(names or "-")
+
+
+def _table_labels(result: RouteResult) -> str:
+    labels = {"level": result.level, "policyVersion": result.policy_version, "ruleClass": result.rule_class}
+    return ", ".join(f"{name}: {value}" for name, value in labels.items() if value is not None)
 
 
 def _selected_line(selected: SelectedSkill) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from skillvow.core import history, limits
 from skillvow.core.errors import SkillvowError
@@ -50,6 +50,8 @@ class RouteResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route.v
     moves: list[FactChange]
     why: list[RowOutcome]
     remarks: list[str]
+    policy_version: str | None = field(default=None, name="policyVersion")
+    rule_class: str | None = field(default=None, name="ruleClass")
 
 
 class Router:
@@ -111,6 +113,8 @@ class Router:
             moves=changes,
             why=self._row_outcomes(why, task_facts) if why else [],
             remarks=remarks,
+            policy_version=self._table.policy_version if self._table else None,
+            rule_class=self._table.rule_class if self._table else None,
         )
 
     def evaluate(self) -> RouteEvalResult:

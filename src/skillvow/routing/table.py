@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from skillvow.core.documents import Document, KeyPath, mapping
+from skillvow.core.documents import Document, KeyPath, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.routing.conditions import Box, condition_error
 from skillvow.routing.facts import RoutingFacts, is_number
@@ -40,6 +41,8 @@ class TriggerTable(Struct, frozen=True):
     flags: tuple[str, ...]
     rows: dict[str, list[TriggerRow]]
     """By the name of their skill."""
+    policy_version: str | None = None
+    rule_class: str | None = None
 
     def select(self, facts: RoutingFacts) -> Iterator[TriggerMatch]:
         """Each skill that a row selects, in table order, with the reason of the first such row."""
@@ -48,6 +51,13 @@ class TriggerTable(Struct, frozen=True):
                 if row.unmet(facts) is None:
                     yield TriggerMatch(skill, row.reason)
                     break
+
+    def requiring(self, flag: str) -> "TriggerTable":
+        """The table with only the rows that ask for this flag."""
+        rows = {}
+        for skill, own_rows in self.rows.items():
+            rows[skill] = [row for row in own_rows if flag in strings(row.conditions.get("flagsAll"))]
+        return replace(self, rows=rows)
 
 
 def read_table(document: Document) -> TriggerTable:
@@ -66,7 +76,19 @@ def read_table(document: Document) -> TriggerTable:
     if not isinstance(flags, dict):
         raise _wrong_value(document, "flagsCatalog", "an object")
     rows = {skill: _read_rows(entry, ("skills", skill), document, flags) for skill, entry in skills.items()}
-    return TriggerTable(document, level, tuple(flags), rows)
+    return TriggerTable(
+        document=document,
+        level=level,
+        flags=tuple(flags),
+        rows=rows,
+        policy_version=_label(data.get("policyVersion")),
+        rule_class=_label(data.get("ruleClass")),
+    )
+
+
+def _label(value: Any) -> str | None:
+    """A label decides nothing, so one that is neither a string nor a number is left out."""
+    return str(value) if isinstance(value, str) or is_number(value) else None
 
 
 def _wrong_value(document: Document, key: str, expected: str) -> SkillvowError:

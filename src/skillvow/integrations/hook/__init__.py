@@ -51,6 +51,9 @@ def _handle(event: HookEvent) -> HookReply | None:
         return None
     if event.kind is EventKind.TOOL_CALL:
         return on_tool_call(event, session)
+    if not session.active_skills():  # only the advice for a write that never came is left
+        session.delete_if_idle()
+        return None
 
     from skillvow.integrations.hook.stop import on_session_end, on_stop
 

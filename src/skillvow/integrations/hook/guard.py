@@ -1,4 +1,4 @@
-"""What the hook does before a tool call: refuse a write that no active skill allows."""
+"""What the hook does before a tool call: refuse a write that no active skill allows, and advise on the first one."""
 
 from skillvow.contracts.boundary import real_path
 from skillvow.hosts.hooks.protocol import HookEvent, HookReply, ReplyKind
@@ -9,8 +9,11 @@ def on_tool_call(event: HookEvent, session: HookSession) -> HookReply | None:
     active_skills = session.active_skills()
     refusals = []
     denied = False
+    writes_in_repository = False
     for written in event.written_paths:
         path = real_path(session.root, written)
+        if path:
+            writes_in_repository = True
         if path and (path_refusals := _refusals(active_skills, path)):
             refusals += path_refusals
             if any(active.denies and _boundary_level(active, path) == "fail" for active in active_skills):
@@ -21,8 +24,11 @@ def on_tool_call(event: HookEvent, session: HookSession) -> HookReply | None:
         return HookReply(ReplyKind.DENY, f"skillvow: {reasons}. Keep to the skill's CONTRACT.md, or ask the user.")
     if active_skills:
         session.record_tool(event.tool)
+    advice = session.take_write_advice() if writes_in_repository else None
     if refusals:
-        return HookReply(ReplyKind.WARNING, f"skillvow warns: {reasons}.")
+        return HookReply(ReplyKind.WARNING, "\n".join(filter(None, [f"skillvow warns: {reasons}.", advice])))
+    if advice:
+        return HookReply(ReplyKind.CONTEXT, advice)
     return None
 
 

@@ -1,8 +1,10 @@
 """Which skills are active in a session, as small files under `.skillvow/runs/sessions`.
 
 A session's folder has a `.hold` file (an `ActiveSkill`) and a `.tree` file (a tree state) for each active skill, and
-an empty `.tool` file for each tool that was used. Each file is replaced in one step, so hooks that run at once need no
-lock. The hook reads them on every write, so this module imports almost nothing.
+an empty `.tool` file for each tool that was used. `write.advice` waits for the turn's first write. Each file is replaced
+in one step, so hooks that run at once need no lock.
+
+The hook reads them on every write, so this module imports almost nothing.
 """
 
 import json
@@ -16,6 +18,7 @@ _SESSIONS_FOLDER = f"{paths.STATE}/runs/sessions"
 _ACTIVE_SUFFIX = ".hold"
 _TREE_SUFFIX = ".tree"
 _TOOL_SUFFIX = ".tool"
+_ADVICE_FILE = "write.advice"
 
 
 class ActiveSkill:
@@ -93,6 +96,20 @@ class HookSession:
 
     def tree_state(self, skill_id: str) -> object:
         return self._read(_safe_name(skill_id) + _TREE_SUFFIX)
+
+    def save_write_advice(self, advice: str) -> None:
+        self._write(_ADVICE_FILE, advice)
+
+    def take_write_advice(self) -> str | None:
+        """The advice for a write, once. Of several hooks that run at once, the one that deletes the file gets it."""
+        advice = self._read(_ADVICE_FILE)
+        if not isinstance(advice, str):
+            return None
+        try:
+            os.unlink(self._path(_ADVICE_FILE))
+        except FileNotFoundError:
+            return None
+        return advice
 
     def record_tool(self, tool: str) -> None:
         is_safe_file_name = tool.replace("_", "").isalnum() and len(tool) < 100

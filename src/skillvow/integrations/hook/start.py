@@ -1,9 +1,12 @@
 """What the hook does on a prompt, and when a skill starts."""
 
+import contextlib
+
 from skillvow.contracts.boundary import real_path
 from skillvow.contracts.file_checks import readiness
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.roots import marked_root
 from skillvow.core.snapshot import Snapshot
@@ -11,8 +14,9 @@ from skillvow.hosts.hooks.protocol import EventKind, HookEvent, HookReply, Reply
 from skillvow.integrations.hook.session import ActiveSkill, HookSession
 from skillvow.integrations.hook.tree_state import capture_tree_state
 from skillvow.routing.derivation import derive_facts
+from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.signals import Request, read_signals
-from skillvow.routing.table import read_table
+from skillvow.routing.table import TriggerTable, read_table
 from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -35,7 +39,7 @@ def on_start(event: HookEvent, session: HookSession | None) -> HookReply | None:
         _resume(waiting, session, contract_index)
         notes += _start_skills(event, session, contract_index)
     if is_prompt:
-        notes += _routing_advice(snapshot, event.prompt)
+        notes += _routing_advice(snapshot, event.prompt, session)
     if not notes:
         return None
     return HookReply(ReplyKind.CONTEXT, "\n".join(f"skillvow: {note}" for note in notes))
@@ -102,15 +106,28 @@ def _activate(session: HookSession, snapshot: Snapshot, skill: Skill, contract: 
     session.save(ActiveSkill(skill=skill.id, patterns=patterns, denies=denies, path=skill.path, rules=rules))
 
 
-def _routing_advice(snapshot: Snapshot, prompt: str) -> list[str]:
-    """A note of the skills that the trigger table nearest the root selects, if it selects any."""
+def _routing_advice(snapshot: Snapshot, prompt: str, session: HookSession) -> list[str]:
+    """A note of the skills that the trigger table nearest the root selects, if it selects any.
+
+    The note for the turn's first write is worked out and stored now, so that a write need not load the table.
+    """
     table_paths = find_tables(snapshot)
     if not table_paths:
         return []
-    path = table_paths[0]
-    table = read_table(snapshot.document(path))
-    facts, _ = derive_facts(Request(prompt, ()), read_signals(snapshot), table.flags, {})
+    table = read_table(snapshot.document(table_paths[0]))
+    request = Request(prompt, ())
+    signals = read_signals(snapshot)
+    write_facts, _ = derive_facts(request, signals, table.flags, {}, write=True)
+    if write_note := _selection_note(table.requiring("writeAttempt"), write_facts, "this write"):
+        with contextlib.suppress(SkillvowError, OSError):  # a read-only checkout still gets the note below
+            session.save_write_advice(f"skillvow: {write_note}")
+    facts, _ = derive_facts(request, signals, table.flags, {})
+    note = _selection_note(table, facts, "this request")
+    return [note] if note else []
+
+
+def _selection_note(table: TriggerTable, facts: RoutingFacts, occasion: str) -> str | None:
     selected = ", ".join(f"{skill} ({reason})" for skill, reason in table.select(facts))
     if not selected:
-        return []
-    return [f"{path} selects these skills for this request: {selected}. This is advice only."]
+        return None
+    return f"{table.document.path} selects these skills for {occasion}: {selected}. This is advice only."
