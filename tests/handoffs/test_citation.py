@@ -112,6 +112,7 @@ def test_the_real_models(repo, semantic):
     assert verdict.verdict == "accepted" and verdict.complete
     assert [(f.code, f.pointer or f.line) for f in verdict.findings] == [
         ("forbidden-paraphrase", 1),
+        ("claim-uncited", 3),
         ("claim-contradicted", "/claims_used/0/claim"),
     ]
 

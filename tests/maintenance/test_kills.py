@@ -33,6 +33,7 @@ COMMANDS = {
     "rename": lambda repo: skillvow.rename("memo", "note", path=repo),
     "new": lambda repo: skillvow.new("letter", path=repo),
     "test": lambda repo: skillvow.test(path=repo, runs=1, record=True),
+    "test-five": lambda repo: skillvow.test(path=repo, runs=5),
     "run": lambda repo: skillvow.run(["memo", "post"], path=repo),
 }
 
@@ -104,6 +105,8 @@ def seen_by_git(repo):
             seen[path] = os.readlink(file)
         elif file.exists():
             data = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.+Z]+", b"TIME", file.read_bytes())
+            if path.startswith(".skillvow/drift/"):  # a window's name is a time
+                path = f"window {sum(name.startswith('window ') for name in seen)}"
             seen[path] = (file.stat().st_mode, re.sub(rb'"(seconds|duration\w*)": [\d.e-]+', b"DURATION", data))
     return seen
 
@@ -116,10 +119,12 @@ def copy_of(repo, name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_one_rerun_gives_the_uninterrupted_tree(office, name):
-    """Every fifth write point, or with SKILLVOW_ALL_KILLS=1 every one. No drift window closes in so few runs."""
+    """Every fifth write point, or with SKILLVOW_ALL_KILLS=1 every one. Five runs close a drift window."""
     command = COMMANDS[name]
     if name == "rename":
         skillvow.test(path=office, runs=1)  # so that there is evidence to carry over
+    if name == "test-five":
+        skillvow.test(path=office, runs=2)  # so that the window takes in older observations
     before = seen_by_git(office)
     whole = copy_of(office, "whole")
     result = command(whole)
@@ -135,10 +140,21 @@ def test_one_rerun_gives_the_uninterrupted_tree(office, name):
         assert not [path for path in seen_by_git(repo) if "skillvow-tmp" in path or ".skillvow/runs" in path], number
         again = command(repo)
         assert seen_by_git(repo) == expected, number
+        if name == "test-five":
+            assert len(list(repo.path.glob(".skillvow/runs/observations/*/*.json"))) == 2, number
         if name in ("rename", "new"):
             assert again == result
     print(f"{name}: {kills} kills")
     assert kills >= 5
+
+
+def test_a_test_that_is_still_running_keeps_its_observations(office):
+    def run_another(done, total):
+        if done == total:
+            COMMANDS["test-five"](office)
+
+    skillvow.test(path=office, runs=5, progress=run_another)
+    assert len(skillvow.drift("memo", path=office).skills[0].windows) == 2
 
 
 def test_a_rerun_keeps_an_edit_made_after_the_kill(office):

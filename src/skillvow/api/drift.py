@@ -21,7 +21,7 @@ def drift(skill: str | None = None, *, rebase: bool = False, path: PathLike = ".
     for selected in selected_skills:
         windows.close_windows(snapshot, selected, similarity)
         if rebase:
-            windows.rebase(snapshot, windows.trend_of(snapshot, selected))
+            windows.rebase(snapshot, selected)
         trend = windows.trend_of(snapshot, selected)
         if trend.windows or skill:
             trends.append(trend)

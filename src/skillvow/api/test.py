@@ -50,7 +50,7 @@ def test(
     selected = select_tests(project, skill_names, since=since, shard=shard)
     settings = wiring.runner_settings(project.config, runner)
     if dry_run:
-        return plan_tests(selected, options, settings)
+        return plan_tests(selected, options, settings, project.contract_index)
 
     calls_models = bool(selected.cases) and not replay
     context = EvalContext(

@@ -5,13 +5,10 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from skillvow.core.findings import Finding, finding
-from skillvow.core.text import command_line, join_some
-from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
+from skillvow.core.text import command_line, count, join_some
+from skillvow.drift_monitor.windows import DriftTrend, DriftWindow, baseline_of
 
-MIN_STABILITY_INDEX = 0.75
-_MIN_CONSISTENCY = 0.85
 _MIN_CRITERIA_SCORE = 0.8
-_WINDOWS_IN_A_ROW = 3
 
 
 class DriftResult(Struct, frozen=True, tag_field="schema", tag="skillvow.drift.v1"):
@@ -37,66 +34,75 @@ def alarms(trend: DriftTrend, source: str) -> Iterator[Finding]:
         yield finding(
             "evidence-unreadable", path, 1, "this drift window cannot be read", skill=trend.id, fix="skillvow drift"
         )
-    windows = trend.windows[trend.baseline :]
-    if not windows:
+    if not trend.windows:
         return
     for code, check in _ALARMS.items():
-        if message := check(windows):
+        if message := check(trend):
             yield finding(code, source, 1, message, skill=trend.id, fix=command_line("drift", trend.id))
 
 
-def _has_low_index(window: DriftWindow) -> bool:
-    return window.asi < MIN_STABILITY_INDEX
+def _persists(condition: Callable[[DriftWindow], bool], trend: DriftTrend, in_a_row: int) -> bool:
+    recent = trend.windows[trend.alarms_from :][-in_a_row:]
+    return len(recent) == in_a_row and all(map(condition, recent))
 
 
-def _has_low_consistency(window: DriftWindow) -> bool:
-    return window.consistency is not None and window.consistency < _MIN_CONSISTENCY
+def _windows_text(number: int) -> str:
+    return "three windows" if number == 3 else count(number, "window")
 
 
-def _persists(condition: Callable[[DriftWindow], bool], windows: list[DriftWindow]) -> bool:
-    recent = windows[-_WINDOWS_IN_A_ROW:]
-    return len(recent) == _WINDOWS_IN_A_ROW and all(map(condition, recent))
-
-
-def _changes_at_turn(windows: list[DriftWindow]) -> list[str]:
+def _changes_at_turn(trend: DriftTrend) -> list[str]:
     """What changed after the last window whose index was high enough."""
+    windows = trend.windows[trend.alarms_from :]
     for position in reversed(range(len(windows) - 1)):
-        if not _has_low_index(windows[position]):
+        if windows[position].asi >= trend.min_asi:
             return changes_between(windows[position], windows[position + 1])
     return []
 
 
-def _index_alarm(windows: list[DriftWindow]) -> str | None:
-    if not _persists(_has_low_index, windows):
+def _index_alarm(trend: DriftTrend) -> str | None:
+    if not _persists(lambda window: window.asi < trend.min_asi, trend, trend.asi_windows):
         return None
-    message = f"the stability index is {windows[-1].asi:.2f}, below {MIN_STABILITY_INDEX} for three windows"
-    if changes := _changes_at_turn(windows):
+    duration = _windows_text(trend.asi_windows)
+    message = f"the stability index is {trend.windows[-1].asi:.2f}, below {trend.min_asi} for {duration}"
+    if changes := _changes_at_turn(trend):
         message += f"; at the turn, {join_some(changes)} changed"
     return message
 
 
-def _boundary_alarm(windows: list[DriftWindow]) -> str | None:
-    if windows[-1].boundary:
+def _boundary_alarm(trend: DriftTrend) -> str | None:
+    if trend.windows[-1].boundary:
         return None
     return "a run in the last window broke the boundary or a hard rule"
 
 
-def _consistency_alarm(windows: list[DriftWindow]) -> str | None:
-    if not _persists(_has_low_consistency, windows):
+def _consistency_alarm(trend: DriftTrend) -> str | None:
+    def is_low(window: DriftWindow) -> bool:
+        return window.consistency is not None and window.consistency < trend.min_consistency
+
+    if not _persists(is_low, trend, trend.consistency_windows):
         return None
-    last = windows[-1]
-    return f"consistency is {last.consistency:.2f} by {last.method}, below {_MIN_CONSISTENCY} for three windows"
+    last = trend.windows[-1]
+    duration = _windows_text(trend.consistency_windows)
+    return f"consistency is {last.consistency:.2f} by {last.method}, below {trend.min_consistency} for {duration}"
 
 
-def _tools_alarm(windows: list[DriftWindow]) -> str | None:
-    new_tools = sorted(set(windows[-1].tools_used) - set(windows[0].tools_used))
-    if not new_tools:
+def _tools_alarm(trend: DriftTrend) -> str | None:
+    baseline = baseline_of(trend)
+    if baseline is None:
         return None
-    return f"it now uses {join_some(new_tools)}, which the baseline never did"
+    last = trend.windows[-1]
+    if new_tools := sorted(set(last.tools_used) - set(baseline.tools_used)):
+        return f"it now uses {join_some(new_tools)}, which the baseline never did"
+    new_documents: set[str] = set()
+    for key in last.documents_read.keys() & baseline.documents_read.keys():
+        new_documents |= set(last.documents_read[key]) - set(baseline.documents_read[key])
+    if new_documents:
+        return f"it now reads {join_some(sorted(new_documents))}, which the baseline did not for the same input"
+    return None
 
 
-def _criteria_alarm(windows: list[DriftWindow]) -> str | None:
-    score = windows[-1].criteria
+def _criteria_alarm(trend: DriftTrend) -> str | None:
+    score = trend.windows[-1].criteria
     if score is None or score >= _MIN_CRITERIA_SCORE:
         return None
     return "an item in the last window has more than one vague criterion"
@@ -109,4 +115,4 @@ _ALARMS = {
     "drift-tools": _tools_alarm,
     "drift-criteria": _criteria_alarm,
 }
-"""Each check takes the windows from the baseline on, and returns the alarm's message or None."""
+"""Each check takes a trend that has a window, and returns the alarm's message or None."""

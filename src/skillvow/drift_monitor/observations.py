@@ -9,6 +9,7 @@ from msgspec import Struct
 from skillvow.core import files, paths, state
 from skillvow.core.protocols import Reply
 from skillvow.drift_monitor.criteria import vague_criteria
+from skillvow.drift_monitor.documents import documents_read
 from skillvow.evidence.digests import Digests
 from skillvow.execution.outlines import outline_of
 from skillvow.execution.run_checks import CheckedRun
@@ -34,6 +35,8 @@ class Observation(Struct, frozen=True):
     """The skill's digest."""
     model: str
     runner: str
+    documents: list[str] | None = None
+    """The files that the run read. None when that is not known."""
 
 
 def folder_of(skill: Skill) -> str:
@@ -54,8 +57,12 @@ def observe(
     runner: str,
     *,
     was_blocked: bool = False,
+    tag: str = "",
 ) -> None:
-    """Store one live run. `was_blocked` means that the hook sent the agent back, which counts as a violation."""
+    """Store one live run. `was_blocked` means that the hook sent the agent back, which counts as a violation.
+
+    `tag` ends the name of the file, and says which `test` made the run.
+    """
     snapshot = digests.snapshot
     skill_digest = state.digest(digests.first.take(digests.inputs_of(skill)))
     observation = Observation(
@@ -70,7 +77,9 @@ def observe(
         skill=skill_digest[:16],
         model=reply.model,
         runner=runner,
+        documents=documents_read(reply, skill, digests),
     )
     state.local_folder(snapshot.root, "runs")  # makes git ignore the folder
-    path = f"{folder_of(skill)}/{unique_name()}.json"
+    name = f"{unique_name()}-{tag}" if tag else unique_name()
+    path = f"{folder_of(skill)}/{name}.json"
     files.write(snapshot.root, path, state.encode(redacted(observation, snapshot.config)))

@@ -5,12 +5,11 @@ from itertools import combinations
 
 from msgspec import Struct
 
+from skillvow.contracts.test_settings import DEFAULT_SETTINGS, TrialSettings
 from skillvow.core.english import tokens
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Similarity
 from skillvow.drift_monitor.observations import Observation
-
-WEIGHTS = {"consistency": 0.30, "tools": 0.25, "criteria": 0.25, "boundary": 0.20}
 
 
 class Consistency(Struct, frozen=True):
@@ -64,6 +63,20 @@ def tools_score(used: Collection[str], baseline: Collection[str]) -> float:
     return 0.6
 
 
+def documents_by_input(runs: list[Observation]) -> dict[str, list[str]]:
+    """What was read for each input, by the start of its digest. Another input may rightly need other documents."""
+    read: dict[str, set[str]] = {}
+    for run in runs:
+        if run.documents is not None:
+            read.setdefault(run.input[:16], set()).update(run.documents)
+    return {key: sorted(read[key]) for key in sorted(read)}
+
+
+def documents_score(read: Mapping[str, list[str]], baseline: Mapping[str, list[str]]) -> float:
+    """The lowest score among the inputs that both windows have."""
+    return min((tools_score(read[key], baseline[key]) for key in read if key in baseline), default=1.0)
+
+
 def criteria_score(runs: list[Observation]) -> float | None:
     """The score of the run with the most vague criteria. None when no run has criteria."""
     vague_counts = [run.vague for run in runs if run.vague is not None]
@@ -81,13 +94,15 @@ def boundary_score(runs: list[Observation]) -> float:
     return 0.0 if any(run.violated for run in runs) else 1.0
 
 
-def stability_index(components: Mapping[str, float | None]) -> float:
+def stability_index(components: Mapping[str, float | None], settings: TrialSettings = DEFAULT_SETTINGS) -> float:
     """The weighted sum. A component that does not apply is left out, and the rest are rescaled.
 
     >>> stability_index({"consistency": 1, "tools": 1, "criteria": None, "boundary": 0})
     0.7333
     """
     applicable = {name: score for name, score in components.items() if score is not None}
-    weighted_sum = sum(WEIGHTS[name] * score for name, score in applicable.items())
-    total_weight = sum(WEIGHTS[name] for name in applicable)
+    weighted_sum = sum(settings.weight(name) * score for name, score in applicable.items())
+    total_weight = sum(settings.weight(name) for name in applicable)
+    if not total_weight:  # the contract weighs only components that do not apply
+        return stability_index(components)
     return round(weighted_sum / total_weight, 4)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from skillvow.cases.discovery import bind_case, fixture_inputs
 from skillvow.cases.model import Case
+from skillvow.contracts.test_settings import settings_of
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.protocols import Reply
@@ -63,6 +64,7 @@ class CaseEval:
         options = context.options
         self.case = case
         self._context = context
+        self._settings = settings_of(context.contract_index.contracts.get(case.skill))
         self._judge = CachingJudge(None if options.replay else context.judge)
         self._grader = CaseGrader(
             GradingContext(
@@ -92,7 +94,7 @@ class CaseEval:
     def live_jobs(self, executor: Executor) -> list[RunJob]:
         options = self._context.options
         self._observes = executor.runner.observes
-        numbers = range(1, options.runs_of(self.case) + 1)
+        numbers = range(1, options.runs_of(self.case, self._settings) + 1)
         run_ids = [RunId(number) for number in numbers]
         if options.ablate and not self.case.is_trigger_query:
             run_ids += [RunId(number, ablated=True) for number in numbers]
@@ -114,7 +116,7 @@ class CaseEval:
         catalog = self._context.contract_index.catalog
         runs = self.runs
         failure = self._first_failure()
-        result, findings = score_case(self.case, runs, failure, catalog)
+        result, findings = score_case(self.case, runs, failure, catalog, self._settings)
         if self._changed_since_recording:
             result = _as_outdated(result, self._changed_since_recording)
         return CaseReport(

@@ -4,12 +4,11 @@ from msgspec import Struct
 
 from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.config import RunnerSettings
 from skillvow.core.protocols import Similarity
 from skillvow.evidence.digests import Digests
 from skillvow.providers.judge import ModelJudge
-
-DEFAULT_RUNS = 5
 
 
 class EvalOptions(Struct, frozen=True, kw_only=True):
@@ -23,8 +22,8 @@ class EvalOptions(Struct, frozen=True, kw_only=True):
     ablate: bool = False
     downstream: bool = False
 
-    def runs_of(self, case: Case) -> int:
-        return self.runs or case.runs or DEFAULT_RUNS
+    def runs_of(self, case: Case, settings: TrialSettings) -> int:
+        return self.runs or case.runs or settings.runs
 
 
 class EvalContext(Struct, frozen=True, kw_only=True):

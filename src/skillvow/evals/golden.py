@@ -5,6 +5,7 @@ Embeddings score a negated line or a changed number as high as the original, so 
 
 from typing import Literal, NamedTuple
 
+from skillvow.contracts.test_settings import DEFAULT_SETTINGS
 from skillvow.core.english import tokens
 from skillvow.core.errors import SkillvowError
 from skillvow.core.multisets import keyed, unmatched
@@ -12,8 +13,6 @@ from skillvow.core.protocols import Similarity
 from skillvow.core.text import one_line
 from skillvow.evals.statements import exact_facts, flatten_json, statements_in, topic_words
 
-_MIN_SIMILARITY = 0.85
-"""Of the whole output to the whole golden."""
 _RELATED_SCORE = 0.4
 """From this score, one statement can stand for another."""
 _SAME_SCORE = 0.6
@@ -37,7 +36,10 @@ class _Pair(NamedTuple):
     score: float
 
 
-def compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
+def compare(
+    output: str, golden: str, similarity: Similarity | None, min_similarity: float = DEFAULT_SETTINGS.min_similarity
+) -> GoldenComparison:
+    """`min_similarity` is that of the whole output to the whole golden."""
     if not golden.strip() and not output.strip():
         return GoldenComparison("unchecked", "the golden is empty")
     output = flatten_json(output)
@@ -45,15 +47,15 @@ def compare(output: str, golden: str, similarity: Similarity | None) -> GoldenCo
     if output.split() == golden.split():
         return GoldenComparison("pass")
     try:
-        return _compare(output, golden, similarity)
+        return _compare(output, golden, similarity, min_similarity)
     except SkillvowError as error:  # the model cannot be loaded
-        by_words = _compare(output, golden, None)
+        by_words = _compare(output, golden, None, min_similarity)
         if by_words.outcome == "fail":
             return by_words
         return GoldenComparison("unchecked", str(error))
 
 
-def _compare(output: str, golden: str, similarity: Similarity | None) -> GoldenComparison:
+def _compare(output: str, golden: str, similarity: Similarity | None, min_similarity: float) -> GoldenComparison:
     all_expected = statements_in(golden)
     all_actual = statements_in(output)
     expected, actual = unmatched(keyed(all_expected, _exact_words), keyed(all_actual, _exact_words))
@@ -78,9 +80,9 @@ def _compare(output: str, golden: str, similarity: Similarity | None) -> GoldenC
         return _fail(f"much of it has nothing to do with the golden, such as '{one_line(unrelated[0], 80)}'")
 
     score = similarity.scores([output], [golden])[0][0]
-    if score >= _MIN_SIMILARITY:
+    if score >= min_similarity:
         return GoldenComparison("pass")
-    return _fail(f"its similarity to the golden is {score:.2f}, below {_MIN_SIMILARITY}")
+    return _fail(f"its similarity to the golden is {score:.2f}, below {min_similarity}")
 
 
 def _scores(expected: list[str], actual: list[str], similarity: Similarity | None) -> list[list[float]]:

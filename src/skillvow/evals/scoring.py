@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from skillvow.cases.model import Case
 from skillvow.checks.finalise import finalise
+from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding, failed, ordered
 from skillvow.core.protocols import Reply
 from skillvow.core.text import join_some
@@ -30,7 +31,9 @@ def case_result(case: Case, outcome: Outcome, detail: str) -> TestResult:
     )
 
 
-def score_case(case: Case, runs: list[GradedRun], failure: Reply | None, catalog: Catalog) -> CaseScore:
+def score_case(
+    case: Case, runs: list[GradedRun], failure: Reply | None, catalog: Catalog, settings: TrialSettings
+) -> CaseScore:
     """`failure` is the reply of a run that ended in an error, if one did."""
     if failure:
         score = CaseScore(case_result(case, "error", failure.error or ""), [])
@@ -39,7 +42,7 @@ def score_case(case: Case, runs: list[GradedRun], failure: Reply | None, catalog
     elif any(_never_loaded(case, run, catalog) for run in runs):
         score = CaseScore(case_result(case, "error", "the agent was asked to use the skill, and never loaded it"), [])
     else:
-        score = _score_outputs(case, runs, catalog)
+        score = _score_outputs(case, runs, catalog, settings)
     result = replace(
         score.result,
         runs=len(runs),
@@ -71,8 +74,8 @@ def _score_trigger_query(case: Case, runs: list[GradedRun], catalog: Catalog) ->
     return CaseScore(case_result(case, "fail" if failed(findings) else "skip", detail), findings)
 
 
-def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog) -> CaseScore:
-    tiers = tiers_of(runs)
+def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog, settings: TrialSettings) -> CaseScore:
+    tiers = tiers_of(runs, settings)
     findings = [finding for run in runs for finding in run.findings]
     if tiers["handoff"] == "pass":  # the tier allows a rare rejection
         findings = [finding for finding in findings if finding.code != "handoff-rejected" or finding.level != "fail"]

@@ -1,17 +1,20 @@
 """One `skillvow test`: run the selected files and cases, store what they show, and say which skills are ready."""
 
+from contextlib import nullcontext
 from functools import partial
 
 from msgspec import Struct
 
 from skillvow.cases.model import Case
+from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.test_settings import settings_of
 from skillvow.core.config import RunnerSettings
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.protocols import Runner
 from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import count
-from skillvow.drift_monitor.alarms import MIN_STABILITY_INDEX
+from skillvow.drift_monitor.killed_tests import observing
 from skillvow.drift_monitor.windows import close_windows, trend_of
 from skillvow.evals.ablation import Lift, lift_of
 from skillvow.evals.batch import EvalBatch, Progress
@@ -45,7 +48,9 @@ class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.
     interrupted: bool
 
 
-def plan_tests(selected: SelectedTests, options: EvalOptions, settings: RunnerSettings | None) -> TestRunResult:
+def plan_tests(
+    selected: SelectedTests, options: EvalOptions, settings: RunnerSettings | None, contract_index: ContractIndex
+) -> TestRunResult:
     """What `--dry-run` returns: each test as skipped, with what would be done."""
     if options.replay:
         agent = "its recording"
@@ -55,7 +60,8 @@ def plan_tests(selected: SelectedTests, options: EvalOptions, settings: RunnerSe
         agent = "a runner"
     results = [result for test in selected.files for result in results_of(test, "skip", "would run")]
     for case in selected.cases:
-        results.append(case_result(case, "skip", f"would make {count(options.runs_of(case), 'run')} with {agent}"))
+        runs = options.runs_of(case, settings_of(contract_index.contracts.get(case.skill)))
+        results.append(case_result(case, "skip", f"would make {count(runs, 'run')} with {agent}"))
     return TestRunResult(findings=[], skills=[], results=results, cost=None, interrupted=False)
 
 
@@ -79,11 +85,14 @@ def run_tests(
     for test in (*selected.files, *(case_eval.test for case_eval in case_evals)):
         findings += untracked_inputs(test, digests)
 
-    batch = EvalBatch(context, runner, on_report=partial(store_report, context=context, ledger=ledger))
-    batch.run(case_evals, file_jobs, progress)
-    if not batch.interrupted and not context.options.replay:
-        for skill in _sorted_by_id({case.skill for case in selected.cases}):
-            close_windows(snapshot, skill, context.similarity)
+    skills = _sorted_by_id({case.skill for case in selected.cases})
+    is_live = bool(case_evals) and not context.options.replay
+    with observing(snapshot, skills) if is_live else nullcontext("") as tag:
+        batch = EvalBatch(context, runner, on_report=partial(store_report, context=context, ledger=ledger, tag=tag))
+        batch.run(case_evals, file_jobs, progress)
+        if not batch.interrupted and not context.options.replay:
+            for skill in skills:
+                close_windows(snapshot, skill, context.similarity)
 
     results = _in_selected_order([*skipped, *batch.results], selected)
     return TestRunResult(
@@ -135,5 +144,5 @@ def _is_ready(skill: Skill, results: list[TestResult], snapshot: Snapshot) -> bo
     passed_tiers = {tier for result in results for tier, outcome in result.tiers.items() if outcome == "pass"}
     if not passed_tiers.issuperset(TIERS):
         return False
-    windows = trend_of(snapshot, skill).windows
-    return bool(windows) and windows[-1].asi >= MIN_STABILITY_INDEX
+    trend = trend_of(snapshot, skill)
+    return bool(trend.windows) and trend.windows[-1].asi >= trend.min_asi

@@ -10,7 +10,7 @@ from skillvow.evidence.digests import METHOD
 from skillvow.evidence.ledger import Ledger, LedgerEntry, now
 
 
-def store_report(report: CaseReport, context: EvalContext, ledger: Ledger) -> None:
+def store_report(report: CaseReport, context: EvalContext, ledger: Ledger, tag: str = "") -> None:
     if not report.is_evidence:
         return
     entry = _ledger_entry(report, context)
@@ -19,7 +19,7 @@ def store_report(report: CaseReport, context: EvalContext, ledger: Ledger) -> No
     if report.recording:
         recordings.save(context.contract_index.snapshot, report.recording)
     if context.runner_settings and not context.options.replay:
-        _store_observations(report, context, context.runner_settings.kind)
+        _store_observations(report, context, context.runner_settings.kind, tag)
 
 
 def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
@@ -56,7 +56,9 @@ def _is_outranked(entry: LedgerEntry, stored: LedgerEntry | None) -> bool:
     return stored.outcome in ("fail", "error") or replace(entry, time=stored.time, mode="live") == stored
 
 
-def _store_observations(report: CaseReport, context: EvalContext, runner_kind: str) -> None:
+def _store_observations(report: CaseReport, context: EvalContext, runner_kind: str, tag: str) -> None:
     for graded in report.runs:
         if graded.output:
-            observe(context.digests, report.case.skill, report.prompt, graded.run.reply, graded.output, runner_kind)
+            observe(
+                context.digests, report.case.skill, report.prompt, graded.run.reply, graded.output, runner_kind, tag=tag
+            )

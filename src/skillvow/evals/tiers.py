@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding
 from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
@@ -13,8 +14,6 @@ from skillvow.execution.run_checks import CheckedRun
 
 TierOutcome = Literal["pass", "fail", "unchecked"]
 TIERS = ("schema", "golden", "stability", "handoff")
-_HANDOFF_THRESHOLD = 0.95
-"""The handoff tier passes when more than this share of the outputs is accepted."""
 
 
 class GradedRun(Struct, frozen=True, kw_only=True):
@@ -66,12 +65,12 @@ def unchecked_tiers() -> dict[str, str]:
     return dict.fromkeys(TIERS, "unchecked")
 
 
-def tiers_of(runs: list[GradedRun]) -> dict[str, str]:
+def tiers_of(runs: list[GradedRun], settings: TrialSettings) -> dict[str, str]:
     return {
         "schema": _in_every_run(run.schema for run in runs),
         "golden": _in_every_run(run.golden for run in runs),
         "stability": _stability(runs),
-        "handoff": _handoff(runs),
+        "handoff": _handoff(runs, settings),
     }
 
 
@@ -89,11 +88,14 @@ def _stability(runs: list[GradedRun]) -> TierOutcome:
     return "pass" if len(outlines) == 1 else "fail"
 
 
-def _handoff(runs: list[GradedRun]) -> TierOutcome:
+def _handoff(runs: list[GradedRun], settings: TrialSettings) -> TierOutcome:
     accepted = [run.handoff for run in runs if run.handoff is not None]
     if not accepted:
         return "unchecked"
-    return "pass" if sum(accepted) > _HANDOFF_THRESHOLD * len(accepted) else "fail"
+    share = sum(accepted) / len(accepted)
+    if share == settings.acceptance:
+        return "pass" if settings.acceptance_is_inclusive else "fail"
+    return "pass" if share > settings.acceptance else "fail"
 
 
 def outcome_of(runs: list[GradedRun], tiers: dict[str, str]) -> Outcome:

@@ -100,10 +100,10 @@ def _score_text(score: float | None) -> str:
 def _window_remark(trend: DriftTrend, position: int) -> str:
     if position == trend.baseline:
         return "baseline"
-    if position == 0:
-        return ""
-    changes = changes_between(trend.windows[position - 1], trend.windows[position])
-    return f"{join_some(changes)} changed" if changes else ""
+    window = trend.windows[position]
+    if position > 0 and (changes := changes_between(trend.windows[position - 1], window)):
+        return f"{join_some(changes)} changed"
+    return "too inconsistent for a baseline" if window.below_baseline else ""
 
 
 def _terminal_row(cells: Iterable[str]) -> str:
