@@ -27,8 +27,9 @@ class FieldProblem(Struct, frozen=True):
     line: int = 1
 
 
-class _LabelValue(Struct, frozen=True):
+class LabelValue(Struct, frozen=True):
     text: str
+    """As it is written."""
     line: int
 
 
@@ -64,16 +65,15 @@ class FileFields:
     def __init__(self, text: str) -> None:
         self._headings: set[str] = set()
         self._columns: set[str] = set()
-        self._labels: dict[str, list[_LabelValue]] = {}
-        for block in blocks(text):
+        self._labels: dict[str, list[LabelValue]] = {}
+        self.blocks = blocks(text)
+        for block in self.blocks:
             self._add_block(block)
         self._add_labelled_lines(text)
 
     def _add_block(self, block: Block) -> None:
         if block.kind == "heading":
-            without_remark = re.split(r"[(:]|\s[—–-]\s", block.text)[0]
-            self._headings.add(words(block.text))
-            self._headings.add(title_words(without_remark))
+            self._headings.update(_heading_names(block))
         elif block.is_header_row:
             self._columns.update(words(cell) for cell in block.cells)
         elif block.kind == "row" and len(block.cells) == 2:
@@ -92,7 +92,22 @@ class FileFields:
                     self._add_label(label.name, label.value, number)
 
     def _add_label(self, name: str, value: str, line: int) -> None:
-        self._labels.setdefault(words(name), []).append(_LabelValue(words(value), line))
+        self._labels.setdefault(words(name), []).append(LabelValue(value, line))
+
+    def label(self, name: str) -> LabelValue | None:
+        """The first label of this name. A header's `Status:` is the file's, and one further down is a part's."""
+        return min(self._labels.get(name, []), key=lambda value: value.line, default=None)
+
+    def section(self, name: str) -> list[Block]:
+        """The first heading of this name, then all that stands under it. Empty if there is no such heading."""
+        section: list[Block] = []
+        for block in self.blocks:
+            is_heading = block.kind == "heading"
+            if section and is_heading and block.level <= section[0].level:
+                break
+            if section or (is_heading and name in _heading_names(block)):
+                section.append(block)
+        return section
 
     def lacks(self, field: Field) -> FieldProblem | None:
         """Why the file does not have the field, or None if it has."""
@@ -107,9 +122,14 @@ class FileFields:
         return FieldProblem("no such label, heading or column")
 
 
-def _wrong_value(values: list[_LabelValue], expected: str) -> FieldProblem | None:
+def _heading_names(heading: Block) -> set[str]:
+    without_remark = re.split(r"[(:]|\s[—–-]\s", heading.text)[0]
+    return {words(heading.text), title_words(without_remark)}
+
+
+def _wrong_value(values: list[LabelValue], expected: str) -> FieldProblem | None:
     """One value must start with the expected words: `ready for review` meets `ready`, and `readying` does not."""
-    if not expected or any(f"{value.text} ".startswith(f"{expected} ") for value in values):
+    if not expected or any(f"{words(value.text)} ".startswith(f"{expected} ") for value in values):
         return None
     first = values[0]
-    return FieldProblem(f"it says '{first.text[:60]}'", first.line)
+    return FieldProblem(f"it says '{words(first.text)[:60]}'", first.line)

@@ -19,7 +19,7 @@ from skillvow.core.worktree import walk
 FindingOrUnchecked = Finding | Unchecked
 
 
-def _files_matching(root: str, glob: str) -> list[str]:
+def files_matching(root: str, glob: str) -> list[str]:
     """The files on disk that the glob names. Files that git ignores count too, since a skill reads what is there."""
     stem = globs.stem(glob)
     if paths.escapes(paths.join("", stem)):
@@ -32,7 +32,7 @@ def _files_matching(root: str, glob: str) -> list[str]:
 def row_files(root: str, rows: Iterable[FileRow]) -> set[str]:
     """The files on disk that these rows name. A glob that starts with `*` is skipped: it would walk everything."""
     anchored = {row.glob for row in rows if not row.glob.startswith("*")}
-    return {path for glob in anchored for path in _files_matching(root, glob)}
+    return {path for glob in anchored for path in files_matching(root, glob)}
 
 
 def read_file(root: str, path: str) -> str:
@@ -94,7 +94,7 @@ def readiness(root: str, contract: Contract) -> Iterator[FindingOrUnchecked]:
     fix = command_line("contract", "check", contract.skill, "--ready")
     for row in contract.input.files:
         try:
-            texts = dict.fromkeys(_files_matching(root, row.glob), "")
+            texts = dict.fromkeys(files_matching(root, row.glob), "")
             if row.fields:
                 texts = {path: read_file(root, path) for path in texts}
             yield from needed_files(contract, row, texts, fix)

@@ -1,17 +1,20 @@
 """Checking a run against its skill's contract, and against the next skill's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.cases.model import Fixture
 from skillvow.contracts import file_checks
 from skillvow.contracts.boundary import names
 from skillvow.contracts.checker import ContractChecker, Evaluation
 from skillvow.contracts.compatibility import feeding_rows
+from skillvow.contracts.file_rule_checks import FileRuleChecker, Work, is_file
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract
 from skillvow.contracts.payload import Payload
+from skillvow.core import paths
 from skillvow.core.documents import Document
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
@@ -43,13 +46,24 @@ class CheckedRun(Struct, frozen=True):
 class RunChecker:
     """Checks the runs of one skill. `fix` is the command that its findings suggest."""
 
-    def __init__(self, contract_index: ContractIndex, skill: Skill, judge: Judge | None, fix: str) -> None:
+    def __init__(
+        self,
+        contract_index: ContractIndex,
+        skill: Skill,
+        judge: Judge | None,
+        fix: str,
+        *,
+        fixtures: Sequence[Fixture] = (),
+    ) -> None:
+        """`fixtures` are the files that a test case puts in the workspace."""
         self.contract_index = contract_index
         self.skill = skill
         self.fix = fix
         self.contract = contract_index.of(skill) or Contract(skill.id, skill.source)
         self._judge = judge
         self._checker = ContractChecker(contract_index, self.contract, fix, judge)
+        self._file_rules = FileRuleChecker(contract_index, self.contract, fix)
+        self._fixtures = fixtures
 
     def read_input(self, text: str, path: str, first_line: int = 1) -> Payload:
         """Input that does not parse is an error only if the contract has a schema for it."""
@@ -62,6 +76,21 @@ class RunChecker:
 
     def admit(self, input_payload: Payload | None) -> Evaluation:
         """Check the input against the input schema and rules."""
+        evaluation = self._check_input(input_payload)
+        given = {input_payload.document.path: input_payload.text} if input_payload else {}
+        evaluation.merge(self._file_rules.preconditions(given, reads_disk=False))
+        return evaluation
+
+    def admit_step(self, payloads: Sequence[Payload], files: Mapping[str, str]) -> Evaluation:
+        """Check all that a pipeline's step starts from: its payloads, their `files`, and the files that it needs."""
+        evaluation = Evaluation() if payloads else self._check_input(None)
+        for payload in payloads:
+            evaluation.merge(self._check_input(payload))
+        evaluation.add(file_checks.readiness(self.contract_index.snapshot.root, self.contract))
+        evaluation.merge(self._file_rules.preconditions(files, reads_disk=True))
+        return evaluation
+
+    def _check_input(self, input_payload: Payload | None) -> Evaluation:
         input_rules = [rule for rule in self.contract.rules if rule.stage == "input"]
         return self._checker.evaluate(input_payload, rules=input_rules)
 
@@ -73,11 +102,13 @@ class RunChecker:
         upstream: Contract | None = None,
         *,
         is_finished: bool = True,
+        input_files: Collection[str] | None = None,
     ) -> CheckedRun:
         """Check what a run produced.
 
         `upstream` is the contract of the step before. Its What Downstream Cannot Change rules apply to this run.
         Work that is not finished, such as one turn of a conversation, need not have produced its output yet.
+        `input_files` are the paths of the input in the repository. By default that is the payload's own path.
         """
         contract = self.contract
         changed_paths = list(changes)
@@ -103,8 +134,32 @@ class RunChecker:
             whole_output = Payload("\n\n".join([answer, *written.values()]), document)
             evaluation.merge(self._check_upstream_rules(upstream, input_payload, whole_output, changed_paths))
         evaluation.merge(self._check_files(changes, written))
+        if input_files is None:
+            input_files = self._workspace_paths(input_payload)
+        deleted = changes.keys() - written.keys() if is_finished else set()
+        work = Work(
+            texts=written,
+            changed=changed_paths,
+            inputs=input_files,
+            exists=lambda path: path in written or (path not in deleted and self._was_in_workspace(path)),
+        )
+        evaluation.merge(self._file_rules.guarantees(work))
         has_declared_shape = bool(contract.output.structure or contract.output.schema)
         return CheckedRun(evaluation, outputs, payloads, has_declared_shape, content_held=held)
+
+    def _workspace_paths(self, input_payload: Payload | None) -> list[str]:
+        """The input's own path, and those of its copies. An answer is no file."""
+        if input_payload is None or input_payload.document.path == ANSWER:
+            return []
+        path = input_payload.document.path
+        return [path, *(fixture.target for fixture in self._fixtures if fixture.source == path)]
+
+    def _was_in_workspace(self, path: str) -> bool:
+        sources = [path]
+        for fixture in self._fixtures:
+            if paths.within(path, fixture.target):
+                sources.append(paths.join(fixture.source, path.removeprefix(fixture.target).lstrip("/")))
+        return any(is_file(self.contract_index.snapshot.root, source) for source in sources)
 
     def _has_promised_fields(self, outputs: dict[str, str]) -> bool:
         """The answer may stand for any of the contract's files."""

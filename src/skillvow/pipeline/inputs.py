@@ -1,7 +1,10 @@
 """What a step is given: the user's input file, or the output of the step before."""
 
-from msgspec import Struct
+import os
 
+from msgspec import Struct, field
+
+from skillvow.contracts.boundary import real_path
 from skillvow.contracts.checker import Evaluation
 from skillvow.contracts.file_checks import read_file
 from skillvow.contracts.model import Contract
@@ -24,6 +27,8 @@ class StepInput(Struct, frozen=True):
     """The contract of the step before."""
     file: str | None = None
     """The file that the user named, for the first step."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The text of each file that the input came from, by its path in the repository."""
 
     @property
     def first_payload(self) -> Payload | None:
@@ -33,15 +38,16 @@ class StepInput(Struct, frozen=True):
 def first_input(checker: RunChecker, file: InputFile | None) -> StepInput:
     if file is None:
         return StepInput("Do this skill's work in this repository.", [])
-    return StepInput(with_input("", file.text, file.name), [checker.read_input(file.text, file.name)], file=file.name)
+    path = real_path(checker.contract_index.snapshot.root, os.path.abspath(file.name)) or file.name
+    payloads = [checker.read_input(file.text, file.name)]
+    return StepInput(with_input("", file.text, file.name), payloads, file=file.name, files={path: file.text})
 
 
 def input_from(previous_checker: RunChecker, previous_step: CompletedStep) -> StepInput:
     """The previous step's output, parsed by its own contract and with its missing values filled in."""
     root = previous_checker.contract_index.snapshot.root
-    outputs = {path: read_file(root, path) for path in previous_step.outputs}
-    if not outputs:
-        outputs = {ANSWER: previous_step.answer}
+    files = {path: read_file(root, path) for path in previous_step.outputs}
+    outputs = files or {ANSWER: previous_step.answer}
     payloads = previous_checker.read_outputs(outputs, Evaluation())
 
     sections = [with_input("", text, None if path == ANSWER else path) for path, text in outputs.items()]
@@ -49,4 +55,4 @@ def input_from(previous_checker: RunChecker, previous_step: CompletedStep) -> St
         if previous_checker.fill_missing_values(payload):
             data = state.encode(payload.document.data).decode()
             sections.append(f"The same as data, with missing values filled in:\n\n{data}")
-    return StepInput("\n\n".join(sections), payloads, upstream=previous_checker.contract)
+    return StepInput("\n\n".join(sections), payloads, upstream=previous_checker.contract, files=files)

@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.checks.finalise import finalise
-from skillvow.contracts import file_checks
 from skillvow.contracts.checker import Evaluation
 from skillvow.core.findings import Finding, failed, finding
 from skillvow.core.verdict import Unchecked
@@ -60,7 +59,9 @@ def run_step(
             step = PipelineStep(skill.id, "error", attempts=attempts, written=[], unchecked=[])
             error = finding("run-error", skill.source, 1, run.reply.error, skill=skill.id, fix=checker.fix)
             return _failure(step, [error], checker)
-        checked = checker.inspect(run.reply.answer, run.changes, step_input.first_payload, step_input.upstream)
+        checked = checker.inspect(
+            run.reply.answer, run.changes, step_input.first_payload, step_input.upstream, input_files=step_input.files
+        )
         observe(Digests(executor.catalog), skill, step_input.prompt, run.reply, checked, runner_kind)
         output_evaluation = _finalised(checked.evaluation, checker, step_input)
         # A soft rule is often in the schema too, so only a hard rule or the boundary rules out another attempt.
@@ -96,10 +97,7 @@ def _is_violated(evaluation: Evaluation) -> bool:
 
 
 def _check_input(checker: RunChecker, step_input: StepInput) -> Evaluation:
-    evaluation = checker.admit(step_input.first_payload)
-    for payload in step_input.payloads[1:]:
-        evaluation.merge(checker.admit(payload))
-    evaluation.add(file_checks.readiness(checker.contract_index.snapshot.root, checker.contract))
+    evaluation = checker.admit_step(step_input.payloads, step_input.files)
     if checker.contract_index.of(checker.skill) is None:
         evaluation.add([Unchecked("its input, output and boundary", "it has no contract")])
     return evaluation

@@ -1,16 +1,191 @@
-"""Sentences about the files that a skill reads and writes."""
+"""Compiling a sentence about files. It is read whole or not at all; docs/file-rules.md lists what compiles."""
 
-from msgspec import Struct
+import re
 
-from skillvow.contracts.model import Contract, ContractRule
+from skillvow.contracts.fields import Field, guarantees
+from skillvow.contracts.model import Contract, ContractRule, Side
+from skillvow.contracts.prose.file_model import FileContent, FileRule
+from skillvow.contracts.prose.file_nouns import bare_noun, one_glob, owner, path_glob, row_fields
+from skillvow.contracts.prose.file_phrases import HAS, MODAL, Phrases, Requirements
+from skillvow.contracts.prose.file_requirements import Filled, Has, Lacks, OneOf, Requirement
+from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match, splits
+from skillvow.contracts.prose.file_writes import NEVER, compile_write_ban
+from skillvow.core.outline import words
 
+__all__ = ["FileRule", "compile_file_rule"]
 
-class FileRule(Struct, frozen=True):
-    description: str
-    """What the sentence became, or what covers it, as `contract show` prints it."""
-    covered: bool = False
+_MAX_CHARACTERS = 400
+_PLACE = r" (?:in|of|on|from|for(?= every| each)) "
+_PRESENT = r"(?:(?:is|are|be)(?: always)? (?:present|required|mandatory|included)|appears?|exists?)"
+# In a precondition, the file that follows is what shows that the skill before has run.
+_HAS_RUN = rf"^{SPAN} has (?:already )?(?:been )?run,? and "
 
 
 def compile_file_rule(contract: Contract, rule: ContractRule) -> FileRule | None:
-    """None for a sentence that is not about files, or that cannot be read whole."""
-    return None
+    if rule.stage == "downstream" or len(rule.text) > _MAX_CHARACTERS:
+        return None
+    sentence = Sentence(rule.text)
+    side: Side = "input" if rule.stage == "input" else "output"
+    if side == "output" and (ban := compile_write_ban(contract, sentence)):
+        return ban
+    content = _Clauses(contract, side, sentence).read()
+    if content is None:
+        return None
+    return FileRule(content, "the file table" if _is_in_table(contract, side, content) else None)
+
+
+class _Clauses:
+    """Finds which file a sentence is about. `Phrases` reads what it says of that file."""
+
+    def __init__(self, contract: Contract, side: Side, sentence: Sentence) -> None:
+        self._side = side
+        self._rows = contract.for_side(side).files
+        self._has_schema = contract.for_side(side).schema is not None
+        self._sentence = sentence
+        self._phrases = Phrases(sentence)
+
+    def read(self) -> FileContent | None:
+        text = self._sentence.text
+        if not self._rows:
+            return None
+        if self._side == "input":
+            text = re.sub(_HAS_RUN, "", text)
+        text = re.sub(r"(?<=table) \(not empty\)$", " that is not empty", text)
+        return self._file_first(text) or self._command(text) or self._part_first(text)
+
+    def _file_first(self, text: str) -> FileContent | None:
+        """ "Every PLAN.md has ...", "The plan's `Size:` is ...", "In every plan, `Size:` is ..."."""
+        if found := match(r"(?:in|for) (.+?), (.+)", text):
+            return self._content(found[1], self._statement(found[2]))
+        if found := match(r"no (.+?) (?:omits|lacks|is missing|is written without) (.+)", text):
+            return self._content(f"every {found[1]}", self._phrases.holdings(found[2]))
+        for noun, rest in splits(r"(?:'s|(?<=s)')? ", text):
+            if self._glob(noun) is None:
+                continue
+            if self._side == "input" and match(rf"{MODAL}(?:exists?|(?:is|be) present)(?: on disk)?", rest):
+                return self._content(noun, [])
+            if content := self._content(noun, self._verb_phrase(rest) or self._statement(rest)):
+                return content
+        return None
+
+    def _verb_phrase(self, text: str) -> Requirements:
+        """What follows the file's name."""
+        text = re.sub(rf"^{MODAL}(?:exists?|(?:is|be) (?:present|written)),? and ", "", text)
+        if found := match(rf"{NEVER} (?:omits?|lacks?) (.+)", text):
+            return self._phrases.holdings(found[1])
+        if found := match(rf"(?:{NEVER} {HAS}|{MODAL}{HAS} no) (.+)", text):
+            part = self._phrases.part(found[1])
+            is_plain = not re.search(r"table|checklist|header|front", found[1])
+            return [Lacks(part)] if part and is_plain else None
+        verb = rf"{MODAL}(?:{HAS}|(?:is|are|be) (?:written with|marked|created with))(?: always)?:?"
+        if (found := match(rf"{verb} (.+)", text)) and (held := self._phrases.holdings(found[1])):
+            return held
+        for left, right in splits(rf",? and (?={verb} )", text):
+            found = match(rf"{verb} (.+)", left)
+            first = self._phrases.holdings(found[1]) if found else None
+            if first and (rest := self._verb_phrase(right)):
+                return first + rest
+        return None
+
+    def _command(self, text: str) -> FileContent | None:
+        """ "Never omit the `Size:` field", "Always include `## Steps` in every plan"."""
+        for pattern, read in (
+            (rf"{NEVER} (?:omits?|leaves? out|drops?|forgets?) (.+)", self._phrases.holdings),
+            (r"(?:always |must )?(?:includes?|adds?|sets?) (.+)", self._phrases.holdings),
+            (rf"{NEVER} leaves? (.+?) (?:empty|blank)", self._filled),
+        ):
+            if found := match(pattern, text):
+                if content := self._content(None, read(found[1])):
+                    return content
+                for phrase, noun in splits(_PLACE, found[1]):
+                    if content := self._content(noun, read(phrase)):
+                        return content
+        if found := match(rf"{NEVER} (?:writes?|produces?|creates?|emits?) (.+?) without (.+)", text):
+            return self._content(found[1], self._phrases.holdings(found[2]))
+        if found := match(r"(?:always )?sets? (.+?) to (.+)", text):
+            return self._content(None, self._statement(f"{found[1]} is set to {found[2]}"))
+        return None
+
+    def _filled(self, text: str) -> Requirements:
+        part = self._phrases.part(text)
+        return [Filled(part)] if part else None
+
+    def _part_first(self, text: str) -> FileContent | None:
+        """ "The `Size:` field is ...", "The `Size:` field of every plan is ...", "`Size:` is ... in every plan"."""
+        if content := self._content(None, self._statement(text)):
+            return content
+        for before, after in splits(_PLACE, text):
+            for noun, rest in [*splits(" ", after), (after, "")]:
+                noun = re.sub(r"(?:'s)? (?:header|front ?matter)$", "", noun)
+                if self._glob(noun) and (content := self._content(noun, self._statement(f"{before} {rest}".strip()))):
+                    return content
+        return None
+
+    def _statement(self, text: str) -> Requirements:
+        """A field or a section, then what is said of it."""
+        if found := match(rf"(?:each|every) row (?:of|in) (.+?) ({MODAL}{HAS} .+)", text):
+            return self._phrases.holdings(f"{found[1]} where each row {found[2]}")
+        for subject, rest in splits(" ", text):
+            held = self._phrases.listed(subject)
+            if held and match(rf"{MODAL}{_PRESENT}", rest) and not _may_mean_a_path(held, rest):
+                return held
+            part = self._phrases.part(subject)
+            if part and (said := self._phrases.about(part, rest)):
+                return (held or []) + said
+        return None
+
+    def _glob(self, noun: str) -> str | None:
+        """With a schema, "each story" is an item of the payload. Only "each story file" or a path is a file."""
+        is_plainly_a_file = match(r".*\bfiles?", noun) or path_glob(self._sentence, bare_noun(noun))
+        if self._has_schema and not is_plainly_a_file:
+            return None
+        return one_glob(self._sentence, noun, self._rows)
+
+    def _content(self, noun: str | None, requirements: Requirements) -> FileContent | None:
+        if requirements is None:
+            return None
+        glob = self._glob(noun) if noun else self._owner(requirements)
+        if glob is None:
+            return None
+        is_every = self._side == "output" or bool(noun and match(r"(?:every|each|all) .+", noun))
+        return FileContent(glob, _without_implied(requirements), is_every)
+
+    def _owner(self, requirements: list[Requirement]) -> str | None:
+        parts = [requirement.part for requirement in requirements if requirement.part]
+        if self._has_schema and any(part.kind == "bare" for part in parts):
+            return None
+        owners = {owner(part.field, self._rows) for part in parts}
+        return owners.pop() if len(owners) == 1 else None
+
+
+def _may_mean_a_path(held: list[Requirement], verb: str) -> bool:
+    """ "`Source:` exists" may be about the field, or about the file that it names."""
+    return "exist" in verb and any(each.part and each.part.kind != "heading" for each in held)
+
+
+def _without_implied(requirements: list[Requirement]) -> tuple[Requirement, ...]:
+    """A field that must have a value must be there, so that need not be said too."""
+    detailed = {each.part.field.name for each in requirements if each.part and not isinstance(each, Has)}
+    kept = [each for each in requirements if not (isinstance(each, Has) and each.part.field.name in detailed)]
+    return tuple(dict.fromkeys(kept))
+
+
+def _is_in_table(contract: Contract, side: Side, content: FileContent) -> bool:
+    """Whether the file table asks for all that the sentence does. Of its input files, it asks only that one will do."""
+    rows = [row for row in contract.for_side(side).files if row.glob == content.glob]
+    if side == "input":
+        rows = [row for row in rows if not row.optional]
+        if content.is_every or (content.requirements and "*" in content.glob):
+            return False
+    listed = [field for row in rows for field in row_fields(row) if field.kind != "bare"]
+    return bool(rows) and all(_is_listed(requirement, listed) for requirement in content.requirements)
+
+
+def _is_listed(requirement: Requirement, listed: list[Field]) -> bool:
+    if isinstance(requirement, Has):
+        needed = requirement.part.field
+    elif isinstance(requirement, OneOf) and len(requirement.values) == 1:
+        needed = Field("label", requirement.part.field.name, words(requirement.values[0]))
+    else:
+        return False
+    return any(guarantees(field, needed) for field in listed)

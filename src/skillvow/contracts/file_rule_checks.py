@@ -1,0 +1,177 @@
+"""Checking files against the rules that were compiled from a contract's prose."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from skillvow.contracts import file_checks
+from skillvow.contracts.boundary import names, real_path, specificity
+from skillvow.contracts.checker import Evaluation
+from skillvow.contracts.fields import FieldProblem, FileFields
+from skillvow.contracts.index import ContractIndex
+from skillvow.contracts.model import Contract, ContractRule, Side
+from skillvow.contracts.prose.file_model import FileContent, FileRule, InputReadOnly, NeverWrites
+from skillvow.contracts.prose.file_requirements import CheckedFile
+from skillvow.core import paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import finding, unreadable
+from skillvow.core.verdict import Unchecked
+
+Faults = list[tuple[str, FieldProblem]]
+"""Each with the path of its file."""
+
+
+class Work(Struct, frozen=True, kw_only=True):
+    """What a skill did, as far as it is known."""
+
+    texts: Mapping[str, str]
+    """The output files, by path."""
+    changed: Collection[str] | None
+    inputs: Collection[str]
+    """The paths of the files that it was given as its input."""
+    exists: Callable[[str], bool]
+    stand_in: str | None = None
+    """The file that the user named as the output. It may lie anywhere."""
+
+
+def is_file(root: str, path: str) -> bool:
+    return "\0" not in path and os.path.isfile(os.path.join(root, path)) and real_path(root, path) is not None
+
+
+class FileRuleChecker:
+    def __init__(self, contract_index: ContractIndex, contract: Contract, fix: str) -> None:
+        self._contract_index = contract_index
+        self._root = contract_index.snapshot.root
+        self._contract = contract
+        self._fix = fix
+
+    def _rules(self, side: Side) -> Iterator[tuple[ContractRule, FileRule]]:
+        for rule in self._contract.rules:
+            compiled = self._contract_index.compiled(self._contract, rule)
+            if rule.stage == side and compiled and compiled.file_rule:
+                yield rule, compiled.file_rule
+
+    def preconditions(self, given: Mapping[str, str], *, reads_disk: bool) -> Evaluation:
+        """Check the `given` input files. With `reads_disk`, other files are looked for in the repository."""
+        evaluation = Evaluation()
+        for rule, file_rule in self._rules("input"):
+            try:
+                evaluation.merge(self._precondition(rule, file_rule, given, reads_disk=reads_disk))
+            except SkillvowError as error:
+                evaluation.add([unreadable(error, self._contract.skill)])
+        return evaluation
+
+    def _precondition(
+        self, rule: ContractRule, file_rule: FileRule, given: Mapping[str, str], *, reads_disk: bool
+    ) -> Evaluation:
+        check = file_rule.check
+        assert isinstance(check, FileContent)
+        texts = {}
+        if reads_disk:
+            found = file_checks.files_matching(self._root, check.glob)
+            texts = {
+                path: file_checks.read_file(self._root, path) for path in found if self._is_of("input", check, path)
+            }
+        named = {path: text for path, text in given.items() if self._may_stand_for("input", check, path)}
+        texts = texts | named if check.is_every else named or texts
+        if not texts and reads_disk and not check.requirements:
+            missing = (self._contract.path, FieldProblem(f"no file matches {check.glob}", rule.line))
+            return self._result(rule, [missing], is_reported=bool(file_rule.covered))
+        if not texts:
+            return _unchecked(rule, f"there is no {check.glob} to look at")
+
+        by_file = [_faults(check, path, text, lambda path: is_file(self._root, path)) for path, text in texts.items()]
+        faults = [fault for file_faults in by_file for fault in file_faults]
+        if not check.is_every and not named:  # one file that is ready is enough, so the closest is reported
+            faults = min(by_file, key=len)
+        return self._result(rule, faults, is_reported=file_rule.covered and reads_disk and not named)
+
+    def guarantees(self, work: Work) -> Evaluation:
+        evaluation = Evaluation()
+        for rule, file_rule in self._rules("output"):
+            if isinstance(file_rule.check, FileContent):
+                evaluation.merge(self._content(rule, file_rule.check, work, is_covered=file_rule.covered))
+            else:
+                evaluation.merge(self._write_ban(rule, file_rule, work))
+        return evaluation
+
+    def _content(self, rule: ContractRule, check: FileContent, work: Work, *, is_covered: bool) -> Evaluation:
+        own = [path for path in work.texts if self._is_of("output", check, path)]
+        if work.stand_in and work.stand_in not in own and self._is_the_output(check, work.stand_in):
+            own.append(work.stand_in)
+            is_covered = False  # the file table does not look at a file that it does not name
+        if not own:
+            return _unchecked(rule, f"there is no written {check.glob} to look at")
+        faults = [fault for path in own for fault in _faults(check, path, work.texts[path], work.exists)]
+        # The table accepts `Ready for review` as `Ready`, and any `Status:` of the file, so it may have passed this.
+        is_reported = is_covered and all(self._table_objects(path, work.texts[path]) for path, _ in faults)
+        return self._result(rule, faults, is_reported=is_reported)
+
+    def _table_objects(self, path: str, text: str) -> bool:
+        results = file_checks.payload_fields(self._contract, "output", path, text, self._fix)
+        return any(not isinstance(result, Unchecked) for result in results)
+
+    def _write_ban(self, rule: ContractRule, file_rule: FileRule, work: Work) -> Evaluation:
+        check = file_rule.check
+        if work.changed is None:
+            return _unchecked(rule, "it needs the changed files, which `--since` gives")
+        changed = [path for path in work.changed if not paths.within(path, paths.STATE)]
+        banned = []
+        if isinstance(check, NeverWrites):
+            banned = [path for path in changed if any(names(glob, path) for glob in check.globs)]
+        elif isinstance(check, InputReadOnly):
+            if not work.inputs and not check.globs:
+                return _unchecked(rule, "no input is named that was there before the changes")
+            banned = [path for path in changed if path in work.inputs or self._is_needed_file(check, path)]
+        faults = [(path, FieldProblem("this file was changed")) for path in banned]
+        is_refused = all(self._contract.boundary.objection(path) for path in banned)
+        return self._result(rule, faults, is_reported=file_rule.covered and is_refused)
+
+    def _is_needed_file(self, check: InputReadOnly, path: str) -> bool:
+        return any(names(glob, path) for glob in check.globs) and not file_checks.output_rows(self._contract, path)
+
+    def _is_of(self, side: Side, check: FileContent, path: str) -> bool:
+        """`docs/index.md` is not one of `docs/*.md` if it has a row of its own."""
+        if not names(check.glob, path):
+            return False
+        rows = self._contract.for_side(side).files
+        return not any(names(row.glob, path) and specificity(row.glob) > specificity(check.glob) for row in rows)
+
+    def _may_stand_for(self, side: Side, check: FileContent, path: str) -> bool:
+        """A copy stands for the file whose name it has, as `evals/brief.md` does for `notes/brief.md`."""
+        if any(names(row.glob, path) for row in self._contract.for_side(side).files):
+            return self._is_of(side, check, path)
+        pattern = paths.name(check.glob)
+        return not pattern.startswith("*") and fnmatchcase(paths.name(path), pattern)
+
+    def _is_the_output(self, check: FileContent, path: str) -> bool:
+        is_only_output = {row.glob for row in self._contract.output.files} == {check.glob}
+        return is_only_output or self._may_stand_for("output", check, path)
+
+    def _result(self, rule: ContractRule, faults: Faults, *, is_reported: bool) -> Evaluation:
+        """`is_reported` says that the file table or the boundary has a finding for these faults already."""
+        evaluation = Evaluation(checks=1)
+        if is_reported or not faults:
+            return evaluation
+        if rule.severity == "soft":
+            evaluation.broken_soft.append(rule)
+        contract = self._contract
+        code = f"{rule.severity}-constraint"
+        for path, problem in faults:
+            message = f'breaks "{rule.text}" ({contract.path}:{rule.line}): {problem.reason}'
+            evaluation.findings.append(
+                finding(code, path, problem.line, message, skill=contract.skill, subject=rule.text, fix=self._fix)
+            )
+        return evaluation
+
+
+def _faults(check: FileContent, path: str, text: str, exists: Callable[[str], bool]) -> Faults:
+    file = CheckedFile(path, FileFields(text), exists)
+    problems = [requirement.problem(file) for requirement in check.requirements]
+    return [(path, problem) for problem in dict.fromkeys(problems) if problem]
+
+
+def _unchecked(rule: ContractRule, reason: str) -> Evaluation:
+    return Evaluation(unchecked=[Unchecked(rule.text, reason)])

@@ -1,0 +1,58 @@
+"""What a sentence about files compiles to."""
+
+from msgspec import Struct
+
+from skillvow.contracts.prose.file_requirements import Requirement
+
+
+class FileContent(Struct, frozen=True):
+    """The files of a glob meet the requirements. With no requirement, such a file exists."""
+
+    glob: str
+    requirements: tuple[Requirement, ...]
+    is_every: bool = True
+    """Of a precondition: whether every input file must meet it, or one is enough."""
+
+    def __str__(self) -> str:
+        return f"{self.glob}: {'; '.join(map(str, self.requirements)) or 'exists'}"
+
+
+class NeverWrites(Struct, frozen=True):
+    globs: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"never writes {', '.join(self.globs)}"
+
+
+class InputReadOnly(Struct, frozen=True):
+    globs: tuple[str, ...] = ()
+    """The rows of the input table that the sentence means. The file that a run is given counts too."""
+
+    def __str__(self) -> str:
+        return "never writes the input file"
+
+
+class WithinBoundary(Struct, frozen=True):
+    """The sentence forbids only writes that the boundary refuses."""
+
+    writes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"it may write only {', '.join(self.writes)}" if self.writes else "it may write nothing"
+
+
+FileCheck = FileContent | NeverWrites | InputReadOnly | WithinBoundary
+
+
+class FileRule(Struct, frozen=True):
+    check: FileCheck
+    covered_by: str | None = None
+    """The part of the contract that enforces the sentence already, and reports a breach of it."""
+
+    @property
+    def covered(self) -> bool:
+        return self.covered_by is not None
+
+    @property
+    def description(self) -> str:
+        return f"{self.covered_by} ({self.check})" if self.covered_by else str(self.check)

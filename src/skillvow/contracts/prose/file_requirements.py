@@ -1,0 +1,247 @@
+"""What a sentence can ask of one file. Each requirement describes itself, and finds the file's problem."""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from skillvow.contracts.fields import Field, FieldProblem, FileFields, LabelValue
+from skillvow.core import paths
+from skillvow.core.outline import Block, undecorated, words
+from skillvow.core.text import count
+
+ItemKind = Literal["item", "row", "checkbox"]
+_REMARK = r"\s+(?:[(#]|<!--|[—–-]\s)"
+
+
+class CheckedFile(Struct, frozen=True):
+    path: str
+    fields: FileFields
+    exists: Callable[[str], bool]
+    """Whether a path of the repository is a file."""
+
+
+class Part(Struct, frozen=True):
+    """A field or a section, with its name as the sentence spells it."""
+
+    kind: Literal["heading", "label", "bare"]
+    title: str
+
+    @property
+    def field(self) -> Field:
+        return Field(self.kind, words(self.title))
+
+    def __str__(self) -> str:
+        spellings = {"heading": f"`## {self.title}`", "label": f"`{self.title}:`", "bare": f"`{self.title}`"}
+        return spellings[self.kind]
+
+    def value_in(self, file: CheckedFile) -> LabelValue | None:
+        """The label's value, or the first text under the heading."""
+        name = self.field.name
+        if self.kind != "heading" and (label := file.fields.label(name)):
+            return label
+        section = file.fields.section(name)
+        if self.kind == "label" or not section:
+            return None
+        for block in section[1:]:
+            if text := _visible(block.text or " ".join(block.cells)):
+                return LabelValue(text, block.line)
+        return LabelValue("", section[0].line)
+
+
+class Has(Struct, frozen=True):
+    part: Part
+
+    def __str__(self) -> str:
+        return f"has {self.part}"
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        if self.part.value_in(file) is None:
+            return _missing(self.part)
+        return None
+
+
+class Lacks(Struct, frozen=True):
+    part: Part
+
+    def __str__(self) -> str:
+        return f"has no {self.part}"
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        value = self.part.value_in(file)
+        if value is None:
+            return None
+        return FieldProblem(f"it has {self.part}", value.line)
+
+
+class Filled(Struct, frozen=True):
+    part: Part
+
+    def __str__(self) -> str:
+        return f"{self.part} is not empty"
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        value = self.part.value_in(file)
+        if value is None:
+            return _missing(self.part)
+        if words(_visible(value.text)) or self._has_list_below(value, file):
+            return None
+        return FieldProblem(f"{self.part} is empty", value.line)
+
+    def _has_list_below(self, value: LabelValue, file: CheckedFile) -> bool:
+        """`Owners:` may have its value in a list that starts on the next line."""
+        below = [block for block in file.fields.blocks if block.kind == "item" and block.line == value.line + 1]
+        return self.part.kind != "heading" and any(block.starts_list or block.level for block in below)
+
+
+class OneOf(Struct, frozen=True):
+    part: Part
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.part} is {' or '.join(self.values)}"
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        value = self.part.value_in(file)
+        if value is None:
+            return _missing(self.part)
+        first_line = value.text.partition("\n")[0]
+        readings = {_value_words(first_line), _value_words(re.split(_REMARK, first_line)[0])}
+        if any(_value_words(allowed) in readings for allowed in self.values):
+            return None
+        return FieldProblem(f"{self.part} says '{first_line[:60]}'", value.line)
+
+
+class ExistingPath(Struct, frozen=True):
+    part: Part
+
+    def __str__(self) -> str:
+        return f"{self.part} is the path of a file that exists"
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        value = self.part.value_in(file)
+        if value is None:
+            return _missing(self.part)
+        path = _path_in(value.text)
+        candidates = [paths.join(folder, path) for folder in ("", paths.parent(file.path))]
+        if path and any(file.exists(candidate) for candidate in candidates):
+            return None
+        return FieldProblem(f"{self.part} names '{path[:200]}', which is no file", value.line)
+
+
+class Items(Struct, frozen=True):
+    part: Part
+    kind: ItemKind
+    least: int
+    most: int | None = None
+
+    def __str__(self) -> str:
+        if self.most is None:
+            return f"{self.part} has at least {count(self.least, self._noun)}"
+        return f"{self.part} has {self.least} to {count(self.most, self._noun)}"
+
+    @property
+    def _noun(self) -> str:
+        return "checkbox item" if self.kind == "checkbox" else self.kind
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        section = file.fields.section(self.part.field.name)
+        if not section:
+            return _missing(self.part)
+        found = self._count(section[1:])
+        if found >= self.least and (self.most is None or found <= self.most):
+            return None
+        return FieldProblem(f"{self.part} has {count(found, self._noun)}", section[0].line)
+
+    def _count(self, body: list[Block]) -> int:
+        rows = len(_filled_rows(body))
+        items = [block for block in body if block.kind == "item"]
+        if self.kind == "row":
+            return rows
+        if self.kind == "checkbox":
+            return sum(bool(re.match(r"\[[ xX]\]\s+\S", item.text)) for item in items)
+        listed = sum(item.level == 0 and bool(words(undecorated(item.text))) for item in items)
+        subsections = sum(block.kind == "heading" for block in body)
+        return listed or rows or subsections
+
+
+class Table(Struct, frozen=True):
+    part: Part | None
+    """The section that holds the table. With none, any table of the file will do."""
+    columns: tuple[str, ...] = ()
+    is_filled: bool = False
+    """Whether every row must have something in each of the columns."""
+
+    def __str__(self) -> str:
+        text = f"{self.part} has a table" if self.part else "has a table"
+        if self.columns:
+            text += f" with the columns {', '.join(self.columns)}"
+        if self.is_filled:
+            text += ", filled in every row"
+        return text
+
+    def problem(self, file: CheckedFile) -> FieldProblem | None:
+        body = file.fields.blocks
+        if self.part:
+            body = file.fields.section(self.part.field.name)
+            if not body:
+                return _missing(self.part)
+        problems = [self._table_problem(table) for table in _tables(body)]
+        if not problems:
+            return FieldProblem("there is no table", body[0].line if self.part else 1)
+        return None if None in problems else problems[0]
+
+    def _table_problem(self, table: list[Block]) -> FieldProblem | None:
+        header = [_value_words(cell) for cell in table[0].cells]
+        for column in self.columns:
+            if _value_words(column) not in header:
+                return FieldProblem(f"the table has no column '{column}'", table[0].line)
+            position = header.index(_value_words(column))
+            for row in table[1:]:
+                if self.is_filled and not "".join(row.cells[position : position + 1]):
+                    return FieldProblem(f"the row has no '{column}'", row.line)
+        return None
+
+
+Requirement = Has | Lacks | Filled | OneOf | ExistingPath | Items | Table
+
+
+def _missing(part: Part) -> FieldProblem:
+    return FieldProblem(f"it has no {part}")
+
+
+def _visible(text: str) -> str:
+    return re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL).strip()
+
+
+def _value_words(text: str) -> tuple[str, ...]:
+    """Words without decoration. `+` and `#` count, so that `C++` is not `C#`. A lone symbol stands for itself."""
+    return tuple(re.findall(r"(?:[^\W_]|[+#])+", text.casefold())) or (text.strip("`* "),)
+
+
+def _path_in(value: str) -> str:
+    """The path in a link, in a code span, or before a remark.
+
+    >>> _path_in("[Combat](../combat.md#rules)"), _path_in("`a/b.md` (draft)"), _path_in("a/b.md — draft")
+    ('../combat.md', 'a/b.md', 'a/b.md')
+    """
+    marked = re.search(r"\]\(([^)#]+)", value) or re.search(r"`([^`#]+)", value)
+    if marked:
+        return marked[1].strip()
+    return re.split(_REMARK, value)[0].partition("#")[0].strip("*\"', }")
+
+
+def _filled_rows(body: list[Block]) -> list[Block]:
+    return [block for block in body if block.kind == "row" and not block.is_header_row and any(block.cells)]
+
+
+def _tables(body: list[Block]) -> list[list[Block]]:
+    """Each table as its header row, then its other rows."""
+    tables: list[list[Block]] = []
+    for block in body:
+        if block.is_header_row:
+            tables.append([block])
+        elif block.kind == "row" and tables:
+            tables[-1].append(block)
+    return tables

@@ -1,0 +1,225 @@
+"""Sentences about files: what each compiles to, and the files that it accepts and rejects."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from skillvow.contracts.fields import FileFields
+from skillvow.contracts.prose.file_requirements import CheckedFile
+from skillvow.contracts.prose.file_rules import compile_file_rule
+from skillvow.contracts.reader import read_contract
+
+PAGE = (Path(__file__).parents[2] / "docs" / "file-rules.md").read_text(encoding="utf-8")
+TABLES = re.search(r"```markdown\n(.*?)```", PAGE, re.DOTALL)[1]
+PLAN = """# Plan
+
+> **Status**: Ready
+> **Size**: Small (two days)
+> **Owner**: Platform
+> **Source**: `notes/brief.md`
+
+## Steps
+1. Measure
+   - twice
+2. Cut
+
+## Risks
+
+| Risk | Owner |
+|---|---|
+| Rain | Site |
+
+## Done
+- [ ] It stands
+
+**Size**: Large
+"""
+
+
+def compiled(sentence, tables=TABLES):
+    contract = read_contract(f"{tables}\n### Output Guarantees\n- {sentence}\n", "CONTRACT.md", "plan", {})
+    return compile_file_rule(contract, contract.rules[-1])
+
+
+def problems(rule, text):
+    file = CheckedFile("plans/a/PLAN.md", FileFields(text), lambda path: path == "notes/brief.md")
+    return [problem for requirement in rule.check.requirements if (problem := requirement.problem(file))]
+
+
+# Each edit of PLAN, with the sentences that it breaks.
+BREACHES = {
+    ("> **Owner**: Platform\n", ""): [
+        "Every PLAN.md has an `Owner:` field",
+        "Each plan must include an `Owner:` line.",
+        "All plan files carry `Size:` and `Owner:` fields",
+        "The plan always has the fields `Size`, `Owner` and `Source`",
+        "`plans/[name]/PLAN.md` contains an **Owner:** field",
+        "The `Owner:` field is required",
+        "`Owner:` is present in every plan",
+        "Never omit the `Owner:` field — later steps depend on it",
+        "Do not write a plan without an `Owner:` field",
+        "Always include an `Owner:` field in the plan",
+        "No plan omits the `Owner:` field",
+        "Every generated plan has a `## Steps` section and an `Owner:` field",
+        "The output file has an Owner field in its header",
+    ],
+    (": Platform", ":"): [
+        "The `Owner:` field is never empty",
+        "Every plan has a non-empty `Owner:` field",
+        "Never leave the `Owner:` field blank",
+        "The plan's `Owner:` must be filled in",
+    ],
+    ("## Risks", "## Hazards"): [
+        "Every plan contains a `## Risks` section",
+        'Each plan has a section titled "Risks"',
+        "The plan includes the sections `Steps`, `Risks`, and `Done`",
+        "A `## Risks` heading appears in every PLAN.md",
+        'Every plan has a `## Risks` section (may say "None" but is never omitted)',
+        "Every plan has a Risks section so that reviewers can find them",
+    ],
+    ("Small (two days)", "Smallish"): [
+        "The `Size:` field is one of: Small, Medium",
+        "Every plan has a `Size:` field — one of: `Small`, `Large`",
+        "`Size:` must be either `Small` or `Large`",
+        "The `Size:` field of each plan is `Small`, `Medium`, or `Large`",
+        "In every PLAN.md, `Size:` is one of small, medium or large",
+        "Every plan has a `Size:` field whose value is `Small` or `Large`",
+        "Each plan has a `Size:` field (one of Small / Large)",
+        "The plan's `Size:` field can only be `Small` or `Large`",
+        "Every plan declares a `Size:` of `Small` or `Large`",
+        "The value of `Size:` is restricted to `Small` and `Large`",
+    ],
+    (": Ready", ": Draft"): [
+        "The `Status:` field is set to `Ready`",
+        "Every plan has `Status: Ready`",
+        "`Status:` is always Ready",
+        "The `Status:` line in PLAN.md reads `Ready`",
+        "Each plan has a `Status:` field set to `Ready`",
+        "Always set `Status:` to `Ready`",
+        "Plans are written with `Status: Ready`",
+    ],
+    ("2. Cut\n", ""): [
+        "The `## Steps` section has at least two items",
+        "Every plan has a `## Steps` section with 2 or more steps",
+        "`## Steps` lists between 2 and 5 items",
+        "Each plan lists at least 2 items under `## Steps`",
+        "The Steps section contains exactly two entries",
+        "The `## Steps` section of the plan must have more than one item",
+        "Every plan has a `## Steps` section containing 2–4 bullets",
+    ],
+    ("2. Cut\n", "2. Cut\n3. Glue\n"): ["The `## Steps` section has no more than 2 items"],
+    ("| Rain | Site |\n", ""): [
+        "Every plan contains a `## Risks` table with at least one row",
+        "The plan contains a populated `## Risks` table (not empty)",
+        "The `## Risks` table must have 1 or more rows",
+    ],
+    ("| Risk | Owner |", "| Risk | Who |"): [
+        "The `## Risks` table has the columns `Risk` and `Owner`",
+        "Every plan has a `## Risks` table with columns: Risk, Owner",
+        "The Risks table has `Risk` and `Owner` columns",
+        "The plan contains a table with the columns `Risk | Owner`",
+        "The `## Risks` section is a table with columns Risk and Owner",
+    ],
+    ("| Site |", "| |"): [
+        "Every plan has a `## Risks` table where each row has a `Risk` and an `Owner` cell",
+        "Each row of the `## Risks` table has an `Owner` cell",
+    ],
+    ("- [ ] It", "- It"): [
+        "Every plan has a `## Done` section with at least one checkbox item",
+        "Every plan has a `## Done` checklist",
+    ],
+    ("notes/brief.md", "notes/gone.md"): [
+        "The `Source:` field is the path of a file that exists",
+        "The `Source:` field in the PLAN.md header is a valid relative path to the source brief",
+        "`Source:` points to an existing file",
+        "Every plan has a `Source:` field naming a file that exists in the repository",
+        "The `Source:` path resolves to a readable file",
+    ],
+    ("## Done", "## Notes"): ["The plan never contains a `## Notes` section", "Every plan has no `## Notes` section"],
+}
+
+
+@pytest.mark.parametrize(("sentence", "edit"), [(each, edit) for edit, group in BREACHES.items() for each in group])
+def test_a_sentence_accepts_the_plan_and_rejects_its_breach(sentence, edit):
+    rule = compiled(sentence)
+    assert rule.check.glob == "plans/*/PLAN.md"
+    assert problems(rule, PLAN) == []
+    assert problems(rule, PLAN.replace(*edit))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Every plan has a `Risk:` field if the brief asks for one",
+        "Every large plan has a `Risk:` field",
+        "Some plans have a `Risk:` field",
+        "No plan has a `Risk:` field",
+        "Every plan may have a `Risk:` field",
+        "Every plan has an optional `Risk:` field",
+        "Every plan has a `Risk:` field or a `## Risks` section",
+        "Every plan has a `Risk:` field — at `minimal`, `N/A`",
+        "Every plan has a `Risk:` field, so long as it is large",
+        "Every plan has a `Risk:` field because it helps, except for drafts",
+        "Every plan has a `Risk:` field (optional)",
+        "Every plan has a `Date:` field matching the brief's",
+        "The `Status:` field is not `Draft`",
+        "The `Status:` field is never `Draft`",
+        "The `Status:` field is `Ready` only after approval",
+        "The `Date:` field is set to today",
+        "The `Date:` field is ISO-8601",
+        "The `Size:` field is one of: small, large, etc.",
+        "The `Size:` field is one of the agreed sizes",
+        "The `Title:` field is short, clear, or catchy",
+        "The `Owner:` field is unique",
+        "The `Source:` field exists",
+        "The `## Steps` section has at least one item per requirement",
+        "The `## Steps` section has at least 20 words",
+        "The `## Steps` section has at least one risky step",
+        "The brief has a `Size:` field",
+        "Never write a plan without asking",
+        "Never overwrite an existing PLAN.md",
+        "Never delete `plans/legacy/`",
+        "Never modify `src/` without approval",
+        "Never modify the input's goal",
+        "Never write files outside `plans/`",
+        "Never create empty files",
+        "Never write code",
+    ],
+)
+def test_a_sentence_that_cannot_be_read_whole_stays_unchecked(sentence):
+    assert compiled(sentence) is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "description"),
+    [
+        ("Never modify `plans/legacy/`", "never writes plans/legacy/**"),
+        ("Files under `plans/legacy/` are never edited", "never writes plans/legacy/**"),
+        ("Does not write to `src/` or `plans/old/` under any circumstances", "never writes src/**, plans/old/**"),
+        ("Never touch anything in `src/`", "the boundary (never writes src/**)"),
+        ("The brief must not be modified", "the boundary (never writes notes/brief.md)"),
+        ("Never modifies source code", "the boundary (it may write only plans/*/PLAN.md)"),
+        ("Don't edit the input file", "never writes the input file"),
+        ("Treat the input as read-only", "never writes the input file"),
+        ("The input brief stays unchanged", "never writes the input file"),
+    ],
+)
+def test_a_ban_on_writing(sentence, description):
+    assert compiled(sentence).description == description
+
+
+def test_a_noun_that_could_mean_two_files_does_not_resolve():
+    tables = TABLES + "| `archive/[name]/PLAN.md` | `Status: Old` |\n"
+    assert compiled("Every PLAN.md has a `Size:` field", tables) is None
+    assert compiled("The `Size:` field is required", tables) is None
+    assert compiled("The `## Steps` section has at least one item", tables).check.glob == "plans/*/PLAN.md"
+
+
+@pytest.mark.parametrize(("sentence", "how"), re.findall(r"(?m)^\|[^|]+\| (.+) \| (derived|covered|none) \|$", PAGE))
+def test_the_examples_of_the_page(sentence, how):
+    rule = compiled(sentence)
+    if how == "none":
+        assert rule is None
+    else:
+        assert rule.covered == (how == "covered")
