@@ -72,3 +72,35 @@ NO_GATES = [
 )
 def test_a_gate_is_read_by_what_it_runs(bound, files, holds):
     assert row(skillvow.verify(bound.write(files)), "sort-mail").enforced.ok is holds
+
+
+@pytest.mark.parametrize(
+    ("before", "holds"),
+    [
+        ("uvx skillvow baseline --add", False),
+        ("git checkout origin/main -- skills", False),
+        ("git -C . reset --hard HEAD~1", False),
+        ("git stash", False),
+        ("git checkout -b work", True),
+        ("git checkout ${{ github.sha }}", True),
+        ("git -C /tmp/tool checkout v2", True),
+        ("echo git checkout v2", True),
+    ],
+)
+def test_verify_must_judge_the_change_as_it_was_pushed(bound, before, holds):
+    two_steps = workflow(job={"steps": [{"run": before}, {"run": "skillvow verify"}]})
+    for files in (workflow(f"{before}\nskillvow verify"), two_steps):
+        assert row(skillvow.verify(bound.write(files)), "sort-mail").enforced.ok is holds
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("github.repository == 'post/office'", True),
+        ("${{ 'post' == github.repository_owner }}", True),
+        ("github.repository != 'post/office'", False),
+        ("github.repository == 'post/office' && github.event_name == 'schedule'", False),
+    ],
+)
+def test_a_guard_against_forks_leaves_a_gate(bound, condition, holds):
+    assert row(skillvow.verify(bound.write(workflow(job={"if": condition}))), "sort-mail").enforced.ok is holds

@@ -65,7 +65,10 @@ class _FileCheck:
         elif self.frontmatter.error:
             yield self._yaml(self.frontmatter.error)
         else:
-            yield from self._name()
+            if self.file.is_named_by_id:
+                yield from self._id_and_title()
+            if not self.file.is_named_by_id or "name" in self.frontmatter.data or self._is_fatal(Oddity.NO_NAME):
+                yield from self._name()
             yield from self._description()
             yield from self._flags()
 
@@ -90,6 +93,19 @@ class _FileCheck:
         return self._finding(
             "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", fixable=fixable
         )
+
+    def _id_and_title(self) -> Iterator[Finding]:
+        skill_id = self.frontmatter.text("id")
+        line = self.frontmatter.document.line("id")
+        folder = paths.name(self.file.folder)
+        if not skill_id:
+            yield self._finding("name-invalid", line, f"has no `id` that is text; write `id: {folder}`")
+        elif problem := name_problem(normal_name(skill_id)):
+            yield self._finding("name-invalid", line, f"the id '{one_line(skill_id, 70)}' {problem}")
+        elif normal_name(skill_id) != normal_name(folder):
+            yield self._finding("name-mismatch", line, f"has the id '{skill_id}' in the folder '{folder}'")
+        if not self.frontmatter.text("title"):
+            yield self._finding("name-invalid", self.frontmatter.document.line("title"), "has no `title` that is text")
 
     def _name(self) -> Iterator[Finding]:
         name = self.frontmatter.data.get("name")

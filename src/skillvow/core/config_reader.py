@@ -20,16 +20,17 @@ _DEEP_KEY = r"(?m)^[ \t\[]*+(?:[\w\"' -]++\.){100}"
 """A key with 100 dots. tomllib takes quadratic time to read such keys."""
 
 
-def read_config(text_of: Callable[[str], str | None]) -> Config:
+def read_config(text_of: Callable[[str], str | None], default_pages: str | None = None) -> Config:
     """The project's config. `text_of` returns the text of one of its files, or None if there is no such file."""
+    defaults = Config(pages=default_pages) if default_pages else Config()
     text = text_of(CONFIG)
     if text is not None:
-        return _to_config(read_toml(text, CONFIG), text, CONFIG)
+        return _to_config(read_toml(text, CONFIG), text, CONFIG, defaults)
     text = text_of(_PYPROJECT)
     if text and "skillvow" in text:
         tools = mapping(read_toml(text, _PYPROJECT).get("tool"))
-        return _to_config(tools.get("skillvow", {}), text, _PYPROJECT)
-    return Config()
+        return _to_config(tools.get("skillvow", {}), text, _PYPROJECT, defaults)
+    return defaults
 
 
 def read_toml(text: str, path: str) -> dict[str, Any]:
@@ -113,13 +114,13 @@ def _line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _to_config(table: Any, text: str, path: str) -> Config:
+def _to_config(table: Any, text: str, path: str, defaults: Config) -> Config:
     config = convert_toml(table, Config, text, path)
     for code in _codes_in_rules(config):
         if code not in RULES:
             message = f"unknown code '{code}'{did_you_mean(code, RULES, 0)}"
             raise SkillvowError(message, path, _line_of(["rules", code], text))
-    pages = paths.join("", config.pages)
+    pages = paths.join("", config.pages if "pages" in table else defaults.pages)
     if paths.escapes(pages):
         raise SkillvowError("pages: this path leaves the repository", path, _line_of(["pages"], text))
     return msgspec.structs.replace(config, pages=pages)

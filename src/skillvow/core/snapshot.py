@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Protocol
 
-from skillvow.core import globs, limits, paths
+from skillvow.core import globs, limits, majordomus, paths
 from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG, read_config
 from skillvow.core.documents import Document
@@ -43,12 +43,23 @@ class Snapshot:
         self._present = frozenset(self.listing.files)
         self._bytes: dict[str, bytes] = {}
         self._markdown: dict[str, Markdown] = {}
+        self.majordomus = self._read_majordomus_layout()
+        """None unless the repository is in Majordomus's layout."""
+        pages = majordomus.PAGES if self.majordomus else None
         try:
-            self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None)
+            self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None, pages)
         except SkillvowError:
             if fallback is None:
                 raise
             self.config = fallback
+
+    def _read_majordomus_layout(self) -> majordomus.MajordomusLayout | None:
+        if not self.is_file(majordomus.MANIFEST):
+            return None
+        try:
+            return majordomus.read_layout(self.markdown(majordomus.MANIFEST).text)
+        except SkillvowError:
+            return None  # Nothing shows whose manifest it is.
 
     @classmethod
     def open(cls, path: str) -> "Snapshot":

@@ -1,6 +1,7 @@
 """Putting a new skill into a repository: all of it or nothing, and never over an existing file."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
@@ -14,6 +15,7 @@ from skillvow.core.text import command_line
 from skillvow.core.transaction import Transaction
 from skillvow.handoffs.authoring import ASSETS_KEY, SKILL_KEY, gate
 from skillvow.handoffs.authoring_model import AssetGraph, AuthoringHandoff, blank_handoff, normalise_path, skill_name
+from skillvow.handoffs.quoting import yaml_string
 from skillvow.handoffs.reading import finding_at, read_document
 from skillvow.handoffs.scaffold import NewResult, scaffold
 from skillvow.skills.assets import Assets
@@ -56,6 +58,8 @@ def create_from_handoff(
 
 def _usual_skills_dir(catalog: Catalog) -> str:
     """The folder with the most skills. In a repository without skills, the one that its agent would read."""
+    if catalog.snapshot.majordomus:
+        return catalog.snapshot.majordomus.skills
     skill_counts = Counter(paths.parent(skill.folder) for skill in catalog.skills if skill.folder)
     if skill_counts:
         return max(skill_counts, key=lambda folder: skill_counts[folder])
@@ -87,11 +91,21 @@ def _missing_assets(catalog: Catalog, graph: AssetGraph, document: Document, fix
                 yield finding_at(document, "asset-missing", (*SKILL_KEY, key, index), message, fix=fix)
 
 
+def _with_id_and_title(text: str, name: str) -> str:
+    """The SKILL.md with the keys that Majordomus's layout has in place of `name`."""
+    title = name.replace("-", " ").capitalize()
+    keys = f"schema: skill/v1\nid: {yaml_string(name)}\nversion: 1\ntitle: {yaml_string(title)}"
+    return re.sub(r"(?m)^name:.*", lambda _: keys, text, count=1)
+
+
 def _write_skill(catalog: Catalog, handoff: AuthoringHandoff, transaction: Transaction) -> NewResult:
     root = catalog.snapshot.root
     skill = handoff.asset_graph.skill
     name = skill_name(skill)
     contents = scaffold(handoff)
+    skill_file = f"{paths.parent(normalise_path(skill.path))}/SKILL.md"
+    if catalog.snapshot.majordomus and catalog.snapshot.majordomus.holds_skill(skill_file):
+        contents[skill_file] = _with_id_and_title(contents[skill_file], name)
     for path in contents:
         if os.path.lexists(files.inside(root, path)) or path in catalog.snapshot.listing.hidden:
             raise SkillvowError("exists already, so nothing was written", path)

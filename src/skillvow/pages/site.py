@@ -33,7 +33,7 @@ class SkillPages:
         """The names that have a page. Each is the name of a skill, or used to be."""
         top_pages = [page for page in self._pages if paths.parent(page) == self._folder]
         names = {paths.name(page).removesuffix(".md") for page in top_pages}
-        return names - {"index"}
+        return names - {"index", "_index"}
 
     def outdated(self) -> Iterator[Finding]:
         projected = self._read_projected_pages()

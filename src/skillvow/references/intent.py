@@ -125,9 +125,20 @@ class Intent:
         places = self.graph.places(reference.name, reference.path)
         if any(snapshot.exists(place) for place in places):
             return False
-        if self._is_link_or_import(reference) or self._is_told_to_read(reference, places):
+        if (
+            self._is_majordomus_invocation(reference)
+            or self._is_link_or_import(reference)
+            or self._is_told_to_read(reference, places)
+        ):
             return not snapshot.ignored(places)
         return False
+
+    def _is_majordomus_invocation(self, reference: Reference) -> bool:
+        """Every path on one of the manifest's surfaces is one. On other surfaces, a path into its skills is."""
+        layout = self.catalog.snapshot.majordomus
+        if layout is None or reference.caller:
+            return False
+        return layout.holds_surface(reference.path) or layout.holds_skill(reference.name)
 
     def _is_link_or_import(self, reference: Reference) -> bool:
         before, _ = self._around(reference)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from skillvow.core import globs, paths
+from skillvow.core import globs, majordomus, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.hosts.table import BY_FOLDER
 from skillvow.skills.catalog import Catalog
@@ -82,6 +82,7 @@ class _Conventions:
 
     def __init__(self, catalog: Catalog) -> None:
         self._plugin_roots = {plugin.root for plugin in catalog.plugins}
+        self._layout = catalog.snapshot.majordomus
         self._folder_kinds: dict[str, SurfaceKind | None] = {"": None}
 
     def kind_of_file(self, path: str) -> SurfaceKind | None:
@@ -91,6 +92,10 @@ class _Conventions:
             kind = None if _is_translated_copy(path) else "instructions"
         elif name in _RECIPE_FILES or name.endswith(_RECIPE_SUFFIXES):
             kind = "recipe"
+        elif self._layout and self._layout.holds_surface(path):
+            kind = "command"
+        elif self._layout and paths.within(path, majordomus.FOLDER):
+            kind = None  # Only the manifest says what is a surface there.
         elif name.endswith(_TEXT_SUFFIXES):
             kind = self._kind_of_folder(folder)
         if kind is None or describes(path) or is_fixture(path) or is_vendored(path):

@@ -33,7 +33,9 @@ class Catalog:
 
         discovery = Discovery(snapshot)
         self.plugins = discovery.plugins
-        self.errors = discovery.errors
+        self.errors = list(discovery.errors)
+        if snapshot.majordomus and snapshot.majordomus.error:
+            self.errors.append(snapshot.majordomus.error)
 
         self._external_names = set(discovery.installed)
         own_copies = []
@@ -204,12 +206,15 @@ def _read_skill_file(snapshot: Snapshot, path: str) -> SkillFile:
             decode(data, path)  # Raises if the replacement character stands for bytes that are not UTF-8.
     except SkillvowError as unreadable:
         error = unreadable
+    frontmatter = read_frontmatter(markdown.text, path)
+    is_in_layout = snapshot.majordomus is not None and snapshot.majordomus.holds_skill(path)
     return SkillFile(
         path=path,
         markdown=markdown,
-        frontmatter=read_frontmatter(markdown.text, path),
+        frontmatter=frontmatter,
         bom=encoding == "utf-8-sig",
         error=error,
+        is_named_by_id=is_in_layout and ("id" in frontmatter.data or "name" not in frontmatter.data),
     )
 
 

@@ -75,6 +75,8 @@ class SkillFile(Struct, dict=True, frozen=True):
     """No host loads it, so it gets notes only."""
     bom: bool = False
     error: SkillvowError | None = None
+    is_named_by_id: bool = False
+    """It has `id` and `title` in place of `name`, as in Majordomus's layout."""
 
     @cached_property
     def folder(self) -> str:

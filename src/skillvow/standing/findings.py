@@ -53,7 +53,13 @@ def _missing_facts(skill: Skill, row: SkillStanding, facts: StandingFacts) -> It
         message = f"the config switches {join_some(codes)} off for it"
         yield missing("unenforced", message, command_line("explain", skill.id))
     elif not row.enforced.ok:
-        yield missing("unenforced", "a change to it selects no CI gate that runs `skillvow verify`", "skillvow init")
+        snapshot = facts.project.snapshot
+        if snapshot.majordomus and snapshot.is_file(snapshot.majordomus.gates):
+            message = f"it needs an active rule that validates skills, and a gate in {snapshot.majordomus.gates}"
+            yield missing("unenforced", f"{message} that a change to it selects", command_line("explain", skill.id))
+        else:
+            message = "a change to it selects no CI gate that runs `skillvow verify`"
+            yield missing("unenforced", message, "skillvow init")
 
 
 def _why_not_current(tested: TestedFact) -> str:

@@ -66,6 +66,8 @@ class OccurrenceFinder:
         lines = defaultdict(set)
         for file in self._skill.files:
             lines[file.path].add(file.frontmatter.document.line("name"))
+            if file.is_named_by_id:
+                lines[file.path].add(file.frontmatter.document.line("id"))
         for reference in self._project.graph.references:
             has_only_a_line = reference.offset < 0
             if reference.target is self._skill and has_only_a_line and self.name in reference.name:

@@ -2,26 +2,20 @@
 
 import os
 
-from msgspec import Struct
-
 from skillvow.core import paths
-from skillvow.core.errors import TooLargeError
 from skillvow.core.snapshot import Snapshot
-from skillvow.standing.ci.model import CiGate, UnfollowedStep
+from skillvow.standing.ci.model import CiGate, FoundGates, UnfollowedStep
 
 _WORKFLOWS = ".github/workflows"
 _GITLAB_CONFIG = ".gitlab-ci.yml"
 
 
-class FoundGates(Struct, frozen=True):
-    gates: list[CiGate]
-    errors: list[TooLargeError]
-    """One for each CI file that could not be read."""
-    unfollowed: list[UnfollowedStep] = []
-
-
 def find_gates(snapshot: Snapshot) -> FoundGates:
     """The gates in the CI files at the top of the git repository, of which the project may be a subfolder."""
+    if snapshot.majordomus and snapshot.is_file(snapshot.majordomus.gates):
+        from skillvow.standing.ci.majordomus import find_model_gates
+
+        return find_model_gates(snapshot, snapshot.majordomus)
     own = _read_gates(snapshot)
     top = _repository_above(snapshot.root)
     if top is None:

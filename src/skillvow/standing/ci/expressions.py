@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from skillvow.standing.ci.model import BASE, UNKNOWN
+from skillvow.standing.ci.model import BASE, OWN_REPOSITORY, UNKNOWN
 
 _MAX_TOKENS = 300
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|/(?:\\.|[^/\\])*/[a-z]*|[=!][=~]|&&|\|\||\$\{\w+\}|\$?[\w.*-]+|\S""")
@@ -58,6 +58,11 @@ def regex_matches(literal: str, text: str) -> Any:
         return UNKNOWN
 
 
+def _is_fork_guard(subject: Any, name: Any) -> bool:
+    """Whether comparing the two is a test such as `github.repository == 'owner/name'`."""
+    return subject == OWN_REPOSITORY and isinstance(name, str) and name != "" and not is_unknown(name)
+
+
 class _Parser:
     def __init__(self, tokens: list[str], lookup: Callable[[str], Any]) -> None:
         self.tokens = tokens
@@ -88,6 +93,8 @@ class _Parser:
         if operator is None:
             return left
         right = self._operand()
+        if operator == "==" and (_is_fork_guard(left, right) or _is_fork_guard(right, left)):
+            return True
         if is_unknown(left) or is_unknown(right):
             return UNKNOWN
         if operator.endswith("~"):

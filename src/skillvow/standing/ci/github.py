@@ -10,9 +10,10 @@ from msgspec import Struct, structs
 
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping, strings
+from skillvow.standing.ci.alterations import could_alter
 from skillvow.standing.ci.expressions import as_text, evaluate, is_unknown, truth
 from skillvow.standing.ci.github_events import Event, change_events
-from skillvow.standing.ci.model import UNKNOWN, WORKSPACE, CannotFollowError, CiGate, Job, Script
+from skillvow.standing.ci.model import UNKNOWN, WORKSPACE, Alteration, CannotFollowError, CiGate, Job, Script
 from skillvow.standing.ci.tracer import Tracer
 
 _EXPRESSION = re.compile(r"\$\{\{(.{0,1000}?)\}\}", re.DOTALL)
@@ -29,6 +30,7 @@ class _Scope(Struct, frozen=True, kw_only=True):
     callers: tuple[str, ...] = ()
     defaults: dict[str, Any] = {}
     checkout: str = WORKSPACE
+    alterations: frozenset[Alteration] = frozenset()
     obstacle: str | None = None
     """Why nothing here can be a gate."""
 
@@ -84,9 +86,14 @@ def gates(tracer: Tracer, path: str) -> Iterator[CiGate]:
         list(_workflow(tracer, workflow, never))
 
 
+def _runs(item: dict[str, Any], scope: _Scope) -> bool | None:
+    written = as_text(item.get("if", True))
+    return truth(scope.value(written) if "${{" in written else evaluate(written, scope.lookup))
+
+
 def _skip_reason(item: dict[str, Any], scope: _Scope) -> str | None:
     written = as_text(item.get("if", True))
-    runs = truth(scope.value(written) if "${{" in written else evaluate(written, scope.lookup))
+    runs = _runs(item, scope)
     if runs is None:
         return f"could not follow the condition `{written[:100]}`"
     if not runs:
@@ -179,11 +186,20 @@ def _steps(tracer: Tracer, steps: Any, scope: _Scope) -> Iterator[str]:
             scope = _checked_out(mapping(step.get("with")), scope)
         elif folder is None:
             yield from _step(tracer, step, inner)
+            scope = scope.but(alterations=_alterations_after(tracer, step, inner))
         else:
             for path in filter(inner.can_call, (paths.join(folder, "action.yml"), paths.join(folder, "action.yaml"))):
                 action = tracer.files.data(path)
                 called = inner.calling(path, action.get("inputs"), step.get("with"))
                 yield from _steps(tracer, mapping(action.get("runs")).get("steps"), called)
+
+
+def _alterations_after(tracer: Tracer, step: dict[str, Any], scope: _Scope) -> frozenset[Alteration]:
+    if not could_alter(as_text(step.get("run"))) or _runs(step, scope) is False:
+        return scope.alterations
+    folder = paths.join(WORKSPACE, scope.text((scope.defaults | step).get("working-directory")))
+    script = Script(text=scope.text(step.get("run")), files=(scope.path,), folder=folder)
+    return tracer.alterations(script, _job(scope))
 
 
 def _fails_later(tracer: Tracer, step: dict[str, Any], later: list[dict[str, Any]], scope: _Scope) -> bool:
@@ -214,7 +230,7 @@ def _checked_out(given: dict[str, Any], scope: _Scope) -> _Scope:
     repository = as_text(given.get("repository"))
     is_ours = not repository or re.search(r"github\.repository\b|head\.repo", repository) is not None
     if is_ours and (names_change or is_default):
-        return scope.but(checkout=folder)
+        return scope.but(checkout=folder, alterations=frozenset())
     if folder == scope.checkout:
         return scope.but(checkout="/<not checked out>")
     return scope
@@ -255,7 +271,9 @@ def _job(scope: _Scope) -> Job:
         elif context == "github" and "." not in key:
             variables[f"GITHUB_{key.upper()}"] = as_text(value)
     pushed = scope.event.branch if scope.event.name == "push" else None
-    return Job(variables=tuple(variables.items()), checkout=scope.checkout, pushed_branch=pushed)
+    return Job(
+        variables=tuple(variables.items()), checkout=scope.checkout, pushed_branch=pushed, alterations=scope.alterations
+    )
 
 
 def _in_shell(script: Script, shell: str) -> Script:

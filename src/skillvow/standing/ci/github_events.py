@@ -7,10 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core.documents import mapping, strings
-from skillvow.standing.ci.model import BASE, WORKSPACE
+from skillvow.standing.ci.model import BASE, OWN_REPOSITORY, TOPIC_BRANCH, WORKSPACE
 
 _MAIN_BRANCHES = ("main", "master", "develop", "trunk")
-_TOPIC_BRANCH = "topic"
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
 
 
@@ -28,9 +27,13 @@ class Event(Struct, frozen=True):
         shared = {
             "github.event_name": self.name,
             "github.workspace": WORKSPACE,
+            "github.repository": OWN_REPOSITORY,
+            "github.repository_owner": OWN_REPOSITORY,
+            "github.event.repository.full_name": OWN_REPOSITORY,
+            "github.sha": BASE if self.name == "pull_request_target" else "HEAD",
             "github.ref_type": "branch",
             "github.actor": "a-person",
-            "github.event.repository.default_branch": self.branch if self.branch != _TOPIC_BRANCH else "main",
+            "github.event.repository.default_branch": self.branch if self.branch != TOPIC_BRANCH else "main",
         }
         if self.name == "push":
             return shared | {
@@ -47,10 +50,11 @@ class Event(Struct, frozen=True):
         return shared | {
             "github.ref": "refs/pull/1/merge",
             "github.base_ref": self.branch,
-            "github.head_ref": _TOPIC_BRANCH,
+            "github.head_ref": TOPIC_BRANCH,
             "github.event.action": "synchronize",
             "github.event.pull_request": True,
             "github.event.pull_request.draft": False,
+            "github.event.pull_request.head.sha": "HEAD",
             "github.event.pull_request.base.sha": BASE,
             "github.event.pull_request.base.ref": self.branch,
         }
@@ -70,8 +74,8 @@ def change_events(on: Any) -> Iterator[Event]:
         branches = [branch for branch in (*_MAIN_BRANCHES, *named[:5]) if _passes(filters, "branches", branch)]
         for branch in list(dict.fromkeys(branches))[:2]:
             yield Event(name, filters, branch)
-        if name == "push" and _passes(filters, "branches", _TOPIC_BRANCH):
-            yield Event(name, filters, _TOPIC_BRANCH)
+        if name == "push" and _passes(filters, "branches", TOPIC_BRANCH):
+            yield Event(name, filters, TOPIC_BRANCH)
 
 
 def _passes(filters: dict[str, Any], key: str, name: str) -> bool:

@@ -40,8 +40,10 @@ def launched(words: list[str]) -> list[str]:
     named = (program(words[0]), *words[1:3])
     if re.fullmatch(r"python[\d.]*|py", named[0]) and words[1:2] == ["-m"]:
         return launched(words[2:])
-    if named[:2] == ("majordomus", "skills"):
+    if named[:2] in (("majordomus", "skills"), ("majordomus-cli", "skills")):
         return words[1:]
+    if named[:2] == ("cargo", "run") and "--" in words and any("majordomus" in word for word in words):
+        return launched(["majordomus", *words[words.index("--") + 1 :]])
     launcher = next((prefix for prefix in _LAUNCHERS if named[: len(prefix)] == prefix), None)
     if launcher is None:
         return words

@@ -1,10 +1,12 @@
 """A gate, and the changes that select it."""
 
 from collections.abc import Callable
+from enum import Enum
 
 from msgspec import Struct
 
 from skillvow.core import paths
+from skillvow.core.errors import SkillvowError
 
 
 class UnfollowedStep(Struct, frozen=True):
@@ -25,8 +27,26 @@ class CiGate(Struct, frozen=True):
         return any(paths.within(path, scope) for scope in self.scopes) and self.selected_by(path)
 
 
+class FoundGates(Struct, frozen=True):
+    gates: list[CiGate]
+    errors: list[SkillvowError]
+    """One for each CI file that could not be read."""
+    unfollowed: list[UnfollowedStep] = []
+
+
+class Alteration(Enum):
+    """What a job did before `verify` that keeps it from judging the change."""
+
+    BASELINE = "`skillvow baseline --add` accepts the failures first, so it cannot fail"
+    FILES = "git may put other content into the checkout first, so a change cannot fail it"
+
+
 UNKNOWN = "\ue000"
 """Stands in a value for text that is known only when the job runs."""
+OWN_REPOSITORY = UNKNOWN + "own"
+"""Stands for the name or the owner of the repository, which a guard against forks is taken to spell right."""
+TOPIC_BRANCH = "topic"
+"""Stands for the branch of a change."""
 BASE = "__base__"
 """Stands for the branch or commit that a change is compared with."""
 WORKSPACE = "/__workspace__"
@@ -59,6 +79,8 @@ class Job(Struct, frozen=True, kw_only=True):
     pushed_branch: str | None = None
     allowed_statuses: tuple[int, ...] = ()
     """Exit statuses, besides 0, that do not fail the job."""
+    alterations: frozenset[Alteration] = frozenset()
+    """What the earlier steps did."""
 
     def repository_path(self, location: str) -> str | None:
         """The repository's path for an absolute one, or None if it is unknown or outside the checkout."""

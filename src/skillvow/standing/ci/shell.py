@@ -12,9 +12,10 @@ from tree_sitter import Node
 
 from skillvow.core import paths
 from skillvow.standing.ci import invocation, syntax
+from skillvow.standing.ci.alterations import alteration, could_alter
 from skillvow.standing.ci.conditions import holds
 from skillvow.standing.ci.files import CiFiles, names_verify
-from skillvow.standing.ci.model import UNKNOWN, CannotFollowError, Job, Script
+from skillvow.standing.ci.model import UNKNOWN, Alteration, CannotFollowError, Job, Script
 from skillvow.standing.ci.programs import Programs
 from skillvow.standing.ci.shell_builtins import run_builtin
 from skillvow.standing.ci.state import Flow, Function, State
@@ -59,6 +60,8 @@ class Shell:
         """Where each path is verified."""
         self.doubts: dict[Place, str] = {}
         """What could not be followed, and the calls of `verify` that judge nothing."""
+        self.alterations = set(job.alterations)
+        """What the job has done to the checkout, on any of the ways that were followed so far."""
 
     def run(self, script: Script) -> set[State]:
         variables = dict(self._job.variables) | {"<checkout>": self._job.checkout}
@@ -314,8 +317,11 @@ class Shell:
     def _program(self, words: list[str], node: Node, state: State, context: Context) -> set[State]:
         place = Place(context.script, node.start_point[0])
         words = invocation.launched(words)
+        if altered := alteration(words, state.folder, self._job):
+            self.alterations.add(altered)
         try:
             if invocation.is_verify(words):
+                self._require_unaltered(words)
                 return self._verify(invocation.verified_path(words, state.folder, self._job), place, state)
             scripts = self._programs.scripts(words, state, context.script)
             if scripts is None and names_verify(" ".join(words)):
@@ -333,8 +339,14 @@ class Shell:
             self.doubts.setdefault(place, f"could not follow {error}")
         return state.either_status()
 
+    def _require_unaltered(self, verify: list[str]) -> None:
+        if Alteration.FILES in self.alterations:
+            raise invocation.NoGateError(Alteration.FILES.value)
+        if Alteration.BASELINE in self.alterations and "--no-baseline" not in verify:
+            raise invocation.NoGateError(Alteration.BASELINE.value)
+
     def _child(self, script: Script, state: State, context: Context) -> set[State]:
-        if not self._files.could_verify(script.text):
+        if not self._files.could_verify(script.text) and not could_alter(script.text):
             return state.either_status()
         return self._process(script, state, context)
 

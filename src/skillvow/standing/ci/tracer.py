@@ -1,7 +1,9 @@
 """Deciding whether a step is a gate, and noting why not."""
 
+from contextlib import suppress
+
 from skillvow.standing.ci.files import CiFiles, names_verify
-from skillvow.standing.ci.model import UNKNOWN, CannotFollowError, Job, Script, UnfollowedStep
+from skillvow.standing.ci.model import UNKNOWN, Alteration, CannotFollowError, Job, Script, UnfollowedStep
 
 _MAX_WORK = 10_000
 """The commands and steps that are followed for one CI file, so that no CI file can make `verify` hang."""
@@ -58,6 +60,15 @@ class Tracer:
         except RecursionError:
             self.refuse(script, "could not follow a script that nests this deeply")
         return set()
+
+    def alterations(self, script: Script, job: Job) -> frozenset[Alteration]:
+        """What the job may have done to the checkout once the script has run."""
+        from skillvow.standing.ci.shell import Shell
+
+        shell = Shell(self.files, job, None, self.spend)
+        with suppress(CannotFollowError):
+            shell.run(script)
+        return frozenset(shell.alterations)
 
     def _scopes(self, script: Script, job: Job) -> set[str]:
         from skillvow.standing.ci.shell import Shell
