@@ -9,6 +9,7 @@ from msgspec import Struct
 from skillvow.contracts.compatibility import handoff_faults
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import SIDES, Contract, ContractRule, Side
+from skillvow.contracts.promises import old_and_caused_faults
 from skillvow.core.documents import as_list
 from skillvow.core.findings import Finding
 
@@ -43,9 +44,10 @@ def changes(before: ContractIndex, after: ContractIndex) -> Iterator[ContractCha
 
 
 def newly_broken(before: ContractIndex, after: ContractIndex) -> list[Finding]:
-    """The handoff faults that were not there before. Lines are not compared, since any edit moves them."""
+    """The faults that were not there before. Lines are not compared, since any edit moves them."""
     old_faults = {(fault.skill, fault.message) for fault in handoff_faults(before)}
-    return [fault for fault in handoff_faults(after) if (fault.skill, fault.message) not in old_faults]
+    _, caused = old_and_caused_faults(before, after)
+    return caused + [fault for fault in handoff_faults(after) if (fault.skill, fault.message) not in old_faults]
 
 
 def _statements_only_in(contract: Contract | None, other: Contract | None) -> list[str]:
@@ -63,6 +65,7 @@ def _statements(contract: Contract | None) -> Iterator[str]:
         "upstream": contract.input.neighbours,
         "downstream": contract.output.neighbours,
         "reads": contract.reads,
+        "read-only": contract.read_only,
         "writes": contract.writes,
         "forbidden": contract.forbidden,
     }
@@ -71,9 +74,6 @@ def _statements(contract: Contract | None) -> Iterator[str]:
             yield f"{title}: {entry}"
     for side in SIDES:
         yield from _side_statements(contract, side)
-    for line in (contract.output.structure or "").split("\n"):
-        if line.startswith("#"):
-            yield f"structure: {line}"
     for rule in contract.rules:
         yield _rule_statement(rule)
 
@@ -82,9 +82,15 @@ def _side_statements(contract: Contract, side: Side) -> Iterator[str]:
     contract_side = contract.for_side(side)
     for row in contract_side.files:
         yield f"{side} {row.glob}"
+        if row.optional:
+            yield f"{side} {row.glob} is optional"
         for field in row.fields:
             if field:
                 yield f"{side} {row.glob}: {field}"
+    title = "input structure" if side == "input" else "structure"
+    for line in (contract_side.structure or "").split("\n"):
+        if line.startswith("#") or (side == "input" and line.strip()):
+            yield f"{title}: {line.strip()}"
     if contract_side.schema:
         yield from _schema_statements(contract_side.schema.data, f"{side} schema ")
 

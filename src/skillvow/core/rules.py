@@ -265,16 +265,25 @@ RULES: dict[str, Rule] = {
     "handoff-gap": Rule(
         level="warn",
         group=RuleGroup.CONTRACTS,
-        meaning="A consumer needs a field in a file that its producer writes and does not guarantee.",
-        remedy="Use the same field in both file tables.",
-        checks=("contracts",),
+        meaning="A consumer needs a file, field or value that its producer does not guarantee. "
+        "It is a failure when the change under review caused it.",
+        remedy="Use the same path and field in both file tables.",
+        checks=("promises",),
+    ),
+    "contract-unkept": Rule(
+        level="warn",
+        group=RuleGroup.CONTRACTS,
+        meaning="A skill's output template lacks a heading, label or path that its contract guarantees. "
+        "It is a failure when the change under review caused it.",
+        remedy="Put it back in the template, or change the contract and its consumers.",
+        checks=("promises",),
     ),
     "handoff-unchecked": Rule(
         level="note",
         group=RuleGroup.CONTRACTS,
         meaning="Whether a producer guarantees what its consumer needs cannot be decided.",
         remedy="Write the field the same way on both sides.",
-        checks=("contracts",),
+        checks=("contracts", "promises"),
     ),
     "schema": Rule(
         level="fail",
