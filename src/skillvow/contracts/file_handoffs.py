@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.contracts.fields import guarantees, parse_field
 from skillvow.contracts.index import ContractIndex
@@ -60,13 +61,22 @@ class FileHandoffs:
     def faults(self, earlier: "FileHandoffs | None" = None) -> Iterator[PromiseFault]:
         """Every gap. With `earlier`, also what a consumer was given at that commit and is given no longer."""
         for skill, needs in self._needs.items():
-            old_needs = {need.row.glob: need for need in earlier._needs.get(skill, [])} if earlier else {}
+            old_needs = earlier._relied_on(skill) if earlier else {}
             for need in needs:
                 old = old_needs.get(need.row.glob)
                 yield from self._field_faults(need, old)
                 if not need.row.optional:
                     lost = list(self._lost_writers(need, old)) if old else []
                     yield from lost or self._unfed(need)
+
+    def _relied_on(self, skill: str) -> dict[str, Need]:
+        """The skill's needs by glob, without the creators whose files only happen to match."""
+        relied_on = {}
+        for need in self._needs.get(skill, []):
+            creators = list(self._answerable_creators(need)) or need.creators
+            updaters = [writer for writer in need.writers if writer.only_updates]
+            relied_on[need.row.glob] = replace(need, writers=creators + updaters)
+        return relied_on
 
     def _field_faults(self, need: Need, old: Need | None) -> Iterator[PromiseFault]:
         answerable = {writer.contract for writer in self._answerable_creators(need)}
@@ -134,8 +144,11 @@ class FileHandoffs:
             rows = written_rows(producer)
             if not rows or any(matching_rows(rows, consumer, row) for row in consumer.input.files):
                 continue
-            is_beside = any(paths.parent(row.glob) == paths.parent(need.row.glob) != "" for row in rows)
-            if need.is_self_written and not is_beside:
+            # A file in a folder that the upstream writes to is the one that was meant to be handed over.
+            folders = {paths.parent(row.glob) for row in rows} - {""}
+            beside = [row for row in consumer.input.files if paths.parent(row.glob) in folders and not row.optional]
+            only_routes = len(self._downstream[producer]) > 1  # such as a gate, which says what may run next
+            if need.row not in beside and (beside or need.is_self_written or only_routes):
                 continue
             message = (
                 f"needs {need.row.glob}, which no other contract creates and the repository lacks; "
@@ -238,5 +251,9 @@ def _is_promised_in_words(field: str, writer: Writer) -> bool:
     needed = parse_field(field)
     if needed is None or not (needed.kind == "bare" or needed.value):
         return False
-    wanted = set(words(field).split())
-    return any(wanted <= set(words(rule.text).split()) for rule in writer.contract.rules if rule.stage != "input")
+    sentences = [rule.text for rule in writer.contract.rules if rule.stage != "input"]
+    return any(_singulars(field) <= _singulars(sentence) for sentence in sentences)
+
+
+def _singulars(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text).split()}

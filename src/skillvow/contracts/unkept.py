@@ -79,12 +79,12 @@ def _names(target: str | None, row: FileRow) -> bool:
 
 
 def _is_template_for(template: Template, row: FileRow, fields: dict[str, Field]) -> bool:
-    """Whether a template that is not tied to the row has at least half of its fields, or is named after its file."""
+    """Whether a template not tied to the row has half of its headings and labels, or is named after it."""
     if template.target is None and template.line == 1:
         file_words = set(words(paths.name(row.glob)).split()) - {"md"}
         if file_words and file_words == set(words(paths.name(template.source)).split()) - {"md", "template"}:
             return True
-    names = {text: replace(field, value="") for text, field in fields.items()}
+    names = {text: replace(field, value="") for text, field in fields.items() if field.kind != "bare"}
     return bool(names) and 2 * len(_lacking(template.text, names)) <= len(names)
 
 

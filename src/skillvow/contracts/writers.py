@@ -59,8 +59,15 @@ class WriterIndex:
         for word in _literal_words(input_row.glob):
             candidates += self._by_rarest_word.get(word, [])
         contracts = dict.fromkeys(contract for glob in candidates for contract in self._contracts.get(glob, []))
-        writers = [Writer(each, matching_rows(written_rows(each), consumer, input_row)) for each in contracts]
+        writers = [_writer(contract, consumer, input_row) for contract in contracts]
         return [writer for writer in writers if writer.rows]
+
+
+def _writer(contract: Contract, consumer: Contract, input_row: FileRow) -> Writer:
+    """A skill that creates some of the files and updates others counts for those that it creates."""
+    rows = matching_rows(written_rows(contract), consumer, input_row)
+    created = [row for row in rows if not Writer(contract, [row]).only_updates]
+    return Writer(contract, created or rows)
 
 
 def written_rows(contract: Contract) -> list[FileRow]:
