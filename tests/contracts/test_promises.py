@@ -113,12 +113,21 @@ def test_a_gate_with_several_next_skills_hands_nothing_over(repo):
     assert faults(skillvow.check(add(repo, gate=gate, build=needs(FIELDS), audit=needs(FIELDS)))) == []
 
 
+def test_an_id_that_is_promised_as_a_pattern_is_unchecked(repo):
+    add(repo, plan=writes("`REQ-[area]-NNN`"), audit=needs("`REQ-ID`"))
+    assert [each.code for each in skillvow.check(repo).findings] == ["handoff-unchecked"]
+
+
 def test_a_template_in_a_file_of_its_own(repo):
     add(repo, plan=writes(FIELDS)).write({"skills/plan/templates/plan.md": "# Plan\nStatus: Ready\n\n## Tasks\n"})
     assert faults(skillvow.check(repo)) == [("warn", "contract-unkept", "plan", "## Steps")]
 
 
 def test_the_diff_shows_optional_inputs_and_the_input_structure(planned):
-    add(planned, audit=needs(FIELDS).replace("PLAN.md`", "PLAN.md` (optional)") + "### Input Structure\n```markdown\n## Goal\n```\n")
+    add(
+        planned,
+        audit=needs(FIELDS).replace("PLAN.md`", "PLAN.md` (optional)")
+        + "### Input Structure\n```markdown\n## Goal\n```\n",
+    )
     (change,) = skillvow.contract_diff("HEAD", path=planned).contracts
     assert {"input plans/*/PLAN.md is optional", "input structure: ## Goal"} <= set(change.added)

@@ -251,8 +251,15 @@ def _is_promised_in_words(field: str, writer: Writer) -> bool:
     needed = parse_field(field)
     if needed is None or not (needed.kind == "bare" or needed.value):
         return False
+    if needed.kind == "bare" and any(_is_pattern_of(field, promise) for promise in writer.fields):
+        return True
     sentences = [rule.text for rule in writer.contract.rules if rule.stage != "input"]
     return any(_singulars(field) <= _singulars(sentence) for sentence in sentences)
+
+
+def _is_pattern_of(name: str, promise: str) -> bool:
+    """Whether the promise shows the form of an id that the consumer names, as `TR-[system]-NNN` does for `TR-ID`."""
+    return parse_field(promise) is None and words(promise).split()[:1] == words(name).split()[:1]
 
 
 def _singulars(text: str) -> set[str]:
