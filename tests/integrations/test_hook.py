@@ -97,6 +97,7 @@ def test_after_a_question_the_next_turn_is_only_warned(send):
     assert send.decision("src/a") is None and "src/a" in send.tool("Write", file_path="src/a")["systemMessage"]
     send("Stop")
     send("UserPromptSubmit", prompt="Thanks")
+    assert "skillvow warns" not in json.dumps(send.tool("Write", file_path="src/a"))
     assert send.tool("Write", file_path="src/a") == {}
 
 
