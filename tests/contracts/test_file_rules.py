@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 
+import skillvow
 from skillvow.contracts.fields import FileFields
 from skillvow.contracts.prose.file_requirements import CheckedFile
 from skillvow.contracts.prose.file_rules import compile_file_rule
 from skillvow.contracts.reader import read_contract
+
+from support import skill
 
 PAGE = (Path(__file__).parents[2] / "docs" / "file-rules.md").read_text(encoding="utf-8")
 TABLES = re.search(r"```markdown\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -125,6 +128,10 @@ BREACHES = {
         "Every plan has a `## Risks` table where each row has a `Risk` and an `Owner` cell",
         "Each row of the `## Risks` table has an `Owner` cell",
     ],
+    ("| Site |", "| Yard |"): [
+        "The `Owner` column of the `## Risks` table is one of: Site, Office",
+        "Every plan has a `## Risks` table where each row has an `Owner` cell (either `Site` or `TEAM-NNN`)",
+    ],
     ("- [ ] It", "- It"): [
         "Every plan has a `## Done` section with at least one checkbox item",
         "Every plan has a `## Done` checklist",
@@ -223,3 +230,90 @@ def test_the_examples_of_the_page(sentence, how):
         assert rule is None
     else:
         assert rule.covered == (how == "covered")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "recover"),
+    [
+        ("Every plan should have a `## Risks` section; otherwise resample", "resample"),
+        ("Missing `## Risks` section: log a warning", "log"),
+        ("The `Size:` field is `Large`: ask the user", None),
+    ],
+)
+def test_the_remedy_of_a_soft_rule(sentence, recover):
+    contract = read_contract(f"{TABLES}\n## Soft Constraints\n- {sentence}\n", "CONTRACT.md", "plan", {})
+    rule = compile_file_rule(contract, contract.rules[-1])
+    assert (rule and rule.recover) == recover
+
+
+SIZE_RULE = "The `Size:` field is one of: Small, Medium"
+BRIEF = "Owner: Sam\nState: Agreed\n\n## Goal\nA shed.\n"
+
+
+@pytest.fixture
+def planner(repo):
+    rules = f"""
+### Output Guarantees
+- {SIZE_RULE}
+- The `Source:` field is the path of a file that exists
+- The input file is read-only
+
+### Preconditions
+- The brief has `State: Agreed`
+
+## Immutability Rules
+- MODIFIES: `plans/**`
+"""
+    files = {
+        "skills/plan/SKILL.md": skill("plan"),
+        "skills/plan/CONTRACT.md": TABLES + rules,
+        "notes/brief.md": BRIEF,
+        "plans/request.md": "A shed.\n",
+    }
+    return repo.write(files).commit()
+
+
+def places(result):
+    return [(finding.code, finding.path, finding.line) for finding in result.findings]
+
+
+def test_a_breach_is_reported_at_its_file_and_line(planner):
+    planner.write({"plans/a/PLAN.md": PLAN, "plans/b/PLAN.md": PLAN.replace("Small", "Huge")})
+    result = skillvow.contract_check("plan", since="HEAD", path=planner)
+    assert places(result) == [("hard-constraint", "plans/b/PLAN.md", 4)]
+
+
+def test_a_rule_with_no_file_to_look_at_is_unchecked(planner):
+    result = skillvow.contract_check("plan", since="HEAD", path=planner)
+    assert SIZE_RULE in [unchecked.text for unchecked in result.unchecked]
+
+
+def test_a_named_output_stands_for_the_only_one(planner):
+    planner.write({"draft.md": PLAN.replace("notes/brief", "notes/gone")})
+    result = skillvow.contract_check("plan", output=planner.path / "draft.md", path=planner)
+    assert places(result) == [("hard-constraint", "draft.md", 6)]
+
+
+def test_ready_checks_the_preconditions(planner):
+    assert places(skillvow.contract_check("plan", ready=True, path=planner)) == []
+    planner.edit("notes/brief.md", "Agreed", "Open")
+    result = skillvow.contract_check("plan", ready=True, path=planner)
+    assert places(result) == [("hard-constraint", "notes/brief.md", 2)]
+
+
+def test_the_input_is_read_only_inside_a_writable_folder(planner):
+    planner.write({"plans/request.md": "A barn.\n", "plans/new.md": "A hut.\n"})
+    result = skillvow.contract_check("plan", input=planner.path / "plans/request.md", since="HEAD", path=planner)
+    assert places(result) == [("hard-constraint", "plans/request.md", 1)]
+    assert (
+        places(skillvow.contract_check("plan", input=planner.path / "plans/new.md", since="HEAD", path=planner)) == []
+    )
+
+
+def test_a_run_that_rewrites_its_input_is_rejected(planner):
+    agent = "mkdir plans/a; cp plan.md plans/a/PLAN.md; echo more >> plans/request.md"
+    config = f'[runner]\nkind = "command"\ncommand = ["sh", "-c", "{agent}"]\n'
+    planner.write({"plan.md": PLAN, "skillvow.toml": config}).commit()
+    result = planner.json("run", "plan", "--input", planner.path / "plans/request.md")
+    assert [(each["code"], each["path"]) for each in result["findings"]] == [("hard-constraint", "plans/request.md")]
+    assert planner.read("plans/request.md") == "A shed.\n"

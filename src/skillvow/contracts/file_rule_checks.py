@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.contracts import file_checks
 from skillvow.contracts.boundary import names, real_path, specificity
@@ -51,7 +52,7 @@ class FileRuleChecker:
         for rule in self._contract.rules:
             compiled = self._contract_index.compiled(self._contract, rule)
             if rule.stage == side and compiled and compiled.file_rule:
-                yield rule, compiled.file_rule
+                yield replace(rule, recover=rule.recover or compiled.file_rule.recover), compiled.file_rule
 
     def preconditions(self, given: Mapping[str, str], *, reads_disk: bool) -> Evaluation:
         """Check the `given` input files. With `reads_disk`, other files are looked for in the repository."""

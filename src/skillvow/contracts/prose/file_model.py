@@ -48,6 +48,8 @@ class FileRule(Struct, frozen=True):
     check: FileCheck
     covered_by: str | None = None
     """The part of the contract that enforces the sentence already, and reports a breach of it."""
+    recover: str | None = None
+    """The remedy that a soft rule's sentence ends with."""
 
     @property
     def covered(self) -> bool:

@@ -25,7 +25,7 @@ Requirements = list[Requirement] | None
 MODAL = r"(?:(?:must|shall|should|will|always|also|already|each|all|ha(?:s|ve) to|needs? to|(?:is|are) required to) )*"
 HAS = (
     r"(?:ha(?:s|ve)|contains?|includes?|carr(?:y|ies)|declares?|defines?|lists?|holds?|provides?|specif(?:y|ies)"
-    r"|states?|records?|shows?|needs?|requires?|gets?|sets?|comes? with|features?|gives?|uses?)"
+    r"|states?|records?|shows?|needs?|requires?|gets?|sets?|comes? with|features?|gives?|uses?|reports?|keeps?|bears?)"
 )
 _BE = r"(?:is|are|be|stays?|remains?)(?: always)?"
 _ARTICLE = r"(?:(?:an?|the|its|their|both|both an?|both the) )?"
@@ -139,7 +139,10 @@ class Phrases:
             return self._contents(part, contents[1])
         if cells := match(r"(?:where|in which) (.+)", text):
             return self._cells(part, cells[1])
-        if match(rf"(?:always )?(?:set to|equal to|one of|either|limited to|restricted to)\b.+|{_FILLED}", text):
+        if match(
+            rf"(?:always )?(?:fixed (?:to|at|as)|set to|equal to|one of|either|limited to|restricted to)\b.+|{_FILLED}",
+            text,
+        ):
             return self.about(part, f"is {text}")
         if match(_EXISTING_PATH, text):
             return [ExistingPath(part)]
@@ -171,29 +174,36 @@ class Phrases:
             return self._qualifier(part, table[1]) if table[1] else [Table(part)]
         if (contents := match(rf"{HAS} (.+)", text)) and (items := self._contents(part, contents[1])):
             return items
-        verb = rf"(?:(?:can|may) only be|{_BE}|reads?|says?|equals?|takes?|holds?|ha(?:s|ve)(?= the value))"
+        verb = rf"(?:(?:can|may) only be|{_BE}|reads?|says?|equals?|takes?|holds?|(?:ha(?:s|ve)|contains?)(?= (?:the value|one of|either)))"
         if value := match(rf"{verb}:? (.+)", text):
             return self._value(part, value[1])
         return None
 
     def _value(self, part: Part, text: str) -> Requirements:
+        values = self._values(text)
+        return [OneOf(part, values)] if values else None
+
+    def _values(self, text: str, *, allows_ids: bool = False) -> tuple[str, ...] | None:
         text = re.sub(
-            r"^(?:(?:always|set to|equal to|fixed (?:to|at|as)|exactly|only|the value|the literal) )+", "", text
+            r"^(?:(?:always|set to|equal to|fixed (?:to|at|as)|exactly|only|the (?:literal )?(?:value|string|word)|the literal) )+",
+            "",
+            text,
         )
-        choice = r"(?:one of|either|(?:limited|restricted) to)(?: the following| these| the)?(?: values)?(?::| —)? (.+)"
+        choice = r"(?:one of|either|(?:limited|restricted) to)(?: the following| these| the)?(?: values| options)?(?::| —)? (.+)"
         listed = match(choice, text)
         if not listed and re.search(r" and |, (?!.*\bor )", text):
             return None
         names = re.split(r",? (?:or|and) |, | [|/] ", (listed[1] if listed else text).strip("{}[]"))
-        values = [self._literal(name, allows_lower_case=bool(listed)) for name in names]
+        values = [self._literal(name, allows_lower_case=bool(listed), allows_ids=allows_ids) for name in names]
         if not all(values) or (listed and len(values) == 1):
             return None
-        return [OneOf(part, tuple(value for value in values if value))]
+        return tuple(value for value in values if value)
 
-    def _literal(self, text: str, *, allows_lower_case: bool) -> str | None:
+    def _literal(self, text: str, *, allows_lower_case: bool, allows_ids: bool) -> str | None:
         """`Ready` is a value, and so is a capitalised word. "a date" describes one."""
         if quoted := self._sentence.quoted(text):
-            return None if re.search(rf"{_PATTERN}|:$|^#", quoted) else quoted
+            literal = re.sub(r"-N{3,}\b", "", quoted) if allows_ids else quoted
+            return None if re.search(rf"{_PATTERN}|:$|^#", literal) else quoted
         if match(_NOT_A_VALUE, text) or re.search(_PATTERN, text):
             return None
         if allows_lower_case and re.fullmatch(r"[\w/-]+", text):
@@ -212,6 +222,8 @@ class Phrases:
         section = Part("heading", part.title)
         if table := match(r"a table (?:with|of) (.+)", text):
             text = table[1]
+        if match(r"a (?:markdown )?table", text):
+            return [Table(section)]
         if whole := _items(section, text) or self._columns(section, text):
             return whole
         for left, right in splits(r",? and ", text):
@@ -226,9 +238,28 @@ class Phrases:
         return [Table(part, names)] if names else None
 
     def _cells(self, part: Part, text: str) -> Requirements:
-        found = match(rf"(?:each|every) row {MODAL}{HAS} (?:an? )?(.+) (?:cells?|columns?)", text)
+        """What each row holds: "an `Id` and a `State` cell (either `Open` or `Shut`)"."""
+        choice = r"(?: \(((?:either|one of)\b.+)\))?"
+        found = match(rf"(?:each|every) row {MODAL}{HAS} (?:an? )?(?:{_FILLED} )?(.+) (cells?|columns?){choice}", text)
         names = self._column_names(found[1]) if found else None
-        return [Table(part, names, is_filled=True)] if names else None
+        if not found or not names:
+            return None
+        if not found[3]:
+            return [Table(part, names, is_filled=True)]
+        values = self._values(found[3], allows_ids=True)
+        if not values or found[2].endswith("s"):  # after "cells", the choice may be meant for all of them
+            return None
+        return [Table(part, names, is_filled=True, values=values)]
+
+    def column_values(self, column: str, table: str, text: str) -> Requirements:
+        """What a sentence says of one column, as in "the `State` column of the `## Bugs` table is one of ..."."""
+        names = self._column_names(column)
+        part = self.part(table)
+        said = match(rf"{MODAL}{_BE} (.+)", text)
+        values = self._values(said[1], allows_ids=True) if said else None
+        if not (names and part and values) or len(names) > 1:
+            return None
+        return [Table(part, names, values=values)]
 
     def _column_names(self, text: str) -> tuple[str, ...] | None:
         names = re.split(rf"(?:{AND})(?:an? )?| \| ", text)
@@ -258,11 +289,11 @@ def _items(section: Part, text: str) -> Requirements:
 
 
 def _item_kind(section: Part, noun: str) -> ItemKind | None:
-    if match(r"(?:data |table )?rows?", noun):
+    if match(r"(?:data |table |body )?rows?", noun):
         return "row"
     if match(r"check ?box(?:es| items?)?|checklist (?:items?|entry|entries)", noun):
         return "checkbox"
-    if match(r"(?:list |bullet )?(?:items?|entry|entries)|bullets?|bullet points?", noun):
+    if match(r"(?:list |bullet |listed )?(?:items?|entry|entries)|bullets?|bullet points?", noun):
         return "item"
     # A section names its own items, as in "`## Steps` has at least one step".
     plurals = {noun, f"{noun}s", re.sub(r"y$", "ies", noun), re.sub(r"on$", "a", noun)}
@@ -286,7 +317,7 @@ def _bounds(text: str) -> tuple[int, int | None] | None:
         return numbers[0], None
     if match(rf"more than {_NUMBER}", text):
         return numbers[0] + 1, None
-    if match(rf"{most}{_NUMBER}", text):
+    if match(rf"{most}{_NUMBER}|{_NUMBER} or (?:fewer|less)", text):
         return 0, numbers[0]
     if match(rf"(?:fewer|less) than {_NUMBER}", text):
         return 0, numbers[0] - 1

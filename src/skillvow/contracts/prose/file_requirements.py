@@ -107,8 +107,7 @@ class OneOf(Struct, frozen=True):
         if value is None:
             return _missing(self.part)
         first_line = value.text.partition("\n")[0]
-        readings = {_value_words(first_line), _value_words(re.split(_REMARK, first_line)[0])}
-        if any(_value_words(allowed) in readings for allowed in self.values):
+        if any(_says(first_line, allowed) for allowed in self.values):
             return None
         return FieldProblem(f"{self.part} says '{first_line[:60]}'", value.line)
 
@@ -172,6 +171,8 @@ class Table(Struct, frozen=True):
     columns: tuple[str, ...] = ()
     is_filled: bool = False
     """Whether every row must have something in each of the columns."""
+    values: tuple[str, ...] = ()
+    """What the last of the columns may hold. Empty if anything will do."""
 
     def __str__(self) -> str:
         text = f"{self.part} has a table" if self.part else "has a table"
@@ -179,6 +180,8 @@ class Table(Struct, frozen=True):
             text += f" with the columns {', '.join(self.columns)}"
         if self.is_filled:
             text += ", filled in every row"
+        if self.values:
+            text += f", where {self.columns[-1]} is {' or '.join(self.values)}"
         return text
 
     def problem(self, file: CheckedFile) -> FieldProblem | None:
@@ -199,9 +202,17 @@ class Table(Struct, frozen=True):
                 return FieldProblem(f"the table has no column '{column}'", table[0].line)
             position = header.index(_value_words(column))
             for row in table[1:]:
-                if self.is_filled and not "".join(row.cells[position : position + 1]):
+                cell = "".join(row.cells[position : position + 1])
+                if self.is_filled and not cell:
                     return FieldProblem(f"the row has no '{column}'", row.line)
+                if not self._allows(column, cell):
+                    return FieldProblem(f"its '{column}' says '{cell[:60]}'", row.line)
         return None
+
+    def _allows(self, column: str, cell: str) -> bool:
+        if not self.values or column != self.columns[-1]:
+            return True
+        return any(_says(cell, allowed) for allowed in self.values)
 
 
 Requirement = Has | Lacks | Filled | OneOf | ExistingPath | Items | Table
@@ -213,6 +224,19 @@ def _missing(part: Part) -> FieldProblem:
 
 def _visible(text: str) -> str:
     return re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL).strip()
+
+
+def _says(text: str, allowed: str) -> bool:
+    """Whether the text is the allowed value, apart from a remark. An id such as `ADR-NNNN` may have more after it.
+
+    >>> _says("Small (two days)", "small"), _says("Small enough", "small"), _says("ADR-7, ADR-9", "ADR-NNNN")
+    (True, False, True)
+    """
+    wanted = _value_words(allowed)
+    if "NNN" in allowed:
+        pattern = re.sub(r"\bn{3,}\b", r"\\d+", " ".join(map(re.escape, wanted)))
+        return bool(re.match(rf"{pattern}\b", " ".join(_value_words(text))))
+    return wanted in (_value_words(text), _value_words(re.split(_REMARK, text)[0]))
 
 
 def _value_words(text: str) -> tuple[str, ...]:

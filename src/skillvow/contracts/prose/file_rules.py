@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from skillvow.contracts.fields import Field, guarantees
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.file_model import FileContent, FileRule
@@ -15,6 +17,12 @@ from skillvow.core.outline import words
 __all__ = ["FileRule", "compile_file_rule"]
 
 _MAX_CHARACTERS = 400
+_RECOVERIES = {"log": "log", "warn": "log", "resample": "resample", "retry": "resample", "ask": "ask"}
+_REMEDY = (
+    r"(?P<rule>.+?)(?:[:;,.]| [—–→]| --?) (?P<otherwise>(?:otherwise|if not|else|if missing|if violated)[,:]? )?"
+    rf"(?P<verb>{'|'.join(_RECOVERIES)})(?: (?:a )?warning| it| the user)?(?: and continue)?\.?"
+)
+_DEMAND = r"^\W*(?:every|each|all|never|missing)\b|\b(?:should|must)\b"
 _PLACE = r" (?:in|of|on|from|for(?= every| each)) "
 _PRESENT = r"(?:(?:is|are|be)(?: always)? (?:present|required|mandatory|included)|appears?|exists?)"
 # In a precondition, the file that follows is what shows that the skill before has run.
@@ -24,7 +32,23 @@ _HAS_RUN = rf"^{SPAN} has (?:already )?(?:been )?run,? and "
 def compile_file_rule(contract: Contract, rule: ContractRule) -> FileRule | None:
     if rule.stage == "downstream" or len(rule.text) > _MAX_CHARACTERS:
         return None
-    sentence = Sentence(rule.text)
+    remedy = match(_REMEDY, rule.text) if rule.severity == "soft" else None
+    if remedy is None:
+        return _compile(contract, rule, Sentence(rule.text))
+    compiled = _compile(contract, rule, Sentence(_as_demand(remedy["rule"])))
+    # "`Status:` is `Draft`: resample" names the fault, and "should" or "otherwise" shows that a rule names the wish.
+    is_demand = remedy["otherwise"] or re.search(_DEMAND, remedy["rule"], re.IGNORECASE)
+    if compiled is None or not is_demand:
+        return None
+    return replace(compiled, recover=_RECOVERIES[remedy["verb"].lower()])
+
+
+def _as_demand(text: str) -> str:
+    """ "Missing `## Risks` section" asks for that section."""
+    return re.sub(r"^(\W*)missing ", r"\1Never omit ", text, flags=re.IGNORECASE)
+
+
+def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> FileRule | None:
     side: Side = "input" if rule.stage == "input" else "output"
     if side == "output" and (ban := compile_write_ban(contract, sentence)):
         return ban
@@ -125,6 +149,8 @@ class _Clauses:
         """A field or a section, then what is said of it."""
         if found := match(rf"(?:each|every) row (?:of|in) (.+?) ({MODAL}{HAS} .+)", text):
             return self._phrases.holdings(f"{found[1]} where each row {found[2]}")
+        if found := match(r"(?:the|each|every) (.+?) (?:column|cell) (?:of|in) (.+? table) (.+)", text):
+            return self._phrases.column_values(found[1], found[2], found[3])
         for subject, rest in splits(" ", text):
             held = self._phrases.listed(subject)
             if held and match(rf"{MODAL}{_PRESENT}", rest) and not _may_mean_a_path(held, rest):
