@@ -1,11 +1,14 @@
 """The ways in which teams word the same thing in a contract."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import skillvow
 from skillvow.contracts.field_lists import fields_in, is_optional
 from skillvow.contracts.model import contract_view
 from skillvow.contracts.reader import read_contract
+from skillvow.pages.projection import is_current, page_text
 from skillvow.reports.contract_text import contract_lines
 
 WRITTEN = "## Outputs\n### Files Written\n"
@@ -159,3 +162,13 @@ def test_show_marks_optional_inputs_and_unused_sections():
     assert "takes       stock.md (optional)" in lines
     assert [line for line in lines if "(line " in line] == ["not used    Lore (line 6)"]
     assert lines[-1].split()[:3] == ["5", "hard", "none"]
+
+
+def test_a_page_of_the_first_release_is_current_until_the_contract_changes():
+    skill = SimpleNamespace(id="cook", source="SKILL.md", description="Cooks.", status="active", provenance=None)
+    text = EXPECTS + "**Next skill:** /serve, then /wash\n## Boundaries\n- MODIFIES: the `.md` file, `menus/`\n"
+    today = page_text(skill, read(text), "cook.md")
+    released = today.replace("serve, wash", "serve").replace("- Writes: ", "- Writes: .md, ")
+    assert released != today
+    assert is_current(released, skill, read(text), "cook.md")
+    assert not is_current(released, skill, read(text.replace("menus", "bills")), "cook.md")
