@@ -109,7 +109,7 @@ def trend_of(snapshot: Snapshot, skill: Skill) -> DriftTrend:
     return DriftTrend(
         id=skill.id,
         windows=list(windows.values()),
-        baseline=_first_fit_for_baseline(list(windows.values())) if rebased is None else rebased,
+        baseline=_first_fit_for_baseline(list(windows.values()), settings) if rebased is None else rebased,
         files=list(windows),
         unreadable=unreadable,
         alarms_from=rebased or 0,
@@ -120,10 +120,14 @@ def trend_of(snapshot: Snapshot, skill: Skill) -> DriftTrend:
     )
 
 
-def _first_fit_for_baseline(windows: list[DriftWindow]) -> int | None:
-    if not windows:
-        return 0
-    return next((position for position, window in enumerate(windows) if not window.below_baseline), None)
+def _first_fit_for_baseline(windows: list[DriftWindow], settings: TrialSettings) -> int | None:
+    """While none is fit, the first window stands in, unless the contract itself states the threshold."""
+    for position, window in enumerate(windows):
+        if not window.below_baseline:
+            return position
+    if windows and settings.baseline_consistency is not None:
+        return None
+    return 0
 
 
 def _is_below(consistency: float | None, threshold: float | None) -> bool:

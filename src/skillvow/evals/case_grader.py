@@ -20,7 +20,9 @@ class CaseGrader:
         case = context.case
         snapshot = context.contract_index.snapshot
         self._context = context
-        self._run_checker = RunChecker(context.contract_index, case.skill, context.judge, rerun_command(case))
+        self._run_checker = RunChecker(
+            context.contract_index, case.skill, context.judge, rerun_command(case), fixtures=case.fixtures
+        )
         for fixture in case.fixtures:
             if not snapshot.exists(fixture.source):
                 raise missing_file(case, fixture.source)

@@ -10,7 +10,7 @@ from skillvow.core import files, paths
 from skillvow.core.blobs import not_in_clone
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.pages.projection import PAGE_MARKER, page_path, page_text
+from skillvow.pages.projection import PAGE_MARKER, is_current, page_path, page_text
 from skillvow.skills.model import Skill
 
 
@@ -43,7 +43,7 @@ class SkillPages:
             page = page_path(self._folder, skill)
             if page not in projected or not skill.active:
                 continue
-            if projected[page] != self._expected_text(skill, page):
+            if not is_current(projected[page], skill, self._contracts.get(skill), page):
                 message = f"no longer matches {skill.source}"
                 if page in self._snapshot.listing.hidden:
                     message += "; this page is outside the sparse checkout, so check it out first"
