@@ -317,3 +317,95 @@ def test_a_run_that_rewrites_its_input_is_rejected(planner):
     result = planner.json("run", "plan", "--input", planner.path / "plans/request.md")
     assert [(each["code"], each["path"]) for each in result["findings"]] == [("hard-constraint", "plans/request.md")]
     assert planner.read("plans/request.md") == "A shed.\n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "edit", "rest"),
+    [
+        ("Every plan has a `## Done` section describing the result", ("## Done", "## End"), "describing the result"),
+        (
+            "The `Status:` field is either `Ready` or `Held` (if the brief is `Open`)",
+            ("Ready", "Draft"),
+            "`Held` if the brief is `Open`",
+        ),
+        ("Every plan has an `Owner:` field. It comes from the brief", ("**Owner**", "By"), "It comes from the brief"),
+        (
+            "The PLAN.md `## Risks` table has a row per risk including `Risk` name and `Owner`",
+            ("| Owner", "| Who"),
+            "a row per risk",
+        ),
+    ],
+)
+def test_a_sentence_that_is_checked_in_part_names_its_rest(sentence, edit, rest):
+    rule = compiled(sentence)
+    assert problems(rule, PLAN) == []
+    assert problems(rule, PLAN.replace(*edit))
+    assert rule.description.endswith(f"; not checked: {rest}")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Every plan has a `## Risks` section listing the risks, if there are any",
+        "Every plan has a `## Risks` section stating the risks (or a note)",
+        "Every plan has a `## Risks` section stating the risks for large jobs",
+        "Every plan has no `## Risks` section naming a person",
+        "The `Size:` field is either `Small` or `Large` (if the brief is `Agreed`)",
+        "The `Status:` field is either `Ready` or `Held` (when the mode is `full`)",
+        "Every plan has an `Owner:` field. It comes from the brief; when that has none, it is omitted",
+        "Every plan has an `Owner:` field. Drafts have none",
+        "The skill updates the index but never writes files",
+    ],
+)
+def test_a_rest_that_could_excuse_a_breach_stops_the_whole_sentence(sentence):
+    assert compiled(sentence) is None
+
+
+NOTES = """## Inputs Required
+### Files That Must Exist
+| File | Required Fields |
+|---|---|
+| `brief.md` | `State: Agreed` |
+| `style.md` (optional) | `Tone:` |
+
+### Preconditions
+- `style.md` is optional
+- `other.md` is optional
+- The brief was produced by `/intake` (or follows the same format)
+- The brief must have `State: Agreed` (validated by `/review`)
+- The brief must have `State: Paid` (validated by `/review`)
+
+## Outputs Produced
+### Files Written
+| File | Guaranteed Fields |
+|---|---|
+| `notes/[topic]/note-NNN-[slug].md` | `By:` |
+
+### Output Guarantees
+- Never reuse a note number that already exists in the folder
+- Every note has a `## Why` section stating the reason
+"""
+NOTE = "By: Sam\n\n## Why\nRain.\n"
+
+
+@pytest.fixture
+def noter(repo):
+    files = {"skills/note/SKILL.md": skill("note"), "skills/note/CONTRACT.md": NOTES, "notes/a/note-001-x.md": NOTE}
+    return repo.write(files | {"brief.md": BRIEF}).commit()
+
+
+def test_a_precondition_is_covered_only_where_the_input_table_says_the_same(noter):
+    rules = skillvow.contract_show("note", path=noter).rules
+    assert [rule.how for rule in rules[:5]] == ["covered", "none", "covered", "covered", "none"]
+    noter.edit("brief.md", "Agreed", "Open")
+    assert places(skillvow.contract_check("note", ready=True, path=noter)) == [("field-missing", "brief.md", 2)]
+
+
+def test_a_number_is_unique_in_its_folder_and_a_rest_is_unchecked(noter):
+    noter.write({"notes/a/note-002-y.md": NOTE, "notes/b/note-001-y.md": NOTE})
+    result = skillvow.contract_check("note", since="HEAD", path=noter)
+    assert places(result) == []
+    assert "Every note has a `## Why` section stating the reason" in [each.text for each in result.unchecked]
+    noter.write({"notes/a/note-1-z.md": NOTE})
+    result = skillvow.contract_check("note", since="HEAD", path=noter)
+    assert places(result) == [("hard-constraint", "notes/a/note-1-z.md", 1)]

@@ -1,6 +1,7 @@
 """Checking files against the rules that were compiled from a contract's prose."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 
@@ -13,7 +14,14 @@ from skillvow.contracts.checker import Evaluation
 from skillvow.contracts.fields import FieldProblem, FileFields
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, ContractRule, Side
-from skillvow.contracts.prose.file_model import FileContent, FileRule, InputReadOnly, NeverWrites
+from skillvow.contracts.prose.file_model import (
+    FileContent,
+    FileRule,
+    InputReadOnly,
+    InputRow,
+    NeverWrites,
+    UniqueNumber,
+)
 from skillvow.contracts.prose.file_requirements import CheckedFile
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
@@ -60,6 +68,7 @@ class FileRuleChecker:
         for rule, file_rule in self._rules("input"):
             try:
                 evaluation.merge(self._precondition(rule, file_rule, given, reads_disk=reads_disk))
+                evaluation.add(_unchecked_rest(rule, file_rule, evaluation))
             except SkillvowError as error:
                 evaluation.add([unreadable(error, self._contract.skill)])
         return evaluation
@@ -68,6 +77,10 @@ class FileRuleChecker:
         self, rule: ContractRule, file_rule: FileRule, given: Mapping[str, str], *, reads_disk: bool
     ) -> Evaluation:
         check = file_rule.check
+        if isinstance(check, InputRow):
+            if check.optional or reads_disk or any(names(check.glob, path) for path in given):
+                return Evaluation()  # the file table does the checking
+            return _unchecked(rule, f"there is no {check.glob} to look at")
         assert isinstance(check, FileContent)
         texts = {}
         if reads_disk:
@@ -94,9 +107,25 @@ class FileRuleChecker:
         for rule, file_rule in self._rules("output"):
             if isinstance(file_rule.check, FileContent):
                 evaluation.merge(self._content(rule, file_rule.check, work, is_covered=file_rule.covered))
+            elif isinstance(file_rule.check, UniqueNumber):
+                evaluation.merge(self._unique_number(rule, file_rule.check, work))
             else:
                 evaluation.merge(self._write_ban(rule, file_rule, work))
+            evaluation.add(_unchecked_rest(rule, file_rule, evaluation))
         return evaluation
+
+    def _unique_number(self, rule: ContractRule, check: UniqueNumber, work: Work) -> Evaluation:
+        written = [path for path in work.texts if names(check.glob, path) and _numbered_place(check, path)]
+        if not written:
+            return _unchecked(rule, f"there is no written {check.glob} with a number to look at")
+        on_disk = [path for path in file_checks.files_matching(self._root, check.glob) if work.exists(path)]
+        places = {path: _numbered_place(check, path) for path in [*on_disk, *written]}
+        faults = []
+        for path in written:
+            twins = [other for other, place in places.items() if other != path and place == places[path]]
+            if twins:
+                faults.append((path, FieldProblem(f"{twins[0]} has the same number")))
+        return self._result(rule, faults, is_reported=False)
 
     def _content(self, rule: ContractRule, check: FileContent, work: Work, *, is_covered: bool) -> Evaluation:
         own = [path for path in work.texts if self._is_of("output", check, path)]
@@ -166,6 +195,19 @@ class FileRuleChecker:
                 finding(code, path, problem.line, message, skill=contract.skill, subject=rule.text, fix=self._fix)
             )
         return evaluation
+
+
+def _unchecked_rest(rule: ContractRule, file_rule: FileRule, so_far: Evaluation) -> list[Unchecked]:
+    """The part of a rule that has no check, unless the whole rule is listed as unchecked already."""
+    if not file_rule.rest or any(unchecked.text == rule.text for unchecked in so_far.unchecked):
+        return []
+    return [Unchecked(rule.text, f"this part has no check: {file_rule.rest}")]
+
+
+def _numbered_place(check: UniqueNumber, path: str) -> tuple[str, str] | None:
+    """The file's folder and its number. None if its name has no number."""
+    found = re.match(rf"{re.escape(check.prefix)}0*(\d+)(?:[-_]|\.\D)", paths.name(path))
+    return (paths.parent(path), found[1]) if found else None
 
 
 def _faults(check: FileContent, path: str, text: str, exists: Callable[[str], bool]) -> Faults:

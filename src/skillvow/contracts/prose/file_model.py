@@ -41,7 +41,27 @@ class WithinBoundary(Struct, frozen=True):
         return f"it may write only {', '.join(self.writes)}" if self.writes else "it may write nothing"
 
 
-FileCheck = FileContent | NeverWrites | InputReadOnly | WithinBoundary
+class InputRow(Struct, frozen=True):
+    """The sentence repeats a row of the input table."""
+
+    glob: str
+    optional: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.glob} is optional" if self.optional else f"{self.glob} has the fields of its row"
+
+
+class UniqueNumber(Struct, frozen=True):
+    """No two files of one folder have the same number after the prefix, as `note-1-a.md` and `note-01-b.md` do."""
+
+    glob: str
+    prefix: str
+
+    def __str__(self) -> str:
+        return f"{self.glob}: the number after `{self.prefix}` is unique in its folder"
+
+
+FileCheck = FileContent | NeverWrites | InputReadOnly | WithinBoundary | InputRow | UniqueNumber
 
 
 class FileRule(Struct, frozen=True):
@@ -50,6 +70,8 @@ class FileRule(Struct, frozen=True):
     """The part of the contract that enforces the sentence already, and reports a breach of it."""
     recover: str | None = None
     """The remedy that a soft rule's sentence ends with."""
+    rest: str | None = None
+    """The part of the sentence that is not checked."""
 
     @property
     def covered(self) -> bool:
@@ -57,4 +79,5 @@ class FileRule(Struct, frozen=True):
 
     @property
     def description(self) -> str:
-        return f"{self.covered_by} ({self.check})" if self.covered_by else str(self.check)
+        checked = f"{self.covered_by} ({self.check})" if self.covered_by else str(self.check)
+        return f"{checked}; not checked: {self.rest}" if self.rest else checked

@@ -1,4 +1,4 @@
-"""Compiling a sentence about files. It is read whole or not at all; docs/file-rules.md lists what compiles."""
+"""Compiling a sentence about files. docs/file-rules.md lists what compiles."""
 
 import re
 
@@ -6,12 +6,15 @@ from msgspec.structs import replace
 
 from skillvow.contracts.fields import Field, guarantees
 from skillvow.contracts.model import Contract, ContractRule, Side
-from skillvow.contracts.prose.file_model import FileContent, FileRule
+from skillvow.contracts.prose.file_inputs import compile_input_row
+from skillvow.contracts.prose.file_model import FileContent, FileRule, UniqueNumber
 from skillvow.contracts.prose.file_nouns import bare_noun, one_glob, owner, path_glob, row_fields
+from skillvow.contracts.prose.file_parts import cuts
 from skillvow.contracts.prose.file_phrases import HAS, MODAL, Phrases, Requirements
 from skillvow.contracts.prose.file_requirements import Filled, Has, Lacks, OneOf, Requirement
 from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match, splits
 from skillvow.contracts.prose.file_writes import NEVER, compile_write_ban
+from skillvow.core import paths
 from skillvow.core.outline import words
 
 __all__ = ["FileRule", "compile_file_rule"]
@@ -50,7 +53,38 @@ def _as_demand(text: str) -> str:
 
 def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> FileRule | None:
     side: Side = "input" if rule.stage == "input" else "output"
-    if side == "output" and (ban := compile_write_ban(contract, sentence)):
+    if whole := _compile_whole(contract, side, sentence):
+        return whole
+    if side == "input" and (row := compile_input_row(contract, sentence)):
+        return row
+    for cut in cuts(sentence):
+        part = _compile_whole(contract, side, sentence.reworded(cut.checked))
+        if part and (not cut.needs_listed_field or _has_listed_fields(contract, side, part)):
+            return replace(part, rest=sentence.unmasked(cut.rest))
+    return None
+
+
+def _has_listed_fields(contract: Contract, side: Side, rule: FileRule) -> bool:
+    if not isinstance(rule.check, FileContent):
+        return False
+    present = tuple(Has(each.part) for each in rule.check.requirements if each.part)
+    return _is_in_table(contract, side, replace(rule.check, requirements=present))
+
+
+def _unique_number(contract: Contract, sentence: Sentence) -> FileRule | None:
+    """ "Never reuse a note number that exists in the folder", of files such as `note-NNN-[slug].md`."""
+    found = match(
+        rf"{NEVER} reuses? an? (\w+) number(?: \((?:N+|{SPAN})\))? (?:that (?:already )?exists|already used)"
+        r" in (?:the|its) (?:\w+ )?(?:folder|directory)",
+        sentence.text,
+    )
+    glob = one_glob(sentence, found[1], contract.output.files) if found else None
+    numbered = match(r"([a-z]+[-_])\*(?:[-_]\*)?\.\w+", paths.name(glob)) if glob else None
+    return FileRule(UniqueNumber(glob, numbered[1])) if glob and numbered else None
+
+
+def _compile_whole(contract: Contract, side: Side, sentence: Sentence) -> FileRule | None:
+    if side == "output" and (ban := compile_write_ban(contract, sentence) or _unique_number(contract, sentence)):
         return ban
     content = _Clauses(contract, side, sentence).read()
     if content is None:

@@ -50,6 +50,13 @@ class Sentence:
             return self._spans[int(text[1:-1])]
         return None
 
+    def unmasked(self, text: str) -> str:
+        return re.sub(SPAN, lambda span: f"`{self.quoted(span[0])}`", text)
+
+    def reworded(self, text: str) -> "Sentence":
+        """Another sentence, written with this one's masked spans."""
+        return Sentence(self.unmasked(text))
+
 
 def match(pattern: str, text: str) -> re.Match[str] | None:
     """The grammar always matches a whole phrase, in any case."""
