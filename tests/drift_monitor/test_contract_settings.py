@@ -75,7 +75,7 @@ def test_the_contract_gives_the_runs_unless_the_flag_does(memo, runs, expected):
 
 
 def test_an_inconsistent_window_is_no_baseline(memo):
-    assert window(memo, "xy").skills[0].baseline == 0  # it stands in while there is no better one
+    assert window(memo, "xy").skills[0].baseline is None
     assert window(memo).skills[0].baseline == 1
     assert window(memo, "xy", rebase=True).skills[0].baseline == 1
 
@@ -97,3 +97,10 @@ def test_a_read_is_seen_in_a_call(memo, arguments):
     project = open_project(memo)
     reply = Reply(tools=(ToolCall("Read", json.dumps(arguments)),))
     assert documents_read(reply, project.catalog.get("memo"), project.digests) == ["docs/a.md"]
+
+
+def test_with_no_stated_threshold_the_first_window_stands_in_until_one_is_fit(memo):
+    for contract in memo.path.rglob("CONTRACT.md"):
+        contract.unlink()
+    assert window(memo, "xy").skills[0].baseline == 0
+    assert window(memo, "xx").skills[0].baseline == 1
