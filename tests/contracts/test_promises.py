@@ -131,3 +131,31 @@ def test_the_diff_shows_optional_inputs_and_the_input_structure(planned):
     )
     (change,) = skillvow.contract_diff("HEAD", path=planned).contracts
     assert {"input plans/*/PLAN.md is optional", "input structure: ## Goal"} <= set(change.added)
+
+
+def will_read(fields):
+    return f"{then('audit')}\nIt will read:\n- `{PLAN}`: {fields}\n"
+
+
+@pytest.mark.parametrize(
+    ("contract", "missing"),
+    [
+        (writes("`Status: Ready`") + will_read(FIELDS), ["## Steps"]),
+        (writes("`Status: Draft`, `## Steps`") + will_read(FIELDS), ["Status: Ready"]),
+        (writes("free text") + will_read(FIELDS), ["Status: Ready", "## Steps"]),
+        (writes(FIELDS) + will_read("`## Steps`"), []),
+    ],
+)
+def test_a_field_dropped_from_the_table_alone_is_withdrawn(repo, contract, missing):
+    add(repo, plan=writes(FIELDS) + will_read(FIELDS), audit=needs(FIELDS)).commit()
+    add(repo, plan=contract)
+    expected = {("fail", "handoff-gap", "audit", f"plan {field}") for field in missing}
+    diff = skillvow.contract_diff("HEAD", path=repo)
+    assert set(faults(skillvow.verify(repo, since="HEAD"))) == set(faults(diff)) == expected
+    assert bool(diff.contracts) == bool(missing)
+
+
+def test_a_field_moved_to_it_will_read_is_still_guaranteed(repo):
+    add(repo, plan=writes(FIELDS) + then("audit"), audit=needs(FIELDS)).commit()
+    add(repo, plan=writes("`Status: Ready`") + will_read("`## Steps`"))
+    assert faults(skillvow.verify(repo, since="HEAD")) == []

@@ -85,7 +85,9 @@ def _side_statements(contract: Contract, side: Side) -> Iterator[str]:
         if row.optional:
             yield f"{side} {row.glob} is optional"
         for field in row.fields:
-            if field:
+            if side == "output" and field not in contract.listed_fields.get(row.glob, []):
+                yield f"downstream will read {row.glob}: {field}"
+            elif field:
                 yield f"{side} {row.glob}: {field}"
     title = "input structure" if side == "input" else "structure"
     for line in (contract_side.structure or "").split("\n"):

@@ -37,8 +37,10 @@ def add_guarantees(
     matches = [row for row in rows if row.glob == glob] or [row for row in rows if _abbreviates(glob, row.glob)]
     if len({row.glob for row in matches}) == 1:
         rows[rows.index(matches[0])] = _with_fields(matches[0], fields)
+        contract.expected_fields.setdefault(matches[0].glob, []).extend(fields)
     elif not matches and contract.boundary.objection(glob) is None:
         rows.append(FileRow(glob, fields, expected.line))
+        contract.expected_fields.setdefault(glob, []).extend(fields)
 
 
 def _abbreviates(short: str, glob: str) -> bool:

@@ -62,8 +62,9 @@ class FileHandoffs:
         """Every gap. With `earlier`, also what a consumer was given at that commit and is given no longer."""
         for skill, needs in self._needs.items():
             old_needs = earlier._relied_on(skill) if earlier else {}
-            for need in needs:
-                old = old_needs.get(need.row.glob)
+            for stated_need in needs:
+                old = old_needs.get(stated_need.row.glob)
+                need = _without_withdrawn_fields(stated_need, old) if old else stated_need
                 yield from self._field_faults(need, old)
                 if not need.row.optional:
                     lost = list(self._lost_writers(need, old)) if old else []
@@ -190,6 +191,28 @@ def _needs(consumer: Contract, writer_index: WriterIndex) -> Iterator[Need]:
         )
 
 
+def _without_withdrawn_fields(need: Need, old: Need) -> Need:
+    """A field that the change took out of a Files Written table is withdrawn, even if "It will read" still names it."""
+    old_writers = {writer.contract.skill: writer for writer in old.writers}
+    writers = []
+    for writer in need.writers:
+        old_writer = old_writers.get(writer.contract.skill)
+        withdrawn = [field for field in need.fields if old_writer and _is_left_over(field, writer, old_writer)]
+        writers.append(replace(writer, rows=[_without_promises(row, withdrawn) for row in writer.rows]))
+    return replace(need, writers=writers)
+
+
+def _is_left_over(field: str, writer: Writer, old_writer: Writer) -> bool:
+    """Whether the table and "It will read" both had the field, and the table has it no longer."""
+    was_in_both = _is_promised(field, old_writer.listed_fields) and _is_promised(field, old_writer.expected_fields)
+    return was_in_both and not _is_promised(field, writer.listed_fields)
+
+
+def _without_promises(row: FileRow, fields: list[str]) -> FileRow:
+    kept = [promise for promise in row.fields if not any(_is_promised(field, [promise]) for field in fields)]
+    return replace(row, fields=tuple(kept))
+
+
 def _precondition_fields(consumer: Contract, row: FileRow) -> dict[str, int]:
     fields = {}
     for rule in consumer.rules:
@@ -209,6 +232,8 @@ def _field_fault(need: Need, writer: Writer, field: str, *, is_withdrawn: bool) 
         return need.fault(producer, field, f"{message}: it guarantees `{other}`")
     if parse_field(field) is None or (not is_withdrawn and _is_promised_in_words(field, writer)):
         return need.fault(producer, field, f"unchecked: {message}", "handoff-unchecked")
+    if _is_promised(field, writer.expected_fields):
+        message += ': the change took it out of Files Written, and only "It will read" still names it'
     return need.fault(producer, field, message)
 
 

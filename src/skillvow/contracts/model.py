@@ -90,6 +90,10 @@ class Contract(Struct, eq=False):
     unbound: dict[str, int] = field(default_factory=dict)
     """Each placeholder that starts a path and has no value, with the line that first has it."""
     unused_sections: list[UnusedSection] = field(default_factory=list)
+    listed_fields: dict[str, list[str]] = field(default_factory=dict)
+    """For each output's glob, the fields that the table of written files lists."""
+    expected_fields: dict[str, list[str]] = field(default_factory=dict)
+    """For each output's glob, the fields under "It will read". The rows of `output` have both kinds."""
 
     @property
     def writes_nothing(self) -> bool:

@@ -119,6 +119,8 @@ class _ContractReader:
         contract = self._contract
         if self._no_writes_line and not contract.writes and not contract.output.files:
             contract.forbidden.setdefault(EVERYTHING, self._no_writes_line)
+        for row in contract.output.files:
+            contract.listed_fields.setdefault(row.glob, []).extend(row.fields)
         for expected in self._expected_reads:
             add_guarantees(contract, expected, self._placeholders, self._nicknames)
         for rule in contract.rules:

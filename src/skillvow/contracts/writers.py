@@ -21,6 +21,14 @@ class Writer(Struct, frozen=True):
         return [field for row in self.rows for field in row.fields]
 
     @property
+    def listed_fields(self) -> list[str]:
+        return [field for row in self.rows for field in self.contract.listed_fields.get(row.glob, [])]
+
+    @property
+    def expected_fields(self) -> list[str]:
+        return [field for row in self.rows for field in self.contract.expected_fields.get(row.glob, [])]
+
+    @property
     def own_inputs(self) -> list[FileRow]:
         """The rows that say these files must exist before the skill runs."""
         required = [row for row in self.contract.input.files if not row.optional]
