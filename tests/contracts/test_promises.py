@@ -159,3 +159,10 @@ def test_a_field_moved_to_it_will_read_is_still_guaranteed(repo):
     add(repo, plan=writes(FIELDS) + then("audit"), audit=needs(FIELDS)).commit()
     add(repo, plan=writes("`Status: Ready`") + will_read("`## Steps`"))
     assert faults(skillvow.verify(repo, since="HEAD")) == []
+
+
+@pytest.mark.parametrize("remark", ["`## Links` is optional", "the `Owner:` line is optional"])
+def test_an_optional_field_does_not_make_its_file_optional(repo, remark):
+    add(repo, plan=writes(FIELDS), audit=needs(f"{FIELDS}; {remark}"))
+    assert faults(skillvow.check(repo)) == []
+    assert [each.level for each in skillvow.contract_check("audit", ready=True, path=repo).findings] == ["fail"]

@@ -13,7 +13,8 @@ _HEDGE = (
 )
 _BEFORE_VALUE = r"\b(?:set to|equal to|defaults to|one of:?|instead of|but not)\s+$"
 _WAIVES_FIELD = r"(?i)\((?:optional|if (?:any|present)|else `)"
-_OPTIONAL_FIELD = r"`[^`#:]*[#:][^`]*`\s*\((?:optional|if (?:any|present))\)"
+_IS_OPTIONAL = r"(?: (?:section|heading|field|line|table))? (?:is|are) optional\b"
+_OPTIONAL_FIELD = rf"`[^`#:]*[#:][^`]*`(?:\s*\((?:optional|if (?:any|present))\)|{_IS_OPTIONAL})"
 _ABSENT = r"(?:absent|absence|missing|not[ ](?:found|present)|does[ ]not[ ]exist)"
 _CARRIES_ON = r"(?:skip\w*|warn\w*|ignor\w*|tolerated|fine|ok|created?)"
 _OPTIONAL = rf"""(?ix)
@@ -53,7 +54,8 @@ def _span_fields(text: str) -> list[str]:
         code = span["code"].strip()
         is_value = re.search(_BEFORE_VALUE, text[max(span.start() - 20, 0) : span.start()])
         is_folder_or_skill = code.startswith("/") or code.endswith("/")
-        if not (is_value or is_folder_or_skill or is_file_name(code) or re.fullmatch(r"\[\w+\]", code)):
+        is_waived = re.fullmatch(_HEADING_OR_LABEL, code) and re.match(_IS_OPTIONAL, text[span.end() :])
+        if not (is_value or is_waived or is_folder_or_skill or is_file_name(code) or re.fullmatch(r"\[\w+\]", code)):
             fields.append(code)
     return fields
 
