@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -147,11 +148,19 @@ def test_shards_together_give_the_ledger_of_one_run(studio):
     assert (counts, ledger(studio)) == ([1, 1, 1, 1], whole)
 
 
-def test_since_selects_by_inputs(studio):
-    plan = skillvow.test(
-        path=studio.edit(".claude/skills/build-story/CONTRACT.md", "Builds", "Makes"), since="HEAD", dry_run=True
-    )
-    assert [result.skill for result in plan.results] == ["build-story", "split-epic"]
+@pytest.mark.parametrize(
+    ("file", "selected"),
+    [
+        # Under the `command` runner, write-epic depends on split-epic, which it invokes, and so on build-story.
+        ("build-story/CONTRACT.md", ["build-story", "split-epic", "write-epic"]),
+        ("write-epic/evals/brief.md", ["write-epic"]),
+    ],
+)
+def test_since_selects_by_inputs(studio, file, selected):
+    path = f".claude/skills/{file}"
+    studio.write({path: (Path(studio) / path).read_text() + "\nMore.\n"})
+    plan = skillvow.test(path=studio, since="HEAD", dry_run=True)
+    assert sorted({result.skill for result in plan.results}) == selected
 
 
 def test_ablation_takes_the_skill_away(scripted):
