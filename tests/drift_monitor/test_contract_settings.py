@@ -102,5 +102,5 @@ def test_a_read_is_seen_in_a_call(memo, arguments):
 def test_with_no_stated_threshold_the_first_window_stands_in_until_one_is_fit(memo):
     for contract in memo.path.rglob("CONTRACT.md"):
         contract.unlink()
-    assert window(memo, "xy").skills[0].baseline == 0
-    assert window(memo, "xx").skills[0].baseline == 1
+    assert window(memo, "vwxyz").skills[0].baseline == 0
+    assert window(memo, "xxxxx").skills[0].baseline == 1
