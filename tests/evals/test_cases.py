@@ -152,15 +152,14 @@ def test_shards_together_give_the_ledger_of_one_run(studio):
     ("file", "selected"),
     [
         # Under the `command` runner, write-epic depends on split-epic, which it invokes, and so on build-story.
-        ("build-story/CONTRACT.md", ["build-story", "split-epic", "write-epic"]),
-        ("write-epic/evals/brief.md", ["write-epic"]),
+        (".claude/skills/build-story/CONTRACT.md", ["build-story", "split-epic", "write-epic"]),
+        ("tests/chain.sh", ["split-epic", "write-epic"]),
     ],
 )
 def test_since_selects_by_inputs(studio, file, selected):
-    path = f".claude/skills/{file}"
-    studio.write({path: (Path(studio) / path).read_text() + "\nMore.\n"})
+    studio.write({file: (Path(studio) / file).read_text() + "\n# More\n"})
     plan = skillvow.test(path=studio, since="HEAD", dry_run=True)
-    assert sorted({result.skill for result in plan.results}) == selected
+    assert sorted(result.skill for result in plan.results) == selected
 
 
 def test_ablation_takes_the_skill_away(scripted):
