@@ -17,13 +17,18 @@ from skillvow.contracts.file_checks import FindingOrUnchecked
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import SIDES, Contract, ContractRule, Side
 from skillvow.contracts.payload import Payload, read_payload
+from skillvow.contracts.prose.checks import Checks, UndecidedError, Violation
+from skillvow.contracts.prose.list_checks import Unchanged
 from skillvow.contracts.recovery import fill_median, recovery_error
+from skillvow.core.documents import KeyPath, pointer
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.protocols import Judge
 from skillvow.core.text import count, join_some
 from skillvow.core.verdict import Unchecked
-from skillvow.core.worker import TimeBudget
+from skillvow.core.worker import OverLimitError, TimeBudget
+
+_Fault = tuple[Side, KeyPath, str]
 
 
 class Evaluation(Struct):
@@ -111,19 +116,24 @@ class ContractChecker:
     ) -> Evaluation:
         """Evaluate `rules`, by default all of the contract's, and the schemas of `sides`.
 
-        Soft rules and their recoveries come first, so that the hard rules and the schemas see the recovered data.
+        Soft rules and their recoveries come before hard checks and the schemas, which then see the recovered data.
         """
         evaluation = Evaluation(findings=[self._invalid_contract(error) for error in self.contract.errors])
         if rules is None:
             rules = self.contract.rules
         variables = _variables(input, output, changed)
         budget = TimeBudget(sum(len(payload.text) for payload in (input, output) if payload))
-        for rule in sorted(rules, key=lambda rule: rule.severity == "hard"):
+        reported: dict[_Fault, ContractRule] = {}
+        for rule in sorted(rules, key=_precedence):
             compiled = self.contract_index.compiled(self.contract, rule)
             if compiled and compiled.file_rule:
                 continue
             if rule.stage == "downstream":
                 result = _unchecked(rule, "it binds the next step of a pipeline")
+            elif compiled and not (evaluation.hit_limit or budget.is_spent):
+                result = self._run_derived(rule, compiled.checks, input, output, reported)
+            elif compiled:
+                result = self._over_limit(rule, "the checks before it took too much memory or time")
             elif rule.check is not None and evaluation.hit_limit:
                 result = _unchecked(rule, "an earlier check needed too much memory or time")
             elif rule.check is not None and budget.is_spent:
@@ -177,6 +187,48 @@ class ContractChecker:
         if passed:
             return Evaluation(checks=1)
         return self._broken(rule, variables.get("output"))
+
+    def _run_derived(
+        self,
+        rule: ContractRule,
+        checks: Checks,
+        input: Payload | None,
+        output: Payload | None,
+        reported: dict[_Fault, ContractRule],
+    ) -> Evaluation:
+        """A fault is reported under the first rule that finds it, which `reported` records."""
+        given: dict[Side, Payload | None] = {"input": input, "output": output}
+        data = {side: payload.document.data for side, payload in given.items() if payload}
+        if missing := {side for check in checks for side in check.sides()} - data.keys():
+            return _unchecked(rule, f"its check needs {join_some(sorted(missing))}")
+        if rule.how == "covered":
+            return Evaluation()
+        if any(isinstance(check, Unchanged) and check.binds_next_step for check in checks):
+            data = {side: self._as_own_output(payload, checks) for side, payload in given.items() if payload}
+        violations: list[Violation] = []
+        undecided = None
+        for check in checks:
+            try:
+                violations += check.violations(data)
+            except UndecidedError as error:
+                undecided = str(error)
+            except OverLimitError:
+                return self._over_limit(rule, "its pattern needs too much memory or time")
+        new = [each for each in violations if reported.setdefault((each.side, each.where, each.fault), rule) is rule]
+        if new:
+            places = list(dict.fromkeys(f"{pointer(each.where)} {each.detail}" for each in new))
+            return self._broken(rule, data.get("output"), f" ({join_some(places)})")
+        return _unchecked(rule, undecided) if undecided else Evaluation(checks=1)
+
+    def _as_own_output(self, payload: Payload, checks: Checks) -> Any:
+        """The next step reads and writes by its own contract, which may not show this one's fields."""
+        data = payload.document.data
+        if any(check.field.values(data) for check in checks):
+            return data
+        try:
+            return self.read("output", payload.text, "output.md").document.data
+        except SkillvowError:
+            return data
 
     def _over_limit(self, rule: ContractRule, reason: str) -> Evaluation:
         evaluation = _unchecked(rule, reason)
@@ -238,6 +290,13 @@ def rule_faults(contract: Contract, rule: ContractRule) -> Iterator[Finding]:
         messages.append(error)
     for message in messages:
         yield finding("contract-invalid", contract.path, rule.line, message, skill=contract.skill, subject=rule.text)
+
+
+def _precedence(rule: ContractRule) -> int:
+    """Where derived rules overlap, a hard constraint wins over a soft one, and that over a validation rule."""
+    if rule.severity == "soft":
+        return 1
+    return 0 if rule.how == "derived" and rule.kind != "validation rule" else 2
 
 
 def _variables(input: Payload | None, output: Payload | None, changed: list[str] | None) -> dict[str, Any]:

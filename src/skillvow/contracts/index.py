@@ -1,7 +1,8 @@
 """The contracts of a project, their compiled schemas, and who hands off to whom."""
 
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillvow.contracts.model import CONTRACT, SIDES, Contract, ContractRule, Side
 from skillvow.core import paths
@@ -69,7 +70,16 @@ class ContractIndex:
             return
         from skillvow.contracts.prose.derive import derive_rules
 
-        self._compiled[contract] = derive_rules(contract)
+        self._compiled[contract] = derive_rules(contract, self._inlined_schemas(contract))
+
+    def _inlined_schemas(self, contract: Contract) -> dict[Side, Any]:
+        """A schema that does not compile is left out. `check` reports it."""
+        schemas = {}
+        for side in SIDES:
+            with suppress(SkillvowError):
+                if schema := self.schema(contract, side):
+                    schemas[side] = schema.inlined
+        return schemas
 
     def compiled(self, contract: Contract, rule: ContractRule) -> "CompiledRule | None":
         """What a `derived` or `covered` rule compiled to. None for any other rule."""

@@ -1,0 +1,160 @@
+"""What a sentence says of the items of a list together: unique, sequential, and which item names which."""
+
+from skillvow.contracts.prose.checks import Checks
+from skillvow.contracts.prose.list_checks import ReferenceFault, References, Sequential, Unique, identity_of
+from skillvow.contracts.prose.nouns import Noun
+from skillvow.contracts.prose.parser import GRAMMAR, Context
+from skillvow.contracts.prose.schema_fields import Field
+
+Faults = tuple[ReferenceFault, ...]
+_LINK_WORDS = {"dependency", "prerequisite", "parent", "blocked", "blocker", "require", "need", "after"}
+
+
+def _within(field: Field, group: Noun | None) -> Field | None:
+    """Where values are compared. Of questions in sections, a sentence must say whether in each section or in all."""
+    if not field.lists or not field.is_scalar:
+        return None
+    if group is None:
+        return field.lists[-1] if len(field.lists) == 1 or field.is_item else None
+    if not group.field.lists and len(field.lists) == 1 and group.field.kind != "list":
+        return field.lists[0]
+    if group.field.is_item and field.is_inside(group.field) and group.field.whole is not field.lists[-1]:
+        return None if len(field.lists) > 2 else field.lists[-1]
+    return group.field if group.field in field.lists else None
+
+
+@GRAMMAR.phrase("quality", "(unique|distinct) [<own:own_group>]")
+@GRAMMAR.phrase("flaw", "duplicated|repeated|reused")
+@GRAMMAR.phrase("bad_action", "repeat")
+@GRAMMAR.phrase("bad_possession", "[any] (duplicate|repeat|repeated) [value|entry|item]")
+@GRAMMAR.phrase("action", "(appear|occur) (only|at most) once")
+@GRAMMAR.phrase("flawed", "(duplicate|duplicated|repeated) <subject> [<own:own_group>]", "duplicate in <subject>")
+@GRAMMAR.phrase("statement", "(unique|distinct) <subject>", "<not> (repeat|reuse|duplicate) <subject>")
+def _unique(context: Context, own: Field | None = None) -> Checks | None:
+    field = context.field.each
+    within = own or _within(field, None)
+    return (Unique(field, within),) if within else None
+
+
+@GRAMMAR.phrase("own_group", "(within|in|per|by|for) <noun>")
+def _each_group(context: Context, noun: Noun) -> Field | None:
+    """ "Within posts" may mean within each post, or among all."""
+    field = context.field.each
+    return None if len(field.lists) > 1 and noun.field is field.lists[0] else _within(field, noun)
+
+
+@GRAMMAR.phrase("own_group", "(across|among|throughout) <noun>")
+def _all_groups(context: Context, noun: Noun) -> Field | None:
+    field = context.field.each
+    is_everywhere = field.is_inside(noun.field) and not noun.field.whole.lists
+    return field.lists[0] if field.lists and field.is_scalar and is_everywhere else None
+
+
+GRAMMAR.constant("trait", _unique, "unique|distinct")
+
+
+@GRAMMAR.phrase("statement", "no two <subject> [may|can|<must>] <share> <part>", "<subject> <not> <share> <part>")
+def _not_shared(context: Context, part: Noun) -> Checks | None:
+    item = context.field.each
+    if not item.is_item or len(item.lists) > 1 or not part.field.is_scalar or part.field.is_item:
+        return None
+    return (Unique(part.field, item.whole),)
+
+
+GRAMMAR.add("share", "share [the same]|(have|use) the same")
+GRAMMAR.add("in_sequence", "sequential|consecutive|[numbered] (sequentially|consecutively)")
+GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) gap")
+GRAMMAR.phrase("start", "[,] (from|(starting|beginning) (at|from|with)) <number>")(lambda number: int(number))
+
+
+@GRAMMAR.phrase("quality", "<in_sequence> [<own:own_group>] [<no_gaps>] [<start>] [<no_gaps>]")
+@GRAMMAR.phrase("action", "(run|count up) [<in_sequence>] <start> [<no_gaps>]", "(increase|increment) by (1|one)")
+def _sequential(context: Context, own: Field | None = None, start: int | None = None) -> Checks | None:
+    field: Field | None = context.field.each
+    if field and field.kind == "object":
+        numbers = [child for child in field.children if child.name in (("number",), (*field.name, "number"))]
+        field = numbers[0] if numbers else identity_of(field)
+    if field is None or not (within := own or _within(field, None)):
+        return None
+    return (Sequential(field, within, start),)
+
+
+@GRAMMAR.phrase("bad_possession", "[any] gap")
+@GRAMMAR.phrase("flawed", "gap in <subject>")
+def _without_gaps(context: Context) -> Checks | None:
+    field = context.field.each
+    within = _within(field, None)
+    return (Sequential(field, within, in_order=False),) if within else None
+
+
+# References.
+
+GRAMMAR.constant("wanted", ("unknown",), "existing|valid|known|real|defined|declared")
+GRAMMAR.constant("wanted", ("unknown", "later", "itself"), "earlier|previous|preceding|prior")
+GRAMMAR.constant("wanted", ("unknown", "itself"), "other|another")
+GRAMMAR.constant("whereabouts", ("unknown",), "that exist")
+GRAMMAR.constant(
+    "whereabouts", ("unknown", "later", "itself"), "[that] (appear|come|[be] (listed|defined)) (earlier|before it)"
+)
+GRAMMAR.constant("unwanted", ("unknown",), "unknown|invalid|dangling|nonexistent|non-existent|undefined")
+GRAMMAR.constant("unwanted", ("later",), "later|forward|subsequent")
+GRAMMAR.constant("unwanted", ("cycle",), "circular|cyclic|cyclical")
+GRAMMAR.add("unwanted_kinds", "<unwanted> [<or> <unwanted_kinds>]")
+GRAMMAR.add("refer", "reference|name|(refer|point) [only] to|match|be|be one of|correspond to")
+
+
+@GRAMMAR.phrase("action", "[only] <refer> [only] [the id of] [a] <faults:wanted> <other>")
+@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <faults:whereabouts>")
+@GRAMMAR.phrase("bad_action", "<refer> [a|any] <faults:unwanted> <other>")
+@GRAMMAR.phrase("action", "(reference|refer to|exist in|appear in|be one of|come from|be listed in) <other>")
+@GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference")
+@GRAMMAR.phrase("bad_possession", "[a|any] <faults:unwanted_kinds> reference")
+def _references(context: Context, faults: Faults = ("unknown",), other: Noun | None = None) -> Checks | None:
+    """With no other noun, the subject must be a link such as `depends_on`, and names items of its own list."""
+    source = context.field.each if other and context.field.each.is_scalar else _link_of(context.field.each)
+    if source is None:
+        return None
+    target: Field | None = other.field.each if other else source.lists[0].each
+    if target and target.kind == "object":
+        by_name = [child for child in target.children if child.name == source.name[-1:] and child is not source.whole]
+        target = by_name[0] if by_name else identity_of(target)
+    if target is None or target is source or len(target.lists) != 1 or target.kind != source.kind:
+        return None
+    if faults != ("unknown",) and not source.is_inside(target.lists[0]):
+        return None
+    return tuple(References(source, target, fault) for fault in faults)
+
+
+def _link_of(field: Field) -> Field | None:
+    """The field itself, or the one field inside it, that links the items of a list."""
+    candidates = [field] if field.is_scalar else [part.each for part in field.descendants()]
+    links = [link for link in candidates if link.is_scalar and _LINK_WORDS & set(link.name)]
+    links = [link for link in links if link.lists and link.lists[0].each.kind == "object"]
+    return links[0] if len(links) == 1 else None
+
+
+@GRAMMAR.phrase("action", "[only] depend [only] on [a] <faults:wanted> <other>")
+@GRAMMAR.phrase("bad_action", "depend on [a|any] <faults:unwanted> <other>")
+def _depends(context: Context, faults: Faults, other: Noun) -> Checks | None:
+    return _references(context, faults, other) if context.field.each.kind == "object" else None
+
+
+GRAMMAR.constant("loop", ("cycle",), "[a|any] [dependency] (cycle|loop)")
+
+
+@GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> <subject>", "<faults:loop> [(in|among|between) <subject> [graph]]")
+@GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference in <subject>")
+@GRAMMAR.phrase("flaw", "<faults:unwanted>")
+@GRAMMAR.phrase("bad_possession", "<faults:loop>")
+@GRAMMAR.phrase("bad_action", "(form|create) <faults:loop>")
+def _bad_links(context: Context, faults: Faults) -> Checks | None:
+    """ "Invalid tasks" says nothing of their links."""
+    if "unknown" in faults and not context.field.each.is_scalar:
+        return None
+    return _references(context, faults)
+
+
+GRAMMAR.phrase("quality", "acyclic|a dag")(lambda context: _references(context, ("cycle",)))
+GRAMMAR.phrase("bad_action", "(depend on|reference|refer to) (itself|themselves)")(
+    lambda context: _references(context, ("itself",))
+)
