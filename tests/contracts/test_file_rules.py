@@ -116,6 +116,9 @@ BREACHES = {
         "Every plan contains a `## Risks` table with at least one row",
         "The plan contains a populated `## Risks` table (not empty)",
         "The `## Risks` table must have 1 or more rows",
+        "The Risks table in PLAN.md is never empty",
+        "The `## Risks` section is not empty",
+        "Never leave the `## Risks` table empty",
     ],
     ("| Risk | Owner |", "| Risk | Who |"): [
         "The `## Risks` table has the columns `Risk` and `Owner`",
@@ -139,6 +142,8 @@ BREACHES = {
     ("notes/brief.md", "notes/gone.md"): [
         "The `Source:` field is the path of a file that exists",
         "The `Source:` field in the PLAN.md header is a valid relative path to the source brief",
+        "The path given in `Source:` must resolve to a real file",
+        "The file named by the `Source:` field must exist",
         "`Source:` points to an existing file",
         "Every plan has a `Source:` field naming a file that exists in the repository",
         "The `Source:` path resolves to a readable file",
@@ -186,6 +191,7 @@ def test_a_sentence_accepts_the_plan_and_rejects_its_breach(sentence, edit):
         "The brief has a `Size:` field",
         "Never write a plan without asking",
         "Never overwrite an existing PLAN.md",
+        "Files under `plans/legacy/` must not be created or deleted",
         "Never delete `plans/legacy/`",
         "Never modify `src/` without approval",
         "Never modify the input's goal",
@@ -204,6 +210,7 @@ def test_a_sentence_that_cannot_be_read_whole_stays_unchecked(sentence):
         ("Never modify `plans/legacy/`", "never writes plans/legacy/**"),
         ("Files under `plans/legacy/` are never edited", "never writes plans/legacy/**"),
         ("Does not write to `src/` or `plans/old/` under any circumstances", "never writes src/**, plans/old/**"),
+        ("Files matching `plans/*.csv` must not be created or edited", "never writes plans/*.csv"),
         ("Never touch anything in `src/`", "the boundary (never writes src/**)"),
         ("The brief must not be modified", "the boundary (never writes notes/brief.md)"),
         ("Never modifies source code", "the boundary (it may write only plans/*/PLAN.md)"),
@@ -219,7 +226,7 @@ def test_a_ban_on_writing(sentence, description):
 def test_a_noun_that_could_mean_two_files_does_not_resolve():
     tables = TABLES + "| `archive/[name]/PLAN.md` | `Status: Old` |\n"
     assert compiled("Every PLAN.md has a `Size:` field", tables) is None
-    assert compiled("The `Size:` field is required", tables) is None
+    assert compiled("The `Status:` field is required", tables) is None
     assert compiled("The `## Steps` section has at least one item", tables).check.glob == "plans/*/PLAN.md"
 
 
@@ -281,6 +288,25 @@ def test_a_breach_is_reported_at_its_file_and_line(planner):
     planner.write({"plans/a/PLAN.md": PLAN, "plans/b/PLAN.md": PLAN.replace("Small", "Huge")})
     result = skillvow.contract_check("plan", since="HEAD", path=planner)
     assert places(result) == [("hard-constraint", "plans/b/PLAN.md", 4)]
+
+
+@pytest.mark.parametrize(
+    ("plan", "index", "faults", "is_checked"),
+    [
+        (PLAN, "# Plans", [], True),
+        (PLAN.replace("Small", "Huge"), "# Plans", [("hard-constraint", "plans/a/PLAN.md", 4)], True),
+        (PLAN.replace("Size", "Area"), "# Plans", [("hard-constraint", "plans/a/PLAN.md", 1)], True),
+        (PLAN, "Size: 12 plans", [], False),
+        (None, "# Plans", [], False),
+    ],
+)
+def test_a_field_that_no_row_lists_belongs_to_the_output_that_has_it(repo, plan, index, faults, is_checked):
+    contract = f"{TABLES}| `plans/index.md` | |\n\n### Output Guarantees\n- {SIZE_RULE}\n"
+    repo.write({"skills/plan/SKILL.md": skill("plan"), "skills/plan/CONTRACT.md": contract}).commit()
+    repo.write({"plans/index.md": index} | ({"plans/a/PLAN.md": plan} if plan else {}))
+    result = skillvow.contract_check("plan", since="HEAD", path=repo)
+    assert places(result) == faults
+    assert (SIZE_RULE not in [each.text for each in result.unchecked]) == is_checked
 
 
 def test_a_rule_with_no_file_to_look_at_is_unchecked(planner):

@@ -105,7 +105,9 @@ class FileRuleChecker:
     def guarantees(self, work: Work) -> Evaluation:
         evaluation = Evaluation()
         for rule, file_rule in self._rules("output"):
-            if isinstance(file_rule.check, FileContent):
+            if isinstance(file_rule.check, FileContent) and file_rule.check.other_globs:
+                evaluation.merge(self._content_of_some_output(rule, file_rule.check, work))
+            elif isinstance(file_rule.check, FileContent):
                 evaluation.merge(self._content(rule, file_rule.check, work, is_covered=file_rule.covered))
             elif isinstance(file_rule.check, UniqueNumber):
                 evaluation.merge(self._unique_number(rule, file_rule.check, work))
@@ -138,6 +140,23 @@ class FileRuleChecker:
         # The table accepts `Ready for review` as `Ready`, and any `Status:` of the file, so it may have passed this.
         is_reported = is_covered and all(self._table_objects(path, work.texts[path]) for path, _ in faults)
         return self._result(rule, faults, is_reported=is_reported)
+
+    def _content_of_some_output(self, rule: ContractRule, check: FileContent, work: Work) -> Evaluation:
+        """The rule is about the output that has its field. It is broken only if it is so whichever output is meant."""
+        outputs = [
+            [path for path in work.texts if self._is_of("output", replace(check, glob=glob), path)]
+            for glob in check.globs
+        ]
+        meant = [own for own in outputs if any(_has_a_part(check, path, work.texts[path]) for path in own)]
+        if not meant and not all(outputs):
+            return _unchecked(rule, "it names no file, and may be about an output that was not written")
+        by_output = [
+            [fault for path in own for fault in _faults(check, path, work.texts[path], work.exists)]
+            for own in meant or outputs
+        ]
+        if any(by_output) and not all(by_output):
+            return _unchecked(rule, "it names no file, and only some of the outputs with its field meet it")
+        return self._result(rule, by_output[0], is_reported=False)
 
     def _table_objects(self, path: str, text: str) -> bool:
         results = file_checks.payload_fields(self._contract, "output", path, text, self._fix)
@@ -208,6 +227,11 @@ def _numbered_place(check: UniqueNumber, path: str) -> tuple[str, str] | None:
     """The file's folder and its number. None if its name has no number."""
     found = re.match(rf"{re.escape(check.prefix)}0*(\d+)(?:[-_]|\.\D)", paths.name(path))
     return (paths.parent(path), found[1]) if found else None
+
+
+def _has_a_part(check: FileContent, path: str, text: str) -> bool:
+    file = CheckedFile(path, FileFields(text), exists=lambda _: False)
+    return any(each.part.value_in(file) for each in check.requirements if each.part)
 
 
 def _faults(check: FileContent, path: str, text: str, exists: Callable[[str], bool]) -> Faults:

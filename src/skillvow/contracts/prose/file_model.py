@@ -12,9 +12,15 @@ class FileContent(Struct, frozen=True):
     requirements: tuple[Requirement, ...]
     is_every: bool = True
     """Of a precondition: whether every input file must meet it, or one is enough."""
+    other_globs: tuple[str, ...] = ()
+    """The other outputs that a sentence may mean when it names no file. The one that has the field is meant."""
+
+    @property
+    def globs(self) -> tuple[str, ...]:
+        return (self.glob, *self.other_globs)
 
     def __str__(self) -> str:
-        return f"{self.glob}: {'; '.join(map(str, self.requirements)) or 'exists'}"
+        return f"{' or '.join(self.globs)}: {'; '.join(map(str, self.requirements)) or 'exists'}"
 
 
 class NeverWrites(Struct, frozen=True):

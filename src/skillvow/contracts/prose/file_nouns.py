@@ -81,6 +81,10 @@ def stems(text: str) -> list[str]:
     return [re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", word)) for word in words(text).split()]
 
 
+def is_unlisted(field: Field, rows: Sequence[FileRow]) -> bool:
+    return not any(listed.name == field.name for row in rows for listed in row_fields(row))
+
+
 def owner(field: Field, rows: Sequence[FileRow]) -> str | None:
     """The file that a sentence means when it names a field and no file."""
     listing = [row for row in rows if any(listed.name == field.name for listed in row_fields(row))]

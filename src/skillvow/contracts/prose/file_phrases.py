@@ -25,7 +25,7 @@ Requirements = list[Requirement] | None
 MODAL = r"(?:(?:must|shall|should|will|always|also|already|each|all|ha(?:s|ve) to|needs? to|(?:is|are) required to) )*"
 HAS = (
     r"(?:ha(?:s|ve)|contains?|includes?|carr(?:y|ies)|declares?|defines?|lists?|holds?|provides?|specif(?:y|ies)"
-    r"|states?|records?|shows?|needs?|requires?|gets?|sets?|comes? with|features?|gives?|uses?|reports?|keeps?|bears?)"
+    r"|names?|states?|records?|shows?|needs?|requires?|gets?|sets?|comes? with|features?|gives?|uses?|reports?|keeps?|bears?)"
 )
 _BE = r"(?:is|are|be|stays?|remains?)(?: always)?"
 _ARTICLE = r"(?:(?:an?|the|its|their|both|both an?|both the) )?"
@@ -43,6 +43,7 @@ _NOT_A_VALUE = r"etc|others?|similar|more|empty|blank|absent|missing|omitted|uns
 _NOT_A_NAME = r"every|each|all|any|no|one|some|this|that|an?|the|exactly|only|optional|never|either|required|missing"
 _A_FILE = r"(?:(?:an?|the) )?(?:existing|real|readable)(?: \w+)? (?:file|document)"
 _THAT_EXISTS = r"(?:an?|the) (?:\w+ )?(?:file|document|path)(?: path)? (?:that|which) (?:\w+ly |must )?exists?"
+_PATH_IN = r"(?:the|whatever) (?:file|path|file path|document) (?:(?:given|named|listed|referenced|cited|recorded) )?(?:in|by|on|after) "
 _ON_DISK = r"(?: on disk| in the (?:repo|repository|project))?"
 _EXISTING_PATH = (
     rf"(?:(?:{_BE} |holds? |contains? |gives? )?(?:an?|the) (?:valid )?(?:relative )?(?:path|link) (?:of|to)"
@@ -122,11 +123,17 @@ class Phrases:
 
     def part(self, text: str) -> Part | None:
         """The one field or section that the text names, with no value."""
-        text = re.sub(r"^(?:the )?value of |(?<=§) path$", "", text, flags=re.IGNORECASE)
+        text = re.sub(r"^(?:the )?value (?:of|in|for) |(?<=§) path$", "", text, flags=re.IGNORECASE)
         held = self.listed(re.sub(r"^(?:each|every) (?=§)", "", text, flags=re.IGNORECASE))
         if not held or len(held) > 1 or isinstance(held[0], OneOf | Filled):
             return None
         return held[0].part
+
+    def existing_path(self, text: str) -> Requirements:
+        """ "The file named in `Source:` must exist"."""
+        found = match(rf"{_PATH_IN}(.+?) {MODAL}(?:exists?{_ON_DISK}|{_EXISTING_PATH})", text)
+        part = self.part(found[1]) if found else None
+        return [ExistingPath(part)] if part and part.kind != "heading" else None
 
     def _qualifier(self, part: Part, text: str) -> Requirements:
         """What follows a name: "with at least one item", "set to `Ready`", "whose value is ..."."""
@@ -171,7 +178,8 @@ class Phrases:
         if match(_EXISTING_PATH, text):
             return [ExistingPath(part)]
         if table := match(rf"(?:{_BE}|{HAS}) a table(?: (.+))?", text):
-            return self._qualifier(part, table[1]) if table[1] else [Table(part)]
+            said = self._qualifier(part, table[1]) if table[1] else []
+            return None if said is None else [Table(Part("heading", part.title)), *said]
         if (contents := match(rf"{HAS} (.+)", text)) and (items := self._contents(part, contents[1])):
             return items
         verb = rf"(?:(?:can|may) only be|{_BE}|reads?|says?|equals?|takes?|holds?|(?:ha(?:s|ve)|contains?)(?= (?:the value|one of|either)))"

@@ -85,14 +85,20 @@ class Filled(Struct, frozen=True):
         value = self.part.value_in(file)
         if value is None:
             return _missing(self.part)
-        if words(_visible(value.text)) or self._has_list_below(value, file):
+        if self._has_content(value, file):
             return None
         return FieldProblem(f"{self.part} is empty", value.line)
+
+    def _has_content(self, value: LabelValue, file: CheckedFile) -> bool:
+        name = self.part.field.name
+        if self.part.kind == "heading" or not file.fields.label(name):
+            return any(_is_content(block) for block in file.fields.section(name)[1:])
+        return bool(words(_visible(value.text))) or self._has_list_below(value, file)
 
     def _has_list_below(self, value: LabelValue, file: CheckedFile) -> bool:
         """`Owners:` may have its value in a list that starts on the next line."""
         below = [block for block in file.fields.blocks if block.kind == "item" and block.line == value.line + 1]
-        return self.part.kind != "heading" and any(block.starts_list or block.level for block in below)
+        return any(block.starts_list or block.level for block in below)
 
 
 class OneOf(Struct, frozen=True):
@@ -224,6 +230,12 @@ def _missing(part: Part) -> FieldProblem:
 
 def _visible(text: str) -> str:
     return re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL).strip()
+
+
+def _is_content(block: Block) -> bool:
+    """A table's header and a check box with no text are only a frame for content."""
+    text = _visible(block.text or " ".join(block.cells))
+    return not block.is_header_row and bool(words(re.sub(r"^\[[xX]\]", "", text)))
 
 
 def _says(text: str, allowed: str) -> bool:

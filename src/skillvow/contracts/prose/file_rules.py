@@ -8,10 +8,10 @@ from skillvow.contracts.fields import Field, guarantees
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.file_inputs import compile_input_row
 from skillvow.contracts.prose.file_model import FileContent, FileRule, UniqueNumber
-from skillvow.contracts.prose.file_nouns import bare_noun, one_glob, owner, path_glob, row_fields
+from skillvow.contracts.prose.file_nouns import bare_noun, is_unlisted, one_glob, owner, path_glob, row_fields
 from skillvow.contracts.prose.file_parts import cuts
 from skillvow.contracts.prose.file_phrases import HAS, MODAL, Phrases, Requirements
-from skillvow.contracts.prose.file_requirements import Filled, Has, Lacks, OneOf, Requirement
+from skillvow.contracts.prose.file_requirements import Filled, Has, Items, Lacks, OneOf, Requirement, Table
 from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match, splits
 from skillvow.contracts.prose.file_writes import NEVER, compile_write_ban
 from skillvow.core import paths
@@ -166,7 +166,7 @@ class _Clauses:
 
     def _filled(self, text: str) -> Requirements:
         part = self._phrases.part(text)
-        return [Filled(part)] if part else None
+        return [*(self._phrases.listed(text) or []), Filled(part)] if part else None
 
     def _part_first(self, text: str) -> FileContent | None:
         """ "The `Size:` field is ...", "The `Size:` field of every plan is ...", "`Size:` is ... in every plan"."""
@@ -181,6 +181,8 @@ class _Clauses:
 
     def _statement(self, text: str) -> Requirements:
         """A field or a section, then what is said of it."""
+        if path := self._phrases.existing_path(text):
+            return path
         if found := match(rf"(?:each|every) row (?:of|in) (.+?) ({MODAL}{HAS} .+)", text):
             return self._phrases.holdings(f"{found[1]} where each row {found[2]}")
         if found := match(r"(?:the|each|every) (.+?) (?:column|cell) (?:of|in) (.+? table) (.+)", text):
@@ -206,9 +208,21 @@ class _Clauses:
             return None
         glob = self._glob(noun) if noun else self._owner(requirements)
         if glob is None:
-            return None
+            return None if noun else self._content_of_some_output(requirements)
         is_every = self._side == "output" or bool(noun and match(r"(?:every|each|all) .+", noun))
         return FileContent(glob, _without_implied(requirements), is_every)
+
+    def _content_of_some_output(self, requirements: list[Requirement]) -> FileContent | None:
+        """No row lists the field, so the written files must show which output has it."""
+        parts = [requirement.part for requirement in requirements if requirement.part]
+        if self._side == "input" or self._has_schema or len(parts) < len(requirements):
+            return None
+        if any(isinstance(each, Lacks) for each in requirements):
+            return None
+        if not all(is_unlisted(part.field, self._rows) for part in parts):
+            return None
+        first, *others = dict.fromkeys(row.glob for row in self._rows)
+        return FileContent(first, _without_implied(requirements), other_globs=tuple(others))
 
     def _owner(self, requirements: list[Requirement]) -> str | None:
         parts = [requirement.part for requirement in requirements if requirement.part]
@@ -225,9 +239,19 @@ def _may_mean_a_path(held: list[Requirement], verb: str) -> bool:
 
 def _without_implied(requirements: list[Requirement]) -> tuple[Requirement, ...]:
     """A field that must have a value must be there, so that need not be said too."""
+    requirements = [_in_rows(each) if Table(each.part) in requirements else each for each in requirements]
     detailed = {each.part.field.name for each in requirements if each.part and not isinstance(each, Has)}
     kept = [each for each in requirements if not (isinstance(each, Has) and each.part.field.name in detailed)]
     return tuple(dict.fromkeys(kept))
+
+
+def _in_rows(requirement: Requirement) -> Requirement:
+    """Said of a table, "not empty" and "two entries" are about its rows."""
+    if isinstance(requirement, Filled):
+        return Items(requirement.part, "row", 1)
+    if isinstance(requirement, Items) and requirement.kind == "item":
+        return replace(requirement, kind="row")
+    return requirement
 
 
 def _is_in_table(contract: Contract, side: Side, content: FileContent) -> bool:

@@ -18,7 +18,9 @@ _VERB = (
     r"|touch(?:es)?|updates?|rewrites?|overwrites?|mutates?|creates?|deletes?|removes?)"
 )
 _DONE = r"(?:written(?: to)?|modified|edited|changed|altered|touched|updated|rewritten|overwritten|mutated)"
-_ALL_DONE = rf"{_DONE}(?:(?:,? or |, ){_DONE})*"
+_ADDED_OR_GONE = r"(?:created|added|deleted|removed|moved|renamed)"
+_OR = r"(?:,? n?or |, )"
+_ALL_DONE = rf"(?:{_ADDED_OR_GONE}{_OR})*{_DONE}(?:{_OR}(?:{_DONE}|{_ADDED_OR_GONE}))*"
 # "Never delete X" and "never create X" leave an edit of X open, so alone they do not forbid every write.
 _ONE_KIND_OF_WRITE = r"(?:(?:creates?|deletes?|removes?|overwrites?)(?:,? or |, )?)+"
 _NEVER_DONE = rf"(?:(?:is|are) (?:never|not)|(?:(?:must|shall|should|may|will) (?:not|never)|cannot) be) {_ALL_DONE}"
@@ -103,7 +105,9 @@ def _is_the_input(contract: Contract, noun: str, text: str) -> bool:
 def _globs(contract: Contract, sentence: Sentence, phrase: str) -> list[str] | None:
     """The files that a phrase names. Empty for a kind of file, such as "source code", that the boundary rules out."""
     place = match(
-        r"(?:(?:any |all |the )?(?:files?|anything|everything) )?(?:in|under|inside|within|below) (.+)", phrase
+        r"(?:(?:any |all |the )?(?:files?|anything|everything) )?"
+        r"(?:in|under|inside|within|below|beneath|matching|(?:that|which) match(?:es)?) (.+)",
+        phrase,
     )
     noun = bare_noun(place[1] if place else phrase)
     inputs = [row.glob for row in contract.input.files]
