@@ -41,10 +41,10 @@ _NUMBER = rf"(\d{{1,4}}|{'|'.join(_NUMBERS)})"
 _PATTERN = r"[\[\]<>{}*^$|\\…]|\.\.\.|NNN|YYYY|XXX|\bN\b(?!/)|X\.Y"
 _NOT_A_VALUE = r"etc|others?|similar|more|empty|blank|absent|missing|omitted|unset|nothing|anything|equivalent|so on"
 _NOT_A_NAME = r"every|each|all|any|no|one|some|this|that|an?|the|exactly|only|optional|never|either|required|missing"
-_A_FILE = r"(?:(?:an?|the) )?(?:existing|real|readable)(?: \w+)? (?:file|document)"
-_THAT_EXISTS = r"(?:an?|the) (?:\w+ )?(?:file|document|path)(?: path)? (?:that|which) (?:\w+ly |must )?exists?"
+_A_FILE = r"(?:(?:an?|the) )?(?:existing|real|readable)(?: \w+)? (?:file|document|path)"
+_THAT_EXISTS = r"(?:an?|the) (?:\w+ )?(?:file|document|path)(?: path)? (?:that|which) (?:(?:actually |really |already |currently |must )?exists?|is(?= in the repo| on disk))"
 _PATH_IN = r"(?:the|whatever) (?:file|path|file path|document) (?:(?:given|named|listed|referenced|cited|recorded) )?(?:in|by|on|after) "
-_ON_DISK = r"(?: on disk| in the (?:repo|repository|project))?"
+_ON_DISK = r"(?: on disk| in (?:the|this) (?:repo|repository|project))?"
 _EXISTING_PATH = (
     rf"(?:(?:{_BE} |holds? |contains? |gives? )?(?:an?|the) (?:valid )?(?:relative )?(?:path|link) (?:of|to)"
     r"|points? (?:to|at)|pointing (?:to|at)|names?|naming|resolves? to|resolving to|refers? to|referring to"
@@ -70,7 +70,7 @@ class Phrases:
 
     def _holding(self, text: str) -> Requirements:
         if table := match(r"a (?:markdown )?table (?:with|having|that has) (.+)", text):
-            return self._columns(None, table[1])
+            return self._columns(None, table[1]) or _rows_of_any_table(table[1])
         if re.search(r"\bcolumns?\b", text) and (columns := self._columns(None, text)):
             return columns
         for amount, place in splits(r" (?:under|in|inside) ", text):
@@ -285,6 +285,12 @@ def _section(part: Part, noun: str, *, is_filled: bool) -> list[Requirement]:
     if noun == "checklist":
         return [Items(part, "checkbox", 1)]
     return [Filled(part) if is_filled else Has(part)]
+
+
+def _rows_of_any_table(text: str) -> Requirements:
+    found = match(r"(.+?) (?:data )?rows?", text)
+    bounds = _bounds(found[1]) if found else None
+    return [Table(None, least_rows=bounds[0])] if bounds and bounds[1] is None else None
 
 
 def _items(section: Part, text: str) -> Requirements:

@@ -179,11 +179,14 @@ class Table(Struct, frozen=True):
     """Whether every row must have something in each of the columns."""
     values: tuple[str, ...] = ()
     """What the last of the columns may hold. Empty if anything will do."""
+    least_rows: int = 0
 
     def __str__(self) -> str:
         text = f"{self.part} has a table" if self.part else "has a table"
         if self.columns:
             text += f" with the columns {', '.join(self.columns)}"
+        if self.least_rows:
+            text += f" with at least {count(self.least_rows, 'row')}"
         if self.is_filled:
             text += ", filled in every row"
         if self.values:
@@ -202,6 +205,9 @@ class Table(Struct, frozen=True):
         return None if None in problems else problems[0]
 
     def _table_problem(self, table: list[Block]) -> FieldProblem | None:
+        rows = len(_filled_rows(table))
+        if rows < self.least_rows:
+            return FieldProblem(f"the table has {count(rows, 'row')}", table[0].line)
         header = [_value_words(cell) for cell in table[0].cells]
         for column in self.columns:
             if _value_words(column) not in header:

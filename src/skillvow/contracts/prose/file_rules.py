@@ -13,6 +13,7 @@ from skillvow.contracts.prose.file_parts import cuts
 from skillvow.contracts.prose.file_phrases import HAS, MODAL, Phrases, Requirements
 from skillvow.contracts.prose.file_requirements import Filled, Has, Items, Lacks, OneOf, Requirement, Table
 from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match, splits
+from skillvow.contracts.prose.file_voices import rewordings
 from skillvow.contracts.prose.file_writes import NEVER, compile_write_ban
 from skillvow.core import paths
 from skillvow.core.outline import words
@@ -61,6 +62,9 @@ def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> File
         part = _compile_whole(contract, side, sentence.reworded(cut.checked))
         if part and (not cut.needs_listed_field or _has_listed_fields(contract, side, part)):
             return replace(part, rest=sentence.unmasked(cut.rest))
+    for other in rewordings(sentence):
+        if whole := _compile_whole(contract, side, other):
+            return whole
     return None
 
 
@@ -134,7 +138,9 @@ class _Clauses:
         if found := match(rf"(?:{NEVER} {HAS}|{MODAL}{HAS} no) (.+)", text):
             part = self._phrases.part(found[1])
             is_plain = not re.search(r"table|checklist|header|front", found[1])
-            return [Lacks(part)] if part and is_plain else None
+            # "Never contains `TODO:`" is about that text anywhere, and not only about a field.
+            is_text = part and part.kind == "label" and not re.search(r"field|line|label|key", found[1])
+            return [Lacks(part)] if part and is_plain and not is_text else None
         verb = rf"{MODAL}(?:{HAS}|(?:is|are|be) (?:written with|marked|created with))(?: always)?:?"
         if (found := match(rf"{verb} (.+)", text)) and (held := self._phrases.holdings(found[1])):
             return held
