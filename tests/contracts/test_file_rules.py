@@ -77,6 +77,7 @@ BREACHES = {
         "Every plan has a non-empty `Owner:` field",
         "Never leave the `Owner:` field blank",
         "Never ship a plan with an empty `Owner:` field",
+        "No plan has an empty `Owner:` field",
         "The plan's `Owner:` must be filled in",
     ],
     ("## Risks", "## Hazards"): [
@@ -101,6 +102,7 @@ BREACHES = {
         "Only `Small` or `Large` may appear in `Size:`",
         "`Size:` accepts only `Small` or `Large`",
         "Never set `Size:` to anything but `Small` or `Large`",
+        "`Size:` is `Small` or `Large`, nothing else",
         "The value of `Size:` is restricted to `Small` and `Large`",
     ],
     (": Ready", ": Draft"): [
@@ -121,7 +123,12 @@ BREACHES = {
         "The `## Steps` section of the plan must have more than one item",
         "Every plan has a `## Steps` section containing 2–4 bullets",
     ],
-    ("2. Cut\n", "2. Cut\n3. Glue\n"): ["The `## Steps` section has no more than 2 items"],
+    ("2. Cut\n", "2. Cut\n3. Glue\n"): [
+        "The `## Steps` section has no more than 2 items",
+        "The `## Steps` section must not have more than 2 items",
+        "No plan has more than 2 items under `## Steps`",
+    ],
+    ("1. Measure\n   - twice\n2. Cut", "These are:"): ["The `## Steps` list is never empty"],
     ("| Rain | Site |\n", ""): [
         "Every plan contains a `## Risks` table with at least one row",
         "The plan contains a populated `## Risks` table (not empty)",
@@ -219,6 +226,7 @@ def test_a_sentence_accepts_the_plan_and_rejects_its_breach(sentence, edit):
         "Never write a plan without asking",
         "Never overwrite an existing PLAN.md",
         "Files under `plans/legacy/` must not be created or deleted",
+        "Every plan has the sections `Steps` and `Risks`, nothing else",
         "Never delete `plans/legacy/`",
         "Never modify `src/` without approval",
         "Never modify the input's goal",
@@ -241,6 +249,7 @@ def test_a_sentence_that_cannot_be_read_whole_stays_unchecked(sentence):
         ("Leave `plans/legacy/` alone", "never writes plans/legacy/**"),
         ("Nothing is written to `plans/legacy/` by this skill", "never writes plans/legacy/**"),
         ("Writing to `plans/legacy/` is forbidden", "never writes plans/legacy/**"),
+        ("Under no circumstances edit `plans/legacy/`", "never writes plans/legacy/**"),
         ("Never touch anything in `src/`", "the boundary (never writes src/**)"),
         ("The brief must not be modified", "the boundary (never writes notes/brief.md)"),
         ("Never modifies source code", "the boundary (it may write only plans/*/PLAN.md)"),

@@ -199,7 +199,8 @@ class _Clauses:
                 return held
             part = self._phrases.part(subject)
             if part and (said := self._phrases.about(part, rest)):
-                return (held or []) + said
+                is_list = part.kind == "heading" and subject.endswith(" list")
+                return [Items(part, "item", 1)] if is_list and said == [Filled(part)] else (held or []) + said
         return None
 
     def _glob(self, noun: str) -> str | None:

@@ -27,8 +27,15 @@ _FRAMES = (
     (rf"(?:we|you|{_SKILL}) ((?:always|never|must|do not) .+)", r"\1"),
     (rf"{_SKILL} is (?:not allowed to|not permitted to|forbidden to) (.+)", r"never \1"),
     (rf"(.+) (?:by|for|to) {_SKILL}", r"\1"),
+    (rf"under no circumstances,? (?:(?:may|should|must|does) (?:{_SKILL}|you) )?(.+)", r"never \1"),
+    (r"(.+) (?:is|are) (?:not|never) to be (.+)", r"\1 must not be \2"),
 )
 _PRESENCE = (
+    (rf"no ({SPAN} \w+) (?:is|may be)(?: ever| left)? (?:empty|blank)", r"the \1 is not empty"),
+    (rf"no (.+?) {HAS} an empty (.+)", r"in every \1, the \2 is not empty"),
+    (rf"no (.+?) {HAS} more than (.+)", r"every \1 has at most \2"),
+    (rf"(.+?) {_NOT} (?:{HAS} more than|exceeds?) (.+)", r"\1 has at most \2"),
+    (r"(.+) must both (.+)", r"\1 must \2"),
     (rf"there {_BE} (.+)", r"always include \1"),
     (rf"(?:always |must )?(?:lists?|records?|puts?|provides?|names?) ({_AMOUNT}|{_FIELD} in .+)", r"include \1"),
     (rf"(?:under|in) ({SPAN}(?: section)?), (?:list|include|there {_BE}) (.+)", r"\1 has \2"),
@@ -47,6 +54,8 @@ _PRESENCE = (
     (rf"(.+?)(?:'s)? (?:header|front ?matter) ({MODAL}{HAS} .+)", r"\1 \2"),
 )
 _VALUES = (
+    (rf"({_FIELD} {_BE} .+?)(?:[,;]| —|,? and) (?:nothing else|no other values? (?:is|are) allowed)", r"\1"),
+    (rf"(.+?) {_BE} (?:chosen|drawn|picked|selected) from:? (.+)", r"\1 is one of \2"),
     (rf"{_ALLOWED} values (?:for|of) (.+?)(?::| are:?) (.+)", r"\1 is one of \2"),
     (rf"{_ALLOWED} ({SPAN}) values(?::| are:?) (.+)", r"\1 is one of \2"),
     (rf"only (.+) (?:(?:may|can) appear|(?:is|are) (?:allowed|valid|permitted)) (?:in|for|as) ({_FIELD})", r"\2 is \1"),
@@ -56,6 +65,9 @@ _VALUES = (
     (r"(?:always |must )?sets? (.+?) to (.+)", r"\1 is \2"),
 )
 _TABLES = (
+    (r"(.+ table) with (.+) as (?:its )?columns", r"\1 with the columns \2"),
+    (r"(.+ (?:is|be)) (?:laid out|formatted|written|presented) as (a table\b.*)", r"\1 \2"),
+    (rf"((?:each|every) row (?:of|in) .+ {HAS} an? {SPAN})(?: value)?", r"\1 cell"),
     (rf"the table (?:under|in) ((?:the )?{SPAN}(?: section)?|.+?) {MODAL}{HAS} (.+)", r"\1 has a table with \2"),
     (rf"the (\S+) table {MODAL}{HAS} (.+)", r"the \1 has a table with \2"),
     (rf"the {_COLUMNS} (?:of|in) (.+?) {_BE}:? (.+)", r"\1 has the columns \2"),
@@ -65,12 +77,18 @@ _TABLES = (
     (rf"(.+? {HAS}) ({_AMOUNT}) table (rows?)", r"\1 a table with \2 \3"),
 )
 _PATHS = (
+    (rf"whatever ({_FIELD}) (?:points (?:to|at)|names|refers to) (.+)", r"the file in \1 \2"),
+    (r"(.+ a file) (?:present|that is present) ((?:in|on) .+)", r"\1 that exists \2"),
     (rf"the (?:file|path) (?:that |which )?({_FIELD}) (?:points (?:to|at)|names|refers to) (.+)", r"the file in \1 \2"),
     (rf"the ({SPAN}) (?:path|file) (.+)", r"the path in \1 \2"),
     (rf"{NEVER} points? ({_FIELD}) (?:at|to) a (?:missing file|file that does not exist)", r"the file in \1 exists"),
     (rf"({_FIELD}) {_NOT} points? (?:at|to) a (?:missing file|file that does not exist)", r"the file in \1 exists"),
 )
 _BANS = (
+    (
+        rf"(?:no (?:changes|edits) (?:are|may be) made|(?:{_SKILL} )?makes? no (?:changes|edits)) to (.+)",
+        r"never edit \1",
+    ),
     (r"(?:leaves?|keeps?) (.+) (?:alone|as it is|as is|intact)", r"never modify \1"),
     (r"hands off (.+)", r"never modify \1"),
     (rf"(?:nothing|no files?) (?:is|are|may be|gets?)(?: ever)? written {_UNDER} (.+)", r"never write to \1"),
