@@ -1,5 +1,7 @@
 """What a sentence says of the items of a list together: unique, sequential, and which item names which."""
 
+import re
+
 from skillvow.contracts.prose.checks import Checks
 from skillvow.contracts.prose.list_checks import ReferenceFault, References, Sequential, Unique, identity_of
 from skillvow.contracts.prose.nouns import Noun
@@ -8,6 +10,7 @@ from skillvow.contracts.prose.schema_fields import Field
 
 Faults = tuple[ReferenceFault, ...]
 _LINK_WORDS = {"dependency", "prerequisite", "parent", "blocked", "blocker", "require", "need", "after"}
+_LINK_WORDS |= {"prereq", "predecessor", "upstream"}
 
 
 def _within(field: Field, group: Noun | None) -> Field | None:
@@ -24,10 +27,13 @@ def _within(field: Field, group: Noun | None) -> Field | None:
 
 
 @GRAMMAR.phrase("quality", "(unique|distinct) [<own:own_group>]")
-@GRAMMAR.phrase("flaw", "duplicated|repeated|reused")
-@GRAMMAR.phrase("bad_action", "repeat")
+@GRAMMAR.phrase("flaw", "duplicated|repeated|reused|used (twice|more than once)")
+@GRAMMAR.phrase("bad_action", "repeat|(appear|occur) (twice|more than once)")
 @GRAMMAR.phrase("bad_possession", "[any] (duplicate|repeat|repeated) [value|entry|item]")
-@GRAMMAR.phrase("action", "(appear|occur) (only|at most) once")
+@GRAMMAR.phrase("action", "(appear|occur|be used) ((only|at most) once|once only|no more than once)")
+@GRAMMAR.phrase("predicate", "(may|can) (appear|occur|be used) (only|at most) once")
+@GRAMMAR.phrase("statement", "<not> (<make>|use) the same <subject> (twice|more than once)")
+@GRAMMAR.phrase("statement", "the same <subject> <not> (appear|occur|be used) (twice|more than once)")
 @GRAMMAR.phrase("flawed", "(duplicate|duplicated|repeated) <subject> [<own:own_group>]", "duplicate in <subject>")
 @GRAMMAR.phrase("statement", "(unique|distinct) <subject>", "<not> (repeat|reuse|duplicate) <subject>")
 def _unique(context: Context, own: Field | None = None) -> Checks | None:
@@ -50,7 +56,7 @@ def _all_groups(context: Context, noun: Noun) -> Field | None:
     return field.lists[0] if field.lists and field.is_scalar and is_everywhere else None
 
 
-GRAMMAR.constant("trait", _unique, "unique|distinct")
+GRAMMAR.constant("trait", _unique, "unique|distinct|different")
 
 
 @GRAMMAR.phrase("statement", "no two <subject> [may|can|<must>] <share> <part>", "<subject> <not> <share> <part>")
@@ -61,14 +67,38 @@ def _not_shared(context: Context, part: Noun) -> Checks | None:
     return (Unique(part.field, item.whole),)
 
 
-GRAMMAR.add("share", "share [the same]|(have|use) the same")
+GRAMMAR.add("share", "share [the same]|(have|use|carry) (the same|identical|a identical)")
 GRAMMAR.add("in_sequence", "sequential|consecutive|[numbered] (sequentially|consecutively)")
-GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) gap")
+GRAMMAR.add("in_sequence", "[numbered] in (sequence|(sequential|consecutive) order)", "numbered in order")
+GRAMMAR.add("by_one", "(increase|increment|go up|rise|count up) by (1|one) [(with|for|on) each <siblings>|each time]")
+GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) (gap|skip) [or (repeat|duplicate)]")
 GRAMMAR.phrase("start", "[,] (from|(starting|beginning) (at|from|with)) <number>")(lambda number: int(number))
+GRAMMAR.phrase("start", "'(' <first:run> ')'", "[,|:] <first:run>")(lambda first: first)
+GRAMMAR.phrase("first", "(start|begin) (at|from|with) <number>")(lambda number: int(number))
+GRAMMAR.phrase("ordinal", "<number>")(lambda number: int(number))
+
+
+@GRAMMAR.phrase("ordinal", "<text:word>", "<text:literal>")
+def _ordinal(text: str) -> int | None:
+    digits = re.search(r"(?<!\d)\d{1,9}$", text)
+    return int(digits[0]) if digits else None
+
+
+@GRAMMAR.phrase("run", "<a:ordinal> , <b:ordinal> [, <c:ordinal>] [,] (…|. . .|etc [.]|and so on)")
+@GRAMMAR.phrase("run", "<a:ordinal> , <b:ordinal> , <c:ordinal> [[,] (. .)]")
+def _run(a: int, b: int, c: int | None = None) -> int | None:
+    """ "A1, A2, A3, ..." starts at 1."""
+    return a if b == a + 1 and c in (None, a + 2) else None
 
 
 @GRAMMAR.phrase("quality", "<in_sequence> [<own:own_group>] [<no_gaps>] [<start>] [<no_gaps>]")
-@GRAMMAR.phrase("action", "(run|count up) [<in_sequence>] <start> [<no_gaps>]", "(increase|increment) by (1|one)")
+@GRAMMAR.phrase("action", "(run|count [up]|go) [<in_sequence>] <start> [<no_gaps>]", "<by_one> [<start>] [<no_gaps>]")
+@GRAMMAR.phrase(
+    "action", "(run|increase|increment) <in_sequence> [<no_gaps>]", "<start:first> and <by_one> [<no_gaps>]"
+)
+@GRAMMAR.phrase("action", "<start:first> and (be|run) <in_sequence> [<no_gaps>]")
+@GRAMMAR.phrase("quality", "numbered <start> [<no_gaps>]", "<in_sequence> and <start:first> [<no_gaps>]")
+@GRAMMAR.phrase("statement", "number <subject> <in_sequence> [<start>] [<no_gaps>]")
 def _sequential(context: Context, own: Field | None = None, start: int | None = None) -> Checks | None:
     field: Field | None = context.field.each
     if field and field.kind == "object":
@@ -80,6 +110,7 @@ def _sequential(context: Context, own: Field | None = None, start: int | None = 
 
 
 @GRAMMAR.phrase("bad_possession", "[any] gap")
+@GRAMMAR.phrase("bad_action", "skip [a|any] number")
 @GRAMMAR.phrase("flawed", "gap in <subject>")
 def _without_gaps(context: Context) -> Checks | None:
     field = context.field.each
@@ -92,20 +123,24 @@ def _without_gaps(context: Context) -> Checks | None:
 GRAMMAR.constant("wanted", ("unknown",), "existing|valid|known|real|defined|declared")
 GRAMMAR.constant("wanted", ("unknown", "later", "itself"), "earlier|previous|preceding|prior")
 GRAMMAR.constant("wanted", ("unknown", "itself"), "other|another")
-GRAMMAR.constant("whereabouts", ("unknown",), "that exist")
-GRAMMAR.constant(
-    "whereabouts", ("unknown", "later", "itself"), "[that] (appear|come|[be] (listed|defined)) (earlier|before it)"
-)
+GRAMMAR.constant("whereabouts", ("unknown",), "that [actually] exist|that be (defined|present)")
+GRAMMAR.constant("whereabouts", ("unknown", "later", "itself"), "[that] (appear|come|[be] (listed|defined)) <before>")
+GRAMMAR.add("before", "earlier|before (it|them)|above (it|them)")
+GRAMMAR.constant("bad_whereabouts", ("unknown",), "that do not exist")
+GRAMMAR.constant("bad_whereabouts", ("later",), "[that] (appear|come|[be] (listed|defined)) (later|after (it|them))")
 GRAMMAR.constant("unwanted", ("unknown",), "unknown|invalid|dangling|nonexistent|non-existent|undefined")
 GRAMMAR.constant("unwanted", ("later",), "later|forward|subsequent")
 GRAMMAR.constant("unwanted", ("cycle",), "circular|cyclic|cyclical")
 GRAMMAR.add("unwanted_kinds", "<unwanted> [<or> <unwanted_kinds>]")
-GRAMMAR.add("refer", "reference|name|(refer|point) [only] to|match|be|be one of|correspond to")
+GRAMMAR.add("refer", "reference|name|(refer|point|link) [only] (to|at)|match|be|be one of|(correspond|resolve) to")
+GRAMMAR.add("here", "in (this|the [same]) (plan|list|output|document|payload|response)")
 
 
-@GRAMMAR.phrase("action", "[only] <refer> [only] [the id of] [a] <faults:wanted> <other>")
-@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <faults:whereabouts>")
-@GRAMMAR.phrase("bad_action", "<refer> [a|any] <faults:unwanted> <other>")
+@GRAMMAR.phrase("action", "[only] <refer> [only] [the id of] [a] <faults:wanted> <other> [<here>]")
+@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <faults:whereabouts> [<here>]")
+@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <here>", "(be|match) the id of <other>")
+@GRAMMAR.phrase("action", "(point|resolve|correspond) to <other>")
+@GRAMMAR.phrase("bad_action", "<refer> ([a|any] <faults:unwanted> <other>|<other> <faults:bad_whereabouts>) [<here>]")
 @GRAMMAR.phrase("action", "(reference|refer to|exist in|appear in|be one of|come from|be listed in) <other>")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference")
 @GRAMMAR.phrase("bad_possession", "[a|any] <faults:unwanted_kinds> reference")
@@ -133,8 +168,14 @@ def _link_of(field: Field) -> Field | None:
     return links[0] if len(links) == 1 else None
 
 
-@GRAMMAR.phrase("action", "[only] depend [only] on [a] <faults:wanted> <other>")
-@GRAMMAR.phrase("bad_action", "depend on [a|any] <faults:unwanted> <other>")
+@GRAMMAR.phrase("bad_action", "(<has>|name) [a|any] <faults:unwanted> <other> (among|in|as) <part>")
+@GRAMMAR.phrase("action", "[only] (<has>|name) only <faults:wanted> <other> (among|in|as) <part>")
+def _lists_among(context: Context, faults: Faults, other: Noun, part: Noun) -> Checks | None:
+    return _references(context._replace(subject=part), faults, other) if part.field.each.is_scalar else None
+
+
+@GRAMMAR.phrase("action", "[only] depend [only] on ([a] <faults:wanted> <other>|<other> <faults:whereabouts>) [<here>]")
+@GRAMMAR.phrase("bad_action", "depend on ([a|any] <faults:unwanted> <other>|<other> <faults:bad_whereabouts>) [<here>]")
 def _depends(context: Context, faults: Faults, other: Noun) -> Checks | None:
     return _references(context, faults, other) if context.field.each.kind == "object" else None
 
@@ -146,7 +187,9 @@ GRAMMAR.constant("loop", ("cycle",), "[a|any] [dependency] (cycle|loop)")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference in <subject>")
 @GRAMMAR.phrase("flaw", "<faults:unwanted>")
 @GRAMMAR.phrase("bad_possession", "<faults:loop>")
-@GRAMMAR.phrase("bad_action", "(form|create) <faults:loop>")
+@GRAMMAR.phrase("bad_action", "(form|create|introduce) <faults:loop>")
+@GRAMMAR.phrase("quality", "free (of|from) <faults:loop>")
+@GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> <subject> (between|among) <siblings>")
 def _bad_links(context: Context, faults: Faults) -> Checks | None:
     """ "Invalid tasks" says nothing of their links."""
     if "unknown" in faults and not context.field.each.is_scalar:
@@ -154,7 +197,16 @@ def _bad_links(context: Context, faults: Faults) -> Checks | None:
     return _references(context, faults)
 
 
-GRAMMAR.phrase("quality", "acyclic|a dag")(lambda context: _references(context, ("cycle",)))
+@GRAMMAR.phrase("siblings", "<noun>")
+def _siblings(context: Context, noun: Noun) -> Noun | None:
+    """The list whose items hold the subject."""
+    return noun if noun.field.whole in context.field.lists else None
+
+
+GRAMMAR.add("dag", "a (dag|directed acyclic graph)|an acyclic graph")
+GRAMMAR.phrase("quality", "acyclic|cycle-free|<dag>")(lambda context: _references(context, ("cycle",)))
+GRAMMAR.phrase("action", "form <dag>")(lambda context: _references(context, ("cycle",)))
+GRAMMAR.phrase("statement", "<subject> graph <is> (acyclic|<dag>)")(lambda context: _references(context, ("cycle",)))
 GRAMMAR.phrase("bad_action", "(depend on|reference|refer to) (itself|themselves)")(
     lambda context: _references(context, ("itself",))
 )

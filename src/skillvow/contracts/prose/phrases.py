@@ -25,14 +25,21 @@ _MEASURES: dict[str, Measure] = {
     "entry": "items",
     "element": "items",
 }
+_FORMAT_NAMES = {"JSON", "YAML", "TOML", "XML", "HTML", "CSV", "SQL", "ASCII", "UTF-8", "URL", "URI", "UUID", "ULID"}
+_NOT_VALUES = {"etc", "other", "others", "similar", "more", "empty", "null", "absent", "or", "and", "omitted", "blank"}
+_NOT_VALUES |= {"missing", "unset", "unique", "required", "lowercase", "uppercase", "higher", "lower", "above", "below"}
+_NOT_VALUES |= {"better", "worse", "equivalent", "explained", "justified"}
 _OPPOSITES: dict[Comparison, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 GRAMMAR.add("must", "[must|should|shall|will|(have|need|ought) to|be (required|expected) to] [always|all|each]")
-GRAMMAR.add("not", "(must|should|shall|will|may|can|do) (not|never) [ever]", "never")
+GRAMMAR.add("not", "(must|should|shall|will|may|can|do) (not|never) [ever]", "never", "be not allowed to")
 GRAMMAR.add("is", "<must> (be|stay|remain|be kept) [always|all]")
 GRAMMAR.add("is_not", "<not> be", "be (not|never)")
-GRAMMAR.add("has", "have|contain|include|list|carry|provide|hold|specify|offer|cite")
+GRAMMAR.add("has", "have|contain|include|list|carry|provide|hold|specify|offer|cite|get|come with|consist of")
 GRAMMAR.add("make", "produce|write|create|emit|return|output|generate|include|use|deliver|add|provide|list|give")
+GRAMMAR.add("make", "assign|set|supply|send|submit")
+GRAMMAR.add("allowed", "allowed|permitted|accepted|acceptable|supported|valid|legal")
+GRAMMAR.add("banned", "forbidden|prohibited|disallowed|banned|rejected|not <allowed>")
 GRAMMAR.add("and", ",|[,] and|[,] but")
 GRAMMAR.add("or", ",|[,] (or|nor)")
 GRAMMAR.add("break", "—|-|:")
@@ -130,13 +137,13 @@ Bounds = tuple[Bound, ...]
 
 GRAMMAR.constant("comparison", ">=", "at least|≥|[a] (minimum|min) [.|of|:]|(greater|more) than or equal to")
 GRAMMAR.constant("comparison", "<=", "at most|≤|up to|[a] (maximum|max) [.|of|:]|less than or equal to")
-GRAMMAR.constant("comparison", "<=", "(capped at|limited to) [at most]")
-GRAMMAR.constant("strict", ">", ">|over|above|exceeding|(more|greater|longer|higher|larger|later) than")
+GRAMMAR.constant("comparison", "<=", "(capped at|limited to|restricted to) [at most|a maximum of]")
+GRAMMAR.constant("strict", ">", ">|over|above|exceeding|(more|greater|longer|higher|larger|bigger|later) than")
 GRAMMAR.constant("strict", "<", "<|under|below|(less|fewer|shorter|lower|smaller) than")
 GRAMMAR.phrase("comparison", "[strictly] <strict>")(lambda strict: strict)
 GRAMMAR.phrase("comparison", "(no|not) <strict>")(lambda strict: _OPPOSITES[strict])
-GRAMMAR.constant("closing", ">=", "or (more|greater|higher|above|longer)|minimum|min|at least|+")
-GRAMMAR.constant("closing", "<=", "or (less|fewer|lower|below|shorter|under)|maximum|max|at most")
+GRAMMAR.constant("closing", ">=", "or (more|greater|higher|above|longer|over)|minimum|min|at least|+")
+GRAMMAR.constant("closing", "<=", "or (less|fewer|lower|below|shorter|under)|maximum|max|at [the] most|tops")
 
 
 @GRAMMAR.terminal("unit")
@@ -155,7 +162,7 @@ def _bound(comparison: Comparison, number: float, unit: str | None = None) -> Bo
 
 @GRAMMAR.phrase("bounds", "between <low:number> (and|to) <high:number> [<unit>] [<inclusive>]")
 @GRAMMAR.phrase(
-    "bounds", "[from|(in|within) [the range [of]]] <low:number> (to|through) <high:number> [<unit>] [<inclusive>]"
+    "bounds", "[from|(in|within) [the range [of|from]]] <low:number> (to|through) <high:number> [<unit>] [<inclusive>]"
 )
 def _range(low: float, high: float, unit: str | None = None) -> Bounds | None:
     return (Bound(">=", low, unit), Bound("<=", high, unit)) if low <= high else None
@@ -217,7 +224,8 @@ def _literal_value(context: Context, text: str) -> tuple[Any, ...] | None:
     if text in field.options:
         return (text,)
     is_form = re.search(r"[\^$\\\[<{|*…]|\.\.|YY|\b[NXn]+\b|(?i:case$|^(?:string|null|uuid|url|email|iso.*)$)", text)
-    is_field = context.nouns.find_other([Token(TokenKind.LITERAL, text)], field)
+    other = context.nouns.find_other([Token(TokenKind.LITERAL, text)], field)
+    is_field = other and (other.field.name == name_of(text) or other.field.kind == "text")
     return None if is_form or is_field else (text,)
 
 
@@ -233,8 +241,7 @@ def _option(context: Context, word: str) -> tuple[Any, ...] | None:
 
 @GRAMMAR.phrase("bare_value", "<word>")
 def _bare_value(context: Context, word: str) -> tuple[Any, ...] | None:
-    is_open_ended = word.lower() in ("etc", "other", "others", "similar", "more", "empty", "null", "absent", "or")
-    if is_open_ended or context.field.each.kind != "text":
+    if word.lower() in _NOT_VALUES or context.field.each.kind != "text":
         return None
     return _option(context, word) or (word,)
 
@@ -242,6 +249,17 @@ def _bare_value(context: Context, word: str) -> tuple[Any, ...] | None:
 GRAMMAR.add("separator", "<or>|/|'|'")
 GRAMMAR.add("values", "<value> [<separator> <values>]")
 GRAMMAR.add("bare_values", "<bare_value> <separator> (<bare_value>|<bare_values>)")
+GRAMMAR.add("listed_values", "<value> (, <listed_values>|[,] and <value>)")
+GRAMMAR.add("listed_values", "<bare_value> (, <listed_values>|[,] and <bare_value>)")
+GRAMMAR.add("codes", "<code_value> (, <codes>|[,] or <code_value>)")
+GRAMMAR.add("alternatives", "<bare_value> (, <alternatives>|[,] or <bare_value>)")
+
+
+@GRAMMAR.phrase("code_value", "<word>")
+def _code_value(context: Context, word: str) -> tuple[Any, ...] | None:
+    """Capitals mark a value, as in "EUR or USD". "JSON or YAML" names a form instead."""
+    is_code = word.isupper() and word not in _FORMAT_NAMES
+    return _bare_value(context, word) if is_code else None
 
 
 # Remarks, which ask for nothing.
@@ -273,7 +291,8 @@ def _comment(context: Context, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]
 
 
 GRAMMAR.add("for_example", "(e.g.|for example|for instance|such as|like) [,|:]")
-GRAMMAR.add("samples", "(<literal>|<number>) [<or> (<samples>|etc [.])]")
+GRAMMAR.add("samples", "(<literal>|<number>|<numbered_word>) [<or> (<samples>|etc [.])]")
+GRAMMAR.phrase("numbered_word", "<word>")(lambda word: word if word[-1].isdigit() else None)
 GRAMMAR.add("why", "(because|so that|so (it|they|the|we)|[in order] to (keep|avoid|prevent|fit)) <reason>")
 GRAMMAR.add("gloss", "not (too (brief|short|long|terse|wordy)|a (novel|essay)) [, <gloss>]")
 GRAMMAR.add(

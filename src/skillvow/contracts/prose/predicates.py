@@ -14,6 +14,9 @@ from skillvow.contracts.prose.parser import GRAMMAR, Context
 from skillvow.contracts.prose.phrases import Bound, Bounds, limits, opposite, quantity
 from skillvow.contracts.prose.schema_fields import Field
 
+_CATEGORY_WORDS = {"status", "state", "type", "kind", "category", "level", "priority", "severity", "difficulty", "unit"}
+_CATEGORY_WORDS |= {"mode", "tier", "role", "channel", "method", "size", "risk", "verdict", "sentiment", "outcome"}
+
 GRAMMAR.add(
     "predicate",
     "<is> [:] <qualities>",
@@ -44,6 +47,9 @@ def _permission(checks: Checks) -> Checks | None:
 
 
 GRAMMAR.add("predicate", "(may|can|must) (only be|be only) <quality>")
+GRAMMAR.add("predicate", "(may|can|must|should) only (<action>|<has> <possession>)")
+GRAMMAR.add("action", "(fall|lie|range|run|stay) <size>", "fit (in|within) <cap>", "(stay|remain) within <cap>")
+GRAMMAR.add("bad_action", "(go|run|fall|drop|be set) <flaw>")
 
 
 # Sizes.
@@ -64,7 +70,9 @@ def _has_size(context: Context, bounds: Bounds) -> Checks | None:
     return limits(context.subject, bounds) if bounds[0].unit else None
 
 
-@GRAMMAR.phrase("bad_action", "(exceed|go over) <number> [<unit>] [in length]")
+@GRAMMAR.phrase("cap", "<number> <unit>")
+@GRAMMAR.phrase("possession", "a <number> <unit> (limit|cap|maximum)", "a (limit|cap) of <number> <unit>")
+@GRAMMAR.phrase("bad_action", "(exceed|go (over|beyond|past)) <number> [<unit>] [in length]")
 def _exceeds(context: Context, number: float, unit: str | None = None) -> Checks | None:
     return limits(context.subject, (Bound("<=", number, unit),))
 
@@ -136,7 +144,12 @@ def relative(
 @GRAMMAR.phrase(
     "action", "(match|equal) <base> [<margin> <number> [<unit>]]", "(match|equal) <base> '(' <margin> <number> ')'"
 )
-@GRAMMAR.phrase("action", "differ from <base> by (at most|no more than) <number> [<unit>]")
+@GRAMMAR.phrase("action", "(differ|deviate) from <base> by (at most|no more than) <number> [<unit>]")
+@GRAMMAR.phrase("quality", "(the same as|exactly [equal to]) <base>", "[equal to] <base> <margin> <number> [<unit>]")
+@GRAMMAR.phrase("quality", "(at most|no more than) <number> [away] from <base>")
+@GRAMMAR.phrase("action", "(match|equal) <base> exactly", "exactly (match|equal) <base>")
+@GRAMMAR.phrase("action", "(fall|land|lie|come) within [±] <number> [<unit>] of <base>")
+@GRAMMAR.phrase("predicate", "(may|can) (differ|deviate) from <base> by (at most|no more than|up to) <number> [<unit>]")
 @GRAMMAR.phrase("bad_action", "(differ|deviate) from <base> by more than <number> [<unit>]")
 def _near(context: Context, base: Noun, number: float = 0, unit: str | None = None) -> Checks | None:
     lower = relative(context, ">=", base, -number, unit)
@@ -144,6 +157,15 @@ def _near(context: Context, base: Noun, number: float = 0, unit: str | None = No
     return lower + upper if lower and upper else None
 
 
+@GRAMMAR.phrase("as_many", "[exactly] as many <subject> as <base> [<margin> <number>]")
+def _as_many(context: Context, base: Noun, number: float = 0) -> Checks | None:
+    field = context.field.whole
+    if field.kind != "list" or field.lists:
+        return None
+    return _near(context._replace(subject=Noun(field, measure="items")), base, number)
+
+
+GRAMMAR.add("statement", "(there <is>|<must> <make>|<noun> <must> <has>) <as_many> [ask for|request|specify|say]")
 GRAMMAR.add("margin", "[,] (±|[to] within [±]|plus or minus|give or take)")
 
 
@@ -213,6 +235,7 @@ GRAMMAR.add("flaw", "(missing|without) <lack>")
 
 
 @GRAMMAR.phrase("choice", "[either|exactly] <values>", "<one_of> (<options:values>|<options:bare_values>)")
+@GRAMMAR.phrase("choice", "<one_of> <options:listed_values>", "[either] <options:codes>")
 @GRAMMAR.phrase("choice", "<one_of> ('('|{|'[') (<options:values>|<options:bare_values>) (')'|}|']')")
 def _choice(context: Context, values: tuple[Any, ...] = (), options: tuple[Any, ...] = ()) -> Checks | None:
     if len(options) == 1 or context.subject.measure:
@@ -220,7 +243,18 @@ def _choice(context: Context, values: tuple[Any, ...] = (), options: tuple[Any, 
     return (OneOf(context.field.each, values or options),)
 
 
-GRAMMAR.add("one_of", "(one of [the following [value]|these [value]]|in|limited to|restricted to) [:]")
+@GRAMMAR.phrase("choice", "[either] <alternatives>")
+def _bare_choice(context: Context, alternatives: tuple[Any, ...]) -> Checks | None:
+    """ "Priority is low or high" lists values, and "the title is short or catchy" does not."""
+    is_category = not _CATEGORY_WORDS.isdisjoint(context.field.name[-1:])
+    return _choice(context, options=alternatives) if is_category else None
+
+
+GRAMMAR.add("statement", "[the] [only] <allowed> [value (for|of)] <subject> [value] (:|be [:]) <value_list>")
+GRAMMAR.phrase("value_list", "<options:values>|<options:bare_values>|<options:listed_values>")(_choice)
+GRAMMAR.add("one_of", "(one of [the following [value]|(these|the) [value]]|in|limited to|restricted to) [:]")
+GRAMMAR.add("one_of", "(chosen|drawn|taken|picked) from [:]", "(in|from) the set [:]", "exactly one of [:]")
+GRAMMAR.add("action", "(take|accept|allow) [only] [the value] <value_list>", "(take|use) <choice>")
 GRAMMAR.add("quality", "<choice>")
 GRAMMAR.add("action", "equal <choice>")
 
@@ -235,7 +269,9 @@ def _matches(context: Context, pattern: str, *, is_forbidden: bool = False) -> C
     return (Matches(field, pattern, is_forbidden),) if field.kind == "text" else None
 
 
-@GRAMMAR.phrase("pattern", "[the] [pattern|regex|regexp|regular expression|format|form] [:] <literal> [pattern|format]")
+@GRAMMAR.phrase(
+    "pattern", "[the] [pattern|regex|regexp|regular expression|format|form] [:] <literal> [pattern|format|regex]"
+)
 def _pattern(context: Context, literal: str) -> Checks | None:
     """A pattern with no anchor is one for the whole value. A sketch such as `TASK-N` needs the schema to explain it."""
     schema = context.field.each.schema
@@ -261,10 +297,13 @@ def _is_regex(pattern: str) -> bool:
     return True
 
 
-GRAMMAR.add("action", "(match|follow|conform to|use) <pattern>")
-GRAMMAR.add("quality", "(matching|in|of|formatted as) <pattern>")
+GRAMMAR.add("action", "(match|follow|(conform|adhere) to|use|satisfy|fit|have|take|look like) <pattern>")
+GRAMMAR.add("quality", "(matching|in|of|(formatted|written) (as|in)|(validated|checked) against) <pattern>")
 GRAMMAR.phrase("text", "<literal>")(lambda literal: None if re.search(r"[\^\\\[<{]", literal) else re.escape(literal))
 GRAMMAR.phrase("affix", "(start|begin) with <text>")(lambda text: f"^{text}")
+GRAMMAR.phrase("quality", "prefixed (with|by) <literal:text>")(
+    lambda context, literal: _matches(context, f"^{literal}")
+)
 GRAMMAR.phrase("affix", "end (with|in) <text>")(lambda text: f"{text}$")
 GRAMMAR.phrase("affix", "(contain|include) <text>")(lambda context, text: None if context.field.item else text)
 GRAMMAR.phrase("action", "<affix>")(lambda context, affix: _matches(context, affix))
@@ -284,7 +323,11 @@ GRAMMAR.constant("code", True, "[any] [fenced] code (block|fence)")
 
 @GRAMMAR.phrase("bad_possession", "<code>")
 @GRAMMAR.phrase("quality", "free (of|from) <code>")
-@GRAMMAR.phrase("statement", "(no|<not> (<make>|put)) <code> (in|inside) <subject> ['(' <abstract> ')']")
+@GRAMMAR.phrase("statement", "(no|<not> (<make>|put|embed|paste)) <code> <inside> <subject> ['(' <abstract> ')']")
+@GRAMMAR.phrase("statement", "<code> (<not> (appear|be included)|be <banned>) <inside> <subject>")
+@GRAMMAR.phrase("statement", "(no <code> (be <allowed>|[may|<must>] appear)|there <is> no <code>) <inside> <subject>")
+@GRAMMAR.phrase("statement", "keep <code> out of <subject>")
+@GRAMMAR.phrase("quality", "[plain] (prose|text|english|language) [only] (<and>|<break>|with|,) (no|not|never) <code>")
 @GRAMMAR.phrase("statement", "<subject> <abstract> (<and>|<break>) no <code>")
 def _no_code(context: Context, code: bool) -> Checks | None:
     """Where a field is called `code`, the sentence may be about that field."""
@@ -294,4 +337,5 @@ def _no_code(context: Context, code: bool) -> Checks | None:
     return (NoCode(field, only_blocks=code),)
 
 
+GRAMMAR.add("inside", "in|inside|into|within")
 GRAMMAR.add("abstract", "<must> (remain|stay|keep it) abstract")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from skillvow.contracts.model import Side
 from skillvow.contracts.prose import list_predicates  # noqa: F401  (it adds its phrases to the grammar)
 from skillvow.contracts.prose.checks import Checks, Limit, NoCode, OneOf, Present
-from skillvow.contracts.prose.list_checks import Unchanged, Unique
+from skillvow.contracts.prose.list_checks import Sequential, Unchanged, Unique
 from skillvow.contracts.prose.nouns import Noun, Nouns
 from skillvow.contracts.prose.parser import GRAMMAR, Context, Parser
 from skillvow.contracts.prose.phrases import Bounds
@@ -30,17 +30,22 @@ class Remedy(Struct, frozen=True):
 
 GRAMMAR.add("demand", "<statements>", "<label> <break> <statements>")
 GRAMMAR.add("statements", "<remarked>")
-GRAMMAR.add("remarked", "<statement> ['(' <aside> ')'] [<remark>]")
+GRAMMAR.add("remarked", "(<statement>|<scoped>) ['(' <aside> ')'] [<remark>]")
 GRAMMAR.add("aside", "<terse>", "(no|not) <flawed>", "<predicate>")
 GRAMMAR.add("predicates", "<predicate> [<and> <predicates>]")
 GRAMMAR.add(
     "statement",
-    "[(ensure|make sure) [that]] <subject> <predicates>",
+    "[(ensure|make sure|check|verify|we (require|expect)) [that]] <subject> <predicates>",
+    "we (need|require|expect|want) <count>",
+    "(limit|cap|restrict) <subject> (to|at) (<cap>|<value_list>)",
+    "<flawed> be <banned>",
+    "(<not> (<make>|accept|allow)|reject) <subject> (that|which) (<not> <action>|<is_not> <quality>)",
+    "<not> let <subject> (<bad_action>|be <flaws>)",
     "<subject> [:] <terse>",
     "[it|they] <predicates>",
     "<terse>",
-    "keep <subject> [to] <qualities>",
-    "(no|avoid|reject|<not> (<make>|allow|leave)|there <is> no) <flawed> [[be] allowed]",
+    "keep <subject> ([to] <qualities>|within <cap>)",
+    "(no|avoid|reject|<not> (<make>|allow|accept|leave)|there <is> no) <flawed> [[be] <allowed>]",
     "no <subject> [may|can|<must>] (be <flaws>|<bad_action>|<has> <bad_possession>)",
     "[<must> <make>|there <is>] <count> [[be] required]",
     "(for|in) <subject> , <statement_about_part>",
@@ -63,6 +68,16 @@ def _more_statements(remarked: Checks, statements: Checks) -> Checks | None:
     """A list of values does not end at a comma."""
     chosen = [check.field for check in remarked + statements if isinstance(check, OneOf) and not check.is_forbidden]
     return remarked + statements if len(chosen) == len(set(chosen)) else None
+
+
+@GRAMMAR.phrase("scoped", "<statement> (on|for|in) (each|every|all|any) <noun>")
+def _for_every_item(statement: Checks, noun: Noun) -> Checks | None:
+    """ "On every line" adds nothing to a demand on a line's field. It would change where values must be unique."""
+    item = noun.field.each
+    for check in statement:
+        if isinstance(check, Unique | Sequential) or not item.is_item or not check.field.is_inside(item):
+            return None
+    return statement
 
 
 @GRAMMAR.phrase("terse", "<checks:qualities>")
