@@ -81,8 +81,23 @@ PLAN_CASES = [
     ("tasks.1.depends_on", ["T-7"], ["Dependencies refer to existing tasks", "`depends_on` must reference valid task IDs", "No dangling dependencies", "Every dependency names a task that exists"]),
     ("tasks.0.depends_on", ["T-2"], ["A task may not depend on later tasks", "No circular dependencies", "No forward references", "Dependencies point only to earlier tasks", "Dependencies must not form a cycle", "Tasks only depend on previous tasks"]),
     ("tasks.0.depends_on", ["T-1"], ["No task depends on itself", "Dependencies are acyclic"]),
+    ("tasks.1.id", "T-1", ["Duplicate task IDs are not allowed", "Never use the same task ID twice", "Every task gets a different ID", "A task ID may appear only once", "Task IDs cannot be used more than once"]),
+    ("tasks.1.id", "T-3", ["Task IDs run in sequence (T-1, T-2, T-3, ...)", "The ID starts at 1 and goes up by one with each task", "Number the tasks consecutively from 1", "Task IDs are sequential and start at 1"]),
+    ("tasks.1.id", "xT-2", ["Never return a task ID that does not match `^T-\\d+$`", "Task IDs are prefixed with `T-`", "Use the pattern `T-\\d+` for task IDs", "Task IDs have the form `T-\\d+`", "Task IDs are validated against `^T-\\d+$`"]),
+    ("tasks.0.status", "lost", ["Status must be open, blocked or done", "Status is limited to `open` and `done`", "Permitted values for status: open, done", "Valid statuses are open and done", "Status takes one of the values `open` or `done`", "Restrict status to `open` or `done`"]),
+    ("title", "x" * 15, ["Limit the title to 14 characters", "The title fits in 14 characters", "Titles longer than 14 characters are rejected", "Don't let the title exceed 14 characters", "The title has a limit of 14 characters"]),
+    ("tasks.0.summary", "Run shed.sand()", ["Code is not allowed in summaries", "Keep code out of the summary", "Summaries are plain prose, no code", "Code snippets must not appear in a task's summary"]),
+    ("tasks.0.points", 9, ["Points must be at most 8 on every task", "Points lie between 1 and 8", "Points range from 1 to 8", "Points never go above 8"]),
+    ("tasks", [T1], ["We require two or more tasks", "There are exactly as many tasks as the requested task count", "The number of tasks is the same as `requested_task_count`"]),
+    ("tasks.1.depends_on", ["T-7"], ["Each dependency is the ID of a task in this plan", "Dependencies resolve to real tasks", "A task must not depend on a task that does not exist"]),
+    ("tasks.0.depends_on", ["T-2"], ["Dependencies can only refer to earlier tasks", "A task never lists a later task among its dependencies", "No circular dependencies between tasks", "The dependency graph must be acyclic", "A task may only depend on tasks listed before it"]),
+    ("tasks.1.id", "T-1", ["Task IDs must all be different", "Two tasks never have the same ID", "Task IDs differ from one another", "Every task has its own ID"]),
+    ("tasks.0.status", "lost", ["Status can be `open` or `done`", "Only `open` and `done` are valid status values", "Never use a status other than `open` or `done`", "Set status to `open` or `done`, nothing else"]),
+    ("title", "x" * 15, ["The maximum length of the title is 14 characters", "Titles max out at 14 characters"]),
+    ("tasks.0.tags", None, ["Give each task at least one tag"]),
 ]  # fmt: skip
 INVOICE_CASES = [
+    ("currency", "GBP", ["Currency is USD, CHF or EUR", "Currency is restricted to USD and EUR"]),
     ("invoiceNumber", "42", ["The invoice number matches `^INV-\\d{4}$`", "`invoiceNumber` must begin with `INV-`"]),
     ("currency", "GBP", ["Currency is `EUR`", "Currency must be one of USD, EUR"]),
     ("dueDays", 31, ["Due days must not exceed 30", "`dueDays` is at most 30 days"]),
@@ -101,6 +116,10 @@ UNREAD = [
     "Status is one of open, done, etc.", "Task IDs match `T-N`", "Summary and status are unique", "No duplicate tasks",
     "Task IDs are unique (e.g. `T-1`, but never `T-0`)", "The title is about 60 characters", "Points are at most 2 hours",
     "Task IDs are unique because links need them, and titles rhyme", "Task IDs match `^(T$`", "A task may have a tag",
+    "The title is short or catchy", "The summary must be JSON or YAML", "The title is limited to letters and digits",
+    "The title is in English or French", "Valid titles are short, catchy", "A task may only have a summary",
+    "The title is at most 60 characters for every task", "Task IDs run in sequence (T-1, T-3, T-5, ...)",
+    "Points must be positive on every open task", "Status is open or omitted",
 ]  # fmt: skip
 
 
@@ -209,6 +228,27 @@ def test_the_next_step_cannot_change_listed_fields(repo, path, value, broken):
     rules = [replace(rule, stage="output") for rule in checker.contract.rules]
     evaluation = evaluate(checker, changed(VALID_PLAN, path, value), VALID_PLAN, rules)
     assert (len(evaluation.findings), evaluation.unchecked) == (broken, [])
+
+
+def test_a_hard_constraint_may_bind_the_next_step(repo):
+    sentences = ["Downstream skills must not rename task IDs", "Task IDs cannot be changed by the next step"]
+    checker = checker_for(repo, {"Hard constraints": sentences})
+    assert [(rule.how, rule.stage) for rule in checker.contract.rules] == [("derived", "downstream")] * 2
+    rules = [replace(checker.contract.rules[0], stage="output")]
+    assert evaluate(checker, VALID_PLAN, VALID_PLAN, rules).findings == []
+    assert len(evaluate(checker, changed(VALID_PLAN, "tasks.0.id", "T-9"), VALID_PLAN, rules).findings) == 1
+
+
+def test_a_reference_is_read_from_the_field_that_it_names(repo):
+    stop = record(id=TEXT, number=NUMBER, venue_id=TEXT, depends_on=many(TEXT), follows=many(TEXT))
+    schema = record(venues=many(record(id=TEXT)), stops=many(stop))
+    expected = {
+        "Each stop references a venue that exists": "output.stops[].venue_id names an existing output.venues[].id",
+        "No cycles in `follows`": "output.stops[].follows[] forms no cycle through output.stops[].id",
+        "The number of stops is at most 9": "the number of items in output.stops <= 9",
+    }
+    rules = checker_for(repo, {"Rules": list(expected)}, schema).contract.rules
+    assert {rule.text: rule.derived for rule in rules} == expected
 
 
 def test_the_manual_s_examples_compile_as_it_says(repo):

@@ -41,6 +41,8 @@ def derive_rules(contract: Contract, schemas: Mapping[Side, Any]) -> dict[int, C
                 checks = tuple(with_margin(check, validations) for check in checks)
             compiled[rule.line] = CompiledRule(checks=checks)
             updated = _described(updated, checks)
+            if reading.binds_next_step:
+                updated = replace(updated, stage="downstream")
         elif not has_span and (file_rule := compile_file_rule(contract, rule)):
             compiled[rule.line] = CompiledRule(file_rule=file_rule)
             updated = replace(updated, how="covered" if file_rule.covered else "derived", derived=file_rule.description)

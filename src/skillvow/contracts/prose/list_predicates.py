@@ -2,7 +2,7 @@
 
 import re
 
-from skillvow.contracts.prose.checks import Checks
+from skillvow.contracts.prose.checks import Checks, Present
 from skillvow.contracts.prose.list_checks import ReferenceFault, References, Sequential, Unique, identity_of
 from skillvow.contracts.prose.nouns import Noun
 from skillvow.contracts.prose.parser import GRAMMAR, Context
@@ -26,7 +26,8 @@ def _within(field: Field, group: Noun | None) -> Field | None:
     return group.field if group.field in field.lists else None
 
 
-@GRAMMAR.phrase("quality", "(unique|distinct) [<own:own_group>]")
+@GRAMMAR.phrase("quality", "(unique|distinct|different) [from <each_other>] [<own:own_group>]")
+@GRAMMAR.phrase("action", "differ from <each_other>")
 @GRAMMAR.phrase("flaw", "duplicated|repeated|reused|used (twice|more than once)")
 @GRAMMAR.phrase("bad_action", "repeat|(appear|occur) (twice|more than once)")
 @GRAMMAR.phrase("bad_possession", "[any] (duplicate|repeat|repeated) [value|entry|item]")
@@ -56,10 +57,17 @@ def _all_groups(context: Context, noun: Noun) -> Field | None:
     return field.lists[0] if field.lists and field.is_scalar and is_everywhere else None
 
 
-GRAMMAR.constant("trait", _unique, "unique|distinct|different")
+@GRAMMAR.phrase("possession", "(its|their) own <part>")
+def _has_own(context: Context, part: Noun) -> Checks | None:
+    checks = _not_shared(context, part)
+    return (Present(part.field), *checks) if checks else None
 
 
-@GRAMMAR.phrase("statement", "no two <subject> [may|can|<must>] <share> <part>", "<subject> <not> <share> <part>")
+GRAMMAR.add("each_other", "each other|one another")
+GRAMMAR.constant("trait", _unique, "unique|distinct|different|(its|their) own (unique|distinct)")
+
+
+@GRAMMAR.phrase("statement", "no two <subject> [may|can|<must>] <share> <part>", "[two] <subject> <not> <share> <part>")
 def _not_shared(context: Context, part: Noun) -> Checks | None:
     item = context.field.each
     if not item.is_item or len(item.lists) > 1 or not part.field.is_scalar or part.field.is_item:
@@ -68,10 +76,10 @@ def _not_shared(context: Context, part: Noun) -> Checks | None:
 
 
 GRAMMAR.add("share", "share [the same]|(have|use|carry) (the same|identical|a identical)")
-GRAMMAR.add("in_sequence", "sequential|consecutive|[numbered] (sequentially|consecutively)")
+GRAMMAR.add("in_sequence", "sequential|consecutive|contiguous|[numbered] (sequentially|consecutively)")
 GRAMMAR.add("in_sequence", "[numbered] in (sequence|(sequential|consecutive) order)", "numbered in order")
 GRAMMAR.add("by_one", "(increase|increment|go up|rise|count up) by (1|one) [(with|for|on) each <siblings>|each time]")
-GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) (gap|skip) [or (repeat|duplicate)]")
+GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) (gap|skip|skipping) [or (repeat|duplicate)]")
 GRAMMAR.phrase("start", "[,] (from|(starting|beginning) (at|from|with)) <number>")(lambda number: int(number))
 GRAMMAR.phrase("start", "'(' <first:run> ')'", "[,|:] <first:run>")(lambda first: first)
 GRAMMAR.phrase("first", "(start|begin) (at|from|with) <number>")(lambda number: int(number))
@@ -98,6 +106,7 @@ def _run(a: int, b: int, c: int | None = None) -> int | None:
 )
 @GRAMMAR.phrase("action", "<start:first> and (be|run) <in_sequence> [<no_gaps>]")
 @GRAMMAR.phrase("quality", "numbered <start> [<no_gaps>]", "<in_sequence> and <start:first> [<no_gaps>]")
+@GRAMMAR.phrase("action", "form a (unbroken|consecutive|contiguous|gapless) sequence [<start>]")
 @GRAMMAR.phrase("statement", "number <subject> <in_sequence> [<start>] [<no_gaps>]")
 def _sequential(context: Context, own: Field | None = None, start: int | None = None) -> Checks | None:
     field: Field | None = context.field.each
@@ -133,20 +142,22 @@ GRAMMAR.constant("unwanted", ("later",), "later|forward|subsequent")
 GRAMMAR.constant("unwanted", ("cycle",), "circular|cyclic|cyclical")
 GRAMMAR.add("unwanted_kinds", "<unwanted> [<or> <unwanted_kinds>]")
 GRAMMAR.add("refer", "reference|name|(refer|point|link) [only] (to|at)|match|be|be one of|(correspond|resolve) to")
+GRAMMAR.phrase("id_word", "<literal>")(lambda literal: () if literal == "id" else None)
+GRAMMAR.add("id_word", "id")
 GRAMMAR.add("here", "in (this|the [same]) (plan|list|output|document|payload|response)")
 
 
-@GRAMMAR.phrase("action", "[only] <refer> [only] [the id of] [a] <faults:wanted> <other> [<here>]")
+@GRAMMAR.phrase("action", "[only] <refer> [only] [the <id_word> of] [a] <faults:wanted> <other> [<here>]")
 @GRAMMAR.phrase("action", "[only] <refer> [only] <other> <faults:whereabouts> [<here>]")
-@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <here>", "(be|match) the id of <other>")
-@GRAMMAR.phrase("action", "(point|resolve|correspond) to <other>")
+@GRAMMAR.phrase("action", "[only] <refer> [only] <other> <here>", "(be|match) the <id_word> of <other>")
+@GRAMMAR.phrase("action", "(point|resolve|correspond) to <other>", "<refer> the <id_word> of one of <other>")
 @GRAMMAR.phrase("bad_action", "<refer> ([a|any] <faults:unwanted> <other>|<other> <faults:bad_whereabouts>) [<here>]")
 @GRAMMAR.phrase("action", "(reference|refer to|exist in|appear in|be one of|come from|be listed in) <other>")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference")
 @GRAMMAR.phrase("bad_possession", "[a|any] <faults:unwanted_kinds> reference")
 def _references(context: Context, faults: Faults = ("unknown",), other: Noun | None = None) -> Checks | None:
     """With no other noun, the subject must be a link such as `depends_on`, and names items of its own list."""
-    source = context.field.each if other and context.field.each.is_scalar else _link_of(context.field.each)
+    source = _source_of(context.field.each, faults, other)
     if source is None:
         return None
     target: Field | None = other.field.each if other else source.lists[0].each
@@ -158,6 +169,20 @@ def _references(context: Context, faults: Faults = ("unknown",), other: Noun | N
     if faults != ("unknown",) and not source.is_inside(target.lists[0]):
         return None
     return tuple(References(source, target, fault) for fault in faults)
+
+
+def _source_of(subject: Field, faults: Faults, other: Noun | None) -> Field | None:
+    """The field that holds the reference. In "each stop references a venue", that is the stop's `venue_id`."""
+    if subject.is_scalar:
+        may_hold_ids = subject.is_item or subject.name[-1:] in (("id",), ("ref",))
+        is_in_item = bool(subject.lists) and subject.lists[0].each.kind == "object"
+        is_link = may_hold_ids and is_in_item and "unknown" not in faults
+        return subject if other or is_link else _link_of(subject)
+    if other is None or (subject.lists and other.field.is_inside(subject.lists[0])):
+        return _link_of(subject)
+    name = other.field.name
+    named = [part.each for part in subject.children if part.name in (name, (*name, "id"), (*name, "ref"))]
+    return named[0] if len(named) == 1 and named[0].is_scalar else None
 
 
 def _link_of(field: Field) -> Field | None:
@@ -205,8 +230,9 @@ def _siblings(context: Context, noun: Noun) -> Noun | None:
 
 GRAMMAR.add("dag", "a (dag|directed acyclic graph)|an acyclic graph")
 GRAMMAR.phrase("quality", "acyclic|cycle-free|<dag>")(lambda context: _references(context, ("cycle",)))
+GRAMMAR.phrase("bad_action", "loop|lead back to itself")(lambda context: _references(context, ("cycle",)))
 GRAMMAR.phrase("action", "form <dag>")(lambda context: _references(context, ("cycle",)))
 GRAMMAR.phrase("statement", "<subject> graph <is> (acyclic|<dag>)")(lambda context: _references(context, ("cycle",)))
-GRAMMAR.phrase("bad_action", "(depend on|reference|refer to) (itself|themselves)")(
+GRAMMAR.phrase("bad_action", "(depend on|reference|refer to|point to|require) (itself|themselves)")(
     lambda context: _references(context, ("itself",))
 )

@@ -12,7 +12,7 @@ from skillvow.contracts.prose.tokens import Token, TokenKind, lemma
 Measure = Literal["value", "characters", "words", "lines", "items"]
 
 _QUANTIFIERS = {"each", "every", "all", "any"}
-_DETERMINERS = _QUANTIFIERS | {"the", "a", "an", "its", "their", "this"}
+_DETERMINERS = _QUANTIFIERS | {"the", "a", "an", "its", "their", "this", "whole", "entire"}
 _PREPOSITIONS = {"of", "in", "for", "on", "per", "within", "from", "under", "inside"}
 _PARTICIPLES = {"given", "listed", "specified", "stated", "provided", "supplied", "defined", "declared", "named"}
 _SIDE_WORDS: dict[Side, set[str]] = {
@@ -181,7 +181,7 @@ def _names_of_payload(root: Field, skill: str) -> set[Name]:
     if root.side == "output":
         words |= set(name_of(skill)[-1:])
     for field in root.children:
-        if len(field.name) == 2 and field.name[1] in ("id", "number", "title", "name"):
+        if len(field.name) == 2 and field.name[1] in ("id", "number", "title", "name", "code", "slug"):
             words.add(field.name[0])
     taken = {field.name for field in root.descendants()}
     return ({(word,) for word in words} | {title, ("top", "level")}) - taken - {()}
@@ -198,6 +198,8 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[_Phrase]:
             parts[-1].pop()
         parts.append([])
     readings = [parts] if len(parts) == 1 else [parts, [list(tokens)]]
+    if _is_count(parts):
+        readings = [[list(tokens)]]
     for reading in readings:
         names = [_words_of(part) for part in reversed(reading)]
         if not all(names):
@@ -205,6 +207,13 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[_Phrase]:
         head = reading[0]
         is_quantified = head[0].word in _QUANTIFIERS and not any(token.word == "'s" for token in head)
         yield _Phrase(tuple(word for name in names for word in name), head[-1], is_quantified)
+
+
+def _is_count(parts: list[list[Token]]) -> bool:
+    """ "The number of days" is not each day's `number`."""
+    if len(parts) < 2 or not parts[1] or _words_of(parts[0]) != ("number",):
+        return False
+    return _is_plural(parts[1][-1].text.lower())
 
 
 def _words_of(part: list[Token]) -> Name:

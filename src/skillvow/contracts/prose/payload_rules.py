@@ -17,6 +17,7 @@ class PayloadRule(Struct, frozen=True):
     checks: Checks | None = None
     """None for a sentence that was not read, and empty for one that the pipeline keeps."""
     recover: str | None = None
+    binds_next_step: bool = False
 
 
 def compile_payload_rule(rule: ContractRule, nouns: Nouns) -> PayloadRule:
@@ -34,6 +35,8 @@ def _compile(rule: ContractRule, nouns: Nouns) -> PayloadRule:
     if rule.stage == "downstream":
         return PayloadRule(read("frozen", tokens, nouns, side))
     if rule.severity == "hard":
+        if frozen := read("frozen_for_next", tokens, nouns, side):
+            return PayloadRule(frozen, binds_next_step=True)
         checks = read("demand", tokens, nouns, side)
         if checks is None and rule.kind == "guarantee":
             checks = read("received", tokens, nouns, side)

@@ -29,6 +29,10 @@ _FORMAT_NAMES = {"JSON", "YAML", "TOML", "XML", "HTML", "CSV", "SQL", "ASCII", "
 _NOT_VALUES = {"etc", "other", "others", "similar", "more", "empty", "null", "absent", "or", "and", "omitted", "blank"}
 _NOT_VALUES |= {"missing", "unset", "unique", "required", "lowercase", "uppercase", "higher", "lower", "above", "below"}
 _NOT_VALUES |= {"better", "worse", "equivalent", "explained", "justified"}
+_CATEGORY_WORDS = {"status", "state", "type", "kind", "category", "level", "priority", "severity", "difficulty", "unit"}
+_CATEGORY_WORDS |= {"mode", "tier", "role", "channel", "method", "size", "risk", "verdict", "sentiment", "outcome"}
+_CATEGORY_WORDS |= {"currency", "color", "colour", "pace", "stage", "phase", "environment", "visibility", "frequency"}
+_CATEGORY_WORDS |= {"urgency", "confidence", "decision", "class", "grade", "platform", "direction", "season", "action"}
 _OPPOSITES: dict[Comparison, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 GRAMMAR.add("must", "[must|should|shall|will|(have|need|ought) to|be (required|expected) to] [always|all|each]")
@@ -168,6 +172,7 @@ def _range(low: float, high: float, unit: str | None = None) -> Bounds | None:
     return (Bound(">=", low, unit), Bound("<=", high, unit)) if low <= high else None
 
 
+GRAMMAR.phrase("bounds", "on a scale (of|from) <low:number> to <high:number>")(_range)
 GRAMMAR.add("inclusive", "[,] inclusive|'(' inclusive ')'")
 GRAMMAR.add("bounds", "<bound>")
 GRAMMAR.phrase("bounds", "exactly <number> [<unit>]")(lambda number, unit=None: _range(number, number, unit))
@@ -223,7 +228,9 @@ def _literal_value(context: Context, text: str) -> tuple[Any, ...] | None:
         return None
     if text in field.options:
         return (text,)
-    is_form = re.search(r"[\^$\\\[<{|*…]|\.\.|YY|\b[NXn]+\b|(?i:case$|^(?:string|null|uuid|url|email|iso.*)$)", text)
+    is_form = re.search(
+        r"[\^$\\\[<{|*…]|\.\.|YY|a-z|A-Z|0-9|\b[NXn]+\b|(?i:case$|^(?:string|null|uuid|url|email|iso.*)$)", text
+    )
     other = context.nouns.find_other([Token(TokenKind.LITERAL, text)], field)
     is_field = other and (other.field.name == name_of(text) or other.field.kind == "text")
     return None if is_form or is_field else (text,)
@@ -250,16 +257,19 @@ GRAMMAR.add("separator", "<or>|/|'|'")
 GRAMMAR.add("values", "<value> [<separator> <values>]")
 GRAMMAR.add("bare_values", "<bare_value> <separator> (<bare_value>|<bare_values>)")
 GRAMMAR.add("listed_values", "<value> (, <listed_values>|[,] and <value>)")
-GRAMMAR.add("listed_values", "<bare_value> (, <listed_values>|[,] and <bare_value>)")
-GRAMMAR.add("codes", "<code_value> (, <codes>|[,] or <code_value>)")
+GRAMMAR.add("bare_values", "<bare_value> (, <bare_values>|[,] and <bare_value>)")
 GRAMMAR.add("alternatives", "<bare_value> (, <alternatives>|[,] or <bare_value>)")
 
 
-@GRAMMAR.phrase("code_value", "<word>")
-def _code_value(context: Context, word: str) -> tuple[Any, ...] | None:
-    """Capitals mark a value, as in "EUR or USD". "JSON or YAML" names a form instead."""
-    is_code = word.isupper() and word not in _FORMAT_NAMES
-    return _bare_value(context, word) if is_code else None
+@GRAMMAR.phrase("evident_values", "<words:bare_values>")
+@GRAMMAR.phrase("evident_alternatives", "<words:alternatives>")
+def _evident_values(context: Context, words: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """Without "one of", "EUR or USD" and a priority's "low or high" are values. "Short or catchy" is not."""
+    field = context.field.each
+    are_options = all(word in field.options for word in words)
+    are_codes = all(str(word).isupper() and word not in _FORMAT_NAMES for word in words)
+    is_category = not _CATEGORY_WORDS.isdisjoint(field.name[-1:])
+    return words if are_options or are_codes or is_category else None
 
 
 # Remarks, which ask for nothing.
@@ -293,8 +303,11 @@ def _comment(context: Context, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]
 GRAMMAR.add("for_example", "(e.g.|for example|for instance|such as|like) [,|:]")
 GRAMMAR.add("samples", "(<literal>|<number>|<numbered_word>) [<or> (<samples>|etc [.])]")
 GRAMMAR.phrase("numbered_word", "<word>")(lambda word: word if word[-1].isdigit() else None)
+GRAMMAR.add("numbered_words", "<numbered_word> , (<numbered_word>|<numbered_words>|…|. . .|etc [.])")
 GRAMMAR.add("why", "(because|so that|so (it|they|the|we)|[in order] to (keep|avoid|prevent|fit)) <reason>")
 GRAMMAR.add("gloss", "not (too (brief|short|long|terse|wordy)|a (novel|essay)) [, <gloss>]")
 GRAMMAR.add(
-    "remark", "'(' (<for_example> [if] <example>|<why>|<gloss>) ')'", "[,|<break>] (<for_example> <samples>|<why>)"
+    "remark",
+    "'(' (<for_example> [if] <example>|<why>|<gloss>) ')'",
+    "[,|<break>] (<for_example> <samples>|<why>)",
 )

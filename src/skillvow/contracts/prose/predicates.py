@@ -14,9 +14,6 @@ from skillvow.contracts.prose.parser import GRAMMAR, Context
 from skillvow.contracts.prose.phrases import Bound, Bounds, limits, opposite, quantity
 from skillvow.contracts.prose.schema_fields import Field
 
-_CATEGORY_WORDS = {"status", "state", "type", "kind", "category", "level", "priority", "severity", "difficulty", "unit"}
-_CATEGORY_WORDS |= {"mode", "tier", "role", "channel", "method", "size", "risk", "verdict", "sentiment", "outcome"}
-
 GRAMMAR.add(
     "predicate",
     "<is> [:] <qualities>",
@@ -39,7 +36,7 @@ def _more_qualities(quality: Checks, qualities: Checks) -> Checks | None:
     return quality + qualities if len(choices) < 2 else None
 
 
-@GRAMMAR.phrase("predicate", "(may|can) (be <checks:quality>|<has> <checks:possession>)")
+@GRAMMAR.phrase("predicate", "(may|can) (be <checks:quality>|[only] <has> <checks:possession>)")
 def _permission(checks: Checks) -> Checks | None:
     """ "May have up to 5 tags" sets a limit, and "may have a tag" asks for nothing."""
     is_limit = all(isinstance(check, Limit) and check.comparison == "<=" for check in checks)
@@ -47,7 +44,8 @@ def _permission(checks: Checks) -> Checks | None:
 
 
 GRAMMAR.add("predicate", "(may|can|must) (only be|be only) <quality>")
-GRAMMAR.add("predicate", "(may|can|must|should) only (<action>|<has> <possession>)")
+GRAMMAR.add("predicate", "(may|can|must|should) only <action>")
+GRAMMAR.add("action", "(max|top) out at <cap>")
 GRAMMAR.add("action", "(fall|lie|range|run|stay) <size>", "fit (in|within) <cap>", "(stay|remain) within <cap>")
 GRAMMAR.add("bad_action", "(go|run|fall|drop|be set) <flaw>")
 
@@ -75,6 +73,22 @@ def _has_size(context: Context, bounds: Bounds) -> Checks | None:
 @GRAMMAR.phrase("bad_action", "(exceed|go (over|beyond|past)) <number> [<unit>] [in length]")
 def _exceeds(context: Context, number: float, unit: str | None = None) -> Checks | None:
     return limits(context.subject, (Bound("<=", number, unit),))
+
+
+GRAMMAR.constant("extreme", "<=", "maximum|max")
+GRAMMAR.constant("extreme", ">=", "minimum|min")
+
+
+@GRAMMAR.phrase("statement", "[the] <extreme> [allowed] <subject> (be|:) <number> [<unit>]")
+def _extreme(context: Context, extreme: Comparison, number: float, unit: str | None = None) -> Checks | None:
+    return limits(context.subject, (Bound(extreme, number, unit),))
+
+
+@GRAMMAR.phrase("action", "(last|take|cost|weigh) <bounds>")
+def _measures(context: Context, bounds: Bounds) -> Checks | None:
+    """ "A stop lasts at most 15 minutes" is about its one field in minutes."""
+    fields = [field for field in context.field.each.children if field.name[-1:] == (bounds[0].unit,)]
+    return limits(Noun(fields[0]), bounds) if len(fields) == 1 and fields[0].kind == "number" else None
 
 
 @GRAMMAR.phrase("flaw", "<checks:size>", "<checks:sign>", "<checks:relation>")
@@ -147,6 +161,7 @@ def relative(
 @GRAMMAR.phrase("action", "(differ|deviate) from <base> by (at most|no more than) <number> [<unit>]")
 @GRAMMAR.phrase("quality", "(the same as|exactly [equal to]) <base>", "[equal to] <base> <margin> <number> [<unit>]")
 @GRAMMAR.phrase("quality", "(at most|no more than) <number> [away] from <base>")
+@GRAMMAR.phrase("flaw", "more than <number> (away|off) from <base>")
 @GRAMMAR.phrase("action", "(match|equal) <base> exactly", "exactly (match|equal) <base>")
 @GRAMMAR.phrase("action", "(fall|land|lie|come) within [±] <number> [<unit>] of <base>")
 @GRAMMAR.phrase("predicate", "(may|can) (differ|deviate) from <base> by (at most|no more than|up to) <number> [<unit>]")
@@ -234,28 +249,36 @@ GRAMMAR.add("flaw", "(missing|without) <lack>")
 # Values and patterns.
 
 
-@GRAMMAR.phrase("choice", "[either|exactly] <values>", "<one_of> (<options:values>|<options:bare_values>)")
-@GRAMMAR.phrase("choice", "<one_of> <options:listed_values>", "[either] <options:codes>")
-@GRAMMAR.phrase("choice", "<one_of> ('('|{|'[') (<options:values>|<options:bare_values>) (')'|}|']')")
+@GRAMMAR.phrase("choice", "[either|exactly] <values>", "[either] <options:evident_alternatives>")
+@GRAMMAR.phrase("value_list", "<options:values>|<options:listed_values>|<options:evident_values>")
+@GRAMMAR.phrase("any_values", "<options:values>|<options:listed_values>|<options:bare_values>")
 def _choice(context: Context, values: tuple[Any, ...] = (), options: tuple[Any, ...] = ()) -> Checks | None:
     if len(options) == 1 or context.subject.measure:
         return None
     return (OneOf(context.field.each, values or options),)
 
 
-@GRAMMAR.phrase("choice", "[either] <alternatives>")
-def _bare_choice(context: Context, alternatives: tuple[Any, ...]) -> Checks | None:
-    """ "Priority is low or high" lists values, and "the title is short or catchy" does not."""
-    is_category = not _CATEGORY_WORDS.isdisjoint(context.field.name[-1:])
-    return _choice(context, options=alternatives) if is_category else None
+GRAMMAR.add("one_of", "[exactly] one of [the following [value]|(these|the) [value]]", "(in|from) the set")
+GRAMMAR.add("among", "in|(limited|restricted) to|(chosen|drawn|taken|picked) from")
+GRAMMAR.add("choice", "<one_of> [:] <any_values>", "<among> [:] <value_list>")
+GRAMMAR.add("choice", "(<one_of>|<among>) [:] ('('|{|'[') <any_values> (')'|}|']')")
+GRAMMAR.add("action", "(take|accept|allow) [only] [the value] <value_list>", "(take|use) <one_of> [:] <any_values>")
+GRAMMAR.add("statement", "[the] [only] <allowed> (value (for|of) <subject>|<subject> value) (:|be [:]) <any_values>")
 
 
-GRAMMAR.add("statement", "[the] [only] <allowed> [value (for|of)] <subject> [value] (:|be [:]) <value_list>")
-GRAMMAR.phrase("value_list", "<options:values>|<options:bare_values>|<options:listed_values>")(_choice)
-GRAMMAR.add("one_of", "(one of [the following [value]|(these|the) [value]]|in|limited to|restricted to) [:]")
-GRAMMAR.add("one_of", "(chosen|drawn|taken|picked) from [:]", "(in|from) the set [:]", "exactly one of [:]")
-GRAMMAR.add("action", "(take|accept|allow) [only] [the value] <value_list>", "(take|use) <choice>")
-GRAMMAR.add("quality", "<choice>")
+@GRAMMAR.phrase("statement", "only <texts> be <allowed> ([value] (for|as) <subject>|<subject> [value])")
+def _only_values(context: Context, texts: tuple[str, ...]) -> Checks | None:
+    return _choice(context, options=texts) if context.field.each.kind == "text" else None
+
+
+GRAMMAR.phrase("plain_text", "<literal>")(lambda literal: (literal,) if re.fullmatch(r"\w+", literal) else None)
+GRAMMAR.add("texts", "<plain_text> [(,|[,] (and|or)) <texts>]")
+GRAMMAR.add("statement", "[the] [only] <allowed> <subject> (:|be [:]) <value_list>")
+GRAMMAR.add("nothing_else", "only|(,|and|<break>) nothing else|(,|and|<break>) no other value [be <allowed>]")
+GRAMMAR.add("predicate", "(may|can) be <value_list>")
+GRAMMAR.add("bad_action", "(be|take) (anything|any value|a value) (other than|but|except) (<choice>|<value_list>)")
+GRAMMAR.add("statement", "set <subject> to <choice> [<nothing_else>]", "<not> <make> <subject> other than <choice>")
+GRAMMAR.add("quality", "<choice> [<nothing_else>]")
 GRAMMAR.add("action", "equal <choice>")
 
 
@@ -297,7 +320,15 @@ def _is_regex(pattern: str) -> bool:
     return True
 
 
+@GRAMMAR.phrase("statement", "use the (pattern|regex|format) <literal> for <subject>")
+def _pattern_for(context: Context, literal: str) -> Checks | None:
+    return _pattern(context, literal)
+
+
 GRAMMAR.add("action", "(match|follow|(conform|adhere) to|use|satisfy|fit|have|take|look like) <pattern>")
+GRAMMAR.add("statement", "(reject|<not> (<make>|accept)) <subject> not matching <pattern>")
+GRAMMAR.add("statement", "<subject> (<is> (in|of)|<must> (match|follow)) <pattern> '(' <numbered_words> ')'")
+GRAMMAR.add("quality", "a string (matching|that match) <pattern>")
 GRAMMAR.add("quality", "(matching|in|of|(formatted|written) (as|in)|(validated|checked) against) <pattern>")
 GRAMMAR.phrase("text", "<literal>")(lambda literal: None if re.search(r"[\^\\\[<{]", literal) else re.escape(literal))
 GRAMMAR.phrase("affix", "(start|begin) with <text>")(lambda text: f"^{text}")
@@ -318,6 +349,7 @@ GRAMMAR.phrase("quality", "[in] <style>")(lambda context, style: _matches(contex
 # Code.
 
 GRAMMAR.constant("code", False, "[any] [source] code [snippet|suggestion|sample|example|fragment]")
+GRAMMAR.constant("code", False, "code (block|snippet|fence) or inline code|inline code or code (block|snippet)")
 GRAMMAR.constant("code", True, "[any] [fenced] code (block|fence)")
 
 
@@ -327,7 +359,7 @@ GRAMMAR.constant("code", True, "[any] [fenced] code (block|fence)")
 @GRAMMAR.phrase("statement", "<code> (<not> (appear|be included)|be <banned>) <inside> <subject>")
 @GRAMMAR.phrase("statement", "(no <code> (be <allowed>|[may|<must>] appear)|there <is> no <code>) <inside> <subject>")
 @GRAMMAR.phrase("statement", "keep <code> out of <subject>")
-@GRAMMAR.phrase("quality", "[plain] (prose|text|english|language) [only] (<and>|<break>|with|,) (no|not|never) <code>")
+@GRAMMAR.phrase("quality", "[[written] in] [plain] (prose|text) [only] <without> <code>")
 @GRAMMAR.phrase("statement", "<subject> <abstract> (<and>|<break>) no <code>")
 def _no_code(context: Context, code: bool) -> Checks | None:
     """Where a field is called `code`, the sentence may be about that field."""
@@ -337,5 +369,6 @@ def _no_code(context: Context, code: bool) -> Checks | None:
     return (NoCode(field, only_blocks=code),)
 
 
+GRAMMAR.add("without", "(<and>|<break>|[,] with) (no|not|never)|[,] without")
 GRAMMAR.add("inside", "in|inside|into|within")
 GRAMMAR.add("abstract", "<must> (remain|stay|keep it) abstract")

@@ -48,6 +48,8 @@ GRAMMAR.add(
     "(no|avoid|reject|<not> (<make>|allow|accept|leave)|there <is> no) <flawed> [[be] <allowed>]",
     "no <subject> [may|can|<must>] (be <flaws>|<bad_action>|<has> <bad_possession>)",
     "[<must> <make>|there <is>] <count> [[be] required]",
+    "<count> <is> (listed|provided|included|present|given|returned|supplied)",
+    "give <subject> <possessions>",
     "(for|in) <subject> , <statement_about_part>",
 )
 GRAMMAR.add("statement_about_part", "<subject:part_subject> <predicates>")
@@ -213,7 +215,17 @@ GRAMMAR.phrase("named", "<noun>")(lambda noun: (noun,))
 GRAMMAR.add("nouns", "<named> [<and> <nouns>]")
 
 
-@GRAMMAR.phrase("frozen", "[<not> <change>] <nouns> [<kept>|<is_not> (changed|modified|renamed)] [<additions>]")
+GRAMMAR.add("next_step", "[the|a|any] (downstream [skill|step|consumer]|(next|later|subsequent) (skill|step))")
+GRAMMAR.add("changes", "<change> [<or> <changes>]")
+GRAMMAR.add("changed", "(changed|modified|renamed|altered|edited|rewritten|reworded) [<or> <changed>]")
+GRAMMAR.add("frozen", "<frozen_for_next>")
+
+
+@GRAMMAR.phrase("frozen_for_next", "(<next_step> <not>|no <next_step> (may|can)) <changes> <nouns> [<additions>]")
+@GRAMMAR.phrase("frozen_for_next", "<nouns> <is_not> <changed> [by|in] <next_step>")
+@GRAMMAR.phrase("frozen_for_next", "<nouns> <is> (frozen|immutable|read-only|unchanged) [for|in] <next_step>")
+@GRAMMAR.phrase("frozen_for_next", "<next_step> <must> (preserve <nouns>|(keep|leave) <nouns> (<kept>|as be))")
+@GRAMMAR.phrase("frozen", "[<not> <change>] <nouns> [<kept>|<is_not> <changed>] [<additions>]")
 def _frozen(nouns: tuple[Noun, ...], additions: tuple[()] | None = None) -> Checks | None:
     fields = [noun.field.whole for noun in nouns]
     if any(field.side != "output" or field.parent is None for field in fields):

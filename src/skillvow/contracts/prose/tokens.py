@@ -41,6 +41,7 @@ _IRREGULAR = {
     "are": "be",
     "has": "have",
     "does": "do",
+    "goes": "go",
     "an": "a",
     "criteria": "criterion",
     "children": "child",
