@@ -251,6 +251,12 @@ def test_a_reference_is_read_from_the_field_that_it_names(repo):
     assert {rule.text: rule.derived for rule in rules} == expected
 
 
+def test_a_guarantee_of_no_change_counts_only_if_it_is_enforced(repo):
+    sentences = ["Summaries unchanged", "Summaries unchanged (downstream may add notes)"]
+    rules = checker_for(repo, {"Output Guarantees": sentences}).contract.rules
+    assert [(rule.how, rule.stage) for rule in rules] == [("none", "output"), ("derived", "downstream")]
+
+
 def test_the_manual_s_examples_compile_as_it_says(repo):
     sections = (TOP / "docs/prose-rules.md").read_text().split("\n## ")[1:4]
     read, unread, soft = (re.findall(r"(?m)^\| (.+?) \| (.+) \|$", section)[1:] for section in sections)

@@ -60,8 +60,6 @@ def _read(rule: ContractRule, nouns: Nouns) -> PayloadRule:
 
 def _described(rule: ContractRule, checks: Checks) -> ContractRule:
     """A soft rule is derived even where the schema says the same, so that its remedy is applied."""
-    if not checks:
-        return replace(rule, how="covered", derived="the pipeline, which hands the output on unchanged")
     description = "; ".join(check.describe() for check in checks)
     if rule.severity == "hard" and all(check.is_in_schema() for check in checks):
         return replace(rule, how="covered", derived=f"the schema: {description}")

@@ -15,7 +15,7 @@ _MAX_CHARACTERS = 400
 
 class PayloadRule(Struct, frozen=True):
     checks: Checks | None = None
-    """None for a sentence that was not read, and empty for one that the pipeline keeps."""
+    """None for a sentence that was not read."""
     recover: str | None = None
     binds_next_step: bool = False
 

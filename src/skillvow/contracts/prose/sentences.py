@@ -216,6 +216,7 @@ GRAMMAR.add("nouns", "<named> [<and> <nouns>]")
 
 
 GRAMMAR.add("next_step", "[the|a|any] (downstream [skill|step|consumer]|(next|later|subsequent) (skill|step))")
+GRAMMAR.add("next_step_adds", "'(' <next_step> <may_add> ')'|<break> <next_step> <may_add>")
 GRAMMAR.add("changes", "<change> [<or> <changes>]")
 GRAMMAR.add("changed", "(changed|modified|renamed|altered|edited|rewritten|reworded) [<or> <changed>]")
 GRAMMAR.add("frozen", "<frozen_for_next>")
@@ -225,6 +226,7 @@ GRAMMAR.add("frozen", "<frozen_for_next>")
 @GRAMMAR.phrase("frozen_for_next", "<nouns> <is_not> <changed> [by|in] <next_step>")
 @GRAMMAR.phrase("frozen_for_next", "<nouns> <is> (frozen|immutable|read-only|unchanged) [for|in] <next_step>")
 @GRAMMAR.phrase("frozen_for_next", "<next_step> <must> (preserve <nouns>|(keep|leave) <nouns> (<kept>|as be))")
+@GRAMMAR.phrase("frozen_for_next", "<nouns> <kept> <additions:next_step_adds>")
 @GRAMMAR.phrase("frozen", "[<not> <change>] <nouns> [<kept>|<is_not> <changed>] [<additions>]")
 def _frozen(nouns: tuple[Noun, ...], additions: tuple[()] | None = None) -> Checks | None:
     fields = [noun.field.whole for noun in nouns]
@@ -233,16 +235,10 @@ def _frozen(nouns: tuple[Noun, ...], additions: tuple[()] | None = None) -> Chec
     return tuple(Unchanged(field, field, may_add=additions is not None) for field in fields)
 
 
-@GRAMMAR.phrase("received", "<nouns> [and [their|its] content] [<kept>] [<additions>]")
-def _received(context: Context, nouns: tuple[Noun, ...], kept: tuple[()] | None = None) -> Checks | None:
-    """The pipeline changes nothing that it hands on. A field that is simply listed must also be there."""
-    fields = [noun.field.whole for noun in nouns if noun.field.parent]
-    if kept is None:
-        return tuple(Present(field) for field in fields) or None
-    given = context.nouns.roots.get("input")
-    if given is None or any(other.name == field.name for other in given.descendants() for field in fields):
-        return None  # "unchanged" may then compare the output with the input
-    return ()
+@GRAMMAR.phrase("received", "<nouns> [and [their|its] content] [<additions>]")
+def _received(nouns: tuple[Noun, ...]) -> Checks | None:
+    """A field that is simply listed must be there. "Titles unchanged" does not say since when, so it is not read."""
+    return tuple(Present(noun.field.whole) for noun in nouns if noun.field.parent) or None
 
 
 @GRAMMAR.phrase("action", "(match|equal|echo|be (the same as|identical to|equal to|copied from)) <other>")
