@@ -95,6 +95,13 @@ PLAN_CASES = [
     ("tasks.0.status", "lost", ["Status can be `open` or `done`", "Only `open` and `done` are valid status values", "Never use a status other than `open` or `done`", "Set status to `open` or `done`, nothing else"]),
     ("title", "x" * 15, ["The maximum length of the title is 14 characters", "Titles max out at 14 characters"]),
     ("tasks.0.tags", None, ["Give each task at least one tag"]),
+    ("title", "x" * 15, ["Please make sure the title is at most 14 characters", "Keep the title under 15 characters, please"]),
+    ("tasks.0.status", "lost", ["`status` ∈ {open, done}", "Tasks must not use a status other than `open` or `done`", "No task has a status other than `open` or `done`"]),
+    ("tasks.0.summary", "a b c", ["Never write a task whose summary is longer than 2 words"]),
+    ("tasks.1.id", "T-3", ["Task IDs are assigned sequentially (`T-1`, `T-2`, …)", "Tasks are numbered 1 to N"]),
+    ("tasks", [T1] * 4, ["Number of tasks = `requested_task_count` +/- 1", "A roadmap calls for fewer than four tasks"]),
+    ("tasks.1.depends_on", ["T-7"], ["Everything in `depends_on` names one of the declared tasks"]),
+    ("tasks.0.depends_on", ["T-2"], ["A task never depends on itself, directly or transitively"]),
 ]  # fmt: skip
 INVOICE_CASES = [
     ("currency", "GBP", ["Currency is USD, CHF or EUR", "Currency is restricted to USD and EUR"]),
@@ -120,6 +127,8 @@ UNREAD = [
     "The title is in English or French", "Valid titles are short, catchy", "A task may only have a summary",
     "The title is at most 60 characters for every task", "Task IDs run in sequence (T-1, T-3, T-5, ...)",
     "Points must be positive on every open task", "Status is open or omitted",
+    "Each phase has at most 3 tasks", "A small roadmap has at most 3 tasks", "Never skip a task", "Tasks are numbered 1 to 5",
+    "A task whose status is `done` has a summary", "Please make sure the title is catchy",
 ]  # fmt: skip
 
 
@@ -174,6 +183,20 @@ def test_a_noun_that_fits_two_fields_names_neither(repo):
 def test_a_soft_rule_that_may_be_the_wish_or_the_fault_stays_unchecked(repo):
     rule = checker_for(repo, {"Soft constraints": ["Title is under 60 characters: resample"]}).contract.rules[0]
     assert (rule.how, rule.recover) == ("none", "resample")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Each task summary has at least 5 characters. `recover: resample`",
+        "A summary has at least 5 characters.",
+        "Every summary is longer than 4 characters",
+    ],
+)
+def test_a_plain_demand_is_read_as_a_soft_rule(repo, sentence):
+    checker = checker_for(repo, {"Soft constraints": [sentence]})
+    assert not evaluate(checker, VALID_PLAN).broken_soft
+    assert evaluate(checker, changed(VALID_PLAN, "tasks.0.summary", "Sand")).broken_soft
 
 
 def test_the_schema_covers_only_what_it_enforces(repo):

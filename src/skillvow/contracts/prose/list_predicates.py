@@ -78,11 +78,13 @@ def _not_shared(context: Context, part: Noun) -> Checks | None:
 GRAMMAR.add("share", "share [the same]|(have|use|carry) (the same|identical|a identical)")
 GRAMMAR.add("in_sequence", "sequential|consecutive|contiguous|[numbered] (sequentially|consecutively)")
 GRAMMAR.add("in_sequence", "[numbered] in (sequence|(sequential|consecutive) order)", "numbered in order")
+GRAMMAR.add("in_sequence", "(assigned|allocated|issued) (sequentially|consecutively|in sequence)")
 GRAMMAR.add("by_one", "(increase|increment|go up|rise|count up) by (1|one) [(with|for|on) each <siblings>|each time]")
 GRAMMAR.add("no_gaps", "[,|and] (with no|without [any]|no) (gap|skip|skipping) [or (repeat|duplicate)]")
 GRAMMAR.phrase("start", "[,] (from|(starting|beginning) (at|from|with)) <number>")(lambda number: int(number))
 GRAMMAR.phrase("start", "'(' <first:run> ')'", "[,|:] <first:run>")(lambda first: first)
 GRAMMAR.phrase("first", "(start|begin) (at|from|with) <number>")(lambda number: int(number))
+GRAMMAR.phrase("start", "[from] <number> (to|through|. . [.]|…) n")(lambda number: 1 if number == 1 else None)
 GRAMMAR.phrase("ordinal", "<number>")(lambda number: int(number))
 
 
@@ -127,9 +129,18 @@ def _without_gaps(context: Context) -> Checks | None:
     return (Sequential(field, within, in_order=False),) if within else None
 
 
+@GRAMMAR.phrase("statement", "<not> skip <subject>", "<subject> <is_not> skipped", "no skipped <subject>")
+def _never_skipped(context: Context) -> Checks | None:
+    """Skipping a step number leaves a gap. Skipping a step or a phone number leaves something out."""
+    field = context.field
+    if field.owner is None or field.name not in (("number",), (*field.owner.name, "number")):
+        return None
+    return _without_gaps(context)
+
+
 # References.
 
-GRAMMAR.constant("wanted", ("unknown",), "existing|valid|known|real|defined|declared")
+GRAMMAR.constant("wanted", ("unknown",), "existing|valid|known|real|defined|declared|listed")
 GRAMMAR.constant("wanted", ("unknown", "later", "itself"), "earlier|previous|preceding|prior")
 GRAMMAR.constant("wanted", ("unknown", "itself"), "other|another")
 GRAMMAR.constant("whereabouts", ("unknown",), "that [actually] exist|that be (defined|present)")
@@ -153,6 +164,7 @@ GRAMMAR.add("here", "in (this|the [same]) (plan|list|output|document|payload|res
 @GRAMMAR.phrase("action", "(point|resolve|correspond) to <other>", "<refer> the <id_word> of one of <other>")
 @GRAMMAR.phrase("bad_action", "<refer> ([a|any] <faults:unwanted> <other>|<other> <faults:bad_whereabouts>) [<here>]")
 @GRAMMAR.phrase("action", "(reference|refer to|exist in|appear in|be one of|come from|be listed in) <other>")
+@GRAMMAR.phrase("action", "<refer> [one of] the <faults:wanted> <other> [<here>]")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference")
 @GRAMMAR.phrase("bad_possession", "[a|any] <faults:unwanted_kinds> reference")
 def _references(context: Context, faults: Faults = ("unknown",), other: Noun | None = None) -> Checks | None:
@@ -169,6 +181,18 @@ def _references(context: Context, faults: Faults = ("unknown",), other: Noun | N
     if faults != ("unknown",) and not source.is_inside(target.lists[0]):
         return None
     return tuple(References(source, target, fault) for fault in faults)
+
+
+@GRAMMAR.phrase("action", "(be|match|equal) the <word> of [a|one of the] [<faults:wanted>] <other> [<here>]")
+def _references_by(context: Context, word: str, other: Noun, faults: Faults = ("unknown",)) -> Checks | None:
+    """ "The name of a listed ingredient" says which of the ingredient's fields is meant."""
+    if word not in ("name", "key", "slug") or not context.field.each.is_scalar:
+        return None
+    item = other.field.each
+    keys = [child for child in item.children if child.name in ((word,), (*item.name, word))]
+    if len(keys) != 1 or (context.field.is_inside(item) and not _link_of(context.field.each)):
+        return None
+    return _references(context, faults, Noun(keys[0]))
 
 
 def _source_of(subject: Field, faults: Faults, other: Noun | None) -> Field | None:
@@ -233,6 +257,9 @@ GRAMMAR.phrase("quality", "acyclic|cycle-free|<dag>")(lambda context: _reference
 GRAMMAR.phrase("bad_action", "loop|lead back to itself")(lambda context: _references(context, ("cycle",)))
 GRAMMAR.phrase("action", "form <dag>")(lambda context: _references(context, ("cycle",)))
 GRAMMAR.phrase("statement", "<subject> graph <is> (acyclic|<dag>)")(lambda context: _references(context, ("cycle",)))
-GRAMMAR.phrase("bad_action", "(depend on|reference|refer to|point to|require) (itself|themselves)")(
-    lambda context: _references(context, ("itself",))
+GRAMMAR.add("names_itself", "(depend on|reference|refer to|point to|require) (itself|themselves)")
+GRAMMAR.add("by_any_path", "[either|whether] directly or (transitively|indirectly)|even (transitively|indirectly)")
+GRAMMAR.phrase("bad_action", "<names_itself>")(lambda context: _references(context, ("itself",)))
+GRAMMAR.phrase("bad_action", "<names_itself> ([,] <by_any_path>|'(' <by_any_path> ')')")(
+    lambda context: _references(context, ("cycle",))
 )

@@ -20,6 +20,10 @@ _SIDE_WORDS: dict[Side, set[str]] = {
     "output": {"output", "response", "generated", "produced", "returned"},
 }
 _WHOLE_PAYLOAD = {"document", "payload", "result", "reply", "answer", "report", "root"}
+_DOCUMENT_WORDS = {"recipe", "itinerary", "plan", "invoice", "quiz", "exam", "survey", "agenda", "playlist", "pipeline"}
+_DOCUMENT_WORDS |= {"roadmap", "syllabus", "checklist", "menu", "workflow", "manifest", "runbook", "newsletter"}
+_DOCUMENT_WORDS |= {"schedule", "workout", "questionnaire", "proposal", "receipt", "curriculum", "backlog", "catalog"}
+"""Each names the whole payload, unless the name of some field has the word."""
 _ITEM_WORDS = {"item", "entry", "element"}
 _TYPE_WORDS = {"field", "value", "property", "list", "array", "text", "string", "object", "section"}
 UNITS = {"ms", "second", "minute", "hour", "day", "week", "month", "year", "usd", "eur", "kg", "gram", "km", "percent"}
@@ -60,6 +64,8 @@ class Nouns:
         for side, fields in self._fields.items():
             self._vocabulary.update(word for field in fields for word in field.name)
             self._vocabulary.update(word for name in self._root_names[side] for word in name)
+        self._document_names: set[Name] = {name_of(word) for word in _DOCUMENT_WORDS - self._vocabulary}
+        self._vocabulary.update(word for name in self._document_names for word in name)
 
     def knows(self, token: Token) -> bool:
         """Whether the token can be part of a noun phrase."""
@@ -104,9 +110,10 @@ class Nouns:
         return Noun(found[0]) if len(found) == 1 else None
 
     def _whole_payload(self, tokens: Sequence[Token], side: Side) -> Noun | None:
-        if side in self.roots and any(phrase.words in self._root_names[side] for phrase in _phrases(tokens)):
-            return Noun(self.roots[side])
-        return None
+        if side not in self.roots:
+            return None
+        names = self._root_names[side] | self._document_names
+        return Noun(self.roots[side]) if any(phrase.words in names for phrase in _phrases(tokens)) else None
 
     def _matches(self, tokens: Sequence[Token], fields: list[Field]) -> list[_Match]:
         matches: list[_Match] = []

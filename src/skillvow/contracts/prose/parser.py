@@ -24,7 +24,7 @@ from skillvow.contracts.prose.tokens import Token, lemma
 
 _MAX_STEPS = 200_000
 _SUBJECTS = ("subject", "part_subject")
-_LOCAL_SUBJECTS = ("possession", "bad_possession")
+_LOCAL_SUBJECTS = ("possession", "bad_possession", "other_value")
 """After "a title of ten words" in "each task has a title of ten words and ...", the subject is the task again."""
 
 

@@ -40,6 +40,7 @@ GRAMMAR.add("not", "(must|should|shall|will|may|can|do) (not|never) [ever]", "ne
 GRAMMAR.add("is", "<must> (be|stay|remain|be kept) [always|all]")
 GRAMMAR.add("is_not", "<not> be", "be (not|never)")
 GRAMMAR.add("has", "have|contain|include|list|carry|provide|hold|specify|offer|cite|get|come with|consist of")
+GRAMMAR.add("has", "call for")
 GRAMMAR.add("make", "produce|write|create|emit|return|output|generate|include|use|deliver|add|provide|list|give")
 GRAMMAR.add("make", "assign|set|supply|send|submit")
 GRAMMAR.add("allowed", "allowed|permitted|accepted|acceptable|supported|valid|legal")
@@ -109,6 +110,12 @@ def _word(context: Context, tokens: Tokens) -> Iterator[tuple[int, str]]:
 
 GRAMMAR.phrase("subject", "<noun>")(lambda noun: noun)
 GRAMMAR.phrase("subject", "<counted>")(lambda counted: counted)
+
+
+@GRAMMAR.phrase("subject", "(everything|anything) [listed] in <noun>")
+def _every_item(noun: Noun) -> Noun | None:
+    item = noun.field.item
+    return replace(noun, field=item) if item and item.is_scalar else None
 
 
 @GRAMMAR.phrase("counted", "[the] [total] (number|count) of <noun>", "<noun> count")

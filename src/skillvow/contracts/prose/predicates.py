@@ -158,6 +158,7 @@ def relative(
 @GRAMMAR.phrase(
     "action", "(match|equal) <base> [<margin> <number> [<unit>]]", "(match|equal) <base> '(' <margin> <number> ')'"
 )
+@GRAMMAR.phrase("action", "= <base> [<margin> <number> [<unit>]]", "= <base> '(' <margin> <number> [<unit>] ')'")
 @GRAMMAR.phrase("action", "(differ|deviate) from <base> by (at most|no more than) <number> [<unit>]")
 @GRAMMAR.phrase("quality", "(the same as|exactly [equal to]) <base>", "[equal to] <base> <margin> <number> [<unit>]")
 @GRAMMAR.phrase("quality", "(at most|no more than) <number> [away] from <base>")
@@ -259,7 +260,7 @@ def _choice(context: Context, values: tuple[Any, ...] = (), options: tuple[Any, 
 
 
 GRAMMAR.add("one_of", "[exactly] one of [the following [value]|(these|the) [value]]", "(in|from) the set")
-GRAMMAR.add("among", "in|(limited|restricted) to|(chosen|drawn|taken|picked) from")
+GRAMMAR.add("among", "in|∈|(limited|restricted) to|(chosen|drawn|taken|picked) from")
 GRAMMAR.add("choice", "<one_of> [:] <any_values>", "<among> [:] <value_list>")
 GRAMMAR.add("choice", "(<one_of>|<among>) [:] ('('|{|'[') <any_values> (')'|}|']')")
 GRAMMAR.add("action", "(take|accept|allow) [only] [the value] <value_list>", "(take|use) <one_of> [:] <any_values>")
@@ -278,6 +279,8 @@ GRAMMAR.add("nothing_else", "only|(,|and|<break>) nothing else|(,|and|<break>) n
 GRAMMAR.add("predicate", "(may|can) be <value_list>")
 GRAMMAR.add("bad_action", "(be|take) (anything|any value|a value) (other than|but|except) (<choice>|<value_list>)")
 GRAMMAR.add("statement", "set <subject> to <choice> [<nothing_else>]", "<not> <make> <subject> other than <choice>")
+GRAMMAR.add("other_value", "<subject:part_subject> (other than|besides) (<choice>|<value_list>)")
+GRAMMAR.add("bad_action", "(use|take|<has>) <other_value>")
 GRAMMAR.add("quality", "<choice> [<nothing_else>]")
 GRAMMAR.add("action", "equal <choice>")
 

@@ -17,7 +17,7 @@ from skillvow.contracts.prose.schema_fields import field_tree
 from skillvow.contracts.prose.tokens import Token
 
 _NEGATIVE_WORDS = {"no", "not", "never", "avoid", "reject", "invalid", "too", "without", "vague", "bad"}
-_MODALS = {"must", "should", "shall", "keep", "never", "prefer", "ought"}
+_MODALS = {"must", "should", "shall", "keep", "never", "prefer", "ought", "please", "ensure", "sure"}
 _VERBS = {"be", "have", "contain", "include", "stay", "remain"}
 
 
@@ -29,6 +29,8 @@ class Remedy(Struct, frozen=True):
 
 
 GRAMMAR.add("demand", "<statements>", "<label> <break> <statements>")
+GRAMMAR.add("demand", "<request> <statements>", "<statements> [,] please")
+GRAMMAR.add("request", "please [,]|always|[please [,]|always] ((ensure|make sure|be sure) [that]|(be|make) sure to)")
 GRAMMAR.add("statements", "<remarked>")
 GRAMMAR.add("remarked", "(<statement>|<scoped>) ['(' <aside> ')'] [<remark>]")
 GRAMMAR.add("aside", "<terse>", "(no|not) <flawed>", "<predicate>")
@@ -58,6 +60,8 @@ GRAMMAR.add(
     "<subject> [[that] be] <flaws>",
     "<subject> [that] <bad_action>",
     "<subject> (with|[that] <has>) <bad_possession>",
+    "<subject> whose <subject:part_subject> (be <flaws>|<bad_action>|<has> <bad_possession>)",
+    "<subject> whose <subject:part_subject> (do not <action>|be not <quality>)",
     "<subject> (with|[that] <has>) no <lack>",
 )
 GRAMMAR.add("topic", "length|limit|format|count|size|range|uniqueness|order|ordering|integrity|bound|numbering")
@@ -284,6 +288,9 @@ def read_soft(tokens: Sequence[Token], remedy: Remedy | None, nouns: Nouns, side
     if lemmas & _MODALS or (remedy and remedy.follows_demand):
         return _only(demands)
     faults = parser.meanings("fault")
+    is_general = tokens[0].word in ("each", "every", "all")
+    if demands and remedy is None and (is_general or not _are_plain_faults(faults)):
+        return _only(demands)
     is_trigger = remedy is not None and not lemmas & _VERBS
     if tokens[0].word in ("if", "when") or (faults and is_trigger):
         return _only(faults) if _are_plain_faults(faults) else None
