@@ -190,6 +190,8 @@ def test_a_soft_rule_that_may_be_the_wish_or_the_fault_stays_unchecked(repo):
     [
         "Each task summary has at least 5 characters. `recover: resample`",
         "A summary has at least 5 characters.",
+        "A summary takes at least 5 characters",
+        "The summary is one of `Sand it`, `Coat it`",
         "Every summary is longer than 4 characters",
     ],
 )

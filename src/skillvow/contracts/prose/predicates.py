@@ -63,6 +63,7 @@ def _exact_size(context: Context, number: float, unit: str) -> Checks | None:
     return limits(context.subject, (Bound(">=", number, unit), Bound("<=", number, unit)))
 
 
+@GRAMMAR.phrase("action", "take <bounds>")
 @GRAMMAR.phrase("possession", "<bounds>")
 def _has_size(context: Context, bounds: Bounds) -> Checks | None:
     return limits(context.subject, bounds) if bounds[0].unit else None

@@ -1,6 +1,7 @@
 """Whole sentences. One compiles only if every word is read, and all of its readings mean the same."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -289,7 +290,8 @@ def read_soft(tokens: Sequence[Token], remedy: Remedy | None, nouns: Nouns, side
         return _only(demands)
     faults = parser.meanings("fault")
     is_general = tokens[0].word in ("each", "every", "all")
-    if demands and remedy is None and (is_general or not _are_plain_faults(faults)):
+    lists_values = any(first.word == "one" and second.word == "of" for first, second in pairwise(tokens))
+    if demands and remedy is None and (is_general or lists_values or not _are_plain_faults(faults)):
         return _only(demands)
     is_trigger = remedy is not None and not lemmas & _VERBS
     if tokens[0].word in ("if", "when") or (faults and is_trigger):
