@@ -52,6 +52,21 @@ def problems(rule, text):
 
 # Each edit of PLAN, with the sentences that it breaks.
 BREACHES = {
+    ("Ready", "Drafted"): [
+        "Status is `Ready`",
+        "PLAN.md: `Status:` = `Ready`",
+        "PLAN.md's `Status:` ∈ {Ready, Held}",
+        "Valid values for `Status:` in PLAN.md are ready, held and done",
+    ],
+    ("notes/brief.md", "notes/lost.md"): [
+        "The file referenced by PLAN.md's `Source:` field must exist",
+        "`Source:` in PLAN.md names a file that is present on disk",
+    ],
+    ("## Steps", "## Stages"): [
+        "PLAN.md: `## Steps` contains ≥ 1 item",
+        "There's at least one bullet under `## Steps` in PLAN.md",
+        "Never leave the `## Steps` section of PLAN.md without items",
+    ],
     ("> **Owner**: Platform\n", ""): [
         "Every PLAN.md has an `Owner:` field",
         "Each plan must include an `Owner:` line.",
@@ -59,6 +74,9 @@ BREACHES = {
         "The plan always has the fields `Size`, `Owner` and `Source`",
         "`plans/[name]/PLAN.md` contains an **Owner:** field",
         "The `Owner:` field is required",
+        "PLAN.md always ships with an `Owner:` field",
+        "PLAN.md: there's an `Owner:` field",
+        "Please remember to include an `Owner:` field in every plan",
         "`Owner:` is present in every plan",
         "Never omit the `Owner:` field — later steps depend on it",
         "Do not write a plan without an `Owner:` field",
@@ -191,6 +209,12 @@ def test_a_sentence_accepts_the_plan_and_rejects_its_breach(sentence, edit):
     [
         "Every plan has a `Risk:` field if the brief asks for one",
         "Every large plan has a `Risk:` field",
+        "OTHER.md: `Status:` is `Ready`",
+        "PLAN.md: `Status:` is `Ready` for small jobs",
+        "`Status:` is `Ready` in PLAN.md or `INDEX.md`",
+        "Never leave the `## Steps` section of PLAN.md without tested items",
+        "Never omit steps",
+        "`plans/legacy/` is off limits for large edits",
         "Some plans have a `Risk:` field",
         "No large plan has a `Risk:` field",
         "No plan contains `TODO:`",
@@ -246,6 +270,8 @@ def test_a_sentence_that_cannot_be_read_whole_stays_unchecked(sentence):
         ("Files under `plans/legacy/` are never edited", "never writes plans/legacy/**"),
         ("Does not write to `src/` or `plans/old/` under any circumstances", "never writes src/**, plans/old/**"),
         ("Files matching `plans/*.csv` must not be created or edited", "never writes plans/*.csv"),
+        ("`plans/legacy/` is off limits for writes", "never writes plans/legacy/**"),
+        ("Read-only: `plans/legacy/`", "never writes plans/legacy/**"),
         ("Leave `plans/legacy/` alone", "never writes plans/legacy/**"),
         ("Nothing is written to `plans/legacy/` by this skill", "never writes plans/legacy/**"),
         ("Writing to `plans/legacy/` is forbidden", "never writes plans/legacy/**"),
@@ -474,3 +500,9 @@ def test_a_number_is_unique_in_its_folder_and_a_rest_is_unchecked(noter):
     noter.write({"notes/a/note-1-z.md": NOTE})
     result = skillvow.contract_check("note", since="HEAD", path=noter)
     assert places(result) == [("hard-constraint", "notes/a/note-1-z.md", 1)]
+
+
+def test_editing_a_file_whose_number_was_shared_before_reuses_no_number(noter):
+    noter.write({"notes/a/note-1-z.md": NOTE}).commit()
+    noter.edit("notes/a/note-1-z.md", "Rain", "Snow")
+    assert places(skillvow.contract_check("note", since="HEAD", path=noter)) == []

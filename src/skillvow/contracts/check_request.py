@@ -91,6 +91,7 @@ def check_contract(
                 path for path in given if request.since and _existed_at(contract_index.snapshot, request.since, path)
             ],
             exists=lambda path: is_file(root, path),
+            existed=lambda path: bool(request.since and _existed_at(contract_index.snapshot, request.since, path)),
             stand_in=next(iter(named_output), None),
         )
         evaluation.merge(file_rules.guarantees(work))

@@ -41,6 +41,8 @@ class Work(Struct, frozen=True, kw_only=True):
     inputs: Collection[str]
     """The paths of the files that it was given as its input."""
     exists: Callable[[str], bool]
+    existed: Callable[[str], bool]
+    """Whether a path is known to have been a file before the work began."""
     stand_in: str | None = None
     """The file that the user named as the output. It may lie anywhere."""
 
@@ -125,7 +127,7 @@ class FileRuleChecker:
         faults = []
         for path in written:
             twins = [other for other, place in places.items() if other != path and place == places[path]]
-            if twins:
+            if twins and not work.existed(path):
                 faults.append((path, FieldProblem(f"{twins[0]} has the same number")))
         return self._result(rule, faults, is_reported=False)
 

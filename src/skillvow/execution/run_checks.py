@@ -142,6 +142,7 @@ class RunChecker:
             changed=changed_paths,
             inputs=input_files,
             exists=lambda path: path in written or (path not in deleted and self._was_in_workspace(path)),
+            existed=self._was_in_workspace,
         )
         evaluation.merge(self._file_rules.guarantees(work))
         has_declared_shape = bool(contract.output.structure or contract.output.schema)

@@ -25,7 +25,7 @@ Requirements = list[Requirement] | None
 MODAL = r"(?:(?:must|shall|should|will|always|also|already|each|all|ha(?:s|ve) to|needs? to|(?:is|are) required to) )*"
 HAS = (
     r"(?:ha(?:s|ve)|contains?|includes?|carr(?:y|ies)|declares?|defines?|lists?|holds?|provides?|specif(?:y|ies)"
-    r"|names?|states?|records?|shows?|needs?|requires?|gets?|sets?|comes? with|features?|gives?|uses?|reports?|keeps?|bears?)"
+    r"|names?|states?|records?|shows?|needs?|requires?|gets?|sets?|(?:comes?|ships?) with|features?|gives?|uses?|reports?|keeps?|bears?)"
 )
 _BE = r"(?:is|are|be|stays?|remains?)(?: always)?"
 _ARTICLE = r"(?:(?:an?|the|its|their|both|both an?|both the) )?"
@@ -42,8 +42,8 @@ _PATTERN = r"[\[\]<>{}*^$|\\…]|\.\.\.|NNN|YYYY|XXX|\bN\b(?!/)|X\.Y"
 _NOT_A_VALUE = r"etc|others?|similar|more|empty|blank|absent|missing|omitted|unset|nothing|anything|equivalent|so on"
 _NOT_A_NAME = r"every|each|all|any|no|one|some|this|that|an?|the|exactly|only|optional|never|either|required|missing"
 _A_FILE = r"(?:(?:an?|the) )?(?:existing|real|readable)(?: \w+)? (?:file|document|path)"
-_THAT_EXISTS = r"(?:an?|the) (?:\w+ )?(?:file|document|path)(?: path)? (?:that|which) (?:(?:actually |really |already |currently |must )?exists?|is(?= in the repo| on disk))"
-_PATH_IN = r"(?:the|whatever) (?:file|path|file path|document) (?:(?:given|named|listed|referenced|cited|recorded) )?(?:in|by|on|after) "
+_THAT_EXISTS = r"(?:an?|the) (?:\w+ )?(?:file|document|path)(?: path)? (?:that|which) (?:(?:actually |really |already |currently |must )?exists?|is present|is(?= in the repo| on disk))"
+_PATH_IN = r"(?:the|whatever) (?:file|path|file path|document) (?:(?:given|named|listed|referenced|cited|recorded|specified|linked|referred to|pointed (?:to|at)) )?(?:in|by|on|after|under) "
 _ON_DISK = r"(?: on disk| in (?:the|this) (?:repo|repository|project))?"
 _EXISTING_PATH = (
     rf"(?:(?:{_BE} |holds? |contains? |gives? )?(?:an?|the) (?:valid )?(?:relative )?(?:path|link) (?:of|to)"
@@ -131,7 +131,9 @@ class Phrases:
 
     def existing_path(self, text: str) -> Requirements:
         """ "The file named in `Source:` must exist"."""
-        found = match(rf"{_PATH_IN}(.+?) {MODAL}(?:exists?{_ON_DISK}|{_EXISTING_PATH})", text)
+        found = match(
+            rf"{_PATH_IN}(.+?) {MODAL}(?:exists?{_ON_DISK}|(?:is|be) (?:present )?on disk|{_EXISTING_PATH})", text
+        )
         part = self.part(found[1]) if found else None
         return [ExistingPath(part)] if part and part.kind != "heading" else None
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from skillvow.contracts.fields import Field, guarantees
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.file_inputs import compile_input_row
+from skillvow.contracts.prose.file_mentions import with_quoted_fields, without_the_file
 from skillvow.contracts.prose.file_model import FileContent, FileRule, UniqueNumber
 from skillvow.contracts.prose.file_nouns import bare_noun, is_unlisted, one_glob, owner, path_glob, row_fields
 from skillvow.contracts.prose.file_parts import cuts
@@ -65,6 +66,22 @@ def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> File
     for other in rewordings(sentence):
         if whole := _compile_whole(contract, side, other):
             return whole
+    return _compile_by_mentions(contract, sentence) if side == "output" else None
+
+
+def _compile_by_mentions(contract: Contract, sentence: Sentence) -> FileRule | None:
+    """Reads a sentence that names its file in an unusual place, or a listed field without quotes."""
+    rows = contract.output.files
+    if contract.output.schema is not None:
+        return None
+    quoted = with_quoted_fields(sentence, rows)
+    readings: list[tuple[str | None, Sentence]] = list(without_the_file(sentence, rows))
+    if quoted.text != sentence.text:
+        readings += [(None, quoted), *without_the_file(quoted, rows)]
+    for glob, rest in readings:
+        for other in (rest, *rewordings(rest)):
+            if content := _Clauses(contract, "output", other, named_glob=glob).read():
+                return _content_rule(contract, "output", content)
     return None
 
 
@@ -91,15 +108,18 @@ def _compile_whole(contract: Contract, side: Side, sentence: Sentence) -> FileRu
     if side == "output" and (ban := compile_write_ban(contract, sentence) or _unique_number(contract, sentence)):
         return ban
     content = _Clauses(contract, side, sentence).read()
-    if content is None:
-        return None
+    return _content_rule(contract, side, content) if content else None
+
+
+def _content_rule(contract: Contract, side: Side, content: FileContent) -> FileRule:
     return FileRule(content, "the file table" if _is_in_table(contract, side, content) else None)
 
 
 class _Clauses:
     """Finds which file a sentence is about. `Phrases` reads what it says of that file."""
 
-    def __init__(self, contract: Contract, side: Side, sentence: Sentence) -> None:
+    def __init__(self, contract: Contract, side: Side, sentence: Sentence, named_glob: str | None = None) -> None:
+        self._named_glob = named_glob  # set when the file's name has been cut out of the sentence
         self._side = side
         self._rows = contract.for_side(side).files
         self._has_schema = contract.for_side(side).schema is not None
@@ -113,6 +133,8 @@ class _Clauses:
         if self._side == "input":
             text = re.sub(_HAS_RUN, "", text)
         text = re.sub(r"(?<=table) \(not empty\)$", " that is not empty", text)
+        if self._named_glob and (content := self._content(None, self._verb_phrase(text))):
+            return content
         return self._file_first(text) or self._command(text) or self._part_first(text)
 
     def _file_first(self, text: str) -> FileContent | None:
@@ -180,6 +202,8 @@ class _Clauses:
             return content
         for before, after in splits(_PLACE, text):
             for noun, rest in [*splits(" ", after), (after, "")]:
+                if match(rf"(?:or|and) (?:{SPAN}|[A-Z]\w*$).*", rest):
+                    continue  # in "is `Ready` in PLAN.md or `INDEX.md`", the second file is no value
                 noun = re.sub(r"(?:'s)? (?:header|front ?matter)$", "", noun)
                 if self._glob(noun) and (content := self._content(noun, self._statement(f"{before} {rest}".strip()))):
                     return content
@@ -213,6 +237,8 @@ class _Clauses:
     def _content(self, noun: str | None, requirements: Requirements) -> FileContent | None:
         if requirements is None:
             return None
+        if self._named_glob:
+            return None if noun else FileContent(self._named_glob, _without_implied(requirements))
         glob = self._glob(noun) if noun else self._owner(requirements)
         if glob is None:
             return None if noun else self._content_of_some_output(requirements)

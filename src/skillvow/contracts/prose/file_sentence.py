@@ -38,6 +38,9 @@ class Sentence:
         text = re.sub(_QUOTED, self._mask, source.replace("§", " "))
         text = re.sub(r"\s+(?:--?|–)\s+|\s*—\s*", " — ", text.replace("**", "").replace("’", "'"))
         text = re.sub(r"(?<=\w)n't\b", " not", text.replace("won't", "will not").replace("can't", "cannot"))
+        text = text.replace("§ & §", "§ and §")
+        text = re.sub(r"\b(there|it)'s\b", r"\1 is", text, flags=re.IGNORECASE)
+        text = re.sub(r"^(?:please|kindly),? |,? please(?=[.!]?$)", "", text, flags=re.IGNORECASE)
         self.text = _without_tails(" ".join(text.split()).lstrip("❌✅⚠️🚫 "))
 
     def _mask(self, match: re.Match[str]) -> str:
