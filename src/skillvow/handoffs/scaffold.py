@@ -73,13 +73,15 @@ def _contract_text(contract: SkillContract, name: str) -> str:
 
 
 def _evals_text(contract: SkillContract, name: str) -> str:
-    case = {
+    case: dict[str, Any] = {
         "id": 1,
         "prompt": contract.recurring_task,
         "expected_output": contract.expected_result,
         "files": [],
-        "expectations": contract.completion_criteria or [contract.expected_result],
+        "expectations": contract.completion_criteria,
     }
+    if not contract.completion_criteria:
+        case["checks"] = []  # the contract decides; without this key, `expected_output` would need a judge
     return _json_text({"skill_name": name, "evals": [case]})
 
 
