@@ -133,3 +133,57 @@ def test_a_judge_without_one_verdict_decides_nothing(answer, why):
     judgement = ModelJudge(ScriptedRunner(answer)).judge("It is a drink", "tea")
     assert judgement.met is None
     assert why in judgement.reason
+
+
+TASK = {
+    "type": "object",
+    "properties": {
+        "id": {"type": "string"},
+        "status": {"type": "string"},
+        "points": {"type": "integer"},
+        "tags": {"type": "array", "items": {"type": "string"}},
+    },
+}
+SCHEMA = {"type": "object", "properties": {"title": {"type": "string"}, "tasks": {"type": "array", "items": TASK}}}
+
+
+def with_rules(repo, rules):
+    contract = f"## Output Contract\n### Schema Definition\n```json\n{json.dumps(SCHEMA)}\n```\n{rules}"
+    return repo.write({"skills/a/SKILL.md": skill("a"), PATH: contract})
+
+
+def broken_rules(repo, output):
+    repo.write({"out.json": json.dumps(output)})
+    verdict = skillvow.contract_check("a", output=repo.path / "out.json", path=repo)
+    return [(finding.code, finding.line) for finding in verdict.findings]
+
+
+@pytest.mark.parametrize(
+    ("rule", "good", "bad"),
+    [
+        ("The title is 2 to 4 characters", {"title": "éééé"}, {"title": "T"}),
+        ("Points are between 1 and 8", {"tasks": [{"points": 8}, {}]}, {"tasks": [{"points": 9}]}),
+        ("Each task has at most 1 tag", {"tasks": [{"tags": ["a"]}]}, {"tasks": [{"tags": ["a", "b"]}]}),
+        ("Status is one of open or done", {"tasks": [{"status": "done"}]}, {"tasks": [{"status": "lost"}]}),
+        ("Every task has points", {"tasks": [{"points": 0}]}, {"tasks": [{}]}),
+        ("No two tasks share an ID", {"tasks": [{"id": "a"}, {}, {}]}, {"tasks": [{"id": "a"}, {"id": "a"}]}),
+    ],
+)
+def test_a_derived_rule_gives_the_same_verdicts_as_its_span(repo, rule, good, bad):
+    with_rules(repo, f"## Hard Constraints\n- {rule}\n")
+    expected = [[], [], [("hard-constraint", 7)]]
+    assert [broken_rules(repo, output) for output in ({}, good, bad)] == expected
+    assert skillvow.contract_compile("a", write=True, path=repo).written
+    assert [broken_rules(repo, output) for output in ({}, good, bad)] == expected
+
+
+def test_a_remedy_is_written_and_overlapping_rules_are_left(repo):
+    rules = """### Validation Rules
+- There are at most 5 tasks
+## Soft Constraints
+- More than 5 tasks: log a warning and continue
+- The title should be under 60 characters; otherwise resample
+"""
+    hard, soft, title = skillvow.contract_compile("a", path=with_rules(repo, rules)).rules
+    assert "overlaps" in hard.why and "overlaps" in soft.why
+    assert title.spans == "`check: !has(output.title) || size(output.title) < 60` `recover: resample`"

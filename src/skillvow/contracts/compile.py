@@ -5,11 +5,13 @@ import os
 from msgspec import Struct
 
 from skillvow.contracts.checker import ContractChecker
+from skillvow.contracts.compile_cel import as_cel
 from skillvow.contracts.compile_model import AskModel, UnprovenError, proven_check
 from skillvow.contracts.compile_spans import ContractSource
 from skillvow.contracts.expressions import compile_error
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, ContractRule, Enforcement
+from skillvow.contracts.prose.checks import Checks
 from skillvow.core import files, limits
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import CHECK_COMMAND
@@ -78,6 +80,29 @@ def _span_arguments(checker: ContractChecker, rule: ContractRule, ask: AskModel 
 
 
 def _derived_check(checker: ContractChecker, rule: ContractRule) -> str:
-    if not rule.check or compile_error(rule.check):
+    checks = _checks_of(checker, rule)
+    expression = as_cel(checks)
+    if expression is None or compile_error(expression):
         raise UnprovenError("it is enforced as it is written, and no check says exactly the same")
-    return rule.check
+    for other in checker.contract.rules:
+        if other is not rule and _order_matters(checker, rule, other):
+            raise UnprovenError(f"a span would change how it overlaps with the rule at line {other.line}")
+    return expression
+
+
+def _checks_of(checker: ContractChecker, rule: ContractRule) -> Checks:
+    compiled = checker.contract_index.compiled(checker.contract, rule)
+    return compiled.checks if compiled and rule.how == "derived" else ()
+
+
+def _order_matters(checker: ContractChecker, rule: ContractRule, other: ContractRule) -> bool:
+    """Derived rules report one fault once, so a soft one can make a warning of a hard one. Spans each report it."""
+    if "soft" not in (rule.severity, other.severity):
+        return False
+    fields = {check.field for check in _checks_of(checker, rule)}
+    if any(check.field in fields for check in _checks_of(checker, other)):
+        return True
+    recovery = other.recover or ""
+    return recovery.startswith("fill-median") and any(
+        recovery.endswith(str(field.path[-1])) for field in fields if field.path
+    )
