@@ -8,10 +8,10 @@ SKILL = ".claude/skills/split-epic"
 EPIC, STORIES = f"{SKILL}/evals/epic.md", f"{SKILL}/evals/stories.md"
 VIOLATIONS = {
     "The epic's id is": (EPIC, "LOAN-HOLDS", "holds"),
-    "The goal takes": (EPIC, "epic_goal: ", "epic_goal: Holds # "),
-    "The epic has 1 to 20": (EPIC, "  - A member", "  - x\n" * 20 + "  - A member"),
-    "The target is": (EPIC, "medium", "vast"),
-    "An estimate, if": (EPIC, "count: 3", "count: 0"),
+    "The epic goal is": (EPIC, "epic_goal: ", "epic_goal: Holds # "),
+    "There are 1 to 20": (EPIC, "  - A member", "  - x\n" * 20 + "  - A member"),
+    "The target complexity": (EPIC, "medium", "vast"),
+    "If provided": (EPIC, "count: 3", "count: 0"),
     "No two stories": (STORIES, "HOLDS-3:", "HOLDS-2:"),
     "Story ids count up": (STORIES, "HOLDS-3:", "HOLDS-7:"),
     "No story has more": (STORIES, "3. The desk", "3. a\n4. b\n5. c\n6. The desk"),
@@ -21,7 +21,7 @@ VIOLATIONS = {
     "The count is at most one below": (EPIC, "count: 3", "count: 5"),
     "No story waits": (STORIES, "(none)", "- LOAN-HOLDS-2"),
     "The count is at most one above": (EPIC, "count: 3", "count: 1"),
-    "A description takes": (STORIES, "A member who has changed their mind leaves the queue.", "Leaves."),
+    "Each story's description": (STORIES, "A member who has changed their mind leaves the queue.", "Leaves."),
     "Every story has an estimate": (STORIES, "### Complexity Estimate\nlow\n", ""),
     "A dependency names": (STORIES, "(none)", "- LOAN-HOLDS-9"),
     "The stories carry": (STORIES, "for LOAN-HOLDS", "for LOAN-FINES"),
@@ -38,9 +38,9 @@ def test_the_example_is_sound_and_every_rule_is_executable(studio):
     assert skillvow.check(studio).findings == []
     assert held(studio).findings == []
     rules = skillvow.contract_show("split-epic", path=studio).rules
-    assert all(rule.check or rule.judge for rule in rules)
+    assert all(rule.how != "none" for rule in rules)
     covered = (*VIOLATIONS, "The epic's file")
-    assert all(rule.text.startswith(covered) for rule in rules if rule.check and rule.stage != "downstream")
+    assert all(rule.text.startswith(covered) for rule in rules if not rule.judge and rule.stage != "downstream")
 
 
 @pytest.mark.parametrize("start", VIOLATIONS)

@@ -106,9 +106,10 @@ def test_a_replay_takes_a_new_rule_and_never_replaces_a_live_failure(scripted, m
     assert not any(content and b"sk-0123" in content for content in scripted.tree().values())
     scripted.calls.unlink()
     assert (
-        split(scripted.edit(".claude/skills/split-epic/CONTRACT.md", "criteria) <= 5", "criteria) <= 2"), replay=True)[
-            1
-        ].outcome
+        split(
+            scripted.edit(".claude/skills/split-epic/CONTRACT.md", "than five criteria", "than two criteria"),
+            replay=True,
+        )[1].outcome
         == "fail"
     )
     assert not scripted.calls.exists()

@@ -43,7 +43,9 @@ def test_a_soft_rule_is_resampled_twice_at_most(scripted):
 
 
 def test_ask_passes_the_users_answer_on(scripted):
-    scripted.edit(".claude/skills/split-epic/CONTRACT.md", "20)` `recover: resample", "20)` `recover: ask")
+    scripted.edit(
+        ".claude/skills/split-epic/CONTRACT.md", "characters. `recover: resample", "characters. `recover: ask"
+    )
     scripted.behave(
         when_splitting(
             f'echo "$prompt" | grep -q "Say more" || {{ {rewritten("s/^A member who has changed.*/Leaves./")}; }}'
