@@ -142,7 +142,8 @@ class RunChecker:
             changed=changed_paths,
             inputs=input_files,
             exists=lambda path: path in written or (path not in deleted and self._was_in_workspace(path)),
-            existed=self._was_in_workspace,
+            # A turn of a conversation writes in the repository itself, so the disk does not show what was there before.
+            existed=lambda path: is_finished and self._was_in_workspace(path),
         )
         evaluation.merge(self._file_rules.guarantees(work))
         has_declared_shape = bool(contract.output.structure or contract.output.schema)
