@@ -138,7 +138,7 @@ def normalise(text, repo):
     text = text.replace(f'"{version("skillvow")}"', '"<version>"')
     text = text.replace(f"skillvow {version('skillvow')}", "skillvow <version>")
     text = re.sub(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|\+00:00)?)?", "<time>", text)
-    text = re.sub(r"\b\d{20}-[0-9a-f]{8}\b", "<window>", text)
+    text = re.sub(r"\b\d{20}-[0-9a-f]{8}(?:-[0-9a-f]{12})?\b", "<window>", text)
     commit = repo.git("rev-parse", "HEAD").strip()
     return re.sub(rf"\b{commit[:7]}[0-9a-f]*", "<commit>", text)
 
