@@ -25,6 +25,7 @@ class _CommitTree:
     """The files of one commit."""
 
     def __init__(self, root: str, revision: str, reader: BlobReader) -> None:
+        self.revision = revision
         self._reader = reader
         self._entries: dict[str, _TreeEntry] = {}
         output = git(root, "ls-tree", "-r", "-z", revision)
@@ -74,3 +75,12 @@ def changed_since(root: str, ref: str) -> list[str]:
         raise SkillvowError(f"git cannot say what changed since '{ref}'; `git status` may say why")
     changed = differing + records(untracked)
     return sorted({path for path in changed if not paths.within(path, paths.STATE)})
+
+
+def renames(earlier: Snapshot, today: Snapshot) -> dict[str, str]:
+    """The new path of each file that git sees as moved since `earlier`. A move counts once it is staged."""
+    if not isinstance(earlier.source, _CommitTree):
+        return {}
+    options = ("--cached", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
+    fields = records(git(today.root, "diff-index", *options, earlier.source.revision, "--"))
+    return {old: new for old, new in zip(fields[1::3], fields[2::3], strict=True) if today.is_file(new)}

@@ -104,6 +104,28 @@ RULES: dict[str, Rule] = {
         remedy="Write the link relative to the file that holds it.",
         checks=("links",),
     ),
+    "file-missing": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A sentence or command names a bundled file that is not there. "
+        "Under `--since`, it fails if the change removed the file.",
+        remedy="Correct the path, or restore the file.",
+        checks=("named_files",),
+    ),
+    "file-not-shipped": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A named file is here, but not at that path for someone who installs the skill.",
+        remedy="Commit the file inside the skill or plugin, and name it from `${CLAUDE_SKILL_DIR}`.",
+        checks=("named_files",),
+    ),
+    "script-not-executable": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A script is run directly, and git has it without the execute bit.",
+        remedy="Set the bit and commit it, or hand the script to its interpreter.",
+        checks=("named_files",),
+    ),
     "name-mismatch": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
