@@ -80,7 +80,7 @@ def test_mirrors_may_name_their_own_host(repo):
 
 
 def test_the_listing_overflows_once(repo):
-    repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", description=f"w{n} " * 300) for n in range(12)})
+    repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", description=f"w{n} " * 300) for n in range(36)})
     assert len(places(skillvow.check(repo), "listing-overflow")) == 1
 
 

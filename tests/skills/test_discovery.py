@@ -25,7 +25,7 @@ def test_mirrors_links_and_translations_are_one_skill(repo):
 def test_one_id_in_two_plugins_or_parents_is_two_skills(repo):
     for owner in ("red", "blue"):
         repo.write({f"{owner}/.claude-plugin/plugin.json": json.dumps({"name": owner})})
-        repo.write({f"{owner}/skills/start/SKILL.md": skill("start")})
+        repo.write({f"{owner}/skills/start/SKILL.md": skill("start", f"Start {owner}.")})
         repo.write({f"skills/{owner}/SKILL.md": skill(owner), f"skills/{owner}/step/SKILL.md": skill("step")})
     assert set(listed(repo)) == {"red", "blue", "red:start", "blue:start", "red:step", "blue:step"}
     assert not codes(skillvow.check(repo), "fail")

@@ -60,10 +60,11 @@ def failures(findings: list[Finding]) -> Counter[Key]:
 
 def update(snapshot: Snapshot, findings: list[Finding], *, add: bool) -> BaselineResult:
     """Rewrite the file without the failures that are gone. With `add`, it also takes in the new ones."""
-    before = read(snapshot)
+    stored = read(snapshot)
+    before = _with_current_ids(stored, findings)
     current = failures(findings)
     after = current if add else before & current
-    if after != before:
+    if after != stored:
         files.write(snapshot.root, PATH, encode(after))
     return BaselineResult(
         accepted=after.total(),
@@ -80,7 +81,7 @@ def apply(accepted: Counter[Key], findings: list[Finding]) -> list[Finding]:
     """
     if not accepted:
         return findings
-    remaining = accepted.copy()
+    remaining = _with_current_ids(accepted, findings)
     result = []
     for finding in findings:
         if _can_be_accepted(finding) and remaining[key := _key(finding)] > 0:
@@ -89,6 +90,19 @@ def apply(accepted: Counter[Key], findings: list[Finding]) -> list[Finding]:
         else:
             result.append(finding)
     return ordered(result)
+
+
+def _with_current_ids(accepted: Counter[Key], findings: list[Finding]) -> Counter[Key]:
+    """A skill's id gains or loses its plugin as copies come and go, so an entry for `mail:sort` also accepts `sort`."""
+    current_keys = {}
+    for finding in findings:
+        if finding.skill and not finding.subject:
+            code, path, skill_id = _key(finding)
+            current_keys[code, path, skill_id.rpartition(":")[2]] = (code, path, skill_id)
+    renamed: Counter[Key] = Counter()
+    for (code, path, subject), count in accepted.items():
+        renamed[current_keys.get((code, path, subject.rpartition(":")[2]), (code, path, subject))] += count
+    return renamed
 
 
 def _key(finding: Finding) -> Key:

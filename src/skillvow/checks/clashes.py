@@ -6,13 +6,19 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from skillvow.core import paths
+from skillvow.core.documents import mapping
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
+from skillvow.core.yaml_reader import read_yaml
 from skillvow.hosts.behaviour import Effect
-from skillvow.hosts.table import BY_FOLDER, Host
+from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOSTS, Host
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
+from skillvow.skills.manifests import Plugin
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
+from skillvow.skills.sameness import without_plugin_prefixes
 
 _HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
 
@@ -32,7 +38,7 @@ class _BodyLine(Struct, frozen=True):
 
 def check(project: Project) -> Iterable[Finding]:
     for skill in project.catalog.skills:
-        yield from _drifted_mirrors(skill)
+        yield from _drifted_mirrors(skill, project.catalog.plugins)
     yield from _duplicate_names(project.catalog)
     yield from _listing_overflows(project.catalog)
 
@@ -61,25 +67,25 @@ def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
     return skill.first_copy_of(file).skills_dir
 
 
-def _drifted_mirrors(skill: Skill) -> Iterator[Finding]:
+def _drifted_mirrors(skill: Skill, plugins: list[Plugin]) -> Iterator[Finding]:
     files = [file for file in skill.files if not file.advisory and not file.error]
     if len(files) < 2:
         return
     original, *mirrors = files
     for mirror in mirrors:
-        line = _first_difference(mirror, original)
+        line = _first_difference(mirror, original, plugins)
         if line is not None:
             yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
 
 
-def _first_difference(mirror: SkillFile, original: SkillFile) -> int | None:
+def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plugin]) -> int | None:
     """The first line of the mirror's body that differs, or its last line if it ends early."""
     if mirror.body == original.body:
         return None
     number = 1
     for ours, theirs in zip_longest(_body_lines(mirror), _body_lines(original), fillvalue=_BodyLine("", 0)):
         number = ours.number or number
-        if ours.text != theirs.text and _without_hosts(ours.text) != _without_hosts(theirs.text):
+        if ours.text != theirs.text and _without_hosts(ours.text, plugins) != _without_hosts(theirs.text, plugins):
             return number
     return None
 
@@ -94,8 +100,9 @@ def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:
             yield _BodyLine(text, number)
 
 
-def _without_hosts(line: str) -> str:
-    """A mirror may name its own host, so "Read CLAUDE.md" and "Read AGENTS.md" count as the same line."""
+def _without_hosts(line: str, plugins: list[Plugin]) -> str:
+    """A mirror may name its own host or plugin, so "Read CLAUDE.md" and "Read AGENTS.md" count as the same line."""
+    line = without_plugin_prefixes(line, plugins)
     for word in _HOST_WORDS:
         line = line.replace(word, "\0")
     return line
@@ -121,12 +128,36 @@ def _listings(catalog: Catalog) -> dict[Host, dict[str, _EntrySizes]]:
     """For each host with a budget, the skills of each folder and plugin."""
     listings: dict[Host, dict[str, _EntrySizes]] = defaultdict(lambda: defaultdict(dict))
     for skill in catalog.skills:
-        size = len(skill.name) + len(skill.description)
         for copy in skill.copies:
             for host in _listing_hosts(skill, copy):
-                if host.listing_budget and not _is_hidden(skill, host):
-                    listings[host][_listing_source(copy, host)][skill] = min(size, host.description_limit)
+                if not host.listing_budget or _is_hidden(skill, host):
+                    continue
+                if host is HOSTS["codex"] and _forbids_implicit_invocation(catalog, copy):
+                    continue
+                listings[host][_listing_source(copy, host)][skill] = _entry_size(skill, host)
     return listings
+
+
+def _entry_size(skill: Skill, host: Host) -> int:
+    size = len(skill.name) + len(skill.description)
+    if host is CLAUDE:
+        size += len(skill.frontmatter.text("when_to_use"))
+    return min(size, host.description_limit)
+
+
+def _forbids_implicit_invocation(catalog: Catalog, copy: SkillCopy) -> bool:
+    """Whether the skill's `agents/openai.yaml` keeps it out of Codex's listing."""
+    path = paths.join(paths.parent(copy.path), "agents/openai.yaml")
+    if not catalog.snapshot.is_file(path):
+        return False
+    try:
+        text = catalog.snapshot.text(path)
+        if "allow_implicit_invocation" not in text:
+            return False
+        policy = mapping(mapping(read_yaml(text, path).data).get("policy"))
+    except SkillvowError:
+        return False
+    return policy.get("allow_implicit_invocation") is False
 
 
 def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:

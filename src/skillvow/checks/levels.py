@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.repeats import without_repeats_in_copies
 from skillvow.contracts.boundary import real_path
 from skillvow.core import globs, paths
 from skillvow.core.config import Config, LevelSetting
@@ -30,7 +31,7 @@ def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Itera
     for finding in findings:
         skill = catalog.by_id.get(finding.skill) if finding.skill else None
         path = in_repository.get(_as_shown(finding.path)) or finding.path
-        places = [path, skill.path] if skill else [path]
+        places = [path, skill.path, *skill.aliases] if skill else [path]
         level = configured_level(catalog.config, finding.code, finding.skill, places) or finding.level
         if level == "off":
             continue
@@ -40,7 +41,7 @@ def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Itera
         if is_ignored or (skill and _is_in_unloaded_copy(skill, path)):
             level = "note"
         kept.append(finding if level == finding.level else replace(finding, level=level))
-    return kept
+    return without_repeats_in_copies(catalog, kept)
 
 
 def _as_shown(file: str) -> str:

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.core import paths
+from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Oddity
-from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT, Host, consequence
+from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.project import Project
 from skillvow.skills.frontmatter import FrontmatterEntry
 from skillvow.skills.loading import loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
+
+_MAX_COMPATIBILITY_LENGTH = 500
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -29,7 +34,10 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
     """A path at which a host never sees the skill."""
-    if copy.fault:
+    if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
+        # Only its users' reports say how deep Kiro looks, which is too little for a failure.
+        yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
+    elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         yield finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
@@ -59,6 +67,8 @@ class _FileCheck:
     def findings(self) -> Iterator[Finding]:
         if Oddity.BOM in self.oddities:
             yield self._bom()
+        if Oddity.CLOSED_BY_DOTS in self.oddities:
+            yield self._closed_by_dots()
         if self.frontmatter.missing:
             message = self.frontmatter.missing + self._consequence(Oddity.NO_FRONTMATTER)
             yield self._finding("frontmatter-missing", 1, message)
@@ -71,6 +81,30 @@ class _FileCheck:
                 yield from self._name()
             yield from self._description()
             yield from self._flags()
+            yield from self._optional_fields()
+
+    def _closed_by_dots(self) -> Finding:
+        code = "skill-not-loaded" if self._is_fatal(Oddity.CLOSED_BY_DOTS) else "host-quirk"
+        effect = self._consequence(Oddity.CLOSED_BY_DOTS) or ", which makes most hosts drop a skill"
+        line = self.frontmatter.first_line + self.frontmatter.raw.count("\n")
+        return self._finding(code, line, Oddity.CLOSED_BY_DOTS.value + effect)
+
+    def _optional_fields(self) -> Iterator[Finding]:
+        """Fields that break the specification, though no host is known to refuse them."""
+        data = self.frontmatter.data
+        document = self.frontmatter.document
+        length = len(self.frontmatter.text("compatibility"))
+        if length > _MAX_COMPATIBILITY_LENGTH:
+            message = f"`compatibility` has {length:,} characters; the specification allows {_MAX_COMPATIBILITY_LENGTH}"
+            yield self._finding("host-quirk", document.line("compatibility"), message)
+        if isinstance(data.get("license"), list | dict):
+            yield self._finding("host-quirk", document.line("license"), "the specification wants `license` as text")
+        for key, value in mapping(data.get("metadata")).items():
+            if not isinstance(value, str):
+                # A note, because many tools ask for lists and tables here.
+                message = f"`metadata.{one_line(str(key), 70)}` is not text, as the specification wants it"
+                yield replace(self._finding("host-quirk", document.line("metadata", key), message), level="note")
+                break
 
     def _bom(self) -> Finding:
         code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
@@ -135,8 +169,8 @@ class _FileCheck:
 
     def _description_length(self, line: int) -> Iterator[Finding]:
         length = len(self.frontmatter.text("description"))
-        if self.file.hosts:
-            strictest = min(self.file.hosts, key=lambda host: host.description_limit)
+        strictest = min(self.file.hosts, key=lambda host: host.description_limit, default=None)
+        if strictest and strictest.cuts_description:
             limit = strictest.description_limit
             effect = f"{strictest.title} cuts it at"
         else:
@@ -145,6 +179,17 @@ class _FileCheck:
         if length > limit:
             message = f"the description has {length:,} characters; {effect} {limit:,}"
             yield self._finding("description-invalid", line, message)
+        elif CLAUDE in self.file.hosts:
+            yield from self._length_with_when_to_use(length)
+
+    def _length_with_when_to_use(self, description_length: int) -> Iterator[Finding]:
+        length = description_length + len(self.frontmatter.text("when_to_use"))
+        if length > CLAUDE.description_limit:
+            message = (
+                f"the description and `when_to_use` have {length:,} characters together; "
+                f"{CLAUDE.title} cuts them at {CLAUDE.description_limit:,}"
+            )
+            yield self._finding("description-truncated", self.frontmatter.document.line("when_to_use"), message)
 
     def _description_cut(self, line: int) -> Iterator[Finding]:
         if entry := self._description_cut_by_hash():

@@ -136,8 +136,8 @@ RULES: dict[str, Rule] = {
     "description-truncated": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="An unquoted ` #`, or `---` under Claude Code, cuts the description short.",
-        remedy="`skillvow check --fix` quotes a `#`; reword a `---`.",
+        meaning="An unquoted ` #`, or under Claude Code a `---` or a long `when_to_use`, cuts the description short.",
+        remedy="`skillvow check --fix` quotes a `#`; reword a `---`; shorten `when_to_use`.",
         checks=("skill_files",),
     ),
     "mirror-differs": Rule(

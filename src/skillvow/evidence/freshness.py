@@ -37,8 +37,18 @@ def evidence_state(
 def current_digests(test: BoundTest, digests: Digests, entry: LedgerEntry) -> dict[str, str]:
     """The digests of the entry's inputs and of any that the test has gained, by the method that made the entry."""
     if entry.digest == FIRST_METHOD:
-        return digests.first.take([*entry.inputs, *test.first_inputs(digests)])
-    return digests.take([*entry.inputs, *test.inputs(digests, entry.runner)])
+        return digests.first.take(_inputs_to_compare(test, entry, test.first_inputs(digests)))
+    return digests.take(_inputs_to_compare(test, entry, test.inputs(digests, entry.runner)))
+
+
+def _inputs_to_compare(test: BoundTest, entry: LedgerEntry, inputs: Iterable[str]) -> list[str]:
+    """An identical copy of a folder that the entry holds is no new input, so copying a skill keeps its evidence."""
+    copies: set[str] = set()
+    for skill in test.skills:
+        folders = {f"{folder}/" for folder in skill.identical_folders}
+        if not folders.isdisjoint(entry.inputs):
+            copies |= folders
+    return [*entry.inputs, *(key for key in inputs if key not in copies)]
 
 
 def weakest(states: Iterable[EvidenceState]) -> EvidenceState:

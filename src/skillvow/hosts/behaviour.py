@@ -9,6 +9,7 @@ class Oddity(Enum):
     LINKED_FILE = "is a symlink to a file"
     BOM = "starts with a byte-order mark"
     NO_FRONTMATTER = "has no frontmatter"
+    CLOSED_BY_DOTS = "closes its frontmatter with `...` and not with `---`"
     BROKEN_YAML = "has frontmatter that is not YAML"
     UNQUOTED_VALUE = "has a one-line value that is YAML only in quotes"
     DUPLICATE_KEY = "has a key twice"

@@ -22,7 +22,11 @@ class Host(Struct, frozen=True, eq=False):
     """Whether it finds `group/skill/SKILL.md`."""
     effects: Mapping[Oddity, Effect]
     """What it does about each oddity. It ignores those that are left out, as far as we know."""
+    skills_dir_names: tuple[str, ...] = ("skills",)
+    """What the folder of skills inside one of its `folders` may be called."""
     description_limit: int = SPEC_DESCRIPTION_LIMIT
+    cuts_description: bool = True
+    """False if it keeps a description that is over the limit."""
     listing_budget: int | None = None
     """Characters for all names and descriptions together."""
     keys: tuple[str, ...] = ()
@@ -44,6 +48,7 @@ HOSTS = {
         nests=False,
         effects={
             Oddity.NO_FRONTMATTER: Effect.LISTS_NAME_ONLY,
+            Oddity.CLOSED_BY_DOTS: Effect.LISTS_NAME_ONLY,
             Oddity.BROKEN_YAML: Effect.LOSES_METADATA,
             Oddity.DUPLICATE_KEY: Effect.KEEPS_LAST,
             Oddity.NO_NAME: Effect.USES_FOLDER_NAME,
@@ -57,7 +62,7 @@ HOSTS = {
             Oddity.BANG_BACKTICK: Effect.RUNS_SHELL,
         },
         description_limit=1536,
-        listing_budget=8000,
+        listing_budget=30_000,
         keys=_words(
             "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools model "
             "effort context agent background hooks paths shell"
@@ -83,6 +88,7 @@ HOSTS = {
             Oddity.LINKED_FILE: Effect.DROPS,
             Oddity.BOM: Effect.DROPS,
             Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.BROKEN_YAML: Effect.DROPS,
             Oddity.DUPLICATE_KEY: Effect.DROPS,
             Oddity.NO_NAME: Effect.USES_FOLDER_NAME,
@@ -97,9 +103,11 @@ HOSTS = {
     "gemini": Host(
         title="Gemini CLI",
         folders=(".gemini",),
+        cuts_description=False,
         nests=False,
         effects={
             Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.NO_NAME: Effect.DROPS,
             Oddity.NO_DESCRIPTION: Effect.DROPS,
         },
@@ -108,9 +116,12 @@ HOSTS = {
     "opencode": Host(
         title="OpenCode",
         folders=(".opencode",),
+        skills_dir_names=("skills", "skill"),
+        cuts_description=False,
         nests=True,
         effects={
             Oddity.NO_FRONTMATTER: Effect.DROPS,
+            Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.BROKEN_YAML: Effect.DROPS,
             Oddity.DUPLICATE_KEY: Effect.DROPS,
             Oddity.NO_NAME: Effect.DROPS,
@@ -124,6 +135,7 @@ HOSTS = {
         folders=(".github", ".copilot"),
         nests=True,
         effects={
+            Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.USER_ONLY: Effect.HIDES,
             Oddity.NOT_INVOCABLE: Effect.BLOCKS,
         },
@@ -138,10 +150,12 @@ HOSTS = {
         keys=_words("paths globs disable-model-invocation icon color"),
         commands=_words("add-plugin create-rule create-skill"),
     ),
-    "kiro": Host(title="Kiro", folders=(".kiro",), nests=True, effects={}),
+    "kiro": Host(title="Kiro", folders=(".kiro",), nests=False, effects={}),
 }
 CLAUDE = HOSTS["claude"]
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
+HOME_ONLY_FOLDERS = frozenset((".copilot",))
+"""Folders whose skills a host reads in the user's home, and not in a project."""
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
 HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx"))
 """The document skills that Claude's apps provide."""

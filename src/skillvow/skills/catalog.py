@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -16,8 +16,10 @@ from skillvow.hosts.table import HOSTS
 from skillvow.skills.discovery import Discovery, is_vendored
 from skillvow.skills.external import locked_names, submodule_names
 from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
-from skillvow.skills.grouping import CopyGroup, find_translation_dirs, group_copies, is_advisory
+from skillvow.skills.grouping import CopyGroup, GroupedSkill, find_translation_dirs, group_copies, is_advisory
 from skillvow.skills.model import SKILL, Skill, SkillCopy, SkillFile
+from skillvow.skills.non_skills import non_skill_paths
+from skillvow.skills.sameness import have_same_content
 
 _NEIGHBOURS = 8
 """How many names on each side of a name, in sorted order, count as near it."""
@@ -45,8 +47,12 @@ class Catalog:
             else:
                 own_copies.append(copy)
 
-        groups = group_copies(own_copies, self._body)
-        self._translation_dirs = find_translation_dirs(groups.values())
+        non_skills = non_skill_paths(own_copies, self._is_plain_markdown)
+        self._external_names |= {copy.name for copy in own_copies if copy.path in non_skills}
+        own_copies = [copy for copy in own_copies if copy.path not in non_skills]
+
+        groups = group_copies(own_copies, self._body, partial(have_same_content, snapshot, self.plugins))
+        self._translation_dirs = find_translation_dirs(grouped.copies for grouped in groups.values())
         self.skills = [self._skill(skill_id, groups[skill_id]) for skill_id in sorted(groups)]
         self.by_id = {skill.id: skill for skill in self.skills}
         self.by_path = {copy.path: skill for skill in self.skills for copy in skill.copies}
@@ -63,6 +69,12 @@ class Catalog:
     def _body(self, copy: SkillCopy) -> str:
         return self._file(copy.file).body if copy.file else ""
 
+    def _is_plain_markdown(self, copy: SkillCopy) -> bool:
+        if not copy.file:
+            return False
+        file = self._file(copy.file)
+        return not file.error and file.frontmatter.is_absent
+
     def _with_name(self, copy: SkillCopy) -> SkillCopy:
         """A skill at the repository's root has no folder, so it takes its frontmatter's name, or the repository's."""
         if copy.name:
@@ -78,11 +90,19 @@ class Catalog:
     def _is_configured_external(self, name: str) -> bool:
         return any(globs.matches(glob, name) for glob in self.config.external)
 
-    def _skill(self, skill_id: str, group: CopyGroup) -> Skill:
+    def _skill(self, skill_id: str, grouped: GroupedSkill) -> Skill:
+        group = grouped.copies
         file_paths = dict.fromkeys(copy.file for copy in group if copy.file)
         files = tuple(self._file_with_hosts(path, group) for path in file_paths)
         frontmatter = files[0].frontmatter if files else Frontmatter(Document({}, group[0].path))
-        return Skill(skill_id, tuple(group), files, frontmatter)
+        return Skill(
+            id=skill_id,
+            copies=tuple(group),
+            files=files,
+            frontmatter=frontmatter,
+            aliases=grouped.aliases,
+            identical_folders=grouped.identical_folders,
+        )
 
     def _file_with_hosts(self, path: str, group: CopyGroup) -> SkillFile:
         copies = [copy for copy in group if copy.file == path]
@@ -224,13 +244,14 @@ def _names_of(skill: Skill) -> set[str]:
     bare |= {file.frontmatter.text("name") for file in skill.files if not file.advisory}
     plugins = {shipment.plugin.name for copy in skill.copies for shipment in copy.shipped}
     prefixed = {f"{plugin}:{name}" for plugin in plugins for name in bare}
-    return {skill.id, *bare, *prefixed} - {""}
+    return {skill.id, *skill.aliases, *bare, *prefixed} - {""}
 
 
 def _shares_project(skill: Skill, path: str) -> bool:
     """Whether `path` is in the plugin or subfolder that holds the skill's folder of skills."""
-    project = paths.parent(skill.copies[0].skills_dir)
-    return bool(project) and paths.within(path, project)
+    copies = skill.copies if skill.aliases else skill.copies[:1]
+    projects = (paths.parent(copy.skills_dir) for copy in copies)
+    return any(project and paths.within(path, project) for project in projects)
 
 
 def _neighbours(sorted_names: list[str], name: str) -> list[str]:

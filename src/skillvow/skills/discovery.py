@@ -16,6 +16,7 @@ FIXTURES = frozenset(("fixtures", "fixture", "__fixtures__", "test-fixtures", "t
 _TEST_FOLDERS = FIXTURES | {"test", "tests", "__tests__", "evals"}
 _LANGUAGES = "ar bn cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
 _LOCALE = re.compile(rf"(?:^|/)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][A-Za-z]{{2,4}})?/")
+_WORKSPACE = r"-workspace/(?:skill-snapshot[^/]*|iteration-\d+)/"
 _MAX_LINK_BYTES = 500
 
 
@@ -32,6 +33,11 @@ def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
         return False
     parents = ["", *names]
     return any(name in folders and parent != "skills" for parent, name in zip(parents, names, strict=False))
+
+
+def _is_in_workspace(path: str) -> bool:
+    """Whether skill-creator wrote it beside a skill, as it does `mail-workspace/skill-snapshot/SKILL.md`."""
+    return "-workspace/" in path and bool(re.search(_WORKSPACE, path))
 
 
 def is_translation(path: str) -> bool:
@@ -52,7 +58,7 @@ class Discovery:
         self.plugins, self.errors = read_plugins(snapshot, manifests)
 
         any_case = [path for path in snapshot.files if path[-9:].lower() in ("/skill.md", "skill.md")]
-        candidates = [path for path in any_case if not is_fixture(path)]
+        candidates = [path for path in any_case if not is_fixture(path) and not _is_in_workspace(path)]
         skill_folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
         self._layout = SkillLayout(skill_folders, self.plugins)
 
@@ -100,7 +106,9 @@ class Discovery:
         if paths.within(link, target):
             return
         for path in self._snapshot.under(target):
-            if paths.name(path) == SKILL and self._snapshot.is_file(path) and not is_fixture(path):
+            if paths.name(path) != SKILL or is_fixture(path) or _is_in_workspace(path):
+                continue
+            if self._snapshot.is_file(path):
                 yield self._copy(link + path[len(target) :], file=self._snapshot.resolve(path))
 
     def _from_link(self, link: str, name: str) -> Iterator[SkillCopy]:
@@ -168,4 +176,5 @@ class Discovery:
             fault=fault or placement.fault,
             translated=translated,
             is_link=path in self._links,
+            is_inside_skill=placement.is_inside_skill,
         )

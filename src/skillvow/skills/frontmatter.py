@@ -19,7 +19,7 @@ _LATE_OPENING = r"(?m)^[ \t]*---[ \t]*\n(?=(?:.*\n){0,5}?(?:name|description):)"
 _TOP_LEVEL_KEY = r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)"
 _MAX_LATE_OPENING_OFFSET = 2000
 _MAX_RECOVERED_CHARACTERS = 100_000
-_FLAGS = {"true": True, "false": False}
+_FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 class FrontmatterEntry(Struct, frozen=True):
@@ -81,6 +81,9 @@ class Frontmatter(Struct, frozen=True, dict=True):
     missing: str | None = None
     """Why a host sees no frontmatter."""
     error: SkillvowError | None = None
+    is_absent: bool = False
+    """The file has none at all, not even one that is misplaced or never closed."""
+    is_closed_by_dots: bool = False
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -120,7 +123,7 @@ def read_frontmatter(text: str, path: str) -> Frontmatter:
     """Never raises: after a fault, the result holds the fault and whatever could be recovered."""
     opening = _OPENING.match(text) or re.search(_LATE_OPENING, text[:_MAX_LATE_OPENING_OFFSET])
     if not opening:
-        return Frontmatter(Document({}, path), missing="has no frontmatter")
+        return Frontmatter(Document({}, path), missing="has no frontmatter", is_absent=True)
 
     closing = _CLOSING.search(text, opening.end() - 1)
     if closing:
@@ -133,6 +136,7 @@ def read_frontmatter(text: str, path: str) -> Frontmatter:
         body = end
         missing = "opens its frontmatter with `---` and never closes it"
 
+    is_closed_by_dots = text.startswith("\n...", end) and not _OPENING.match(text, body)
     raw = text[opening.end() : end + 1]
     first_line = text.count("\n", 0, opening.end()) + 1
     error: SkillvowError | None = None
@@ -144,7 +148,15 @@ def read_frontmatter(text: str, path: str) -> Frontmatter:
     except SkillvowError as invalid:
         document = _recover(raw, path, first_line)
         error = invalid
-    return Frontmatter(document=document, raw=raw, first_line=first_line, body=body, missing=missing, error=error)
+    return Frontmatter(
+        document=document,
+        raw=raw,
+        first_line=first_line,
+        body=body,
+        missing=missing,
+        error=error,
+        is_closed_by_dots=is_closed_by_dots,
+    )
 
 
 def _late_opening_message(above: str) -> str:

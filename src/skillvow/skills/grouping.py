@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.core import paths
@@ -11,15 +12,24 @@ from skillvow.skills.model import SKILL, SkillCopy
 CopyGroup = list[SkillCopy]
 """The copies of one skill."""
 BodyReader = Callable[[SkillCopy], str]
+ContentComparer = Callable[[SkillCopy, SkillCopy], bool]
 
 _SAMPLE_FOLDERS = frozenset(("templates", "assets"))
 
 
-def group_copies(copies: list[SkillCopy], body_of: BodyReader) -> dict[str, CopyGroup]:
+class GroupedSkill(Struct, frozen=True):
+    """`Skill` describes the fields."""
+
+    copies: CopyGroup
+    aliases: tuple[str, ...] = ()
+    identical_folders: tuple[str, ...] = ()
+
+
+def group_copies(copies: list[SkillCopy], body_of: BodyReader, are_same: ContentComparer) -> dict[str, GroupedSkill]:
     """The copies of each skill by its id, with the main copy first.
 
     Symlinks join their target. Mirrors and translations join by name, unless two plugins, parents or groups each
-    have a skill of that name.
+    have a skill of that name. A plugin's copy also joins a skill that has the same content.
     """
     real_files = {copy.path for copy in copies if copy.file == copy.path}
     links_to: dict[str, list[SkillCopy]] = defaultdict(list)
@@ -32,10 +42,48 @@ def group_copies(copies: list[SkillCopy], body_of: BodyReader) -> dict[str, Copy
 
     by_id = {}
     for name, namesakes in by_name.items():
-        for skill_id, group in _with_ids(name, _split(namesakes, body_of)).items():
+        separate = _with_ids(name, _split(namesakes, body_of))
+        for skill_id, group in _with_ids(name, _join_identical(list(separate.values()), are_same)).items():
             links = [link for copy in group for link in links_to.get(copy.path, [])]
-            by_id[skill_id] = sorted([*group, *links], key=lambda copy: (copy.name != name, _rank(copy)))
+            members = sorted([*group, *links], key=lambda copy: (copy.name != name, _rank(copy)))
+            by_id[skill_id] = _grouped_skill(members, separate)
     return by_id
+
+
+def _grouped_skill(members: CopyGroup, separate: dict[str, CopyGroup]) -> GroupedSkill:
+    """`separate` holds the namesakes as they were before identical ones were joined."""
+    member_paths = {copy.path for copy in members}
+    joined = {alias: group[0] for alias, group in separate.items() if group[0].path in member_paths}
+    if len(joined) < 2:
+        return GroupedSkill(members)
+    folders = (paths.parent(copy.file or copy.path) for copy in sorted(joined.values(), key=_rank))
+    return GroupedSkill(members, aliases=tuple(joined), identical_folders=tuple(folders))
+
+
+def _join_identical(groups: list[CopyGroup], are_same: ContentComparer) -> list[CopyGroup]:
+    joined: list[CopyGroup] = []
+    # Shipped groups go first, so that two copies outside plugins can both join the one that a plugin ships.
+    for group in sorted(groups, key=lambda group: not _is_shipped(group)):
+        match = next((earlier for earlier in joined if _is_copied(earlier, group, are_same)), None)
+        if match is None:
+            joined.append(list(group))
+        else:
+            match += group
+    order = {copy.path: index for index, group in enumerate(groups) for copy in group}
+    return sorted(joined, key=lambda group: order[group[0].path])
+
+
+def _is_shipped(group: CopyGroup) -> bool:
+    return any(copy.shipped for copy in group)
+
+
+def _is_copied(earlier: CopyGroup, group: CopyGroup, are_same: ContentComparer) -> bool:
+    """Whether they are one skill. Two that each lie inside another skill belong to their parents, whatever they say."""
+    one = earlier[0]
+    other = group[0]
+    if one.is_inside_skill and other.is_inside_skill:
+        return False
+    return _is_shipped(earlier) and are_same(one, other)
 
 
 def _rank(copy: SkillCopy) -> tuple[bool | int | str, ...]:

@@ -25,6 +25,7 @@ class PathFaultKind(Enum):
     FLATTENED_LINK = auto()
     """A symlink that git checked out as a text file."""
     TOO_DEEP = auto()
+    RESERVED_NAME = auto()
 
 
 class PathFault(Struct, frozen=True):
@@ -56,6 +57,7 @@ class SkillCopy(Struct, frozen=True):
     translated: bool = False
     is_link: bool = False
     """Whether `path` itself is a symlink, and not only a folder above it."""
+    is_inside_skill: bool = False
 
     @property
     def has_host(self) -> bool:
@@ -99,6 +101,10 @@ class Skill(Struct, frozen=True, eq=False, dict=True):
     files: tuple[SkillFile, ...]
     """The file behind the first copy comes first."""
     frontmatter: Frontmatter
+    aliases: tuple[str, ...] = ()
+    """For a skill that is copied into plugins, the id that each copy would have alone, such as `mail:sort`."""
+    identical_folders: tuple[str, ...] = ()
+    """The folders of those copies, with the main one first."""
 
     @property
     def name(self) -> str:

@@ -16,6 +16,8 @@ def oddities(file: SkillFile) -> list[Oddity]:
     result = []
     if file.bom:
         result.append(Oddity.BOM)
+    if frontmatter.is_closed_by_dots:
+        result.append(Oddity.CLOSED_BY_DOTS)
     if frontmatter.missing:
         result.append(Oddity.NO_FRONTMATTER)
     elif frontmatter.error:

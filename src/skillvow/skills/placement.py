@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.hosts.table import BY_FOLDER, Host
+from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOME_ONLY_FOLDERS, Host
 from skillvow.skills.manifests import Plugin, Shipment
 from skillvow.skills.model import SKILL, PathFault, PathFaultKind
 
@@ -33,7 +33,7 @@ class SkillLayout:
                     self._shipments[entry.folder].append(Shipment(plugin, entry))
 
     def is_skills_dir(self, folder: str) -> bool:
-        return paths.name(folder) == "skills" or folder in self._shipments
+        return paths.name(folder) == "skills" or folder in self._shipments or _folder_host(folder) is not None
 
     def place(self, folder: str, link_target: str | None) -> Placement:
         """Place the skill in `folder`. `link_target` is its real file, if a symlink leads to that."""
@@ -60,6 +60,9 @@ class SkillLayout:
                 fault = _too_deep(flat_hosts, skills_dir)
             hosts = [host for host in hosts if host not in flat_hosts]
             shipped = [shipment for shipment in shipped if shipment.plugin.host not in flat_hosts]
+        elif paths.name(folder).lower() == "synced" and _folder_host(skills_dir) is CLAUDE:
+            message = "is in a folder called `synced`, which Claude Code skips; rename the skill"
+            fault = PathFault(PathFaultKind.RESERVED_NAME, message, only_for=(CLAUDE,))
 
         return Placement(
             skills_dir=skills_dir,
@@ -94,9 +97,11 @@ class SkillLayout:
 
 def _folder_host(skills_dir: str) -> Host | None:
     """The host that owns a folder, as Claude Code owns `.claude/skills`."""
-    if paths.name(skills_dir) != "skills":
+    folder = paths.name(paths.parent(skills_dir))
+    host = BY_FOLDER.get(folder)
+    if host is None or folder in HOME_ONLY_FOLDERS or paths.name(skills_dir) not in host.skills_dir_names:
         return None
-    return BY_FOLDER.get(paths.name(paths.parent(skills_dir)))
+    return host
 
 
 def _hosts(skills_dir: str, shipped: list[Shipment]) -> list[Host]:

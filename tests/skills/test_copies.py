@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+import skillvow
+
+from support import codes, places, row, skill
+
+
+def ids(repo):
+    return {listed.id for listed in skillvow.check(repo).skills}
+
+
+def ship(repo, plugin, text):
+    repo.write({f"{plugin}/.claude-plugin/plugin.json": json.dumps({"name": plugin})})
+    repo.write({f"{plugin}/skills/sort/SKILL.md": text})
+
+
+def test_copies_in_plugins_are_one_used_skill_with_each_fault_once(repo):
+    text = "---\nname: sort\n---\nSort.\n"
+    repo.write({"skills/office/sort/SKILL.md": text, "AGENTS.md": "skill://red:sort skill://office:sort"})
+    ship(repo, "red", text)
+    ship(repo, "blue", text)
+    verified = skillvow.verify(repo)
+    assert ids(repo) == {"sort"}
+    assert row(verified, "sort").used.ok
+    assert len(places(verified, "description-invalid")) == 1
+    assert "unknown-skill-invoked" not in codes(verified)
+
+
+def test_a_script_that_differs_makes_two_skills(repo):
+    for plugin in ("red", "blue"):
+        ship(repo, plugin, skill("sort"))
+        repo.write({f"{plugin}/skills/sort/run.sh": f"echo {plugin}"})
+    assert ids(repo) == {"red:sort", "blue:sort"}
+
+
+def test_a_plugin_prefix_is_no_difference(repo):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", "Run /sort again.")})
+    ship(repo, "red", skill("sort", "Run /red:sort again."))
+    assert "mirror-differs" not in codes(skillvow.check(repo))
+    ship(repo, "blue", skill("sort", "Run /blue:sort again."))
+    assert ids(repo) == {"sort"}
+
+
+def test_a_baseline_entry_for_a_copy_still_accepts_the_failure(repo):
+    for plugin in ("red", "blue"):
+        ship(repo, plugin, "---\nname: sort\n---\nSort.\n")
+    entries = [
+        {"code": "description-invalid", "path": f"{name}/skills/sort/SKILL.md", "subject": f"{name}:sort", "count": 1}
+        for name in ("red", "blue")
+    ]
+    repo.write({".skillvow/baseline.json": json.dumps({"version": 1, "entries": entries})})
+    assert "description-invalid" in codes(skillvow.check(repo), "note")
+    assert not codes(skillvow.check(repo), "fail")
+
+
+def test_phase_files_bundles_and_workspaces_are_no_skills(repo):
+    ship(repo, "red", skill("sort"))
+    repo.write({"red/skills/sort/prepare/SKILL.md": "# Prepare", "chat/a/SKILL.md": "# A", "chat/b/SKILL.md": "# B"})
+    repo.write({"red/skills/sort-workspace/skill-snapshot/SKILL.md": skill("sort")})
+    repo.write({"red/skills/team-workspace/SKILL.md": skill("team-workspace")})
+    assert ids(repo) == {"sort", "team-workspace"}
+    assert not codes(skillvow.check(repo))
+
+
+def test_skills_without_frontmatter_in_a_folder_of_skills_still_fail(repo):
+    repo.write({"skills/a/SKILL.md": "# A", "skills/b/SKILL.md": "# B"})
+    assert len(places(skillvow.check(repo), "frontmatter-missing")) == 2
+
+
+@pytest.mark.parametrize(
+    ("folder", "ending", "expected"),
+    [
+        (".agents/skills/a", "...", [("skill-not-loaded", "fail")]),
+        (".opencode/skill/a", "...", [("skill-not-loaded", "fail")]),
+        (".claude/skills/a", "...", [("host-quirk", "warn")]),
+        (".copilot/skills/a", "...", [("host-quirk", "warn")]),
+        (".claude/skills/a", "disable-model-invocation: yes\nuser-invocable: no\n---", [("skill-not-loaded", "fail")]),
+        (".claude/skills/a", f"when_to_use: {'x' * 1530}\n---", [("description-truncated", "warn")]),
+        (".claude/skills/synced", "---", [("skill-not-loaded", "fail")]),
+        (".agents/skills/synced", "---", []),
+        (".kiro/skills/group/a", "---", [("host-quirk", "warn")]),
+        ("skills/a", f"compatibility: {'x' * 501}\n---", [("host-quirk", "warn")]),
+        ("skills/a", "license: [MIT]\n---", [("host-quirk", "warn")]),
+        ("skills/a", "metadata: {tags: [x]}\n---", [("host-quirk", "note")]),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_what_hosts_do_with_frontmatter_and_folders(repo, folder, ending, expected):
+    name = folder.rpartition("/")[2]
+    repo.write({f"{folder}/SKILL.md": f"---\nname: {name}\ndescription: Sorts the mail.\n{ending}\nSort.\n"})
+    assert [(finding.code, finding.level) for finding in skillvow.check(repo).findings] == expected
+
+
+def test_a_copy_packaged_inside_the_skill_itself_is_the_same_skill(repo):
+    ship(repo, "red", skill("sort"))
+    repo.write({"red/skills/sort/packages/other/skills/sort/SKILL.md": skill("sort")})
+    assert ids(repo) == {"sort"}
