@@ -30,11 +30,13 @@ _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
     r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
     r"(?:(?!\b(?:see|read|per|using|with|by|from|via|run|follow|use)\b)[^|.]){0,70}"
+    r"|\b(?:copy|install)\b[^|]{0,90}\b(?:to|into) "
     r"|(?:\s>>?|\s-o|--out\S*)[ =]*|\b(?:cp|mv) +(?:-\w+ +)*\S+ +)[`\"']?$"
 )
 _READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in)\b"
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
+_PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
 _SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
 
@@ -47,6 +49,11 @@ class NamedFile(Struct, frozen=True, kw_only=True):
     """The path after the variable."""
     start: int
     end: int
+
+    @property
+    def tail(self) -> str:
+        """The path without its leading `./` and `../`."""
+        return re.sub(r"^(?:\.\.?/)+", "", self.rest)
 
 
 def named_files(text: str) -> Iterator[NamedFile]:
@@ -104,6 +111,18 @@ class Wording:
         return self._fence_language in _SHELL_LANGUAGES
 
     @property
+    def is_among_project_commands(self) -> bool:
+        """It is in a block whose other commands work on the user's project, as `pytest tests/` does."""
+        if self.region != "block":
+            return False
+        text = self._markdown.text
+        before = _FENCE.split(text[: self._named.start])[-1]
+        after = _FENCE.split(text[self._named.end :], maxsplit=1)[0]
+        other_lines = [*before.split("\n")[:-1], *after.split("\n")[1:]]
+        commands = (line for line in other_lines if "scripts/" not in line)
+        return any(re.search(_PROJECT_FOLDER, command) for command in commands)
+
+    @property
     def is_written(self) -> bool:
         """As in "Save it as `a.sh`" or `echo > a.sh`."""
         return bool(re.search(_WRITES, self._sentence_before))
@@ -130,6 +149,15 @@ class Wording:
         return bool(re.search(_READS, self._sentence_before) or re.match(_LEADS_AN_ITEM, self._before))
 
     @property
+    def is_used(self) -> bool:
+        return self.is_read or self.is_run
+
+    @property
+    def runs_on_load(self) -> bool:
+        """It starts a command that the host runs as it loads the skill, as in !`./status.sh`."""
+        return bool(re.search(r"!`\"?$", self._before))
+
+    @property
     def is_run(self) -> bool:
         return bool(re.search(_INTERPRETER, self._before)) or self.is_run_directly
 
@@ -141,7 +169,7 @@ class Wording:
             return False
         if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?\"?", self._before):
             return self.is_in_shell_fence
-        if re.search(r"!`\"?$", self._before):
+        if self.runs_on_load:
             return True
         if not re.search(r"(?i)\b(?:run|execute):? `\"?$", self._before):
             return False

@@ -1,0 +1,44 @@
+"""Files that a skill, an agent or a command names outside links: gone, not shipped, or not executable."""
+
+import re
+from collections.abc import Iterator
+
+from skillvow.checks.named_files.executable import not_executable
+from skillvow.checks.named_files.missing import missing
+from skillvow.checks.named_files.page import Fault, Page, pages
+from skillvow.checks.named_files.removed import removed
+from skillvow.checks.named_files.shipping import INVENTED_VARIABLE, ignored_by_git, invented_variable, not_shipped
+from skillvow.core.findings import Finding
+from skillvow.project import Project
+from skillvow.references.named_files import NamedFile
+
+
+def check(project: Project) -> Iterator[Finding]:
+    faults = [fault for page in pages(project) for fault in _faults(page)]
+    ignored = project.snapshot.ignored(fault.absent for fault in faults if fault.absent)
+    for fault in faults:
+        if fault.absent is None or fault.absent not in ignored:
+            yield fault.finding
+        elif found := ignored_by_git(project.snapshot, fault.absent, fault.finding):
+            yield found
+
+
+def _faults(page: Page) -> list[Fault]:
+    """One fault for each path, at the first line that shows it."""
+    faults: dict[str, Fault] = {}
+    for named in page.named:
+        if named.written not in faults and (fault := _fault(page, named)):
+            faults[named.written] = fault
+    return list(faults.values())
+
+
+def _fault(page: Page, named: NamedFile) -> Fault | None:
+    if "/" not in named.written and not page.project.earlier:
+        return None
+    if re.fullmatch(INVENTED_VARIABLE, named.variable):
+        return invented_variable(page, named)
+    candidates = page.candidates(named)
+    for target in candidates:
+        if page.snapshot.exists(target):
+            return not_shipped(page, named, target) or not_executable(page, named, target)
+    return removed(page, named, candidates) or missing(page, named, candidates)

@@ -1,0 +1,36 @@
+"""`script-not-executable`: a script is run directly, and git has it with mode 644."""
+
+import re
+import shlex
+
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
+from skillvow.core import paths
+from skillvow.references.named_files import NamedFile
+
+
+def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
+    if not target.endswith(SCRIPT_ENDINGS) or "/" not in named.written:
+        return None
+    script = page.snapshot.resolve(target) or target
+    if script in page.snapshot.listing.executable or not page.snapshot.is_tracked(script):
+        return None
+    wording = page.wording(named)
+    if not wording.is_run_directly or not wording.is_needed:
+        return None
+    if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, script):
+        return None
+    message = f"runs {named.written} directly, but git has it without the execute bit"
+    quoted = shlex.quote(f"./{script}")
+    fix = f"chmod +x {quoted} && git add --chmod=+x {quoted}"
+    return Fault(page.finding("script-not-executable", named, message, fix))
+
+
+def _leaves_out_the_interpreter(page: Page, named: NamedFile) -> bool:
+    """In a sentence, "run `scripts/a.py --all`" is short for `python scripts/a.py --all`."""
+    if named.variable or named.written.startswith("./") or named.written.endswith(SHELL_ENDINGS):
+        return False
+    return page.wording(named).region != "block" and not page.wording(named).runs_on_load
+
+
+def _is_made_executable(page: Page, script: str) -> bool:
+    return bool(re.search(rf"chmod .*(?:\*|{re.escape(paths.name(script))})", page.markdown.text))

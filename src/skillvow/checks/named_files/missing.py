@@ -1,0 +1,109 @@
+"""`file-missing` as a warning: a path means a bundled file, and there is none."""
+
+import re
+
+from skillvow.checks.named_files.page import GUIDE_FOLDERS, SCRIPT_ENDINGS, Fault, Page
+from skillvow.core import paths
+from skillvow.references.named_files import NamedFile
+
+_BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
+_PLACEHOLDER = (
+    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]"
+    r"|(?:^|/)(?:foo|bar|baz|[xyz]|file|filename|name|topic|script|example)\d?\.\w+$"
+)
+_ABOUT_SKILLS = (
+    r"(?:skills?|plugins?|commands?|hooks?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
+    r"|(?:creat|writ|author|build|mak)\w*-(?:a-|agent-)?(?:skill|plugin)|^_?template"
+)
+"""The name of a skill about writing skills, whose paths are examples."""
+
+
+def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
+    absent = _bundled_path(page, named, candidates)
+    if absent is None or _may_be_saved_state(page, named) or _is_an_example(page, named) or not page.needs(named):
+        return None
+    message = f"names {named.written}, which does not exist"
+    same_name = page.own_files_named(named)
+    if page.skill and len(same_name) == 1:
+        message += f"; did you mean {same_name[0].removeprefix(page.folder).lstrip('/')}?"
+    return Fault(page.finding("file-missing", named, message), absent)
+
+
+def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:
+    """Where the file should be, unless it may be one of the user's project."""
+    if not candidates or _is_own_file_in_another_layout(page, named):
+        return None
+    if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
+        return candidates[0]
+    for path in candidates:
+        is_bundled = _leads_into_a_skill(page, named, path) or _lies_beside_the_page(page, named, path)
+        if is_bundled and page.wording(named).is_used:
+            return path
+    return None
+
+
+def _is_own_file_in_another_layout(page: Page, named: NamedFile) -> bool:
+    """A reader finds the skill's `a.md` from `skills/GROUP/NAME/a.md`, whatever the group. Only a shell does not."""
+    own = page.after_own_folder(named)
+    if own is None or not page.snapshot.exists(paths.join(page.folder, own)):
+        return False
+    return not page.wording(named).is_run
+
+
+def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
+    tail = named.tail
+    first_folder, slash, _ = tail.partition("/")
+    if not slash or not page.skill or page.files.ending_with(tail):
+        return False
+    wording = page.wording(named)
+    if first_folder in GUIDE_FOLDERS and tail.endswith(".md"):
+        return wording.is_read
+    folder = paths.parent(tail)
+    if not page.snapshot.is_folder(paths.join(page.folder, folder)):
+        return False
+    if paths.name(page.path) != "SKILL.md":
+        return wording.is_read and _names_a_file_in(page, folder)
+    if not wording.is_used or wording.is_among_project_commands:
+        return False
+    return first_folder in _BUNDLE_FOLDERS or _names_a_file_in(page, folder)
+
+
+def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether the name spells out the folder of another skill, as `skills/mail/scripts/sort.py` does."""
+    if "skills/" not in named.rest and not named.rest.startswith("../"):
+        return False
+    owner = page.project.catalog.owner(path)
+    if owner is None or owner is page.skill or f"/{owner.name}/" not in named.rest:
+        return False
+    return not page.files.ending_with(named.tail)
+
+
+def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether an agent or a command means a script or guide in a folder of its own plugin, or of `.claude/`."""
+    folder = paths.parent(path)
+    if page.skill or paths.name(folder) not in _BUNDLE_FOLDERS or not page.snapshot.is_folder(folder):
+        return False
+    if "/" not in named.rest or page.files.ending_with(named.tail):
+        return False
+    if paths.name(folder) in GUIDE_FOLDERS or named.rest.startswith("../"):
+        return True
+    is_in_own_hosts_folder = named.rest.startswith(".") and named.rest.split("/")[0] == page.path.split("/")[0]
+    return is_in_own_hosts_folder and page.wording(named).is_run
+
+
+def _names_a_file_in(page: Page, folder: str) -> bool:
+    """Whether the page names a file that does exist in this folder of the skill."""
+    siblings = (other.rest for other in page.named if paths.parent(other.rest.removeprefix("./")) == folder)
+    return any(page.snapshot.is_file(paths.join(page.folder, sibling)) for sibling in siblings)
+
+
+def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
+    """A data file outside the usual bundled folders, such as `results.json`, may be made when the skill runs."""
+    if named.rest.endswith((".md", *SCRIPT_ENDINGS)) or page.own_files_named(named):
+        return False
+    return not any(folder in _BUNDLE_FOLDERS for folder in named.rest.split("/"))
+
+
+def _is_an_example(page: Page, named: NamedFile) -> bool:
+    name = page.skill.name if page.skill else paths.name(page.path)
+    return bool(re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name))

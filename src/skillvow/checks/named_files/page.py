@@ -1,0 +1,145 @@
+"""A Markdown file of a skill, an agent or a command, and where the paths that it names lead."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+from skillvow.core import paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import CHECK_COMMAND, Finding, finding
+from skillvow.core.markdown import require_parsable
+from skillvow.project import Project
+from skillvow.references.named_files import NamedFile, Wording, named_files
+from skillvow.references.paths import expand, is_template
+from skillvow.references.surfaces import describes
+from skillvow.skills.model import Skill
+
+GUIDE_FOLDERS = ("references", "reference")
+SHELL_ENDINGS = (".sh", ".bash", ".zsh")
+SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
+HOME_VARIABLES = ("~", "HOME")
+BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
+
+
+class Fault(Struct, frozen=True):
+    finding: Finding
+    absent: str | None = None
+    """The path that does not exist, if that is the fault."""
+
+
+class FileIndex:
+    """What is asked about the whole repository's files."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in self.project.snapshot.listing.files:
+            by_name.setdefault(paths.name(path), []).append(path)
+        return by_name
+
+    def ending_with(self, tail: str) -> list[str]:
+        return [path for path in self._by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The new path of each file that moved since the earlier commit."""
+        from skillvow.core.history import renames
+
+        earlier = self.project.earlier
+        return renames(earlier.snapshot, self.project.snapshot) if earlier else {}
+
+
+class Page:
+    def __init__(self, files: FileIndex, path: str, folder: str, skill: Skill | None) -> None:
+        """`folder` is the skill's, or the file's own for an agent or a command."""
+        self.files = files
+        self.project = files.project
+        self.snapshot = files.project.snapshot
+        self.path = path
+        self.folder = folder
+        self.skill = skill
+        self.markdown = self.snapshot.markdown(path)
+        require_parsable(self.markdown.text, path)
+        self.named = list(named_files(self.markdown.text))
+
+    @cached_property
+    def plugin_root(self) -> str | None:
+        roots = [plugin.root for plugin in self.project.catalog.plugins if paths.within(self.path, plugin.root)]
+        return max(roots, key=len, default=None)
+
+    def candidates(self, named: NamedFile) -> list[str]:
+        """The repository paths that a name may mean, the likeliest first."""
+        if named.variable in BUNDLE_VARIABLES:
+            return self._expansions(named)
+        own = self.after_own_folder(named)
+        if named.variable in HOME_VARIABLES and own:
+            return [paths.join(self.folder, own)]
+        if named.variable:
+            return []
+        starts = dict.fromkeys([self.folder, paths.parent(self.path), *paths.ancestors(self.path)])
+        candidates = [paths.join(start, named.rest) for start in starts]
+        if own and named.rest.startswith("."):
+            candidates.insert(0, paths.join(self.folder, own))  # where the skill is once installed
+        return [path for path in candidates if not paths.escapes(path)]
+
+    def _expansions(self, named: NamedFile) -> list[str]:
+        expanded = expand(self.project.catalog, named.written, self.path)
+        if expanded is None or paths.escapes(expanded):
+            return []
+        # Authors use `{baseDir}` for the plugin's folder too, and a plugin need not have a manifest.
+        if named.variable == "baseDir" or (named.variable == "CLAUDE_PLUGIN_ROOT" and self.plugin_root is None):
+            return [expanded, *(paths.join(above, named.rest) for above in paths.ancestors(self.folder))]
+        return [expanded]
+
+    def after_own_folder(self, named: NamedFile) -> str | None:
+        """`scripts/a.sh` for `.claude/skills/NAME/scripts/a.sh`, where NAME is this skill's."""
+        name = paths.name(self.folder)
+        if not self.skill or f"{name}/" not in named.rest:
+            return None
+        match = re.search(rf"(?:^|/)skills/(?:[\w-]+/)?{re.escape(name)}/(.+)", named.rest)
+        return match[1] if match else None
+
+    def is_certainly_bundled(self, named: NamedFile) -> bool:
+        """Whether the path itself says that the file comes with the skill or plugin."""
+        return named.variable in BUNDLE_VARIABLES or self.after_own_folder(named) is not None
+
+    def own_files_named(self, named: NamedFile) -> list[str]:
+        same_name = self.files.ending_with(paths.name(named.rest))
+        return [path for path in same_name if paths.within(path, self.folder) and path != self.path]
+
+    def wording(self, named: NamedFile) -> Wording:
+        return Wording(self.markdown, named)
+
+    def needs(self, named: NamedFile) -> bool:
+        """Whether the page counts on the file, and does not write it itself."""
+        if not self.wording(named).is_needed:
+            return False
+        return not any(self.wording(other).is_written for other in self.named if other.rest == named.rest)
+
+    def finding(self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND) -> Finding:
+        skill_id = self.skill.id if self.skill else None
+        line = self.markdown.line(named.start)
+        return finding(code, self.path, line, message, skill=skill_id, fix=fix, subject=named.written)
+
+
+def pages(project: Project) -> Iterator[Page]:
+    files = FileIndex(project)
+    for path, folder, skill in _places(project):
+        try:
+            yield Page(files, path, folder, skill)
+        except SkillvowError:
+            continue  # checks/unreadable.py reports it
+
+
+def _places(project: Project) -> Iterator[tuple[str, str, Skill | None]]:
+    for skill, file, path in project.graph.pages:
+        if not (file.advisory or is_template(path, file.folder) or describes(path)):
+            yield path, file.folder, skill
+    for path, kind in project.graph.surfaces.items():
+        if kind in ("agent", "command") and path.endswith(".md") and not project.catalog.owner(path):
+            yield path, paths.parent(path), None

@@ -1,0 +1,50 @@
+"""`file-missing` as a failure: the change removed a file that a line named, and the line still names it."""
+
+from msgspec.structs import replace
+
+from skillvow.checks.named_files.page import Fault, Page
+from skillvow.core.errors import SkillvowError
+from skillvow.core.snapshot import Snapshot
+from skillvow.references.named_files import NamedFile
+
+_USER_FOLDERS = (".claude/", ".github/", ".cursor/")
+
+
+def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
+    earlier = page.project.earlier
+    if earlier is None:
+        return None
+    target = next((path for path in candidates if earlier.snapshot.is_file(path)), None)
+    if target is None or _may_mean_another_file(page, named, target) or not page.needs(named):
+        return None
+    if not _is_written_as_a_path(page, named) or not _was_named_before(page, named, earlier.snapshot):
+        return None
+    message = f"names {named.written}, which this change removed"
+    if moved_to := page.files.renames.get(target):
+        message = f"names {named.written}, which this change moved to {moved_to}"
+    return Fault(replace(page.finding("file-missing", named, message), level="fail"), target)
+
+
+def _may_mean_another_file(page: Page, named: NamedFile, target: str) -> bool:
+    if "/" in named.written:
+        return named.written.startswith(_USER_FOLDERS) and not page.after_own_folder(named)
+    return "/" not in target or bool(page.own_files_named(named))
+
+
+def _is_written_as_a_path(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    return wording.region == "span" or wording.is_in_shell_fence or page.is_certainly_bundled(named)
+
+
+def _was_named_before(page: Page, named: NamedFile, earlier: Snapshot) -> bool:
+    """Whether the line read the same up to the path. One that the change wrote may well speak of the removal."""
+    old_path = next((old for old, new in page.files.renames.items() if new == page.path), page.path)
+    if not earlier.is_file(old_path):
+        return False
+    text = page.markdown.text
+    line_start = text.rfind("\n", 0, named.start) + 1
+    words = text[line_start : named.end].lstrip(" \t-*+.0123456789")  # a list may have been renumbered
+    try:
+        return words in earlier.markdown(old_path).text
+    except SkillvowError:
+        return False

@@ -1,0 +1,73 @@
+"""`file-not-shipped`: a path works for its author, and not for someone who installs the skill."""
+
+import os
+import re
+
+from msgspec.structs import replace
+
+from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
+from skillvow.core import paths
+from skillvow.core.findings import Finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.references.named_files import NamedFile
+
+INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
+_LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
+_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand)|\bmanual(?:ly)? install"
+
+
+def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding | None:
+    """What a `file-missing` finding becomes when git ignores its path."""
+    if not _is_source(path) or not os.path.isfile(f"{snapshot.root}/{path}"):
+        return None
+    message = f"git ignores {path}, so nobody who clones the repository has it"
+    return replace(missing, code="file-not-shipped", level="warn", message=message)
+
+
+def _is_source(path: str) -> bool:
+    """A script or guide. Other ignored files, such as settings and build output, are meant to stay local."""
+    if re.search(_LOCAL_FILE, path):
+        return False
+    return path.endswith(SCRIPT_ENDINGS) or paths.name(paths.parent(path)) in GUIDE_FOLDERS
+
+
+def invented_variable(page: Page, named: NamedFile) -> Fault | None:
+    is_assigned = f"{named.variable}=" in page.markdown.text
+    if is_assigned or not page.wording(named).is_needed:
+        return None
+    real = "CLAUDE_SKILL_DIR" if "SKILL" in named.variable else "CLAUDE_PLUGIN_ROOT"
+    message = f"no host sets {named.variable}, so {named.written} leads nowhere; did you mean ${{{real}}}?"
+    return Fault(page.finding("file-not-shipped", named, message))
+
+
+def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
+    if _assumes_the_home_folder(page, named):
+        reason = f"a plugin is not installed there; write ${{CLAUDE_SKILL_DIR}}/{page.after_own_folder(named)}"
+    elif _leaves_the_plugin(page, named, target):
+        reason = "it is outside the plugin, and only the plugin's folder is installed"
+    else:
+        return None
+    if not _is_only_in_a_plugin(page) or not page.needs(named):
+        return None
+    return Fault(page.finding("file-not-shipped", named, f"names {named.written}, but {reason}"))
+
+
+def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
+    """A page that explains how to install the skill by hand is right to name that folder."""
+    if named.variable not in HOME_VARIABLES or not named.rest.startswith(".claude/skills/"):
+        return False
+    return not re.search(_MANUAL_INSTALL, page.markdown.text)
+
+
+def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
+    if "../" not in named.rest or paths.within(target, page.plugin_root or ""):
+        return False
+    return page.is_certainly_bundled(named) or page.wording(named).is_used
+
+
+def _is_only_in_a_plugin(page: Page) -> bool:
+    if page.skill is None or page.plugin_root is None:
+        return False
+    copies = page.skill.copies
+    is_in_a_hosts_folder = any(part.startswith(".") for copy in copies for part in copy.path.split("/"))
+    return any(copy.shipped for copy in copies) and not is_in_a_hosts_folder
