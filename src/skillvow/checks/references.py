@@ -9,7 +9,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.intent import Intent, around
+from skillvow.references.intent import Intent
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -108,7 +108,7 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
     """Whether the reference is an order to the model, such as "invoke /deploy", outside a code block."""
     if reference.form == "path":
         return False
-    before, after = around(markdown, reference)
+    before, after = reference.around(markdown)
     if re.search(_SUGGESTS_OR_DENIES, before):
         return False
     names_the_tool = reference.form == "tool" or "skill tool" in before + after

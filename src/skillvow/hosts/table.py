@@ -68,16 +68,20 @@ HOSTS = {
             "effort context agent background hooks paths shell"
         ),
         bundled=_words(
-            "batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts loop "
-            "plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring"
+            "batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts "
+            "keybindings-help loop plugin-authoring run run-skill-generator simplify update-config verify "
+            "workflow-authoring"
         ),
         commands=_words(
-            "add-dir agents bashes branch btw bug chrome clear compact config context copy cost desktop diff effort "
-            "exit export extra-usage fast feedback fork goal help hooks ide init insights install-github-app "
-            "install-slack-app keybindings login logout mcp memory mobile model output-style permissions plan plugin "
-            "plugins pr-comments privacy-settings quit release-notes reload-plugins remote-control remote-env rename "
-            "resume review rewind sandbox schedule security-review skills stats status statusline tasks teleport "
-            "terminal-setup theme todos ultrareview upgrade usage vim voice workflows"
+            "add-dir advisor agents allowed-tools android autofix-pr background bashes bg branch btw bug cd "
+            "checkpoint chrome clear color compact config context continue copy cost design-login design-sync desktop "
+            "diff effort exit export extra-usage fast feedback focus fork goal heapdump help hooks ide init insights "
+            "install-github-app install-slack-app ios keybindings login logout mcp memory mobile model output-style "
+            "passes permissions plan plugin plugins powerup pr-comments privacy-settings proactive quit radio rc "
+            "recap release-notes reload-plugins reload-skills remote-control remote-env rename reset resume review "
+            "rewind routines sandbox schedule scroll-speed security-review setup-bedrock setup-vertex skill-doctor "
+            "skills stats status statusline stickers stop subtask tasks team-onboarding teleport terminal-setup theme "
+            "todos tp tui ultraplan ultrareview upgrade usage usage-credits vim voice web-setup workflows"
         ),
     ),
     "codex": Host(
@@ -111,6 +115,7 @@ HOSTS = {
             Oddity.NO_NAME: Effect.DROPS,
             Oddity.NO_DESCRIPTION: Effect.DROPS,
         },
+        bundled=_words("antigravity-support"),
         commands=_words("about auth chat commands compress directory editor extensions restore settings tools"),
     ),
     "opencode": Host(
@@ -128,6 +133,7 @@ HOSTS = {
             Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
             Oddity.NO_DESCRIPTION: Effect.HIDES,
         },
+        bundled=_words("customize-opencode"),
         commands=_words("connect models redo sessions share"),
     ),
     "copilot": Host(
@@ -140,7 +146,10 @@ HOSTS = {
             Oddity.NOT_INVOCABLE: Effect.BLOCKS,
         },
         keys=("user-invocable", "disable-model-invocation"),
-        commands=_words("cwd delegate lsp session"),
+        bundled=_words("customize-cloud-agent github-pr-media"),
+        commands=_words(
+            "allow-all autopilot chronicle cwd delegate fleet list-dirs lsp reset-allowed-tools session subagents"
+        ),
     ),
     "cursor": Host(
         title="Cursor",
@@ -157,8 +166,8 @@ BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
 HOME_ONLY_FOLDERS = frozenset((".copilot",))
 """Folders whose skills a host reads in the user's home, and not in a project."""
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
-HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx"))
-"""The document skills that Claude's apps provide."""
+HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx", "security-review"))
+"""The document skills that Claude's apps provide, and a built-in command that is called as a skill."""
 COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 

@@ -44,6 +44,13 @@ class Reference(Struct, frozen=True):
         """The id that it asks for."""
         return paths.name(paths.parent(self.name)) if self.form == "path" else self.name
 
+    def around(self, markdown: Markdown) -> tuple[str, str]:
+        """The text before and after the name on its line, in lower case."""
+        end = self.offset + len(self.name)
+        before = markdown.text[max(self.offset - 200, 0) : self.offset].rpartition("\n")[2]
+        after = markdown.text[end : end + 200].partition("\n")[0]
+        return before.lower(), after.lower()
+
 
 class ReferenceGraph:
     def __init__(self, catalog: Catalog) -> None:

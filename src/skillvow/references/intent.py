@@ -10,9 +10,12 @@ from typing import NamedTuple
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import is_one_typo_apart
-from skillvow.hosts.table import BUNDLED, COMMANDS, HOSTED
+from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.layout import heading_above
+from skillvow.references.listings import Listings
+from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.mentions import Form
 from skillvow.references.paths import is_template, skill_folder
 from skillvow.references.surfaces import other_names
@@ -34,21 +37,14 @@ class MeantReference(NamedTuple):
     is_certain: bool
 
 
-def around(markdown: Markdown, reference: Reference) -> tuple[str, str]:
-    """The text before and after the name on its line, in lower case."""
-    start = reference.offset
-    end = start + len(reference.name)
-    before = markdown.text[max(start - 200, 0) : start].rpartition("\n")[2]
-    after = markdown.text[end : end + 200].partition("\n")[0]
-    return before.lower(), after.lower()
-
-
 class Intent:
     def __init__(self, graph: ReferenceGraph) -> None:
         self.graph = graph
         self.catalog = graph.catalog
         self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
+        self._listings = Listings(graph)
+        self._lookalikes = Lookalikes(graph)
 
     def meant(self, name: str, references: list[Reference], was_one: bool) -> list[MeantReference]:
         """Those of one name's references that mean a skill. `was_one` says that a skill once had the name.
@@ -61,18 +57,23 @@ class Intent:
 
         if self._is_command_or_plugin(name, references) or self._is_from_another_plugin(name):
             certain = _without_forms(certain, "list")
-            ambiguous = []
+            ambiguous = [reference for reference in ambiguous if self._is_a_commands_own_skill(reference)]
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
         if not was_one:
-            if self._is_installed_elsewhere(name, ambiguous):
-                certain = _without_forms(certain, "path")
-                ambiguous = []
             ambiguous = self._with_evidence(name, ambiguous, is_invoked=bool(certain))
             if certain and wording.is_sure_placeholder(name):
                 certain = [reference for reference in certain if reference.form == "key"]
+        is_lost = was_one or name in self._just_deleted
+        if not is_lost and (certain or ambiguous):
+            if self._lookalikes.is_from_elsewhere(name, references):
+                certain = _without_forms(certain, "path", "list")
+                ambiguous = []
+            unexcused = set(self._lookalikes.without_excused(name, references))
+            ambiguous = [reference for reference in ambiguous if reference in unexcused]
+        ambiguous = [reference for reference in ambiguous if not self._lookalikes.is_guide(reference)]
 
-        meant = [MeantReference(reference, is_certain=True) for reference in certain]
+        meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         meant += [MeantReference(reference, is_certain=was_one) for reference in ambiguous]
         if meant and self.catalog.is_external(name):
             return []
@@ -95,15 +96,15 @@ class Intent:
         plugin = name.rpartition(":")[0]
         return bool(plugin) and plugin not in self._plugins
 
-    def _is_installed_elsewhere(self, name: str, references: list[Reference]) -> bool:
-        if name in HOSTED:
-            return True
-        for reference in references:
-            if reference.form == "called":
-                before, _ = self._around(reference)
-                if wording.says_external(before):
-                    return True
-        return False
+    def _is_a_commands_own_skill(self, reference: Reference) -> bool:
+        """Whether a command hands its work to a skill of its own name. The command cannot be that skill."""
+        plugin, _, name = reference.name.rpartition(":")
+        if self.graph.surfaces.get(reference.path) != "command" or paths.name(reference.path).partition(".")[0] != name:
+            return False
+        if name in BUNDLED or (plugin and plugin not in self._plugins):
+            return False
+        before, after = self._around(reference)
+        return reference.form == "tool" or (wording.says_to_use(before) and wording.says_skill(before, after))
 
     def _is_near_a_skill(self, name: str) -> bool:
         if len(name) < _MIN_TYPO_LENGTH:
@@ -115,7 +116,18 @@ class Intent:
     def _is_certain(self, reference: Reference) -> bool:
         if reference.form == "path":
             return self._is_path_to_read(reference)
+        if reference.form == "uri" and wording.goes_on_as_a_path(self._around(reference)[1]):
+            return False  # an MCP server's resource, such as skill://triage/SKILL.md
         return reference.form in _CERTAIN_FORMS
+
+    def _is_doubtful(self, reference: Reference) -> bool:
+        """Whether a reference in a certain form may be sound all the same, and so must not fail."""
+        if reference.form == "list":
+            return reference.name in self._folders_of_skills
+        if reference.form != "path" or reference.caller is None or reference.path in self.catalog.by_path:
+            return False
+        # A skill's supporting page may describe the files of another project.
+        return reference.wanted not in self.catalog.names and not self._is_link_or_import(reference)
 
     def _is_path_to_read(self, reference: Reference) -> bool:
         """Whether the path of a missing SKILL.md is a link, an import, or something that the reader is told to read."""
@@ -192,14 +204,14 @@ class Intent:
         before, after = self._around(reference)
         if reference.form == "term":
             is_misspelt = "skill" in before + after and self._is_near_a_skill(reference.name)
-            return is_misspelt or self._is_in_a_list_of_skills(reference, before)
+            return is_misspelt or self._listings.lists_as_a_skill(reference, before, after)
         if reference.form == "word":
             return wording.says_to_use(before) and not wording.is_adjective(reference.name)
         if reference.form in _COMMAND_FORMS:
             return self._reads_as_a_command(reference, before[:-1], after)
         if reference.form == "install":
             return self._is_near_a_skill(reference.name)
-        return not wording.is_indefinite(before)
+        return not wording.is_indefinite(before) and not wording.is_part_of_a_skill(before, after)
 
     def _claims_it_exists(self, reference: Reference) -> bool:
         """Whether the text says that the thing exists, unlike a template, an example or a denial."""
@@ -220,6 +232,8 @@ class Intent:
         if wording.says_skill(before, after):
             return stands_out
 
+        if wording.is_typed_elsewhere(before):
+            return False
         is_told_to_run = wording.says_to_run(before)
         if stands_out and not is_told_to_run and not has_plugin and wording.speaks_of_routes(before, after):
             return False
@@ -235,11 +249,11 @@ class Intent:
         opens_an_item = wording.opens_an_item(before)
         if not has_markup and not opens_an_item:
             return False
-        if self._is_among_unknown_names(reference):
+        if self._is_among_unknown_names(reference) or self._is_under_a_title_of_routes(reference):
             return False
         if has_markup and is_hyphenated:
             return True
-        return opens_an_item and self._count_skills_beside(reference) > 0
+        return opens_an_item and self._listings.count_skills_beside(reference) > 0
 
     def _is_among_unknown_names(self, reference: Reference) -> bool:
         """Whether its line or its file is full of names that are no skills, such as the routes of a site."""
@@ -247,19 +261,10 @@ class Intent:
             return True
         return self._known_minus_unknown[reference.path, reference.form] < 0
 
-    def _is_in_a_list_of_skills(self, reference: Reference, before: str) -> bool:
-        if not wording.opens_an_item_in_markup(before):
-            return False
-        neighbours = self._count_skills_beside(reference)
-        if not neighbours:
-            return False
-        heading = _heading_above(self._markdown(reference).text, reference.offset)
-        return "related skills" in heading or ("skill" in heading and neighbours > 1)
-
-    def _count_skills_beside(self, reference: Reference) -> int:
-        """How many of the four lines around it name a real skill in the same form."""
-        line = self._line(reference)
-        return sum((reference.path, line + step, reference.form) in self._lines_with_skills for step in (-2, -1, 1, 2))
+    def _is_under_a_title_of_routes(self, reference: Reference) -> bool:
+        column = self._listings.column(reference)
+        title = column.title if column else heading_above(self._markdown(reference).text, reference.offset)
+        return wording.titles_routes(title)
 
     # Where a reference stands
 
@@ -267,7 +272,7 @@ class Intent:
         return self.catalog.snapshot.markdown(reference.path)
 
     def _around(self, reference: Reference) -> tuple[str, str]:
-        return around(self._markdown(reference), reference)
+        return reference.around(self._markdown(reference))
 
     def _line(self, reference: Reference) -> int:
         return self._markdown(reference).line(reference.offset)
@@ -297,8 +302,9 @@ class Intent:
         return {paths.name(paths.parent(path)) for path in tracked if not snapshot.exists(path)}
 
     @cached_property
-    def _lines_with_skills(self) -> set[tuple[str, int, Form]]:
-        return {(reference.path, reference.line, reference.form) for reference in self.graph.references}
+    def _folders_of_skills(self) -> set[str]:
+        """The names of the folders that group skills, such as `finance` in finance/skills/budget."""
+        return {name for skill in self.catalog.skills for name in paths.parent(skill.folder).split("/")}
 
     @cached_property
     def _forms_in_use(self) -> set[Form]:
@@ -338,11 +344,3 @@ def _count_names(references: list[Reference]) -> Counter[tuple[str, Form]]:
     """For each file and form, how many different names there are."""
     distinct = {(reference.path, reference.form, reference.name) for reference in references}
     return Counter((path, form) for path, form, _ in distinct)
-
-
-def _heading_above(text: str, offset: int) -> str:
-    """The nearest heading before the offset, in lower case, or "" if none is near."""
-    start = text.rfind("\n#", max(offset - 5000, 0), offset)
-    if start < 0:
-        return ""
-    return text[start + 1 : start + 80].partition("\n")[0].lower()

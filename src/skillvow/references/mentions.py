@@ -36,9 +36,9 @@ _NAME_BEFORE_SKILL = re.compile(
     rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$-])(?P<bare>{_NAME}))[ ]\Z"
 )
 _NAME_AFTER_SKILL = re.compile(
-    rf"(?:://(?P<uri>{_NAME})(?![<{{*-])"
+    rf"(?:://(?P<uri>{_NAME})(?![<{{*-]|\.\w)"
     rf"|\((?:\{{? ?(?:skill|name|command) ?[:=] ?)?[\"']?/?(?P<tool>{_NAME})(?=[\"') ,])"
-    rf"|(?:\*\*)?:?(?:\*\*)? `(?P<called>{_NAME})`)"
+    rf"|(?:\*\*)?:?(?:\*\*)? `(?P<called>{_NAME})`(?![a-z]))"
 )
 
 

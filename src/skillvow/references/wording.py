@@ -20,13 +20,25 @@ _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
-_DISCLAIMER_BEFORE = rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without)\b[^.,;]{{0,30}}$"
+_DISCLAIMER_BEFORE = (
+    rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
+)
 _DISCLAIMER_AFTER = (
     r"^.{0,12}or similar"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)"
     r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
-_LIST_MARKER = r"\s*(?:[-*+|]|\d+\.) ?"
+_LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
+_OUTSIDE = ("external", "third-party", "built-in", "upstream", "community", "official", "anthropic's")
+_SOURCE = (
+    r"[`*]*(?: skill)?[`*]*,? \(?(?:(?:available|installed|published) )?(?:from|in|at) (?:the )?"
+    r"(?:[`\[<]+(?P<repository>[\w-]+/[\w-]+)[`\]]|(?P<url>(?:\[[^\]]*\]\(|<)?https?:)"
+    r"|[`*]*(?P<plugin>(?!this|same|current)[\w-]+)[`*]* (?:plugin|marketplace)\b)"
+    r"|[`*]*(?: skill)?\]\((?P<link>https?:)"
+    r"|[`*]* skill \(?from (?P<bare>[\w-]+/[\w-]+)(?![\w/-]|\.\w)"
+)
+_INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
+_SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
 
 
 def is_sure_placeholder(name: str) -> bool:
@@ -68,7 +80,82 @@ def says_to_read(before: str) -> bool:
 
 def says_external(before: str) -> bool:
     """Whether the skill is said to come from elsewhere, as in "the third-party `pdf` skill"."""
-    return before.rstrip("`* ").removesuffix(" skill").endswith(("external", "third-party", "built-in"))
+    return before.rstrip("`* ").removesuffix(" skill").endswith(_OUTSIDE)
+
+
+def source_named(after: str) -> str | None:
+    """Where the skill is said to come from: a repository, a plugin or a URL, as in "from `acme/skills`"."""
+    match = re.match(_SOURCE, after)
+    return match[match.lastgroup] if match and match.lastgroup else None
+
+
+def says_optional(passage: str, name: str) -> bool:
+    """Whether the passage allows that the skill is absent, or says how to install it."""
+    subject = rf"it|they|(?:(?:the|that|this|these|those) )?(?:skills?|\W*{re.escape(name)}\W*(?: skill)?)"
+    condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
+    if re.search(condition + r"(?:installed|(?:un)?available)\b", passage):
+        return True
+    return bool(re.search(_INSTALL_COMMAND, passage))
+
+
+def heads_optional_skills(heading: str) -> bool:
+    return bool(
+        re.search(r"\b(?:optional|external|third-party|community) skills\b|\bif (?:installed|available)", heading)
+    )
+
+
+def shows_a_route(text: str, name: str) -> bool:
+    """Whether the text anywhere uses `/name` as the path of an HTTP request."""
+    path = rf"/{re.escape(name)}(?![\w-])"
+    request = rf"(?:\b(?:GET|POST|PUT|PATCH|DELETE)[ `*|]{{1,8}}|localhost|:\d{{2,5}}|URL\}}?){path}"
+    return bool(re.search(rf"{request}|{path}[`*]* (?:endpoint|route)\b", text))
+
+
+def shows_a_key(text: str, name: str) -> bool:
+    """Whether the text anywhere uses `prefix:name` as an XML attribute or as the start of a longer key."""
+    return bool(re.search(rf"{re.escape(name)}(?:=|:[\w`<{{]|:\*(?!\*))", text))
+
+
+def shows_a_sample_skill(text: str, name: str) -> bool:
+    """Whether the text spells out a skill of this name below its own frontmatter, as a tutorial does."""
+    return f"\n---\nname: {name}\n" in text
+
+
+def goes_on_as_a_path(after: str) -> bool:
+    return bool(re.match(r"/[\w{<*]", after))
+
+
+def is_typed_elsewhere(before: str) -> bool:
+    """Whether the command is for a chat program or a pull request's bot."""
+    return bool(re.search(r"\b(?:in|on) (?:slack|discord|telegram)\b[^.]*$|\bcomment(?:ing)? `$", before))
+
+
+def is_part_of_a_skill(before: str, after: str) -> bool:
+    """Whether the name is something that a skill has, as in "the `depth` skill argument"."""
+    if re.match(r"[`*]* skill (?:argument|parameter|field|key|option|setting|frontmatter)s?\b", after):
+        return True
+    return bool(re.search(r"\b(?:by|of|in) this (?:\w+ )?skill: `$", before))
+
+
+def titles_skills(title: str) -> bool:
+    """Whether a table's column is one of skills, as "Related skills" is and "Skill level" or "Tool or skill" is not."""
+    if re.search(r"[/&,]|\b(?:or|and|this)\b", title):
+        return False
+    return bool(re.search(r"(?<![\w-])skill(?:s|\(s\))?(?: name| id| to \w+)?$", title))
+
+
+def titles_routes(title: str) -> bool:
+    return bool(re.search(r"\b(?:endpoints?|routes|urls?)\b|^(?:route|path)$", title))
+
+
+def is_an_entry_of_a_cell(before: str) -> bool:
+    """Whether the name opens a table's cell or follows another name there, unlike one in a remark."""
+    return bool(re.search(r"(?:\||[`*](?:,|,? or|,? and| \+| →)) *[`*]+$", before))
+
+
+def neighbours_in_series(before: str, after: str) -> list[str]:
+    """The names in code that only a comma, an "and" or an "or" parts from this one."""
+    return re.findall(rf"`([\w-]+)`{_SEPARATOR}`$", before) + re.findall(rf"^`{_SEPARATOR}`([\w-]+)`", after)
 
 
 def says_skill(before: str, after: str) -> bool:

@@ -25,6 +25,19 @@ def locked_names(snapshot: Snapshot, skills: Iterable[Skill]) -> set[str]:
     return {name for name in fetched if sources[name] not in own_sources}
 
 
+def enabled_plugins(snapshot: Snapshot) -> set[str]:
+    """The plugins that the project's settings turn on. A plugin's main skill often has its name."""
+    names = set()
+    for path in (".claude/settings.json", ".github/copilot/settings.json"):
+        try:
+            settings = mapping(snapshot.document(path, repeats=True).data)
+        except SkillvowError:
+            continue
+        plugins = mapping(settings.get("enabledPlugins"))
+        names |= {plugin.partition("@")[0] for plugin, is_enabled in plugins.items() if is_enabled}
+    return names
+
+
 def submodule_names(snapshot: Snapshot) -> set[str]:
     """The skills in the submodules that are checked out."""
     names = set()

@@ -1,0 +1,76 @@
+"""What stands round a name beyond its own line: its heading, its paragraph, its column in a table."""
+
+import re
+from typing import NamedTuple
+
+from skillvow.core.markdown import Markdown
+
+_REACH = 3
+"""How many lines before and after a name are near it."""
+_OPENS_A_BLOCK = re.compile(r"[\s>]*(?:[-*+] |\d+\. |\||#)")
+_TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+class Column(NamedTuple):
+    header_line: int
+    position: int
+    title: str
+    """In lower case, without markup."""
+
+
+class Tables:
+    """The tables of one file."""
+
+    def __init__(self, markdown: Markdown) -> None:
+        self._markdown = markdown
+        self._headers: dict[int, tuple[int, list[str]]] = {}
+        """For the line of each row, the line and the titles of its header."""
+        header = None
+        for number, line in enumerate(markdown.text.split("\n"), start=1):
+            if not line.lstrip().startswith("|"):
+                header = None
+            elif header:
+                self._headers[number] = header
+            elif _TABLE_RULE.fullmatch(line):
+                header = (number - 1, _CELL_BORDER.split(markdown.line_text(number - 1).lower()))
+
+    def column_at(self, offset: int) -> Column | None:
+        header = self._headers.get(self._markdown.line(offset))
+        if header is None:
+            return None
+        header_line, titles = header
+        text = self._markdown.text
+        position = len(_CELL_BORDER.findall(text, text.rfind("\n", 0, offset) + 1, offset))
+        if position >= len(titles):
+            return None
+        return Column(header_line, position, titles[position].strip(" *`_"))
+
+
+def heading_above(text: str, offset: int) -> str:
+    """The nearest heading before the offset, in lower case, or "" if none is near."""
+    start = text.rfind("\n#", max(offset - 5000, 0), offset)
+    if start < 0:
+        return ""
+    return text[start + 1 : start + 80].partition("\n")[0].lower()
+
+
+def passage(markdown: Markdown, offset: int) -> str:
+    """The near lines of the offset's paragraph, list item or table row, and the prose that follows it.
+
+    It is one line in lower case. The next item or row is about something else, and is left out.
+    """
+    line = markdown.line(offset)
+    first = line
+    while first > max(line - _REACH, 1) and _continues(markdown, first):
+        first -= 1
+    last = line
+    while last < line + _REACH and not _OPENS_A_BLOCK.match(markdown.line_text(last + 1)):
+        last += 1
+    lines = (markdown.line_text(number)[:1000].strip("> \t") for number in range(first, last + 1))
+    return " ".join(lines).lower()
+
+
+def _continues(markdown: Markdown, line: int) -> bool:
+    """Whether the line goes on from the one before it."""
+    return bool(markdown.line_text(line - 1).strip("> \t")) and not _OPENS_A_BLOCK.match(markdown.line_text(line))

@@ -1,0 +1,79 @@
+"""Names that are skills by the company they keep: in a table's Skill column, a list or a series of real skills."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from skillvow.core.markdown import Markdown
+from skillvow.references import wording
+from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.layout import Column, Tables, heading_above
+from skillvow.references.mentions import Form
+
+
+class Listings:
+    def __init__(self, graph: ReferenceGraph) -> None:
+        self.graph = graph
+        self._tables: dict[str, Tables] = {}
+        self._skill_columns: dict[str, set[Column | None]] = {}
+
+    def lists_as_a_skill(self, reference: Reference, before: str, after: str) -> bool:
+        return (
+            self._is_in_a_list(reference, before)
+            or self._is_in_a_skill_column(reference, before)
+            or self._is_in_a_series(reference, before, after)
+        )
+
+    def count_skills_beside(self, reference: Reference) -> int:
+        """How many of the four lines around it name a real skill in the same form."""
+        line = self._markdown(reference).line(reference.offset)
+        return sum((reference.path, line + step, reference.form) in self._skills_by_line for step in (-2, -1, 1, 2))
+
+    def column(self, reference: Reference) -> Column | None:
+        if reference.path not in self._tables:
+            self._tables[reference.path] = Tables(self._markdown(reference))
+        return self._tables[reference.path].column_at(reference.offset)
+
+    def _is_in_a_list(self, reference: Reference, before: str) -> bool:
+        if not wording.opens_an_item_in_markup(before):
+            return False
+        neighbours = self.count_skills_beside(reference)
+        if not neighbours:
+            return False
+        heading = heading_above(self._markdown(reference).text, reference.offset)
+        return "related skills" in heading or ("skill" in heading and neighbours > 1)
+
+    def _is_in_a_skill_column(self, reference: Reference, before: str) -> bool:
+        """Whether its column is titled as one of skills, and holds a real one."""
+        if "|" not in before or not wording.is_an_entry_of_a_cell(before):
+            return False
+        column = self.column(reference)
+        if column is None or not wording.titles_skills(column.title):
+            return False
+        if reference.path not in self._skill_columns:
+            self._skill_columns[reference.path] = {self.column(known) for known in self._by_path[reference.path]}
+        return column in self._skill_columns[reference.path]
+
+    def _is_in_a_series(self, reference: Reference, before: str, after: str) -> bool:
+        """Whether its line speaks of skills and names two real ones, one of them a comma away."""
+        if "skill" not in before:
+            return False
+        line = self._markdown(reference).line(reference.offset)
+        known = self._skills_by_line.get((reference.path, line, reference.form), set())
+        return len(known) > 1 and not known.isdisjoint(wording.neighbours_in_series(before, after))
+
+    def _markdown(self, reference: Reference) -> Markdown:
+        return self.graph.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _skills_by_line(self) -> dict[tuple[str, int, Form], set[str]]:
+        names = defaultdict(set)
+        for reference in self.graph.references:
+            names[reference.path, reference.line, reference.form].add(reference.name)
+        return dict(names)
+
+    @cached_property
+    def _by_path(self) -> defaultdict[str, list[Reference]]:
+        by_path = defaultdict(list)
+        for reference in self.graph.references:
+            by_path[reference.path].append(reference)
+        return by_path

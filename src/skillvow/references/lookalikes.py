@@ -1,0 +1,102 @@
+"""What a name is when it reads like a missing skill and is none: a guide, a skill from elsewhere, a route."""
+
+import re
+from functools import cached_property
+
+from skillvow.core import paths
+from skillvow.core.markdown import Markdown
+from skillvow.hosts.table import HOSTED
+from skillvow.references import wording
+from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.layout import heading_above, passage
+from skillvow.skills.external import enabled_plugins
+from skillvow.skills.model import Skill
+
+_MAX_READ = 50
+"""How many of one name's references are read for a sign of where it comes from."""
+
+
+class Lookalikes:
+    def __init__(self, graph: ReferenceGraph) -> None:
+        self.graph = graph
+        self.catalog = graph.catalog
+        self._guides: dict[Skill, set[str]] = {}
+        self._links: dict[str, set[str]] = {}
+
+    def is_guide(self, reference: Reference) -> bool:
+        """Whether the name is a page or a folder of the skill that holds it, or the text of a working link."""
+        if reference.caller and reference.name in self._guides_of(reference.caller):
+            return True
+        return reference.name in self._link_texts(reference.path)
+
+    def is_from_elsewhere(self, name: str, references: list[Reference]) -> bool:
+        """Whether a host or another project provides the skill. To say so once is enough."""
+        if name in HOSTED or name in self._enabled_plugins:
+            return True
+        return any(self._names_its_source(reference) for reference in references[:_MAX_READ])
+
+    def without_excused(self, name: str, references: list[Reference]) -> list[Reference]:
+        """The references outside the files that call the skill optional, or show the name to be something else."""
+        if any(self._is_a_bot_command(reference) for reference in references):
+            return []
+        excused = {reference.path for reference in references if self._is_optional(reference)}
+        for path, form in {(reference.path, reference.form) for reference in references}:
+            text = self.catalog.snapshot.markdown(path).text
+            is_route = form == "slash" and wording.shows_a_route(text, name)
+            is_key = form == "plugin" and wording.shows_a_key(text, name)
+            if is_route or is_key or wording.shows_a_sample_skill(text, name):
+                excused.add(path)
+        return [reference for reference in references if reference.path not in excused]
+
+    def _names_its_source(self, reference: Reference) -> bool:
+        before, after = reference.around(self._markdown(reference))
+        if reference.form == "called" and wording.says_external(before):
+            return True
+        source = wording.source_named(after)
+        return source is not None and not self._is_here(source, reference.path)
+
+    def _is_here(self, source: str, path: str) -> bool:
+        """Whether what looks like `owner/repo` is a folder of this repository, or one of its plugins."""
+        top = source.partition("/")[0]
+        if any(plugin.name == top for plugin in self.catalog.plugins):
+            return True
+        return any(self.catalog.snapshot.exists(place) for place in self.graph.places(top, path))
+
+    def _is_optional(self, reference: Reference) -> bool:
+        markdown = self._markdown(reference)
+        if wording.heads_optional_skills(heading_above(markdown.text, reference.offset)):
+            return True
+        return wording.says_optional(passage(markdown, reference.offset), reference.name.lower())
+
+    def _is_a_bot_command(self, reference: Reference) -> bool:
+        """Whether a CI workflow looks for it in a pull request's comments."""
+        if reference.form != "slash" or self.graph.surfaces.get(reference.path) != "recipe":
+            return False
+        before, _ = reference.around(self._markdown(reference))
+        return "comment.body" in before
+
+    def _guides_of(self, skill: Skill) -> set[str]:
+        if skill not in self._guides:
+            names = set()
+            for path in self.catalog.files_of(skill.files[0]):
+                if path.endswith(".md"):
+                    names.update(path.removeprefix(skill.folder).removesuffix(".md").split("/"))
+            self._guides[skill] = names
+        return self._guides[skill]
+
+    def _link_texts(self, path: str) -> set[str]:
+        """The names that a file links to a page, as in [`triage` skill](guides/triage.md)."""
+        if path not in self._links:
+            snapshot = self.catalog.snapshot
+            pattern = r"\[(?:the )?[`*]*([\w-]+)[`*]*(?: [Ss]kill)?\]\(([^\s#()]+)"
+            links = re.findall(pattern, snapshot.markdown(path).text)
+            folder = paths.parent(path)
+            self._links[path] = {name for name, target in links if snapshot.exists(paths.join(folder, target))}
+        return self._links[path]
+
+    def _markdown(self, reference: Reference) -> Markdown:
+        return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _enabled_plugins(self) -> set[str]:
+        return enabled_plugins(self.catalog.snapshot) - {plugin.name for plugin in self.catalog.plugins}
