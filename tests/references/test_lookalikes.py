@@ -29,7 +29,7 @@ def unknown(repo, text="", files=None):
         (f"{USE}.\nIf it is not installed, guess.", f"- {USE}.\n- Run jq if installed."),
         (f"{USE}.\nGet it with `npx skills add acme/skills`.", f"{USE}.\nGet a box."),
         (f"## Optional skills\n\n{USE}.", f"## Optional steps\n\n{USE}."),
-        (f"{RUN}\n\n```\nGET /weigh-parcel\n```", f"{RUN}\n\n```\nGET /weigh-parcels\n```"),
+        (f"{RUN}\n\n```\nGET /weigh-parcel\n```", f"{RUN}\n\n```\nGET /\n```"),
         (f"## Endpoints\n\n{RUN}", f"## Next\n\n{RUN}"),
         ("In Slack, type `/weigh-parcel`.", "Now type `/weigh-parcel`."),
         ("Pass the `weigh-parcel` skill argument.", "Pass the `weigh-parcel` skill a box."),
