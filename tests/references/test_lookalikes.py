@@ -31,6 +31,10 @@ def unknown(repo, text="", files=None):
         (f"## Optional skills\n\n{USE}.", f"## Optional steps\n\n{USE}."),
         (f"{RUN}\n\n```\nGET /weigh-parcel\n```", f"{RUN}\n\n```\nGET /\n```"),
         (f"## Endpoints\n\n{RUN}", f"## Next\n\n{RUN}"),
+        (
+            f"Find skills (e.g. {'`seal-bag`, `sort-mail`, ' * 4}`weigh-parcel`).",
+            "Find skills (by name): `seal-bag`, `sort-mail`, `weigh-parcel`.",
+        ),
         ("In Slack, type `/weigh-parcel`.", "Now type `/weigh-parcel`."),
         ("Pass the `weigh-parcel` skill argument.", "Pass the `weigh-parcel` skill a box."),
         (f"```\n---\nname: weigh-parcel\n---\n```\n\n{USE}.", f"{USE}."),

@@ -22,6 +22,7 @@ _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
+    rf"|\((?:{_EXAMPLE})[^()]*$"
 )
 _DISCLAIMER_AFTER = (
     r"^.{0,12}or similar"
