@@ -10,7 +10,7 @@ from skillvow.contracts.compile import ContractCompilation, RuleProposal
 from skillvow.contracts.diff import ContractChange, ContractDiff
 from skillvow.contracts.draft import ContractDraft
 from skillvow.contracts.model import ContractFile, ContractRule, ContractView, UnusedSection
-from skillvow.core.findings import Finding, Summary
+from skillvow.core.findings import Cause, Finding, Summary
 from skillvow.core.verdict import Unchecked, Verdict
 from skillvow.drift_monitor.alarms import DriftResult
 from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
@@ -49,6 +49,7 @@ __all__ = [
     "AffectedSkill",
     "BaselineResult",
     "Call",
+    "Cause",
     "ChangeSummary",
     "CheckResult",
     "ContractChange",

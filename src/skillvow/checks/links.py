@@ -1,163 +1,145 @@
-"""Links in a skill's Markdown files that lead nowhere."""
+"""Links in skills, agents and commands that lead to no file."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding
-from skillvow.core.markdown import Markdown, require_parsable
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.references.paths import expand, is_template
+from skillvow.references.link_wording import Samples, is_other_checkout, is_scraped
+from skillvow.references.links import Page, file_part, linking_pages, targets
+from skillvow.references.moved_files import MovedFiles, differing_folders
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.model import Skill, SkillFile
 
-_POSSIBLE_LINK = re.compile(r"\](?:\(|:[ \t])\s*(?!https?:|#)(<[^>\n]{1,500}>|[^\s)]{1,500})")
-_NOT_A_FILE = re.compile(
-    r"^[a-zA-Z][\w+.-]*:"  # a scheme, such as mailto:
-    r"|^[/~@]"  # an absolute path, a home folder or an alias
-    r"|^www\.|^[\w-]+\.(?:com|org|io|dev|net|ai)(?:/|$)"  # a web address with no scheme
-    r"|[{}<>\[\]$*|…^\\]|\.\.\."  # a variable, a pattern or an ellipsis
-    r"|path/to|NNN|XXX|YYYY|(?:^|/)(?:your|my)[-_]"  # a placeholder in the path
-    r"|^(?:link|url|path|file|filename|image|foo|bar)(?:\.\w+)?$"  # a placeholder as the whole path
+_BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
+_PROJECT_FILE = (
+    r"(?:src|app|apps|lib|pkg|cmd|internal|packages|tests?|\.[\w-]+)/"
+    r"|(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING)\.md$|package\.json$|pyproject\.toml$"
 )
-_TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
-"""The folder of a skill that is there to be copied. Its links are to files that the copy will have."""
+"""What most projects have, and few skills bundle."""
 
 
 class _DeadLink(Struct, frozen=True):
-    target: str
-    """The path that does not exist."""
+    targets: list[str]
+    """The paths that it may mean, of which none exists."""
     finding: Finding
 
 
 def check(project: Project) -> Iterable[Finding]:
+    moved_files = MovedFiles(project.catalog)
     dead_links: list[_DeadLink] = []
-    for skill, file, path in project.graph.pages:
-        if _is_exempt(file, path):
-            continue
-        try:
-            markdown = project.snapshot.markdown(path)
-            require_parsable(markdown.text, path)
-        except SkillvowError:
-            continue  # checks/unreadable.py reports it
-        dead_links += _PageLinks(project.catalog, skill, file, path).dead_links(markdown)
+    for page in linking_pages(project.graph):
+        dead_links += _PageLinks(project.catalog, moved_files, page).dead_links()
     # A target that git ignores is probably generated, so it is right that it is absent.
-    ignored = project.snapshot.ignored(link.target for link in dead_links)
-    return [link.finding for link in dead_links if link.target not in ignored]
-
-
-def _is_exempt(file: SkillFile, path: str) -> bool:
-    """A template links to files that do not exist yet, and a changelog to files that no longer do."""
-    if not file.hosts and re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)):
-        return True
-    return is_template(path, file.folder) or paths.name(path).upper().startswith("CHANGELOG")
+    ignored = project.snapshot.ignored(target for link in dead_links for target in link.targets)
+    return [link.finding for link in dead_links if ignored.isdisjoint(link.targets)]
 
 
 class _PageLinks:
-    """The links of one Markdown file, `path`, which belongs with the SKILL.md `file`."""
-
-    def __init__(self, catalog: Catalog, skill: Skill, file: SkillFile, path: str) -> None:
+    def __init__(self, catalog: Catalog, moved_files: MovedFiles, page: Page) -> None:
         self.catalog = catalog
         self.snapshot = catalog.snapshot
-        self.skill = skill
-        self.file = file
-        self.path = path
-        self.start_folders = _start_folders(skill, file, path)
+        self.moved_files = moved_files
+        self.page = page
 
-    def dead_links(self, markdown: Markdown) -> Iterator[_DeadLink]:
-        # Parsing Markdown is slow, so first look for text that could be a link to a missing file.
-        possible_links = (match[1].strip("<>") for match in _POSSIBLE_LINK.finditer(markdown.text))
-        if not any(self._missing_target(link) for link in possible_links):
+    def dead_links(self) -> Iterator[_DeadLink]:
+        if not any(self._missing_targets(file_part(link)) for link in self.page.possible_links()):
             return
-        first_line = markdown.line(self.file.frontmatter.body) if self.path == self.file.path else 1
-        for link, line in markdown.links():
-            if line >= first_line and (target := self._missing_target(link)):
-                yield _DeadLink(target, self._finding(link, line, target))
+        is_copied = paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
+        samples = Samples(self.page.markdown)
+        for link, line in self.page.links():
+            written = file_part(link)
+            missing = self._missing_targets(written)
+            if not missing:
+                continue
+            is_ours = re.match(_BUNDLED, written) or self.moved_files.find(missing[0], self.page)
+            is_elsewhere = is_copied or is_other_checkout(written, self.page.markdown.line_text(line))
+            if is_ours or not (is_elsewhere or samples.holds(link, line)):
+                yield _DeadLink(missing, self._finding(link, line, missing[0]))
 
-    def _missing_target(self, link: str) -> str | None:
-        """The path that a link names, if it is meant as a file and there is none."""
-        written = _file_part(link)
-        expanded = expand(self.catalog, written, self.path)
-        if expanded is not None:
-            after_variable = written.partition("/")[2]
-            if _NOT_A_FILE.search(after_variable) or self.snapshot.exists(expanded):
-                return None
-            return expanded
-        if not _looks_like_a_file(written):
-            return None
-        candidates = [paths.join(folder, written) for folder in self.start_folders]
-        target = candidates[0]
-        if self._is_page_elsewhere(written, target) or paths.escapes(target):
-            return None
-        if any(self.snapshot.exists(candidate) for candidate in candidates):
-            return None
-        return target
+    def _missing_targets(self, written: str) -> list[str]:
+        """The paths that a link may mean, if it is meant as a file of this repository and there is none."""
+        candidates = targets(self.catalog, self.page, written)
+        if not candidates or paths.escapes(candidates[0]) or any(map(self.snapshot.exists, candidates)):
+            return []
+        if self._is_page_of_a_site(written, candidates[0]) or self._is_in_users_project(written):
+            return []
+        return candidates
 
-    def _is_page_elsewhere(self, written: str, target: str) -> bool:
-        """`wiki/some-page` has no ending. With no `wiki` folder either, it is more likely a web page than a file."""
-        has_no_ending = not written.endswith("/") and "." not in paths.name(written)
-        return has_no_ending and not self.snapshot.exists(paths.parent(target))
+    def _is_page_of_a_site(self, written: str, target: str) -> bool:
+        """A site serves `setup.md` as `setup` or `setup.html`. And `wiki/setup` with no `wiki` folder is a route."""
+        stem, ending = posixpath.splitext(target)
+        if ending in ("", ".html") and (self.snapshot.is_file(f"{stem}.md") or self.snapshot.is_file(f"{stem}.mdx")):
+            return True
+        return not ending and not written.endswith("/") and not self.snapshot.exists(paths.parent(target))
+
+    def _is_in_users_project(self, written: str) -> bool:
+        """Whether the link is meant for whichever project the skill, agent or command is installed in."""
+        if written.startswith(("../", "$", "{")):
+            return self._is_project_variable_in_a_plugin(written)
+        written = written.removeprefix("./")
+        first_name = written.partition("/")[0]
+        if self._is_beside_the_page(first_name) or self.snapshot.exists(paths.join("", written)):
+            return False
+        if self._serves_this_project and self.snapshot.exists(first_name):
+            return False
+        if self.page.skill_folder is None:
+            return not self._serves_this_project and not re.match(_BUNDLED, written)
+        return bool(re.match(_PROJECT_FILE, written))
+
+    def _is_project_variable_in_a_plugin(self, written: str) -> bool:
+        return "CLAUDE_PROJECT_DIR" in written and not self._serves_this_project
+
+    @property
+    def _serves_this_project(self) -> bool:
+        """Whether the page lies in a folder such as `.claude`, and so is not published for other projects."""
+        return self.page.path.startswith(".")
+
+    def _is_beside_the_page(self, name: str) -> bool:
+        folders = [folder for folder in (*self.page.start_folders, self.page.skill_folder) if folder]
+        return any(self.snapshot.exists(paths.join(folder, name)) for folder in folders)
 
     def _finding(self, link: str, line: int, target: str) -> Finding:
-        if root := self._root_that_resolves(link):
+        written = file_part(link)
+        code = "link-broken" if self._is_certainly_bundled(written, target) else "link-unresolved"
+        message = f"links to {link}, which does not exist"
+        cause = Cause("missing-path", self._highest_missing(target))
+        if start := self._root_that_resolves(written):
+            root, found = start
             code = "link-unresolved"
-            message = f"the link to {link} works only from the {root}"
-        elif paths.within(target, self.file.folder):
-            code = "link-broken"
-            message = f"links to {link}, which does not exist{self._hint(target)}"
-        else:
-            code = "link-unresolved"
-            message = f"links to {link}, which does not exist"
-        return finding(code, self.path, line, message, skill=self.skill.id, subject=link)
+            message = f"the link to {link} works only from the {root}; write {self._link_to(found, link)}"
+            cause = Cause("written-from", root)
+        elif moved_to := self.moved_files.find(target, self.page):
+            message += f"; did you mean {self._link_to(moved_to, link)}?"
+            assumed, actual = differing_folders(target, moved_to)
+            cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
+        return finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
 
-    def _root_that_resolves(self, link: str) -> str | None:
-        written = _file_part(link)
-        if self.snapshot.exists(paths.join(self.file.folder, written)):
-            return "skill's root"
-        if self.snapshot.exists(paths.join("", written)):
-            return "repository's root"
+    def _highest_missing(self, target: str) -> str:
+        """Links into one folder that is not there have one cause."""
+        while (folder := paths.parent(target)) and not self.snapshot.exists(folder):
+            target = folder
+        return target
+
+    def _is_certainly_bundled(self, written: str, target: str) -> bool:
+        folder = self.page.skill_folder
+        if folder is None or not paths.within(target, folder):
+            return False
+        # In a skill that has no `docs` folder, `docs/setup.md` may as well be a project's page.
+        return not written.startswith("docs/") or self._is_beside_the_page("docs")
+
+    def _root_that_resolves(self, written: str) -> tuple[str, str] | None:
+        """The name of the folder from which the link works, and the path that it then leads to."""
+        for root, folder in (("skill's root", self.page.skill_folder), ("repository's root", "")):
+            if folder is not None and self.snapshot.exists(found := paths.join(folder, written)):
+                return root, found
         return None
 
-    def _hint(self, target: str) -> str:
-        """Suggest the skill's file with the target's name, if there is exactly one."""
-        folder = self.file.folder
-        name = paths.name(target).lower()
-        same_name = [path for path in self.snapshot.under(folder) if paths.name(path).lower() == name]
-        if len(same_name) != 1 or same_name[0] == self.path:
-            return ""
-        return f"; did you mean {same_name[0].removeprefix(folder).lstrip('/')}?"
-
-
-def _start_folders(skill: Skill, file: SkillFile, path: str) -> list[str]:
-    """Where a relative link in `path` may start: beside the file, and beside its original or a symlink to it."""
-    folders = [paths.parent(path)]
-    subfolder = paths.parent(path)[len(file.folder) :]
-    for copy in skill.copies:
-        is_symlinked = copy.file != copy.path
-        is_original = file.advisory and copy.file == skill.source
-        if is_symlinked or is_original:
-            folders.append(paths.parent(copy.path) + subfolder)
-    return folders
-
-
-def _looks_like_a_file(written: str) -> bool:
-    has_folder_or_ending = "/" in written or re.search(r"\w\.[A-Za-z]\w{0,7}$", written)
-    return bool(has_folder_or_ending) and not _NOT_A_FILE.search(written)
-
-
-def _file_part(link: str) -> str:
-    """The path in a link, without its fragment, query or line numbers.
-
-    >>> _file_part("my%20notes.md:10-12#top")
-    'my notes.md'
-    """
-    written = link.partition("#")[0].partition("?")[0]
-    written = re.sub(r":\d+(?:-\d+)?$", "", written)
-    if "%" in written:
-        from urllib.parse import unquote
-
-        return unquote(written)
-    return written
+    def _link_to(self, path: str, link: str) -> str:
+        """What to write in place of `link`, so that it leads to `path`."""
+        _, mark, anchor = link.partition("#")
+        relative = posixpath.relpath(f"/{path}", f"/{paths.parent(self.page.path)}")
+        return relative.replace(" ", "%20") + mark + anchor

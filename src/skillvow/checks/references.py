@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
@@ -77,7 +77,7 @@ def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) 
         message = unknown_skill_message(catalog, "mentions", name)
     line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
     caller = reference.caller.id if reference.caller else None
-    return finding(code, reference.path, line, message, skill=caller, subject=name)
+    return finding(code, reference.path, line, message, skill=caller, subject=name, cause=Cause("missing-skill", name))
 
 
 def _not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:

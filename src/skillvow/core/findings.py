@@ -14,6 +14,15 @@ FIX_COMMAND = "skillvow check --fix"
 _LEVEL_ORDER = {"fail": 0, "warn": 1, "note": 2}
 
 
+class Cause(Struct, frozen=True):
+    """The one mistake behind several findings. Text output gives findings with an equal cause one line."""
+
+    kind: str
+    """Such as `missing-skill`."""
+    subject: str
+    """Such as the name of that skill."""
+
+
 class Finding(Struct, frozen=True, omit_defaults=True):
     """One fault, its place, and the command that settles or reproduces it."""
 
@@ -28,6 +37,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """What the finding is about, such as the missing skill. It stays the same when the line or message changes."""
     pointer: str | None = None
     witness: dict[str, Any] | None = None
+    cause: Cause | None = None
 
 
 class Summary(Struct, frozen=True):
@@ -47,6 +57,7 @@ def finding(
     subject: str = "",
     pointer: str | None = None,
     witness: dict[str, Any] | None = None,
+    cause: Cause | None = None,
 ) -> Finding:
     """A finding at its code's default level."""
     return Finding(
@@ -60,6 +71,7 @@ def finding(
         subject=subject,
         pointer=pointer,
         witness=witness,
+        cause=cause,
     )
 
 

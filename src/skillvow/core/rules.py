@@ -100,9 +100,16 @@ RULES: dict[str, Rule] = {
     "link-unresolved": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A link works only from another folder, or its missing target is outside the skill.",
+        meaning="A link works only from another folder, or a link or symlink leads to nothing outside a skill.",
         remedy="Write the link relative to the file that holds it.",
-        checks=("links",),
+        checks=("links", "symlinks"),
+    ),
+    "anchor-missing": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A link's `#heading` is not in the Markdown file that it leads to.",
+        remedy="Write the heading's anchor as GitHub forms it, or restore the heading.",
+        checks=("anchors",),
     ),
     "file-missing": Rule(
         level="warn",

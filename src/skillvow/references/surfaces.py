@@ -77,6 +77,17 @@ def find_surfaces(catalog: Catalog) -> dict[str, SurfaceKind]:
     return surfaces
 
 
+def symlinked_agents_and_commands(catalog: Catalog) -> list[str]:
+    """The symlinks that stand where a host looks for an agent, a command or a folder of them."""
+    snapshot = catalog.snapshot
+    if not snapshot.listing.links:
+        return []
+    conventions = _Conventions(catalog)
+    links = (path for path in snapshot.files if path in snapshot.listing.links and path not in catalog.by_path)
+    # A folder is told by what a file in it would be.
+    return [link for link in links if conventions.kind_of_file(f"{link}/any.md") in ("agent", "command")]
+
+
 class _Conventions:
     """Tells a surface by its name and its folder."""
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from skillvow.checks.audit import CheckResult
 from skillvow.core.findings import FIX_COMMAND, Finding, is_repairable
 from skillvow.core.text import count, join_some, printable
-from skillvow.reports.terminal import finding_line, finding_lines, fitted, next_line, paint, status, totals
+from skillvow.reports.causes import by_cause
+from skillvow.reports.terminal import cause_line, finding_lines, fitted, next_line, paint, status, totals
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 from skillvow.standing.result import next_command, split_by_kind
 from skillvow.standing.verdict import DEBTS
@@ -34,7 +35,7 @@ def verify_lines(result: VerifyResult, show_all: bool) -> Iterator[str]:
         return
     yield _headline(result)
     kinds = split_by_kind(result.findings)
-    fault_lines = finding_lines(kinds.faults) if show_all or changes else _folded_faults(kinds.faults)
+    fault_lines = finding_lines(kinds.faults, show_all) if show_all or changes else _folded_faults(kinds.faults)
     yield from section(fault_lines, "Faults")
     debt_lines = finding_lines(kinds.debts) if show_all else _folded_debts(kinds.debts)
     yield from section(debt_lines, "Debts")
@@ -80,15 +81,17 @@ def _by_level_and_code(findings: list[Finding]) -> list[list[Finding]]:
 
 def _folded_faults(faults: list[Finding]) -> Iterator[str]:
     """A few of each code, so that one common fault does not push a rare one off the screen."""
-    groups = _by_level_and_code(faults)
-    all_fit = len(faults) <= _MAX_FAULT_LINES
+    groups = [by_cause(group) for group in _by_level_and_code(faults)]
+    all_fit = sum(map(len, groups)) <= _MAX_FAULT_LINES
     per_group = len(faults) if all_fit else max(_MAX_FAULT_LINES // len(groups) - 1, 1)
     for group in groups:
+        if not all_fit:
+            group.sort(key=len, reverse=True)
         # One more fault takes no more room than the line "and 1 more".
         shown = group if len(group) <= per_group + 1 else group[:per_group]
-        for fault in shown:
-            yield finding_line(fitted(fault))
-        if hidden := group[len(shown) :]:
+        for first, *others in shown:
+            yield cause_line(fitted(first), others)
+        if hidden := [fault for cause in group[len(shown) :] for fault in cause]:
             files = count(len({fault.path for fault in hidden}), "file")
             yield paint(f"     and {len(hidden):,} more {hidden[0].code} in {files}", "dim")
     if not all_fit:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from skillvow.core.findings import Finding, Summary
 from skillvow.core.text import count, one_line, printable
+from skillvow.reports.causes import by_cause, other_places
 
 _ANSI_CODES = {"red": 31, "green": 32, "yellow": 33, "cyan": 36, "bold": 1, "dim": 2}
 _STATUS_COLOURS = {
@@ -45,6 +46,13 @@ def finding_line(finding: Finding) -> str:
     return f"{status(finding.level)} {place}: {printable(finding.message)} {code}"
 
 
+def cause_line(first: Finding, others: list[Finding]) -> str:
+    """One line for findings that have one cause."""
+    if not others:
+        return finding_line(first)
+    return f"{finding_line(first)} {paint(f'({other_places(others)})', 'dim')}"
+
+
 def fitted(finding: Finding) -> Finding:
     """The finding with its message cut to the width of a terminal, as far as it stays readable."""
     if not sys.stdout.isatty():
@@ -56,13 +64,16 @@ def fitted(finding: Finding) -> Finding:
 
 
 def finding_lines(findings: Iterable[Finding], everything: bool = True) -> Iterator[str]:
-    """A line for each finding. Unless `everything` is asked for, notes share one line."""
+    """A line for each finding, or without `everything`, one for each cause and one for all notes."""
+    if everything:
+        yield from map(finding_line, findings)
+        return
     notes: Counter[str] = Counter()
-    for finding in findings:
-        if finding.level == "note" and not everything:
-            notes[finding.code] += 1
+    for first, *others in by_cause(findings):
+        if first.level == "note":
+            notes[first.code] += 1 + len(others)
         else:
-            yield finding_line(finding)
+            yield cause_line(first, others)
     if notes:
         counts = [f"{number} {code}" for code, number in notes.most_common(_MAX_NOTE_CODES)]
         if len(notes) > _MAX_NOTE_CODES:

@@ -1,0 +1,126 @@
+"""Links to a `#heading` that their target does not have."""
+
+import re
+from collections.abc import Iterator
+
+from skillvow.core import paths
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.headings import anchors
+from skillvow.project import Project
+from skillvow.references.link_wording import Samples, is_generated, is_scraped
+from skillvow.references.links import Page, file_part, fragment, linking_pages, parsable_markdown, targets
+from skillvow.skills.catalog import Catalog
+
+_NOT_A_HEADING = re.compile(
+    r"^(?:top|readme)?$"  # the top of the page
+    r"|^l?\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?$"  # lines, or the number of an issue
+    r"|^fn(?:ref)?[-:]"  # a footnote
+    r"|[{}<>\[\]$*|…/=]|\.\.\.|:~:"  # a variable, a route or a text fragment
+    r"|^(?:anchor|link|section|heading|fragment|id)(?:-(?:name|id|link))?$"  # a placeholder
+    r"|^(?:tool|file):"  # Copilot's references
+)
+_INCLUDE = r"\{%-? *include|--8<--|\[!INCLUDE|<!-- *@include"
+_EMOJI_SELECTOR = "\ufe0f"
+"""GitHub drops an emoji from a slug and keeps this invisible part of it, which nobody types."""
+_MANY_MISSING = 10
+_CLOSE_ENOUGH = 0.75
+
+
+def check(project: Project) -> Iterator[Finding]:
+    index = _AnchorIndex(project.catalog)
+    for page in linking_pages(project.graph):
+        yield from _missing_anchors(index, page)
+
+
+class _AnchorIndex:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._by_path: dict[str, set[str] | None] = {}
+
+    def target_that_lacks(self, link: str, page: Page) -> str | None:
+        """The Markdown file that the link leads to, if that lacks the link's anchor."""
+        anchor = _anchor(link)
+        if _NOT_A_HEADING.search(anchor):
+            return None
+        target = self._target(file_part(link), page)
+        if target is None or not target.endswith(".md"):
+            return None
+        known = self.anchors_of(target)
+        if known is None or anchor in known or anchor.removeprefix("user-content-") in known:
+            return None
+        return target
+
+    def _target(self, written: str, page: Page) -> str | None:
+        if not written:
+            return page.path
+        return next(filter(self._catalog.snapshot.is_file, targets(self._catalog, page, written)), None)
+
+    def anchors_of(self, path: str) -> set[str] | None:
+        """None for a file that cannot be read."""
+        if path not in self._by_path:
+            self._by_path[path] = None
+            if markdown := parsable_markdown(self._catalog, path):
+                self._by_path[path] = {anchor.replace(_EMOJI_SELECTOR, "") for anchor in anchors(markdown.text)}
+        return self._by_path[path]
+
+    def has_unseen_anchors(self, path: str) -> bool:
+        """Whether a site's generator may give the file other anchors than GitHub does."""
+        markdown = self._catalog.snapshot.markdown(path)
+        if re.search(_INCLUDE, markdown.text):
+            return True
+        return paths.name(path) != "SKILL.md" and (is_scraped(markdown) or is_generated(markdown))
+
+
+def _anchor(link: str) -> str:
+    return fragment(link).lower().replace(_EMOJI_SELECTOR, "")
+
+
+def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
+    if not any(index.target_that_lacks(link, page) for link in page.possible_links() if "#" in link):
+        return []
+    if index.has_unseen_anchors(page.path):
+        return []
+    samples = Samples(page.markdown)
+    links = [(link, line) for link, line in page.links() if "#" in link]
+    findings = []
+    for link, line in links:
+        target = index.target_that_lacks(link, page)
+        if target and not index.has_unseen_anchors(target) and not samples.holds(link, line):
+            findings.append(_finding(index, page, link, line, target))
+    own_anchors = {link for link, _ in links if link.startswith("#")}
+    if _is_converted_page(own_anchors, own_anchors & {each.subject for each in findings}):
+        return []
+    return findings
+
+
+def _is_converted_page(anchors_linked: set[str], missing: set[str]) -> bool:
+    """A page that lacks most of its own many anchors was converted from HTML, and lost its ids."""
+    return len(missing) >= _MANY_MISSING and 2 * len(missing) > len(anchors_linked)
+
+
+def _finding(index: _AnchorIndex, page: Page, link: str, line: int, target: str) -> Finding:
+    anchor = _anchor(link)
+    known = index.anchors_of(target) or set()
+    place = "this file" if target == page.path else paths.name(target)
+    message = f"links to {link}, but {place} has no such heading"
+    if meant := _spelled_otherwise(anchor, known):
+        cause = Cause("anchor-spelling", target)
+    else:
+        meant = _closest(anchor, known)
+        cause = Cause("missing-anchor", f"{target}#{anchor}")
+    if meant:
+        message += f"; did you mean #{meant}?"
+    return finding("anchor-missing", page.path, line, message, skill=page.skill_id, subject=link, cause=cause)
+
+
+def _spelled_otherwise(anchor: str, known: set[str]) -> str | None:
+    """The one anchor that differs only in its hyphens, or else that has this one as its first words."""
+    same_letters = [each for each in known if each.replace("-", "") == anchor.replace("-", "")]
+    matches = same_letters or [each for each in known if each.startswith(f"{anchor}-")]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _closest(anchor: str, known: set[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(anchor, known, n=1, cutoff=_CLOSE_ENOUGH)), None)

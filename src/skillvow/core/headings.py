@@ -1,0 +1,88 @@
+"""A Markdown text's headings, and the anchors that GitHub gives it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from skillvow.core.markdown import events
+
+_FRONTMATTER = r"(?s)\A---[ \t]*\r?\n.*?\n---[ \t]*(?=\r?\n|\Z)"
+_HTML_HEADING = r"(?i)<h[1-6]\b[^<>]{0,500}>(.{1,500}?)</h[1-6]>"
+_HTML_ID = r"""\s(?:id|name|ID|NAME)\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>]+))"""
+_ATTRIBUTE_ID = r"\{(?::|/\*)? ?#([^\s{}*]+)"
+"""`{#id}`, kramdown's `{: #id}` and MDX's `{/* #id */}`."""
+
+
+class Heading(NamedTuple):
+    line: int
+    title: str
+    """Without its markup."""
+
+
+def headings(text: str) -> Iterator[Heading]:
+    body = re.sub(_FRONTMATTER, lambda match: "\n" * match[0].count("\n"), text)
+    data = body.encode()
+    line = 1
+    counted_to = 0
+    words: list[str] | None = None
+    is_in_image = False
+    for event, span in events(body):
+        if not isinstance(event, dict):
+            continue
+        if _has_tag(event.get("Start"), "Heading"):
+            line += data.count(b"\n", counted_to, span["start"])
+            counted_to = span["start"]
+            words = []
+        elif words is None:
+            continue
+        elif _has_tag(event.get("End"), "Heading"):
+            yield Heading(line, "".join(words))
+            words = None
+        elif _has_tag(event.get("Start"), "Image") or event.get("End") == "Image":
+            is_in_image = "Start" in event
+        elif not is_in_image:
+            words.append(event.get("Text") or event.get("Code") or "")
+
+
+def _has_tag(element: object, tag: str) -> bool:
+    return isinstance(element, dict) and tag in element
+
+
+def slug(title: str) -> str:
+    """The anchor of a heading on GitHub.
+
+    >>> slug("2. Tips & tricks (new_api)"), slug("Größe")
+    ('2-tips--tricks-new_api', 'größe')
+    """
+    return "".join(filter(_stays_in_a_slug, title.lower())).replace(" ", "-")
+
+
+def _stays_in_a_slug(character: str) -> bool:
+    return character in " -_" or unicodedata.category(character)[0] in "LMN"
+
+
+def anchors(text: str) -> set[str]:
+    """Each fragment that leads somewhere in the text, in lower case."""
+    titles = [heading.title for heading in headings(text)]
+    titles += [re.sub(r"<[^<>]*>", "", title) for title in re.findall(_HTML_HEADING, text)]
+    found = set(_numbered(map(slug, titles)))
+    found.update(slug(title.partition("{#")[0].strip()) for title in titles)
+    found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
+    for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):
+        found.update("".join(spellings).lower() for spellings in re.findall(_HTML_ID, tag))
+    return found
+
+
+def _numbered(slugs: Iterable[str]) -> Iterator[str]:
+    """The second `notes` is `notes-1`, and the third `notes-2`."""
+    taken: set[str] = set()
+    repeats: Counter[str] = Counter()
+    for plain in slugs:
+        unique = plain
+        while unique in taken:
+            repeats[plain] += 1
+            unique = f"{plain}-{repeats[plain]}"
+        taken.add(unique)
+        yield unique

@@ -1,0 +1,61 @@
+"""Signs that a link is not its author's pointer to a file: it is a sample of output, or came with a copied page."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from skillvow.core.headings import Heading, headings
+from skillvow.core.markdown import Markdown
+
+_HEAD_CHARACTERS = 1000
+_GENERATED = (
+    r"(?im)^(?:<!--|[>#*_ ])*(?:this (?:file|page|document) (?:is|was) )?"
+    r"(?:auto(?:matically)?[- ]?generated\b|(?:code )?generated (?:by|from|with)\b|do not edit\b)"
+)
+_SOURCE_ADDRESS = (
+    r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
+    r"\W{1,8}https?://"
+)
+_SITE_FURNITURE = r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#|\"(?:Direct link to|Permanent link|Permalink)"
+_SAMPLE_HEADING = (
+    r"(?i)\b(?:(?:output|response|report) (?:format|template|example)|(?:example|sample) (?:output|response))"
+)
+_SAMPLE_LEAD = (
+    r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
+    r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
+)
+_PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
+
+
+def is_scraped(markdown: Markdown) -> bool:
+    """Whether the page was copied from a site, whose layout and anchors its links still assume."""
+    text = markdown.text
+    return bool(re.search(_SOURCE_ADDRESS, text[:_HEAD_CHARACTERS]) or re.search(_SITE_FURNITURE, text))
+
+
+def is_generated(markdown: Markdown) -> bool:
+    return bool(re.search(_GENERATED, markdown.text[:_HEAD_CHARACTERS]))
+
+
+def is_other_checkout(written: str, line_text: str) -> bool:
+    """Whether a link such as `../../billing` is said to lead to another repository's folder."""
+    is_folder_above = re.fullmatch(r"(?:\.\./)+[\w-]+/?", written)
+    return bool(is_folder_above and re.search(r"(?i)\b(?:repo|repository|checkout|clone)\b", line_text))
+
+
+class Samples:
+    """Tells the links that show what to write from those that are there to be followed."""
+
+    def __init__(self, markdown: Markdown) -> None:
+        self._markdown = markdown
+
+    def holds(self, link: str, line: int) -> bool:
+        before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
+        if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
+            return True
+        index = bisect_right(self._headings, line, key=lambda heading: heading.line) - 1
+        return index >= 0 and bool(re.search(_SAMPLE_HEADING, self._headings[index].title))
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        return list(headings(self._markdown.text))

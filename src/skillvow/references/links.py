@@ -1,0 +1,127 @@
+"""The Markdown files whose links are checked, and where a link in one leads."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from skillvow.core import paths
+from skillvow.core.errors import SkillvowError
+from skillvow.core.markdown import Markdown, require_parsable
+from skillvow.references.graph import ReferenceGraph
+from skillvow.references.paths import expand, is_template
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.frontmatter import read_frontmatter
+from skillvow.skills.model import Skill, SkillFile
+
+_POSSIBLE_LINK = re.compile(r"\](?:\(|:[ \t])\s*(?!https?:)(<[^>\n]{1,500}>|[^\s)]{1,500})")
+_NOT_A_FILE = re.compile(
+    r"^[a-zA-Z][\w+.-]*:"  # a scheme, such as mailto:
+    r"|^[/~@]"  # an absolute path or a route of a site, a home folder or an alias
+    r"|^www\.|^[\w.-]+\.(?:com|org|io|dev|net|ai|gov|edu)(?:/|$)"  # a web address with no scheme
+    r"|[{}<>\[\]$*|…^\\\"'`=]|\.\.\.|%s\b"  # a variable, a pattern, quoting or an ellipsis
+    r"|path/to|relative/path|NN|XX|YYYY|__[A-Z_]+__|(?:^|/)(?i:your|my|some)[-_]"  # a placeholder in the path
+    r"|^(?:\./)?(?i:link|url|path|file|filename|image|foo|bar|baz)(?:\.\w+)?$"  # a placeholder as the whole path
+    r"|(?:^|/)(?:(?:skill|file|page|topic|feature|project)[-_](?:name|slug)|other-skill)(?:[./]|$)"
+)
+_TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
+"""The folder of a skill that is there to be copied. Its links are to files that the copy will have."""
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    """A skill's Markdown file, an agent or a command."""
+
+    path: str
+    markdown: Markdown
+    start_folders: list[str]
+    """Where a relative link may start, the likeliest first."""
+    skill_id: str | None = None
+    skill_folder: str | None = None
+
+    def possible_links(self) -> set[str]:
+        """Whatever looks like a link's target. Parsing is slow, so ask this first."""
+        return {target.strip("<>") for target in _POSSIBLE_LINK.findall(self.markdown.text)}
+
+    def links(self) -> Iterator[tuple[str, int]]:
+        """The target and line of each link below the frontmatter."""
+        first_line = self.markdown.line(read_frontmatter(self.markdown.text, self.path).body)
+        return ((link, line) for link, line in self.markdown.links() if line >= first_line)
+
+
+def linking_pages(graph: ReferenceGraph) -> Iterator[Page]:
+    catalog = graph.catalog
+    seen = set()
+    for skill, file, path in graph.pages:
+        seen.add(path)
+        if not _is_exempt(file, path) and (markdown := parsable_markdown(catalog, path)):
+            folders = _start_folders(skill, file, path)
+            yield Page(path=path, markdown=markdown, start_folders=folders, skill_id=skill.id, skill_folder=file.folder)
+    for path, kind in graph.surfaces.items():
+        if kind not in ("agent", "command") or not path.endswith(".md") or path in seen:
+            continue
+        above_its_folder = paths.parent(paths.parent(path))
+        if not is_template(path, above_its_folder) and (markdown := parsable_markdown(catalog, path)):
+            # An agent is given the text and not its place, so a path may start at the project's or plugin's root.
+            yield Page(path=path, markdown=markdown, start_folders=list(paths.ancestors(path)))
+
+
+def parsable_markdown(catalog: Catalog, path: str) -> Markdown | None:
+    try:
+        markdown = catalog.snapshot.markdown(path)
+        require_parsable(markdown.text, path)
+    except SkillvowError:
+        return None  # checks/unreadable.py reports it
+    return markdown
+
+
+def _is_exempt(file: SkillFile, path: str) -> bool:
+    """A template links to files that do not exist yet, and a changelog to files that no longer do."""
+    if not file.hosts and re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)):
+        return True
+    return is_template(path, file.folder) or paths.name(path).upper().startswith("CHANGELOG")
+
+
+def _start_folders(skill: Skill, file: SkillFile, path: str) -> list[str]:
+    """Where a relative link in `path` may start: beside the file, and beside its original or a symlink to it."""
+    folders = [paths.parent(path)]
+    subfolder = paths.parent(path)[len(file.folder) :]
+    for copy in skill.copies:
+        is_symlinked = copy.file != copy.path
+        is_original = file.advisory and copy.file == skill.source
+        if is_symlinked or is_original:
+            folders.append(paths.parent(copy.path) + subfolder)
+    return folders
+
+
+def targets(catalog: Catalog, page: Page, written: str) -> list[str]:
+    """The repository paths that the file part of a link may mean, the likeliest first. Empty if it means no file."""
+    expanded = expand(catalog, written, page.path)
+    if expanded is not None:
+        after_variable = written.partition("/")[2]
+        return [] if _NOT_A_FILE.search(after_variable) else [expanded]
+    has_folder_or_ending = "/" in written or re.search(r"\w\.[A-Za-z]\w{0,7}$", written)
+    if not has_folder_or_ending or _NOT_A_FILE.search(written):
+        return []
+    return [paths.join(folder, written) for folder in page.start_folders]
+
+
+def file_part(link: str) -> str:
+    """The path in a link, without its fragment, query or line numbers.
+
+    >>> file_part("my%20notes.md:10-12#top")
+    'my notes.md'
+    """
+    written = link.partition("#")[0].partition("?")[0]
+    return _unquoted(re.sub(r":L?\d+(?:[-:]L?\d+)?$", "", written))
+
+
+def fragment(link: str) -> str:
+    return _unquoted(link.partition("#")[2])
+
+
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)

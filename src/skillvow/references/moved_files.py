@@ -1,0 +1,79 @@
+"""Where the file is that a dead link was probably meant for."""
+
+from functools import cached_property
+
+from skillvow.core import paths
+from skillvow.references.links import Page
+from skillvow.skills.catalog import Catalog
+
+
+class MovedFiles:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._found: dict[tuple[str, str], str | None] = {}
+
+    def find(self, missing: str, page: Page) -> str | None:
+        """The one file or folder whose path ends most like `missing`. Of equals, the nearest to the page."""
+        key = (missing, page.path)
+        if key not in self._found:
+            self._found[key] = self._best_match(missing, page)
+        return self._found[key]
+
+    def _best_match(self, missing: str, page: Page) -> str | None:
+        parts = missing.lower().split("/")
+        for start in range(len(parts)):
+            if start == len(parts) - 1:
+                namesakes = self._own_namesakes(parts[-1], page)
+                return namesakes[0] if len(namesakes) == 1 else None
+            tail = "/" + "/".join(parts[start:])
+            same_end = self._by_last_two.get((parts[-2], parts[-1]), [])
+            matches = [path for path in same_end if f"/{path.lower()}".endswith(tail)]
+            if matches := [path for path in matches if self._may_be_meant(path, tail, page)]:
+                return _nearest(matches, page.path)
+        return None
+
+    def _own_namesakes(self, name: str, page: Page) -> list[str]:
+        if page.skill_folder is None or name == "skill.md":
+            return []
+        own_files = self._catalog.snapshot.under(page.skill_folder)
+        return [path for path in own_files if paths.name(path).lower() == name and path != page.path]
+
+    def _may_be_meant(self, path: str, tail: str, page: Page) -> bool:
+        """Many skills have a `references/api.md`, so another skill's file counts only if the link names that skill."""
+        owner = self._catalog.owner(path)
+        if owner is not None and owner.id == page.skill_id:
+            return True
+        # A fixture's SKILL.md makes no skill, but its files are as much its own.
+        is_file = self._catalog.snapshot.is_file
+        folder = next((above for above in paths.ancestors(path) if above and is_file(f"{above}/SKILL.md")), None)
+        return folder is None or f"/{paths.name(folder).lower()}/" in f"{tail}/"
+
+    @cached_property
+    def _by_last_two(self) -> dict[tuple[str, ...], list[str]]:
+        """Every file and folder, by its name and its parent's."""
+        files = self._catalog.snapshot.files
+        folders = {above for folder in set(map(paths.parent, files)) for above in (folder, *paths.ancestors(folder))}
+        index: dict[tuple[str, ...], list[str]] = {}
+        for path in (*files, *folders):
+            index.setdefault(tuple(path.lower().rsplit("/", 2)[-2:]), []).append(path)
+        return index
+
+
+def _nearest(candidates: list[str], path: str) -> str | None:
+    above = set(paths.ancestors(path))
+    shared = {each: len(above.intersection(paths.ancestors(each))) for each in candidates}
+    most = max(shared.values())
+    nearest = [each for each in candidates if shared[each] == most]
+    return nearest[0] if len(nearest) == 1 else None
+
+
+def differing_folders(missing: str, found: str) -> tuple[str, str]:
+    """What is left of two paths without their common end.
+
+    >>> differing_folders("libs/mail/SKILL.md", "skills/mail/SKILL.md")
+    ('libs', 'skills')
+    """
+    while missing and paths.name(missing) == paths.name(found):
+        missing = paths.parent(missing)
+        found = paths.parent(found)
+    return missing, found

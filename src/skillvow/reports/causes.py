@@ -1,0 +1,25 @@
+"""Findings that have one cause, gathered so that they can share a line."""
+
+from collections.abc import Hashable, Iterable
+
+from skillvow.core.findings import Finding
+from skillvow.core.text import count
+
+_MAX_PLACES = 2
+
+
+def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """The findings in groups of one level, code and cause, in the order of each group's first."""
+    groups: dict[Hashable, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        key = (finding.level, finding.code, finding.cause) if finding.cause else index
+        groups.setdefault(key, []).append(finding)
+    return list(groups.values())
+
+
+def other_places(others: list[Finding]) -> str:
+    """For example: "also at a.md:3, b.md:9", or "and 27 more with this cause in 12 files"."""
+    if len(others) <= _MAX_PLACES:
+        return "also at " + ", ".join(f"{finding.path}:{finding.line}" for finding in others)
+    files = count(len({finding.path for finding in others}), "file")
+    return f"and {len(others):,} more with this cause in {files}; --all lists them"

@@ -1,0 +1,51 @@
+"""Findings with one cause share a line of text output, and stay apart everywhere else."""
+
+import skillvow
+from skillvow.reports.standing_text import check_lines
+
+from support import skill
+
+
+def link_lines(repo, show_all=False):
+    return [line for line in check_lines(skillvow.check(repo), show_all) if "links to" in line]
+
+
+def test_links_that_assume_one_layout_share_a_line_with_a_path_that_works(repo):
+    for name, other in zip("abcde", "bcdea", strict=True):
+        repo.write({f"skills/{name}/SKILL.md": skill(name, f"Read [the rest](../libs/{other}/SKILL.md).")})
+    [line] = link_lines(repo)
+    assert "did you mean ../b/SKILL.md?" in line
+    assert "and 4 more with this cause in 4 files" in line
+    assert len(link_lines(repo, show_all=True)) == 5
+
+
+def test_links_into_one_missing_folder_share_a_line(repo):
+    body = "[a](../../deploy/a.md)\n[b](../../deploy/deep/b.md)\n[c](../../other/c.md)"
+    repo.write({"skills/a/SKILL.md": skill("a", body)})
+    folded, single = link_lines(repo)
+    assert "also at skills/a/SKILL.md:6" in folded
+    assert "other/c.md" in single
+
+
+def test_a_fixtures_file_of_the_same_name_is_not_suggested(repo):
+    repo.write(
+        {
+            "skills/a/SKILL.md": skill("a", "Read [the task](evals/one/task.md)."),
+            "tests/fixtures/b/SKILL.md": skill("b", "Water the beds."),
+            "tests/fixtures/b/evals/one/task.md": "",
+        }
+    )
+    [line] = link_lines(repo)
+    assert "did you mean" not in line
+
+
+def test_anchors_that_are_cut_short_in_one_file_share_a_line(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "[a](#r1)\n[b](#r2)\n\n## R1: Water\n## R2: Weed")})
+    [line] = link_lines(repo)
+    assert "did you mean #r1-water?" in line
+
+
+def test_the_path_that_works_keeps_the_anchor(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "[a](beds.md#rows)"), "skills/a/my notes/beds.md": "# Rows"})
+    [line] = link_lines(repo)
+    assert "did you mean my%20notes/beds.md#rows?" in line
