@@ -16,6 +16,8 @@ for name in [name for name in os.environ if name.startswith("GIT_")]:
     del os.environ[name]
 for role in ("AUTHOR", "COMMITTER"):
     os.environ |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.com"}
+for name in ("GITHUB_STEP_SUMMARY", "GITHUB_EVENT_NAME"):
+    os.environ.pop(name, None)
 os.environ["GIT_CONFIG_GLOBAL"] = os.devnull
 os.environ["SKILLVOW_SEMANTIC"] = "off"
 os.environ["NO_PROXY"] = ",".join(filter(None, ["127.0.0.1", os.environ.get("NO_PROXY")]))

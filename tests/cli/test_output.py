@@ -37,7 +37,8 @@ def test_sarif_places_each_finding(bound):
     (result,) = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "unknown-skill-invoked"
     place = result["locations"][0]["physicalLocation"]
-    assert place == {"artifactLocation": {"uri": "my%20docs/CLAUDE.md"}, "region": {"startLine": 2}}
+    region = {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 13}
+    assert place == {"artifactLocation": {"uri": "my%20docs/CLAUDE.md"}, "region": region}
 
 
 def test_usage_errors_exit_2_and_suggest(bound):

@@ -6,13 +6,24 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.audit import CheckResult, ListedSkill, audit
 from skillvow.checks.finalise import select_reported
 from skillvow.checks.focus import focused_skills
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import summarise
 
 
-def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True) -> CheckResult:
-    """Find faults in the files at or below `path`. With `fix`, first repair those that have one right answer."""
+def check(path: PathLike = ".", *, fix: bool = False, baseline: bool = True, since: str | None = None) -> CheckResult:
+    """Find faults in the files at or below `path`. With `fix`, first repair those that have one right answer.
+
+    With `since`, only what is new since that commit.
+    """
+    if fix and since is not None:
+        raise SkillvowError("--fix repairs old faults too, so it cannot be combined with --since")
     project = open_project(path)
-    findings = select_reported(project.catalog, audit(project), baseline=baseline)
+    if since is None:
+        findings = select_reported(project.catalog, audit(project), baseline=baseline)
+    else:
+        from skillvow.standing.changes import faults_since
+
+        findings = faults_since(project, since, baseline=baseline)
     repaired: list[str] = []
     if fix:
         from skillvow.maintenance.fix import left_alone, repair

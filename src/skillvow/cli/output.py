@@ -6,28 +6,71 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from skillvow.core import state
-from skillvow.core.findings import failed
+from skillvow.core.findings import Finding, failed
 
 
-def show(result: Any, form: str, lines: Iterable[str], *, failure: bool = False) -> NoReturn:
-    """Print the result, and exit 1 if one of its findings fails, or on a `failure` of another kind."""
+def show(
+    result: Any, form: str, lines: Iterable[str], *, failure: bool = False, path: str = ".", since: str | None = None
+) -> NoReturn:
+    """Print the result, and exit 1 if one of its findings fails, or on a `failure` of another kind.
+
+    `path` and `since` are those that the command was given.
+    """
     findings = getattr(result, "findings", [])
     if form in ("sarif", "github") and failure and not failed(findings):
         print(*lines, sep="\n", file=sys.stderr)  # these formats hold only findings, and so would not say why
     if form == "json":
         lines = [_json(result)]
     elif form == "sarif":
-        from importlib.metadata import version
-
-        from skillvow.reports.sarif import sarif
-
-        lines = [_json(sarif(findings, version("skillvow")))]
+        lines = [_sarif(findings, path)]
     elif form == "github":
-        from skillvow.reports.github import annotations
-
-        lines = annotations(findings)
+        lines = _annotations(findings, path, with_notes=since is None)
+        _write_job_summary(result, path)
+    elif form == "markdown":
+        lines = _summary(result, path)
     _print_lines(lines)
     sys.exit(1 if failure or failed(findings) else 0)
+
+
+def _sarif(findings: list[Finding], path: str) -> str:
+    from importlib.metadata import version
+
+    from skillvow.api.placing import place_findings
+    from skillvow.reports.sarif import sarif
+
+    return _json(sarif(place_findings(findings, path), version("skillvow")))
+
+
+def _annotations(findings: list[Finding], path: str, *, with_notes: bool) -> Iterable[str]:
+    from skillvow.api.placing import place_findings
+    from skillvow.reports.github import annotations
+
+    annotated = [finding for finding in findings if with_notes or finding.level != "note"]
+    return annotations(place_findings(annotated, path))
+
+
+def _summary(result: Any, path: str) -> Iterable[str]:
+    from skillvow.api.placing import place_findings
+    from skillvow.reports.markdown import findings_summary_lines, summary_lines
+    from skillvow.standing.model import VerifyResult
+
+    findings = place_findings(getattr(result, "findings", []), path)
+    if isinstance(result, VerifyResult):
+        return summary_lines(result, findings)
+    return findings_summary_lines(findings)
+
+
+def _write_job_summary(result: Any, path: str) -> None:
+    """In GitHub Actions, add to the job's summary. One that cannot be written does not change the verdict."""
+    file = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not file:
+        return
+    text = "\n".join(_summary(result, path))
+    try:
+        with open(file, "a", encoding="utf-8") as summary:
+            summary.write(f"{text}\n\n")
+    except OSError as error:
+        print(f"the job summary cannot be written: {error.strerror}", file=sys.stderr)
 
 
 def _json(value: Any) -> str:

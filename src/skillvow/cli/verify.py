@@ -23,10 +23,4 @@ def command(path: str, show_all: bool, no_baseline: bool, since: str | None, for
       skillvow verify --since origin/main --format markdown
     """
     result = verify(path, since=since, baseline=not no_baseline)
-    if form == "markdown":
-        from skillvow.reports.markdown import summary_lines
-
-        lines = summary_lines(result)
-    else:
-        lines = verify_lines(result, show_all)
-    show(result, form, lines)
+    show(result, form, verify_lines(result, show_all), path=path, since=since)

@@ -1,16 +1,19 @@
 """The first files of a repository that uses skillvow: a config, a CI workflow and a baseline."""
 
 import os
+import posixpath
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from skillvow.checks import baseline
-from skillvow.core import files
+from skillvow.core import files, paths
 from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.findings import Finding
+from skillvow.core.repository import default_branch, project_folder
 from skillvow.core.snapshot import Snapshot
-from skillvow.maintenance.workflow import WORKFLOW, installed_from, workflow_text
+from skillvow.maintenance.workflow import installed_from, workflow_path, workflow_text
 
 _CONFIG_TEXT = """\
 # Settings for skillvow. Every key is optional.
@@ -35,17 +38,30 @@ def write_initial_files(snapshot: Snapshot, findings: list[Finding], *, command:
     """Write each file that does not exist yet. CI will run `command`, and the baseline accepts the failed findings."""
     source = source or installed_from()
     accepted = baseline.failures(findings)
-    contents: dict[str, str | bytes] = {}
-    if not _is_configured_in_pyproject(snapshot):  # a `skillvow.toml` would hide those settings
-        contents[CONFIG] = _CONFIG_TEXT
-    contents[WORKFLOW] = workflow_text(source, command)
-    contents[baseline.PATH] = baseline.encode(accepted)
+    folder = project_folder(snapshot.root)
+    top = snapshot.root.removesuffix(os.sep + os.path.normpath(folder))
+    baseline_path = paths.join(folder, baseline.PATH)
 
-    kept = [path for path in contents if os.path.lexists(os.path.join(snapshot.root, path))]
+    contents: dict[str, str | bytes] = {}  # by path from the top of the git repository, where workflows must be
+    if not _is_configured_in_pyproject(snapshot):  # a `skillvow.toml` would hide those settings
+        contents[paths.join(folder, CONFIG)] = _CONFIG_TEXT
+    workflow = workflow_text(source=source, command=command, branch=default_branch(top), folder=folder)
+    contents[workflow_path(top, folder)] = workflow
+    contents[baseline_path] = baseline.encode(accepted)
+
+    kept = [path for path in contents if os.path.lexists(os.path.join(top, path))]
     new_files = {path: content for path, content in contents.items() if path not in kept}
-    files.write_all(snapshot.root, new_files)
-    baselined = accepted.total() if baseline.PATH in new_files else 0
-    return InitResult(written=list(new_files), kept=kept, baselined=baselined, source=source)
+    files.write_all(top, new_files)
+    return InitResult(
+        written=_from_project(folder, new_files),
+        kept=_from_project(folder, kept),
+        baselined=accepted.total() if baseline_path in new_files else 0,
+        source=source,
+    )
+
+
+def _from_project(folder: str, repository_paths: Iterable[str]) -> list[str]:
+    return [posixpath.relpath(f"/{path}", f"/{folder}") for path in repository_paths]
 
 
 def _is_configured_in_pyproject(snapshot: Snapshot) -> bool:

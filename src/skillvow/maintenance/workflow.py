@@ -1,23 +1,34 @@
 """The GitHub workflow that `init` writes, and where it installs skillvow from."""
 
 import json
+import os
 import re
 import shlex
 from typing import Any
 
+from skillvow.core import files, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.git import git
+from skillvow.core.text import decode
 
-WORKFLOW = ".github/workflows/skillvow.yml"
+WORKFLOWS = ".github/workflows"
 _ARCHIVE_SUFFIXES = (".whl", ".zip", ".tar.gz")
+_SCP_ADDRESS = re.compile(r"(?:git\+)?(?P<host>[\w.-]+@[\w.-]+):/?(?P<path>.+)")
+"""Git's short form of an SSH URL, as in `git@example.com:team/skillvow.git`."""
+_WORKING_DIRECTORY = re.compile(r"^ +working-directory: (.*?)\r?$", re.MULTILINE)
 
 
-def workflow_text(source: str | None, command: str) -> str:
+def workflow_text(*, source: str | None, command: str, branch: str, folder: str) -> str:
+    """A workflow that runs `command` on the project in `folder`, which is empty at the top of the repository."""
+    branch_filter = re.sub(r"[+!]", r"\\\g<0>", branch)  # the wildcards that git allows in a name
+    in_folder = f"\n        working-directory: {_quoted(folder)}" if folder else ""
+    if not _is_plain_text(folder):
+        raise SkillvowError("a workflow cannot name this folder; rename it", folder)
     return f"""\
 name: skillvow
 on:
   push:
-    branches: [main, master]
+    branches: [{_quoted(branch_filter)}]
   pull_request:
 permissions:
   contents: read
@@ -25,25 +36,69 @@ jobs:
   skills:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0  # --since needs the base of the pull request
+          persist-credentials: false
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: |
           pip install {_pip_argument(source)}
-      - run: skillvow {command} --format github
+      # --format github prints annotations, and writes the job summary to $GITHUB_STEP_SUMMARY.
+      - name: What this pull request changes
+        if: github.event_name == 'pull_request'
+        run: skillvow {command} --since "origin/$GITHUB_BASE_REF" --format github{in_folder}
+      - name: Every skill
+        if: github.event_name != 'pull_request'
+        run: skillvow {command} --format github{in_folder}
 """
+
+
+def workflow_path(top: str, folder: str) -> str:
+    """Where the workflow of the project in `folder` goes: `skillvow.yml`, unless that gates another project."""
+    usual = f"{WORKFLOWS}/skillvow.yml"
+    suffix = re.sub(r"\W+", "-", folder) or "root"
+    own = f"{WORKFLOWS}/skillvow-{suffix}.yml"
+    if os.path.lexists(os.path.join(top, own)):
+        return own
+    if not os.path.isfile(os.path.join(top, usual)):
+        return usual
+    data = files.read_bytes(os.path.join(top, usual), usual, limits.SOURCE_BYTES)
+    return usual if _gated_folder(decode(data, usual, lossy=True)) == folder else own
+
+
+def _gated_folder(workflow: str) -> str:
+    found = _WORKING_DIRECTORY.search(workflow)
+    return paths.join("", found[1].strip("\"'")) if found else ""
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _is_plain_text(text: str) -> bool:
+    """A new line or an expression would be read as part of the workflow."""
+    return text.isprintable() and "${{" not in text
 
 
 def _pip_argument(source: str | None) -> str:
     if not source:
         return '"${{ vars.SKILLVOW_SOURCE }}"'
-    if not source.isprintable() or "${{" in source:  # a new line or an expression would be read as part of the workflow
+    if not _is_plain_text(source):
         raise SkillvowError("--from takes a path or a URL")
+    return shlex.quote(_pip_url(source))
+
+
+def _pip_url(source: str) -> str:
+    if address := _SCP_ADDRESS.fullmatch(source):
+        return f"git+ssh://{address['host']}/{address['path']}"
     is_git_url = source.startswith(("https://", "ssh://")) and not source.endswith(_ARCHIVE_SUFFIXES)
-    if is_git_url:
-        return shlex.quote(f"git+{source}")
-    return shlex.quote(source)
+    return f"git+{source}" if is_git_url else source
+
+
+def needs_ssh_key(source: str | None) -> bool:
+    return source is not None and _pip_url(source).startswith("git+ssh://")
 
 
 def needs_another_source(source: str | None) -> bool:

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from skillvow.core.findings import Finding
 from skillvow.core.text import printable
+from skillvow.reports.places import PlacedFinding
 
 _COMMANDS = {"fail": "error", "warn": "warning", "note": "notice"}
 
 
-def annotations(findings: list[Finding]) -> Iterator[str]:
-    for finding in findings:
-        properties = f"file={_escape_property(finding.path)},line={finding.line},title={_escape_property(finding.code)}"
-        message = _escape_data(f"{finding.message} ({finding.fix})")
+def annotations(findings: list[PlacedFinding]) -> Iterator[str]:
+    """GitHub shows ten of each level. The log has the rest, but only their messages, so each begins with its place."""
+    for placed in findings:
+        finding = placed.finding
+        file = _escape_property(placed.real_path)
+        properties = f"file={file},line={finding.line},title={_escape_property(finding.code)}"
+        message = _escape_data(f"{placed.path}:{finding.line}: {finding.message} ({finding.fix})")
         yield f"::{_COMMANDS[finding.level]} {properties}::{message}"
 
 

@@ -1,16 +1,18 @@
-"""`verify` as Markdown, for a job summary or a pull request's comment."""
+"""A result as Markdown, for a job summary or a pull request's comment."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from skillvow.core.findings import summarise
 from skillvow.core.text import count, join_some, markdown_text
+from skillvow.reports.places import PlacedFinding
 from skillvow.reports.terminal import totals
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 
 _MAX_ROWS = 100
 
 
-def summary_lines(result: VerifyResult) -> Iterator[str]:
+def summary_lines(result: VerifyResult, findings: list[PlacedFinding]) -> Iterator[str]:
     changes = result.changes
     heading = f"## skillvow: {totals(result.summary)}"
     if changes:
@@ -18,14 +20,24 @@ def summary_lines(result: VerifyResult) -> Iterator[str]:
     yield heading
     yield ""
     yield markdown_text(_standings_sentence(result.skills))
-    rows = [
-        (finding.level, f"{finding.path}:{finding.line}", finding.message, finding.code)
-        for finding in result.findings
-        if finding.level != "note"
-    ]
-    yield from _table("New findings" if changes else "Findings", ("Level", "Place", "Message", "Code"), rows)
+    yield from _findings_table("New findings" if changes else "Findings", findings)
     if changes:
         yield from _change_tables(changes)
+
+
+def findings_summary_lines(findings: list[PlacedFinding]) -> Iterator[str]:
+    """The summary of a command that derives no standings."""
+    yield f"## skillvow: {totals(summarise(placed.finding for placed in findings))}"
+    yield from _findings_table("Findings", findings)
+
+
+def _findings_table(title: str, findings: list[PlacedFinding]) -> Iterator[str]:
+    rows = []
+    for placed in findings:
+        finding = placed.finding
+        if finding.level != "note":
+            rows.append((finding.level, f"{placed.path}:{finding.line}", finding.message, finding.code))
+    return _table(title, ("Level", "Place", "Message", "Code"), rows)
 
 
 def _standings_sentence(skills: list[SkillStanding]) -> str:

@@ -8,7 +8,7 @@ from skillvow.core.text import count, printable
 from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.maintenance.init import InitResult
 from skillvow.maintenance.rename.applying import RenameResult
-from skillvow.maintenance.workflow import WORKFLOW, needs_another_source
+from skillvow.maintenance.workflow import WORKFLOWS, needs_another_source, needs_ssh_key
 from skillvow.pages.site import DocsResult
 from skillvow.reports.terminal import next_line, paint
 
@@ -68,7 +68,10 @@ def init_lines(result: InitResult) -> Iterator[str]:
             yield host.install_note
     if result.baselined:
         yield f"The baseline accepts {count(result.baselined, 'failure')} of today. New ones fail."
-    if WORKFLOW in result.written and needs_another_source(result.source):
+    wrote_workflow = any(WORKFLOWS in path for path in result.written)
+    if wrote_workflow and needs_ssh_key(result.source):
+        yield "The workflow installs skillvow over SSH. Give CI a key for that, or put an HTTPS URL there."
+    if wrote_workflow and needs_another_source(result.source):
         source = printable(result.source or "the repository variable SKILLVOW_SOURCE")
         yield f"The workflow installs skillvow from {source}. Put a git URL there that CI can reach."
     yield next_line("git add --all && skillvow verify", "then commit")

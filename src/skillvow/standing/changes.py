@@ -1,10 +1,11 @@
-"""`verify --since`: what a change adds, breaks and affects."""
+"""`--since`: what a change adds, breaks and affects."""
 
 from collections.abc import Hashable
 from functools import partial
 
 from msgspec.structs import replace
 
+from skillvow.checks.audit import audit
 from skillvow.checks.finalise import select_reported
 from skillvow.core import history, paths
 from skillvow.core.errors import SkillvowError
@@ -15,6 +16,9 @@ from skillvow.standing.facts import invocation
 from skillvow.standing.model import AffectedSkill, ChangeSummary, SkillStanding, StandingChange, VerifyResult
 from skillvow.standing.result import verify_result
 from skillvow.standing.verdict import derive_standings
+
+_PROJECT_WIDE_CODES = ("listing-overflow",)
+"""These are about all skills together. An edit can move one to another skill's file without making it new."""
 
 
 def verify_since(project: Project, ref: str, *, baseline: bool) -> VerifyResult:
@@ -30,28 +34,42 @@ def verify_since(project: Project, ref: str, *, baseline: bool) -> VerifyResult:
     return replace(verify_result(project, after.skills, new_findings), changes=changes)
 
 
+def faults_since(project: Project, ref: str, *, baseline: bool) -> list[Finding]:
+    """The findings of `check` that the commit `ref` did not have."""
+    with project.since(ref) as earlier:
+        before = select_reported(project.catalog, audit(earlier), baseline=baseline)
+        after = select_reported(project.catalog, audit(project), baseline=baseline)
+        return _new_findings(earlier, before, project, after)
+
+
 def _new_findings(earlier: Project, before: list[Finding], project: Project, after: list[Finding]) -> list[Finding]:
     """Pair off the findings of both sides, and return what is left of `after`.
 
     Findings on lines with the same text are paired first. So if a file had one dead link to `a.md` and now has two,
     the one on the new line is reported.
     """
+    renames = history.renames(earlier.snapshot, project.snapshot)
     for key in (_identity_and_line_text, _identity):
-        before, after = unmatched(keyed(before, partial(key, earlier)), keyed(after, partial(key, project)))
+        before, after = unmatched(
+            keyed(before, partial(key, earlier, renames)), keyed(after, partial(key, project, {}))
+        )
     return after
 
 
-def _identity(project: Project, finding: Finding) -> Hashable:
-    """What stays the same about a finding when its line moves, or its skill's folder does."""
+def _identity(project: Project, renames: dict[str, str], finding: Finding) -> Hashable:
+    """What stays the same about a finding when its line moves, or its file or its skill's folder does."""
+    if finding.code in _PROJECT_WIDE_CODES:
+        return finding.level, finding.code, finding.subject
     skill = project.catalog.by_id.get(finding.skill or "")
-    path = finding.path
-    if skill and skill.folder and paths.within(path, skill.folder):
-        path = path.removeprefix(skill.folder)
+    if skill and skill.folder and paths.within(finding.path, skill.folder):
+        path = finding.path.removeprefix(skill.folder)
+    else:
+        path = renames.get(finding.path, finding.path)
     return finding.level, finding.code, finding.skill, path, finding.subject
 
 
-def _identity_and_line_text(project: Project, finding: Finding) -> Hashable:
-    identity = _identity(project, finding)
+def _identity_and_line_text(project: Project, renames: dict[str, str], finding: Finding) -> Hashable:
+    identity = _identity(project, renames, finding)
     try:
         return identity, project.snapshot.markdown(finding.path).line_text(finding.line)
     except SkillvowError:

@@ -21,6 +21,14 @@ def test_actionlint_accepts_the_workflow_that_init_writes(repo, options):
     assert done.returncode == 0, done.stdout
 
 
+def test_actionlint_accepts_the_workflow_of_a_subfolder_on_an_odd_branch(repo):
+    repo.git("checkout", "--quiet", "-b", "c++/next")
+    repo.write({"my: agents/skillvow.toml": ""}).commit()
+    skillvow.init(repo.path / "my: agents", source="git@example.com:team/skillvow.git")
+    done = run(repo, "actionlint", ".github/workflows/skillvow.yml")
+    assert done.returncode == 0, done.stdout
+
+
 def test_pre_commit_runs_the_hook(bound, tmp_path):
     bound.write({"CLAUDE.md": "skill://gone"}).commit()
     done = run(
@@ -30,7 +38,8 @@ def test_pre_commit_runs_the_hook(bound, tmp_path):
 
 
 def test_the_actions_script_installs_a_wheel_that_works_outside_the_checkout(bound, tmp_path):
-    script = yaml.safe_load((TOP / "action.yml").read_text())["runs"]["steps"][-1]["run"]
+    steps = yaml.safe_load((TOP / "action.yml").read_text())["runs"]["steps"]
+    script = "".join(step.get("run", "") for step in steps)
     done = run(
         bound,
         "bash",

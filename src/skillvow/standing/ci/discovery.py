@@ -3,6 +3,7 @@
 import os
 
 from skillvow.core import paths
+from skillvow.core.repository import repository_above
 from skillvow.core.snapshot import Snapshot
 from skillvow.standing.ci.model import CiGate, FoundGates, UnfollowedStep
 
@@ -17,7 +18,7 @@ def find_gates(snapshot: Snapshot) -> FoundGates:
 
         return find_model_gates(snapshot, snapshot.majordomus)
     own = _read_gates(snapshot)
-    top = _repository_above(snapshot.root)
+    top = repository_above(snapshot.root)
     if top is None:
         return own
     reason = "CI runs only the files at the top of the git repository, so this one cannot fail a change"
@@ -31,15 +32,6 @@ def find_gates(snapshot: Snapshot) -> FoundGates:
     gates = [_seen_from(folder, up + gate.path, gate) for gate in outer.gates]
     unfollowed += [UnfollowedStep(up + step.path, step.line, step.reason) for step in outer.unfollowed]
     return FoundGates([gate for gate in gates if gate.scopes], own.errors, unfollowed)
-
-
-def _repository_above(root: str) -> str | None:
-    folder = root
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if os.path.dirname(folder) == folder:
-            return None
-        folder = os.path.dirname(folder)
-    return None if folder == root else folder
 
 
 def _seen_from(folder: str, path: str, gate: CiGate) -> CiGate:
