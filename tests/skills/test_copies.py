@@ -97,3 +97,54 @@ def test_a_copy_packaged_inside_the_skill_itself_is_the_same_skill(repo):
     ship(repo, "red", skill("sort"))
     repo.write({"red/skills/sort/packages/other/skills/sort/SKILL.md": skill("sort")})
     assert ids(repo) == {"sort"}
+
+
+def test_rename_and_docs_treat_the_copies_as_one(repo):
+    for plugin in ("red", "blue"):
+        ship(repo, plugin, skill("sort", f"Run /{plugin}:sort again."))
+    repo.write({"AGENTS.md": "skill://red:sort skill://blue:sort"}).commit()
+    assert repo.json("docs")["written"] == ["docs/skills/sort.md"]
+    assert repo.json("rename", "red:sort", "file")["moved"] == {
+        "blue/skills/sort": "blue/skills/file",
+        "red/skills/sort": "red/skills/file",
+        "docs/skills/sort.md": "docs/skills/file.md",
+    }
+    assert repo.read("AGENTS.md") == "skill://red:file skill://blue:file"
+    assert ids(repo) == {"file"}
+
+
+def test_copying_a_skill_into_a_plugin_keeps_its_recording(repo):
+    cases = {"skill_name": "sort", "evals": [{"id": "one", "prompt": "Sort.", "checks": ["text.contains('Sorted')"]}]}
+    ship(repo, "red", skill("sort"))
+    repo.write({"red/skills/sort/evals/evals.json": json.dumps(cases)})
+    repo.write({"skillvow.toml": '[runner]\nkind = "command"\ncommand = ["echo", "Sorted."]\n'}).commit()
+    skillvow.test(["sort"], path=repo, runs=1, record=True)
+    ship(repo, "blue", skill("sort"))
+    assert [result.outcome for result in skillvow.test(["sort"], path=repo, runs=1, replay=True).results] == ["pass"]
+    assert row(skillvow.verify(repo), "sort").tested.state == "current"
+
+    for plugin in ("red", "blue"):
+        ship(repo, plugin, skill("sort", "Sort by size."))
+    assert [result.outcome for result in skillvow.test(["sort"], path=repo, runs=1, replay=True).results] == ["error"]
+
+
+def test_an_old_fault_is_not_new_when_copies_part_or_join(repo):
+    for plugin in ("red", "blue"):
+        ship(repo, plugin, skill("sort", "See [the bins](bins.md)."))
+    repo.commit()
+    ship(repo, "red", skill("sort", "See [the bins](bins.md) and [the vans](vans.md)."))
+    found = skillvow.verify(repo, since="HEAD").findings
+    assert [each.subject for each in found if each.code == "link-broken"] == ["vans.md"]
+    repo.commit()
+    ship(repo, "red", skill("sort", "See [the bins](bins.md)."))
+    assert "link-broken" not in codes(skillvow.verify(repo, since="HEAD"))
+
+
+def test_the_copy_with_the_cases_is_the_main_one_and_faults_still_fail(repo):
+    text = skill("sort", "See [the bins](bins.md).")
+    cases = {"skill_name": "sort", "evals": [{"id": "one", "prompt": "Sort.", "checks": ["text.contains('Sorted')"]}]}
+    repo.write({"skills/office/sort/SKILL.md": text, "skills/office/sort/evals/evals.json": json.dumps(cases)})
+    ship(repo, "red", text)
+    verified = skillvow.verify(repo)
+    assert [test.path for test in row(verified, "sort").tested.tests] == ["skills/office/sort/evals/evals.json"]
+    assert "link-broken" in codes(verified, "fail")

@@ -1,8 +1,11 @@
 """A skill that is copied into plugins has each fault once, not once in each copy."""
 
+from collections.abc import Hashable
+
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
 
 _WORST_FIRST = ("fail", "warn", "note")
 
@@ -27,3 +30,31 @@ def without_repeats_in_copies(catalog: Catalog, findings: list[Finding]) -> list
         best = min(rank for rank, _ in ranked)
         kept += [finding for rank, finding in ranked if rank == best]
     return kept
+
+
+def without_faults_of_regrouped_copies(
+    earlier: Catalog, before: list[Finding], catalog: Catalog, after: list[Finding]
+) -> list[Finding]:
+    """Leave out of `after` the old faults of a skill whose id changed because its copies parted or joined."""
+    known = {
+        (skill, _fault_in_any_copy(skill, finding))
+        for finding in before
+        if (skill := earlier.by_id.get(finding.skill or ""))
+    }
+
+    def is_old(finding: Finding) -> bool:
+        skill = catalog.by_id.get(finding.skill or "")
+        if skill is None:
+            return False
+        fault = _fault_in_any_copy(skill, finding)
+        former_skills = {earlier.by_path[copy.path] for copy in skill.copies if copy.path in earlier.by_path}
+        regrouped = (old for old in former_skills if old.id != skill.id and (old.aliases or skill.aliases))
+        return any((old, fault) in known for old in regrouped)
+
+    return [finding for finding in after if not is_old(finding)]
+
+
+def _fault_in_any_copy(skill: Skill, finding: Finding) -> Hashable:
+    folders = [file.folder for file in skill.files if paths.within(finding.path, file.folder)]
+    path = finding.path.removeprefix(max(folders, key=len, default=""))
+    return finding.level, finding.code, path, finding.subject

@@ -1,6 +1,6 @@
 """One case, from its first run to its report. Nothing here writes to the repository."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -79,7 +79,7 @@ class CaseEval:
         self._inputs = context.digests.take([*inputs, *self._contract_files()])
         self._recording_key = ""
         if options.record or options.replay:
-            self._recording_key = recordings.key_of(case, self._grader.prompt, context.runner_settings, context.digests)
+            self._recording_key = self._key_without(())
             self._recorded_digests([])  # taken now, so that an edit during the runs is not vouched for
         self._observes = False
         self._runs: dict[RunId, GradedRun] = {}
@@ -102,11 +102,12 @@ class CaseEval:
 
     def replay_jobs(self) -> list[RunJob]:
         """Raises if there is no current recording."""
-        recording = recordings.load(self._context.contract_index.snapshot, self.case, self._recording_key)
+        recording = recordings.load(self._context.contract_index.snapshot, self.case, self._key_without)
         if recording.digest == FIRST_METHOD:
             self._method = FIRST_METHOD
         else:
-            self._changed_since_recording = recordings.changed_inputs(recording, self._recorded_digests(recording.runs))
+            today = self._recorded_digests(recording.runs)
+            self._changed_since_recording = recordings.changed_inputs(recording, today, self.case.skill)
         self._observes = recording.observes
         self._judge.judgements = recording.judgements
         runs = recording.runs[: self._context.options.runs]
@@ -139,6 +140,10 @@ class CaseEval:
             return digests.first.take([*self.test.first_inputs(digests), *self._contract_files(), *fired_inputs])
         observed = observed_inputs(self.case, [graded.run for graded in runs], digests)
         return digests.take(observed) | self._inputs
+
+    def _key_without(self, folders: Collection[str]) -> str:
+        context = self._context
+        return recordings.key_of(self.case, self._grader.prompt, context.runner_settings, context.digests, folders)
 
     def _recorded_digests(self, runs: list[Run]) -> dict[str, str]:
         digests = self._context.digests

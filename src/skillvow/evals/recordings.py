@@ -1,6 +1,6 @@
 """`.skillvow/recordings/`: runs that can be graded again with no model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Literal
 
 import msgspec
@@ -19,6 +19,7 @@ from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.hashing import SETTINGS, settings_digest
 from skillvow.execution.executor import Run
 from skillvow.execution.secrets import redacted
+from skillvow.skills.model import SKILL, Skill
 
 
 class Recording(Struct, frozen=True):
@@ -34,9 +35,15 @@ class Recording(Struct, frozen=True):
     """The digests of what decided the runs. Under `sha256-v1` there is only the `key`."""
 
 
-def key_of(case: Case, prompt: str, runner: RunnerSettings | None, digests: Digests) -> str:
-    """A digest of the skill, prompt and runner. The contract is left out, so that a new rule can be tried on old runs."""
-    inputs = [*digests.inputs_of(case.skill), *fixture_inputs(case, digests.snapshot)]
+def key_of(
+    case: Case, prompt: str, runner: RunnerSettings | None, digests: Digests, without: Collection[str] = ()
+) -> str:
+    """A digest of the skill, prompt and runner. The contract is left out, so that a new rule can be tried on old runs.
+
+    `without` holds folders of the skill that do not count.
+    """
+    inputs = [key for key in digests.inputs_of(case.skill) if key not in without]
+    inputs += fixture_inputs(case, digests.snapshot)
     if case.setup:
         inputs.append(case.setup)
     input_files = [path for key in inputs for path in digests.first.files(key) if paths.name(path) != CONTRACT]
@@ -54,8 +61,19 @@ def digests_of(inputs: Iterable[str], digests: Digests) -> dict[str, str]:
     return taken
 
 
-def changed_inputs(recording: Recording, today: dict[str, str]) -> list[str]:
+def changed_inputs(recording: Recording, today: dict[str, str], skill: Skill) -> list[str]:
+    copies = _later_copies(recording, skill)
+    today = {key: digest for key, digest in today.items() if key in recording.inputs or not key.startswith(copies)}
     return sorted({key for key, _ in recording.inputs.items() ^ today.items()})
+
+
+def _later_copies(recording: Recording, skill: Skill) -> tuple[str, ...]:
+    """The folders that repeat one which the recording was made of. Copying a skill keeps its recordings."""
+    folders = [f"{folder}/" for folder in skill.identical_folders]
+    recorded = [folder for folder in folders if f"{folder}{SKILL}" in recording.inputs]
+    if not recorded:  # the first format lists no inputs
+        recorded = [folder for folder in folders if recording.path.startswith(folder)] or folders[:1]
+    return tuple(folder for folder in folders if folder not in recorded)
 
 
 def save(snapshot: Snapshot, recording: Recording) -> None:
@@ -63,11 +81,13 @@ def save(snapshot: Snapshot, recording: Recording) -> None:
     files.write(snapshot.root, path, state.encode(redacted(recording, snapshot.config)))
 
 
-def load(snapshot: Snapshot, case: Case, key: str) -> Recording:
+def load(snapshot: Snapshot, case: Case, key_without: Callable[[Collection[str]], str]) -> Recording:
+    """`key_without` gives today's key, with some folders of the skill left out."""
     path = _recording_path(case.path, case.id)
     if snapshot.is_file(path):
         recording = state.decode(snapshot.text(path, limits.PAYLOAD_BYTES), path, Recording)
-        if recording.key == key and recording.runs:
+        keys = map(key_without, [(), _later_copies(recording, case.skill)])
+        if recording.runs and recording.key in keys:
             return recording
     raise SkillvowError(
         "there is no recording of this skill, prompt and runner; make one with `skillvow test --record`"

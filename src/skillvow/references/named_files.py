@@ -128,6 +128,14 @@ class Wording:
         return bool(re.search(_WRITES, self._sentence_before))
 
     @property
+    def is_tested_for(self) -> bool:
+        """As in "If `a.sh` exists" or `[ -f a.sh ]`."""
+        if re.search(r"(?:\[|\btest) +(?:! +)?-[efrsx] +\"?$", self._before):
+            return True
+        asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)
+        return bool(asks and re.match(r"[`*]* (?:exists|is (?:present|available))\b", self._after))
+
+    @property
     def is_needed(self) -> bool:
         """False for an example, a quotation, a denial, a comment, another skill's file, and a file that may be absent."""
         if self.region == "comment":

@@ -19,7 +19,7 @@ from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
 from skillvow.skills.grouping import CopyGroup, GroupedSkill, find_translation_dirs, group_copies, is_advisory
 from skillvow.skills.model import SKILL, Skill, SkillCopy, SkillFile
 from skillvow.skills.non_skills import non_skill_paths
-from skillvow.skills.sameness import have_same_content
+from skillvow.skills.sameness import count_tests, have_same_content
 
 _NEIGHBOURS = 8
 """How many names on each side of a name, in sorted order, count as near it."""
@@ -51,7 +51,8 @@ class Catalog:
         self._external_names |= {copy.name for copy in own_copies if copy.path in non_skills}
         own_copies = [copy for copy in own_copies if copy.path not in non_skills]
 
-        groups = group_copies(own_copies, self._body, partial(have_same_content, snapshot, self.plugins))
+        are_same = partial(have_same_content, snapshot, self.plugins)
+        groups = group_copies(own_copies, self._body, are_same, partial(count_tests, snapshot))
         self._translation_dirs = find_translation_dirs(grouped.copies for grouped in groups.values())
         self.skills = [self._skill(skill_id, groups[skill_id]) for skill_id in sorted(groups)]
         self.by_id = {skill.id: skill for skill in self.skills}

@@ -13,6 +13,7 @@ CopyGroup = list[SkillCopy]
 """The copies of one skill."""
 BodyReader = Callable[[SkillCopy], str]
 ContentComparer = Callable[[SkillCopy, SkillCopy], bool]
+FileCounter = Callable[[SkillCopy], int]
 
 _SAMPLE_FOLDERS = frozenset(("templates", "assets"))
 
@@ -25,7 +26,9 @@ class GroupedSkill(Struct, frozen=True):
     identical_folders: tuple[str, ...] = ()
 
 
-def group_copies(copies: list[SkillCopy], body_of: BodyReader, are_same: ContentComparer) -> dict[str, GroupedSkill]:
+def group_copies(
+    copies: list[SkillCopy], body_of: BodyReader, are_same: ContentComparer, count_tests: FileCounter
+) -> dict[str, GroupedSkill]:
     """The copies of each skill by its id, with the main copy first.
 
     Symlinks join their target. Mirrors and translations join by name, unless two plugins, parents or groups each
@@ -46,17 +49,21 @@ def group_copies(copies: list[SkillCopy], body_of: BodyReader, are_same: Content
         for skill_id, group in _with_ids(name, _join_identical(list(separate.values()), are_same)).items():
             links = [link for copy in group for link in links_to.get(copy.path, [])]
             members = sorted([*group, *links], key=lambda copy: (copy.name != name, _rank(copy)))
-            by_id[skill_id] = _grouped_skill(members, separate)
+            by_id[skill_id] = _grouped_skill(members, separate, count_tests)
     return by_id
 
 
-def _grouped_skill(members: CopyGroup, separate: dict[str, CopyGroup]) -> GroupedSkill:
+def _grouped_skill(members: CopyGroup, separate: dict[str, CopyGroup], count_tests: FileCounter) -> GroupedSkill:
     """`separate` holds the namesakes as they were before identical ones were joined."""
     member_paths = {copy.path for copy in members}
     joined = {alias: group[0] for alias, group in separate.items() if group[0].path in member_paths}
     if len(joined) < 2:
         return GroupedSkill(members)
-    folders = (paths.parent(copy.file or copy.path) for copy in sorted(joined.values(), key=_rank))
+    # Cases and the contract are read from the main copy, so it is the one that has them.
+    originals = sorted(joined.values(), key=lambda copy: (-count_tests(copy), _rank(copy)))
+    if count_tests(originals[0]) > count_tests(members[0]):
+        members = sorted(members, key=lambda copy: copy.path != originals[0].path)
+    folders = (paths.parent(copy.file or copy.path) for copy in originals)
     return GroupedSkill(members, aliases=tuple(joined), identical_folders=tuple(folders))
 
 

@@ -1,4 +1,4 @@
-"""Whether two copies of a skill have the same content."""
+"""Whether two copies of a skill have the same content, and which has the tests."""
 
 import re
 from collections.abc import Iterable
@@ -32,6 +32,13 @@ def have_same_content(snapshot: Snapshot, plugins: list[Plugin], one: SkillCopy,
         if both_have_it and not _is_same_file(snapshot, plugins, path, counterpart):
             return False
     return True
+
+
+def count_tests(snapshot: Snapshot, copy: SkillCopy) -> int:
+    """How many files of cases and of the contract the copy has."""
+    folder = paths.parent(copy.file or copy.path)
+    beside = sum(snapshot.is_file(paths.join(folder, name)) for name in ("CONTRACT.md", "TESTS.md"))
+    return beside + len(snapshot.under(paths.join(folder, "evals")))
 
 
 def _is_same_file(snapshot: Snapshot, plugins: list[Plugin], path: str, other_path: str) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skillvow.checks.audit import audit
 from skillvow.checks.finalise import select_reported
+from skillvow.checks.repeats import without_faults_of_regrouped_copies
 from skillvow.core import history, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
@@ -49,6 +50,7 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     the one on the new line is reported.
     """
     renames = history.renames(earlier.snapshot, project.snapshot)
+    after = without_faults_of_regrouped_copies(earlier.catalog, before, project.catalog, after)
     for key in (_identity_and_line_text, _identity):
         before, after = unmatched(
             keyed(before, partial(key, earlier, renames)), keyed(after, partial(key, project, {}))

@@ -116,10 +116,11 @@ class Page:
         return Wording(self.markdown, named)
 
     def needs(self, named: NamedFile) -> bool:
-        """Whether the page counts on the file, and does not write it itself."""
+        """Whether the page counts on the file: it neither writes it, nor asks whether it exists."""
         if not self.wording(named).is_needed:
             return False
-        return not any(self.wording(other).is_written for other in self.named if other.rest == named.rest)
+        mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
+        return not any(mention.is_written or mention.is_tested_for for mention in mentions)
 
     def finding(self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND) -> Finding:
         skill_id = self.skill.id if self.skill else None
@@ -136,9 +137,14 @@ def pages(project: Project) -> Iterator[Page]:
             continue  # checks/unreadable.py reports it
 
 
+def _is_history(path: str) -> bool:
+    """A page that tells where the skill came from names files as they were then."""
+    return paths.name(path).upper() in ("SOURCES.MD", "CREDITS.MD", "NOTICE.MD", "ATTRIBUTION.MD", "BENCHMARK.MD")
+
+
 def _places(project: Project) -> Iterator[tuple[str, str, Skill | None]]:
     for skill, file, path in project.graph.pages:
-        if not (file.advisory or is_template(path, file.folder) or describes(path)):
+        if not (file.advisory or is_template(path, file.folder) or describes(path) or _is_history(path)):
             yield path, file.folder, skill
     for path, kind in project.graph.surfaces.items():
         if kind in ("agent", "command") and path.endswith(".md") and not project.catalog.owner(path):
