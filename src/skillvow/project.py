@@ -15,7 +15,9 @@ from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.ledger import Ledger
 from skillvow.pages.site import SkillPages
+from skillvow.references.artifacts import Artifacts
 from skillvow.references.graph import ReferenceGraph
+from skillvow.references.inferred import Inference
 from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 
@@ -69,6 +71,10 @@ class Project:
             for name in table.rows:
                 graph.declare(name, table.document.path, table.document.line("skills", name))
         return graph
+
+    @cached_property
+    def inference(self) -> Inference:
+        return Inference(Artifacts(self.catalog))
 
     @cached_property
     def tables(self) -> ProjectTables:

@@ -25,6 +25,7 @@ from skillvow.maintenance.rename.plan import UnsureMention
 from skillvow.pages.site import DocsResult
 from skillvow.pipeline.chain import RunResult
 from skillvow.pipeline.step import PipelineStep
+from skillvow.references.inferred import InferredHandoff
 from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult, RoutingMiss
 from skillvow.routing.facts import RoutingFacts
@@ -67,6 +68,7 @@ __all__ = [
     "EnforcedFact",
     "FactChange",
     "Finding",
+    "InferredHandoff",
     "InitResult",
     "Invocation",
     "Lift",

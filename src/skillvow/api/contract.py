@@ -77,7 +77,8 @@ def contract_draft(skill: str, *, write: bool = True, path: PathLike = ".") -> C
     target = project.catalog.get(skill)
     if not target.files or target.files[0].error:
         raise SkillvowError("cannot be read, so there is nothing to draft from", target.path)
-    draft = ContractDraft(target.id, contract_path(target, target.files[0]), draft_text(target, project.graph))
+    text = draft_text(target, project.graph, project.inference.handoffs_of(target))
+    draft = ContractDraft(target.id, contract_path(target, target.files[0]), text)
     if write:
         save_draft(project.snapshot.root, draft)
     return draft

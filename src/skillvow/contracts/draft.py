@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import markdown_text
 from skillvow.references.graph import ReferenceGraph
+from skillvow.references.inferred import InferredHandoff
 from skillvow.skills.model import Skill
 
 _WRITE_VERBS = (
@@ -43,12 +45,14 @@ class _PathMention(Struct, frozen=True):
     is_write: bool
 
 
-def draft_text(skill: Skill, graph: ReferenceGraph) -> str:
+def draft_text(skill: Skill, graph: ReferenceGraph, handoffs: list[InferredHandoff]) -> str:
     paragraphs = [
         f"# {markdown_text(skill.id)} contract",
         f"{DRAFT_MARK} Made from what SKILL.md names. Correct it, then delete this line.",
         "## Role",
         markdown_text(skill.description),
+        *_input_paragraphs([handoff for handoff in handoffs if handoff.reader == skill.id]),
+        *_output_paragraphs([handoff for handoff in handoffs if handoff.writer == skill.id]),
         "## Domain Boundaries",
         *_boundary_paragraphs(skill),
         "## Hard Constraints",
@@ -64,6 +68,36 @@ def save_draft(root: str, draft: ContractDraft) -> None:
     if os.path.exists(file) and os.path.getsize(file):
         raise SkillvowError("exists already; --dry-run prints a draft without writing it", draft.path)
     files.write_file(file, draft.text, draft.path)
+
+
+def _input_paragraphs(handoffs: list[InferredHandoff]) -> Iterator[str]:
+    by_path = defaultdict(list)
+    for handoff in handoffs:
+        by_path[handoff.read].append(handoff)
+    if not by_path:
+        return
+    rows = ["| File | Required Fields / Sections | Notes |", "|---|---|---|"]
+    for path, group in by_path.items():
+        note = "optional; inferred" if group[0].optional else "inferred"
+        rows.append(_file_row(path, group, note))
+    yield from ("## Inputs Required", "### Files That Must Exist", "\n".join(rows))
+
+
+def _output_paragraphs(handoffs: list[InferredHandoff]) -> Iterator[str]:
+    by_path = defaultdict(list)
+    for handoff in handoffs:
+        by_path[handoff.written].append(handoff)
+    if not by_path:
+        return
+    rows = ["| File | Guaranteed Fields / Sections | Notes |", "|---|---|---|"]
+    rows += [_file_row(path, group, "inferred") for path, group in by_path.items()]
+    yield from ("## Outputs Produced", "### Files Written", "\n".join(rows))
+
+
+def _file_row(path: str, handoffs: list[InferredHandoff], note: str) -> str:
+    headings = dict.fromkeys(heading for handoff in handoffs for heading in handoff.headings)
+    fields = ", ".join(f"`{heading}`" for heading in headings if not re.search(r"[`|]", heading))
+    return f"| `{path}` | {fields} | {note} |"
 
 
 def _boundary_paragraphs(skill: Skill) -> Iterator[str]:

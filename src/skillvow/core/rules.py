@@ -119,6 +119,14 @@ RULES: dict[str, Rule] = {
         remedy="Correct the path, or restore the file.",
         checks=("named_files",),
     ),
+    "artifact-unwritten": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A skill reads a path that none writes, and another writes a near twin. "
+        "Under `--since`, also a path or heading that the change took away from a reader.",
+        remedy="Use one path, or one heading, in both skills.",
+        checks=("artifacts",),
+    ),
     "file-not-shipped": Rule(
         level="warn",
         group=RuleGroup.SKILLS,

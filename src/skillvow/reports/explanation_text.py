@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skillvow.core.text import join_some, one_line, printable
+from skillvow.references.inferred import InferredHandoff
 from skillvow.reports.standing_text import section, yes_or_no
 from skillvow.reports.terminal import finding_lines, paint, status
 from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation, TestInputs
@@ -34,6 +35,7 @@ def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
     yield from section(unfollowed, "CI steps that could not be followed")
     yield from section(_call_lines(explanation.callers), "Called by")
     yield from section(_call_lines(explanation.calls), "Calls")
+    yield from section(_handoff_lines(explanation.inferred_handoffs), "Handoffs (inferred from prose)")
     faults = [finding for finding in explanation.findings if finding.code not in DEBTS]
     yield from section(finding_lines(faults), "Faults")
 
@@ -83,6 +85,14 @@ def _uncovered_lines(tests: list[TestInputs]) -> Iterator[str]:
         if any(uncovered.target in test.inputs for test in tests):
             lacking = sorted({test.path for test in tests if uncovered in test.uncovered})
             line += f" (only for {join_some(lacking)})"
+        yield printable(line)
+
+
+def _handoff_lines(handoffs: list[InferredHandoff]) -> Iterator[str]:
+    for handoff in handoffs:
+        line = f"  {handoff.writer} -> {handoff.reader}  {handoff.written}"
+        if handoff.headings:
+            line += f" ({join_some(handoff.headings)})"
         yield printable(line)
 
 

@@ -11,6 +11,7 @@ from skillvow.evidence.hashing import nfc
 from skillvow.evidence.uncovered import UncoveredInput, uncovered_inputs
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.inferred import InferredHandoff
 from skillvow.skills.model import Skill
 from skillvow.standing.ci.discovery import find_gates
 from skillvow.standing.ci.model import UnfollowedStep
@@ -47,6 +48,8 @@ class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.ex
     tests: list[TestInputs] = []
     unfollowed: list[UnfollowedStep] = []
     """The CI steps that name `verify` and could not be shown to be gates."""
+    inferred_handoffs: list[InferredHandoff] = []
+    """The files that it passes to other skills or takes from them, going by their prose."""
 
 
 class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
@@ -73,6 +76,7 @@ def explain_skill(project: Project, skill: Skill) -> SkillExplanation:
         findings=[finding for finding in findings if finding.skill == skill.id],
         tests=[_test_inputs(project, test) for test in project.tests if skill in test.skills],
         unfollowed=find_gates(project.snapshot).unfollowed,
+        inferred_handoffs=project.inference.handoffs_of(skill),
     )
 
 

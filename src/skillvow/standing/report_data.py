@@ -27,7 +27,7 @@ class ReportEdge(Struct, frozen=True):
 class ReportData(Struct, frozen=True):
     name: str
     skills: list[dict[str, Any]]
-    """The fields of each skill's standing, with its description, contract, tiers and drift windows."""
+    """The fields of each skill's standing, with its description, contract, inferred handoffs, tiers and drift windows."""
     findings: list[Finding]
     edges: list[ReportEdge]
     debts: tuple[str, ...]
@@ -50,6 +50,7 @@ def report_data(project: Project, result: VerifyResult) -> ReportData:
         details = {
             "description": skill.description,
             "contract": contract_view(contract) if contract else None,
+            "inferred_handoffs": project.inference.handoffs_of(skill),
             "tiers": _tiers_of_tests(project, standing),
             "windows": trend.windows,
             "used": {"ok": standing.used.ok},  # the invocations are in the edges already

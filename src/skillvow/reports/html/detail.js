@@ -5,6 +5,11 @@ const findingRow = (finding) => [
   el("div", {}, finding.message, el("br", {}), el("code", {}, `${finding.path}:${finding.line} · ${finding.code}`)),
 ];
 
+const inferredRow = (handoff) => [
+  pill("unchecked", "inferred"),
+  el("div", {}, `${handoff.writer} → ${handoff.reader}`, el("br", {}), el("code", {}, [handoff.written, ...handoff.headings].join(" · "))),
+];
+
 function plot(windows) {
   const x = (number) => 44 + (windows.length === 1 ? 0.5 : number / (windows.length - 1)) * 560;
   const y = (score) => 112 - score * 100;
@@ -63,6 +68,7 @@ function detail(id) {
     section("Tests", skill.tested.tests.map((test, number) => ({ ...test, tiers: skill.tiers[number] })), testRow),
     skill.windows.length > 0 && [el("h3", {}, "Stability index"), plot(skill.windows)],
     section("Findings", [...(findingsOf.get(id) ?? [])].sort((a, b) => isFault(b) - isFault(a)), findingRow),
+    section("Handoffs inferred from prose", skill.inferred_handoffs, inferredRow),
     skill.contract && contractParts(skill.contract),
   ];
 }

@@ -1,0 +1,158 @@
+"""The artifacts that skills name: files of the user's project, which one skill may write and another read.
+
+Finding the paths is cheap, and working out a role is not. So a role is worked out only when it is asked for.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from msgspec import Struct
+
+from skillvow.core import globs, paths
+from skillvow.core.errors import SkillvowError
+from skillvow.references.instructions import Source, instruction_texts
+from skillvow.references.patterns import Pattern, with_wildcards
+from skillvow.references.roles import Role, role_at
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+_MAX_HEAD = 80
+# From a path's first slash to its end. A search that starts with a fixed character is many times faster.
+_TAIL = r"/(?<![:/<]/)(?:[\w/*{}$~-]|\.(?=[\w*\[<{])|\[[\w -]{1,40}\](?!\()|<[\w -]{1,40}>){0,200}+"
+_REVERSED_HEAD = r"(?:[\w.*{}$~-]|\][\w -]{1,40}\[|>[\w -]{1,40}<)*+"
+_ENDINGS = (".md", ".json", ".jsonl", ".yaml", ".yml", ".txt", ".csv", ".toml", ".html", ".log", "/")
+_SCRIPT_ENDINGS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
+_NOT_AN_ARTIFACT = (
+    r"^(?:[/~]|\.\./|(?:\*/)?(?:references?|scripts|assets|templates|steps)/|[\w-]+(?:\.[\w-]+)+/)|path/to/"
+    r"|/(?:README\.md|CLAUDE\.md|AGENTS\.md|SKILL\.md|package\.json)$"
+)
+
+
+class Mention(Struct, frozen=True):
+    skill: Skill
+    path: str
+    """The file that holds it."""
+    offset: int
+    spelling: str
+    """As the text has it, such as `out/<day>.md`."""
+
+
+class Artifacts:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.texts = {skill: instruction_texts(catalog, skill) for skill in catalog.skills}
+        self._sources: dict[str, Source] = {}
+        self._roles: dict[Mention, Role] = {}
+
+    @cached_property
+    def mentions(self) -> dict[Pattern, list[Mention]]:
+        """Every artifact that has a folder, with the places that name it."""
+        by_spelling = defaultdict(list)
+        for skill, texts in self.texts.items():
+            for path, text in texts.items():
+                for offset, spelling in _spelled_paths(text):
+                    by_spelling[spelling].append(Mention(skill, path, offset, spelling))
+        mentions: dict[Pattern, list[Mention]] = defaultdict(list)
+        for spelling, places in by_spelling.items():
+            if pattern := artifact_pattern(spelling):
+                mentions[pattern] += places
+        return dict(mentions)
+
+    def having(self, role: Role, pattern: Pattern) -> list[Mention]:
+        return [mention for mention in self.mentions.get(pattern, []) if self.role(mention) is role]
+
+    def role(self, mention: Mention) -> Role:
+        if mention not in self._roles:
+            text = self.texts[mention.skill][mention.path]
+            column = mention.offset - text.rfind("\n", 0, mention.offset) - 1
+            end = column + len(mention.spelling)
+            self._roles[mention] = role_at(self.source(mention), self.line(mention) - 1, column, end)
+        return self._roles[mention]
+
+    def source(self, mention: Mention) -> Source:
+        if mention.path not in self._sources:
+            self._sources[mention.path] = Source(mention.path, self.texts[mention.skill][mention.path])
+        return self._sources[mention.path]
+
+    def line(self, mention: Mention) -> int:
+        return self.catalog.snapshot.markdown(mention.path).line(mention.offset)
+
+    def is_in_repository(self, pattern: Pattern) -> bool:
+        """Whether the repository has such a file or folder, at any depth."""
+        literal = max(pattern.text.split("*"), key=len).strip("/")
+        glob = f"**/{pattern.text}" if pattern.name else f"**/{pattern.text}**"
+        return any(literal in path and globs.matches(glob, path) for path in self.catalog.snapshot.listing.files)
+
+    def may_be_written(self, read: Pattern, likely_writer: Skill) -> bool:
+        """Whether any skill may write what the reader means, by its text or by a script that it bundles.
+
+        `docs/[name].md` fits every file in `docs/`, so it counts only in a skill that has to do with this one.
+        """
+        concerned = {likely_writer.id, *(mention.skill.id for mention in self.mentions[read])}
+        for pattern in self.mentions:
+            if not pattern.may_provide(read):
+                continue
+            fits_any_name = bool(read.name_words) and not pattern.name_words
+            if any(not fits_any_name or write.skill.id in concerned for write in self.having(Role.WRITE, pattern)):
+                return True
+        return self._is_written_by_name(read) or self._is_in_a_script(read)
+
+    def _is_written_by_name(self, read: Pattern) -> bool:
+        """Whether a skill writes the bare file name, and does not say that it means another folder."""
+        if not read.name or "*" in read.name:
+            return False
+        others = [pattern for pattern in self.mentions if pattern.name == read.name and pattern != read]
+        elsewhere = {mention.skill for pattern in others for mention in self.mentions[pattern]}
+        bare_name = re.compile(rf"(?<![\w/.-]){re.escape(read.name)}")
+        return any(
+            self.role(Mention(skill, path, match.start(), read.name)) is Role.WRITE
+            for skill, texts in self.texts.items()
+            for path, text in texts.items()
+            if skill not in elsewhere and read.name in text
+            for match in bare_name.finditer(text)
+        )
+
+    def _is_in_a_script(self, read: Pattern) -> bool:
+        literal = read.name if read.name and "*" not in read.name else globs.stem(read.text)
+        return any(literal.encode("utf-8", "replace") in script for script in self._scripts)
+
+    @cached_property
+    def _scripts(self) -> list[bytes]:
+        scripts = []
+        snapshot = self.catalog.snapshot
+        for path in snapshot.files:
+            if path.endswith(_SCRIPT_ENDINGS) and self.catalog.owner(path):
+                with suppress(SkillvowError):  # other checks report a file that cannot be read
+                    scripts.append(snapshot.read(path, keep=False))
+        return scripts
+
+
+def artifact_pattern(spelling: str) -> Pattern | None:
+    """None for a path with no folder, and for one that is bundled, outside the project or in every project."""
+    text = re.sub(r"\*(?:[-_]\*)+", "*", with_wildcards(spelling))
+    if "/" not in text or re.search(_NOT_AN_ARTIFACT, text) or re.search(r"[{}]", text):
+        return None
+    literal_folders = [folder for folder in paths.parent(text).split("/") if "*" not in folder]
+    if text.endswith("/") and len(literal_folders) < 2 and not text.startswith("."):
+        return None
+    return Pattern(text)
+
+
+def _spelled_paths(text: str) -> Iterator[tuple[int, str]]:
+    """The offset and the text of each word that has a slash and ends as a data file or a folder does."""
+    for match in re.finditer(_TAIL, text):
+        tail = match[0]
+        is_bold = tail.endswith("**") and not tail.endswith("/**")
+        if is_bold:
+            tail = tail[:-2]
+        if not tail.endswith(_ENDINGS):
+            continue
+        head = re.match(_REVERSED_HEAD, text[max(match.start() - _MAX_HEAD, 0) : match.start()][::-1])
+        start = match.start() - (head.end() if head else 0)
+        if is_bold and text.startswith("**", start):
+            start += 2
+        if start < match.start() and not text.endswith(("](", "/"), 0, start):
+            yield start, text[start : match.start()] + tail
