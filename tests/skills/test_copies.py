@@ -148,3 +148,16 @@ def test_the_copy_with_the_cases_is_the_main_one_and_faults_still_fail(repo):
     verified = skillvow.verify(repo)
     assert [test.path for test in row(verified, "sort").tested.tests] == ["skills/office/sort/evals/evals.json"]
     assert "link-broken" in codes(verified, "fail")
+
+
+def test_the_page_of_one_copy_documents_the_skill(repo):
+    ship(repo, "red", skill("sort"))
+    ship(repo, "blue", skill("sort", "Sort by size."))
+    repo.write({"docs/skills/red/sort.md": "Written by hand.\n"}).commit()
+    repo.json("docs")
+    ship(repo, "blue", skill("sort"))
+    repo.commit()
+    verified = skillvow.verify(repo)
+    assert row(verified, "sort").documented.ok
+    assert [each.path for each in verified.findings if each.code == "page-outdated"] == ["docs/skills/blue/sort.md"]
+    assert repo.json("rename", "sort", "file")["moved"]["docs/skills/red/sort.md"] == "docs/skills/red/file.md"

@@ -23,8 +23,17 @@ _HELD_BY: dict[Enforcement, str] = {
 
 
 def page_path(pages: str, skill: Skill) -> str:
+    return _page_of(pages, skill.id)
+
+
+def pages_of_copies(pages: str, skill: Skill) -> list[str]:
+    """Where the page of each copy in a plugin would be, if that copy were a skill of its own."""
+    return [_page_of(pages, alias) for alias in skill.aliases if alias != skill.id]
+
+
+def _page_of(pages: str, skill_id: str) -> str:
     """`plugin:id` becomes `plugin/id.md`, because Windows allows no colon."""
-    segments = [_safe_segment(name) for name in skill.id.split(":")]
+    segments = [_safe_segment(name) for name in skill_id.split(":")]
     return paths.join(pages, "/".join(segments) + ".md")
 
 

@@ -10,7 +10,7 @@ from skillvow.core import files, paths
 from skillvow.core.blobs import not_in_clone
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.pages.projection import PAGE_MARKER, is_current, page_path, page_text
+from skillvow.pages.projection import PAGE_MARKER, is_current, page_path, page_text, pages_of_copies
 from skillvow.skills.model import Skill
 
 
@@ -41,9 +41,12 @@ class SkillPages:
             return
         for skill in self._catalog.skills:
             page = page_path(self._folder, skill)
-            if page not in projected or not skill.active:
+            if not skill.active:
                 continue
-            if not is_current(projected[page], skill, self._contracts.get(skill), page):
+            for old_page in sorted(projected.keys() & pages_of_copies(self._folder, skill)):
+                message = f"is the page of one copy of '{skill.id}', whose copies share {page}"
+                yield finding("page-outdated", old_page, 1, message, skill=skill.id, fix="skillvow docs")
+            if page in projected and not is_current(projected[page], skill, self._contracts.get(skill), page):
                 message = f"no longer matches {skill.source}"
                 if page in self._snapshot.listing.hidden:
                     message += "; this page is outside the sparse checkout, so check it out first"

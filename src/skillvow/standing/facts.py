@@ -7,7 +7,7 @@ from skillvow.checks.levels import configured_level
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.commands import command_for
 from skillvow.evidence.freshness import current_digests, evidence_state, weakest
-from skillvow.pages.projection import page_path
+from skillvow.pages.projection import page_path, pages_of_copies
 from skillvow.project import Project
 from skillvow.references.graph import Reference
 from skillvow.skills.model import Skill
@@ -36,7 +36,9 @@ class StandingFacts:
         return TestedFact(weakest(test.state for test in tests), tests)
 
     def documented(self, skill: Skill) -> DocumentedFact:
-        page = page_path(self.project.config.pages, skill)
+        folder = self.project.config.pages
+        candidates = [page_path(folder, skill), *pages_of_copies(folder, skill)]
+        page = next(filter(self.project.snapshot.is_tracked, candidates), candidates[0])
         return DocumentedFact(self.project.snapshot.is_tracked(page), page)
 
     def enforced(self, skill: Skill) -> EnforcedFact:

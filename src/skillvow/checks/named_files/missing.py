@@ -47,7 +47,7 @@ def _is_own_file_in_another_layout(page: Page, named: NamedFile) -> bool:
     own = page.after_own_folder(named)
     if own is None or not page.snapshot.exists(paths.join(page.folder, own)):
         return False
-    return not page.wording(named).is_run
+    return not (own.endswith(SCRIPT_ENDINGS) and page.wording(named).is_run)
 
 
 def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:

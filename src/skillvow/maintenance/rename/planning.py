@@ -12,7 +12,7 @@ from skillvow.maintenance.rename.file_edits import plan_file_edit
 from skillvow.maintenance.rename.occurrences import OccurrenceFinder
 from skillvow.maintenance.rename.plan import RenamePlan
 from skillvow.maintenance.rename.stored import plan_stored_state
-from skillvow.pages.projection import page_path
+from skillvow.pages.projection import page_path, pages_of_copies
 from skillvow.project import Project
 from skillvow.skills.model import Skill
 from skillvow.skills.names import name_problem
@@ -55,9 +55,8 @@ def _paths_named_after(project: Project, skill: Skill) -> Iterator[str]:
         if not is_below_a_link:
             yield folder
 
-    page = page_path(project.config.pages, skill)
-    if snapshot.is_file(page):
-        yield page
+    pages = [page_path(project.config.pages, skill), *pages_of_copies(project.config.pages, skill)]
+    yield from filter(snapshot.is_file, pages)
 
     for test_path in bound_by_path(project.catalog).get(skill, ()):
         if named_part := _part_named_after(test_path, skill.name):
