@@ -15,9 +15,11 @@ from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.ledger import Ledger
 from skillvow.pages.site import SkillPages
+from skillvow.references.agent_files import AgentFile, find_agent_files
 from skillvow.references.artifacts import Artifacts
 from skillvow.references.graph import ReferenceGraph
 from skillvow.references.inferred import Inference
+from skillvow.references.loaded_files import LoadedFile, loaded_files
 from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 
@@ -75,6 +77,14 @@ class Project:
     @cached_property
     def inference(self) -> Inference:
         return Inference(Artifacts(self.catalog))
+
+    @cached_property
+    def agent_files(self) -> list[AgentFile]:
+        return find_agent_files(self.catalog)
+
+    @cached_property
+    def loaded_files(self) -> list[LoadedFile]:
+        return loaded_files(self.catalog, self.agent_files)
 
     @cached_property
     def tables(self) -> ProjectTables:

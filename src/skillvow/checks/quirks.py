@@ -9,7 +9,7 @@ from msgspec import Struct
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.behaviour import Oddity
-from skillvow.hosts.table import CLAUDE, KEYS, consequence
+from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
@@ -53,12 +53,25 @@ def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
         message = "`argument-hint` reads as a YAML list, not text; put it in quotes"
         yield _Quirk("argument-hint", line_of("argument-hint"), message)
     yield from _misspelt_keys(file)
+    yield from _long_published_description(skill, file)
     if _replaces_built_in(skill, file):
         yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
     if "!`" in file.markdown.text and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)
+
+
+def _long_published_description(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+    """A description that the skill's own hosts accept, and others that install it do not."""
+    length = len(file.frontmatter.text("description"))
+    limit = min((host.description_limit for host in file.hosts), default=SPEC_DESCRIPTION_LIMIT)
+    if SPEC_DESCRIPTION_LIMIT < length <= limit and any(copy.shipped for copy in skill.copies):
+        message = (
+            f"the description has {length:,} characters; {CLAUDE.title} reads them all, "
+            f"but the specification allows {SPEC_DESCRIPTION_LIMIT:,} and Codex cuts it there"
+        )
+        yield _Quirk("description", file.frontmatter.document.line("description"), message)
 
 
 def _misspelt_keys(file: SkillFile) -> Iterator[_Quirk]:

@@ -181,7 +181,21 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill loads, but a host misreads it or may.",
         remedy="Follow the message.",
-        checks=("skill_files", "quirks"),
+        checks=("skill_files", "quirks", "load_commands"),
+    ),
+    "agent-invalid": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="An agent has no frontmatter, or an agent, command or prompt breaks YAML or its host's rules.",
+        remedy="Follow the message.",
+        checks=("agent_files",),
+    ),
+    "unknown-agent": Rule(
+        level="warn",
+        group=RuleGroup.REFERENCES,
+        meaning="A file names an agent or command that does not exist, or a plugin's MCP tool without its prefix.",
+        remedy="Correct the name, or list an agent or command from elsewhere under `external`.",
+        checks=("agent_names", "command_names", "mcp_tools"),
     ),
     "unknown-skill-invoked": Rule(
         level="fail",

@@ -1,0 +1,123 @@
+"""Agents, commands and prompts that their host cannot read as their author meant."""
+
+from collections.abc import Iterable, Iterator
+
+from skillvow.core import paths
+from skillvow.core.documents import mapping
+from skillvow.core.errors import TooLargeError
+from skillvow.core.findings import Finding, finding
+from skillvow.core.text import one_line
+from skillvow.hosts.agents import FRONTMATTER_RULES, FileKind, FrontmatterRules
+from skillvow.hosts.table import CLAUDE, HOSTS
+from skillvow.project import Project
+from skillvow.references.agent_files import AgentFile
+
+_MAX_QUOTED = 60
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for file in project.agent_files:
+        if file.path.endswith(".toml"):
+            yield from _toml_faults(file)
+        else:
+            yield from _frontmatter_faults(file)
+
+
+def _fault(file: AgentFile, line: int | None, subject: str, message: str) -> Finding:
+    return finding("agent-invalid", file.path, line, message, subject=subject)
+
+
+def _toml_faults(file: AgentFile) -> Iterator[Finding]:
+    import tomllib
+
+    try:
+        data = tomllib.loads(file.markdown.text)
+    except (ValueError, RecursionError) as error:
+        yield _fault(file, 1, "syntax", f"the {file.kind.value} is not TOML: {error}")
+        return
+    if file.kind is FileKind.COMMAND and not isinstance(data.get("prompt"), str):
+        yield _fault(file, 1, "prompt", "the command has no `prompt`, which Gemini CLI requires")
+
+
+def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:
+    frontmatter = file.frontmatter
+    rules = FRONTMATTER_RULES.get((file.host, file.kind), FrontmatterRules())
+    if frontmatter.missing:
+        if _needs_frontmatter(file, rules):
+            yield _fault(file, 1, "frontmatter", f"the {file.kind.value} {_why_missing(file)}")
+    elif frontmatter.error:
+        if not isinstance(frontmatter.error, TooLargeError):
+            yield _syntax_fault(file, frontmatter.error.line, frontmatter.error.message)
+    elif file.host:
+        yield from _missing_keys(file, rules, file.host.title)
+        yield from _wrong_values(file, rules, file.host.title)
+        if file.host is HOSTS["copilot"]:
+            yield from _incomplete_handoffs(file)
+
+
+def _needs_frontmatter(file: AgentFile, rules: FrontmatterRules) -> bool:
+    if _may_be_a_guide(file):
+        return False
+    if file.frontmatter.is_absent:
+        return bool(rules.required)
+    # Further down in a command, it is a sample of what the command writes.
+    return bool(rules.required) or file.markdown.text.lstrip().startswith("---")
+
+
+def _why_missing(file: AgentFile) -> str | None:
+    frontmatter = file.frontmatter
+    is_sample = frontmatter.raw and file.markdown.region(file.markdown.text.find(frontmatter.raw)) == "block"
+    return "has no frontmatter" if is_sample else frontmatter.missing
+
+
+def _may_be_a_guide(file: AgentFile) -> bool:
+    """Whether it lies among agents without claiming to be one, as `_shared.md` or `AGENTS.md` does."""
+    if file.path.endswith(".agent.md"):
+        return False
+    stem = paths.name(file.path).removesuffix(".md")
+    return file.is_nested or stem.isupper() or stem.startswith("_") or stem == "index"
+
+
+def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
+    message = f"the {file.kind.value}'s frontmatter does not parse ({problem})"
+    entry = file.frontmatter.entry_at_error()
+    if entry and entry.lacks_quotes:
+        message += f"; put the value of `{entry.key}` in quotes"
+    return _fault(file, line, "syntax", message)
+
+
+def _missing_keys(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterator[Finding]:
+    data = file.frontmatter.data
+    if _may_be_a_guide(file) and "name" not in data:
+        return
+    for key in rules.required:
+        is_named_by_file = key == "name" and file.host is CLAUDE and file.plugin is not None
+        if data.get(key) in (None, "") and not is_named_by_file:
+            yield _fault(file, 1, key, f"the {file.kind.value} has no `{key}`, which {host} needs to choose it")
+
+
+def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterator[Finding]:
+    data = file.frontmatter.data
+    for key, value in data.items():
+        if value is None:
+            continue
+        if key in rules.shapes and not rules.shapes[key].fits(value):
+            message = f"`{key}` must be {rules.shapes[key].value} for {host}"
+        elif key in rules.choices and value not in rules.choices[key]:
+            written = one_line(str(value), _MAX_QUOTED)
+            message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
+        elif key in rules.mistaken_keys and rules.mistaken_keys[key] not in data:
+            message = f"{host} ignores `{key}` in this {file.kind.value}; write `{rules.mistaken_keys[key]}`"
+        else:
+            continue
+        yield _fault(file, file.frontmatter.document.line(key), key, message)
+
+
+def _incomplete_handoffs(file: AgentFile) -> Iterator[Finding]:
+    handoffs = file.frontmatter.data.get("handoffs")
+    if not isinstance(handoffs, list):
+        return
+    for index, handoff in enumerate(handoffs):
+        if not (mapping(handoff).get("label") and mapping(handoff).get("agent")):
+            line = file.frontmatter.document.line("handoffs", index)
+            yield _fault(file, line, "handoffs", "a handoff needs a `label` and an `agent`")

@@ -1,0 +1,167 @@
+"""Names of agents that the repository does not have: in `agent:`, a Copilot handoff or `subagent_type`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from skillvow.core import paths
+from skillvow.core.documents import KeyPath, as_list, mapping
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding
+from skillvow.core.markdown import Markdown
+from skillvow.core.text import did_you_mean, nearest
+from skillvow.hosts.agents import BUILT_IN_AGENTS, FileKind
+from skillvow.hosts.table import CLAUDE, HOSTS
+from skillvow.project import Project
+from skillvow.references import wording
+from skillvow.references.loaded_files import LoadedFile
+from skillvow.references.surfaces import describes
+from skillvow.skills.frontmatter import read_frontmatter
+
+_SUBAGENT_TYPE = (
+    r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
+    r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
+)
+_AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
+_LITERAL_NAME = r"\w[\w .:-]{0,100}"
+_OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
+_MIN_SIMILARITY = 0.85
+
+
+class _AgentNames:
+    """Every name under which the repository may define an agent. It errs towards too many."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.plugins = {plugin.name for plugin in project.catalog.plugins}
+
+    @cached_property
+    def own(self) -> dict[str, str]:
+        """Each name as it is written, by its lower case."""
+        snapshot = self._project.snapshot
+        files = {file.path for file in self._project.agent_files if file.kind is FileKind.AGENT}
+        files.update(path for path in snapshot.files if re.search(_AGENT_FILE, path))
+        names = []
+        for path in sorted(files):
+            names.append(re.sub(r"(?:\.agent|\.chatmode)?\.\w+$", "", paths.name(path)))
+            with suppress(SkillvowError):
+                names.append(read_frontmatter(snapshot.markdown(path).text, path).text("name"))
+        return {name.lower(): name for name in names if name}
+
+    @cached_property
+    def _configured(self) -> set[str]:
+        """The keys of OpenCode's config, where agents can be defined too."""
+        snapshot = self._project.snapshot
+        keys = set()
+        for path in snapshot.named(*_OPENCODE_CONFIGS):
+            with suppress(SkillvowError):
+                keys.update(re.findall(r'"([\w:-]+)"\s*:\s*\{', snapshot.markdown(path).text.lower()))
+        return keys
+
+    def has(self, name: str) -> bool:
+        return name.lower() in self.own or name.rpartition(":")[2].lower() in self.own
+
+    def lacks(self, name: str) -> bool:
+        """Whether no host ships the agent, no other plugin is named, and the repository does not have it."""
+        plugin, colon, _ = name.partition(":")
+        if name.lower() in BUILT_IN_AGENTS or (colon and plugin not in self.plugins):
+            return False
+        if self.has(name) or name.lower() in self._configured:
+            return False
+        return not self._project.catalog.is_external(name)
+
+
+def check(project: Project) -> Iterable[Finding]:
+    names = _AgentNames(project)
+    former = _AgentNames(project.earlier) if project.earlier else None
+    for file in project.loaded_files:
+        for where, name in _in_frontmatter(file):
+            if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
+                yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
+        yield from _without_plugin_prefix(project, file)
+    for path, skill in _pages(project).items():
+        try:
+            markdown = project.snapshot.markdown(path)
+        except SkillvowError:
+            continue
+        for name, offset in _unknown_subagents(markdown, names, former).items():
+            yield _unknown(names, name, path, markdown.line(offset), skill)
+
+
+def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | None) -> Finding:
+    hint = did_you_mean(name.rpartition(":")[2], names.own.values(), cutoff=0.75)
+    message = f"names agent '{name}', which does not exist{hint}"
+    return finding("unknown-agent", path, line, message, skill=skill, subject=name)
+
+
+def _without_plugin_prefix(project: Project, file: LoadedFile) -> Iterator[Finding]:
+    """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
+    text = file.markdown.text
+    plugin = next((plugin for plugin in file.plugins if plugin.host is CLAUDE), None)
+    if plugin is None or "subagent_type" not in text:
+        return
+    agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
+    shipped = {
+        agent.frontmatter.text("name")
+        for agent in agents
+        if agent.plugin and agent.plugin.root == plugin.root and not agent.is_nested
+    }
+    shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
+    for match in re.finditer(_SUBAGENT_TYPE, text):
+        name = match[1]
+        if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
+            message = f"names agent '{name}', which is '{plugin.name}:{name}' once the plugin is installed"
+            line = file.markdown.line(match.start(1))
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
+            return
+
+
+def _in_frontmatter(file: LoadedFile) -> Iterator[tuple[KeyPath, object]]:
+    data = file.frontmatter.data
+    if file.skill or CLAUDE in file.hosts:
+        # Without `context: fork` the key does nothing, and teams use it for their own notes.
+        if data.get("context") == "fork":
+            yield ("agent",), data.get("agent")
+    elif not file.is_agent:
+        yield ("agent",), data.get("agent")
+    elif HOSTS["copilot"] in file.hosts:
+        for index, handoff in enumerate(as_list(data.get("handoffs"))):
+            yield ("handoffs", index, "agent"), mapping(handoff).get("agent")
+        if isinstance(data.get("agents"), list):
+            for index, name in enumerate(data["agents"]):
+                yield ("agents", index), name
+
+
+def _pages(project: Project) -> dict[str, str | None]:
+    """The files whose words an agent follows, each with its skill."""
+    pages: dict[str, str | None] = {file.path: None for file in project.agent_files}
+    pages.update({path: None for path, kind in project.graph.surfaces.items() if kind == "instructions"})
+    for skill, file, path in project.graph.pages:
+        if not file.advisory and not describes(path):
+            pages[path] = skill.id
+    return pages
+
+
+def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNames | None) -> dict[str, int]:
+    """The first offset of each. A user may have agents of their own, so a bare name needs a sign that it is ours."""
+    if "subagent_type" not in markdown.text:
+        return {}
+    matches = list(re.finditer(_SUBAGENT_TYPE, markdown.text))
+    calls_own_agents = any(match[1].lower() not in BUILT_IN_AGENTS and names.has(match[1]) for match in matches)
+    unknown: dict[str, int] = {}
+    for match in matches:
+        name = match[1]
+        if name in unknown or not names.lacks(name) or _is_an_example(markdown.text, match):
+            continue
+        is_among_own = calls_own_agents and "-" in name
+        was_ours = former is not None and former.has(name)
+        if ":" in name or is_among_own or was_ours or nearest(name, names.own, _MIN_SIMILARITY):
+            unknown[name] = match.start(1)
+    return unknown
+
+
+def _is_an_example(text: str, match: re.Match[str]) -> bool:
+    before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+    after = text[match.end() : match.end() + 200].partition("\n")[0]
+    return wording.is_placeholder(match[1]) or wording.is_disclaimed(before.lower(), after.lower())

@@ -1,0 +1,80 @@
+"""A `/command` that is meant as one of the repository's own, and that it does not have."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from skillvow.core.findings import Finding, finding
+from skillvow.core.markdown import Markdown
+from skillvow.core.text import did_you_mean, nearest
+from skillvow.hosts.agents import FileKind
+from skillvow.hosts.table import BUNDLED, COMMANDS
+from skillvow.project import Project
+from skillvow.references import wording
+from skillvow.references.graph import Reference
+from skillvow.references.intent import Intent
+from skillvow.references.lookalikes import Lookalikes
+from skillvow.references.surfaces import other_names
+
+_MIN_SIMILARITY = 0.8
+
+
+def check(project: Project) -> Iterable[Finding]:
+    command_files = [file for file in project.agent_files if file.kind is FileKind.COMMAND]
+    if not command_files:
+        return
+    commands = {file.path.rpartition("/")[2].partition(".")[0] for file in command_files}
+    known = {*other_names(project.catalog, project.graph.surfaces), *commands, *BUNDLED, *COMMANDS}
+    known.update(file.frontmatter.text("name") for file in command_files)
+    known.update(plugin.name for plugin in project.catalog.plugins)
+    if project.earlier:
+        known.update(project.earlier.catalog.names)  # A skill that is gone has its own finding.
+
+    by_name: dict[str, list[Reference]] = defaultdict(list)
+    for reference in project.graph.unresolved:
+        by_name[reference.name].append(reference)
+    loaded = {file.path for file in project.loaded_files}
+    for name, references in by_name.items():
+        calls = [reference for reference in references if reference.form == "slash" and reference.path in loaded]
+        if not calls or _is_excused(project, name, known):
+            continue
+        calls = [call for call in calls if _means_own_command(project.snapshot.markdown(call.path), call, commands)]
+        if not calls or Intent(project.graph).meant(name, references, False):
+            continue  # If the name is meant as a skill, it is reported as one.
+        lookalikes = Lookalikes(project.graph)
+        if lookalikes.is_from_elsewhere(name, references):
+            continue
+        message = f"names the command /{name}, which does not exist{did_you_mean(name, commands, _MIN_SIMILARITY)}"
+        for call in lookalikes.without_excused(name, calls):
+            line = project.snapshot.markdown(call.path).line(call.offset)
+            skill = call.caller.id if call.caller else None
+            yield finding("unknown-agent", call.path, line, message, skill=skill, subject=name)
+
+
+def _is_excused(project: Project, name: str, known: set[str]) -> bool:
+    plugin, _, bare_name = name.rpartition(":")
+    if bare_name in known or wording.is_placeholder(name) or project.catalog.is_external(name):
+        return True
+    return bool(plugin) and all(plugin != own.name for own in project.catalog.plugins)
+
+
+def _means_own_command(markdown: Markdown, call: Reference, commands: set[str]) -> bool:
+    before, after = call.around(markdown)
+    if markdown.region(call.offset) != "span" or not before.endswith("`/"):
+        return False
+    if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
+        return False
+    if ":" in call.name:
+        return True
+    is_called = wording.says_to_use(before) or wording.says_to_run(before)
+    if "-" not in call.name or not (is_called or wording.opens_an_item(before.removesuffix("/"))):
+        return False
+    if nearest(call.name, commands, _MIN_SIMILARITY):
+        return True
+    return is_called and _is_listed_with_commands(markdown, markdown.line(call.offset), commands)
+
+
+def _is_listed_with_commands(markdown: Markdown, line: int, commands: set[str]) -> bool:
+    """Whether the line above or below names a command that the repository has."""
+    neighbours = markdown.text.split("\n")[max(line - 2, 0) : line + 1]
+    return not commands.isdisjoint(re.findall(r"`/([\w-]+)[` ]", "\n".join(neighbours)))

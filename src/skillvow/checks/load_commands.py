@@ -1,0 +1,108 @@
+"""Commands that run as a skill loads, and that nothing permits. Claude Code then refuses the whole skill."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from itertools import groupby
+
+from skillvow.core import paths
+from skillvow.core.documents import mapping, strings
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import one_line
+from skillvow.hosts.expansion import load_commands
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.references.loaded_files import LoadedFile
+
+_NEEDS_APPROVAL = (
+    r"(?:ba|z)?sh|python[\d.]*|node|deno|bunx?|ruby|perl|php|pwsh|uvx?|pip3?|npm|npx|pnpm|yarn|make|just|cargo|go"
+    r"|dotnet|pytest|curl|wget|gh|glab|aws|az|gcloud|kubectl|terraform|rm|mv|cp|mkdir|touch|chmod"
+    r"|(?:\.|\$\{?CLAUDE_\w+\}?)/.+|.+\.(?:sh|py|js)"
+)
+"""The host runs read-only commands unasked, and that list grows. So this names only programs that are not on it."""
+_GIT_WRITES = ("add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset", "clone")
+_HARMLESS_OPTIONS = ("--version", "-v", "--help", "-h")
+_SEPARATORS = "();|&\n"
+_MAX_QUOTED = 60
+_MAX_COMMAND = 10_000
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for file in project.loaded_files:
+        text = file.markdown.text
+        if file.is_agent or CLAUDE not in file.hosts or ("!`" not in text and "```!" not in text):
+            continue
+        allowed = _allowed_patterns(project.snapshot, file)
+        for offset, script in load_commands(text, file.frontmatter.body):
+            refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
+            if not refused:
+                continue
+            command = one_line(" ".join(refused[0]), _MAX_QUOTED)
+            message = (
+                f"runs `{command}` as it loads, which `allowed-tools` does not permit; "
+                f"{CLAUDE.title} then stops, unless the user's own settings allow it"
+            )
+            line = file.markdown.line(offset)
+            yield finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
+            break
+
+
+def _allowed_patterns(snapshot: Snapshot, file: LoadedFile) -> list[str]:
+    """What stands inside each `Bash(...)`, with `*` for a bare `Bash`."""
+    rules = strings(file.frontmatter.data.get("allowed-tools"))
+    if not file.plugins:  # A plugin runs in other people's projects.
+        rules += _project_rules(snapshot, file.path)
+    found = re.finditer(r"\bBash\b(?:\(((?:[^()]|\([^()]*\))*+)\))?", ",".join(rules))
+    return [re.sub("[\"']", "", match[1] or "*") for match in found]
+
+
+def _project_rules(snapshot: Snapshot, path: str) -> list[str]:
+    rules = []
+    for folder in paths.ancestors(path):
+        try:
+            settings = snapshot.document(paths.join(folder, ".claude/settings.json"), repeats=True).data
+        except SkillvowError:
+            continue
+        permissions = mapping(mapping(settings).get("permissions"))
+        rules += strings(permissions.get("allow"))
+        if permissions.get("defaultMode") in ("bypassPermissions", "auto"):
+            rules.append("Bash")
+    return rules
+
+
+def _commands(script: str) -> list[list[str]]:
+    """The words of each command in the script, or none if they cannot be told apart."""
+    if "<<" in script or len(script) > _MAX_COMMAND:
+        return []
+    lexer = shlex.shlex(script.replace("\\\n", " "), posix=True, punctuation_chars=_SEPARATORS)
+    lexer.whitespace = " \t\r"
+    lexer.whitespace_split = True
+    try:
+        tokens = list(lexer)
+    except ValueError:
+        return []
+    groups = groupby(tokens, key=lambda token: bool(token) and not token.strip(_SEPARATORS))
+    return [list(words) for is_separator, words in groups if not is_separator]
+
+
+def _needs_approval(words: list[str]) -> bool:
+    program, *arguments = words
+    first_argument = arguments[0] if arguments else ""
+    if program == "git":
+        return first_argument in _GIT_WRITES
+    if "=" in program or first_argument in _HARMLESS_OPTIONS:
+        return False
+    return bool(re.fullmatch(_NEEDS_APPROVAL, program))
+
+
+def _permits(patterns: list[str], words: list[str]) -> bool:
+    """Generous: a pattern that fits the start of the command counts, as does one that holds all of it."""
+    command = re.sub("[\"']", "", " ".join(words))
+    for pattern in patterns:
+        start = re.sub(r"[: ]\*$", "", pattern).replace("[", "[[]")
+        if command in pattern or fnmatchcase(command, f"{start}*"):
+            return True
+    return False

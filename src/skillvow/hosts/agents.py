@@ -1,0 +1,126 @@
+"""What each host asks of an agent's or a command's frontmatter, and the agents that hosts ship.
+
+What Claude Code requires comes from runs of version 2.1; the rest from the makers' documentation.
+"""
+
+from collections.abc import Mapping
+from enum import Enum
+
+from msgspec import Struct
+
+from skillvow.hosts.table import CLAUDE, HOSTS, Host
+
+
+class FileKind(Enum):
+    AGENT = "agent"
+    COMMAND = "command"
+    """Copilot calls it a prompt."""
+
+
+class Shape(Enum):
+    """What a key may hold. The value is how a message says it."""
+
+    TEXT = "text"
+    NAMES = "a list of names, or text"
+    LIST = "a list"
+    MAPPING = "a mapping"
+    FLAG = "true or false"
+
+    def fits(self, value: object) -> bool:
+        if self is Shape.TEXT:
+            return not isinstance(value, list | dict)
+        if self is Shape.NAMES:
+            return isinstance(value, str | list)
+        if self is Shape.LIST:
+            return isinstance(value, list)
+        if self is Shape.MAPPING:
+            return isinstance(value, dict)
+        return str(value).lower() in ("true", "false")
+
+
+class FrontmatterRules(Struct, frozen=True):
+    required: tuple[str, ...] = ()
+    shapes: Mapping[str, Shape] = {}
+    choices: Mapping[str, tuple[str, ...]] = {}
+    mistaken_keys: Mapping[str, str] = {}
+    """Keys that the host ignores here, each with the one that it reads."""
+
+
+FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
+    (CLAUDE, FileKind.AGENT): FrontmatterRules(
+        required=("name", "description"),
+        shapes={
+            "name": Shape.TEXT,
+            "description": Shape.TEXT,
+            "model": Shape.TEXT,
+            "tools": Shape.NAMES,
+            "disallowedTools": Shape.NAMES,
+            "skills": Shape.NAMES,
+            "hooks": Shape.MAPPING,
+            "background": Shape.FLAG,
+        },
+        choices={
+            "permissionMode": ("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
+            "memory": ("user", "project", "local", "none"),
+        },
+        mistaken_keys={
+            "allowed-tools": "tools",
+            "allowed_tools": "tools",
+            "allowedTools": "tools",
+            "disallowed-tools": "disallowedTools",
+            "permission-mode": "permissionMode",
+            "max-turns": "maxTurns",
+            "max_turns": "maxTurns",
+        },
+    ),
+    (CLAUDE, FileKind.COMMAND): FrontmatterRules(
+        shapes={
+            "description": Shape.TEXT,
+            "model": Shape.TEXT,
+            "allowed-tools": Shape.NAMES,
+            "disable-model-invocation": Shape.FLAG,
+        },
+        mistaken_keys={
+            "allowed_tools": "allowed-tools",
+            "allowedTools": "allowed-tools",
+            "argument_hint": "argument-hint",
+        },
+    ),
+    (HOSTS["copilot"], FileKind.AGENT): FrontmatterRules(
+        required=("description",),
+        shapes={
+            "name": Shape.TEXT,
+            "description": Shape.TEXT,
+            "tools": Shape.NAMES,
+            "handoffs": Shape.LIST,
+            "user-invocable": Shape.FLAG,
+            "disable-model-invocation": Shape.FLAG,
+        },
+        choices={"target": ("vscode", "github-copilot")},
+    ),
+    (HOSTS["copilot"], FileKind.COMMAND): FrontmatterRules(
+        shapes={"name": Shape.TEXT, "description": Shape.TEXT, "agent": Shape.TEXT, "tools": Shape.NAMES},
+    ),
+    (HOSTS["opencode"], FileKind.AGENT): FrontmatterRules(
+        shapes={"description": Shape.TEXT, "model": Shape.TEXT, "tools": Shape.MAPPING},
+        choices={"mode": ("primary", "subagent", "all")},
+    ),
+    (HOSTS["opencode"], FileKind.COMMAND): FrontmatterRules(
+        shapes={"description": Shape.TEXT, "agent": Shape.TEXT, "model": Shape.TEXT, "subtask": Shape.FLAG},
+    ),
+    (HOSTS["gemini"], FileKind.AGENT): FrontmatterRules(
+        required=("name", "description"),
+        shapes={"name": Shape.TEXT, "description": Shape.TEXT, "tools": Shape.LIST},
+        choices={"kind": ("local", "remote")},
+    ),
+}
+
+BUILT_IN_AGENTS = frozenset(
+    (
+        *("general-purpose", "explore", "plan", "bash", "claude", "claude-code-guide", "statusline-setup", "fork"),
+        *("output-style-setup", "agent", "ask", "edit", "task", "code-review", "research", "rubber-duck", "copilot"),
+        *("build", "general", "scout", "generalpurpose", "shell", "browser", "default", "worker", "explorer"),
+        *("generalist", "codebase_investigator", "cli_help"),
+    )
+)
+"""Those of every host, in lower case, since one skill is often written for several hosts."""

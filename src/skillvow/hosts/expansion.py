@@ -1,0 +1,45 @@
+"""The shell commands that Claude Code runs as it loads a skill or a command, from runs of version 2.1."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_BLOCK = r"```!\s*+(.*?)```"
+_INLINE = r"!(?<!\S!)`([^`]+)`"
+_SINGLE_BACKTICK = r"(?<!`)`(?!`)"
+_MAX_LOOK_BEHIND = 10_000
+
+
+class LoadCommand(NamedTuple):
+    offset: int
+    """Of the `!`, or of the backticks that open a block."""
+    command: str
+
+
+def load_commands(text: str, start: int = 0) -> list[LoadCommand]:
+    """The commands from `start` on, in order. A fence or an HTML comment does not stop one from running.
+
+    >>> [found.command for found in load_commands("Now: !`date`, but not x!`ls` or `a !` b`")]
+    ['date']
+    """
+    return sorted([*_blocks(text, start), *_inline(text, start)])
+
+
+def _blocks(text: str, start: int) -> Iterator[LoadCommand]:
+    for match in re.compile(_BLOCK, re.DOTALL).finditer(text, start):
+        yield LoadCommand(match.start(), match[1].strip())
+
+
+def _inline(text: str, start: int) -> Iterator[LoadCommand]:
+    pattern = re.compile(_INLINE)
+    while match := pattern.search(text, start):
+        if _follows_open_backtick(text, match.start()):
+            start = match.start(1)
+            continue
+        yield LoadCommand(match.start(), match[1].strip())
+        start = match.end()
+
+
+def _follows_open_backtick(text: str, offset: int) -> bool:
+    before = text[max(offset - _MAX_LOOK_BEHIND, 0) : offset].rpartition("\n")[2]
+    return len(re.findall(_SINGLE_BACKTICK, before)) % 2 == 1
