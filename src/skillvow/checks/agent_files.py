@@ -99,7 +99,7 @@ def _missing_keys(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
 def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterator[Finding]:
     data = file.frontmatter.data
     for key, value in data.items():
-        if value is None:
+        if value is None or value == rules.harmless.get(key):
             continue
         if key in rules.shapes and not rules.shapes[key].fits(value):
             message = f"`{key}` must be {rules.shapes[key].value} for {host}"

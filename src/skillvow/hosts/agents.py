@@ -42,6 +42,8 @@ class FrontmatterRules(Struct, frozen=True):
     required: tuple[str, ...] = ()
     shapes: Mapping[str, Shape] = {}
     choices: Mapping[str, tuple[str, ...]] = {}
+    harmless: Mapping[str, str] = {}
+    """Values that the host does not know, and that mean the same as leaving the key out."""
     mistaken_keys: Mapping[str, str] = {}
     """Keys that the host ignores here, each with the one that it reads."""
 
@@ -61,8 +63,9 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
         },
         choices={
             "permissionMode": ("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
-            "memory": ("user", "project", "local", "none"),
+            "memory": ("user", "project", "local"),
         },
+        harmless={"memory": "none"},
         mistaken_keys={
             "allowed-tools": "tools",
             "allowed_tools": "tools",
