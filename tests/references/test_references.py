@@ -130,7 +130,9 @@ def test_each_mention_of_a_skill_that_was_just_deleted(two):
 
 
 def test_a_plugin_does_not_stand_in_for_its_only_skill(repo):
-    repo.write({"weigh/.claude-plugin/plugin.json": "{}", "weigh/commands/go.md": "The `/weigh` plugin."})
+    repo.write(
+        {"weigh/.claude-plugin/plugin.json": '{"name": "weigh"}', "weigh/commands/go.md": "The `/weigh` plugin."}
+    )
     assert not skillvow.check(repo).findings
     repo.write({"weigh/commands/go.md": "Invoke the `weigh` skill."})
     assert places(skillvow.check(repo), "unknown-skill-mentioned") == [("weigh/commands/go.md", 1)]

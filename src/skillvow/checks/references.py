@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
@@ -18,7 +17,6 @@ _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b
 
 
 def check(project: Project) -> Iterable[Finding]:
-    yield from _missing_from_plugins(project.catalog)
     yield from _dangling(project.graph, _former_names(project))
     yield from _not_invocable(project.graph)
     yield from project.markers.findings
@@ -27,21 +25,6 @@ def check(project: Project) -> Iterable[Finding]:
 def unknown_skill_message(catalog: Catalog, verb: str, name: str) -> str:
     """For example: invokes skill 'triag', which does not exist; did you mean 'triage'?"""
     return f"{verb} skill '{name}', which does not exist{catalog.hint(name)}"
-
-
-def _missing_from_plugins(catalog: Catalog) -> Iterator[Finding]:
-    """Skills that a plugin's manifest lists and its folder lacks."""
-    for plugin in catalog.plugins:
-        for entry in plugin.entries:
-            if entry.folder is not None:
-                continue
-            name = paths.name(entry.written.removesuffix("SKILL.md").rstrip("/"))
-            # `"skills": "./skills/"` is boilerplate in a plugin that has none, and names no skill.
-            if name == "skills" or catalog.is_external(name):
-                continue
-            message = f"ships {entry.written}, which does not exist"
-            line = plugin.manifest.line(*entry.where)
-            yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name)
 
 
 def _former_names(project: Project) -> set[str]:

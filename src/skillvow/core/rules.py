@@ -141,6 +141,20 @@ RULES: dict[str, Rule] = {
         remedy="Set the bit and commit it, or hand the script to its interpreter.",
         checks=("named_files",),
     ),
+    "manifest-invalid": Rule(
+        level="fail",
+        group=RuleGroup.SKILLS,
+        meaning="Claude Code or Codex refuses a plugin's or a marketplace's manifest, or cannot find a path in it.",
+        remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
+        checks=("manifests",),
+    ),
+    "manifest-mismatch": Rule(
+        level="warn",
+        group=RuleGroup.SKILLS,
+        meaning="A marketplace's entry and its plugin disagree on the name or the version.",
+        remedy="Make them agree, or keep the version in plugin.json alone.",
+        checks=("manifests",),
+    ),
     "name-mismatch": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
@@ -202,7 +216,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.REFERENCES,
         meaning="A reference that can only mean a skill names none.",
         remedy="Correct or remove it, or list the skill under `external`.",
-        checks=("references", "contracts"),
+        checks=("references", "contracts", "manifests"),
     ),
     "unknown-skill-mentioned": Rule(
         level="warn",

@@ -34,6 +34,7 @@ class Catalog:
         self._hints: dict[str, str] = {}
 
         discovery = Discovery(snapshot)
+        self.manifests = discovery.manifests
         self.plugins = discovery.plugins
         self.errors = list(discovery.errors)
         if snapshot.majordomus and snapshot.majordomus.error:

@@ -8,7 +8,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import BY_FOLDER
-from skillvow.skills.manifests import MANIFEST_NAMES, read_plugins
+from skillvow.skills.manifests import MANIFEST_NAMES, read_manifests, read_plugins
 from skillvow.skills.model import SKILL, PathFault, PathFaultKind, SkillCopy
 from skillvow.skills.placement import SkillLayout
 
@@ -55,7 +55,8 @@ class Discovery:
         self._snapshot = snapshot
         self._links = snapshot.listing.links
         manifests = [path for path in snapshot.named(*MANIFEST_NAMES) if not is_fixture(path) and not is_vendored(path)]
-        self.plugins, self.errors = read_plugins(snapshot, manifests)
+        self.manifests, self.errors = read_manifests(snapshot, manifests)
+        self.plugins = read_plugins(snapshot, self.manifests)
 
         any_case = [path for path in snapshot.files if path[-9:].lower() in ("/skill.md", "skill.md")]
         candidates = [path for path in any_case if not is_fixture(path) and not _is_in_workspace(path)]

@@ -9,11 +9,24 @@ from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.hosts.table import HOSTS, Host
+from skillvow.hosts.table import CLAUDE, HOSTS, Host
 
 MANIFEST_NAMES = ("plugin.json", "marketplace.json", "gemini-extension.json")
 _MANIFEST_FOLDERS = {".agents/plugins": HOSTS["codex"], ".github/plugin": HOSTS["copilot"]}
 """Where hosts keep manifests, besides `.<host>-plugin`."""
+CODEX = HOSTS["codex"]
+
+
+class Manifest(Struct, frozen=True):
+    document: Document
+    root: str
+    """The folder that it describes."""
+    host: Host | None
+    is_readable: bool
+
+    @property
+    def is_marketplace(self) -> bool:
+        return _is_marketplace(self.document.path)
 
 
 class ManifestEntry(Struct, frozen=True):
@@ -23,6 +36,8 @@ class ManifestEntry(Struct, frozen=True):
     """None when the folder does not exist."""
     written: str
     where: KeyPath
+    found_elsewhere: str | None = None
+    """The folder that was probably meant, when the path is written from a folder where the host does not start."""
 
 
 class Plugin(Struct, frozen=True):
@@ -47,27 +62,33 @@ class _ManifestOwner(Struct, frozen=True):
     host: Host | None
 
 
-def read_plugins(snapshot: Snapshot, manifests: list[str]) -> tuple[list[Plugin], list[SkillvowError]]:
-    """The plugins in these files, and an error for each file that does not parse.
+def read_manifests(snapshot: Snapshot, files: list[str]) -> tuple[list[Manifest], list[SkillvowError]]:
+    """The manifests among these files, and an error for each that does not parse.
 
     Plugins' own manifests come before marketplaces, and Claude Code's before those of other hosts.
     """
-    plugins: list[Plugin] = []
+    manifests = []
     errors = []
-    for path in sorted(manifests, key=lambda path: (_is_marketplace(path), ".claude-" not in path)):
+    for path in sorted(files, key=lambda path: (_is_marketplace(path), ".claude-" not in path)):
         owner = _owner(snapshot, path)
         if owner is None:
             continue
         try:
-            document = snapshot.document(path, repeats=True)
+            manifests.append(Manifest(snapshot.document(path, repeats=True), owner.root, owner.host, is_readable=True))
         except SkillvowError as error:
             errors.append(error)
-            document = Document({}, path)
-        if _is_marketplace(path):
-            plugins += _marketplace_plugins(snapshot, document, owner)
+            manifests.append(Manifest(Document({}, path), owner.root, owner.host, is_readable=False))
+    return manifests, errors
+
+
+def read_plugins(snapshot: Snapshot, manifests: list[Manifest]) -> list[Plugin]:
+    plugins: list[Plugin] = []
+    for manifest in manifests:
+        if manifest.is_marketplace:
+            plugins += _marketplace_plugins(snapshot, manifest)
         else:
-            plugins.append(_own_plugin(snapshot, document, owner))
-    return plugins, errors
+            plugins.append(_plugin(snapshot, manifest, mapping(manifest.document.data), (), manifest.root))
+    return plugins
 
 
 def _is_marketplace(path: str) -> bool:
@@ -90,45 +111,22 @@ def _owner(snapshot: Snapshot, path: str) -> _ManifestOwner | None:
     return None
 
 
-def _own_plugin(snapshot: Snapshot, document: Document, owner: _ManifestOwner) -> Plugin:
-    """A plugin's own manifest ships the skills that it lists, and `skills/`."""
-    data = mapping(document.data)
-    entries = _listed_entries(snapshot, data, where=(), root=owner.root, marketplace_root="")
-    entries.append(_default_entry(owner.root, where=()))
-    return Plugin(
-        name=_plugin_name(data, owner.root),
-        root=owner.root,
-        host=owner.host,
-        manifest=document,
-        entries=tuple(entries),
-    )
+def marketplace_entries(marketplace: Manifest) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    for index, data in enumerate(as_list(mapping(marketplace.document.data).get("plugins"))):
+        yield ("plugins", index), mapping(data)
 
 
-def _marketplace_plugins(snapshot: Snapshot, document: Document, owner: _ManifestOwner) -> Iterator[Plugin]:
-    """A plugin in a marketplace ships the skills that it lists, or else `skills/`."""
-    marketplace = mapping(document.data)
-    plugins_dir = paths.join(owner.root, str(mapping(marketplace.get("metadata")).get("pluginRoot", "")))
-    for index, data in enumerate(map(mapping, as_list(marketplace.get("plugins")))):
-        source = _local_source(data)
+def _marketplace_plugins(snapshot: Snapshot, marketplace: Manifest) -> Iterator[Plugin]:
+    for where, data in marketplace_entries(marketplace):
+        source = local_source(data)
         if source is None:
             continue
-        root = _first_existing(snapshot, source, [plugins_dir, owner.root])
-        if root is None:
-            continue
-        where = ("plugins", index)
-        entries = _listed_entries(snapshot, data, where=where, root=root, marketplace_root=owner.root)
-        if not data.get("skills"):
-            entries.append(_default_entry(root, where))
-        yield Plugin(
-            name=_plugin_name(data, root),
-            root=root,
-            host=owner.host,
-            manifest=document,
-            entries=tuple(entries),
-        )
+        root = _first_existing(snapshot, source, _source_bases(marketplace, source))
+        if root is not None:
+            yield _plugin(snapshot, marketplace, data, where, root)
 
 
-def _local_source(data: dict[str, Any]) -> str | None:
+def local_source(data: dict[str, Any]) -> str | None:
     """The path of a marketplace's plugin, written as `"./mail"` or `{"source": "local", "path": "./mail"}`."""
     source = data.get("source")
     if mapping(source).get("source") == "local":
@@ -138,24 +136,68 @@ def _local_source(data: dict[str, Any]) -> str | None:
     return None
 
 
-def _listed_entries(
-    snapshot: Snapshot, data: dict[str, Any], *, where: KeyPath, root: str, marketplace_root: str
-) -> list[ManifestEntry]:
-    entries = []
-    for index, written in enumerate(as_list(data.get("skills"))):
-        if not isinstance(written, str):
-            continue
-        path = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
-        bases = [root]
-        # A plain `./skills` means the plugin's own, even if only the repository has such a folder.
-        if paths.join("", path) != "skills":
-            bases += [marketplace_root, "", paths.join(root, "skills")]
-        entries.append(ManifestEntry(_first_existing(snapshot, path, bases), written, (*where, "skills", index)))
-    return entries
+def is_dotted(path: str) -> bool:
+    return path == "." or path.startswith("./")
 
 
-def _default_entry(root: str, where: KeyPath) -> ManifestEntry:
-    return ManifestEntry(paths.join(root, "skills"), "skills/", (*where, "name"))
+def plugin_root(marketplace: Manifest) -> str | None:
+    """The folder that `metadata.pluginRoot` names."""
+    written = mapping(mapping(marketplace.document.data).get("metadata")).get("pluginRoot")
+    return paths.join(marketplace.root, written) if isinstance(written, str) else None
+
+
+def source_folder(marketplace: Manifest, source: str) -> str:
+    """Where the host looks for a plugin."""
+    return paths.join(_source_bases(marketplace, source)[0], source)
+
+
+def _source_bases(marketplace: Manifest, source: str) -> list[str]:
+    """Claude Code applies `pluginRoot` to a bare name only, and Codex never does. For other hosts, both are tried."""
+    folder = plugin_root(marketplace)
+    if folder is None or marketplace.host is CODEX:
+        return [marketplace.root]
+    if marketplace.host is CLAUDE:
+        return [marketplace.root if is_dotted(source) else folder]
+    return [folder, marketplace.root]
+
+
+def _plugin(snapshot: Snapshot, manifest: Manifest, data: dict[str, Any], where: KeyPath, root: str) -> Plugin:
+    entries = [
+        _listed_entry(snapshot, manifest, root, written, (*where, "skills", index))
+        for index, written in enumerate(as_list(data.get("skills")))
+        if isinstance(written, str)
+    ]
+    if not entries or not _list_replaces_default(manifest, root, entries):
+        entries.append(ManifestEntry(paths.join(root, "skills"), "skills/", (*where, "name")))
+    if not data.get("skills") and _is_single_skill(snapshot, root):
+        entries.append(ManifestEntry(root, "./", (*where, "name")))
+    return Plugin(
+        name=_plugin_name(data, root), root=root, host=manifest.host, manifest=manifest.document, entries=tuple(entries)
+    )
+
+
+def _list_replaces_default(manifest: Manifest, root: str, entries: list[ManifestEntry]) -> bool:
+    """Whether a manifest that lists skills ships those alone, and not `skills/` too."""
+    if manifest.is_marketplace:
+        return manifest.host is not CLAUDE or root == manifest.root
+    return manifest.host is CODEX and any(is_dotted(entry.written) for entry in entries)
+
+
+def _is_single_skill(snapshot: Snapshot, root: str) -> bool:
+    return snapshot.is_file(paths.join(root, "SKILL.md")) and not snapshot.is_folder(paths.join(root, "skills"))
+
+
+def _listed_entry(snapshot: Snapshot, manifest: Manifest, root: str, written: str, where: KeyPath) -> ManifestEntry:
+    """Claude Code and Codex start at the plugin's root. For other hosts, any likely folder will do."""
+    path = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
+    folder = _first_existing(snapshot, path, [root])
+    # A plain `./skills` means the plugin's own, even if only the repository has such a folder.
+    if folder is not None or paths.join("", path) == "skills":
+        return ManifestEntry(folder, written, where)
+    elsewhere = _first_existing(snapshot, path, [manifest.root, "", paths.join(root, "skills")])
+    if manifest.host in (CLAUDE, CODEX):
+        return ManifestEntry(None, written, where, found_elsewhere=elsewhere)
+    return ManifestEntry(elsewhere, written, where)
 
 
 def _first_existing(snapshot: Snapshot, path: str, bases: list[str]) -> str | None:

@@ -1,0 +1,291 @@
+"""Manifests that a host refuses, paths in them that lead nowhere, and marketplaces that disagree with a plugin."""
+
+import json
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from skillvow.core import paths
+from skillvow.core.documents import KeyPath, as_list, mapping, pointer
+from skillvow.core.findings import Finding, finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts import manifest_shapes as shapes
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.manifests import (
+    CODEX,
+    Manifest,
+    ManifestEntry,
+    is_dotted,
+    local_source,
+    marketplace_entries,
+    plugin_root,
+    source_folder,
+)
+
+_TEMPLATE_FOLDERS = frozenset(("template", "templates", "_template", "assets"))
+_PLUGIN_MANIFEST_FOLDERS = ("", ".codex-plugin", ".claude-plugin", ".cursor-plugin")
+_CONFLICTING_KEYS = ("skills", "agents", "commands", "hooks", "outputStyles")
+
+
+def check(project: Project) -> Iterable[Finding]:
+    catalog = project.catalog
+    missing = list(_missing_skills(catalog))
+    yield from (found for found, _ in missing)
+    # One finding for each value: the first that is raised.
+    reported = {(found.path, pointer(entry.where)) for found, entry in missing}
+    plugins = {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
+    for manifest in catalog.manifests:
+        if not manifest.is_readable or _is_template(manifest):
+            continue
+        for found in _ManifestCheck(catalog, manifest, plugins).findings():
+            if (found.path, found.subject) not in reported:
+                reported.add((found.path, found.subject))
+                yield found
+
+
+def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]:
+    """Skills that a plugin's manifest lists and the repository lacks."""
+    for plugin in catalog.plugins:
+        for entry in plugin.entries:
+            if entry.folder is not None or entry.found_elsewhere is not None:
+                continue
+            name = _skill_name(entry.written)
+            # `"skills": "./skills/"` names no skill.
+            if name == "skills" or catalog.is_external(name):
+                continue
+            message = f"ships {entry.written}, which does not exist"
+            line = plugin.manifest.line(*entry.where)
+            yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name), entry
+
+
+def _skill_name(path: str) -> str:
+    return paths.name(path.removesuffix("SKILL.md").rstrip("/"))
+
+
+def _is_template(manifest: Manifest) -> bool:
+    """Whether it is the pattern for other plugins, as in `templates/plugin/` or `{{name}}/`."""
+    *above, name = manifest.root.split("/")
+    is_listed_plugin = above[-1:] == ["plugins"]
+    names = above if is_listed_plugin else [*above, name]
+    return "{{" in manifest.root or not _TEMPLATE_FOLDERS.isdisjoint(names)
+
+
+class _ManifestCheck:
+    def __init__(self, catalog: Catalog, manifest: Manifest, plugins: dict[Any, Manifest]) -> None:
+        """`plugins` holds the plugins' own manifests, by host and root."""
+        self._catalog = catalog
+        self._snapshot: Snapshot = catalog.snapshot
+        self._manifest = manifest
+        self._plugins = plugins
+        self._is_claude = manifest.host is CLAUDE
+        self._is_judged = manifest.host in (CLAUDE, CODEX)
+
+    def findings(self) -> Iterator[Finding]:
+        manifest = self._manifest
+        if self._is_judged:
+            yield from self._misfits(manifest.document.data, self._shape(), ())
+        if manifest.is_marketplace:
+            yield from self._entries()
+        elif self._is_judged:
+            yield from self._components(mapping(manifest.document.data), (), manifest.root)
+
+    def _shape(self) -> shapes.Shape:
+        if self._manifest.is_marketplace:
+            return shapes.CLAUDE_MARKETPLACE if self._is_claude else shapes.CODEX_MARKETPLACE
+        return shapes.CLAUDE_PLUGIN if self._is_claude else shapes.CODEX_PLUGIN
+
+    def _misfits(self, value: Any, shape: shapes.Shape, where: KeyPath) -> Iterator[Finding]:
+        for place, fault in shapes.misfits(value, shape, where):
+            yield self._refused(place, fault)
+
+    def _entries(self) -> Iterator[Finding]:
+        entries = list(marketplace_entries(self._manifest))
+        sources = {where: local_source(data) for where, data in entries}
+        roots = {where: source_folder(self._manifest, source) for where, source in sources.items() if source}
+        uses = Counter(roots.values())
+        for where, data in entries:
+            faults = list(self._source(data, (*where, "source"))) if self._is_judged else []
+            yield from faults
+            if faults or where not in roots or not self._snapshot.is_folder(roots[where]):
+                continue
+            root = roots[where]
+            plugin = self._plugins.get((self._manifest.host, root))
+            if self._is_claude:
+                yield from self._components(data, where, root)
+                yield from self._conflicts(data, where, plugin)
+            # Several entries with one source are different selections from it, each with a name of its own.
+            if plugin and (uses[root] == 1 or data.get("name") == mapping(plugin.document.data).get("name")):
+                yield from self._disagreements(data, where, plugin)
+
+    def _source(self, data: dict[str, Any], where: KeyPath) -> Iterator[Finding]:
+        source = data.get("source")
+        if self._is_claude and isinstance(source, dict):
+            yield from self._remote_source(source, where)
+            return
+        written = source if isinstance(source, str) else local_source(data)
+        if written is None:
+            return
+        folder = source_folder(self._manifest, written)
+        may_be_bare = self._is_claude and plugin_root(self._manifest) is not None
+        if not is_dotted(written) and not may_be_bare:
+            yield self._refused(where, "must be a path that starts with ./, or an object for a remote source")
+        elif ".." in written.split("/"):
+            yield self._refused(where, "must not contain `..`; it starts at the marketplace's root")
+        elif self._is_absent(folder):
+            yield self._refused(where, f"leads to {folder}, which does not exist{self._source_hint(written)}")
+        elif self._snapshot.is_file(folder):
+            yield self._refused(where, "must be the plugin's folder, not a file")
+        elif not self._is_claude and self._lacks_manifest(data, folder):
+            yield self._refused(where, "has no .codex-plugin/plugin.json")
+
+    def _remote_source(self, source: dict[str, Any], where: KeyPath) -> Iterator[Finding]:
+        kind = source.get("source")
+        if not isinstance(kind, str) or kind in shapes.CLAUDE_REFUSED_SOURCES:
+            kinds = ", ".join(shapes.CLAUDE_REMOTE_SOURCES)
+            yield self._refused(where, f"must be a path that starts with ./, or have a `source` such as {kinds}")
+        elif kind in shapes.CLAUDE_REMOTE_SOURCES:
+            yield from self._misfits(source, shapes.CLAUDE_REMOTE_SOURCES[kind], where)
+
+    def _source_hint(self, written: str) -> str:
+        base = plugin_root(self._manifest)
+        if base is None or not self._snapshot.exists(paths.join(base, written)):
+            return ""
+        return f" (`pluginRoot` does not apply; write {_relative(paths.join(base, written), self._manifest.root)})"
+
+    def _lacks_manifest(self, data: dict[str, Any], root: str) -> bool:
+        """Codex makes a manifest from an entry that has more keys than these."""
+        if not data.keys() <= {"name", "source", "policy"} or not self._snapshot.is_folder(root):
+            return False
+        files = (paths.join(paths.join(root, folder), "plugin.json") for folder in _PLUGIN_MANIFEST_FOLDERS)
+        return not any(map(self._snapshot.exists, files))
+
+    def _components(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
+        for key in shapes.CLAUDE_COMPONENTS if self._is_claude else shapes.CODEX_COMPONENTS:
+            for place, written in _component_paths(data, key, where):
+                fault = self._path_fault(key, written, root)
+                if fault and self._is_claude:
+                    yield self._refused(place, fault)
+                elif fault:
+                    yield self._warning(place, f"{fault}, so Codex does not load it")
+        if self._is_claude:
+            yield from self._repeated_hooks(data, where, root)
+
+    def _path_fault(self, key: str, written: str, root: str) -> str | None:
+        target = paths.join(root, written)
+        if "://" in written:
+            return None
+        if not is_dotted(written):
+            # Codex then reads its default, which is often the very path.
+            is_default = paths.join("", written) in ("skills", ".mcp.json", ".app.json", "hooks/hooks.json")
+            return None if is_default else "does not start with ./"
+        if ".." in written.split("/"):
+            return "contains `..`, and a path must stay inside the plugin"
+        if key == "skills" and self._is_claude and self._snapshot.is_file(target):
+            return "is a file, and must be the skill's folder"
+        if not self._is_absent(target):
+            return None
+        if key == "skills" and self._catalog.is_external(_skill_name(written)):
+            return None
+        if key == "skills" and not self._is_claude and _skill_name(written) == "skills":
+            return None  # Boilerplate in a plugin that has no skills.
+        return f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
+
+    def _path_hint(self, key: str, written: str, root: str) -> str:
+        for base in (paths.join(root, key), self._manifest.root, ""):
+            meant = paths.join(base, written)
+            if paths.within(meant, root) and self._snapshot.exists(meant):
+                return f" (did you mean {_relative(meant, root)}?)"
+        return ""
+
+    def _is_absent(self, path: str) -> bool:
+        """What git ignores may be built before the plugin is published."""
+        return not self._snapshot.exists(path) and not self._snapshot.ignored([path, path + "/"])
+
+    def _repeated_hooks(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
+        seen = set()
+        for place, written in _component_paths(data, "hooks", where):
+            target = paths.join(root, written)
+            if target == paths.join(root, "hooks/hooks.json"):
+                yield self._warning(
+                    place, "is loaded without being named, and older versions of Claude Code refuse it as a duplicate"
+                )
+            elif target in seen:
+                yield self._refused(place, "is listed twice")
+            seen.add(target)
+
+    def _conflicts(self, data: dict[str, Any], where: KeyPath, plugin: Manifest | None) -> Iterator[Finding]:
+        keys = [key for key in _CONFLICTING_KEYS if data.get(key)]
+        if plugin and keys and data.get("strict") is False:
+            fault = f"conflicts with {plugin.document.path}, since the entry also sets `{keys[0]}`"
+            yield self._refused((*where, "strict"), fault)
+
+    def _disagreements(self, data: dict[str, Any], where: KeyPath, plugin: Manifest) -> Iterator[Finding]:
+        for key in ("name", "version"):
+            listed = data.get(key)
+            own = mapping(plugin.document.data).get(key)
+            if not isinstance(listed, str) or not isinstance(own, str) or not own or listed == own:
+                continue
+            if key == "name" and self._manifest.host is CODEX:
+                yield self._refused((*where, key), f"must be '{own}', as in {plugin.document.path}")
+            elif key == "version" and _numbers(own) < _numbers(listed):
+                yield _mismatch(plugin, (key,), own, self._manifest, listed)
+            else:
+                yield _mismatch(self._manifest, (*where, key), listed, plugin, own)
+
+    def _refused(self, where: KeyPath, fault: str) -> Finding:
+        host = CLAUDE if self._is_claude else CODEX
+        return self._invalid(where, f"is invalid for {host.title}: {self._describe(where)} {fault}")
+
+    def _warning(self, where: KeyPath, fault: str) -> Finding:
+        """A fault with which the host still installs the plugin."""
+        return replace(self._invalid(where, f"{self._describe(where)} {fault}"), level="warn")
+
+    def _invalid(self, where: KeyPath, message: str) -> Finding:
+        document = self._manifest.document
+        # A lone path is the first of a list of one, so that both forms have one subject.
+        subject = pointer((*where, 0) if where[-1:] == ("skills",) else where)
+        return finding("manifest-invalid", document.path, document.line(*where), message, subject=subject)
+
+    def _describe(self, where: KeyPath) -> str:
+        """For example: `plugins[0].source` ("mail")."""
+        if not where:
+            return "the manifest"
+        value = self._manifest.document.data
+        for step in where:
+            value = value[step] if isinstance(step, int) else mapping(value).get(step)
+        name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in where).removeprefix(".")
+        if value is None or isinstance(value, list | dict):
+            return f"`{name}`"
+        return f"`{name}` ({json.dumps(value, ensure_ascii=False)[:120]})"
+
+
+def _component_paths(data: dict[str, Any], key: str, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    value = data.get(key)
+    if isinstance(value, str):
+        yield (*where, key), value
+    elif isinstance(value, dict) and key == "commands":
+        for name, command in value.items():
+            if isinstance(source := mapping(command).get("source"), str):
+                yield (*where, key, name, "source"), source
+    else:
+        yield from (((*where, key, index), item) for index, item in enumerate(as_list(value)) if isinstance(item, str))
+
+
+def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, other_value: str) -> Finding:
+    message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
+    document = manifest.document
+    return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,18}", version)]
+
+
+def _relative(path: str, folder: str) -> str:
+    return "./" + posixpath.relpath("/" + path, "/" + folder)

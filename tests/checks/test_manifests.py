@@ -1,0 +1,63 @@
+"""What manifests ship, and the findings about them."""
+
+import json
+
+import manifest_samples as samples
+import pytest
+
+import skillvow
+from skillvow.api.opening import open_project
+
+from support import codes, skill
+
+PLUGIN = "kit/.claude-plugin/plugin.json"
+MARKETPLACE = samples.MARKETPLACES["claude"]
+
+
+def marketplace(**entry):
+    return json.dumps({"name": "local", "owner": {"name": "Ada"}, "plugins": [{"name": "kit"} | entry]})
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_each_broken_manifest_fails_once(repo, host):
+    names = samples.named(host)
+    result = skillvow.check(repo.write(samples.files(host, names)).commit())
+    assert samples.refused(result, names) == sorted(name for name in names if name.startswith("broken"))
+    assert codes(result, "fail") == {"manifest-invalid"}
+
+
+@pytest.mark.parametrize("listed", ["./skills/gone", ["./skills/gone"], ["skills/gone"]])
+def test_a_missing_skill_is_one_finding(repo, listed):
+    result = skillvow.check(repo.write({PLUGIN: json.dumps({"name": "kit", "skills": listed})}).commit())
+    assert [found.code for found in result.findings] == ["unknown-skill-invoked"]
+
+
+@pytest.mark.parametrize(
+    ("manifests", "shipped"),
+    [
+        ({MARKETPLACE: marketplace(source="./kit", skills=["./more/x"])}, {"a", "x"}),
+        ({"kit/" + MARKETPLACE: marketplace(source="./", skills=["./more/x"])}, {"x"}),
+        ({PLUGIN: '{"name": "kit", "skills": "./more"}'}, {"a", "x"}),
+        ({"kit/.codex-plugin/plugin.json": '{"name": "kit", "skills": "./more"}'}, {"x"}),
+        ({PLUGIN: '{"name": "kit", "skills": "./kit/more"}'}, {"a"}),
+        ({"solo/.claude-plugin/plugin.json": '{"name": "solo"}'}, {"solo"}),
+    ],
+)
+def test_what_a_manifest_ships(repo, manifests, shipped):
+    folders = ("kit/skills/a", "kit/more/x", "solo")
+    repo.write({f"{folder}/SKILL.md": skill(folder.rpartition("/")[2]) for folder in folders} | manifests).commit()
+    assert {each.name for each in open_project(repo).catalog.skills if each.copies[0].shipped} == shipped
+
+
+@pytest.mark.parametrize("odd", [None, 1, "", "\0", "/", [], [None, [1]], {}, {"source": [], "path": 1}])
+def test_a_value_of_any_shape_gives_a_finding(repo, odd):
+    keys = ("name", "version", "source", "skills", "commands", "hooks", "policy", "metadata", "owner", "interface")
+    entry = dict.fromkeys(keys, odd)
+    text = json.dumps(entry | {"plugins": [odd, entry, entry | {"source": "./kit"}]})
+    files = dict.fromkeys((PLUGIN, *samples.MARKETPLACES.values()), text) | {
+        ".codex-plugin/plugin.json": json.dumps(odd)
+    }
+    result = skillvow.check(repo.write(files).commit())
+    assert {found.path for found in result.findings if found.code == "manifest-invalid"} >= set(
+        samples.MARKETPLACES.values()
+    )
