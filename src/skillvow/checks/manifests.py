@@ -188,13 +188,21 @@ class _ManifestCheck:
             return "contains `..`, and a path must stay inside the plugin"
         if key == "skills" and self._is_claude and self._snapshot.is_file(target):
             return "is a file, and must be the skill's folder"
-        if not self._is_absent(target):
+        if not self._is_absent(target) or self._may_be_copied_in(written, root):
             return None
         if key == "skills" and self._catalog.is_external(_skill_name(written)):
             return None
         if key == "skills" and not self._is_claude and _skill_name(written) == "skills":
             return None  # Boilerplate in a plugin that has no skills.
         return f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
+
+    def _may_be_copied_in(self, written: str, root: str) -> bool:
+        """A plugin that no marketplace here lists may be built from files at the repository's root."""
+        shared = paths.join("", written)
+        if paths.within(shared, root) or not self._snapshot.exists(shared):
+            return False
+        marketplaces = {each.document.path for each in self._catalog.manifests if each.is_marketplace}
+        return not any(each.root == root and each.manifest.path in marketplaces for each in self._catalog.plugins)
 
     def _path_hint(self, key: str, written: str, root: str) -> str:
         for base in (paths.join(root, key), self._manifest.root, ""):
