@@ -11,6 +11,9 @@ from skillvow.references.patterns import Pattern, TwinKey
 from skillvow.references.roles import Role
 from skillvow.skills.model import Skill
 
+_MAX_TWINS = 200
+"""Where more paths than this are alike, none of them stands out as the one that a reader meant."""
+
 
 def check(project: Project) -> Iterator[Finding]:
     if len(project.catalog.skills) < 2 and project.earlier is None:
@@ -29,6 +32,7 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
     for pattern in patterns:
         for key in pattern.keys_as_written():
             by_key[key].append(pattern)
+    by_key = {key: alike for key, alike in by_key.items() if len(alike) <= _MAX_TWINS}
     for read in patterns:
         twins = (twin for key in read.keys_as_read() for twin in by_key.get(key, []) if twin != read)
         write = _write_of_a_twin(artifacts, read, twins)

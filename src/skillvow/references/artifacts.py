@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from skillvow.core import globs, paths
 from skillvow.core.errors import SkillvowError
+from skillvow.core.markdown import Markdown
 from skillvow.references.instructions import Source, instruction_texts
 from skillvow.references.patterns import Pattern, with_wildcards
 from skillvow.references.roles import Role, role_at
@@ -25,6 +26,7 @@ _TAIL = r"/(?<![:/<]/)(?:[\w/*{}$~-]|\.(?=[\w*\[<{])|\[[\w -]{1,40}\](?!\()|<[\w
 _REVERSED_HEAD = r"(?:[\w.*{}$~-]|\][\w -]{1,40}\[|>[\w -]{1,40}<)*+"
 _ENDINGS = (".md", ".json", ".jsonl", ".yaml", ".yml", ".txt", ".csv", ".toml", ".html", ".log", "/")
 _SCRIPT_ENDINGS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
+_AGENT_OR_COMMAND = r"(?:^|/)(?:agents|commands)/.*\.md$"
 _NOT_AN_ARTIFACT = (
     r"^(?:[/~]|\.\./|(?:\*/)?(?:references?|scripts|assets|templates|steps)/|[\w-]+(?:\.[\w-]+)+/)|path/to/"
     r"|/(?:README\.md|CLAUDE\.md|AGENTS\.md|SKILL\.md|package\.json)$"
@@ -66,10 +68,8 @@ class Artifacts:
 
     def role(self, mention: Mention) -> Role:
         if mention not in self._roles:
-            text = self.texts[mention.skill][mention.path]
-            column = mention.offset - text.rfind("\n", 0, mention.offset) - 1
-            end = column + len(mention.spelling)
-            self._roles[mention] = role_at(self.source(mention), self.line(mention) - 1, column, end)
+            markdown = self.catalog.snapshot.markdown(mention.path)
+            self._roles[mention] = _role_of(self.source(mention), markdown, mention.offset, mention.spelling)
         return self._roles[mention]
 
     def source(self, mention: Mention) -> Source:
@@ -87,7 +87,7 @@ class Artifacts:
         return any(literal in path and globs.matches(glob, path) for path in self.catalog.snapshot.listing.files)
 
     def may_be_written(self, read: Pattern, likely_writer: Skill) -> bool:
-        """Whether any skill may write what the reader means, by its text or by a script that it bundles.
+        """Whether a skill, a script that it bundles, an agent or a command may write what the reader means.
 
         `docs/[name].md` fits every file in `docs/`, so it counts only in a skill that has to do with this one.
         """
@@ -95,10 +95,31 @@ class Artifacts:
         for pattern in self.mentions:
             if not pattern.may_provide(read):
                 continue
-            fits_any_name = bool(read.name_words) and not pattern.name_words
+            fits_any_name = _fits_any_name(pattern, read)
             if any(not fits_any_name or write.skill.id in concerned for write in self.having(Role.WRITE, pattern)):
                 return True
+        if any(pattern.may_provide(read) and not _fits_any_name(pattern, read) for pattern in self._agent_writes):
+            return True
         return self._is_written_by_name(read) or self._is_in_a_script(read)
+
+    @cached_property
+    def _agent_writes(self) -> set[Pattern]:
+        """What the repository's agents and commands write."""
+        written = set()
+        snapshot = self.catalog.snapshot
+        for path in snapshot.files:
+            if not re.search(_AGENT_OR_COMMAND, path):
+                continue
+            try:
+                markdown = snapshot.markdown(path)
+            except SkillvowError:
+                continue  # other checks report a file that cannot be read
+            source = Source(path, markdown.text)
+            for offset, spelling in _spelled_paths(markdown.text):
+                pattern = artifact_pattern(spelling)
+                if pattern and _role_of(source, markdown, offset, spelling) is Role.WRITE:
+                    written.add(pattern)
+        return written
 
     def _is_written_by_name(self, read: Pattern) -> bool:
         """Whether a skill writes the bare file name, and does not say that it means another folder."""
@@ -139,6 +160,15 @@ def artifact_pattern(spelling: str) -> Pattern | None:
     if text.endswith("/") and len(literal_folders) < 2 and not text.startswith("."):
         return None
     return Pattern(text)
+
+
+def _fits_any_name(written: Pattern, read: Pattern) -> bool:
+    return bool(read.name_words) and not written.name_words
+
+
+def _role_of(source: Source, markdown: Markdown, offset: int, spelling: str) -> Role:
+    column = offset - markdown.text.rfind("\n", 0, offset) - 1
+    return role_at(source, markdown.line(offset) - 1, column, column + len(spelling))
 
 
 def _spelled_paths(text: str) -> Iterator[tuple[int, str]]:

@@ -70,6 +70,8 @@ class Pattern(Struct, frozen=True, dict=True):
             return globs.matches(f"**/{read.text}**", self.text) or self._holds(read)
         if not self.name:
             return not read.name_words and self._holds(read)
+        if not (self.name_words <= read.name_words or read.name_words <= self.name_words):
+            return False
         return self.feeds(read) or _ends_with(read, self) or _ends_with(self, read)
 
     def _holds(self, read: "Pattern") -> bool:
