@@ -109,6 +109,8 @@ class _ManifestCheck:
         sources = {where: local_source(data) for where, data in entries}
         roots = {where: source_folder(self._manifest, source) for where, source in sources.items() if source}
         uses = Counter(roots.values())
+        if self._is_claude:
+            yield from self._repeated_names(entries)
         for where, data in entries:
             faults = list(self._source(data, (*where, "source"))) if self._is_judged else []
             yield from faults
@@ -122,6 +124,26 @@ class _ManifestCheck:
             # Several entries with one source are different selections from it, each with a name of its own.
             if plugin and (uses[root] == 1 or data.get("name") == mapping(plugin.document.data).get("name")):
                 yield from self._disagreements(data, where, plugin)
+            if plugin and len(entries) == 1 and root == self._manifest.root and "version" not in data:
+                yield from self._behind_marketplace(plugin)
+
+    def _repeated_names(self, entries: list[tuple[KeyPath, dict[str, Any]]]) -> Iterator[Finding]:
+        seen = set()
+        for where, data in entries:
+            name = data.get("name")
+            if not isinstance(name, str):
+                continue
+            if name in seen:
+                yield self._refused((*where, "name"), "is the name of an earlier entry")
+            seen.add(name)
+
+    def _behind_marketplace(self, plugin: Manifest) -> Iterator[Finding]:
+        """A repository that is one plugin has one version. Many leave the marketplace's at 1.0.0 for good."""
+        marketplace = mapping(self._manifest.document.data)
+        released = mapping(marketplace.get("metadata")).get("version", marketplace.get("version"))
+        own = mapping(plugin.document.data).get("version")
+        if isinstance(released, str) and isinstance(own, str) and released != "1.0.0" and _is_older(own, released):
+            yield _mismatch(plugin, ("version",), own, self._manifest, released)
 
     def _source(self, data: dict[str, Any], where: KeyPath) -> Iterator[Finding]:
         source = data.get("source")
@@ -241,7 +263,7 @@ class _ManifestCheck:
                 continue
             if key == "name" and self._manifest.host is CODEX:
                 yield self._refused((*where, key), f"must be '{own}', as in {plugin.document.path}")
-            elif key == "version" and _numbers(own) < _numbers(listed):
+            elif key == "version" and _is_older(own, listed):
                 yield _mismatch(plugin, (key,), own, self._manifest, listed)
             else:
                 yield _mismatch(self._manifest, (*where, key), listed, plugin, own)
@@ -289,6 +311,10 @@ def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, o
     message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
     document = manifest.document
     return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
+
+
+def _is_older(version: str, other: str) -> bool:
+    return _numbers(version) < _numbers(other)
 
 
 def _numbers(version: str) -> list[int]:

@@ -126,6 +126,7 @@ CLAUDE_PLUGIN = Record(_CLAUDE_KEYS, ("name",))
 CLAUDE_MARKETPLACE = Record(
     {
         "name": _CLAUDE_NAME,
+        "version": _TEXT,
         "owner": _PERSON,
         "metadata": Record({"pluginRoot": _TEXT, "version": _TEXT, "description": _TEXT}),
         "plugins": ListOf(Record(_CLAUDE_KEYS | _CLAUDE_ENTRY_KEYS, ("name", "source"))),
