@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
-from skillvow.core.documents import mapping
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import one_line
@@ -103,6 +103,8 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
             continue
         if key in rules.shapes and not rules.shapes[key].fits(value):
             message = f"`{key}` must be {rules.shapes[key].value} for {host}"
+        elif key == "argument-hint" and _holds_a_mapping(value):
+            message = "`argument-hint` reads as a YAML mapping, not text; put it in quotes"
         elif key in rules.choices and value not in rules.choices[key]:
             written = one_line(str(value), _MAX_QUOTED)
             message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
@@ -111,6 +113,11 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         else:
             continue
         yield _fault(file, file.frontmatter.document.line(key), key, message)
+
+
+def _holds_a_mapping(value: object) -> bool:
+    """`[optional: file]` does. A plain `[file]` is a list of words, which is still shown."""
+    return any(isinstance(each, dict) for each in (value, *as_list(value)))
 
 
 def _incomplete_handoffs(file: AgentFile) -> Iterator[Finding]:

@@ -34,7 +34,9 @@ def check(project: Project) -> Iterable[Finding]:
     for page in linking_pages(project.graph):
         dead_links += _PageLinks(project.catalog, moved_files, page).dead_links()
     # A target that git ignores is probably generated, so it is right that it is absent.
-    ignored = project.snapshot.ignored(target for link in dead_links for target in link.targets)
+    ignored = project.snapshot.ignored(
+        target for link in dead_links for target in link.targets if not paths.escapes(target)
+    )
     return [link.finding for link in dead_links if ignored.isdisjoint(link.targets)]
 
 
@@ -63,11 +65,23 @@ class _PageLinks:
     def _missing_targets(self, written: str) -> list[str]:
         """The paths that a link may mean, if it is meant as a file of this repository and there is none."""
         candidates = targets(self.catalog, self.page, written)
-        if not candidates or paths.escapes(candidates[0]) or any(map(self.snapshot.exists, candidates)):
+        if not candidates or any(map(self.snapshot.exists, candidates)):
             return []
+        if paths.escapes(candidates[0]):
+            return candidates[:1] if self._overshoots_a_skill(candidates[0]) else []
         if self._is_page_of_a_site(written, candidates[0]) or self._is_in_users_project(written):
             return []
         return candidates
+
+    def _overshoots_a_skill(self, target: str) -> bool:
+        """Whether a path that leaves the repository names one of its skills, and a file that this skill has."""
+        parts = target.split("/")
+        way_back = "/".join(parts[2 * parts.count("..") :])
+        if way_back and self.snapshot.exists(way_back):
+            return False  # It comes back in through the checkout's own name.
+        found = self.moved_files.find(target, self.page)
+        owner = self.catalog.owner(found) if found else None
+        return owner is not None and paths.name(owner.folder) in parts[:-1]
 
     def _is_page_of_a_site(self, written: str, target: str) -> bool:
         """A site serves `setup.md` as `setup` or `setup.html`. And `wiki/setup` with no `wiki` folder is a route."""
@@ -126,7 +140,7 @@ class _PageLinks:
 
     def _is_certainly_bundled(self, written: str, target: str) -> bool:
         folder = self.page.skill_folder
-        if folder is None or not paths.within(target, folder):
+        if folder is None or paths.escapes(target) or not paths.within(target, folder):
             return False
         # In a skill that has no `docs` folder, `docs/setup.md` may as well be a project's page.
         return not written.startswith("docs/") or self._is_beside_the_page("docs")

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillvow.core import paths
-from skillvow.core.documents import KeyPath, as_list, mapping, pointer
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
@@ -41,7 +41,7 @@ def check(project: Project) -> Iterable[Finding]:
     reported = {(found.path, pointer(entry.where)) for found, entry in missing}
     plugins = {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
     for manifest in catalog.manifests:
-        if not manifest.is_readable or _is_template(manifest):
+        if not manifest.is_readable or is_template(manifest):
             continue
         for found in _ManifestCheck(catalog, manifest, plugins).findings():
             if (found.path, found.subject) not in reported:
@@ -68,7 +68,7 @@ def _skill_name(path: str) -> str:
     return paths.name(path.removesuffix("SKILL.md").rstrip("/"))
 
 
-def _is_template(manifest: Manifest) -> bool:
+def is_template(manifest: Manifest) -> bool:
     """Whether it is the pattern for other plugins, as in `templates/plugin/` or `{{name}}/`."""
     *above, name = manifest.root.split("/")
     is_listed_plugin = above[-1:] == ["plugins"]
@@ -189,7 +189,7 @@ class _ManifestCheck:
 
     def _components(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
         for key in shapes.CLAUDE_COMPONENTS if self._is_claude else shapes.CODEX_COMPONENTS:
-            for place, written in _component_paths(data, key, where):
+            for place, written in component_paths(data, key, where):
                 fault = self._path_fault(key, written, root)
                 if fault and self._is_claude:
                     yield self._refused(place, fault)
@@ -239,7 +239,7 @@ class _ManifestCheck:
 
     def _repeated_hooks(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
         seen = set()
-        for place, written in _component_paths(data, "hooks", where):
+        for place, written in component_paths(data, "hooks", where):
             target = paths.join(root, written)
             if target == paths.join(root, "hooks/hooks.json"):
                 yield self._warning(
@@ -270,11 +270,12 @@ class _ManifestCheck:
 
     def _refused(self, where: KeyPath, fault: str) -> Finding:
         host = CLAUDE if self._is_claude else CODEX
-        return self._invalid(where, f"is invalid for {host.title}: {self._describe(where)} {fault}")
+        value = describe(self._manifest.document, where)
+        return self._invalid(where, f"is invalid for {host.title}: {value} {fault}")
 
     def _warning(self, where: KeyPath, fault: str) -> Finding:
         """A fault with which the host still installs the plugin."""
-        return replace(self._invalid(where, f"{self._describe(where)} {fault}"), level="warn")
+        return replace(self._invalid(where, f"{describe(self._manifest.document, where)} {fault}"), level="warn")
 
     def _invalid(self, where: KeyPath, message: str) -> Finding:
         document = self._manifest.document
@@ -282,20 +283,21 @@ class _ManifestCheck:
         subject = pointer((*where, 0) if where[-1:] == ("skills",) else where)
         return finding("manifest-invalid", document.path, document.line(*where), message, subject=subject)
 
-    def _describe(self, where: KeyPath) -> str:
-        """For example: `plugins[0].source` ("mail")."""
-        if not where:
-            return "the manifest"
-        value = self._manifest.document.data
-        for step in where:
-            value = value[step] if isinstance(step, int) else mapping(value).get(step)
-        name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in where).removeprefix(".")
-        if value is None or isinstance(value, list | dict):
-            return f"`{name}`"
-        return f"`{name}` ({json.dumps(value, ensure_ascii=False)[:120]})"
+
+def describe(document: Document, where: KeyPath) -> str:
+    """For example: `plugins[0].source` ("mail")."""
+    if not where:
+        return "the manifest"
+    value = document.data
+    for step in where:
+        value = value[step] if isinstance(step, int) else mapping(value).get(step)
+    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in where).removeprefix(".")
+    if value is None or isinstance(value, list | dict):
+        return f"`{name}`"
+    return f"`{name}` ({json.dumps(value, ensure_ascii=False)[:120]})"
 
 
-def _component_paths(data: dict[str, Any], key: str, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+def component_paths(data: dict[str, Any], key: str, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     value = data.get(key)
     if isinstance(value, str):
         yield (*where, key), value

@@ -18,6 +18,10 @@ class Flag(Struct, frozen=True):
     wanted: str = "true or false"
 
 
+class Number(Struct, frozen=True):
+    wanted: str = "a number"
+
+
 class ListOf(Struct, frozen=True):
     item: "Shape"
     wanted: str = "a list"
@@ -40,8 +44,14 @@ class Either(Struct, frozen=True):
     wanted: str
 
 
-Shape = Text | Flag | ListOf | Record | Either
-_JSON_TYPES: dict[type, type] = {Text: str, Flag: bool, ListOf: list, Record: dict}
+Shape = Text | Flag | Number | ListOf | Record | Either
+_JSON_TYPES: dict[type, tuple[type, ...]] = {
+    Text: (str,),
+    Flag: (bool,),
+    Number: (int, float),
+    ListOf: (list,),
+    Record: (dict,),
+}
 
 
 def misfits(value: Any, shape: Shape, where: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
@@ -141,6 +151,18 @@ CLAUDE_REMOTE_SOURCES = {
 }
 CLAUDE_REFUSED_SOURCES = ("local", "git", "directory", "file")
 """Kinds of source that Codex or a whole marketplace may have, and a plugin in Claude Code may not."""
+
+CLAUDE_HOOK_TYPES = {
+    "command": Record({"command": _TEXT}, ("command",)),
+    "prompt": Record({"prompt": _TEXT}, ("prompt",)),
+    "agent": Record({"prompt": _TEXT}, ("prompt",)),
+    "http": Record({"url": _TEXT}, ("url",)),
+    "mcp_tool": Record({"server": _TEXT, "tool": _TEXT}, ("server", "tool")),
+}
+_CLAUDE_HOOK = Record({"type": _one_of(*CLAUDE_HOOK_TYPES), "timeout": Number()}, ("type",))
+CLAUDE_HOOK_GROUPS = ListOf(Record({"matcher": _TEXT, "hooks": ListOf(_CLAUDE_HOOK)}, ("hooks",)))
+CLAUDE_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+"""A faulty hook of these events is an error. One of any other event is skipped."""
 
 _CODEX_POLICY = Record(
     {

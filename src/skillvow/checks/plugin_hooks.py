@@ -1,0 +1,81 @@
+"""Hooks of a Claude Code plugin that the host refuses or skips."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from skillvow.checks.manifests import component_paths, describe, is_template
+from skillvow.core import paths
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts import manifest_shapes as shapes
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.skills.catalog import Catalog
+
+
+def check(project: Project) -> Iterable[Finding]:
+    snapshot = project.snapshot
+    files: set[str] = set()
+    for root, manifest in _plugins(project.catalog):
+        files.add(paths.join(root, "hooks/hooks.json"))
+        if manifest is None:
+            continue
+        data = mapping(manifest.data)
+        files.update(paths.join(root, written) for _, written in component_paths(data, "hooks", ()))
+        yield from _event_faults(manifest, mapping(data.get("hooks")))
+    for path in sorted(files):
+        if path.endswith(".json") and snapshot.is_file(path):
+            yield from _file_faults(snapshot, path)
+
+
+def _plugins(catalog: Catalog) -> Iterator[tuple[str, Document | None]]:
+    """Each plugin's root, with its plugin.json. A marketplace may list a plugin that has none."""
+    manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}
+    for plugin in catalog.plugins:
+        manifest = manifests.get(plugin.manifest.path)
+        if manifest and plugin.host is CLAUDE:
+            yield plugin.root, None if manifest.is_marketplace else manifest.document
+
+
+def _file_faults(snapshot: Snapshot, path: str) -> Iterator[Finding]:
+    try:
+        document = snapshot.document(path, repeats=True)
+    except SkillvowError as error:
+        yield unreadable(error)
+        return
+    data = mapping(document.data)
+    if isinstance(data.get("hooks"), dict):
+        yield from _event_faults(document, data["hooks"])
+    elif "hooks" in data or "modules" not in data:
+        yield _refused(document, ("hooks",), "`hooks` must be an object with a key for each event, such as `Stop`")
+
+
+def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Finding]:
+    for event, groups in events.items():
+        # A name of another form is a comment, or an event of another host that shares the file.
+        if not re.fullmatch(r"[A-Z][A-Za-z]+", event):
+            continue
+        for where, fault in _misfits(groups, ("hooks", event)):
+            found = _refused(document, where, f"{describe(document, where)} {fault}")
+            if event not in shapes.CLAUDE_GUARD_EVENTS:
+                message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
+                found = replace(found, level="warn", message=message)
+            yield found
+
+
+def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    yield from shapes.misfits(groups, shapes.CLAUDE_HOOK_GROUPS, where)
+    for group_index, group in enumerate(as_list(groups)):
+        for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
+            if shape := shapes.CLAUDE_HOOK_TYPES.get(str(mapping(hook).get("type"))):
+                yield from shapes.misfits(hook, shape, (*where, group_index, "hooks", index))
+
+
+def _refused(document: Document, where: KeyPath, fault: str) -> Finding:
+    message = f"is invalid for {CLAUDE.title}: {fault}"
+    return finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
