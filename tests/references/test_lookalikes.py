@@ -1,93 +1,78 @@
-"""Each text that must be quiet has a twin that must be reported."""
+"""Text that reads like a missing skill or file and is none, each beside a like text that is."""
 
 import pytest
 
 import skillvow
 
-from support import skill
-
-USE = "Use the `weigh-parcel` skill"
-RUN = "Then `/weigh-parcel`."
+from support import codes, skill
 
 
 @pytest.fixture
 def post(repo):
-    repo.write({".claude-plugin/plugin.json": '{"name": "post"}', "CLAUDE.md": "Run `/stamp`."})
-    return repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("sort-mail", "stamp", "seal-bag")})
-
-
-def unknown(repo, text="", files=None):
-    repo.write({"skills/stamp/SKILL.md": f"{skill('stamp')}\nRun `/sort-mail`.\n\n{text}\n", **(files or {})})
-    return {(f.level, f.subject) for f in skillvow.check(repo).findings if f.code.startswith("unknown-skill")}
+    return repo.write({".claude-plugin/plugin.json": '{"name": "post"}', "skills/stamp/SKILL.md": skill("stamp")})
 
 
 @pytest.mark.parametrize(
-    ("quiet", "reported"),
+    ("sound", "broken"),
     [
-        (f"{USE} from `acme/skills`.", f"{USE} from `skills/stamp`."),
-        (f"{USE} from the scales plugin.", f"{USE} from the post plugin."),
-        (f"{USE}.\nIf it is not installed, guess.", f"- {USE}.\n- Run jq if installed."),
-        (f"{USE}.\nGet it with `npx skills add acme/skills`.", f"{USE}.\nGet a box."),
-        (f"## Optional skills\n\n{USE}.", f"## Optional steps\n\n{USE}."),
-        (f"{RUN}\n\n```\nGET /weigh-parcel\n```", f"{RUN}\n\n```\nGET /\n```"),
-        (f"## Endpoints\n\n{RUN}", f"## Next\n\n{RUN}"),
-        (
-            f"Find skills (e.g. {'`seal-bag`, `sort-mail`, ' * 4}`weigh-parcel`).",
-            "Find skills (by name): `seal-bag`, `sort-mail`, `weigh-parcel`.",
-        ),
-        ("In Slack, type `/weigh-parcel`.", "Now type `/weigh-parcel`."),
-        ("Pass the `weigh-parcel` skill argument.", "Pass the `weigh-parcel` skill a box."),
-        (f"```\n---\nname: weigh-parcel\n---\n```\n\n{USE}.", f"{USE}."),
-        ("Run `/recap`, then use the `keybindings-help` skill.", "Run `/weigh-parcel`."),
-        (
-            "| Need | Tool |\n|---|---|\n| a | `seal-bag` |\n| b | `weigh-parcel` |",
-            "| Need | Skill |\n|---|---|\n| a | `seal-bag` |\n| b | `weigh-parcel` |",
-        ),
-        (
-            "| Skill | Note |\n|---|---|\n| `seal-bag` | `weigh-parcel` |",
-            "| Skill | Note |\n|---|---|\n| `seal-bag`, `weigh-parcel` | a |",
-        ),
-        ("Steps: `seal-bag`, `sort-mail`, `weigh-parcel`", "Related skills: `seal-bag`, `sort-mail`, `weigh-parcel`"),
+        ("Resolve `post:image://v1/a`.", "Resolve `post:image`."),
+        ("Keep `<post:address>` and `post:street`.", "Keep `<post:address>`. Run `post:street`."),
+        ("Parse `<!-- post:origin -->`.", "Keep `<post:address>`. See `post:stammp`."),
+        ("| Agent |\n|---|\n| `post:scout` |", "| Skill |\n|---|\n| `post:scout` |"),
+        ("The former `weigh` skill did it.", "The `weigh` skill did it."),
+        ("The `weigh` skill has been removed.", "The `weigh` skill has been run."),
+        ("A future `weigh` skill will do it.", "In future, use the `weigh` skill."),
+        ("## Planned skills\nThe `weigh` skill.", "## Other skills\nThe `weigh` skill."),
+        ("Write a\n`weigh` skill.", "Use the\n`weigh` skill."),
+        ("Run /weigh-pa…", "Run /weigh-parcel."),
+        ("See skill `allowed-tools`.", "See skill `allowed-parcels`."),
+        ("Use the `schedule` skill.", "Use the `timetable` skill."),
+        ("`shop:weigh`: run the `weigh` skill.", "`post:weigh`: run the `weigh` skill."),
+        ("Consider installing the `weigh` skill.", "Consider running the `weigh` skill."),
+        ("The `/a-b` /\n`/c/d` endpoints. Then `/a-b`.", "Then `/a-b`."),
     ],
 )
-def test_the_text_decides(post, quiet, reported):
-    assert unknown(post, quiet) == set()
-    assert unknown(post, reported) == {("warn", "weigh-parcel")}
+def test_a_name_that_is_no_skill(post, sound, broken):
+    assert not codes(skillvow.check(post.write({"CLAUDE.md": f"Run `/stamp`.\n\n{sound}\n"})))
+    post.write({"CLAUDE.md": f"Run `/stamp`.\n\n{broken}\n"})
+    assert codes(skillvow.check(post)) == {"unknown-skill-mentioned"}
 
 
 @pytest.mark.parametrize(
-    ("path", "content", "is_excused"),
+    ("sound", "broken"),
     [
-        ("skills/stamp/references/weigh-parcel.md", "Weigh.", True),
-        ("skills/stamp/references/weigh-parcel/overview.md", "Weigh.", True),
-        ("skills/seal-bag/references/weigh-parcel.md", "Weigh.", False),
-        (".claude/settings.json", '{"enabledPlugins": {"weigh-parcel@team": true}}', True),
-        (".claude/settings.json", '{"enabledPlugins": {"weigh-parcel@team": false}}', False),
-        (".claude/settings.json", '{"enabledPlugins": ["weigh-parcel"]}', False),
-        (".claude/settings.json", "{", False),
+        ("- **Example**: `references/fees.md`", "- **Fees**: `references/fees.md`"),
+        ("Follow acme's\n`references/fees.md`.", "Follow this skill's `references/fees.md`."),
+        ("Read acme's `a.md` and `references/fees.md`.", "Read `a.md` and `references/fees.md`."),
+        ("## Future guides\n- `references/fees.md`", "## Guides\n- `references/fees.md`"),
     ],
 )
-def test_another_file_decides(post, path, content, is_excused):
-    assert unknown(post, f"{USE}.", {path: content}) == (set() if is_excused else {("warn", "weigh-parcel")})
+def test_a_path_that_is_not_bundled(post, sound, broken):
+    assert not codes(skillvow.check(post.write({"skills/stamp/SKILL.md": skill("stamp", sound)})))
+    assert codes(skillvow.check(post.write({"skills/stamp/SKILL.md": skill("stamp", broken)}))) == {"file-missing"}
 
 
-def test_a_resource_uri_is_no_reference(post):
-    assert unknown(post, "Read `skill://index.json` and `skill://gone/SKILL.md`.") == set()
-    assert unknown(post, "Load skill://gone.") == {("fail", "gone")}
+@pytest.mark.parametrize(("plugin", "found"), [("plugin-dev", set()), ("post", {"file-missing"})])
+def test_a_sample_in_a_plugin_about_plugins(repo, plugin, found):
+    sample = '```json\n{"helper": "${CLAUDE_PLUGIN_ROOT}/scripts/headers.sh"}\n```'
+    repo.write({f"{plugin}/.claude-plugin/plugin.json": f'{{"name": "{plugin}"}}'})
+    repo.write({f"{plugin}/skills/serve/SKILL.md": skill("serve", sample)})
+    assert codes(skillvow.check(repo)) == found
 
 
-def test_a_key_with_the_plugins_prefix_is_no_skill(post):
-    assert unknown(post, "Save it under the prefix `post:state:`.") == set()
-    assert unknown(post, "Then `post:state`.") == {("warn", "post:state")}
+def test_a_command_may_be_called_changelog(post):
+    assert codes(skillvow.check(post.write({"CLAUDE.md": "Run `/stamp`.\nRun `/changelog`."})))
+    assert not codes(skillvow.check(post.write({"commands/changelog.md": "List the changes."})))
 
 
-def test_a_command_is_not_the_skill_that_it_calls(post):
-    assert unknown(post, f"{USE}.", {".claude/commands/weigh-parcel.md": "Usage: `/weigh-parcel BOX`"}) == set()
-    assert unknown(post, files={".claude/commands/weigh-parcel.md": f"{USE}."}) == {("warn", "weigh-parcel")}
+def test_a_blank_template_is_no_skill(post):
+    post.write({"templates/skills/skill-template/SKILL.md": skill("Skill Name", "[More](MORE.md)")})
+    assert not codes(skillvow.check(post))
 
 
-def test_a_disclaimer_does_not_excuse_a_deleted_skill(post):
-    assert unknown(post, "Use the `seal-bag` skill.\nIf it is not installed, use tape.") == set()
-    post.commit()
-    (post.path / "skills/seal-bag/SKILL.md").unlink()
-    assert [f.subject for f in skillvow.check(post).findings if f.code.startswith("unknown-skill")] == ["seal-bag"]
+@pytest.mark.parametrize(("project", "found"), [(".runs/7", set()), (".", {"skill-not-loaded"})])
+def test_a_dead_link_in_a_saved_project(post, project, found):
+    folder = post.path / project / ".codex/skills"
+    folder.mkdir(parents=True)
+    (folder / "weigh").symlink_to("/nowhere/weigh")
+    assert codes(skillvow.check(post)) == found

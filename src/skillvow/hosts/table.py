@@ -166,8 +166,8 @@ BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
 HOME_ONLY_FOLDERS = frozenset((".copilot",))
 """Folders whose skills a host reads in the user's home, and not in a project."""
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
-HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx", "security-review"))
-"""The document skills that Claude's apps provide, and a built-in command that is called as a skill."""
+HOSTED = frozenset(("docx", "pdf", "pptx", "xlsx", "schedule", "security-review"))
+"""The document skills that Claude's apps provide, and the built-in commands that are called as skills."""
 COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 

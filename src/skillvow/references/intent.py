@@ -3,6 +3,7 @@
 Prose is full of slashes and hyphens, and a false alarm costs more than a miss, so this asks for evidence.
 """
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import is_one_typo_apart
-from skillvow.hosts.table import BUNDLED, COMMANDS
+from skillvow.hosts.table import BUNDLED, COMMANDS, KEYS
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above
@@ -58,6 +59,8 @@ class Intent:
         if self._is_command_or_plugin(name, references) or self._is_from_another_plugin(name):
             certain = _without_forms(certain, "list")
             ambiguous = [reference for reference in ambiguous if self._is_a_commands_own_skill(reference)]
+        if "-" in name and name in KEYS:
+            ambiguous = []  # a frontmatter key, such as `allowed-tools`
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
         if not was_one:
@@ -211,7 +214,26 @@ class Intent:
             return self._reads_as_a_command(reference, before[:-1], after)
         if reference.form == "install":
             return self._is_near_a_skill(reference.name)
-        return not wording.is_indefinite(before) and not wording.is_part_of_a_skill(before, after)
+        if reference.form == "plugin" and self._has_another_meaning(reference, before, after):
+            return False
+        return not self._is_indefinite(reference) and not wording.is_part_of_a_skill(before, after)
+
+    def _is_indefinite(self, reference: Reference) -> bool:
+        """The article may end the line before."""
+        before, _ = self._around(reference)
+        if re.fullmatch(r"\s*`", before):
+            before = f"{self._markdown(reference).line_text(self._line(reference) - 1).lower()} `"
+        return wording.is_indefinite(before)
+
+    def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
+        """Whether `prefix:name` is an agent in a table of agents, or may be markup."""
+        column = self._listings.column(reference)
+        if column and wording.titles_agents(column.title):
+            return True
+        prefix, _, name = reference.name.partition(":")
+        if prefix not in self._markup_prefixes or wording.says_skill(before, after) or wording.says_to_run(before):
+            return False
+        return name not in self.catalog.names and not self._is_near_a_skill(name)
 
     def _claims_it_exists(self, reference: Reference) -> bool:
         """Whether the text says that the thing exists, unlike a template, an example or a denial."""
@@ -293,6 +315,12 @@ class Intent:
     def _plugins_with_skills(self) -> set[str]:
         copies = (copy for skill in self.catalog.skills for copy in skill.copies)
         return {plugin.name for copy in copies for plugin, _ in copy.shipped}
+
+    @cached_property
+    def _markup_prefixes(self) -> set[str]:
+        """The plugins whose name is also a namespace, as `post` is in `<post:address>`."""
+        prefixed = (reference for reference in self.graph.unresolved if reference.form == "plugin")
+        return {each.name.partition(":")[0] for each in prefixed if wording.opens_markup(self._around(each)[0])}
 
     @cached_property
     def _just_deleted(self) -> set[str]:

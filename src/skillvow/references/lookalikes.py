@@ -52,6 +52,9 @@ class Lookalikes:
         before, after = reference.around(self._markdown(reference))
         if reference.form == "called" and wording.says_external(before):
             return True
+        plugins = wording.prefixes_of(before + after, reference.name)
+        if any(not self._is_here(plugin, reference.path) for plugin in plugins):
+            return True
         source = wording.source_named(after)
         return source is not None and not self._is_here(source, reference.path)
 

@@ -113,7 +113,7 @@ def _name_before(text: str, start: int) -> Mention | None:
 
 
 def _plugin_names(text: str, plugins: Container[str]) -> Iterator[Mention]:
-    for match in re.finditer(rf":(?<=\w:)(?=[a-z])({_ID}){_END_OF_NAME}", text):
+    for match in re.finditer(rf":(?<=\w:)(?=[a-z])({_ID}){_END_OF_NAME}(?!://)", text):
         colon = match.start()
         before_colon = text[max(colon - 70, 0) : colon]
         before_plugin = before_colon.rstrip("abcdefghijklmnopqrstuvwxyz0123456789-")

@@ -17,7 +17,7 @@ _PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{baseDir\}|~)/)?(?P<rest>[
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NOT_MEANT = (
-    r"(?i)\b(?:e\.g\b|examples?[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
+    r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider)|❌|✅|✗|✓"
 )
@@ -37,6 +37,8 @@ _READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
+_OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
+"""Words before "'s" that name no other owner."""
 _SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
 
@@ -134,6 +136,12 @@ class Wording:
             return True
         asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)
         return bool(asks and re.match(r"[`*]* (?:exists|is (?:present|available))\b", self._after))
+
+    @property
+    def has_another_owner(self) -> bool:
+        """As in "the target's own `a.sh`" or "acme's `a.md`"."""
+        owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
+        return owner is not None and owner[1] not in _OWN
 
     @property
     def is_needed(self) -> bool:

@@ -109,9 +109,11 @@ class _Conventions:
             kind = None  # Only the manifest says what is a surface there.
         elif name.endswith(_TEXT_SUFFIXES):
             kind = self._kind_of_folder(folder)
-        if kind is None or describes(path) or is_fixture(path) or is_vendored(path):
+        if kind is None or is_fixture(path) or is_vendored(path):
             return None
-        return kind
+        # `commands/changelog.md` is the command /changelog.
+        is_invoked_by_name = kind in ("agent", "command") and name.islower() and name != "readme.md"
+        return None if describes(path) and not is_invoked_by_name else kind
 
     def _kind_of_folder(self, folder: str) -> SurfaceKind | None:
         if folder not in self._folder_kinds:

@@ -22,10 +22,11 @@ _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
-    rf"|\((?:{_EXAMPLE})[^()]*$"
+    rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
 )
 _DISCLAIMER_AFTER = (
-    r"^.{0,12}or similar"
+    r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
+    r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)"
     r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
@@ -96,20 +97,32 @@ def says_optional(passage: str, name: str) -> bool:
     condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
     if re.search(condition + r"(?:installed|(?:un)?available)\b", passage):
         return True
+    if re.search(rf"\binstall(?:ing)? the \W*{re.escape(name)}\W* skill", passage):
+        return True
     return bool(re.search(_INSTALL_COMMAND, passage))
 
 
 def heads_optional_skills(heading: str) -> bool:
-    return bool(
-        re.search(r"\b(?:optional|external|third-party|community) skills\b|\bif (?:installed|available)", heading)
-    )
+    kinds = "optional|external|third-party|community|planned|future|proposed|upcoming"
+    return bool(re.search(rf"\b(?:{kinds}) skills\b|\bif (?:installed|available)", heading))
 
 
 def shows_a_route(text: str, name: str) -> bool:
     """Whether the text anywhere uses `/name` as the path of an HTTP request."""
     path = rf"/{re.escape(name)}(?![\w-])"
     request = rf"(?:\b(?:GET|POST|PUT|PATCH|DELETE)[ `*|]{{1,8}}|localhost|:\d{{2,5}}|URL\}}?){path}"
-    return bool(re.search(rf"{request}|{path}[`*]* (?:endpoint|route)\b", text))
+    series = r"(?:`[\s,/]+(?:(?:and|or)\s)?`/[\w/-]+){1,8}`\s(?:endpoints|routes)"
+    return bool(re.search(rf"{request}|{path}(?:[`*]* (?:endpoint|route)|{series})\b", text))
+
+
+def opens_markup(before: str) -> bool:
+    """Whether the name is that of an XML element, a meta tag or a marker in a comment."""
+    return before.endswith(("<", "<!-- ", '<meta name="'))
+
+
+def prefixes_of(text: str, name: str) -> list[str]:
+    """The plugins under which the text writes the name in code, as `office` in `office:sort-mail`."""
+    return re.findall(rf"`/?([\w-]+):{re.escape(name)}`", text)
 
 
 def shows_a_key(text: str, name: str) -> bool:
@@ -135,7 +148,7 @@ def is_part_of_a_skill(before: str, after: str) -> bool:
     """Whether the name is something that a skill has, as in "the `depth` skill argument"."""
     if re.match(r"[`*]* skill (?:argument|parameter|field|key|option|setting|frontmatter)s?\b", after):
         return True
-    return bool(re.search(r"\b(?:by|of|in) this (?:\w+ )?skill: `$", before))
+    return bool(re.search(r"\b(?:by|of|in) this (?:\w+ )?skill: `$|\bsame skill: `$", before))
 
 
 def titles_skills(title: str) -> bool:
@@ -143,6 +156,10 @@ def titles_skills(title: str) -> bool:
     if re.search(r"[/&,]|\b(?:or|and|this)\b", title):
         return False
     return bool(re.search(r"(?<![\w-])skill(?:s|\(s\))?(?: name| id| to \w+)?$", title))
+
+
+def titles_agents(title: str) -> bool:
+    return bool(re.fullmatch(r"(?:sub-?)?agents?(?: name| type)?", title))
 
 
 def titles_routes(title: str) -> bool:

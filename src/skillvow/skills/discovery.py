@@ -40,6 +40,17 @@ def _is_in_workspace(path: str) -> bool:
     return "-workspace/" in path and bool(re.search(_WORKSPACE, path))
 
 
+def _is_blank_template(path: str) -> bool:
+    """Whether it is there to be copied and filled in, as `templates/skill-template/SKILL.md` is."""
+    return bool(re.search(r"(?:^|/)templates/(?:.*/)?(?:skill[-_]template|template[-_]skill)/[^/]+$", path))
+
+
+def _is_in_saved_project(path: str) -> bool:
+    """Whether a tool keeps a copy of a project in its own hidden folder, as in `.runs/7/.claude/skills/mail`."""
+    top, *folders = path.split("/")
+    return top.startswith(".") and top not in BY_FOLDER and any(folder in BY_FOLDER for folder in folders)
+
+
 def is_translation(path: str) -> bool:
     return bool(_LOCALE.search(path))
 
@@ -60,6 +71,7 @@ class Discovery:
 
         any_case = [path for path in snapshot.files if path[-9:].lower() in ("/skill.md", "skill.md")]
         candidates = [path for path in any_case if not is_fixture(path) and not _is_in_workspace(path)]
+        candidates = [path for path in candidates if not _is_blank_template(path)]
         skill_folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
         self._layout = SkillLayout(skill_folders, self.plugins)
 
@@ -101,7 +113,7 @@ class Discovery:
             return
         target = self._snapshot.resolve(link)
         if target is None or not self._snapshot.exists(target):
-            if in_skills_dir and "." not in name:
+            if in_skills_dir and "." not in name and not _is_in_saved_project(link):
                 yield from self._from_link(link, name)
             return
         if paths.within(link, target):

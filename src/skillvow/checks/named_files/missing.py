@@ -4,6 +4,7 @@ import re
 
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
+from skillvow.references.layout import heading_above
 from skillvow.references.named_files import NamedFile
 
 _BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
@@ -16,6 +17,7 @@ _ABOUT_SKILLS = (
     r"|(?:creat|writ|author|build|mak)\w*-(?:a-|agent-)?(?:skill|plugin)|^_?template"
 )
 """The name of a skill about writing skills, whose paths are examples."""
+_ABOUT_THE_FUTURE = r"\b(?:future|planned)\b"
 
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
@@ -106,4 +108,9 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
 
 def _is_an_example(page: Page, named: NamedFile) -> bool:
     name = page.skill.name if page.skill else paths.name(page.path)
-    return bool(re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name))
+    if re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name):
+        return True
+    if re.search(_ABOUT_THE_FUTURE, heading_above(page.markdown.text, named.start)):
+        return True
+    is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
+    return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run

@@ -116,11 +116,11 @@ class Page:
         return Wording(self.markdown, named)
 
     def needs(self, named: NamedFile) -> bool:
-        """Whether the page counts on the file: it neither writes it, nor asks whether it exists."""
+        """Whether the page counts on the file: it does not write it, ask whether it exists, or call it another's."""
         if not self.wording(named).is_needed:
             return False
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
-        return not any(mention.is_written or mention.is_tested_for for mention in mentions)
+        return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)
 
     def finding(self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND) -> Finding:
         skill_id = self.skill.id if self.skill else None
