@@ -1,5 +1,7 @@
 """Findings with one cause share a line of text output, and stay apart everywhere else."""
 
+import json
+
 import skillvow
 from skillvow.reports.standing_text import check_lines
 
@@ -49,3 +51,24 @@ def test_the_path_that_works_keeps_the_anchor(repo):
     repo.write({"skills/a/SKILL.md": skill("a", "[a](beds.md#rows)"), "skills/a/my notes/beds.md": "# Rows"})
     [line] = link_lines(repo)
     assert "did you mean my%20notes/beds.md#rows?" in line
+
+
+def lines_with(repo, code, show_all=False):
+    return [line for line in check_lines(skillvow.check(repo), show_all) if f"[{code}]" in line]
+
+
+def test_the_missing_files_of_a_page_share_a_line(repo):
+    body = "\n".join(f"- Read `references/{name}.md`." for name in ("oak", "ash", "elm", "yew"))
+    repo.write({"skills/a/SKILL.md": skill("a", body), "skills/b/SKILL.md": skill("b", "Read `references/fir.md`.")})
+    folded, single = lines_with(repo, "file-missing")
+    assert "and 3 more with this cause" in folded
+    assert "fir.md" in single
+    assert len(lines_with(repo, "file-missing", show_all=True)) == 5
+
+
+def test_a_manifests_paths_that_are_wrong_alike_share_a_line(repo):
+    manifest = {"name": "kit", "commands": ["./oak.md", "./ash.md", "./elm.md", "./yew.md", "../fir.md"]}
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps(manifest, indent=1)})
+    folded, single = lines_with(repo, "manifest-invalid")
+    assert "and 3 more with this cause" in folded
+    assert "fir.md" in single

@@ -20,3 +20,25 @@ def test_the_fix_makes_a_script_executable(repo):
     (found,) = [each for each in skillvow.check(repo).findings if each.code == "script-not-executable"]
     subprocess.run(found.fix, shell=True, cwd=repo.path, check=True)
     assert not places(skillvow.check(repo), "script-not-executable")
+
+
+def test_a_removed_script_fails_in_a_fence_with_no_language(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "```\nsh bin/tide.sh\n```"), "skills/a/bin/tide.sh": "true\n"}).commit()
+    repo.git("rm", "skills/a/bin/tide.sh")
+    found = [each.level for each in skillvow.verify(repo, since="HEAD").findings if each.code == "file-missing"]
+    assert found == ["fail"]
+
+
+def test_a_script_after_an_assignment_is_run_directly(repo):
+    body = "```sh\nPORT=1 ./tide.sh\nTOOL=./ebb.sh\nPORT=1 sh ./ebb.sh\n```"
+    repo.write({"skills/a/SKILL.md": skill("a", body), "skills/a/tide.sh": "", "skills/a/ebb.sh": ""}).commit()
+    found = [each.subject for each in skillvow.check(repo).findings if each.code == "script-not-executable"]
+    assert found == ["./tide.sh"]
+
+
+def test_a_link_that_the_agent_must_follow_out_of_the_plugin_is_not_shipped(repo):
+    body = "Read [the chart](../../../bay.md).\n\nRead [this](../../cove.md).\n\nThanks to [all](../../../crew.md)."
+    repo.write({"p/.claude-plugin/plugin.json": '{"name": "p"}', "p/skills/a/SKILL.md": skill("a", body)})
+    repo.write({"bay.md": "", "crew.md": "", "p/cove.md": ""})
+    found = [each.subject for each in skillvow.check(repo).findings if each.code == "file-not-shipped"]
+    assert found == ["../../../bay.md"]

@@ -3,6 +3,9 @@
 import json
 import os
 
+from skillvow.api.placing import place_findings
+from skillvow.core.findings import finding
+
 from support import skill
 
 FAULTY = {"skills/a/SKILL.md": skill("a"), "AGENTS.md": "Use skill://gone.\nUse skill://gone.\n"}
@@ -57,3 +60,9 @@ def test_the_summary_places_the_findings_past_githubs_ten(repo, tmp_path):
 def test_a_summary_that_cannot_be_written_leaves_the_verdict(bound, tmp_path):
     done = bound.run("check", "--format", "github", env=os.environ | {"GITHUB_STEP_SUMMARY": str(tmp_path)})
     assert done.returncode == 0 and "summary cannot be written" in done.stderr
+
+
+def test_standard_input_lies_in_no_folder(repo):
+    repo.write({"sub/skillvow.toml": ""})
+    [placed] = place_findings([finding("file-unreadable", "<stdin>", 1, "not JSON")], f"{repo.path}/sub")
+    assert placed.path == placed.real_path == "<stdin>"

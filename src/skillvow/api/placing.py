@@ -3,6 +3,7 @@
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
+from skillvow.core.payloads import STDIN
 from skillvow.core.repository import project_folder
 from skillvow.core.snapshot import Snapshot
 from skillvow.reports.places import PlacedFinding
@@ -17,12 +18,16 @@ def place_findings(findings: list[Finding], path: str) -> list[PlacedFinding]:
     return [
         PlacedFinding(
             finding=finding,
-            path=paths.join(folder, finding.path),
-            real_path=paths.join(folder, _real_path(snapshot, finding.path)),
+            path=_from_top(folder, finding.path),
+            real_path=_from_top(folder, _real_path(snapshot, finding.path)),
             line_text=_line_text(snapshot, finding),
         )
         for finding in findings
     ]
+
+
+def _from_top(folder: str, path: str) -> str:
+    return path if path == STDIN else paths.join(folder, path)
 
 
 def _real_path(snapshot: Snapshot, path: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.agents import FRONTMATTER_RULES, FileKind, FrontmatterRules
 from skillvow.hosts.table import CLAUDE, HOSTS
@@ -46,7 +46,9 @@ def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:
         if _needs_frontmatter(file, rules):
             yield _fault(file, 1, "frontmatter", f"the {file.kind.value} {_why_missing(file)}")
     elif frontmatter.error:
-        if not isinstance(frontmatter.error, TooLargeError):
+        if isinstance(frontmatter.error, TooLargeError):
+            yield unreadable(frontmatter.error)
+        else:
             yield _syntax_fault(file, frontmatter.error.line, frontmatter.error.message)
     elif file.host:
         yield from _missing_keys(file, rules, file.host.title)

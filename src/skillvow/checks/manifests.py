@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
@@ -61,7 +62,11 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
                 continue
             message = f"ships {entry.written}, which does not exist"
             line = plugin.manifest.line(*entry.where)
-            yield finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name), entry
+            cause = Cause("path-absent", plugin.manifest.path)
+            yield (
+                finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name, cause=cause),
+                entry,
+            )
 
 
 def _skill_name(path: str) -> str:
@@ -74,6 +79,12 @@ def is_template(manifest: Manifest) -> bool:
     is_listed_plugin = above[-1:] == ["plugins"]
     names = above if is_listed_plugin else [*above, name]
     return "{{" in manifest.root or not _TEMPLATE_FOLDERS.isdisjoint(names)
+
+
+class _PathFault(Struct, frozen=True):
+    kind: str
+    """Faults of one kind in one manifest share a cause."""
+    text: str
 
 
 class _ManifestCheck:
@@ -156,13 +167,17 @@ class _ManifestCheck:
         folder = source_folder(self._manifest, written)
         may_be_bare = self._is_claude and plugin_root(self._manifest) is not None
         if not is_dotted(written) and not may_be_bare:
-            yield self._refused(where, "must be a path that starts with ./, or an object for a remote source")
+            yield self._refused(
+                where, "must be a path that starts with ./, or an object for a remote source", "path-undotted"
+            )
         elif ".." in written.split("/"):
-            yield self._refused(where, "must not contain `..`; it starts at the marketplace's root")
+            yield self._refused(where, "must not contain `..`; it starts at the marketplace's root", "path-upwards")
         elif self._is_absent(folder):
-            yield self._refused(where, f"leads to {folder}, which does not exist{self._source_hint(written)}")
+            yield self._refused(
+                where, f"leads to {folder}, which does not exist{self._source_hint(written)}", "path-absent"
+            )
         elif self._snapshot.is_file(folder):
-            yield self._refused(where, "must be the plugin's folder, not a file")
+            yield self._refused(where, "must be the plugin's folder, not a file", "path-to-file")
         elif not self._is_claude and self._lacks_manifest(data, folder):
             yield self._refused(where, "has no .codex-plugin/plugin.json")
 
@@ -192,31 +207,33 @@ class _ManifestCheck:
             for place, written in component_paths(data, key, where):
                 fault = self._path_fault(key, written, root)
                 if fault and self._is_claude:
-                    yield self._refused(place, fault)
+                    yield self._refused(place, fault.text, fault.kind)
                 elif fault:
-                    yield self._warning(place, f"{fault}, so Codex does not load it")
+                    yield self._warning(place, f"{fault.text}, so Codex does not load it", fault.kind)
         if self._is_claude:
             yield from self._repeated_hooks(data, where, root)
 
-    def _path_fault(self, key: str, written: str, root: str) -> str | None:
+    def _path_fault(self, key: str, written: str, root: str) -> _PathFault | None:
         target = paths.join(root, written)
         if "://" in written:
             return None
         if not is_dotted(written):
             # Codex then reads its default, which is often the very path.
             is_default = paths.join("", written) in ("skills", ".mcp.json", ".app.json", "hooks/hooks.json")
-            return None if is_default else "does not start with ./"
+            return None if is_default else _PathFault("path-undotted", "does not start with ./")
         if ".." in written.split("/"):
-            return "contains `..`, and a path must stay inside the plugin"
+            return _PathFault("path-upwards", "contains `..`, and a path must stay inside the plugin")
         if key == "skills" and self._is_claude and self._snapshot.is_file(target):
-            return "is a file, and must be the skill's folder"
+            return _PathFault("path-to-file", "is a file, and must be the skill's folder")
         if not self._is_absent(target) or self._may_be_copied_in(written, root):
             return None
         if key == "skills" and self._catalog.is_external(_skill_name(written)):
             return None
         if key == "skills" and not self._is_claude and _skill_name(written) == "skills":
             return None  # Boilerplate in a plugin that has no skills.
-        return f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
+        return _PathFault(
+            "path-absent", f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
+        )
 
     def _may_be_copied_in(self, written: str, root: str) -> bool:
         """A plugin that no marketplace here lists may be built from files at the repository's root."""
@@ -268,20 +285,21 @@ class _ManifestCheck:
             else:
                 yield _mismatch(self._manifest, (*where, key), listed, plugin, own)
 
-    def _refused(self, where: KeyPath, fault: str) -> Finding:
+    def _refused(self, where: KeyPath, fault: str, kind: str | None = None) -> Finding:
         host = CLAUDE if self._is_claude else CODEX
         value = describe(self._manifest.document, where)
-        return self._invalid(where, f"is invalid for {host.title}: {value} {fault}")
+        return self._invalid(where, f"is invalid for {host.title}: {value} {fault}", kind)
 
-    def _warning(self, where: KeyPath, fault: str) -> Finding:
+    def _warning(self, where: KeyPath, fault: str, kind: str | None = None) -> Finding:
         """A fault with which the host still installs the plugin."""
-        return replace(self._invalid(where, f"{describe(self._manifest.document, where)} {fault}"), level="warn")
+        return replace(self._invalid(where, f"{describe(self._manifest.document, where)} {fault}", kind), level="warn")
 
-    def _invalid(self, where: KeyPath, message: str) -> Finding:
+    def _invalid(self, where: KeyPath, message: str, kind: str | None = None) -> Finding:
         document = self._manifest.document
         # A lone path is the first of a list of one, so that both forms have one subject.
         subject = pointer((*where, 0) if where[-1:] == ("skills",) else where)
-        return finding("manifest-invalid", document.path, document.line(*where), message, subject=subject)
+        cause = Cause(kind, document.path) if kind else None
+        return finding("manifest-invalid", document.path, document.line(*where), message, subject=subject, cause=cause)
 
 
 def describe(document: Document, where: KeyPath) -> str:

@@ -79,6 +79,16 @@ def named_files(text: str) -> Iterator[NamedFile]:
             yield NamedFile(written=written, variable=variable, rest=path["rest"], start=start, end=end)
 
 
+def links_upwards(text: str) -> Iterator[NamedFile]:
+    """The target of each inline link that starts with `../`.
+
+    >>> [named.rest for named in links_upwards("See [a](../a.md#top) and [b](b.md).")]
+    ['../a.md']
+    """
+    for link in re.finditer(r"\]\((\.\./[\w./-]+)[#) ]", text):
+        yield NamedFile(written=link[1], variable="", rest=link[1], start=link.start(1), end=link.end(1))
+
+
 class Wording:
     """The words round one named file. Asking for its region parses the Markdown, which is slow."""
 
@@ -183,7 +193,7 @@ class Wording:
         continues_a_command = re.search(r"\\$| --[\w-]+$", self._previous_line)
         if continues_a_command:
             return False
-        if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?\"?", self._before):
+        if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?(?:[A-Z_]\w*=[^\s\"'(]* +)*\"?", self._before):
             return self.is_in_shell_fence
         if self.runs_on_load:
             return True

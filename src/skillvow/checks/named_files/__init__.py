@@ -7,7 +7,13 @@ from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
 from skillvow.checks.named_files.removed import removed
-from skillvow.checks.named_files.shipping import INVENTED_VARIABLE, ignored_by_git, invented_variable, not_shipped
+from skillvow.checks.named_files.shipping import (
+    INVENTED_VARIABLE,
+    ignored_by_git,
+    invented_variable,
+    links_out_of_the_plugin,
+    not_shipped,
+)
 from skillvow.core.findings import Finding
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
@@ -29,6 +35,8 @@ def _faults(page: Page) -> list[Fault]:
     for named in page.named:
         if named.written not in faults and (fault := _fault(page, named)):
             faults[named.written] = fault
+    for fault in links_out_of_the_plugin(page):
+        faults.setdefault(fault.finding.subject, fault)
     return list(faults.values())
 
 

@@ -4,6 +4,7 @@ import re
 
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
+from skillvow.core.findings import Cause
 from skillvow.references.layout import heading_above
 from skillvow.references.named_files import NamedFile
 
@@ -25,10 +26,12 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     if absent is None or _may_be_saved_state(page, named) or _is_an_example(page, named) or not page.needs(named):
         return None
     message = f"names {named.written}, which does not exist"
+    cause = Cause("missing-files", page.path)
     same_name = page.own_files_named(named)
     if page.skill and len(same_name) == 1:
         message += f"; did you mean {same_name[0].removeprefix(page.folder).lstrip('/')}?"
-    return Fault(page.finding("file-missing", named, message), absent)
+        cause = Cause("moved-file", same_name[0])
+    return Fault(page.finding("file-missing", named, message, cause=cause), absent)
 
 
 def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:

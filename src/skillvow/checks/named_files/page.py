@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import CHECK_COMMAND, Finding, finding
+from skillvow.core.findings import CHECK_COMMAND, Cause, Finding, finding
 from skillvow.core.markdown import require_parsable
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile, Wording, named_files
@@ -122,10 +122,12 @@ class Page:
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
         return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)
 
-    def finding(self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND) -> Finding:
+    def finding(
+        self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND, cause: Cause | None = None
+    ) -> Finding:
         skill_id = self.skill.id if self.skill else None
         line = self.markdown.line(named.start)
-        return finding(code, self.path, line, message, skill=skill_id, fix=fix, subject=named.written)
+        return finding(code, self.path, line, message, skill=skill_id, fix=fix, subject=named.written, cause=cause)
 
 
 def pages(project: Project) -> Iterator[Page]:

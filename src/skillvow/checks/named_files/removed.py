@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Cause
 from skillvow.core.snapshot import Snapshot
 from skillvow.references.named_files import NamedFile
 
@@ -22,7 +23,8 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     message = f"names {named.written}, which this change removed"
     if moved_to := page.files.renames.get(target):
         message = f"names {named.written}, which this change moved to {moved_to}"
-    return Fault(replace(page.finding("file-missing", named, message), level="fail"), target)
+    found = page.finding("file-missing", named, message, cause=Cause("removed-file", target))
+    return Fault(replace(found, level="fail"), target)
 
 
 def _may_mean_another_file(page: Page, named: NamedFile, target: str) -> bool:
@@ -33,7 +35,7 @@ def _may_mean_another_file(page: Page, named: NamedFile, target: str) -> bool:
 
 def _is_written_as_a_path(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
-    return wording.region == "span" or wording.is_in_shell_fence or page.is_certainly_bundled(named)
+    return wording.region == "span" or wording.is_in_shell_fence or wording.is_run or page.is_certainly_bundled(named)
 
 
 def _was_named_before(page: Page, named: NamedFile, earlier: Snapshot) -> bool:

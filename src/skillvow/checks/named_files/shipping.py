@@ -2,14 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
-from skillvow.core.findings import Finding
+from skillvow.core.findings import Cause, Finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.references.named_files import NamedFile
+from skillvow.references.named_files import NamedFile, links_upwards
+from skillvow.references.surfaces import describes
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
@@ -21,7 +23,7 @@ def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding |
     if not _is_source(path) or not os.path.isfile(f"{snapshot.root}/{path}"):
         return None
     message = f"git ignores {path}, so nobody who clones the repository has it"
-    return replace(missing, code="file-not-shipped", level="warn", message=message)
+    return replace(missing, code="file-not-shipped", level="warn", message=message, cause=None)
 
 
 def _is_source(path: str) -> bool:
@@ -49,7 +51,27 @@ def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
         return None
     if not _is_only_in_a_plugin(page) or not page.needs(named):
         return None
-    return Fault(page.finding("file-not-shipped", named, f"names {named.written}, but {reason}"))
+    return Fault(
+        page.finding(
+            "file-not-shipped", named, f"names {named.written}, but {reason}", cause=Cause("unshipped-file", target)
+        )
+    )
+
+
+def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
+    """Links that the agent is told to follow. Others, such as one to the licence, are for people."""
+    if "](../" not in page.markdown.text or not _is_only_in_a_plugin(page):
+        return
+    for named in links_upwards(page.markdown.text):
+        target = paths.join(paths.parent(page.path), named.rest)
+        if paths.escapes(target) or not page.snapshot.is_file(target) or describes(target):
+            continue
+        if (
+            page.wording(named).region != "span"
+            and page.wording(named).is_read
+            and (fault := not_shipped(page, named, target))
+        ):
+            yield fault
 
 
 def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
