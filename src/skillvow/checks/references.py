@@ -17,7 +17,8 @@ _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b
 
 
 def check(project: Project) -> Iterable[Finding]:
-    yield from _dangling(project.graph, _former_names(project))
+    lost_words = list(project.graph.lost_words(project.earlier.graph)) if project.earlier else []
+    yield from _dangling(project.graph, lost_words, _former_names(project))
     yield from _not_invocable(project.graph)
     yield from project.markers.findings
 
@@ -37,10 +38,10 @@ def _former_names(project: Project) -> set[str]:
     return names
 
 
-def _dangling(graph: ReferenceGraph, former_names: set[str]) -> Iterator[Finding]:
+def _dangling(graph: ReferenceGraph, lost_words: list[Reference], former_names: set[str]) -> Iterator[Finding]:
     intent = Intent(graph)
     by_name: dict[str, list[Reference]] = defaultdict(list)
-    for reference in graph.unresolved:
+    for reference in (*graph.unresolved, *lost_words):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain in intent.meant(name, references, name in former_names):

@@ -141,6 +141,30 @@ class ReferenceGraph:
                 by_offset.setdefault(mention.offset, mention)
         return by_offset.values()
 
+    def lost_words(self, earlier: "ReferenceGraph") -> Iterator[Reference]:
+        """Each "the brew skill" that named a skill before, is still written, and now reads as plain English."""
+        words = (each for each in earlier.references if each.form == "word" and "-" not in each.name)
+        lost = {(each.path, each.name) for each in words if each.name not in self.catalog.names}
+        for path in sorted({path for path, _ in lost}):
+            try:
+                markdown = self.catalog.snapshot.markdown(path)
+                require_parsable(markdown.text, path)
+            except SkillvowError:
+                continue  # it is gone, or `errors` has it
+            caller = self.catalog.owner(path)
+            for mention in mentions(markdown.text, ()):
+                is_lost = mention.form == "word" and (path, mention.name) in lost
+                if is_lost and not _is_coincidence(markdown, mention, in_recipe=False):
+                    yield Reference(
+                        path=path,
+                        line=0,
+                        name=mention.name,
+                        form="word",
+                        caller=caller,
+                        target=None,
+                        offset=mention.offset,
+                    )
+
     def declare(self, name: str, path: str, line: int) -> None:
         """Add a name that can only mean a skill, such as a trigger table's key."""
         targets = self._skills_named(name, path)
