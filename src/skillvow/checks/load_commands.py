@@ -17,12 +17,16 @@ from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 
-_NEEDS_APPROVAL = (
-    r"(?:ba|z)?sh|python[\d.]*|node|deno|bunx?|ruby|perl|php|pwsh|uvx?|pip3?|npm|npx|pnpm|yarn|make|just|cargo|go"
-    r"|dotnet|pytest|curl|wget|gh|glab|aws|az|gcloud|kubectl|terraform|rm|mv|cp|mkdir|touch|chmod"
-    r"|(?:\.|\$\{?CLAUDE_\w+\}?)/.+|.+\.(?:sh|py|js)"
-)
-"""The host runs read-only commands unasked, and that list grows. So this names only programs that are not on it."""
+_MAY_RUN_UNASKED = """
+    : [ [[ { } ! alias arch awk base64 basename cal case cat cd cksum cmp column comm command cut date df diff dirname
+    do docker done du echo egrep elif else env esac exit expand export expr false fd fdfind fgrep fi file find fmt fold
+    for free getconf grep groups head help hexdump history hostname id if ifconfig info ip jq locale ls lsof man md5sum
+    netstat nl nproc numfmt od paste pgrep pr printenv printf ps pwd read readlink realpath rev rg sed seq set sha1sum
+    sha256sum shasum sleep sort ss stat strings tac tail test then time timeout tput tr tree true tsort type uname
+    unexpand uniq until uptime wc which while whoami xargs
+"""
+"""The host runs read-only commands unasked. This list is generous: it has every program that may be one of them."""
+_PROGRAM = r"[a-z][\w.+/-]*|(?:\.|\$\{?CLAUDE_\w+\}?)/.+"
 _GIT_WRITES = ("add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset", "clone")
 _HARMLESS_OPTIONS = ("--version", "-v", "--help", "-h")
 _SEPARATORS = "();|&\n"
@@ -93,9 +97,9 @@ def _needs_approval(words: list[str]) -> bool:
     first_argument = arguments[0] if arguments else ""
     if program == "git":
         return first_argument in _GIT_WRITES
-    if "=" in program or first_argument in _HARMLESS_OPTIONS:
+    if first_argument in _HARMLESS_OPTIONS or not re.fullmatch(_PROGRAM, program):
         return False
-    return bool(re.fullmatch(_NEEDS_APPROVAL, program))
+    return program not in _MAY_RUN_UNASKED.split()
 
 
 def _permits(patterns: list[str], words: list[str]) -> bool:
