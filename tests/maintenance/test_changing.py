@@ -67,7 +67,7 @@ def test_mirrors_links_manifests_the_baseline_and_every_encoding_follow(repo):
             "CLAUDE.md": prose.encode("utf-16"),
             "README.md": prose,
             "app.js": "get('/stamp')",
-            "agents/a.md": "---\nskills: [stamp]\n---\n",
+            "agents/a.md": "---\nname: a\ndescription: Posts.\nskills: [stamp]\n---\n",
         }
     )
     skillvow.init(repo.link(".claude/skills/stamp", "../../skills/stamp"))
