@@ -15,8 +15,8 @@ from skillvow.skills.model import Skill, SkillFile
 
 _DOLLAR_DIGIT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
 """`$5` or `$10.00`, but not `\\$5` or `$$5`."""
-_BANG_BACKTICK = r"!`(?<=[\s`]!`)"
-"""`!` before a backtick, at the start of a word."""
+_BANG_BACKTICK = r"!`(?<=\s!`)"
+"""`!` before a backtick, after white space. After any other character, Claude Code leaves it as text."""
 _MIN_LENGTH_FOR_PLURAL = 10
 _MIN_LENGTH_FOR_TYPO = 7
 _FIXABLE_SUBJECTS = ("fence", "argument-hint")
@@ -130,6 +130,8 @@ def _may_be_meant_as_argument(written: str, file: SkillFile) -> bool:
 def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:
     markdown = file.markdown
     for match in re.compile(_BANG_BACKTICK).finditer(markdown.text, file.frontmatter.body):
-        if markdown.region(match.start()) == "span":
+        before = markdown.text[markdown.text.rfind("\n", 0, match.start()) + 1 : match.start()]
+        follows_an_open_backtick = re.findall("`+", before).count("`") % 2 == 1  # which Claude Code leaves as text
+        if markdown.region(match.start()) == "span" and not follows_an_open_backtick:
             yield _Quirk("shell", markdown.line(match.start()), Oddity.BANG_BACKTICK.value + effect)
             return

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
@@ -44,8 +46,12 @@ def _dangling(graph: ReferenceGraph, lost_words: list[Reference], former_names: 
     for reference in (*graph.unresolved, *lost_words):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
-        for reference, is_certain in intent.meant(name, references, name in former_names):
-            yield _dangling_finding(graph.catalog, reference, is_certain)
+        for reference, is_certain, may_be_external in intent.meant(name, references, name in former_names):
+            found = _dangling_finding(graph.catalog, reference, is_certain)
+            if may_be_external:
+                message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
+                found = replace(found, level="note", message=message)
+            yield found
 
 
 def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) -> Finding:

@@ -1,5 +1,6 @@
 """Faults in one SKILL.md that stop a host from loading it, or break the specification."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -22,6 +23,9 @@ _MAX_COMPATIBILITY_LENGTH = 500
 
 
 def check(project: Project) -> Iterable[Finding]:
+    originals = (skill.files[0] for skill in project.catalog.skills if skill.files)
+    prefixes = Counter(_name_prefix(file.frontmatter.text("name"), file.folder) for file in originals)
+    usual_prefixes = {prefix for prefix, count in prefixes.items() if prefix and count > 1}
     for skill in project.catalog.skills:
         for copy in skill.copies:
             yield from _path_faults(skill, copy)
@@ -29,7 +33,13 @@ def check(project: Project) -> Iterable[Finding]:
             if file.error:
                 yield unreadable(file.error, skill.id)
             else:
-                yield from _FileCheck(skill, file).findings()
+                yield from _FileCheck(skill, file, usual_prefixes).findings()
+
+
+def _name_prefix(name: str, folder: str) -> str:
+    """What the name has before its folder's name, as `post-stamp` in stamp/ has `post`. It may be empty."""
+    suffix = f"-{paths.name(folder)}"
+    return name.removesuffix(suffix) if name.endswith(suffix) else ""
 
 
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
@@ -58,8 +68,9 @@ def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
 class _FileCheck:
     """The findings for one SKILL.md that could be read."""
 
-    def __init__(self, skill: Skill, file: SkillFile) -> None:
+    def __init__(self, skill: Skill, file: SkillFile, usual_prefixes: set[str]) -> None:
         self.skill = skill
+        self.usual_prefixes = usual_prefixes
         self.file = file
         self.frontmatter = file.frontmatter
         self.oddities = oddities(file)
@@ -155,7 +166,9 @@ class _FileCheck:
             yield self._finding("name-invalid", line, message)
         elif Oddity.NAME_MISMATCH in self.oddities:
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
-            yield self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
+            found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
+            is_a_convention = _name_prefix(name, self.file.folder) in self.usual_prefixes
+            yield replace(found, level="note") if is_a_convention else found
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")

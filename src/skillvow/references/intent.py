@@ -18,6 +18,7 @@ from skillvow.references.layout import heading_above
 from skillvow.references.listings import Listings
 from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.mentions import Form
+from skillvow.references.ownership import Ownership
 from skillvow.references.paths import is_template, skill_folder
 from skillvow.references.surfaces import other_names
 
@@ -36,6 +37,8 @@ _MIN_TYPO_LENGTH = 5
 class MeantReference(NamedTuple):
     reference: Reference
     is_certain: bool
+    may_be_external: bool = False
+    """Nothing shows that the skill should be in this repository."""
 
 
 class Intent:
@@ -46,6 +49,7 @@ class Intent:
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
         self._listings = Listings(graph)
         self._lookalikes = Lookalikes(graph)
+        self._ownership = Ownership(graph)
 
     def meant(self, name: str, references: list[Reference], was_one: bool) -> list[MeantReference]:
         """Those of one name's references that mean a skill. `was_one` says that a skill once had the name.
@@ -77,12 +81,18 @@ class Intent:
         ambiguous = [reference for reference in ambiguous if not self._lookalikes.is_guide(reference)]
 
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
-        meant += [MeantReference(reference, is_certain=was_one) for reference in ambiguous]
+        may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
+        meant += [MeantReference(reference, was_one, may_be_external) for reference in ambiguous]
         if meant and self.catalog.is_external(name):
             return []
         return meant
 
     # What the name is
+
+    def _should_be_here(self, name: str, references: list[Reference]) -> bool:
+        if any(self._is_a_commands_own_skill(reference) for reference in references):
+            return True
+        return self._ownership.belongs_here(name, references)
 
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
         bare_name = name.rpartition(":")[2]

@@ -16,7 +16,10 @@ _SOURCE_ADDRESS = (
     r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
     r"\W{1,8}https?://"
 )
-_SITE_FURNITURE = r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#|\"(?:Direct link to|Permanent link|Permalink)"
+_SITE_FURNITURE = (
+    r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#|\"(?:Direct link to|Permanent link|Permalink)"
+    r"|\n#{1,6} \[[^\n\]]+\]\(#[^\s)]+\)\n"  # a heading that is its own permalink
+)
 _SAMPLE_HEADING = (
     r"(?i)\b(?:(?:output|response|report) (?:format|template|example)|(?:example|sample) (?:output|response))"
 )
