@@ -29,7 +29,7 @@ CLAUDE, CODEX = ".claude/skills/a/SKILL.md", ".agents/skills/a/SKILL.md"
         (CLAUDE, skill("a", extra="disable-model-invocation: true\nuser-invocable: false\n"), "skill-not-loaded", 5),
         (".claude/skills/group/a/SKILL.md", skill("a"), "skill-not-loaded", 1),
         (CLAUDE, skill("a", extra="user-invokable: true\n"), "host-quirk", 4),
-        (CLAUDE, skill("a", "It costs $20.\n"), "host-quirk", 5),
+        (CLAUDE, skill("a", "It costs $2.\n"), "host-quirk", 5),
         (CLAUDE, skill("a", "Avoid `` !`date` `` here.\n"), "host-quirk", 5),
         (CLAUDE, skill("a", "é\n\n[x][r]\n\n[r]: gone.md\n"), "link-broken", 7),
         (CLAUDE, skill("a", "[x](${CLAUDE_SKILL_DIR}/gone.md)\n"), "link-broken", 5),
@@ -47,7 +47,13 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
     [
         (CLAUDE, skill("a", description="é" * 1500).replace("\n", "\r\n")),
         (CLAUDE, skill("a", description=">\n  Does: this #4", extra="owner: us\nallowed-tools: [Read]\n")),
-        (CLAUDE, skill("a", "Use $1.\n\n```sh\necho $20\n```\n\n!`git status` and `vec!`, `!`, `a !`\n")),
+        (
+            CLAUDE,
+            skill(
+                "a",
+                "Use $1, for $20, $2.50, $2,000 or US$2.\n\n```sh\necho $20\n```\n\n!`git status` and `vec!`, `!`, `a !`\n",
+            ),
+        ),
         (
             CLAUDE,
             skill(
@@ -57,7 +63,7 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
         ),
         (CLAUDE, skill("a", "```markdown\n```sh\nls\n```\n\n![demo](./demo.gif)\n```\n")),
         ("template/SKILL.md", skill("template", "[notes](references/notes.md)\n")),
-        (".agents/skills/group/a/SKILL.md", skill("a", "It costs $20.\n")),
+        (".agents/skills/group/a/SKILL.md", skill("a", "It costs $2.\n")),
     ],
 )
 def test_never_a_finding(repo, path, text):

@@ -13,8 +13,8 @@ from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequen
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
-_DOLLAR_DIGIT = re.compile(r"\$(?<![\\$]\$)\d+(?!\w)([.,]\d+)?")
-"""`$5` or `$10.00`, but not `\\$5` or `$$5`."""
+_DOLLAR_DIGIT = re.compile(r"\$(?<![\\$A-Z]\$)\d(?!\w|\.\d|,\d{3})")
+"""`$5`. Claude Code leaves `$10`, `$1.50`, `$1,000`, `$5k` and `US$5` alone."""
 _BANG_BACKTICK = r"!`(?<=\s!`)"
 """`!` before a backtick, after white space. After any other character, Claude Code leaves it as text."""
 _MIN_LENGTH_FOR_PLURAL = 10
