@@ -22,11 +22,41 @@ class Fixture(NamedTuple):
     target: str
 
 
-class Assertion(Struct, frozen=True):
+class InlineFile(NamedTuple):
+    """A file that the case holds itself, and where in the workspace it goes."""
+
+    target: str
+    content: str
+
+
+class Scoring(Struct, frozen=True, kw_only=True):
+    """A run scores the weighted share of its assertions that hold, and passes if that reaches the threshold."""
+
+    threshold: float
+    averages_runs: bool = False
+    """Whether the mean of the runs must reach it, and not each run."""
+
+
+class AgentSettings(Struct, frozen=True, kw_only=True):
+    """What a case asks of the agent's program. A runner keeps those that its host has."""
+
+    max_turns: int | None = None
+    timeout: float | None = None
+    allowed_tools: tuple[str, ...] | None = None
+    system_prompt: str = ""
+    """Added to the host's own."""
+    env: dict[str, str] = {}
+
+
+class Assertion(Struct, frozen=True, kw_only=True):
     """Something that must be true of a run. The types are in `assertions`, and each has one grader."""
 
     name: str
     """What a finding, or the list of unchecked things, calls it."""
+    weight: float = 1
+    """Counts only in a case that has a `scoring`."""
+    turn: int | None = None
+    """The one turn of the conversation that it looks at, from 1. With None, it looks at the whole run."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -40,16 +70,33 @@ class Case(Struct, frozen=True, eq=False, kw_only=True):
     path: str
     id: str
     line: int = 1
+    format: str
+    """The format's short name, such as `vally`."""
     prompt: str
+    follow_ups: tuple[str, ...] = ()
+    """The user's later turns, in the same conversation."""
     invoke: bool = True
     """Whether to start the skill outright, or leave the choice to the agent."""
     input: CaseText | None = None
+    empty_workspace: bool = False
+    """Whether the run starts with only the skills and the fixtures, and not in a copy of the repository."""
     fixtures: tuple[Fixture, ...] = ()
+    inline_files: tuple[InlineFile, ...] = ()
+    grading_fixtures: tuple[Fixture, ...] = ()
+    """Placed after the agent has finished, for the graders' commands."""
     setup: str | None = None
     """A script that prepares the workspace."""
+    setup_commands: tuple[str, ...] = ()
+    """Lines of shell that prepare it, after the script."""
+    agent: AgentSettings = AgentSettings()
     assertions: tuple[Assertion, ...] = ()
+    scoring: Scoring | None = None
+    """With None, every assertion must hold."""
     should_trigger: bool | None = None
+    """Only for a trigger query. An ordinary case says the same with a `SkillsFired`."""
     runs: int | None = None
+    skip_reason: str | None = None
+    """Why it cannot be run here, such as "it needs a simulated user"."""
     sources: tuple[str, ...] = ()
     """Other files that define it."""
 

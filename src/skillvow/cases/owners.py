@@ -14,6 +14,21 @@ def skills_under_test(catalog: Catalog, path: str, stated_name: object = None) -
     return _skills_of_folder(catalog, _folder_above_evals(path), path)
 
 
+def skill_of_file(catalog: Catalog, path: str, *stated_names: object) -> Skill | None:
+    """The skill whose folder holds the file, or else the first that it states, or else the deepest that its path names.
+
+    A stated name may be a path, such as `../skills/post` or `skills/post/SKILL.md`.
+    """
+    if owner := catalog.owner(path):
+        return owner
+    stated = [paths.name(name.removesuffix("/SKILL.md").rstrip("/")) for name in stated_names if isinstance(name, str)]
+    *folders, file_name = path.split("/")
+    for name in (*stated, file_name.partition(".")[0], *reversed(folders)):
+        if named := catalog.resolve(name, path):
+            return named[0]
+    return None
+
+
 def _folder_above_evals(path: str) -> str:
     """`plugins/post` for `plugins/post/evals/one/case.yaml`. With no `evals/`, the file's own folder."""
     above, separator, _ = f"/{path}".rpartition("/evals/")

@@ -52,6 +52,9 @@ class ToolCall(Struct, frozen=True, omit_defaults=True):
     input: str
     whole: bool = False
     """Whether `input` is known to be complete. Older recordings kept only its start."""
+    result: str | None = None
+    """None if the host does not tell."""
+    failed: bool = False
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
@@ -65,6 +68,13 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     error: str | None = None
     outside: bool = False
     """The error is not the skill's fault, such as no login or a rate limit."""
+    messages: tuple[str, ...] = ()
+    """All that the agent said, with the answer last. Empty if the host tells only the answer."""
+    model_turns: int | None = None
+    """How often the model was asked."""
+    seconds: float | None = None
+    turns: tuple["Reply", ...] = ()
+    """Each turn alone, if there were several. The other fields then cover them all, and `answer` is the last."""
 
 
 class Runner(Protocol):

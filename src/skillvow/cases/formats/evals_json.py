@@ -48,6 +48,7 @@ def _trigger_cases(queries: list[TriggerQuery], skills: tuple[Skill, ...]) -> It
         return
     for number, query in enumerate(queries, 1):
         yield Case(
+            format="evals-json",
             skills=skills,
             path=query.path,
             id=f"trigger-{number}",
@@ -108,6 +109,7 @@ class _CaseReader:
         input_file = self._file("input")
         golden = self._file("golden")
         return Case(
+            format="evals-json",
             skills=self._skills,
             path=self._document.path,
             id=str(self._fields.get("id", self._fields.get("name", default_id))),

@@ -91,6 +91,7 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
         sources.append(setup)
     fixtures = [Fixture(paths.join(folder, name), paths.join("", name)) for name in strings(context.get("add_dirs"))]
     yield Case(
+        format="plugin-eval",
         skills=skills,
         path=case_path,
         id=paths.name(folder),

@@ -110,6 +110,7 @@ def _case(section: _Section, path: str, skills: tuple[Skill, ...]) -> Case:
     if "golden" in parts:
         assertions.append(matches_golden(_case_text(parts["golden"], path)))
     return Case(
+        format="tests-md",
         skills=skills,
         path=path,
         id=heading.text,

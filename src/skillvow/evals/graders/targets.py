@@ -24,6 +24,7 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return "\n".join([*calls, reply.answer])
         case RunPart.TRANSCRIPT:
             return _transcript(subject)
+    raise NotImplementedError(target)
 
 
 def _transcript(subject: RunToGrade) -> str:
