@@ -212,17 +212,29 @@ class AllOf(Assertion, frozen=True):
 
     parts: tuple[Assertion, ...]
 
+    @property
+    def children(self) -> tuple[Assertion, ...]:
+        return self.parts
+
 
 class AnyOf(Assertion, frozen=True):
     """At least one of several assertions holds."""
 
     parts: tuple[Assertion, ...]
 
+    @property
+    def children(self) -> tuple[Assertion, ...]:
+        return self.parts
+
 
 class Not(Assertion, frozen=True):
     """Another assertion is checked, and does not hold."""
 
     part: Assertion
+
+    @property
+    def children(self) -> tuple[Assertion, ...]:
+        return (self.part,)
 
 
 class FileWritten(Assertion, frozen=True):

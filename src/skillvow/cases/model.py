@@ -61,6 +61,11 @@ class Assertion(Struct, frozen=True, kw_only=True):
     @property
     def files(self) -> tuple[str, ...]:
         """The repository's files that it reads. A change to one makes the case's evidence stale."""
+        return tuple(path for child in self.children for path in child.files)
+
+    @property
+    def children(self) -> tuple["Assertion", ...]:
+        """The assertions that it is made of."""
         return ()
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from skillvow.cases.model import Case
 from skillvow.cases.texts import missing_file, read_text
 from skillvow.contracts.payload import Payload
@@ -9,6 +11,7 @@ from skillvow.evals.graders import GRADERS
 from skillvow.evals.graders.base import Grade, GradeGroup, Grader, GradingContext, RunToGrade, rerun_command
 from skillvow.evals.handoff import grade_handoff
 from skillvow.evals.tiers import GradedRun, combined
+from skillvow.evals.weights import weighted_score
 from skillvow.execution.executor import Executor, Run, with_input
 from skillvow.execution.outlines import outline_of
 from skillvow.execution.run_checks import RunChecker
@@ -51,7 +54,7 @@ class CaseGrader:
         checks = [grader.grade(subject) for grader in self._schema_graders]
         golden = [grader.grade(subject) for grader in self._golden_graders]
         handoff = grade_handoff(self._context, self._run_checker, subject, downstream)
-        expectations = [grader.grade(subject) for grader in self._expectation_graders]
+        expectations = [grader.grade_its_turn(subject) for grader in self._expectation_graders]
         own_checks_unchecked = _all_unchecked(expectations) or _all_unchecked([*checks, *golden, *expectations])
 
         catalog = self._context.contract_index.catalog
@@ -61,7 +64,7 @@ class CaseGrader:
         expectations = [grade.with_levels(catalog) for grade in expectations]
 
         grades = [*schema, *golden, handoff, *expectations]
-        return GradedRun(
+        graded = GradedRun(
             run=run,
             observes=observes,
             output=output,
@@ -75,6 +78,17 @@ class CaseGrader:
             findings=[finding for grade in grades for finding in grade.findings],
             unchecked=[item for grade in grades for item in grade.unchecked],
         )
+        return self._with_score(graded)
+
+    def _with_score(self, graded: GradedRun) -> GradedRun:
+        scoring = self._context.case.scoring
+        if scoring is None:
+            return graded
+        weights = [grader.assertion.weight for grader in self._expectation_graders]
+        score = weighted_score(list(zip(weights, graded.expectations, strict=True)))
+        if score is None:
+            return graded
+        return replace(graded, score=score, expectations=[score.reaches(scoring.threshold)])
 
 
 def _all_unchecked(grades: list[Grade]) -> bool:

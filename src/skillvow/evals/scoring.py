@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from skillvow.cases.model import Case
+from skillvow.cases.model import Case, Scoring
 from skillvow.checks.finalise import finalise
 from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding, failed, ordered
@@ -12,6 +12,7 @@ from skillvow.core.protocols import Reply
 from skillvow.core.text import join_some
 from skillvow.evals.graders.base import case_finding
 from skillvow.evals.tiers import GradedRun, outcome_of, tiers_of, unchecked_tiers
+from skillvow.evals.weights import mean_score
 from skillvow.evidence.ledger import Outcome
 from skillvow.evidence.results import TestResult
 from skillvow.execution.secrets import redacted
@@ -75,6 +76,8 @@ def _score_trigger_query(case: Case, runs: list[GradedRun], catalog: Catalog) ->
 
 
 def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog, settings: TrialSettings) -> CaseScore:
+    if case.scoring:
+        runs = _under_scoring(runs, case.scoring)
     tiers = tiers_of(runs, settings)
     findings = [finding for run in runs for finding in run.findings]
     if tiers["handoff"] == "pass":  # the tier allows a rare rejection
@@ -85,8 +88,33 @@ def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog, settings
         if not failed(unstable):
             tiers["stability"] = "unchecked"
     outcome = outcome_of(runs, tiers)
-    detail = _why_skipped(runs, tiers) if outcome == "skip" else ""
+    detail = _why_skipped(runs, tiers) if outcome == "skip" else _score_detail(case, runs)
     return CaseScore(replace(case_result(case, outcome, detail), tiers=tiers), findings)
+
+
+def _under_scoring(runs: list[GradedRun], scoring: Scoring) -> list[GradedRun]:
+    """An unmet assertion is a finding only where the score falls short."""
+    scores = [run.score for run in runs if run.score]
+    if not scores:
+        return runs
+    if scoring.averages_runs:
+        reached = mean_score(scores).reaches(scoring.threshold)
+        runs = [replace(run, expectations=[reached]) for run in runs]
+    return [run if False in run.expectations else _without_unmet(run) for run in runs]
+
+
+def _without_unmet(run: GradedRun) -> GradedRun:
+    return replace(run, findings=[finding for finding in run.findings if finding.code != "expectation-unmet"])
+
+
+def _score_detail(case: Case, runs: list[GradedRun]) -> str:
+    scores = [run.score for run in runs if run.score]
+    if not case.scoring or not scores:
+        return ""
+    score = mean_score(scores) if case.scoring.averages_runs else min(scores)
+    if score.lowest == 1:
+        return ""
+    return f"it scored {score.lowest:.2f}, and needs {case.scoring.threshold:g}"
 
 
 def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
@@ -97,8 +125,10 @@ def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
 
 def _why_skipped(runs: list[GradedRun], tiers: dict[str, str]) -> str:
     unchecked = [item for run in runs if not run.is_vouched_for for item in run.unchecked]
+    if unchecked and any(run.score and run.content_held for run in runs):
+        return f"its score depends on what was not checked: {unchecked[0].why}"
     if unchecked:
         return f"nothing was checked: {unchecked[0].why}"
-    if "pass" in tiers.values() or any(run.findings for run in runs):
+    if "pass" in tiers.values() or any(run.findings or True in run.expectations for run in runs):
         return "no check of its content held in every run"
     return "nothing was checked"

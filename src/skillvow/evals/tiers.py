@@ -8,6 +8,7 @@ from msgspec import Struct
 from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding
 from skillvow.core.verdict import Unchecked
+from skillvow.evals.weights import Score
 from skillvow.evidence.ledger import Outcome
 from skillvow.execution.executor import Run
 from skillvow.execution.run_checks import CheckedRun
@@ -29,6 +30,8 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     golden: bool | None = None
     handoff: bool | None = None
     expectations: list[bool | None] = []
+    score: Score | None = None
+    """Only in a case that has a `Scoring`. `expectations` then says only whether it reaches the threshold."""
     content_held: bool = False
     """Whether some check of the run's content held."""
     own_checks_unchecked: bool = False
@@ -39,6 +42,8 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     @property
     def is_vouched_for(self) -> bool:
         """Whether enough was checked for a pass."""
+        if self.score and None in self.expectations:
+            return False
         return self.content_held and not self.own_checks_unchecked
 
     @property

@@ -49,6 +49,8 @@ class Grade(Struct, frozen=True):
     unchecked: list[Unchecked] = []
     content_held: bool = False
     """Whether a check of the run's content held. A kept boundary is met, and is no such check."""
+    timed_out: bool = False
+    """Whether it failed for lack of time, which does not show that the opposite is true."""
 
     @classmethod
     def from_evaluation(cls, evaluation: Evaluation, *, content_held: bool = False) -> "Grade":
@@ -91,17 +93,33 @@ class Grader(ABC, Generic[A]):
     @abstractmethod
     def grade(self, subject: RunToGrade) -> Grade: ...
 
-    def verdict(self, met: bool | None, reason: str) -> Grade:
-        """The usual grade: a finding if the assertion is not met, and unchecked if `met` is None."""
+    def grade_its_turn(self, subject: RunToGrade) -> Grade:
+        """Grades the turn that the assertion names, or else the whole run. Files are as the last turn left them."""
+        turn = self.assertion.turn
+        if turn is None:
+            return self.grade(subject)
+        replies = subject.run.reply.turns or (subject.run.reply,)
+        if not 1 <= turn <= len(replies):
+            return self.unchecked(f"the run has no turn {turn}")
+        return self.grade(replace(subject, run=replace(subject.run, reply=replies[turn - 1])))
+
+    def verdict(self, met: bool | None, reason: str, *, vouches: bool = True) -> Grade:
+        """The usual grade: a finding if the assertion is not met, and unchecked if `met` is None.
+
+        `vouches` is false for a check that a refusal would meet too, such as a limit or the absence of something.
+        """
         if met is None:
             return self.unchecked(reason)
         if met:
-            return HELD
+            return Grade(True, content_held=vouches)
         message = f'"{one_line(self.assertion.name, 100)}": {reason}'
         return Grade(False, findings=[case_finding(self.context.case, "expectation-unmet", message)])
 
     def unchecked(self, reason: str) -> Grade:
         return Grade(None, unchecked=[Unchecked(self.assertion.name, reason)])
+
+    def timed_out(self, error: Exception) -> Grade:
+        return replace(self.verdict(False, str(error)), timed_out=True)
 
     def malformed(self, error: Exception) -> Grade:
         """For an assertion whose settings make no sense, such as a pattern that does not compile."""

@@ -1,10 +1,10 @@
 """How often a pattern matches."""
 
-from skillvow.cases.assertions import MatchesRegex
+from skillvow.cases.assertions import MatchesRegex, Pattern
 from skillvow.core.text import one_line
 from skillvow.evals.graders.base import Grade, Grader, GradingContext, RunToGrade
 from skillvow.evals.graders.patterns import BadPatternError, PatternMatcher, SlowPatternError
-from skillvow.evals.graders.targets import target_text
+from skillvow.evals.graders.targets import target_text, why_unseen
 
 
 class RegexGrader(Grader[MatchesRegex]):
@@ -14,14 +14,16 @@ class RegexGrader(Grader[MatchesRegex]):
 
     def grade(self, subject: RunToGrade) -> Grade:
         assertion = self.assertion
+        if reason := why_unseen(assertion.target, subject):
+            return self.unchecked(reason)
         text = target_text(assertion.target, subject)
         try:
-            matches = sum(self._matcher.count_matches(assertion.pattern, [text], assertion.flags))
+            matches = sum(self._matcher.count(Pattern(assertion.pattern, assertion.dialect, assertion.flags), [text]))
         except SlowPatternError as error:
-            return self.verdict(False, str(error))
+            return self.timed_out(error)
         except BadPatternError as error:
             return self.malformed(error)
         reason = f"/{one_line(assertion.pattern, 60)}/ matches {matches} times"
         if assertion.counts is None:
             return self.unchecked(reason)
-        return self.verdict(matches in assertion.counts, reason)
+        return self.verdict(matches in assertion.counts, reason, vouches=0 not in assertion.counts)

@@ -1,9 +1,12 @@
 """A grader's regular expression, with a time limit."""
 
+import re
 import time
 from collections.abc import Iterable
 
+from skillvow.cases.assertions import Pattern
 from skillvow.core.text import one_line
+from skillvow.evals.graders.dialects import python_source
 
 _MAX_SECONDS = 2
 
@@ -23,12 +26,15 @@ class PatternMatcher:
         self._has_timed_out = False
 
     def count_matches(self, pattern: str, texts: Iterable[str], flags: int = 0) -> list[int]:
+        return self.count(Pattern(pattern, flags=re.RegexFlag(flags)), texts)
+
+    def count(self, pattern: Pattern, texts: Iterable[str]) -> list[int]:
         """How often the pattern matches in each text. The time limit is for all the texts together."""
         import regex
 
         try:
-            compiled = regex.compile(pattern, int(flags))
-        except (regex.error, ValueError, RecursionError) as error:
+            compiled = regex.compile(python_source(pattern), int(pattern.flags))
+        except (regex.error, ValueError, OverflowError, RecursionError) as error:
             raise BadPatternError(error) from None
         if not self._has_timed_out:
             deadline = time.monotonic() + _MAX_SECONDS
@@ -36,4 +42,4 @@ class PatternMatcher:
                 return [len(compiled.findall(text, timeout=max(deadline - time.monotonic(), 0))) for text in texts]
             except (TimeoutError, MemoryError):
                 self._has_timed_out = True
-        raise SlowPatternError(f"/{one_line(pattern, 60)}/ did not finish within {_MAX_SECONDS} s; simplify it")
+        raise SlowPatternError(f"/{one_line(pattern.source, 60)}/ did not finish within {_MAX_SECONDS} s; simplify it")

@@ -1,9 +1,13 @@
 """The text of a run that an assertion looks at."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from skillvow.cases.assertions import ChangedFiles, RunPart, Target
 from skillvow.core import globs
-from skillvow.core.protocols import ToolCall
+from skillvow.core.protocols import Reply, ToolCall
 from skillvow.evals.graders.base import RunToGrade
+from skillvow.evals.graders.calls import compact_json, input_of
 
 _OLD_INPUT_LENGTH = 300
 
@@ -17,6 +21,10 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return "\n".join(change.text for path, change in changes.items() if globs.matches(glob, path))
         case RunPart.ANSWER:
             return reply.answer
+        case RunPart.ALL_ANSWERS:
+            return "\n".join(_messages(reply))
+        case RunPart.JSON_TRACE:
+            return "\n".join(map(compact_json, _trace_events(reply)))
         case RunPart.CHANGED_PATHS:
             return "\n".join(changes)
         case RunPart.TRACE:
@@ -25,6 +33,32 @@ def target_text(target: Target, subject: RunToGrade) -> str:
         case RunPart.TRANSCRIPT:
             return _transcript(subject)
     raise NotImplementedError(target)
+
+
+def why_unseen(target: Target, subject: RunToGrade) -> str | None:
+    """Why the runner cannot show the target, if it cannot."""
+    if target is RunPart.JSON_TRACE and not subject.observes:
+        return "the runner does not tell which tools were called"
+    return None
+
+
+def _messages(reply: Reply) -> list[str]:
+    return [message for turn in reply.turns or (reply,) for message in turn.messages or (turn.answer,)]
+
+
+def _trace_events(reply: Reply) -> Iterator[dict[str, Any]]:
+    """In the shape of Claude Code's events. In each turn, the calls and their results come before the messages."""
+    for turn in reply.turns or (reply,):
+        for call in turn.tools:
+            yield _event("assistant", {"type": "tool_use", "name": call.name, "input": input_of(call)})
+            if call.result is not None:
+                yield _event("user", {"type": "tool_result", "content": call.result, "is_error": call.failed})
+        for message in _messages(turn):
+            yield _event("assistant", {"type": "text", "text": message})
+
+
+def _event(role: str, block: dict[str, Any]) -> dict[str, Any]:
+    return {"type": role, "message": {"role": role, "content": [block]}}
 
 
 def _transcript(subject: RunToGrade) -> str:

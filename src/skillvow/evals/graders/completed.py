@@ -1,0 +1,9 @@
+"""Whether the run ended with an answer. A refusal is one too, so this vouches for nothing."""
+
+from skillvow.cases.assertions import Completed
+from skillvow.evals.graders.base import Grade, Grader, RunToGrade
+
+
+class CompletedGrader(Grader[Completed]):
+    def grade(self, subject: RunToGrade) -> Grade:
+        return self.verdict(bool(subject.run.reply.answer.strip()), "the answer is empty", vouches=False)
