@@ -9,11 +9,11 @@ from skillvow.api import wiring
 from skillvow.api.opening import PathLike, open_project
 from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding
+from skillvow.core.findings import Finding, ordered, unreadable
 from skillvow.core.text import command_line
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.selection import select_tests
-from skillvow.evals.session import TestRunResult, plan_tests, run_tests
+from skillvow.evals.session import InvalidCasesError, TestRunResult, plan_tests, run_tests
 from skillvow.runners import runner_for
 
 
@@ -34,7 +34,10 @@ def test(
     progress: Callable[[int, int], None] | None = None,
     path: PathLike = ".",
 ) -> TestRunResult:
-    """Run the test files and cases that name these skills, or all, and put each outcome in the ledger."""
+    """Run the test files and cases that name these skills, or all, and put each outcome in the ledger.
+
+    If a case cannot be read, the others are run before the error is raised. Its `result` holds their outcomes.
+    """
     options = EvalOptions(
         runs=runs or None,
         jobs=jobs,
@@ -50,7 +53,7 @@ def test(
     selected = select_tests(project, skill_names, since=since, shard=shard)
     settings = wiring.runner_settings(project.config, runner)
     if dry_run:
-        return plan_tests(selected, options, settings, project.contract_index)
+        return _unless_invalid(plan_tests(selected, options, settings, project.contract_index), selected.errors)
 
     calls_models = bool(selected.cases) and not replay
     context = EvalContext(
@@ -62,16 +65,23 @@ def test(
         similarity=wiring.similarity_for(project.snapshot),
     )
     agent = runner_for(settings) if settings and calls_models else None
-    result = run_tests(selected, context, agent, project.ledger, progress)
+    result, errors = run_tests(selected, context, agent, project.ledger, progress)
     flags = _flags_that_decide_findings(options, runner)
     findings = [_reproducible(finding, flags) for finding in finalise(project.catalog, result.findings)]
     results = [
         replace(one, findings=[_reproducible(finding, flags) for finding in one.findings]) for one in result.results
     ]
-    return replace(result, findings=findings, results=results)
+    return _unless_invalid(replace(result, findings=findings, results=results), [*selected.errors, *errors])
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # so that pytest does not collect it where it is imported
+
+
+def _unless_invalid(result: TestRunResult, errors: list[SkillvowError]) -> TestRunResult:
+    if not errors:
+        return result
+    findings = [*result.findings, *(unreadable(error, code="case-invalid") for error in errors)]
+    raise InvalidCasesError(errors, replace(result, findings=ordered(findings)))
 
 
 def _flags_that_decide_findings(options: EvalOptions, runner: str | None) -> list[str]:

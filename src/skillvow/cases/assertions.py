@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any
 
@@ -257,6 +258,15 @@ class Unsupported(Assertion, frozen=True):
     """One that we cannot run. It is reported as unchecked, with the name that its format gives its type."""
 
     type_name: str
+
+
+def leaves(assertions: Iterable[Assertion]) -> Iterator[Assertion]:
+    """The assertions, with each `AllOf`, `AnyOf` and `Not` replaced by what it holds."""
+    for assertion in assertions:
+        if assertion.children:
+            yield from leaves(assertion.children)
+        else:
+            yield assertion
 
 
 def cel_check(expression: str) -> CelCheck:

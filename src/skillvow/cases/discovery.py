@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple, cast
 
+from skillvow.cases.fixtures import check_targets
 from skillvow.cases.formats import FORMATS, CaseFormat
 from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
@@ -61,6 +62,7 @@ def _read_file(catalog: Catalog, path: str, case_format: CaseFormat) -> list[Cas
         if case.id in ids:
             raise SkillvowError(f"a second case is called '{case.id}'", path, case.line)
         ids.add(case.id)
+        check_targets(case)
     return cases
 
 
@@ -81,4 +83,5 @@ def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
 
 def fixture_inputs(case: Case, snapshot: Snapshot) -> list[str]:
     """The case's fixtures as `Digests` names them: a folder ends with `/`."""
-    return [f"{source}/" if snapshot.is_folder(source) else source for source, _ in case.fixtures]
+    fixtures = (*case.fixtures, *case.grading_fixtures)
+    return [f"{source}/" if snapshot.is_folder(source) else source for source, _ in fixtures]

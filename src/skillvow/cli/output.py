@@ -10,9 +10,16 @@ from skillvow.core.findings import Finding, failed
 
 
 def show(
-    result: Any, form: str, lines: Iterable[str], *, failure: bool = False, path: str = ".", since: str | None = None
+    result: Any,
+    form: str,
+    lines: Iterable[str],
+    *,
+    failure: bool = False,
+    bad_input: bool = False,
+    path: str = ".",
+    since: str | None = None,
 ) -> NoReturn:
-    """Print the result, and exit 1 if one of its findings fails, or on a `failure` of another kind.
+    """Print the result, and exit 1 if one of its findings fails, or on a `failure` of another kind. With `bad_input`, exit 2.
 
     `path` and `since` are those that the command was given.
     """
@@ -29,6 +36,8 @@ def show(
     elif form == "markdown":
         lines = _summary(result, path)
     _print_lines(lines)
+    if bad_input:
+        sys.exit(2)
     sys.exit(1 if failure or failed(findings) else 0)
 
 

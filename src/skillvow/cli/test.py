@@ -9,7 +9,8 @@ from skillvow.cli.completion import skill_names
 from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
-from skillvow.evals.session import TestRunResult
+from skillvow.core.text import printable
+from skillvow.evals.session import InvalidCasesError, TestRunResult
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.trial_text import test_lines
 
@@ -44,12 +45,19 @@ def command(skills: tuple[str, ...], form: str, dry_run: bool, **options: Any) -
       skillvow test triage --runner claude --jobs 4 --max-cost 2
     """
     stop_like_ctrl_c()
-    with progress_bar() as progress:
-        run = test(skills, dry_run=dry_run, progress=progress, **options)
+    errors = []
+    try:
+        with progress_bar() as progress:
+            run = test(skills, dry_run=dry_run, progress=progress, **options)
+    except InvalidCasesError as invalid:
+        run = invalid.result
+        errors = invalid.errors
+    for error in errors:
+        click.echo(printable(str(error)), err=True)
     if run.interrupted:
         click.echo("interrupted", err=True)
     failed = any(result.outcome in ("fail", "error") for result in run.results)
-    show(run, form, _lines(run, form, dry_run), failure=failed or run.interrupted)
+    show(run, form, _lines(run, form, dry_run), failure=failed or run.interrupted, bad_input=bool(errors))
 
 
 def _lines(run: TestRunResult, form: str, dry_run: bool) -> Iterable[str]:

@@ -519,6 +519,13 @@ RULES: dict[str, Rule] = {
         remedy="Correct it at that line. Until then its cases name no skill.",
         checks=("unreadable",),
     ),
+    "fixture-missing": Rule(
+        level="warn",
+        group=RuleGroup.TESTS,
+        meaning="A case names a fixture that does not exist, so it cannot be run.",
+        remedy="Add the file, or correct the path.",
+        checks=("fixtures",),
+    ),
     "run-error": Rule(
         level="fail",
         group=RuleGroup.TESTS,

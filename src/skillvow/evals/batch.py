@@ -68,7 +68,9 @@ class EvalBatch:
         with contextlib.ExitStack() as stack:
             executor = None
             if case_evals and self._runner:
-                executor = stack.enter_context(Executor.open(self._context.contract_index, self._runner))
+                executor = stack.enter_context(
+                    Executor.open(self._context.contract_index, self._runner, self._context.runner_files())
+                )
             jobs: list[FileJob | _CaseJob] = list(file_jobs)
             for case_eval in case_evals:
                 jobs += self._jobs_of(case_eval, executor)
@@ -123,7 +125,7 @@ class EvalBatch:
             reply = graded.run.reply
             if reply.cost is not None:
                 self._agent_cost = (self._agent_cost or 0) + reply.cost
-            if self._stop is None:
+            if self._stop is None and not graded.run.setup_failed:
                 self._stop_if_needed(case_eval.case, reply)
         if self._pending_runs[case_eval]:
             return

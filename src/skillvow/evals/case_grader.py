@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from skillvow.cases.fixtures import missing_fixtures
 from skillvow.cases.model import Case
 from skillvow.cases.texts import missing_file, read_text
 from skillvow.contracts.payload import Payload
@@ -26,9 +27,8 @@ class CaseGrader:
         self._run_checker = RunChecker(
             context.contract_index, case.skill, context.judge, rerun_command(case), fixtures=case.fixtures
         )
-        for fixture in case.fixtures:
-            if not snapshot.exists(fixture.source):
-                raise missing_file(case, fixture.source)
+        if missing := missing_fixtures(case, snapshot):
+            raise missing_file(case, missing[0])
 
         self._schema_graders = _graders(context, GradeGroup.SCHEMA)
         input_text = read_text(case, case.input, snapshot) if case.input else None
@@ -105,8 +105,8 @@ def _graders(context: GradingContext, group: GradeGroup) -> list[Grader[Any]]:
 
 
 def _prompt_with_files(case: Case) -> str:
-    """The prompt, followed by a list of the fixtures that it does not mention."""
+    """The prompt, followed by a list of the fixtures that it does not mention, where they stand among other files."""
     bullets = [f"- {fixture.target}" for fixture in case.fixtures if fixture.target not in case.prompt]
-    if not bullets:
+    if not bullets or case.empty_workspace:
         return case.prompt
     return "\n".join([case.prompt, "", "Files:", *bullets])

@@ -33,3 +33,10 @@ class EvalContext(Struct, frozen=True, kw_only=True):
     runner_settings: RunnerSettings | None = None
     judge: ModelJudge | None = None
     similarity: Similarity | None = None
+
+    def runner_files(self) -> list[str]:
+        """The files of the repository that the runner's command names, and those that they use."""
+        if self.runner_settings is None:
+            return []
+        inputs = self.digests.dependencies.of_command((*self.runner_settings.command, *self.runner_settings.args))
+        return sorted({path for key in inputs for path in self.digests.files(key)})

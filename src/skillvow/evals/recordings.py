@@ -17,6 +17,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.hashing import SETTINGS, settings_digest
+from skillvow.execution.end_state import EndState
 from skillvow.execution.executor import Run
 from skillvow.execution.secrets import redacted
 from skillvow.skills.model import SKILL, Skill
@@ -49,7 +50,12 @@ def key_of(
     input_files = [path for key in inputs for path in digests.first.files(key) if paths.name(path) != CONTRACT]
     if runner:
         runner = msgspec.structs.replace(runner, timeout=1)  # so that a new timeout keeps the recordings
-    return state.digest((digests.first.take(input_files), prompt, msgspec.to_builtins(runner)))
+    parts: list[object] = [digests.first.take(input_files), prompt, msgspec.to_builtins(runner)]
+    if case.inline_files or case.setup_commands or case.grading_fixtures:  # without these, older keys still fit
+        parts.append((case.inline_files, case.setup_commands, case.grading_fixtures))
+    if case.empty_workspace and case.fixtures:  # only there does the prompt not say where they go
+        parts.append(case.fixtures)
+    return state.digest(tuple(parts))
 
 
 def digests_of(inputs: Iterable[str], digests: Digests) -> dict[str, str]:
@@ -88,10 +94,25 @@ def load(snapshot: Snapshot, case: Case, key_without: Callable[[Collection[str]]
         recording = state.decode(snapshot.text(path, limits.PAYLOAD_BYTES), path, Recording)
         keys = map(key_without, [(), _later_copies(recording, case.skill)])
         if recording.runs and recording.key in keys:
-            return recording
+            return msgspec.structs.replace(
+                recording, runs=[_with_created(run, case, snapshot) for run in recording.runs]
+            )
     raise SkillvowError(
         "there is no recording of this skill, prompt and runner; make one with `skillvow test --record`"
     )
+
+
+def _with_created(run: Run, case: Case, snapshot: Snapshot) -> Run:
+    """An older run does not say which files are new. It began with the repository, so that can be worked out."""
+    if run.end.created is not None or case.setup:
+        return run
+    given = {
+        paths.join(target, path[len(source) :].lstrip("/"))
+        for source, target in case.fixtures
+        for path in snapshot.under(source, every=True) or [source]
+    }
+    created = [path for path in run.changes if path not in given and not snapshot.is_file(path)]
+    return msgspec.structs.replace(run, end=EndState(created=created))
 
 
 def _recording_path(case_path: str, case_id: str) -> str:

@@ -13,6 +13,8 @@ from skillvow.project import Project
 class SelectedTests(Struct, frozen=True):
     files: list[BoundTest]
     cases: list[Case]
+    errors: list[SkillvowError] = []
+    """One for each file of these skills' cases that cannot be read."""
 
 
 def select_tests(
@@ -32,17 +34,27 @@ def select_tests(
     return SelectedTests(
         files=[test for test in tests if test.case is None],
         cases=[case for case in all_cases if (case.path, case.id) in selected],
+        errors=_errors_of(project, skill_names),
     )
 
 
 def _tests_of(project: Project, skill_names: Sequence[str]) -> list[BoundTest]:
-    """Raises if one of these skills has a file of cases that cannot be read."""
     skills = {project.catalog.get(name) for name in skill_names}
-    _, errors = project.cases
-    for error in errors:
-        if not skills or project.catalog.owner(error.path or "") in skills:
-            raise error
     return [test for test in project.tests if not skills or skills.intersection(test.skills)]
+
+
+def _errors_of(project: Project, skill_names: Sequence[str]) -> list[SkillvowError]:
+    """A file outside every skill, such as `evals/quiz/eval.yaml`, goes with the skill that its path names."""
+    skills = {project.catalog.get(name) for name in skill_names}
+    names = {skill.name for skill in skills}
+    errors = []
+    for error in project.cases.errors:
+        path = error.path or ""
+        owner = project.catalog.owner(path)
+        is_named = owner is None and not names.isdisjoint(path.split("/"))
+        if not skills or owner in skills or is_named:
+            errors.append(error)
+    return errors
 
 
 def _changed_since(project: Project, tests: list[BoundTest], ref: str) -> list[BoundTest]:

@@ -1,5 +1,6 @@
 """One `skillvow test`: run the selected files and cases, store what they show, and say which skills are ready."""
 
+import shlex
 from contextlib import nullcontext
 from functools import partial
 
@@ -9,6 +10,7 @@ from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.test_settings import settings_of
 from skillvow.core.config import RunnerSettings
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.protocols import Runner
 from skillvow.core.runner_table import RUNNER_KINDS
@@ -27,6 +29,7 @@ from skillvow.evals.tiers import TIERS
 from skillvow.evidence.ledger import Ledger
 from skillvow.evidence.results import TestResult
 from skillvow.evidence.running import results_of, run_file, untracked_inputs
+from skillvow.execution.end_state import grader_commands
 from skillvow.skills.model import Skill
 
 NO_RUNNER = "no runner is chosen: pass --runner claude or codex, or set [runner] in skillvow.toml"
@@ -48,6 +51,15 @@ class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.
     interrupted: bool
 
 
+class InvalidCasesError(SkillvowError):
+    """Some cases could not be read or run. It reads as the first of the `errors`, and `result` is that of the rest."""
+
+    def __init__(self, errors: list[SkillvowError], result: TestRunResult) -> None:
+        super().__init__(errors[0].message, errors[0].path, errors[0].line)
+        self.errors = errors
+        self.result = result
+
+
 def plan_tests(
     selected: SelectedTests, options: EvalOptions, settings: RunnerSettings | None, contract_index: ContractIndex
 ) -> TestRunResult:
@@ -61,23 +73,43 @@ def plan_tests(
     results = [result for test in selected.files for result in results_of(test, "skip", "would run")]
     for case in selected.cases:
         runs = options.runs_of(case, settings_of(contract_index.contracts.get(case.skill)))
-        results.append(case_result(case, "skip", f"would make {count(runs, 'run')} with {agent}"))
+        steps = [f"would make {count(runs, 'run')} with {agent}"]
+        if not options.replay:
+            steps += _commands_of(case)
+        results.append(case_result(case, "skip", case.skip_reason or "; ".join(steps)))
     return TestRunResult(findings=[], skills=[], results=results, cost=None, interrupted=False)
+
+
+def _commands_of(case: Case) -> list[str]:
+    """Each command that the case's own files would have us run, in full."""
+    setup = [shlex.join(["bash", case.setup])] if case.setup else []
+    lines = [f"setup: `{line}`" for line in [*setup, *case.setup_commands]]
+    for assertion in grader_commands(case):
+        command = assertion.command
+        is_shell_line = len(command) == 3 and command[:2] == ("sh", "-c")
+        lines.append(f"grader: `{command[2] if is_shell_line else shlex.join(command)}`")
+    return lines
 
 
 def run_tests(
     selected: SelectedTests, context: EvalContext, runner: Runner | None, ledger: Ledger, progress: Progress | None
-) -> TestRunResult:
+) -> tuple[TestRunResult, list[SkillvowError]]:
+    """The result, and an error for each case that turned out to be broken, as when it lacks a fixture."""
     snapshot = context.contract_index.snapshot
     digests = context.digests
 
-    skipped = []
+    not_run = []
+    errors = []
     case_evals = []
     for case in selected.cases:
         if reason := _reason_to_skip(case, context, runner):
-            skipped.append(case_result(case, "skip", reason))
-        else:
+            not_run.append(case_result(case, "skip", reason))
+            continue
+        try:
             case_evals.append(CaseEval(context, case))
+        except SkillvowError as error:
+            not_run.append(case_result(case, "error", error.message))
+            errors.append(error if error.path else SkillvowError(error.message, case.path, case.line))
     file_jobs = [
         partial(run_file, snapshot, test, digests.take(test.inputs(digests)), ledger) for test in selected.files
     ]
@@ -94,17 +126,20 @@ def run_tests(
             for skill in skills:
                 close_windows(snapshot, skill, context.similarity)
 
-    results = _in_selected_order([*skipped, *batch.results], selected)
-    return TestRunResult(
+    results = _in_selected_order([*not_run, *batch.results], selected)
+    result = TestRunResult(
         findings=ordered([*findings, *batch.findings]),
         skills=[_readiness(skill, results, case_evals, snapshot) for skill in _tested_skills(selected)],
         results=results,
         cost=None if batch.cost is None else round(batch.cost, 6),
         interrupted=batch.interrupted,
     )
+    return result, errors
 
 
 def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> str | None:
+    if case.skip_reason:
+        return case.skip_reason
     if runner is None and not context.options.replay:
         return NO_RUNNER
     settings = context.runner_settings

@@ -2,12 +2,13 @@
 
 import contextlib
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.cases.assertions import RunPart
 from skillvow.cases.discovery import find_cases
 from skillvow.cases.model import Case
 from skillvow.contracts.file_checks import row_files
@@ -18,7 +19,8 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import OfferedSkill, Reply, Runner, Task
 from skillvow.core.text import join_some
 from skillvow.execution import hiding
-from skillvow.execution.fixtures import asked_for, read_hidden_fixtures, set_up_case
+from skillvow.execution.end_state import EndState, read_files, run_commands, targets_of
+from skillvow.execution.fixtures import asked_for, place_grading_fixtures, read_hidden_fixtures, set_up_case
 from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.install import install_skills
 from skillvow.execution.outside_reads import outside_read
@@ -28,9 +30,12 @@ from skillvow.execution.writes import counted_writes
 from skillvow.skills.model import Skill
 
 
-class Run(Struct, frozen=True):
+class Run(Struct, frozen=True, omit_defaults=True):
     reply: Reply
     changes: dict[str, FileChange]
+    end: EndState = EndState()
+    setup_failed: bool = False
+    """The error is the case's own, and so other cases can still be run."""
 
 
 def with_input(prompt: str, text: str | None, path: str | None = None) -> str:
@@ -54,20 +59,28 @@ class _TestMaterial(Struct, frozen=True):
 class Executor:
     """Runs tests, which must not see the answer keys, and pipeline steps, which see all of the user's files."""
 
-    def __init__(self, contract_index: ContractIndex, runner: Runner, cleanup: contextlib.ExitStack) -> None:
+    def __init__(
+        self, contract_index: ContractIndex, runner: Runner, runner_files: Sequence[str], cleanup: contextlib.ExitStack
+    ) -> None:
         self.contract_index = contract_index
         self.catalog = contract_index.catalog
         self.runner = runner
+        self._runner_files = runner_files
         self._cleanup = cleanup
         self._lock = threading.Lock()
         self._skill_files: dict[Skill, frozenset[str]] = {}
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, contract_index: ContractIndex, runner: Runner) -> Iterator["Executor"]:
-        """The first run freezes the repository, with the files that its contracts name even if git ignores them."""
+    def open(
+        cls, contract_index: ContractIndex, runner: Runner, runner_files: Sequence[str] = ()
+    ) -> Iterator["Executor"]:
+        """The first run freezes the repository, with the files that its contracts name even if git ignores them.
+
+        `runner_files` are the files of the repository that the runner needs, even in an empty workspace.
+        """
         with contextlib.ExitStack() as cleanup:
-            yield cls(contract_index, runner, cleanup)
+            yield cls(contract_index, runner, runner_files, cleanup)
 
     @cached_property
     def repository(self) -> FrozenRepository:
@@ -110,22 +123,38 @@ class Executor:
                 self._skill_files[skill] = hiding.skill_files(self.catalog, skill)
         ablated_files = self._skill_files[skill] if ablated else frozenset()
 
-        with Workspace.open(material.repository, without=material.setup_scripts | ablated_files) as workspace:
+        without = material.setup_scripts | ablated_files
+        tested = case.skills if case else (skill,)
+
+        with Workspace.open(material.repository, without, empty=bool(case and case.empty_workspace)) as workspace:
             try:
-                task = self._prepare(workspace, skill, prompt, invoke=case is None or case.invoke, ablated=ablated)
+                task = self._prepare(workspace, tested, prompt, invoke=case is None or case.invoke, ablated=ablated)
                 workspace.apply(after or {})
                 if case:
                     set_up_case(workspace, case, material.hidden_fixtures)
             except SkillvowError as error:
-                return Run(Reply(error=str(error), outside=True), {})
+                return Run(Reply(error=str(error), outside=True), {}, setup_failed=True)
             run = self._run_task(replace(task, run=number), skill, workspace, case)
-            return _void_if_read(run, workspace, case, hidden=material.answer_keys | ablated_files)
+            run = _void_if_read(run, workspace, case, hidden=material.answer_keys | ablated_files)
+            if case is None or run.reply.error:
+                return run
+            return self._with_end_state(run, workspace, case)
+
+    def _with_end_state(self, run: Run, workspace: Workspace, case: Case) -> Run:
+        """The files are read first, so that neither a grading fixture nor a command's output is taken for the agent's."""
+        end = read_files(workspace, case, run.changes)
+        try:
+            place_grading_fixtures(workspace, case, self._test_material.hidden_fixtures)
+            commands = run_commands(workspace, case, run.reply.answer)
+        except SkillvowError as error:
+            return Run(replace(run.reply, error=str(error), outside=True), {}, setup_failed=True)
+        return replace(run, end=replace(end, commands=redacted(commands, self.catalog.config)))
 
     def run_step(self, skill: Skill, prompt: str, attempt: int) -> Run:
         """A step of a pipeline."""
         with Workspace.open(self.repository, without=frozenset()) as workspace:
             try:
-                task = self._prepare(workspace, skill, prompt, invoke=True, ablated=False)
+                task = self._prepare(workspace, [skill], prompt, invoke=True, ablated=False)
             except SkillvowError as error:
                 return Run(Reply(error=str(error), outside=True), {})
             run = self._run_task(replace(task, attempt=attempt), skill, workspace, None)
@@ -135,8 +164,11 @@ class Executor:
             return Run(replace(run.reply, error=f"it wrote {join_some(hooks)}, and `run` delivers no git hook"), {})
         return run
 
-    def _prepare(self, workspace: Workspace, skill: Skill, prompt: str, *, invoke: bool, ablated: bool) -> Task:
-        """Install the skills in the workspace, and say what the agent is to do there."""
+    def _prepare(
+        self, workspace: Workspace, tested: Sequence[Skill], prompt: str, *, invoke: bool, ablated: bool
+    ) -> Task:
+        """Install the skills in the workspace, and say what the agent is to do there. The first of `tested` is run."""
+        skill = tested[0]
         available = [other for other in self.catalog.skills if other.files]
         if ablated:
             available = [other for other in available if other is not skill]
@@ -144,17 +176,21 @@ class Executor:
         if invoke and skill.frontmatter.flag("user-invocable") is False:
             prompt = f"Use the {skill.name} skill. {prompt}"
             invoke = False
+        plugins, moved = install_skills(workspace, self.catalog, tested, available, self.runner)
+        if workspace.empty:
+            for path in self._runner_files:
+                workspace.install(path, path)
         return Task(
             prompt=prompt,
             folder=workspace.folder,
-            skill=None if ablated else _as_offered(skill),
+            skill=None if ablated else _as_offered(skill, moved),
             invoke=invoke,
-            offered=tuple(_as_offered(other) for other in available if _model_may_invoke(other)),
-            plugins=install_skills(workspace, self.catalog, skill, available, self.runner),
+            offered=tuple(_as_offered(other, moved) for other in available if _model_may_invoke(other)),
+            plugins=plugins,
         )
 
     def _run_task(self, task: Task, skill: Skill, workspace: Workspace, case: Case | None) -> Run:
-        workspace.start_tracking()
+        workspace.start_tracking(keep_contents=case is not None and RunPart.DIFF in targets_of(case))
         reply = redacted(self.runner.run(task), self.catalog.config)
         if reply.error:
             return Run(reply, {})
@@ -186,5 +222,5 @@ def _model_may_invoke(skill: Skill) -> bool:
     return not skill.frontmatter.flag("disable-model-invocation")
 
 
-def _as_offered(skill: Skill) -> OfferedSkill:
-    return OfferedSkill(skill.name, skill.description, skill.source)
+def _as_offered(skill: Skill, moved: Mapping[Skill, str]) -> OfferedSkill:
+    return OfferedSkill(skill.name, skill.description, moved.get(skill, skill.source))

@@ -13,6 +13,7 @@ from skillvow.core import limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode
+from skillvow.execution.fixtures import grading_files
 from skillvow.pages.projection import page_path
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture
@@ -31,6 +32,7 @@ def answer_keys(catalog: Catalog, found: FoundCases, needed: set[str]) -> frozen
     keys: set[str] = set()
     for case in found.cases:
         keys.update(_keys_of(case))
+        keys.update(_grading_keys(catalog, case))
 
     unread = {error.path for error in found.errors if error.path}
     unread.update(path for path in snapshot.listing.files if _looks_like_case_file(snapshot, path))
@@ -73,6 +75,13 @@ def _keys_of(case: Case) -> Iterator[str]:
     yield from (path for path in case.sources if path != case.setup)
     for assertion in case.assertions:
         yield from assertion.files
+
+
+def _grading_keys(catalog: Catalog, case: Case) -> Iterator[str]:
+    """The grading fixtures, but for a skill's own script that a grader borrows."""
+    for path, _ in grading_files(catalog.snapshot, case):
+        if catalog.owner(path) is None or paths.within(path, paths.parent(case.path)):
+            yield path
 
 
 def _looks_like_case_file(snapshot: Snapshot, path: str) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 
 from skillvow.core import files, limits, paths
+from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
 from skillvow.execution.frozen import COPY_TIME_NS, NO_SIZE_LIMIT, FrozenRepository, copy_file, temporary_folder
 
@@ -35,36 +36,89 @@ class _FileStatus(Struct, frozen=True):
 
 
 class Workspace:
-    def __init__(self, folder: str, repository: FrozenRepository, without: frozenset[str]) -> None:
+    def __init__(self, folder: str, repository: FrozenRepository, without: frozenset[str], empty: bool) -> None:
         self.folder = folder
         self.repository = repository
         self.without = without
         """The files of the frozen repository that it lacks."""
+        self.empty = empty
+        """Whether it started with none of the repository's files."""
+        self.installed: set[str] = set()
+        """The files of the skills and of the runner that were put in it. No grader's glob is about them."""
+        self._initial_contents: dict[str, bytes] = {}
         self._placed: set[str] = set()
         self._initial_statuses: dict[str, _FileStatus] = {}
         self._initial_digests: dict[str, bytes | None] = {}
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, repository: FrozenRepository, without: frozenset[str]) -> Iterator["Workspace"]:
+    def open(
+        cls, repository: FrozenRepository, without: frozenset[str], *, empty: bool = False
+    ) -> Iterator["Workspace"]:
         """The workspace is alone in its parent folder, so `..` shows no other copy."""
         with temporary_folder() as parent, temporary_folder(parent) as folder:
-            repository.copy_files(folder, without)
-            repository.share_history(folder, without)
-            yield cls(folder, repository, without)
+            if not empty:
+                repository.copy_files(folder, without)
+                repository.share_history(folder, without)
+            yield cls(folder, repository, without, empty)
+
+    def install(self, source: str, target: str) -> None:
+        """Copy a file of a skill or of the runner to `target`, unless a file is there already."""
+        if source not in self.without and not os.path.lexists(files.inside(self.folder, target)):
+            self.place(source, target)
+            self.installed.add(target)
 
     def place(self, source: str, target: str) -> None:
-        """Copy a file of the frozen repository to `target`, unless a file is there already."""
+        """Copy a file of the frozen repository to `target`."""
         source_file = os.path.join(self.repository.folder, source)
-        target_file = files.inside(self.folder, target)
-        if not os.path.lexists(target_file) and os.path.isfile(source_file):
-            copy_file(os.path.realpath(source_file), target_file)
-            self._placed.add(target)
+        is_in_place = source == target and not self.empty and os.path.islink(os.path.join(self.folder, target))
+        if os.path.isfile(source_file) and not is_in_place:
+            with self._replacing(target) as file:
+                copy_file(os.path.realpath(source_file), file)
 
-    def add(self, target: str, content: bytes) -> None:
-        """Write a file, unless one is there already."""
-        if not os.path.lexists(files.inside(self.folder, target)):
-            files.write(self.folder, target, content)
+    def write(self, target: str, content: bytes, *, executable: bool = False) -> None:
+        with self._replacing(target) as file, open(file, "xb") as stream:
+            stream.write(content)
+            if executable:
+                os.chmod(file, 0o755)
+
+    @contextlib.contextmanager
+    def _replacing(self, target: str) -> Iterator[str]:
+        """Where to make the file. An old one is removed first, so that nothing is written through a link."""
+        file = files.entry_inside(self.folder, target)
+        try:
+            os.makedirs(os.path.dirname(file), exist_ok=True)
+            if os.path.lexists(file):
+                os.unlink(file)
+            yield file
+        except OSError as error:
+            raise SkillvowError(f"{target} cannot be put in the workspace: {error.strerror}") from None
+        self._placed.add(target)
+        self.installed.discard(target)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.folder, path))
+
+    def paths(self) -> list[str]:
+        """The files that it has now."""
+        return sorted(self._statuses())
+
+    def read(self, path: str, limit: int) -> bytes | None:
+        """None for what is not a file, and for a link that leads out of the workspace."""
+        file = os.path.realpath(os.path.join(self.folder, path))
+        if not file.startswith(self.folder + os.sep) or not os.path.isfile(file):
+            return None
+        return files.read_bytes(file, path, limit)
+
+    def read_initial(self, path: str) -> bytes:
+        """A file as it was when tracking started with `keep_contents`. A link reads as empty."""
+        if not stat.S_ISREG(self._initial_statuses[path].mode):
+            return b""
+        if path in self._initial_contents:
+            return self._initial_contents[path]
+        if path in self._initial_digests:
+            raise SkillvowError("its old text was not kept", path)
+        return files.read_bytes(os.path.join(self.repository.folder, path), path, limits.PAYLOAD_BYTES)
 
     def apply(self, changes: Mapping[str, FileChange]) -> None:
         for path, change in changes.items():
@@ -75,13 +129,16 @@ class Workspace:
             elif os.path.lexists(file := files.inside(self.folder, path)):
                 os.unlink(file)
 
-    def start_tracking(self) -> None:
+    def start_tracking(self, *, keep_contents: bool = False) -> None:
         """`touched_paths` reports what happens after this call."""
         self._initial_statuses = self._statuses()
         for path, status in self._initial_statuses.items():
             differs_from_frozen = status.modified_ns != COPY_TIME_NS or path in self._placed
             if differs_from_frozen and stat.S_ISREG(status.mode):
                 self._initial_digests[path] = _digest(os.path.join(self.folder, path))
+                if keep_contents:
+                    with contextlib.suppress(SkillvowError):
+                        self._initial_contents[path] = self.read(path, limits.SOURCE_BYTES) or b""
 
     def touched_paths(self) -> list[str]:
         """The files that were made, deleted or written, even with the same bytes."""

@@ -1,6 +1,6 @@
 """Which of the files that a run touched count as its writes."""
 
-from skillvow.cases.assertions import ChangedFiles, FileWritten, MatchesRegex, Rubric
+from skillvow.cases.assertions import ChangedFiles, FileWritten, leaves
 from skillvow.cases.model import Case
 from skillvow.contracts import boundary
 from skillvow.contracts.file_checks import output_rows
@@ -72,9 +72,9 @@ def _is_output(path: str, contract: Contract, case: Case | None) -> bool:
 
 def _graded_globs(case: Case) -> list[str]:
     graded = []
-    for assertion in case.assertions:
+    for assertion in leaves(case.assertions):
         if isinstance(assertion, FileWritten) and assertion.expected:
             graded.append(f"**/{assertion.glob}")
-        elif isinstance(assertion, MatchesRegex | Rubric) and isinstance(assertion.target, ChangedFiles):
+        elif hasattr(assertion, "target") and isinstance(assertion.target, ChangedFiles):
             graded.append(assertion.target.glob)
     return graded

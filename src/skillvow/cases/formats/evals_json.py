@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.cases.assertions import cel_check, expectation, matches_golden
-from skillvow.cases.model import Assertion, Case, CaseText, Fixture
+from skillvow.cases.fixtures import named_fixture
+from skillvow.cases.model import Assertion, Case, CaseText
 from skillvow.cases.owners import skills_under_test
 from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
@@ -116,7 +117,7 @@ class _CaseReader:
             line=line,
             prompt=prompt,
             input=input_file,
-            fixtures=tuple(Fixture(self._locate(path), paths.join("", path)) for path in self._texts("files")),
+            fixtures=tuple(named_fixture(self._locate(path), path) for path in self._texts("files")),
             assertions=self._assertions(golden),
         )
 

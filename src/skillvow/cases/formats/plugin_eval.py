@@ -16,7 +16,8 @@ from skillvow.cases.assertions import (
     ToolUsed,
     Unsupported,
 )
-from skillvow.cases.model import Assertion, Case, Fixture
+from skillvow.cases.fixtures import named_fixture
+from skillvow.cases.model import Assertion, Case
 from skillvow.cases.owners import skills_under_test
 from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
@@ -89,7 +90,7 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     setup = paths.join(folder, scripts[0]) if scripts else None
     if setup:
         sources.append(setup)
-    fixtures = [Fixture(paths.join(folder, name), paths.join("", name)) for name in strings(context.get("add_dirs"))]
+    fixtures = [named_fixture(paths.join(folder, name), name) for name in strings(context.get("add_dirs"))]
     yield Case(
         format="plugin-eval",
         skills=skills,

@@ -7,8 +7,10 @@ from skillvow.cases.model import Assertion
 from skillvow.evals.graders.base import Grader
 from skillvow.evals.graders.cel_check import CelCheckGrader
 from skillvow.evals.graders.combinations import AllOfGrader, AnyOfGrader, NotGrader
+from skillvow.evals.graders.command_succeeds import CommandGrader
 from skillvow.evals.graders.completed import CompletedGrader
 from skillvow.evals.graders.contains_text import ContainsTextGrader
+from skillvow.evals.graders.file_exists import FileExistsGrader
 from skillvow.evals.graders.file_written import FileWrittenGrader
 from skillvow.evals.graders.is_json import IsJsonGrader
 from skillvow.evals.graders.matches_golden import GoldenGrader
@@ -26,6 +28,8 @@ GRADERS: dict[type[Assertion], type[Grader[Any]]] = {
     assertions.CelCheck: CelCheckGrader,
     assertions.Completed: CompletedGrader,
     assertions.ContainsText: ContainsTextGrader,
+    assertions.CommandSucceeds: CommandGrader,
+    assertions.FileExists: FileExistsGrader,
     assertions.FileWritten: FileWrittenGrader,
     assertions.IsJson: IsJsonGrader,
     assertions.MatchesGolden: GoldenGrader,

@@ -16,6 +16,7 @@ from skillvow.core.findings import Finding, failed, finding
 from skillvow.core.protocols import Judge, Similarity
 from skillvow.core.text import command_line, one_line
 from skillvow.core.verdict import Unchecked
+from skillvow.evals.graders.workspace_texts import NotSeenError
 from skillvow.execution.executor import Run
 from skillvow.execution.run_checks import CheckedRun
 from skillvow.skills.catalog import Catalog
@@ -96,12 +97,15 @@ class Grader(ABC, Generic[A]):
     def grade_its_turn(self, subject: RunToGrade) -> Grade:
         """Grades the turn that the assertion names, or else the whole run. Files are as the last turn left them."""
         turn = self.assertion.turn
-        if turn is None:
+        if turn is not None:
+            replies = subject.run.reply.turns or (subject.run.reply,)
+            if not 1 <= turn <= len(replies):
+                return self.unchecked(f"the run has no turn {turn}")
+            subject = replace(subject, run=replace(subject.run, reply=replies[turn - 1]))
+        try:
             return self.grade(subject)
-        replies = subject.run.reply.turns or (subject.run.reply,)
-        if not 1 <= turn <= len(replies):
-            return self.unchecked(f"the run has no turn {turn}")
-        return self.grade(replace(subject, run=replace(subject.run, reply=replies[turn - 1])))
+        except NotSeenError as error:
+            return self.unchecked(str(error))
 
     def verdict(self, met: bool | None, reason: str, *, vouches: bool = True) -> Grade:
         """The usual grade: a finding if the assertion is not met, and unchecked if `met` is None.

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.cases.assertions import ChangedFiles, RunPart, Target
+from skillvow.cases.assertions import ChangedFiles, RunPart, Target, WorkspaceFiles
 from skillvow.core import globs
 from skillvow.core.protocols import Reply, ToolCall
 from skillvow.evals.graders.base import RunToGrade
 from skillvow.evals.graders.calls import compact_json, input_of
+from skillvow.evals.graders.workspace_texts import created_paths, diff_text, files_text
 
 _OLD_INPUT_LENGTH = 300
 
@@ -27,6 +28,12 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return "\n".join(map(compact_json, _trace_events(reply)))
         case RunPart.CHANGED_PATHS:
             return "\n".join(changes)
+        case WorkspaceFiles(glob):
+            return files_text(subject.run, glob)
+        case RunPart.CREATED_PATHS:
+            return "\n".join(created_paths(subject.run))
+        case RunPart.DIFF:
+            return diff_text(subject.run)
         case RunPart.TRACE:
             calls = [f"{call.name} {call.input}" for call in reply.tools]
             return "\n".join([*calls, reply.answer])
