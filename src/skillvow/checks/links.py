@@ -9,7 +9,7 @@ from msgspec import Struct
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.references.link_wording import Samples, is_other_checkout, is_scraped
+from skillvow.references.link_wording import Samples, is_other_checkout, is_scraped, project_files
 from skillvow.references.links import Page, file_part, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
 from skillvow.skills.catalog import Catalog
@@ -52,6 +52,7 @@ class _PageLinks:
             return
         is_copied = paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
         samples = Samples(self.page.markdown)
+        of_the_user = project_files(self.page.markdown)
         for link, line in self.page.links():
             written = file_part(link)
             missing = self._missing_targets(written)
@@ -59,7 +60,8 @@ class _PageLinks:
                 continue
             is_ours = re.match(_BUNDLED, written) or self.moved_files.find(missing[0], self.page)
             is_elsewhere = is_copied or is_other_checkout(written, self.page.markdown.line_text(line))
-            if is_ours or not (is_elsewhere or samples.holds(link, line)):
+            is_the_users = paths.name(written) in of_the_user and "docs/" not in written
+            if is_ours or not (is_elsewhere or is_the_users or samples.holds(link, line)):
                 yield _DeadLink(missing, self._finding(link, line, missing[0]))
 
     def _missing_targets(self, written: str) -> list[str]:

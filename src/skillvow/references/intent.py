@@ -236,9 +236,11 @@ class Intent:
         return wording.is_indefinite(before)
 
     def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether `prefix:name` is an agent in a table of agents, or may be markup."""
+        """Whether `prefix:name` stands in a column of agents or tasks, or may be markup."""
         column = self._listings.column(reference)
         if column and wording.titles_agents(column.title):
+            return True
+        if column and wording.titles_tasks(column.title):
             return True
         prefix, _, name = reference.name.partition(":")
         if prefix not in self._markup_prefixes or wording.says_skill(before, after) or wording.says_to_run(before):

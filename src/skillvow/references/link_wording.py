@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+from skillvow.core import paths
 from skillvow.core.headings import Heading, headings
 from skillvow.core.markdown import Markdown
 
@@ -16,6 +17,11 @@ _SOURCE_ADDRESS = (
     r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
     r"\W{1,8}https?://"
 )
+_WHOLE_SITE = (
+    r"(?im)\bcontains all (?:the )?documentation\b.{0,30}\bsingle (?:document|file)"
+    r"|^<SYSTEM>This is the (?:full|abridged)\b|^\*\*Pages:\*\* \d+\s*$"
+)
+"""How the tools that join a site's pages into one file, such as llms-full.txt, begin it."""
 _SITE_FURNITURE = (
     r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#|\"(?:Direct link to|Permanent link|Permalink)"
     r"|\n#{1,6} \[[^\n\]]+\]\(#[^\s)]+\)\n"  # a heading that is its own permalink
@@ -29,11 +35,30 @@ _SAMPLE_LEAD = (
 )
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
 
+_SAVED_TO = (
+    r"(?i)\b(?:sav(?:e|es|ed)|writ(?:e|es|ten)|export(?:s|ed)?)\b"
+    r"(?:(?!\b(?:see|refer|according|conform|adhere)\b)[^.|;\n]){0,50} (?:to|as|into):? \[[^\]\n]*\]\(([^\s)]+)"
+)
+_LIST_OF_OUTPUTS = (
+    r"(?im)^[#* ]*(?:files (?:created|generated|written|produced)|(?:created|generated|output) files)[*: ]*\n+"
+    r"((?: *(?:[-*+]|\d+\.) .*\n?)+)"
+)
+
+
+def project_files(markdown: Markdown) -> set[str]:
+    """The names of the files that the page saves, lists as its output, or places in the `docs` of its user."""
+    text = markdown.text
+    found = re.findall(_SAVED_TO, text) + re.findall(r"`/?docs/([\w./-]+)`", text)
+    for items in re.findall(_LIST_OF_OUTPUTS, text):
+        found += re.findall(r"(?m)^ *\S+ \[[^\]\n]*\]\(([^\s)]+)", items)
+    return {paths.name(path) for path in found}
+
 
 def is_scraped(markdown: Markdown) -> bool:
     """Whether the page was copied from a site, whose layout and anchors its links still assume."""
     text = markdown.text
-    return bool(re.search(_SOURCE_ADDRESS, text[:_HEAD_CHARACTERS]) or re.search(_SITE_FURNITURE, text))
+    head = text[:_HEAD_CHARACTERS]
+    return bool(re.search(_SOURCE_ADDRESS, head) or re.search(_WHOLE_SITE, head) or re.search(_SITE_FURNITURE, text))
 
 
 def is_generated(markdown: Markdown) -> bool:

@@ -9,7 +9,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.graph import ReferenceGraph
-from skillvow.references.paths import expand, is_template
+from skillvow.references.paths import expand, is_log, is_template, is_template_skill
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill, SkillFile
@@ -24,8 +24,6 @@ _NOT_A_FILE = re.compile(
     r"|^(?:\./)?(?i:link|url|path|file|filename|image|foo|bar|baz)(?:\.\w+)?$"  # a placeholder as the whole path
     r"|(?:^|/)(?:(?:skill|file|page|topic|feature|project)[-_](?:name|slug)|other-skill)(?:[./]|$)"
 )
-_TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
-"""The folder of a skill that is there to be copied. Its links are to files that the copy will have."""
 
 
 class Page(Struct, frozen=True, kw_only=True):
@@ -76,9 +74,9 @@ def parsable_markdown(catalog: Catalog, path: str) -> Markdown | None:
 
 def _is_exempt(file: SkillFile, path: str) -> bool:
     """A template links to files that do not exist yet, and a changelog to files that no longer do."""
-    if not file.hosts and re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)):
+    if is_template_skill(file):
         return True
-    return is_template(path, file.folder) or paths.name(path).upper().startswith("CHANGELOG")
+    return is_template(path, file.folder) or is_log(path)
 
 
 def _start_folders(skill: Skill, file: SkillFile, path: str) -> list[str]:

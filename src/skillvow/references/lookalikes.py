@@ -1,6 +1,7 @@
 """What a name is when it reads like a missing skill and is none: a guide, a skill from elsewhere, a route."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from skillvow.core import paths
@@ -9,6 +10,7 @@ from skillvow.hosts.table import HOSTED
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above, passage
+from skillvow.references.links import parsable_markdown
 from skillvow.skills.external import enabled_plugins
 from skillvow.skills.model import Skill
 
@@ -33,7 +35,12 @@ class Lookalikes:
         """Whether a host or another project provides the skill. To say so once is enough."""
         if name in HOSTED or name in self._enabled_plugins:
             return True
-        return any(self._names_its_source(reference) for reference in references[:_MAX_READ])
+        if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
+            return True
+        if ":" in name:
+            return name.partition(":")[0] in self._upstream_plugins
+        called = [reference for reference in references if reference.form in ("called", "word")]
+        return any(wording.installs_a_package(text, name) for text in self._texts_of_callers(called))
 
     def without_excused(self, name: str, references: list[Reference]) -> list[Reference]:
         """The references outside the files that call the skill optional, or show the name to be something else."""
@@ -46,7 +53,29 @@ class Lookalikes:
             is_key = form == "plugin" and wording.shows_a_key(text, name)
             if is_route or is_key or wording.shows_a_sample_skill(text, name):
                 excused.add(path)
-        return [reference for reference in references if reference.path not in excused]
+        if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
+            excused.update(reference.path for reference in references if reference.form == "plugin")
+        return [each for each in references if each.path not in excused and not self._is_among_examples(each)]
+
+    def _texts_of_callers(self, references: list[Reference]) -> Iterator[str]:
+        callers = {reference.caller for reference in references[:_MAX_READ]}
+        return self._texts(path for skill, _, path in self.graph.pages if skill in callers)
+
+    def _texts(self, pages: Iterable[str]) -> Iterator[str]:
+        for path in pages:
+            if markdown := parsable_markdown(self.catalog, path):
+                yield markdown.text
+
+    def _is_among_examples(self, reference: Reference) -> bool:
+        """Whether it is called a skill in a list that "Examples:" leads."""
+        if reference.form != "called":
+            return False
+        markdown = self._markdown(reference)
+        for line in range(markdown.line(reference.offset), 0, -1)[:_MAX_READ]:
+            text = markdown.line_text(line)
+            if text.strip() and not re.match(r"\s*[-*+] ", text):
+                return wording.leads_examples(text)
+        return False
 
     def _names_its_source(self, reference: Reference) -> bool:
         before, after = reference.around(self._markdown(reference))
@@ -68,6 +97,8 @@ class Lookalikes:
     def _is_optional(self, reference: Reference) -> bool:
         markdown = self._markdown(reference)
         if wording.heads_optional_skills(heading_above(markdown.text, reference.offset)):
+            return True
+        if wording.offers_another_way(*reference.around(markdown)):
             return True
         return wording.says_optional(passage(markdown, reference.offset), reference.name.lower())
 
@@ -99,6 +130,15 @@ class Lookalikes:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _upstream_plugins(self) -> set[str]:
+        """The plugins that a skill has its user install from another marketplace, though one here has their name."""
+        manifests = (path for path in self.catalog.snapshot.files if paths.name(path) == "marketplace.json")
+        own = "".join(self._texts(manifests))
+        texts = self._texts(skill.source for skill in self.catalog.skills)
+        installed = (pair for text in texts for pair in wording.installed_plugins(text))
+        return {plugin for plugin, marketplace in installed if own and f'"{marketplace}"' not in own}
 
     @cached_property
     def _enabled_plugins(self) -> set[str]:

@@ -26,6 +26,11 @@ _MAY_BE_ABSENT = (
     r"|planned|todo|coming soon|to be (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\(optional|\| *(?:removed|deleted) *\|"
 )
+_FALLBACK = (
+    r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "
+    r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
+    r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
+)
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
     r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
@@ -163,6 +168,8 @@ class Wording:
         before = self._sentence_before
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         if is_quoted or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
+            return False
+        if re.search(_FALLBACK, self._after):
             return False
         after = re.split(_SENTENCE_END, self._after)[0]
         return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {after}"))

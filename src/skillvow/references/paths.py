@@ -5,9 +5,11 @@ import re
 from skillvow.core import paths
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture
-from skillvow.skills.model import Skill
+from skillvow.skills.model import Skill, SkillFile
 
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
+_TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
+_LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO)\.md"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 
@@ -17,6 +19,16 @@ def is_template(path: str, folder: str) -> bool:
     if within_skill == "/SKILL.md":
         return False
     return bool(re.search(_TEMPLATE, within_skill)) or is_fixture(within_skill)
+
+
+def is_template_skill(file: SkillFile) -> bool:
+    """Whether the skill is there to be copied. Its name and its links are those that the copy will have."""
+    return not file.hosts and bool(re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)))
+
+
+def is_log(path: str) -> bool:
+    """Whether the file tells of past or planned work, and so names things that are not there today."""
+    return bool(re.fullmatch(_LOG, paths.name(path)))
 
 
 def skill_folder(skill: Skill | None, path: str) -> str | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from skillvow.core import globs, majordomus, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.hosts.table import BY_FOLDER
+from skillvow.references.paths import is_log
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_translation, is_vendored
 
@@ -53,7 +54,7 @@ _IMPORT = r"@(?<![^\s(]@)([\w./-]*\w)"
 
 def describes(path: str) -> bool:
     """Whether the file is a README or the like, which describes skills and invokes none."""
-    return paths.name(path).upper().startswith(("README", "CHANGELOG", "HISTORY", "RELEASE-NOTES", "LICENSE"))
+    return is_log(path) or paths.name(path).upper().startswith(("README", "HISTORY", "RELEASE-NOTES", "LICENSE"))
 
 
 def find_surfaces(catalog: Catalog) -> dict[str, SurfaceKind]:
@@ -168,6 +169,7 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
     files = [path for path, kind in surfaces.items() if kind in ("agent", "command")]
     for base in {".claude", *(plugin.root for plugin in catalog.plugins)}:
         files += catalog.snapshot.under(paths.join(base, "workflows"))
+    files += (path for path in catalog.snapshot.files if path.endswith(".agent.md"))
     names = set()
     for path in files:
         stem = paths.name(path).partition(".")[0]

@@ -95,11 +95,33 @@ def says_optional(passage: str, name: str) -> bool:
     """Whether the passage allows that the skill is absent, or says how to install it."""
     subject = rf"it|they|(?:(?:the|that|this|these|those) )?(?:skills?|\W*{re.escape(name)}\W*(?: skill)?)"
     condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
-    if re.search(condition + r"(?:installed|(?:un)?available)\b", passage):
+    if re.search(condition + r"(?:installed|present|(?:un)?available)\b", passage):
         return True
     if re.search(rf"\binstall(?:ing)? the \W*{re.escape(name)}\W* skill", passage):
         return True
     return bool(re.search(_INSTALL_COMMAND, passage))
+
+
+def offers_another_way(before: str, after: str) -> bool:
+    """Whether something that is no skill will do as well, as in "the `crawl` skill or web search"."""
+    if not says_to_use(before):
+        return False
+    return bool(re.match(r"[`*]* skill,? or (?!(?:the |its |an? )?(?:[`*/$\[]|[\w-]+ skill))\w", after))
+
+
+def leads_examples(line: str) -> bool:
+    return bool(re.fullmatch(r"(?i)[*_ ]*(?:for )?examples?[*_]*:[*_ ]*", line))
+
+
+def installed_plugins(text: str) -> list[tuple[str, str]]:
+    """The plugin and the marketplace of each command such as `/plugin install office@acme`."""
+    return re.findall(r"\bplugin install ([\w-]+)@([\w-]+)", text)
+
+
+def installs_a_package(text: str, name: str) -> bool:
+    """Whether the text has a package manager fetch something of this name."""
+    manager = r"\b(?:(?:npm|pnpm|bun|yarn|pipx?|uv tool|brew|cargo|skills) (?:i|install|add)|npx|bunx|uvx)"
+    return bool(re.search(rf"{manager}(?: -[\w-]+)* (?:[\w@.-]+/)*{re.escape(name)}(?![\w-])", text))
 
 
 def heads_optional_skills(heading: str) -> bool:
@@ -126,8 +148,8 @@ def prefixes_of(text: str, name: str) -> list[str]:
 
 
 def shows_a_key(text: str, name: str) -> bool:
-    """Whether the text anywhere uses `prefix:name` as an XML attribute or as the start of a longer key."""
-    return bool(re.search(rf"{re.escape(name)}(?:=|:[\w`<{{]|:\*(?!\*))", text))
+    """Whether the text anywhere uses `prefix:name` as an XML attribute, a block's label or the start of a longer key."""
+    return bool(re.search(rf"{re.escape(name)}(?:=| \{{\n|:[\w`<{{]|:\*(?!\*))", text))
 
 
 def shows_a_sample_skill(text: str, name: str) -> bool:
@@ -156,6 +178,11 @@ def titles_skills(title: str) -> bool:
     if re.search(r"[/&,]|\b(?:or|and|this)\b", title):
         return False
     return bool(re.search(r"(?<![\w-])skill(?:s|\(s\))?(?: name| id| to \w+)?$", title))
+
+
+def titles_tasks(title: str) -> bool:
+    """Whether a table's column is one of a build tool's tasks or a program's events, which are often `group:name`."""
+    return bool(re.search(r"\b(?:tasks?|scripts?|events?|labels?|scopes?)$", title))
 
 
 def titles_agents(title: str) -> bool:
