@@ -78,7 +78,9 @@ def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
     if not case.is_trigger_query:
         inputs += [contract.path for contract in contract_index.consumers(case.skill)]
     inputs += [f"{SETTINGS}runner", f"{SETTINGS}judge"]
-    return BoundTest(case.path, case.skills, case.id, also=tuple(inputs), setup=case.setup)
+    return BoundTest(
+        case.path, case.skills, case.id, also=tuple(inputs), setup=case.setup, empty_workspace=case.empty_workspace
+    )
 
 
 def fixture_inputs(case: Case, snapshot: Snapshot) -> list[str]:

@@ -107,6 +107,8 @@ class CaseEval:
             self._method = FIRST_METHOD
         else:
             today = self._recorded_digests(recording.runs)
+            if self.case.empty_workspace:  # an older run had the whole repository, and so more inputs
+                today = recordings.digests_of(recording.inputs, self._context.digests) | today
             self._changed_since_recording = recordings.changed_inputs(recording, today, self.case.skill)
         self._observes = recording.observes
         self._judge.judgements = recording.judgements

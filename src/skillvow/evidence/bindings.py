@@ -33,6 +33,8 @@ class BoundTest(Struct, frozen=True):
     """Inputs besides the test and its skills."""
     setup: str | None = None
     """A case's script that prepares the workspace."""
+    empty_workspace: bool = False
+    """Whether a case runs without the repository, and so without its root instructions."""
 
     def inputs(self, digests: Digests, runner_kind: str | None = None) -> list[str]:
         """All that is known to decide the outcome before a run. `runner_kind` is by default that of `[runner]`."""
@@ -56,7 +58,7 @@ class BoundTest(Struct, frozen=True):
             inputs |= dependencies.through_code([self.setup])
         if runner_kind is None and config.runner:
             runner_kind = config.runner.kind
-        return inputs | dependencies.of_agent(self.skills, runner_kind)
+        return inputs | dependencies.of_agent(self.skills, runner_kind, empty_workspace=self.empty_workspace)
 
     def first_inputs(self, digests: Digests) -> list[str]:
         """The inputs under the method `sha256-v1`."""

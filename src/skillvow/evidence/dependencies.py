@@ -176,7 +176,7 @@ class Dependencies:
         named.inputs.update(paths.join("", word) for word in command if self._snapshot.is_file(word))
         return named
 
-    def of_agent(self, skills: Iterable[Skill], runner_kind: str | None) -> set[str]:
+    def of_agent(self, skills: Iterable[Skill], runner_kind: str | None, *, empty_workspace: bool = False) -> set[str]:
         """What decides a run besides the skill: the runner's and judge's scripts, and the root instructions.
 
         If the runner cannot show which skills fired, the skills that these invoke stand in for them.
@@ -185,7 +185,8 @@ class Dependencies:
         for command in self.agent_commands(runner_kind):
             inputs |= self.of_command(command)
         kind = RUNNER_KINDS.get(runner_kind or "command", RUNNER_KINDS["command"])
-        inputs |= self._with_imports(path for glob in kind.instructions for path in self._snapshot.matching(glob))
+        if not empty_workspace:
+            inputs |= self._with_imports(path for glob in kind.instructions for path in self._snapshot.matching(glob))
         if not kind.observes:
             for invoked in self.invoked_by(skills):
                 inputs |= self._of_invoked_skill(invoked)
