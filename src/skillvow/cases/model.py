@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from skillvow.core.protocols import AgentSettings as AgentSettings
 from skillvow.skills.model import Skill
 
 
@@ -35,17 +36,6 @@ class Scoring(Struct, frozen=True, kw_only=True):
     threshold: float
     averages_runs: bool = False
     """Whether the mean of the runs must reach it, and not each run."""
-
-
-class AgentSettings(Struct, frozen=True, kw_only=True):
-    """What a case asks of the agent's program. A runner keeps those that its host has."""
-
-    max_turns: int | None = None
-    timeout: float | None = None
-    allowed_tools: tuple[str, ...] | None = None
-    system_prompt: str = ""
-    """Added to the host's own."""
-    env: dict[str, str] = {}
 
 
 class Assertion(Struct, frozen=True, kw_only=True):

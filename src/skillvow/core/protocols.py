@@ -30,6 +30,17 @@ class OfferedSkill(Struct, frozen=True):
     path: str
 
 
+class AgentSettings(Struct, frozen=True, kw_only=True):
+    """What a case asks of the agent's program. A runner keeps those that its host has."""
+
+    max_turns: int | None = None
+    timeout: float | None = None
+    allowed_tools: tuple[str, ...] | None = None
+    system_prompt: str = ""
+    """Added to the host's own."""
+    env: dict[str, str] = {}
+
+
 class Task(Struct, frozen=True):
     prompt: str
     folder: str
@@ -45,6 +56,11 @@ class Task(Struct, frozen=True):
     """Counts the tries of one pipeline step."""
     run: int = 1
     """Counts the runs of one case."""
+    follow_ups: tuple[str, ...] = ()
+    """The user's later turns, in the same conversation."""
+    turn: int = 1
+    """Counts the turns of the conversation. `prompt` is that of this turn."""
+    agent: AgentSettings = AgentSettings()
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True):
@@ -75,6 +91,8 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     seconds: float | None = None
     turns: tuple["Reply", ...] = ()
     """Each turn alone, if there were several. The other fields then cover them all, and `answer` is the last."""
+    refused: tuple[str, ...] = ()
+    """The tools whose calls the host did not permit."""
 
 
 class Runner(Protocol):

@@ -24,6 +24,7 @@ from skillvow.execution.fixtures import asked_for, place_grading_fixtures, read_
 from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.install import install_skills
 from skillvow.execution.outside_reads import outside_read
+from skillvow.execution.reply_limits import bounded
 from skillvow.execution.secrets import redacted
 from skillvow.execution.workspace import GIT_HOOKS, FileChange, Workspace
 from skillvow.execution.writes import counted_writes
@@ -190,8 +191,10 @@ class Executor:
         )
 
     def _run_task(self, task: Task, skill: Skill, workspace: Workspace, case: Case | None) -> Run:
+        if case:
+            task = replace(task, follow_ups=case.follow_ups, agent=case.agent)
         workspace.start_tracking(keep_contents=case is not None and RunPart.DIFF in targets_of(case))
-        reply = redacted(self.runner.run(task), self.catalog.config)
+        reply = bounded(redacted(self.runner.run(task), self.catalog.config))
         if reply.error:
             return Run(reply, {})
         written = counted_writes(workspace, self._contract(skill), case)

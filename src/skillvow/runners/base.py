@@ -31,6 +31,14 @@ class BaseRunner(ABC):
         self.observes = kind.observes
         self.loads_plugins = kind.loads_plugins
 
+    def timeout(self, task: Task) -> float:
+        """The seconds that each turn of the conversation may take."""
+        return task.agent.timeout or self.settings.timeout
+
+    def max_turns(self, task: Task) -> int:
+        """How often the model may be asked in each turn of the conversation."""
+        return task.agent.max_turns or self.settings.max_turns
+
     @abstractmethod
     def run(self, task: Task) -> Reply:
-        """Run the agent once. A failure is returned in `Reply.error`, not raised."""
+        """Run the agent through all the turns of the task. A failure is returned in `Reply.error`, not raised."""

@@ -1,36 +1,80 @@
 """Claude Code, headless, read from its event stream."""
 
+import contextlib
 import json
+import os
+import shutil
+import uuid
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
-from skillvow.runners.launch import count_tokens, launch, no_result, stream_events
+from skillvow.runners.conversation import converse
+from skillvow.runners.launch import content_text, count_tokens, launch, no_result, stream_events, token_count
 
 _HEADLESS = ("-p", "--output-format", "stream-json", "--verbose", "--setting-sources", "project")
-_PERMISSIONS = ("--permission-mode", "acceptEdits", "--allowedTools", "Skill,Bash")
+_DEFAULT_TOOLS = ("Bash", "PowerShell")
+_CACHE_TOKEN_KEYS = ("cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class ClaudeRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
+        if not task.follow_ups:
+            return converse(task, lambda turn: self._run_turn(turn, ["--no-session-persistence"]))
+        session = str(uuid.uuid4())
+        try:
+            return converse(
+                task, lambda turn: self._run_turn(turn, ["--resume" if turn.turn > 1 else "--session-id", session])
+            )
+        finally:
+            _delete_transcript(session, task)
+
+    def _run_turn(self, task: Task, session_flags: list[str]) -> Reply:
         prompt = task.prompt
         if task.skill and task.invoke:
             prompt = f"/{_plugin_prefix(task)}{task.skill.name} {prompt}"
-        return launch(self._command(task), task, prompt=prompt, timeout=self.settings.timeout, read_reply=_read_reply)
+        command = self._command(task, session_flags)
+        return launch(command, task, prompt=prompt, timeout=self.timeout(task), read_reply=_read_reply)
 
-    def _command(self, task: Task) -> list[str]:
+    def _command(self, task: Task, session_flags: list[str]) -> list[str]:
         settings = self.settings
         program = settings.command or ("claude",)
-        command = [*program, *_HEADLESS, *_PERMISSIONS, "--max-turns", str(settings.max_turns)]
+        command = [*program, *_HEADLESS, *session_flags, *_permissions(task), "--max-turns", str(self.max_turns(task))]
         if settings.model:
             command += ["--model", settings.model]
+        if task.agent.system_prompt:
+            command += ["--append-system-prompt", task.agent.system_prompt]
         for plugin in task.plugins:
             command += ["--plugin-dir", plugin or "."]
         return [*command, *settings.args]
+
+
+def _permissions(task: Task) -> list[str]:
+    """A case that lists its tools, such as `Read` and `Bash(git *)`, gets only those and `Skill`."""
+    listed = task.agent.allowed_tools
+    allowed = ["Skill", *(_DEFAULT_TOOLS if listed is None else listed)]
+    flags = ["--permission-mode", "acceptEdits", "--allowedTools", ",".join(allowed)]
+    if listed is not None:
+        names = dict.fromkeys(tool.partition("(")[0] for tool in allowed)
+        flags += ["--tools", ",".join(names)]
+    return flags
+
+
+def _delete_transcript(session: str, task: Task) -> None:
+    """Claude Code resumes a conversation only from a transcript, which it keeps in the user's home."""
+    environment = {**os.environ, **task.agent.env}
+    home = Path(environment.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+    for transcript in home.glob(f"projects/*/{session}.jsonl"):
+        shutil.rmtree(transcript.with_suffix(""), ignore_errors=True)  # those of its subagents
+        with contextlib.suppress(OSError):
+            transcript.unlink()
+            transcript.parent.rmdir()
 
 
 def _plugin_prefix(task: Task) -> str:
@@ -50,15 +94,20 @@ class _ClaudeStream:
 
     def __init__(self) -> None:
         self.tools: list[ToolCall] = []
+        self.messages: list[str] = []
         self.fired: list[str] = []
         self.model = ""
         self.result: dict[str, Any] | None = None
         self._skill_by_call_id: dict[str, str] = {}
+        self._index_by_call_id: dict[str, int] = {}
 
     def add_event(self, event: dict[str, Any]) -> None:
         message = mapping(event.get("message"))
         for block in as_list(message.get("content")):
             self._add_block(mapping(block))
+        is_main_agent = event.get("type") == "assistant" and not event.get("parent_tool_use_id")
+        if is_main_agent and (text := content_text(message.get("content"))):
+            self.messages.append(text)
         if event.get("subtype") == "init":
             self.model = str(event.get("model", ""))
         elif event.get("type") == "result":
@@ -68,12 +117,16 @@ class _ClaudeStream:
         """A skill has fired when a call of the `Skill` tool gets a result that is not an error."""
         if block.get("type") == "tool_use":
             tool_input = block.get("input")
+            self._index_by_call_id[str(block.get("id"))] = len(self.tools)
             self.tools.append(tool_call(str(block.get("name")), tool_input))
             if block.get("name") == "Skill":
                 self._skill_by_call_id[str(block.get("id"))] = str(mapping(tool_input).get("skill"))
             return
         call_id = str(block.get("tool_use_id"))
-        if call_id in self._skill_by_call_id and not block.get("is_error"):
+        failed = bool(block.get("is_error"))
+        if (index := self._index_by_call_id.get(call_id)) is not None:
+            self.tools[index] = replace(self.tools[index], result=content_text(block.get("content")), failed=failed)
+        if call_id in self._skill_by_call_id and not failed:
             self.fired.append(self._skill_by_call_id[call_id])
 
 
@@ -87,6 +140,8 @@ def _read_reply(process: ProcessResult) -> Reply:
 
     answer = str(result.get("result") or "")
     cost = result.get("total_cost_usd")
+    usage = result.get("usage")
+    model_turns = result.get("num_turns")
     error = None
     outside = False
     if result.get("subtype") == "error_max_turns":
@@ -94,15 +149,18 @@ def _read_reply(process: ProcessResult) -> Reply:
     elif result.get("is_error"):  # an API failure has the subtype "success"
         error = f"Claude Code: {one_line(answer, 200) or result.get('subtype')}"
         outside = True
-    elif result.get("num_turns") == 0:  # the model was never asked, as when an injected command fails
+    elif model_turns == 0:  # the model was never asked, as when an injected command fails
         error = never_loaded(answer or "Claude Code took no turn")
     return Reply(
         answer=answer,
         tools=tuple(transcript.tools),
         fired=tuple(transcript.fired),
-        tokens=count_tokens(result.get("usage")),
+        tokens=count_tokens(usage) + sum(token_count(usage, key) for key in _CACHE_TOKEN_KEYS),
         cost=cost if isinstance(cost, int | float) else None,
         model=transcript.model,
         error=error,
         outside=outside,
+        messages=tuple(transcript.messages),
+        model_turns=model_turns if isinstance(model_turns, int) else None,
+        refused=tuple(str(mapping(denial).get("tool_name")) for denial in as_list(result.get("permission_denials"))),
     )

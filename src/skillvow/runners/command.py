@@ -5,6 +5,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
 from skillvow.runners.base import BaseRunner
+from skillvow.runners.conversation import converse
 from skillvow.runners.launch import launch
 
 _OUTSIDE_STATUSES = (75, 126, 127)
@@ -18,8 +19,11 @@ class CommandRunner(BaseRunner):
         super().__init__(settings)
 
     def run(self, task: Task) -> Reply:
+        return converse(task, self._run_turn)
+
+    def _run_turn(self, task: Task) -> Reply:
         command = [*self.settings.command, *self.settings.args]
-        return launch(command, task, prompt=task.prompt, timeout=self.settings.timeout, read_reply=self._read_reply)
+        return launch(command, task, prompt=task.prompt, timeout=self.timeout(task), read_reply=self._read_reply)
 
     def _read_reply(self, process: ProcessResult) -> Reply:
         return Reply(

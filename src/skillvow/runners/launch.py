@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from skillvow.core import processes
+from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
@@ -14,13 +15,24 @@ _API_RETRY_MARKERS = ('"subtype":"api_retry"', '"Reconnecting...')
 
 
 def launch(
-    command: Sequence[str], task: Task, *, prompt: str, timeout: float, read_reply: Callable[[ProcessResult], Reply]
+    command: Sequence[str],
+    task: Task,
+    *,
+    prompt: str,
+    timeout: float,
+    read_reply: Callable[[ProcessResult], Reply],
+    watch: Callable[[ProcessResult], None] | None = None,
 ) -> Reply:
-    """Run the program with the prompt on standard input. `read_reply` is called only if it exits by itself."""
+    """Run the program with the prompt on standard input.
+
+    `read_reply` is called only if it exits by itself, and `watch` however it ends.
+    """
     try:
         process = processes.run(command, task.folder, timeout, stdin=prompt, env=_environment(task))
     except SkillvowError as error:
         return Reply(error=str(error), outside=True)
+    if watch:
+        watch(process)
     if process.ending == "exited":
         return read_reply(process)
     problem = process.problem(timeout)
@@ -31,10 +43,12 @@ def launch(
 
 def _environment(task: Task) -> dict[str, str]:
     return {
+        **task.agent.env,
         "SKILLVOW_SKILL": task.skill.name if task.skill else "",
         "SKILLVOW_SKILL_PATH": task.skill.path if task.skill else "",
         "SKILLVOW_ATTEMPT": str(task.attempt),
         "SKILLVOW_RUN": str(task.run),
+        "SKILLVOW_TURN": str(task.turn),
         "CLAUDE_PROJECT_DIR": task.folder,
     }
 
@@ -63,7 +77,17 @@ def stream_events(stdout: str) -> Iterator[dict[str, Any]]:
 
 def count_tokens(usage: Any) -> int:
     """The input and output tokens in an event's `usage`, together."""
-    if not isinstance(usage, dict):
-        return 0
-    counts = (usage.get("input_tokens"), usage.get("output_tokens"))
-    return sum(count for count in counts if isinstance(count, int))
+    return token_count(usage, "input_tokens") + token_count(usage, "output_tokens")
+
+
+def token_count(usage: Any, key: str) -> int:
+    count = mapping(usage).get(key)
+    return count if isinstance(count, int) else 0
+
+
+def content_text(content: Any) -> str:
+    """The text of a message or a tool's result, which is a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    texts = (mapping(block).get("text") for block in as_list(content))
+    return "\n".join(text for text in texts if isinstance(text, str))

@@ -16,6 +16,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.chat_endpoint import ChatEndpoint
+from skillvow.runners.conversation import converse
 from skillvow.runners.toolbox import TOOL_DEFINITIONS, call_tool
 
 _POLL_SECONDS = 0.05
@@ -36,11 +37,17 @@ class OpenAIRunner(BaseRunner):
             skill_file = call_tool(task.folder, "read_file", {"path": task.skill.path})
             if skill_file.path_read is None:
                 return Reply(error=never_loaded(f"{task.skill.path}: {skill_file.text}"))
-        return asyncio.run(_Conversation(self.settings, task).run_with_timeout())
+        settings = replace(self.settings, timeout=self.timeout(task), max_turns=self.max_turns(task))
+        system_prompt = f"{_system_prompt(task)}\n\n{task.agent.system_prompt}".removesuffix("\n\n")
+        history: list[dict[str, Any]] = [{"role": "system", "content": system_prompt}]
+        return converse(task, lambda turn: asyncio.run(_Turn(settings, turn, history).run_with_timeout()))
 
 
-class _Conversation:
-    def __init__(self, settings: RunnerSettings, task: Task) -> None:
+class _Turn:
+    """The model's work on one prompt of the user's. It adds its messages to `history`."""
+
+    def __init__(self, settings: RunnerSettings, task: Task, history: list[dict[str, Any]]) -> None:
+        self._history = history
         self._settings = settings
         self._task = task
         self._endpoint = ChatEndpoint(settings)
@@ -62,13 +69,12 @@ class _Conversation:
             return replace(self._reply, error=str(error), outside=True)
 
     async def _run_turns(self) -> Reply:
-        messages: list[dict[str, Any]] = [
-            {"role": "system", "content": _system_prompt(self._task)},
-            {"role": "user", "content": self._task.prompt},
-        ]
+        messages = self._history
+        messages.append({"role": "user", "content": self._task.prompt})
         async with self._endpoint.new_client() as client:
-            for _ in range(self._settings.max_turns):
+            for model_turn in range(1, self._settings.max_turns + 1):
                 completion = await self._endpoint.complete(client, self._request(messages))
+                self._reply = replace(self._reply, model_turns=model_turn)
                 self._add_usage(mapping(completion.get("usage")))
                 choice = self._first_choice(completion)
                 finish_reason = choice.get("finish_reason")
@@ -76,8 +82,12 @@ class _Conversation:
                     return replace(self._reply, error=f"the answer was cut off ({finish_reason})")
                 message = mapping(choice.get("message"))
                 calls = as_list(message.get("tool_calls"))
+                text = str(message.get("content") or "")
+                if text:
+                    self._reply = replace(self._reply, messages=(*self._reply.messages, text))
                 if not calls:
-                    return replace(self._reply, answer=str(message.get("content") or ""))
+                    messages.append({"role": "assistant", "content": text})
+                    return replace(self._reply, answer=text)
                 messages.append(message)
                 for call in calls:
                     messages.append(self._run_tool(mapping(call)))
@@ -114,9 +124,10 @@ class _Conversation:
         name = str(function.get("name"))
         arguments = function.get("arguments")
         result = call_tool(self._task.folder, name, arguments)
+        recorded = replace(_recorded_call(name[:_MAX_TOOL_NAME], arguments), result=result.text, failed=result.failed)
         self._reply = replace(
             self._reply,
-            tools=(*self._reply.tools, _recorded_call(name[:_MAX_TOOL_NAME], arguments)),
+            tools=(*self._reply.tools, recorded),
             fired=(*self._reply.fired, *self._skills_at(result.path_read)),
         )
         return {"role": "tool", "tool_call_id": call.get("id", ""), "content": result.text}

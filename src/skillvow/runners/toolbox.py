@@ -18,6 +18,7 @@ class ToolResult(Struct, frozen=True):
     text: str
     """What to tell the model."""
     path_read: str | None = None
+    failed: bool = False
 
 
 class _Tool(Struct, frozen=True):
@@ -67,18 +68,22 @@ def call_tool(folder: str, name: str, raw_arguments: Any) -> ToolResult:
     """Run one tool in `folder`. A wrong call gets an error text that the model can act on."""
     tool = _TOOLS.get(name)
     if tool is None:
-        return ToolResult(f"error: the tools are {', '.join(_TOOLS)}")
+        return _failure(f"the tools are {', '.join(_TOOLS)}")
     arguments = _parse_arguments(raw_arguments)
     if not all(isinstance(arguments.get(parameter), str) for parameter in tool.parameters):
-        return ToolResult(f"error: the arguments must be a JSON object with the strings {', '.join(tool.parameters)}")
+        return _failure(f"the arguments must be a JSON object with the strings {', '.join(tool.parameters)}")
     try:
         return tool.function(files.inside(folder, arguments["path"]), arguments)
     except SkillvowError as error:
-        return ToolResult(f"error: {error.message}")
+        return _failure(error.message)
     except OSError as error:
-        return ToolResult(f"error: {error.strerror}")
+        return _failure(str(error.strerror))
     except ValueError:
-        return ToolResult("error: a bad path")
+        return _failure("a bad path")
+
+
+def _failure(reason: str) -> ToolResult:
+    return ToolResult(f"error: {reason}", failed=True)
 
 
 def _parse_arguments(arguments: Any) -> dict[str, Any]:
