@@ -76,3 +76,8 @@ def test_a_prefix_that_a_plugin_shares(repo, sound, broken):
     repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
     assert codes(repo, sound) == []
     assert codes(repo, broken) == [MENTIONED]
+
+
+def test_a_page_in_a_skill_about_skills_is_no_misnamed_skill(repo):
+    files = {"SKILL.md": skill("claude-skills"), "templates/skill.md": skill("your-skill")}
+    assert codes(repo.write({f"skills/claude-skills/{path}": text for path, text in files.items()})) == []

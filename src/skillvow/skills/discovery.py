@@ -83,7 +83,7 @@ class Discovery:
         for path in candidates:
             folder = paths.parent(path)
             if paths.name(path) != SKILL:
-                if self._lacks_skill_file(folder):
+                if self._lacks_skill_file(folder) and not self._is_folder_of_a_skill(folder):
                     message = f"is named {paths.name(path)}; hosts look for {SKILL} only"
                     yield self._copy(path, file=path, fault=PathFault(PathFaultKind.WRONG_CASE, message))
             elif path in self._links:
@@ -92,6 +92,11 @@ class Discovery:
                 yield self._flattened_copy(path, paths.name(folder))
             else:
                 yield self._copy(path, file=path)
+
+    def _is_folder_of_a_skill(self, folder: str) -> bool:
+        """A skill named `skills` or `claude-skills` makes its `templates` folder look like the place of another."""
+        parent = paths.parent(folder)
+        return bool(parent) and self._snapshot.is_file(paths.join(parent, SKILL))
 
     def _lacks_skill_file(self, folder: str) -> bool:
         """Whether the folder lies where a skill would, but has no SKILL.md."""
