@@ -28,10 +28,20 @@ class ClaudeRunner(BaseRunner):
         if not task.follow_ups:
             return converse(task, lambda turn: self._run_turn(turn, ["--no-session-persistence"]))
         session = str(uuid.uuid4())
+        spent = 0.0
+
+        def run_in_session(turn: Task) -> Reply:
+            """Claude Code counts the cost from the start of the session."""
+            nonlocal spent
+            reply = self._run_turn(turn, ["--resume" if turn.turn > 1 else "--session-id", session])
+            if reply.cost is None:
+                return reply
+            cost = max(reply.cost - spent, 0)
+            spent += cost
+            return replace(reply, cost=cost)
+
         try:
-            return converse(
-                task, lambda turn: self._run_turn(turn, ["--resume" if turn.turn > 1 else "--session-id", session])
-            )
+            return converse(task, run_in_session)
         finally:
             _delete_transcript(session, task)
 
