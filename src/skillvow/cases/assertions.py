@@ -72,6 +72,8 @@ class CallPattern(Struct, frozen=True, kw_only=True):
     """A tool call in which every pattern that is given is found."""
 
     tool: Pattern
+    tool_aliases: dict[str, tuple[str, ...]] = {}
+    """Other names that `tool` may find a host's tool by."""
     input: Pattern | None = None
     """For the whole input, as compact JSON."""
     arguments: dict[str, Pattern] = {}

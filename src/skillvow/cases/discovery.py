@@ -37,7 +37,8 @@ def find_cases(catalog: Catalog) -> FoundCases:
 def _formats_by_path(catalog: Catalog) -> dict[str, CaseFormat]:
     formats: dict[str, CaseFormat] = {}
     for module, path_hint in FORMATS.items():
-        candidates = [path for path in catalog.snapshot.files if path_hint in path]
+        hints = (path_hint,) if isinstance(path_hint, str) else path_hint
+        candidates = [path for hint in hints for path in catalog.snapshot.files if hint in path]
         if not candidates:
             continue
         case_format = cast(CaseFormat, import_module(module))

@@ -17,12 +17,14 @@ class CaseFormat(Protocol):
         """The cases in a file that it claims. Raises `SkillvowError`, with the place, if the file is malformed."""
 
 
-FORMATS = {
+FORMATS: dict[str, str | tuple[str, ...]] = {
     "skillvow.cases.formats.evals_json": "evals",
     "skillvow.cases.formats.tests_md": "TESTS.md",
     "skillvow.cases.formats.plugin_eval": "evals/",
+    "skillvow.cases.formats.vally": ("eval", "vally"),
+    "skillvow.cases.formats.scenarios": "eval.yaml",
 }
-"""Each format's module, and some text that is in the path of every file that it claims.
+"""Each format's module, and some text that is in the path of every file that it claims, or several such texts.
 
 A module is imported, and asked about a file, only if the path has that text. The first to claim a file reads it.
 """

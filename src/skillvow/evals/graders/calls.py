@@ -62,7 +62,7 @@ class CallMatcher:
         return _SKILL_TOOL.lower() in pattern.tool.source.lower() and self._is_found(pattern.tool, [_SKILL_TOOL])
 
     def _fits(self, pattern: CallPattern, call: ToolCall) -> bool:
-        if not self._is_found(pattern.tool, [call.name]):
+        if not self._is_found(pattern.tool, [call.name, *pattern.tool_aliases.get(call.name, ())]):
             return False
         tool_input = input_of(call)
         if pattern.input and not self._is_found(pattern.input, [compact_json(tool_input)]):
