@@ -13,6 +13,7 @@ from skillvow.core.findings import Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
+from skillvow.evidence.discovery import discover_tests
 from skillvow.evidence.ledger import Ledger
 from skillvow.pages.site import SkillPages
 from skillvow.references.agent_files import AgentFile, find_agent_files
@@ -120,6 +121,12 @@ class Project:
         return ProjectMarkers(*file_tests(self.catalog))
 
     @cached_property
+    def test_files(self) -> list[BoundTest]:
+        """Those that are bound, then those that are inside a skill or named for one."""
+        bound = self.markers.tests
+        return bound + discover_tests(self.catalog, {test.path for test in bound})
+
+    @cached_property
     def cases(self) -> ProjectCases:
         return ProjectCases(*find_cases(self.catalog))
 
@@ -127,4 +134,4 @@ class Project:
     def tests(self) -> list[BoundTest]:
         """Everything that tests a skill: the test files, then the cases."""
         case_tests = [bind_case(case, self.contract_index) for case in self.cases.valid]
-        return self.markers.tests + case_tests
+        return self.test_files + case_tests

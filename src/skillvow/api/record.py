@@ -16,7 +16,7 @@ def record(*reports: PathLike, begin: bool = False, path: PathLike = ".") -> Rec
     if begin == bool(reports):
         raise SkillvowError("give either --begin or a report")
     project = open_project(path)
-    tests, _ = project.markers
+    tests = project.test_files
     if begin:
         recording.begin(tests, project.digests)
         return RecordResult([], [])

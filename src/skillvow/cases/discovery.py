@@ -10,7 +10,7 @@ from skillvow.contracts.index import ContractIndex
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
-from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.bindings import BoundTest, TestKind
 from skillvow.evidence.hashing import SETTINGS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import FIXTURES, is_fixture, is_vendored
@@ -79,8 +79,16 @@ def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
     if not case.is_trigger_query:
         inputs += [contract.path for contract in contract_index.consumers(case.skill)]
     inputs += [f"{SETTINGS}runner", f"{SETTINGS}judge"]
+    kind: TestKind = "trigger_query" if case.is_trigger_query else "case"
     return BoundTest(
-        case.path, case.skills, case.id, also=tuple(inputs), setup=case.setup, empty_workspace=case.empty_workspace
+        case.path,
+        case.skills,
+        case.id,
+        also=tuple(inputs),
+        setup=case.setup,
+        empty_workspace=case.empty_workspace,
+        kind=kind,
+        format=case.format,
     )
 
 

@@ -30,11 +30,15 @@ class TestsConfig(ConfigTable, frozen=True):
     bind: tuple[str, ...] = ()
     timeout: Seconds = 600
     inputs: tuple[str, ...] = ()
+    discover: bool = True
+    """Whether a test file is bound by being inside a skill, or by being named for one."""
 
 
 class UsedConfig(ConfigTable, frozen=True):
     surfaces: tuple[str, ...] = ()
     manifests: bool = True
+    listed: bool = False
+    """Whether a skill is used if a host loads it or a catalogue publishes it."""
 
 
 class ContractsConfig(ConfigTable, frozen=True):

@@ -1,10 +1,12 @@
 """Which test files name which skills."""
 
 import re
+from typing import Literal
 
 from msgspec import Struct
 
 from skillvow.core import globs, limits, paths
+from skillvow.core.config import Config
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
@@ -22,6 +24,8 @@ _NEVER_MARKED = (
 )
 _MAX_NAME_LENGTH = 64
 
+TestKind = Literal["case", "trigger_query", "unit_test"]
+
 
 class BoundTest(Struct, frozen=True):
     """A test file, or one case in a file, and the skills that it names."""
@@ -33,6 +37,18 @@ class BoundTest(Struct, frozen=True):
     """Inputs besides the test and its skills."""
     setup: str | None = None
     """A case's script that prepares the workspace."""
+    kind: TestKind = "unit_test"
+    format: str = "marker"
+    """A case's format, or how a file came to be bound: `marker`, `bind`, `unit` or `named`."""
+    needs_runner: bool = False
+    """Whether it is written for another runner than the default one, as a Jest file is."""
+
+    def command(self, config: Config) -> tuple[str, ...] | None:
+        """The command that runs a test file, with `{path}` still in it."""
+        if self.needs_runner and not configured_runner(config, self.path):
+            return None
+        return command_for(config, self.path)
+
     empty_workspace: bool = False
     """Whether a case runs without the repository, and so without its root instructions."""
 
@@ -110,11 +126,15 @@ def file_tests(catalog: Catalog) -> tuple[list[BoundTest], list[Finding]]:
             elif not catalog.is_external(name):
                 message = f"tests skill '{name}', which does not exist{catalog.hint(name)}"
                 findings.append(finding("unknown-skill-in-test", path, line, message, subject=name))
+    marked = set(skills_by_path)
     for skill, matched in bound_by_path(catalog).items():
         runnable = [path for path in matched if command_for(catalog.config, path, helpers=False)]
         for path in runnable or matched:
             skills_by_path.setdefault(path, []).append(skill)
-    tests = [BoundTest(path, tuple(dict.fromkeys(skills_by_path[path]))) for path in sorted(skills_by_path)]
+    tests = [
+        BoundTest(path, tuple(dict.fromkeys(skills_by_path[path])), format="marker" if path in marked else "bind")
+        for path in sorted(skills_by_path)
+    ]
     return tests, findings
 
 

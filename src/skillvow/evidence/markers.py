@@ -44,6 +44,10 @@ def markers(text: str, path: str) -> Iterator[Marker]:
                 yield Marker(line, name)
 
 
+def without_comments_and_strings(text: str, path: str) -> str:
+    return re.sub(f"(?m){_skipped_in(path)}", "", text)
+
+
 def _skipped_in(path: str) -> str:
     for extensions, pattern in _SKIPPED.items():
         if path.endswith(extensions):

@@ -15,7 +15,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import join_some
 from skillvow.evidence import junit
 from skillvow.evidence.bindings import BoundTest
-from skillvow.evidence.commands import REPORT, command_for
+from skillvow.evidence.commands import REPORT
 from skillvow.evidence.digests import METHOD, Digests
 from skillvow.evidence.failures import failures_in
 from skillvow.evidence.junit import JUnitCase
@@ -76,7 +76,7 @@ def run_file(snapshot: Snapshot, test: BoundTest, inputs: dict[str, str], ledger
     """Run one file, then store its outcome. `inputs` are the digests from before any test ran."""
     if test.path in snapshot.listing.hidden:
         return results_of(test, "skip", "the sparse checkout leaves this file out")
-    template = command_for(snapshot.config, test.path)
+    template = test.command(snapshot.config)
     if template is None:
         return results_of(test, "skip", "no runner drives this file; add one under [[tests.runners]]")
     try:

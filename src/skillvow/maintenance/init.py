@@ -24,6 +24,10 @@ _CONFIG_TEXT = """\
 # [rules]
 # undocumented = "off"
 """
+_LISTED_TEXT = """
+[used]
+listed = true  # a skill is used if a host loads it or a catalogue publishes it
+"""
 
 
 class InitResult(Struct, frozen=True, tag_field="schema", tag="skillvow.init.v1"):
@@ -32,9 +36,13 @@ class InitResult(Struct, frozen=True, tag_field="schema", tag="skillvow.init.v1"
     baselined: int
     source: str | None
     """What the workflow installs skillvow from. None when it has to be given."""
+    listed: bool = False
+    """Whether it turned `[used] listed` on."""
 
 
-def write_initial_files(snapshot: Snapshot, findings: list[Finding], *, command: str, source: str | None) -> InitResult:
+def write_initial_files(
+    snapshot: Snapshot, findings: list[Finding], *, command: str, source: str | None, listed: bool = False
+) -> InitResult:
     """Write each file that does not exist yet. CI will run `command`, and the baseline accepts the failed findings."""
     source = source or installed_from()
     accepted = baseline.failures(findings)
@@ -44,7 +52,7 @@ def write_initial_files(snapshot: Snapshot, findings: list[Finding], *, command:
 
     contents: dict[str, str | bytes] = {}  # by path from the top of the git repository, where workflows must be
     if not _is_configured_in_pyproject(snapshot):  # a `skillvow.toml` would hide those settings
-        contents[paths.join(folder, CONFIG)] = _CONFIG_TEXT
+        contents[paths.join(folder, CONFIG)] = _CONFIG_TEXT + _LISTED_TEXT if listed else _CONFIG_TEXT
     workflow = workflow_text(source=source, command=command, branch=default_branch(top), folder=folder)
     contents[workflow_path(top, folder)] = workflow
     contents[baseline_path] = baseline.encode(accepted)
@@ -57,7 +65,12 @@ def write_initial_files(snapshot: Snapshot, findings: list[Finding], *, command:
         kept=_from_project(folder, kept),
         baselined=accepted.total() if baseline_path in new_files else 0,
         source=source,
+        listed=listed,
     )
+
+
+def needs_config(snapshot: Snapshot) -> bool:
+    return not _is_configured_in_pyproject(snapshot) and not os.path.lexists(os.path.join(snapshot.root, CONFIG))
 
 
 def _from_project(folder: str, repository_paths: Iterable[str]) -> list[str]:

@@ -235,8 +235,12 @@ class ReferenceGraph:
     @cached_property
     def used(self) -> set[Skill]:
         """The skills that a surface reaches, directly or through other skills."""
+        return self.reached_from(self.calls.get(None, ()))
+
+    def reached_from(self, skills: Iterable[Skill]) -> set[Skill]:
+        """These skills, and those that they reference, directly or not."""
         used: set[Skill] = set()
-        pending = list(self.calls.get(None, ()))
+        pending = list(skills)
         while pending:
             skill = pending.pop()
             if skill not in used:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skillvow.core.text import join_some, one_line, printable
 from skillvow.references.inferred import InferredHandoff
+from skillvow.reports.coverage_text import kinds_of_tests
 from skillvow.reports.standing_text import section, yes_or_no
 from skillvow.reports.terminal import finding_lines, paint, status
 from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation, TestInputs
@@ -29,6 +30,7 @@ def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
     for key, value in (skill.provenance or {}).items():
         yield printable(f"{key}: {value}")
     yield from section(_fact_lines(skill))
+    yield from section(_suggestion_lines(explanation), "Tests that mention it, and do not count")
     yield from section(_input_lines(explanation.tests), "Inputs")
     yield from section(_uncovered_lines(explanation.tests), "Cannot be covered")
     unfollowed = [printable(f"  {step.path}:{step.line}  {step.reason}") for step in explanation.unfollowed]
@@ -44,6 +46,8 @@ def _fact_lines(skill: SkillStanding) -> Iterator[str]:
     tested = f"tested      {status(skill.tested.state)}"
     if not skill.tested.tests:
         tested += printable(f"  put `# tests-skill: {skill.id}` in a test, or add evals/evals.json")
+    else:
+        tested += f"  {kinds_of_tests(skill.tested.tests)}"
     yield tested
     for test in skill.tested.tests:
         yield _test_line(test)
@@ -53,6 +57,12 @@ def _fact_lines(skill: SkillStanding) -> Iterator[str]:
     if not skill.used.ok:
         used += printable(f" name it in AGENTS.md, an agent or a command, as skill://{skill.id}")
     yield used.rstrip()
+
+
+def _suggestion_lines(explanation: SkillExplanation) -> Iterator[str]:
+    for path in explanation.suggested_tests:
+        comment = "#" if path.endswith((".py", ".sh", ".bats", ".rb", ".ps1")) else "//"
+        yield printable(f"  {path}  if it tests the skill, add `{comment} tests-skill: {explanation.skill.id}`")
 
 
 def _test_line(test: TestState) -> str:

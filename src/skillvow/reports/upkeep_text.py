@@ -66,6 +66,8 @@ def init_lines(result: InitResult) -> Iterator[str]:
     for host in HOOK_HOSTS:
         if host.install_note and host.settings_path in result.written:
             yield host.install_note
+    if result.listed:
+        yield "Nothing here invokes most skills, so `[used] listed` is on: one that a host loads or a catalogue lists is used."
     if result.baselined:
         yield f"The baseline accepts {count(result.baselined, 'failure')} of today. New ones fail."
     wrote_workflow = any(WORKFLOWS in path for path in result.written)

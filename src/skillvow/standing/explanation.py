@@ -6,6 +6,7 @@ from skillvow.checks.finalise import select_reported
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES, Level
 from skillvow.evidence.bindings import BoundTest
+from skillvow.evidence.discovery import tests_that_mention
 from skillvow.evidence.first_digests import FIRST_METHOD
 from skillvow.evidence.hashing import nfc
 from skillvow.evidence.uncovered import UncoveredInput, uncovered_inputs
@@ -50,6 +51,8 @@ class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.ex
     """The CI steps that name `verify` and could not be shown to be gates."""
     inferred_handoffs: list[InferredHandoff] = []
     """The files that it passes to other skills or takes from them, going by their prose."""
+    suggested_tests: list[str] = []
+    """The test files that mention its path and are not bound to it."""
 
 
 class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
@@ -67,6 +70,7 @@ def explain_rule(code: str) -> RuleExplanation:
 def explain_skill(project: Project, skill: Skill) -> SkillExplanation:
     standings = derive_standings(project)
     findings = select_reported(project.catalog, standings.findings, focus=False)
+    own_tests = {test.path for test in project.tests if skill in test.skills}
     return SkillExplanation(
         skill=next(row for row in standings.skills if row.id == skill.id),
         description=skill.description,
@@ -77,6 +81,7 @@ def explain_skill(project: Project, skill: Skill) -> SkillExplanation:
         tests=[_test_inputs(project, test) for test in project.tests if skill in test.skills],
         unfollowed=find_gates(project.snapshot).unfollowed,
         inferred_handoffs=project.inference.handoffs_of(skill),
+        suggested_tests=tests_that_mention(project.catalog, skill, own_tests),
     )
 
 

@@ -5,22 +5,26 @@ from functools import partial
 
 from skillvow.checks.levels import configured_level
 from skillvow.evidence.bindings import BoundTest
-from skillvow.evidence.commands import command_for
 from skillvow.evidence.freshness import current_digests, evidence_state, weakest
-from skillvow.pages.projection import page_path, pages_of_copies
 from skillvow.project import Project
 from skillvow.references.graph import Reference
 from skillvow.skills.model import Skill
 from skillvow.standing.ci.discovery import find_gates
+from skillvow.standing.listed import listings
 from skillvow.standing.model import DocumentedFact, EnforcedFact, Invocation, TestedFact, TestState, UsedFact
+from skillvow.standing.pages import PageFinder
 
 _ENFORCED_CODES = ("untested", "unused", "failing")
 """A CI gate does not enforce a skill for which the config switches one of these off."""
 
 
 class StandingFacts:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, listed: bool = False) -> None:
+        """With `listed`, the facts are those under `[used] listed = true`, whatever the config says."""
         self.project = project
+        self._pages = PageFinder(project.catalog)
+        self._listings = listings(project.catalog) if listed or project.config.used.listed else {}
+        self._used = project.graph.used | project.graph.reached_from(self._listings)
         ci = find_gates(project.snapshot)
         self._gates = ci.gates
         self.ci_errors = ci.errors
@@ -36,9 +40,7 @@ class StandingFacts:
         return TestedFact(weakest(test.state for test in tests), tests)
 
     def documented(self, skill: Skill) -> DocumentedFact:
-        folder = self.project.config.pages
-        candidates = [page_path(folder, skill), *pages_of_copies(folder, skill)]
-        page = next(filter(self.project.snapshot.is_tracked, candidates), candidates[0])
+        page = self._pages.page_of(skill)
         return DocumentedFact(self.project.snapshot.is_tracked(page), page)
 
     def enforced(self, skill: Skill) -> EnforcedFact:
@@ -51,8 +53,10 @@ class StandingFacts:
         invocations = [
             invocation(reference)
             for reference in graph.callers.get(skill, [])
-            if reference.caller is None or reference.caller in graph.used
+            if reference.caller is None or reference.caller in self._used
         ]
+        if not invocations and skill in self._listings:
+            invocations.append(self._listings[skill])
         return UsedFact(bool(invocations), invocations)
 
     def switched_off(self, skill: Skill) -> list[str]:
@@ -67,6 +71,6 @@ def invocation(reference: Reference) -> Invocation:
 
 def _test_state(project: Project, test: BoundTest) -> TestState:
     today = partial(current_digests, test, project.digests)
-    is_runnable = test.case is not None or command_for(project.config, test.path) is not None
+    is_runnable = test.case is not None or test.command(project.config) is not None
     state, changed_inputs = evidence_state(project.ledger.get(test.path, test.case), is_runnable, today)
-    return TestState(test.path, state, test.case, changed_inputs)
+    return TestState(test.path, state, test.case, changed_inputs, format=test.format, kind=test.kind)

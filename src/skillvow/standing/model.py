@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from skillvow.core.findings import Finding, Summary
+from skillvow.evidence.bindings import TestKind
 from skillvow.evidence.freshness import EvidenceState
 
 Standing = Literal["proven", "partial", "orphan", "invalid", "not_required"]
@@ -17,6 +18,8 @@ class TestState(Struct, frozen=True, omit_defaults=True):
     state: EvidenceState
     case: str | None = None
     changed: tuple[str, ...] = ()
+    format: str = ""
+    kind: TestKind | None = None
 
 
 class TestedFact(Struct, frozen=True):

@@ -21,9 +21,9 @@ class Standings(NamedTuple):
     """Every finding of `verify`, before the baseline."""
 
 
-def derive_standings(project: Project) -> Standings:
+def derive_standings(project: Project, *, listed: bool = False) -> Standings:
     catalog = project.catalog
-    facts = StandingFacts(project)
+    facts = StandingFacts(project, listed=listed)
     faults = audit(project)
     invalid_skills = {catalog.owner(fault.path) for fault in faults if fault.level == "fail"}
     rows = [_skill_standing(skill, facts, is_invalid=skill in invalid_skills) for skill in catalog.skills]

@@ -23,6 +23,8 @@ FORMATS: dict[str, str | tuple[str, ...]] = {
     "skillvow.cases.formats.plugin_eval": "evals/",
     "skillvow.cases.formats.vally": ("eval", "vally"),
     "skillvow.cases.formats.scenarios": "eval.yaml",
+    "skillvow.cases.formats.tessl": "criteria.json",
+    "skillvow.cases.formats.markdown_spec": ".md",
 }
 """Each format's module, and some text that is in the path of every file that it claims, or several such texts.
 
