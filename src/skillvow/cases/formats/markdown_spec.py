@@ -140,7 +140,7 @@ def _text_of(parts: list[_Part], kind: _PartKind) -> str:
 
 def _source(block: Block) -> str:
     if block.kind == "item":
-        return f"{'  ' * (block.level - 1)}- {block.text}"
+        return f"{'  ' * block.level}- {block.text}"
     if block.kind == "fence":
         return f"```{block.info}\n{block.text.rstrip()}\n```"
     return " | ".join(block.cells) or block.text
