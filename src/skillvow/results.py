@@ -27,7 +27,7 @@ from skillvow.pipeline.chain import RunResult
 from skillvow.pipeline.step import PipelineStep
 from skillvow.references.inferred import InferredHandoff
 from skillvow.routing.derivation import FactChange
-from skillvow.routing.estimate import RouteEvalResult, RoutingMiss
+from skillvow.routing.estimate import RouteEvalResult, RoutingConfusion, RoutingMiss
 from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.router import RouteResult, RowOutcome, SelectedSkill
 from skillvow.standing.ci.model import UnfollowedStep
@@ -80,6 +80,7 @@ __all__ = [
     "ReportResult",
     "RouteEvalResult",
     "RouteResult",
+    "RoutingConfusion",
     "RoutingFacts",
     "RoutingMiss",
     "RowOutcome",

@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from skillvow.api import wiring
 from skillvow.api.opening import PathLike
 from skillvow.core.errors import SkillvowError
@@ -35,7 +37,20 @@ def route(
 
 def route_eval(path: PathLike = ".") -> RouteEvalResult:
     """Score each skill's trigger queries offline. The queries themselves are never indexed."""
-    return open_router(path).evaluate()
+    from skillvow.cases.discovery import find_cases
+    from skillvow.cases.routing_queries import queries_by_skill
+
+    router = open_router(path)
+    found = find_cases(router.catalog)
+    queries = queries_by_skill(router.catalog, found.cases)
+    for error in found.errors:
+        if not queries or _is_file_of_queries(error.path or ""):
+            raise error
+    return replace(router.evaluate(queries), unread=[error.path or "" for error in found.errors])
+
+
+def _is_file_of_queries(path: str) -> bool:
+    return path.endswith((".json", ".jsonl")) or "trigger" in path
 
 
 def open_router(path: PathLike, table: PathLike | None = None) -> Router:

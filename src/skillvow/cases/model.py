@@ -89,6 +89,10 @@ class Case(Struct, frozen=True, eq=False, kw_only=True):
     """With None, every assertion must hold."""
     should_trigger: bool | None = None
     """Only for a trigger query. An ordinary case says the same with a `SkillsFired`."""
+    forbids_all_skills: bool = False
+    """Whether a trigger query fails when any skill fires, and not only its own."""
+    alternatives: tuple[str, ...] = ()
+    """The names of other skills that may rightly take a trigger query."""
     runs: int | None = None
     skip_reason: str | None = None
     """Why it cannot be run here, such as "it needs a simulated user"."""

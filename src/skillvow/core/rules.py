@@ -512,6 +512,20 @@ RULES: dict[str, Rule] = {
         remedy="Say in each what the other is not for, or merge the skills.",
         checks=("collisions",),
     ),
+    "trigger-taken": Rule(
+        level="warn",
+        group=RuleGroup.ROUTING,
+        meaning="By an offline estimate, a change sends trigger queries that went to the right skill to another.",
+        remedy="Narrow the description that takes them, or move the queries. `skillvow test` measures the real agent.",
+        checks=("taken_queries",),
+    ),
+    "case-format-unknown": Rule(
+        level="note",
+        group=RuleGroup.TESTS,
+        meaning="A file looks like an eval, but its format is not one that skillvow reads, or it names no skill.",
+        remedy="Run it with its own tool, name its skill, or write its cases in `evals.json`.",
+        checks=("unknown_evals",),
+    ),
     "case-invalid": Rule(
         level="warn",
         group=RuleGroup.TESTS,

@@ -63,9 +63,17 @@ def fired_skills(case: Case, graded: GradedRun, catalog: Catalog) -> list[Skill]
     return [skill for name in graded.run.reply.fired for skill in catalog.resolve(name, case.skill.source)]
 
 
+def _was_triggered(case: Case, fired: list[Skill]) -> bool:
+    if case.forbids_all_skills:
+        return bool(fired)
+    if case.should_trigger and any(skill.name in case.alternatives for skill in fired):
+        return True
+    return case.skill in fired
+
+
 def _score_trigger_query(case: Case, runs: list[GradedRun], catalog: Catalog) -> CaseScore:
     """The skill counts as triggered if it fires in at least half of the runs."""
-    fired = sum(case.skill in fired_skills(case, run, catalog) for run in runs)
+    fired = sum(_was_triggered(case, fired_skills(case, run, catalog)) for run in runs)
     triggered = fired * 2 >= len(runs)
     detail = f"fired in {fired} of {len(runs)} runs"
     if triggered == case.should_trigger:

@@ -7,8 +7,10 @@ import msgspec
 from skillvow.core.text import one_line, printable
 from skillvow.reports.terminal import paint
 from skillvow.routing.derivation import FactChange
-from skillvow.routing.estimate import RouteEvalResult
+from skillvow.routing.estimate import RouteEvalResult, RoutingConfusion
 from skillvow.routing.router import RouteResult, SelectedSkill
+
+_MAX_CONFUSIONS = 15
 
 
 def route_lines(result: RouteResult) -> Iterator[str]:
@@ -68,6 +70,9 @@ def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
     for miss in estimate.misses:
         outcome = f"lost to {miss.won or 'nothing'}" if miss.should_trigger else "won, and should not have"
         yield f"{paint(miss.skill, 'bold')} {printable(outcome)}: {printable(one_line(miss.query, 110))}"
+    yield from _confusion_lines(estimate.confusions)
+    for path in estimate.unread:
+        yield printable(f"{path} could not be read, so it is left out. `skillvow check` says why.")
     yield f"An offline estimate by {printable(estimate.method)}. `skillvow test` measures the real agent."
     if estimate.accuracy is not None:
         yield (
@@ -77,3 +82,15 @@ def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
         )
     if estimate.false_trigger_rate is not None:
         yield f"False triggers on {estimate.should_not_trigger} queries: {estimate.false_trigger_rate:.2f}."
+
+
+def _confusion_lines(confusions: list[RoutingConfusion]) -> Iterator[str]:
+    if not confusions:
+        return
+    yield ""
+    yield paint("Confused skills (queries, whose they are → who wins them)", "dim")
+    for confusion in confusions[:_MAX_CONFUSIONS]:
+        yield printable(f"  {confusion.queries:>3}  {confusion.skill} → {confusion.won}")
+    if len(confusions) > _MAX_CONFUSIONS:
+        yield f"  and {len(confusions) - _MAX_CONFUSIONS} more; --format json lists all"
+    yield ""

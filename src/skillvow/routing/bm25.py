@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,12 +14,26 @@ _K1 = 1.5
 _B = 0.75
 """How much a long text is marked down."""
 
+_UNSPACED = r"[\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af]+"
+"""A run of Han, kana or Hangul."""
+_PARTICLES = r"[的了吗呢吧请我你\u3041-\u3096]+"
+"""The commonest Chinese function words, and hiragana, in which Japanese writes its particles and endings."""
+
 
 def terms_of(text: str) -> list[str]:
     """The stems of the text, then each pair of neighbouring stems. A camelCase name counts as separate words."""
+    if not text.isascii():
+        text = re.sub(_UNSPACED, _character_pairs, unicodedata.normalize("NFKC", text))
     words = content_stems(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text))
     pairs = [f"{first} {second}" for first, second in pairwise(words)]
     return words + pairs
+
+
+def _character_pairs(run: re.Match[str]) -> str:
+    """Chinese and Japanese have no spaces, and Korean joins endings to words, so each two characters are a word."""
+    pieces = [piece for piece in re.split(_PARTICLES, run[0]) if piece] or [run[0]]
+    words = [piece[start : start + 2] for piece in pieces for start in range(max(len(piece) - 1, 1))]
+    return f" {' '.join(words)} "
 
 
 def is_pair(term: str) -> bool:

@@ -1,5 +1,6 @@
 """`route --eval`: an offline estimate of how well descriptions trigger. `skillvow test` measures the real agent."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -17,6 +18,13 @@ class RoutingMiss(Struct, frozen=True):
     path: str
 
 
+class RoutingConfusion(Struct, frozen=True):
+    skill: str
+    won: str
+    queries: int
+    """How many of the queries that should trigger `skill` go to `won`."""
+
+
 class RouteEvalResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route-eval.v1"):
     method: str
     should_trigger: int
@@ -27,6 +35,10 @@ class RouteEvalResult(Struct, frozen=True, tag_field="schema", tag="skillvow.rou
     false_trigger_rate: float | None
     """How often a skill wins, among all, a query that should not trigger it."""
     misses: list[RoutingMiss]
+    confusions: list[RoutingConfusion] = []
+    """The most frequent first."""
+    unread: list[str] = []
+    """Files of cases that could not be read, and may hold more queries."""
 
 
 def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, among_queried: Ranker) -> RouteEvalResult:
@@ -37,12 +49,12 @@ def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, amo
     misses = []
     for skill, skill_queries in queries.items():
         for query in skill_queries:
-            winner = _winner(among_all, query)
-            if (winner is skill) != query.should_trigger:
+            winner = winner_of(among_all, query)
+            if not is_right(winner, skill, query):
                 misses.append(_miss(skill, query, winner))
             if query.should_trigger:
                 positives += 1
-                if _winner(among_queried, query) is skill:
+                if is_right(winner_of(among_queried, query), skill, query):
                     hits_among_queried += 1
             else:
                 negatives += 1
@@ -57,10 +69,22 @@ def estimate(queries: Mapping[Skill, list[TriggerQuery]], among_all: Ranker, amo
         accuracy_among_all=_rate(positives - false_negatives, positives),
         false_trigger_rate=_rate(false_positives, negatives),
         misses=misses,
+        confusions=_confusions(misses),
     )
 
 
-def _winner(ranker: Ranker, query: TriggerQuery) -> Skill | None:
+def _confusions(misses: list[RoutingMiss]) -> list[RoutingConfusion]:
+    counts = Counter((miss.skill, miss.won) for miss in misses if miss.should_trigger and miss.won)
+    return [RoutingConfusion(skill, won, count) for (skill, won), count in counts.most_common()]
+
+
+def is_right(winner: Skill | None, skill: Skill, query: TriggerQuery) -> bool:
+    if not query.should_trigger:
+        return winner is not skill
+    return winner is not None and (winner is skill or winner.name in query.alternatives)
+
+
+def winner_of(ranker: Ranker, query: TriggerQuery) -> Skill | None:
     ranking = ranker.rank(query.text)
     if ranking and ranking[0].fits:
         return ranking[0].skill

@@ -12,6 +12,7 @@ from skillvow.routing.bm25 import Bm25Index, is_pair, terms_of
 from skillvow.routing.signals import MAX_REQUEST_CHARS
 from skillvow.skills.model import Skill
 
+_RETIRED_STATUSES = ("deprecated", "suspended", "archived")
 _MAX_RANKED = 50
 _MAX_EMBEDDED = 200
 _MAX_BODY_CHARS = 100_000
@@ -116,6 +117,12 @@ class Ranker:
     def _weights_of_shared_words(self, field: str, position: int, word_weights: dict[str, float]) -> list[float]:
         index = self._indexes[field]
         return [weight for word, weight in word_weights.items() if position in index.postings(word)]
+
+
+def selectable(skills: Sequence[Skill]) -> list[Skill]:
+    """The skills that an agent may pick by their description."""
+    described = [skill for skill in skills if skill.description and skill.status not in _RETIRED_STATUSES]
+    return [skill for skill in described if not skill.frontmatter.flag("disable-model-invocation")]
 
 
 def _searchable_fields(skill: Skill) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Selecting the skills that apply to a task: by the trigger table, and by description for skills that have no rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -16,8 +16,8 @@ from skillvow.core.text import did_you_mean
 from skillvow.routing.derivation import FactChange, derive_facts
 from skillvow.routing.estimate import RouteEvalResult, estimate
 from skillvow.routing.facts import RoutingFacts, validated_facts
-from skillvow.routing.queries import queries_of
-from skillvow.routing.ranking import Ranker
+from skillvow.routing.queries import TriggerQuery
+from skillvow.routing.ranking import Ranker, selectable
 from skillvow.routing.signals import Request, Signal, read_signals
 from skillvow.routing.table import DEFAULT_LEVEL, TriggerTable, read_table
 from skillvow.routing.table_files import find_tables
@@ -26,7 +26,6 @@ from skillvow.skills.model import Skill
 
 _DEFAULT_TOP = 3
 _MIN_SHARE_OF_BEST_SCORE = 0.7
-_RETIRED_STATUSES = ("deprecated", "suspended", "archived")
 
 
 class SelectedSkill(Struct, frozen=True, omit_defaults=True):
@@ -117,12 +116,9 @@ class Router:
             rule_class=self._table.rule_class if self._table else None,
         )
 
-    def evaluate(self) -> RouteEvalResult:
-        """Score each skill's trigger queries."""
-        queries = {}
-        for skill in self._selectable_skills:
-            if skill_queries := queries_of(self._snapshot, skill):
-                queries[skill] = skill_queries
+    def evaluate(self, by_skill: Mapping[Skill, list[TriggerQuery]]) -> RouteEvalResult:
+        """Score each skill's trigger queries. The skills are those of `catalog`."""
+        queries = {skill: by_skill[skill] for skill in self._selectable_skills if skill in by_skill}
         if not queries:
             raise SkillvowError('no skill has trigger queries: a list of {"query", "should_trigger"} in its evals/')
         return estimate(queries, self._ranker(self._selectable_skills), self._ranker(list(queries)))
@@ -167,8 +163,12 @@ class Router:
         return read_signals(self._snapshot)
 
     @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self._snapshot)
+
+    @cached_property
     def _selectable_skills(self) -> list[Skill]:
-        return [skill for skill in Catalog(self._snapshot).skills if _is_selectable_by_description(skill)]
+        return selectable(self.catalog.skills)
 
     @cached_property
     def _description_ranker(self) -> Ranker:
@@ -195,12 +195,6 @@ class Router:
             self._remarks.append(f"ranked by words alone: {error}")
             return None
         return similarity
-
-
-def _is_selectable_by_description(skill: Skill) -> bool:
-    if not skill.description or skill.status in _RETIRED_STATUSES:
-        return False
-    return not skill.frontmatter.flag("disable-model-invocation")
 
 
 def _invalid_row_remarks(table: TriggerTable) -> list[str]:

@@ -18,7 +18,7 @@ class CaseFormat(Protocol):
 
 
 FORMATS: dict[str, str | tuple[str, ...]] = {
-    "skillvow.cases.formats.evals_json": "evals",
+    "skillvow.cases.formats.evals_json": ("eval", "trigger", "activation"),
     "skillvow.cases.formats.tests_md": "TESTS.md",
     "skillvow.cases.formats.plugin_eval": "evals/",
     "skillvow.cases.formats.vally": ("eval", "vally"),

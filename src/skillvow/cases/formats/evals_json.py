@@ -1,163 +1,123 @@
-"""`evals.json` as skill-creator writes it, and trigger queries."""
+"""`evals.json` as skill-creator writes it, its variants, and files of trigger queries. One file may hold both."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from skillvow.cases.assertions import cel_check, expectation, matches_golden
-from skillvow.cases.fixtures import named_fixture
-from skillvow.cases.model import Assertion, Case, CaseText
-from skillvow.cases.owners import skills_under_test
+from skillvow.cases.fields import Field
+from skillvow.cases.formats.evals_json_case import PROMPT_KEYS, checks_output, read_case
+from skillvow.cases.formats.evals_json_files import claims, read_document
+from skillvow.cases.formats.trigger_queries import Query, is_labelled, query_cases, read_query, sorted_queries
+from skillvow.cases.model import Case
+from skillvow.cases.owners import skill_of_file, skills_under_test
 from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, as_list, mapping
-from skillvow.core.errors import SkillvowError
-from skillvow.core.snapshot import Snapshot
-from skillvow.routing.queries import TriggerQuery, queries_in
+from skillvow.core.documents import as_list, mapping, strings
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
+__all__ = ["claims", "read"]
+
 _FILE_KEYS = ("evals", "skill_name")
-_CASE_KEYS = (
-    *("id", "name", "skill", "prompt", "query", "files", "input", "golden", "should_trigger"),
-    *("checks", "expectations", "assertions", "expected_output"),
-)
-_OTHER_TOOLS_KEYS = {"skills", "fixes"}
-"""One letter from a key of ours, and no slip."""
-
-
-def claims(catalog: Catalog, path: str) -> bool:
-    """An `evals.json` anywhere, and any JSON file right under a skill's `evals/`."""
-    if not path.endswith(".json"):
-        return False
-    if paths.name(path) == "evals.json":
-        return True
-    owner = catalog.owner(path)
-    return owner is not None and paths.parent(path) == paths.join(owner.folder, "evals")
+_CASE_LISTS = ("evals", "evaluations", "output_evals")
+_LOOSE_CASE_LISTS = ("cases", "tests", "test_cases", "scenarios")
+"""Other formats have these too, so they count only in a file that is called `evals`."""
 
 
 def read(catalog: Catalog, path: str) -> Iterator[Case]:
-    document = catalog.snapshot.document(path)
-    top = mapping(document.data)
-    stated_name = top.get("skill_name") or top.get("skill")
-    if queries := list(queries_in(document)):
-        return _trigger_cases(queries, skills_under_test(catalog, path, stated_name))
-    return _eval_cases(catalog, document, stated_name)
+    top = Field.root(read_document(catalog.snapshot, path))
+    queries = list(sorted_queries(top))
+    for items in _lists(top, holds_queries=bool(queries)):
+        for number, item in enumerate(items, 1):
+            if is_labelled(item) and not checks_output(item):
+                queries.append(read_query(item))
+            elif skills := _skills(catalog, top, item):
+                yield read_case(catalog, item, skills, default_id=number)
+    yield from query_cases(catalog, [(query, _skills_of_query(catalog, top, query)) for query in queries])
 
 
-def _trigger_cases(queries: list[TriggerQuery], skills: tuple[Skill, ...]) -> Iterator[Case]:
-    if not skills:
-        return
-    for number, query in enumerate(queries, 1):
-        yield Case(
-            format="evals-json",
-            skills=skills,
-            path=query.path,
-            id=f"trigger-{number}",
-            prompt=query.text,
-            invoke=False,
-            should_trigger=query.should_trigger,
-        )
+def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
+    """The lists of cases and of queries. There are none in a fixture, or in a file of another format."""
+    is_called_evals = paths.name(top.document.path).rpartition(".")[0].endswith("evals")
+    if isinstance(top.value, list):
+        if _has_labels(top) or _has_cases(top) or (is_called_evals and _has_prompts(top)):
+            return [list(top)]
+        _refuse_mistyped_queries(top)
+        return [list(top)] if _is_evals_json(top) else []
+    if _is_case(top) and not any(key in top.value for key in _CASE_LISTS):
+        return [[top]]
+    fields = top.entries() if isinstance(top.value, dict) else []
+    lists = [field for key, field in fields if _is_list_of_cases(key, field, is_called_evals) or _has_labels(field)]
+    if "evals" in mapping(top.value) or _is_evals_json(top):
+        keys = [key for key, field in fields if field.where not in {found.where for found in lists}]
+        refuse_typos(keys, _FILE_KEYS, top.document)
+    if _is_evals_json(top) and not lists and not holds_queries and not _has_other_list(top):
+        raise top.error("needs a list of cases under `evals`")
+    if not all(isinstance(field.value, list) for field in lists):
+        raise top["evals"].error("needs a list of cases under `evals`")
+    return [list(field) for field in lists]
 
 
-def _eval_cases(catalog: Catalog, document: Document, stated_name: object) -> Iterator[Case]:
-    list_key = _first_key(mapping(document.data), "evals", "cases", "tests")
-    if list_key != "evals" and not document.path.endswith("evals.json"):
-        _refuse_mistyped_queries(document)
-        return  # some other JSON beside the cases, such as a fixture
-    refuse_typos(mapping(document.data), _FILE_KEYS, document)
-    items = document.data[list_key] if list_key else document.data
-    if not isinstance(items, list):
-        raise SkillvowError("needs a list of cases under `evals`", document.path, document.line(list_key))
-    for index, item in enumerate(items):
-        fields = mapping(item)
-        skills = skills_under_test(catalog, document.path, fields.get("skill") or stated_name)
-        if skills:
-            key_path = (list_key, index) if list_key else (index,)
-            yield _CaseReader(catalog.snapshot, document, key_path, fields, skills).read(default_id=index + 1)
+def _is_evals_json(top: Field) -> bool:
+    return paths.name(top.document.path) == "evals.json"
 
 
-def _refuse_mistyped_queries(document: Document) -> None:
+def _is_list_of_cases(key: str, field: Field, is_called_evals: bool) -> bool:
+    if key == "evals":
+        return is_called_evals or _has_prompts(field)
+    if key in _LOOSE_CASE_LISTS and not is_called_evals:
+        return False
+    return key in (*_CASE_LISTS, *_LOOSE_CASE_LISTS) and (field.value == [] or _has_prompts(field))
+
+
+def _items(field: Field) -> list[Field]:
+    return [item for item in field if isinstance(item.value, dict)] if isinstance(field.value, list) else []
+
+
+def _has_labels(field: Field) -> bool:
+    return any(map(is_labelled, _items(field)))
+
+
+def _has_prompts(field: Field) -> bool:
+    return any(key in item.value for item in _items(field) for key in PROMPT_KEYS)
+
+
+def _has_cases(field: Field) -> bool:
+    return any(map(_is_case, _items(field)))
+
+
+def _is_case(field: Field) -> bool:
+    """By keys that a data set of questions and answers, which may be a fixture, does not have."""
+    keys = mapping(field.value)
+    has_prompt = any(key in keys for key in PROMPT_KEYS)
+    return has_prompt and any(key in keys for key in ("expected_behavior", "expected_behaviors", "expectations"))
+
+
+def _has_other_list(top: Field) -> bool:
+    return any(mapping(item) for value in mapping(top.value).values() for item in as_list(value))
+
+
+def _refuse_mistyped_queries(field: Field) -> None:
     """A list of queries that all say `should_triger` is not recognised as one."""
-    for index, item in enumerate(as_list(document.data)):
-        if "query" in mapping(item):
-            refuse_typos(item, ["should_trigger"], document, (index,))
+    for item in _items(field):
+        if "query" in item.value:
+            refuse_typos(item.value, ["should_trigger"], item.document, item.where)
 
 
-class _CaseReader:
-    """Reads one item of the list."""
-
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        document: Document,
-        key_path: KeyPath,
-        fields: dict[str, Any],
-        skills: tuple[Skill, ...],
-    ) -> None:
-        self._snapshot = snapshot
-        self._document = document
-        self._key_path = key_path
-        self._fields = fields
-        self._skills = skills
-
-    def read(self, default_id: int) -> Case:
-        keys = [key for key in self._fields if key not in _OTHER_TOOLS_KEYS]
-        refuse_typos(keys, _CASE_KEYS, self._document, self._key_path)
-        line = self._document.line(*self._key_path)
-        prompt = "\n".join(self._texts("prompt", "query"))
-        if not prompt.strip():
-            raise SkillvowError("a case needs a `prompt`", self._document.path, line)
-        input_file = self._file("input")
-        golden = self._file("golden")
-        return Case(
-            format="evals-json",
-            skills=self._skills,
-            path=self._document.path,
-            id=str(self._fields.get("id", self._fields.get("name", default_id))),
-            line=line,
-            prompt=prompt,
-            input=input_file,
-            fixtures=tuple(named_fixture(self._locate(path), path) for path in self._texts("files")),
-            assertions=self._assertions(golden),
-        )
-
-    def _assertions(self, golden: CaseText | None) -> tuple[Assertion, ...]:
-        assertions: list[Assertion] = [cel_check(expression) for expression in self._texts("checks")]
-        if golden:
-            assertions.append(matches_golden(golden))
-        sentences = self._texts("expectations", "assertions")
-        if not sentences and not golden and "checks" not in self._fields:
-            sentences = self._texts("expected_output")  # the case says nothing else to check
-        return (*assertions, *map(expectation, sentences))
-
-    def _texts(self, *keys: str) -> list[str]:
-        """The text, or list of texts, under the first of these keys that the case has."""
-        key = _first_key(self._fields, *keys)
-        values = [_text_of(value) for value in as_list(self._fields.get(key))]
-        if not all(isinstance(value, str) for value in values):
-            line = self._document.line(*self._key_path, key)
-            raise SkillvowError(f"`{key}` must be text", self._document.path, line)
-        return values
-
-    def _file(self, key: str) -> CaseText | None:
-        written = self._texts(key)
-        return CaseText(self._locate(written[0])) if written else None
-
-    def _locate(self, written: str) -> str:
-        """A path may start at the skill's folder, the folder above the file's, the file's own, or the root."""
-        folder = paths.parent(self._document.path)
-        starts = (self._skills[0].folder, paths.parent(folder), folder, "")
-        candidates = [paths.join(start, written) for start in starts]
-        return next(filter(self._snapshot.exists, candidates), candidates[0])
+def _skills(catalog: Catalog, top: Field, item: Field) -> tuple[Skill, ...]:
+    path = top.document.path
+    fields = mapping(item.value)
+    header = mapping(top.value)
+    names = [fields.get("skill"), fields.get("skill_name"), header.get("skill_name"), header.get("skill")]
+    names += strings(fields.get("skills"))
+    skill = skill_of_file(catalog, path, *names) or skill_of_file(catalog, path, fields.get("expected_skill"))
+    if skill:
+        return (skill,)
+    if paths.name(path) == "evals.json":
+        return skills_under_test(catalog, path)
+    return ()
 
 
-def _first_key(fields: dict[str, Any], *keys: str) -> str:
-    """The first of the keys that is there, or an empty string."""
-    return next((key for key in keys if key in fields), "")
-
-
-def _text_of(value: Any) -> Any:
-    """An assertion may be an object that holds its text, such as `{"text": "It is kind"}`."""
-    if isinstance(value, dict) and (key := _first_key(value, "text", "description", "check", "name")):
-        return value[key]
-    return value
+def _skills_of_query(catalog: Catalog, top: Field, query: Query) -> tuple[Skill, ...]:
+    """A query that says only which skill should fire is that skill's, whatever file it is in."""
+    if query.should_trigger is None and (named := catalog.resolve(query.expected_skill, top.document.path)):
+        return (named[0],)
+    return _skills(catalog, top, query.field)
