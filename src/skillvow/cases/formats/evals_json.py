@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillvow.cases.fields import Field
 from skillvow.cases.formats.evals_json_case import PROMPT_KEYS, checks_output, read_case
 from skillvow.cases.formats.evals_json_files import claims, read_document
-from skillvow.cases.formats.trigger_queries import Query, is_labelled, query_cases, read_query, sorted_queries
+from skillvow.cases.formats.trigger_queries import Query, has_text, is_labelled, query_cases, read_query, sorted_queries
 from skillvow.cases.model import Case
 from skillvow.cases.owners import skill_of_file, skills_under_test
 from skillvow.cases.typos import refuse_typos
@@ -26,12 +26,22 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     top = Field.root(read_document(catalog.snapshot, path))
     queries = list(sorted_queries(top))
     for items in _lists(top, holds_queries=bool(queries)):
+        has_labels = any(map(is_labelled, items))
         for number, item in enumerate(items, 1):
-            if is_labelled(item) and not checks_output(item):
+            if has_labels and _is_query(item):
                 queries.append(read_query(item))
             elif skills := _skills(catalog, top, item):
                 yield read_case(catalog, item, skills, default_id=number)
     yield from query_cases(catalog, [(query, _skills_of_query(catalog, top, query)) for query in queries])
+
+
+def _is_query(item: Field) -> bool:
+    """In a list with labels. A bare `query` that has lost its label is still one, and is refused as such."""
+    if is_labelled(item):
+        return not checks_output(item)
+    keys = mapping(item.value)
+    refuse_typos(keys, ["should_trigger"], item.document, item.where)
+    return bool(keys) and "prompt" not in keys and "question" not in keys and not checks_output(item)
 
 
 def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
@@ -73,7 +83,10 @@ def _items(field: Field) -> list[Field]:
 
 
 def _has_labels(field: Field) -> bool:
-    return any(map(is_labelled, _items(field)))
+    """Outside `evals/`, labels without any request may be another tool's records."""
+    labelled = list(filter(is_labelled, _items(field)))
+    is_in_evals = paths.name(paths.parent(field.document.path)) == "evals"
+    return any(has_text(item) or (is_in_evals and "should_trigger" in item.value) for item in labelled)
 
 
 def _has_prompts(field: Field) -> bool:

@@ -80,7 +80,7 @@ def read_document(snapshot: Snapshot, path: str) -> Document:
     """JSON Lines become one list. Blank lines and `//` comments are passed over."""
     if not path.endswith(".jsonl"):
         return snapshot.document(path)
-    items = []
+    items: list[object] = []
     lines: dict[KeyPath, int] = {}
     for number, line in enumerate(snapshot.text(path).split("\n"), 1):
         if line.strip() and not line.lstrip().startswith(("//", "#")):

@@ -30,13 +30,17 @@ class Query(Struct, frozen=True, kw_only=True):
     should_trigger: bool | None
     """None if it says only which skill should fire."""
     expected_skill: str = ""
-    id: str | None = None
+    id: str = ""
 
 
 def is_labelled(item: Field) -> bool:
     """Whether an item says if a skill should fire."""
     keys = mapping(item.value)
     return any(key in keys for key in (*_LABEL_KEYS, "expected_skill")) or ("q" in keys and "expect" in keys)
+
+
+def has_text(item: Field) -> bool:
+    return any(key in mapping(item.value) for key in _TEXT_KEYS)
 
 
 def label_of(item: Field) -> bool | None:
@@ -49,7 +53,7 @@ def label_of(item: Field) -> bool | None:
         if label is None:
             raise item.error(_MALFORMED)
         return label
-    if "expected_skill" in item.value and not item["expected_skill"].value:
+    if "expected_skill" in mapping(item.value) and not item["expected_skill"].value:
         return False
     return None
 
@@ -74,8 +78,8 @@ def read_query(item: Field) -> Query:
     if label is None and not expected:
         raise item.error(_MALFORMED)
     # Stored evidence knows a `should_trigger` or `expect` query by its position, even if it has an id.
-    is_numbered = "should_trigger" in item.value or "q" in item.value or not item["id"]
-    own_id = None if is_numbered else item["id"].text()
+    is_numbered = "should_trigger" in item.value or "q" in item.value
+    own_id = "" if is_numbered else (item["id"] or item["name"]).text("")
     return Query(field=item, text=_text(item), should_trigger=label, expected_skill=expected, id=own_id)
 
 
@@ -83,7 +87,7 @@ def sorted_queries(top: Field) -> Iterator[Query]:
     """Queries that are sorted into a list for the skill and a list against it."""
     if not isinstance(top.value, dict):
         return
-    for holder in (top, top["trigger"], top["triggers"], top["trigger_evals"]):
+    for holder in (top, *(field for key, field in top.entries() if "trigger" in key)):
         for key, value in mapping(holder.value).items():
             if key not in _SORTED_LISTS or not isinstance(value, list):
                 continue
