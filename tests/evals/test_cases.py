@@ -185,10 +185,12 @@ def test_plugin_eval_folders(repo):
     (result,) = skillvow.test(path=repo).results
     assert (result.skill, result.outcome, result.runs, [item.text for item in result.unchecked]) == (
         "a",
-        "pass",
+        "skip",
         2,
         ["odd"],
     )
+    (repo.path / "evals/one/graders/odd.md").unlink()
+    assert skillvow.test(path=repo).results[0].outcome == "pass"
     assert skillvow.test(path=repo.write({"evals/one/in/x": "letter"})).results[0].outcome == "fail"
 
 

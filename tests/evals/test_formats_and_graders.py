@@ -19,7 +19,7 @@ from support import codes, row, skill
 
 AGENT = "[runner]\nkind = 'command'\ncommand = ['sh', '-c', 'echo one parcel, two parcels | tee out.txt']"
 NEW_FORMAT = """
-from skillvow.cases.assertions import FileWritten
+from skillvow.cases.assertions import FileExists
 from skillvow.cases.model import Case
 from skillvow.cases.owners import skills_under_test
 
@@ -30,7 +30,7 @@ def claims(catalog, path):
 
 def read(catalog, path):
     prompt, file = catalog.snapshot.text(path).splitlines()
-    assertions = (FileWritten(name="writes", glob=file),)
+    assertions = (FileExists(name="writes", glob=file),)
     yield Case(skills=skills_under_test(catalog, path), path=path, id="only", prompt=prompt, assertions=assertions)
 """
 NEW_GRADER = """

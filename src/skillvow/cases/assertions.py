@@ -240,22 +240,6 @@ class Not(Assertion, frozen=True):
         return (self.part,)
 
 
-class FileWritten(Assertion, frozen=True):
-    """The run wrote a file, in any folder. With `expected` false, it did not."""
-
-    glob: str
-    expected: bool = True
-
-
-class ToolUsed(Assertion, frozen=True):
-    """A tool was called the right number of times, with an input that matches a pattern."""
-
-    tool: str
-    input_pattern: str = ""
-    minimum: float = 1
-    maximum: float = math.inf
-
-
 class Unsupported(Assertion, frozen=True):
     """One that we cannot run. It is reported as unchecked, with the name that its format gives its type."""
 

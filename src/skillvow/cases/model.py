@@ -62,6 +62,8 @@ class Assertion(Struct, frozen=True, kw_only=True):
 class Case(Struct, frozen=True, eq=False, kw_only=True):
     skills: tuple[Skill, ...]
     """The first is the one that is run."""
+    names_skills: bool = True
+    """False if `skills` are just those of the plugin around it. A pass then vouches only for those that fired."""
     path: str
     id: str
     line: int = 1

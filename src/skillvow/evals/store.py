@@ -6,6 +6,7 @@ from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
 from skillvow.evals.case_eval import CaseReport
 from skillvow.evals.context import EvalContext
+from skillvow.evals.scoring import fired_skills
 from skillvow.evidence.digests import METHOD
 from skillvow.evidence.ledger import Ledger, LedgerEntry, now
 
@@ -28,7 +29,7 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
         version=1,
         path=case.path,
         case=case.id,
-        skills=tuple(skill.id for skill in case.skills),
+        skills=_skills_shown(report, context),
         outcome=report.result.outcome,
         time=now(),
         command=("skillvow", "test", case.skill.id),
@@ -40,6 +41,15 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
         runs=len(report.runs),
         tiers=dict(report.result.tiers),
     )
+
+
+def _skills_shown(report: CaseReport, context: EvalContext) -> tuple[str, ...]:
+    """A pass vouches only for the skills that the case names, or that were seen to fire."""
+    case = report.case
+    if case.names_skills or report.result.outcome != "pass":
+        return tuple(skill.id for skill in case.skills)
+    fired = {skill for graded in report.runs for skill in fired_skills(case, graded, context.contract_index.catalog)}
+    return tuple(skill.id for skill in case.skills if skill in fired)
 
 
 def _is_outranked(entry: LedgerEntry, stored: LedgerEntry | None) -> bool:

@@ -51,6 +51,8 @@ class BoundTest(Struct, frozen=True):
 
     empty_workspace: bool = False
     """Whether a case runs without the repository, and so without its root instructions."""
+    names_skills: bool = True
+    """As `Case.names_skills`."""
 
     def inputs(self, digests: Digests, runner_kind: str | None = None) -> list[str]:
         """All that is known to decide the outcome before a run. `runner_kind` is by default that of `[runner]`."""

@@ -1,6 +1,6 @@
 """Which of the files that a run touched count as its writes."""
 
-from skillvow.cases.assertions import ChangedFiles, FileWritten, leaves
+from skillvow.cases.assertions import ChangedFiles, FileExists, WorkspaceFiles, leaves
 from skillvow.cases.model import Case
 from skillvow.contracts import boundary
 from skillvow.contracts.file_checks import output_rows
@@ -73,8 +73,8 @@ def _is_output(path: str, contract: Contract, case: Case | None) -> bool:
 def _graded_globs(case: Case) -> list[str]:
     graded = []
     for assertion in leaves(case.assertions):
-        if isinstance(assertion, FileWritten) and assertion.expected:
-            graded.append(f"**/{assertion.glob}")
-        elif hasattr(assertion, "target") and isinstance(assertion.target, ChangedFiles):
+        if isinstance(assertion, FileExists) and assertion.expected:
+            graded.append(assertion.glob)
+        elif hasattr(assertion, "target") and isinstance(assertion.target, ChangedFiles | WorkspaceFiles):
             graded.append(assertion.target.glob)
     return graded

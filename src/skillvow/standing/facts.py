@@ -32,7 +32,7 @@ class StandingFacts:
         self._test_states: dict[Skill, list[TestState]] = defaultdict(list)
         for test in project.tests:
             state = _test_state(project, test)
-            for skill in test.skills:
+            for skill in _skills_covered(project, test):
                 self._test_states[skill].append(state)
 
     def tested(self, skill: Skill) -> TestedFact:
@@ -67,6 +67,12 @@ class StandingFacts:
 
 def invocation(reference: Reference) -> Invocation:
     return Invocation(reference.path, reference.line, reference.text)
+
+
+def _skills_covered(project: Project, test: BoundTest) -> list[Skill]:
+    """The pass of a case for a whole plugin says nothing about the skills that did not fire in it."""
+    entry = None if test.names_skills else project.ledger.get(test.path, test.case)
+    return [skill for skill in test.skills if entry is None or skill.id in entry.skills]
 
 
 def _test_state(project: Project, test: BoundTest) -> TestState:

@@ -23,6 +23,7 @@ def claude_events(step, number):
         "skill": lambda name: ("Skill", {"skill": name}),
         "write": lambda path, content: ("Write", {"file_path": path, "content": content}),
         "shell": lambda command: ("Bash", {"command": command}),
+        "tool": lambda name, arguments: (name, arguments),
     }
     if kind == "say":
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": given[0]}

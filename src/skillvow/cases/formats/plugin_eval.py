@@ -1,23 +1,12 @@
 """The case folders of `claude plugin eval`: `case.yaml` or `prompt.md`, and `graders/`."""
 
-import math
 import re
-import sys
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from skillvow.cases.assertions import (
-    ChangedFiles,
-    FileWritten,
-    MatchesRegex,
-    Rubric,
-    RunPart,
-    Target,
-    ToolUsed,
-    Unsupported,
-)
-from skillvow.cases.fixtures import named_fixture
-from skillvow.cases.model import Assertion, Case
+from skillvow.cases.fields import Field
+from skillvow.cases.formats.plugin_eval_graders import GraderEntry, assertion_of
+from skillvow.cases.model import AgentSettings, Case, Fixture, Scoring
 from skillvow.cases.owners import skills_under_test
 from skillvow.cases.typos import refuse_typos
 from skillvow.core import paths
@@ -27,10 +16,13 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.core.yaml_reader import read_yaml
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
+from skillvow.skills.model import Skill
 
+_DEFAULT_RUNS = 3
 _MAX_RUNS = 100
-_REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
-_RUN_PARTS = {"last_message": RunPart.ANSWER, "files": RunPart.CHANGED_PATHS, "trace": RunPart.TRACE}
+_DEFAULT_MAX_TURNS = 10
+_READ_ONLY_TOOLS = ("Agent", "Glob", "Grep", "Read", "Skill")
+"""Every case has these, whatever it lists."""
 _CASE_KEYS = ("execution", "context", "graders", "runs")
 _SECTION_KEYS = {"execution": ("prompt",), "context": ("scaffold_script", "add_dirs")}
 _GRADER_KEYS = (
@@ -40,168 +32,189 @@ _GRADER_KEYS = (
 
 
 class _MarkdownFile(NamedTuple):
-    settings: dict[str, Any]
+    settings: Field
     body: str
 
 
-class _GraderEntry(NamedTuple):
-    """A grader as it is written: an item in `case.yaml`, or a Markdown file in `graders/`."""
+class _CaseFolder:
+    """The settings of one case. Those of `prompt.md` override those of `case.yaml`."""
 
-    name: str
-    settings: dict[str, Any]
-    body: str = ""
+    def __init__(self, snapshot: Snapshot, folder: str) -> None:
+        yaml_path = f"{folder}/case.yaml"
+        prompt_path = f"{folder}/prompt.md"
+        self.files = list(filter(snapshot.is_file, (yaml_path, prompt_path)))
+        self._yaml = _read_yaml(snapshot.document(yaml_path)) if yaml_path in self.files else _no_settings(yaml_path)
+        self._frontmatter = _no_settings(prompt_path)
+        self.prompt = self._yaml["execution"]["prompt"].text("")
+        if prompt_path in self.files:
+            self._frontmatter, body = _read_markdown(snapshot, prompt_path, _CASE_KEYS)
+            self.prompt = body or self.prompt
+
+    def setting(self, key: str) -> Field:
+        return self._frontmatter[key] or self._yaml["execution"][key] or self._yaml[key]
 
 
 def claims(catalog: Catalog, path: str) -> bool:
     """One file stands for each folder: its `case.yaml`, or else a `prompt.md` that has `graders/` beside it."""
     folder, _, name = path.rpartition("/")
-    if "/evals/" not in f"/{path}":
+    if name not in ("case.yaml", "prompt.md"):
+        return False
+    if "/evals/" not in f"/{path}" and _plugin_that_declares(catalog, path) is None:
         return False
     if name == "prompt.md":
         return catalog.snapshot.is_folder(f"{folder}/graders") and not catalog.snapshot.is_file(f"{folder}/case.yaml")
-    return name == "case.yaml"
+    return True
 
 
 def read(catalog: Catalog, path: str) -> Iterator[Case]:
     snapshot = catalog.snapshot
     folder = paths.parent(path)
-    yaml_path = f"{folder}/case.yaml"
-    prompt_path = f"{folder}/prompt.md"
-
-    settings = _read_settings(snapshot.document(yaml_path)) if snapshot.is_file(yaml_path) else {}
-    prompt = mapping(settings.get("execution")).get("prompt")
-    if snapshot.is_file(prompt_path):
-        prompt_file = _read_markdown(snapshot, prompt_path, _CASE_KEYS)
-        prompt = prompt_file.body
-        settings |= prompt_file.settings
-
+    case = _CaseFolder(snapshot, folder)
     grader_paths = snapshot.under(f"{folder}/graders")
-    case_path, *sources = [*filter(snapshot.is_file, (yaml_path, prompt_path)), *grader_paths]
-    if not isinstance(prompt, str) or not prompt.strip():
+    case_path, *sources = [*case.files, *grader_paths]
+    if not case.prompt.strip():
         raise SkillvowError("a case needs a prompt, under `execution` or in prompt.md", case_path)
 
-    graders = list(_read_graders(snapshot, settings, grader_paths))
-    skills = skills_under_test(catalog, path, _expected_skill(graders))
+    graders = list(_read_graders(snapshot, case.setting("graders"), grader_paths))
+    named = _named_skills(catalog, path, graders)
+    skills = named or _skills_of_plugin(catalog, path, case)
     if not skills:
         return
 
-    context = mapping(settings.get("context"))
-    scripts = strings(context.get("scaffold_script"))
+    context = case.setting("context")
+    scripts = context["scaffold_script"].texts()
     setup = paths.join(folder, scripts[0]) if scripts else None
     if setup:
         sources.append(setup)
-    fixtures = [named_fixture(paths.join(folder, name), name) for name in strings(context.get("add_dirs"))]
+    fixtures = [Fixture(paths.join(folder, name), paths.join("", name)) for name in context["add_dirs"].texts()]
     yield Case(
         format="plugin-eval",
         skills=skills,
+        names_skills=bool(named) or len(skills) == 1,
         path=case_path,
         id=paths.name(folder),
-        prompt=prompt,
+        prompt=case.prompt,
         invoke=False,
+        empty_workspace=True,
         fixtures=tuple(fixtures),
         setup=setup,
-        assertions=tuple(map(_assertion, graders)),
-        runs=_run_count(settings.get("runs")),
+        agent=_agent_settings(case),
+        assertions=tuple(map(assertion_of, graders)),
+        scoring=Scoring(threshold=1, averages_runs=True),
+        runs=_run_count(case.setting("runs").value),
+        skip_reason=_skip_reason(snapshot, folder, context),
         sources=tuple(sources),
     )
 
 
-def _read_settings(document: Document) -> dict[str, Any]:
+def _no_settings(path: str) -> Field:
+    return Field.root(Document({}, path, dict))
+
+
+def _read_yaml(document: Document) -> Field:
     settings = mapping(document.data)
     refuse_typos(settings, _CASE_KEYS, document)
     for section, keys in _SECTION_KEYS.items():
         refuse_typos(mapping(settings.get(section)), keys, document, (section,))
     for index, grader in enumerate(as_list(settings.get("graders"))):
         refuse_typos(mapping(grader), _GRADER_KEYS, document, ("graders", index))
-    return settings
+    return Field.root(document)
 
 
 def _read_markdown(snapshot: Snapshot, path: str, keys: tuple[str, ...]) -> _MarkdownFile:
     text = snapshot.text(path)
     frontmatter = read_frontmatter(text, path)
     if frontmatter.missing:
-        return _MarkdownFile({}, text.strip())
+        return _MarkdownFile(_no_settings(path), text.strip())
     if frontmatter.error:
         raise frontmatter.error
     document = Document(frontmatter.data, path, lambda: read_yaml(frontmatter.raw, path, frontmatter.first_line).lines)
     refuse_typos(frontmatter.data, keys, document)
-    return _MarkdownFile(frontmatter.data, text[frontmatter.body :].strip())
+    return _MarkdownFile(Field.root(document), text[frontmatter.body :].strip())
 
 
-def _read_graders(snapshot: Snapshot, settings: dict[str, Any], grader_paths: list[str]) -> Iterator[_GraderEntry]:
-    for item in map(mapping, as_list(settings.get("graders"))):
-        yield _GraderEntry(str(item.get("name", "grader")), item)
+def _read_graders(snapshot: Snapshot, listed: Field, grader_paths: list[str]) -> Iterator[GraderEntry]:
+    """A Markdown file with no frontmatter is a note, and no grader."""
+    for item in listed:
+        yield GraderEntry(item["name"].text("grader"), item)
     for path in grader_paths:
-        if path.endswith(".md"):
-            file = _read_markdown(snapshot, path, _GRADER_KEYS)
-            yield _GraderEntry(paths.name(path).removesuffix(".md"), file.settings, file.body)
+        if not path.endswith(".md"):
+            continue
+        file = _read_markdown(snapshot, path, _GRADER_KEYS)
+        if file.settings.mapping():
+            yield GraderEntry(paths.name(path).removesuffix(".md"), file.settings, file.body)
 
 
-def _expected_skill(graders: list[_GraderEntry]) -> object:
-    """The name in the first grader that looks for a call of the Skill tool."""
-    for grader in graders:
-        if grader.settings.get("tool") == "Skill":
-            return grader.settings.get("input_match")
+def _plugin_that_declares(catalog: Catalog, path: str) -> str | None:
+    """The root of the plugin whose manifest gives a folder above the file as `experimental.evals`."""
+    for plugin in catalog.plugins:
+        for folder in strings(mapping(mapping(plugin.manifest.data).get("experimental")).get("evals")):
+            if paths.within(path, paths.join(plugin.root, folder)):
+                return plugin.root
     return None
 
 
-def _run_count(value: object) -> int | None:
+def _named_skills(catalog: Catalog, path: str, graders: list[GraderEntry]) -> tuple[Skill, ...]:
+    """The skill that holds the case, or else those that must fire, or else those that must not."""
+    if owner := catalog.owner(path):
+        return (owner,)
+    wanted: list[Skill] = []
+    unwanted: list[Skill] = []
+    for _, settings, _ in graders:
+        if settings["tool"].value == "Skill":
+            skills = unwanted if settings["max"].value == 0 else wanted
+            for name in _names_in(settings["input_match"].text("")):
+                skills += catalog.resolve(name, path)[:1]
+    return tuple(dict.fromkeys(wanted or unwanted))
+
+
+def _names_in(pattern: str) -> list[str]:
+    """`quiz` for `"skill"\\s*:\\s*"(?:[\\w-]+:)?quiz"` or `school:quiz`. The pattern is not run."""
+    plain = re.sub(r'"skill"|\\[A-Za-z]', " ", pattern).replace("\\", "")
+    return [word for word in re.findall(r"\w[\w-]*:?", plain) if not word.endswith(":")]
+
+
+def _skills_of_plugin(catalog: Catalog, path: str, case: _CaseFolder) -> tuple[Skill, ...]:
+    roots = [paths.join(paths.parent(path), root) for root in case.setting("plugins").texts()]
+    if (declaring_root := _plugin_that_declares(catalog, path)) is not None:
+        roots.append(declaring_root)
+    for root in roots:
+        if skills := skills_under_test(catalog, paths.join(root, "evals/case.yaml")):
+            return skills
+    return skills_under_test(catalog, path)
+
+
+def _agent_settings(case: _CaseFolder) -> AgentSettings:
+    return AgentSettings(
+        max_turns=case.setting("max_turns").integer(minimum=1) or _DEFAULT_MAX_TURNS,
+        timeout=case.setting("timeout_seconds").seconds(),
+        allowed_tools=tuple(dict.fromkeys([*_READ_ONLY_TOOLS, *case.setting("allowed_tools").texts()])),
+        system_prompt=case.setting("append_system_prompt").text(""),
+        env={name: value.text("") for name, value in case.setting("env").entries() if name.startswith("EVAL_")},
+    )
+
+
+def _run_count(value: object) -> int:
     if type(value) is int and 0 < value <= _MAX_RUNS:
         return value
+    return _DEFAULT_RUNS
+
+
+def _skip_reason(snapshot: Snapshot, folder: str, context: Field) -> str | None:
+    if context["history_file"]:
+        return "it continues a recorded conversation"
+    if _has_mocks(snapshot, folder):
+        return "it needs mocks of MCP servers"
     return None
 
 
-def _assertion(grader: _GraderEntry) -> Assertion:
-    name, settings, body = grader
-    type_name = str(settings.get("type"))
-    target = _target(settings)
-    if type_name == "llm" and target:
-        return Rubric(name=name, criterion=str(settings.get("criteria") or body), target=target)
-    if type_name == "regex" and target:
-        return MatchesRegex(
-            name=name,
-            pattern=str(settings.get("pattern") or body),
-            flags=_regex_flags(str(settings.get("flags", ""))),
-            target=target,
-            counts=_passing_counts(str(settings.get("match", "contains"))),
-        )
-    if type_name == "file_exists":
-        return FileWritten(name=name, glob=str(settings.get("path")), expected=settings.get("exists", True))
-    if type_name == "tool_used":
-        return ToolUsed(
-            name=name,
-            tool=str(settings.get("tool")),
-            input_pattern=str(settings.get("input_match", "")),
-            minimum=settings.get("min", 1),
-            maximum=settings.get("max", math.inf),
-        )
-    return Unsupported(name=name, type_name=type_name)
-
-
-def _target(settings: dict[str, Any]) -> Target | None:
-    """None for a target that we do not know."""
-    target = settings.get("target") or settings.get("focus") or "last_message"
-    if path := mapping(target).get("path"):
-        return ChangedFiles(f"**/{path}")
-    return _RUN_PARTS.get(str(target))
-
-
-def _regex_flags(letters: str) -> re.RegexFlag:
-    flags = re.NOFLAG
-    for letter, flag in _REGEX_FLAGS.items():
-        if letter in letters:
-            flags |= flag
-    return flags
-
-
-def _passing_counts(match: str) -> range | None:
-    """`match` is `contains`, `not_contains` or `count:3`."""
-    if match == "contains":
-        return range(1, sys.maxsize)
-    if match == "not_contains":
-        return range(1)
-    if exact := re.fullmatch(r"count:(0|[1-9][0-9]{0,17})", match):
-        return range(int(exact[1]), int(exact[1]) + 1)
-    if match.startswith("count:"):
-        return range(0)  # no number of matches equals `count:many`
-    return None
+def _has_mocks(snapshot: Snapshot, folder: str) -> bool:
+    """A `mocks/<server>/<tool>.md` in the case's folder, or in one above it within the suite."""
+    while folder and not snapshot.is_folder(f"{folder}/.claude-plugin"):
+        mocks = f"{folder}/mocks/"
+        if any(re.fullmatch(r"[^/]+/[^/]+\.md", path.removeprefix(mocks)) for path in snapshot.under(mocks[:-1])):
+            return True
+        if paths.name(folder) == "evals":
+            return False
+        folder = paths.parent(folder)
+    return False

@@ -11,14 +11,12 @@ from skillvow.evals.graders.command_succeeds import CommandGrader
 from skillvow.evals.graders.completed import CompletedGrader
 from skillvow.evals.graders.contains_text import ContainsTextGrader
 from skillvow.evals.graders.file_exists import FileExistsGrader
-from skillvow.evals.graders.file_written import FileWrittenGrader
 from skillvow.evals.graders.is_json import IsJsonGrader
 from skillvow.evals.graders.matches_golden import GoldenGrader
 from skillvow.evals.graders.matches_regex import RegexGrader
 from skillvow.evals.graders.rubric import RubricGrader
 from skillvow.evals.graders.skills_fired import SkillsFiredGrader
 from skillvow.evals.graders.tool_calls import ToolCallsGrader, ToolOrderGrader
-from skillvow.evals.graders.tool_used import ToolUsedGrader
 from skillvow.evals.graders.unsupported import UnsupportedGrader
 from skillvow.evals.graders.within_limit import WithinLimitGrader
 
@@ -30,7 +28,6 @@ GRADERS: dict[type[Assertion], type[Grader[Any]]] = {
     assertions.ContainsText: ContainsTextGrader,
     assertions.CommandSucceeds: CommandGrader,
     assertions.FileExists: FileExistsGrader,
-    assertions.FileWritten: FileWrittenGrader,
     assertions.IsJson: IsJsonGrader,
     assertions.MatchesGolden: GoldenGrader,
     assertions.MatchesRegex: RegexGrader,
@@ -39,7 +36,6 @@ GRADERS: dict[type[Assertion], type[Grader[Any]]] = {
     assertions.SkillsFired: SkillsFiredGrader,
     assertions.ToolCalls: ToolCallsGrader,
     assertions.ToolOrder: ToolOrderGrader,
-    assertions.ToolUsed: ToolUsedGrader,
     assertions.Unsupported: UnsupportedGrader,
     assertions.WithinLimit: WithinLimitGrader,
 }

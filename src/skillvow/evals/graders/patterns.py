@@ -1,6 +1,5 @@
 """A grader's regular expression, with a time limit."""
 
-import re
 import time
 from collections.abc import Iterable
 
@@ -24,9 +23,6 @@ class PatternMatcher:
 
     def __init__(self) -> None:
         self._has_timed_out = False
-
-    def count_matches(self, pattern: str, texts: Iterable[str], flags: int = 0) -> list[int]:
-        return self.count(Pattern(pattern, flags=re.RegexFlag(flags)), texts)
 
     def count(self, pattern: Pattern, texts: Iterable[str]) -> list[int]:
         """How often the pattern matches in each text. The time limit is for all the texts together."""

@@ -39,7 +39,6 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return "\n".join([*calls, reply.answer])
         case RunPart.TRANSCRIPT:
             return _transcript(subject)
-    raise NotImplementedError(target)
 
 
 def why_unseen(target: Target, subject: RunToGrade) -> str | None:
