@@ -31,7 +31,7 @@ def claims(catalog, path):
 def read(catalog, path):
     prompt, file = catalog.snapshot.text(path).splitlines()
     assertions = (FileExists(name="writes", glob=file),)
-    yield Case(skills=skills_under_test(catalog, path), path=path, id="only", prompt=prompt, assertions=assertions)
+    yield Case(format="added", skills=skills_under_test(catalog, path), path=path, id="only", prompt=prompt, assertions=assertions)
 """
 NEW_GRADER = """
 from skillvow.cases.model import Assertion, Case
@@ -55,7 +55,7 @@ def claims(catalog, path):
 
 def read(catalog, path):
     assertions = (MaxWords(name="is brief", limit=int(catalog.snapshot.text(path))),)
-    yield Case(skills=skills_under_test(catalog, path), path=path, id="only", prompt="Go", assertions=assertions)
+    yield Case(format="added", skills=skills_under_test(catalog, path), path=path, id="only", prompt="Go", assertions=assertions)
 """
 
 

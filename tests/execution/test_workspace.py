@@ -105,7 +105,7 @@ def test_a_case_gets_a_golden_that_it_asks_for_by_name(memo):
 def test_a_setup_script_finds_its_own_files_and_is_not_in_the_workspace(memo):
     files = {
         f"{MEMO}/evals/a/case.yaml": "execution: {prompt: Go.}\ncontext: {scaffold_script: setup.sh}\n",
-        f"{MEMO}/evals/a/setup.sh": 'cp "$(dirname "$0")/seed.txt" in/seed.txt\n',
+        f"{MEMO}/evals/a/setup.sh": 'mkdir in; cp "$(dirname "$0")/seed.txt" in/seed.txt\n',
         f"{MEMO}/evals/a/seed.txt": "seed\n",
     }
     done = run(memo.write(files), "cat in/seed.txt; touch in/seed.txt; find . -name setup.sh")

@@ -89,6 +89,7 @@ def bind_case(case: Case, contract_index: ContractIndex) -> BoundTest:
         empty_workspace=case.empty_workspace,
         kind=kind,
         format=case.format,
+        names_skills=case.names_skills,
     )
 
 

@@ -34,6 +34,8 @@ class AgentSettings(Struct, frozen=True, kw_only=True):
     """What a case asks of the agent's program. A runner keeps those that its host has."""
 
     max_turns: int | None = None
+    may_run_out_of_turns: bool = False
+    """Whether a run that uses up its turns is graded on what it did, and is no error."""
     timeout: float | None = None
     allowed_tools: tuple[str, ...] | None = None
     system_prompt: str = ""
@@ -93,6 +95,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     """Each turn alone, if there were several. The other fields then cover them all, and `answer` is the last."""
     refused: tuple[str, ...] = ()
     """The tools whose calls the host did not permit."""
+    out_of_turns: bool = False
 
 
 class Runner(Protocol):

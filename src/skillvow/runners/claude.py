@@ -170,6 +170,7 @@ def _read_reply(process: ProcessResult) -> Reply:
         model=transcript.model,
         error=error,
         outside=outside,
+        out_of_turns=result.get("subtype") == "error_max_turns",
         messages=tuple(transcript.messages),
         model_turns=model_turns if isinstance(model_turns, int) else None,
         refused=tuple(str(mapping(denial).get("tool_name")) for denial in as_list(result.get("permission_denials"))),

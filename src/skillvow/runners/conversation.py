@@ -21,6 +21,8 @@ def converse(task: Task, run_turn: Callable[[Task], Reply]) -> Reply:
     for number, prompt in enumerate([task.prompt, *task.follow_ups], 1):
         started = time.monotonic()
         reply = run_turn(replace(task, prompt=prompt, turn=number, invoke=task.invoke and number == 1))
+        if reply.out_of_turns and task.agent.may_run_out_of_turns:
+            reply = replace(reply, error=None)
         turns.append(replace(reply, seconds=round(time.monotonic() - started, 3)))
         if reply.error:
             break

@@ -91,7 +91,7 @@ class _Turn:
                 messages.append(message)
                 for call in calls:
                     messages.append(self._run_tool(mapping(call)))
-        return replace(self._reply, error="it ran out of turns")
+        return replace(self._reply, error="it ran out of turns", out_of_turns=True)
 
     def _request(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
         request: dict[str, Any] = {"model": self._settings.model, "messages": messages}

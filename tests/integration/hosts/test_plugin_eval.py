@@ -141,3 +141,10 @@ def test_the_workspace_is_empty_and_other_tools_are_refused(repo, model, tmp_pat
     theirs, ours = run_both(repo, model, [("shell", "touch made.txt"), ("say", "Done.")], tmp_path)
     assert theirs == {"shell": False, "repository": False}
     assert {finding["message"].split('"')[1] for finding in ours["findings"]} == set(theirs)
+
+
+def test_a_run_that_uses_up_its_turns_is_graded(repo, model, tmp_path):
+    write_plugin(repo, {"fired": used("Skill"), "made": exists("sub/a.txt")}, max_turns=2)
+    theirs, ours = run_both(repo, model, SCRIPT, tmp_path)
+    assert theirs == {"fired": True, "made": False}
+    assert [finding["message"].split('"')[1] for finding in ours["findings"]] == ["made"]

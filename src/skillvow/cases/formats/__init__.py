@@ -20,7 +20,7 @@ class CaseFormat(Protocol):
 FORMATS: dict[str, str | tuple[str, ...]] = {
     "skillvow.cases.formats.evals_json": ("eval", "trigger", "activation"),
     "skillvow.cases.formats.tests_md": "TESTS.md",
-    "skillvow.cases.formats.plugin_eval": "evals/",
+    "skillvow.cases.formats.plugin_eval": ("/case.yaml", "/prompt.md"),
     "skillvow.cases.formats.vally": ("eval", "vally"),
     "skillvow.cases.formats.scenarios": "eval.yaml",
     "skillvow.cases.formats.tessl": "criteria.json",

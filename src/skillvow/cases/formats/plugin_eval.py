@@ -187,6 +187,7 @@ def _skills_of_plugin(catalog: Catalog, path: str, case: _CaseFolder) -> tuple[S
 def _agent_settings(case: _CaseFolder) -> AgentSettings:
     return AgentSettings(
         max_turns=case.setting("max_turns").integer(minimum=1) or _DEFAULT_MAX_TURNS,
+        may_run_out_of_turns=True,
         timeout=case.setting("timeout_seconds").seconds(),
         allowed_tools=tuple(dict.fromkeys([*_READ_ONLY_TOOLS, *case.setting("allowed_tools").texts()])),
         system_prompt=case.setting("append_system_prompt").text(""),

@@ -48,6 +48,8 @@ def _unweighted(grader: GraderEntry) -> Assertion:
     type_name = str(settings["type"].value)
     target = _target(settings["target"] or settings["focus"])
     if type_name == "llm" and target:
+        if target is RunPart.JSON_TRACE:
+            target = RunPart.TRACE  # recordings hold the judge's answers for this text
         return Rubric(name=name, criterion=settings["criteria"].text(body), target=target)
     if type_name == "regex" and target:
         return _regex(grader, target)
