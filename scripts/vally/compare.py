@@ -86,9 +86,10 @@ def pair(name: str, graders: list[dict[str, Any]], other: str = "bad") -> list[d
 
 
 def eval_files() -> dict[str, dict[str, Any]]:
-    stimuli = pair("completed", [grader("completed")], "silent")
+    always = grader("run-command", command="true")  # skillvow skips a case in which nothing positive is checked
+    stimuli = pair("completed", [grader("completed"), always], "silent")
     for number, (kind, config) in enumerate(GRADERS):
-        stimuli += pair(f"{number} {kind}", [grader(kind, **config)])
+        stimuli += pair(f"{number} {kind}", [grader(kind, **config), always])
     first_turn = [{**grader("output-contains", substring="lava"), "turn": 0}]
     for turns in (["good", "bad"], ["bad", "good"]):
         stimuli.append({"name": f"first turn on {turns[0]}", "turns": turns, "graders": first_turn})
@@ -107,7 +108,10 @@ def eval_files() -> dict[str, dict[str, Any]]:
 
 def write_repository(root: Path, answers: Path) -> None:
     agent = [sys.executable, "-S", str(HERE / "agent.py"), str(answers)]
-    files = {"skillvow.toml": f'[runner]\nkind = "claude"\ncommand = {json.dumps(agent)}\n', "evals/quiz/topic.txt": "Lava"}
+    files = {
+        "skillvow.toml": f'[runner]\nkind = "claude"\ncommand = {json.dumps(agent)}\n',
+        "evals/quiz/topic.txt": "Lava",
+    }
     for name in ("quiz", "mark"):
         files[f"skills/{name}/SKILL.md"] = f"---\nname: {name}\ndescription: Use it to {name} a class.\n---\nDo so.\n"
     for name, content in eval_files().items():
@@ -131,8 +135,10 @@ def main(vally: str, scratch: Path) -> int:
     different = [name for name in theirs if ours.get(name) != theirs[name]]
     for name in different:
         print(f"{name}: Vally says {theirs[name]}, and skillvow says {ours.get(name)}")
-    passes = sum(passed.values())
-    print(f"{len(theirs) - len(different)} of {len(theirs)} verdicts agree. Vally passed {passes} and failed the rest.")
+    passing = {name.partition(" on ")[0] for name in theirs if passed[name]}
+    failing = {name.partition(" on ")[0] for name in theirs if not passed[name]}
+    print(f"{len(theirs) - len(different)} of {len(theirs)} verdicts agree.")
+    print(f"{len(passing & failing)} of {len(passing | failing)} checks were seen to pass and to fail.")
     return 1 if different else 0
 
 

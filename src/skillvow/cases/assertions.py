@@ -135,6 +135,8 @@ class MatchesRegex(Assertion, frozen=True):
     counts: range | None
     """The numbers of matches that pass. None if the case asks in a way that we do not know."""
     dialect: Dialect = Dialect.PYTHON
+    separately: bool = False
+    """Whether each file or message of the target is searched alone."""
 
 
 class ContainsText(Assertion, frozen=True):

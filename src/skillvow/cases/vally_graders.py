@@ -54,7 +54,7 @@ def read_graders(stimulus: Field, weights: Field, *, runs_programs: bool) -> lis
         elif kind == "program" and not runs_programs:
             assertion = _unsupported("program that reads the trajectory")
         elif kind in JUDGED_TYPES:
-            assertion = _judged(kind, grader["config"], stimulus["rubric"].texts())
+            assertion = _judged(kind, grader["config"], read_rubric(stimulus))
         elif kind in _READERS:
             assertion = _READERS[kind](kind, grader["config"])
         else:
@@ -69,6 +69,17 @@ def read_graders(stimulus: Field, weights: Field, *, runs_programs: bool) -> lis
             )
         )
     return assertions
+
+
+def read_rubric(stimulus: Field) -> tuple[str, ...]:
+    """YAML reads an unquoted line that has a colon as a mapping. It is put together again."""
+    lines = []
+    for item in stimulus["rubric"].one_or_many():
+        if isinstance(item.value, dict):
+            lines += [f"{key}: {value}" for key, value in item.value.items()]
+        else:
+            lines.append(item.text())
+    return tuple(lines)
 
 
 def _unsupported(kind: str) -> Unsupported:
@@ -121,6 +132,7 @@ def _matches(kind: str, config: Field) -> Assertion:
         dialect=pattern.dialect,
         target=_target(kind, config),
         counts=FOUND if _is_expected(kind, config) else NOT_FOUND,
+        separately=True,
     )
 
 

@@ -6,7 +6,7 @@ from skillvow.cases.assertions import SkillsFired, Unsupported, expectation
 from skillvow.cases.fields import Field, has_top_key
 from skillvow.cases.model import AgentSettings, Assertion, Case, Fixture, Scoring
 from skillvow.cases.owners import skill_of_file
-from skillvow.cases.vally_graders import JUDGED_TYPES, read_graders
+from skillvow.cases.vally_graders import JUDGED_TYPES, read_graders, read_rubric
 from skillvow.cases.vally_params import FilledFile
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
@@ -104,7 +104,7 @@ def _assertions(snapshot: Snapshot, top: Field, stimulus: Field, fixtures: tuple
     kinds = {grader["type"].text() for grader in stimulus["graders"]}
     runs_programs = "program" in kinds and not _reads_trajectory(snapshot, stimulus, fixtures)
     assertions = read_graders(stimulus, top["scoring"]["weights"], runs_programs=runs_programs)
-    rubric = stimulus["rubric"].texts()
+    rubric = read_rubric(stimulus)
     if not kinds:
         assertions += map(expectation, rubric)
     elif rubric and kinds.isdisjoint(JUDGED_TYPES):
@@ -131,7 +131,7 @@ def _reads_trajectory(snapshot: Snapshot, stimulus: Field, fixtures: tuple[Fixtu
 def _skills(
     catalog: Catalog, top: Field, stimulus: Field, environments: list[Field], assertions: list[Assertion]
 ) -> tuple[Skill, ...]:
-    """The skill that the tags or the path name, or else those that are loaded; then those that must fire."""
+    """The skill that the tags or the path name, and those that must fire. With neither, those that are loaded."""
     path = top.document.path
     tagged = strings(mapping(stimulus["tags"].value).get("skill") or mapping(top["tags"].value).get("skill"))
     loaded = [
@@ -143,7 +143,7 @@ def _skills(
     fired = [skill for name in required for skill in catalog.resolve(name, path)[:1]]
     named = skill_of_file(catalog, path, *tagged)
     namesakes = [skill for skill in loaded if skill and named and skill.name == named.name]
-    subjects = namesakes or ([named] if named else loaded)
+    subjects = namesakes or ([named] if named else fired or loaded)
     return tuple({skill.id: skill for skill in (*subjects, *fired) if skill}.values())
 
 

@@ -4,7 +4,7 @@ from skillvow.cases.assertions import MatchesRegex, Pattern
 from skillvow.core.text import one_line
 from skillvow.evals.graders.base import Grade, Grader, GradingContext, RunToGrade
 from skillvow.evals.graders.patterns import BadPatternError, PatternMatcher, SlowPatternError
-from skillvow.evals.graders.targets import target_text, why_unseen
+from skillvow.evals.graders.targets import separate_texts, target_text, why_unseen
 
 
 class RegexGrader(Grader[MatchesRegex]):
@@ -16,9 +16,12 @@ class RegexGrader(Grader[MatchesRegex]):
         assertion = self.assertion
         if reason := why_unseen(assertion.target, subject):
             return self.unchecked(reason)
-        text = target_text(assertion.target, subject)
+        if assertion.separately:
+            texts = separate_texts(assertion.target, subject)
+        else:
+            texts = [target_text(assertion.target, subject)]
         try:
-            matches = sum(self._matcher.count(Pattern(assertion.pattern, assertion.dialect, assertion.flags), [text]))
+            matches = sum(self._matcher.count(Pattern(assertion.pattern, assertion.dialect, assertion.flags), texts))
         except SlowPatternError as error:
             return self.timed_out(error)
         except BadPatternError as error:

@@ -41,6 +41,17 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return _transcript(subject)
 
 
+def separate_texts(target: Target, subject: RunToGrade) -> list[str]:
+    """The target's files or messages, one by one. A file's lines end with LF."""
+    if target is RunPart.ALL_ANSWERS:
+        return _messages(subject.run.reply)
+    if not isinstance(target, WorkspaceFiles):
+        return [target_text(target, subject)]
+    files = subject.run.end.texts.get(target.glob)
+    texts = [target_text(target, subject)] if files is None else files.values()
+    return [text.replace("\r\n", "\n") for text in texts]
+
+
 def why_unseen(target: Target, subject: RunToGrade) -> str | None:
     """Why the runner cannot show the target, if it cannot."""
     if target is RunPart.JSON_TRACE and not subject.observes:
