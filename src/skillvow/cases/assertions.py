@@ -21,6 +21,8 @@ class RunPart(Enum):
 
     ANSWER = auto()
     """The last one."""
+    TRIMMED_ANSWER = auto()
+    """Without the white space around it, such as the line end that a program prints."""
     ALL_ANSWERS = auto()
     """All that the agent said, in every turn."""
     CHANGED_PATHS = auto()
@@ -174,7 +176,42 @@ class CommandSucceeds(Assertion, frozen=True):
     answer_on_stdin: bool = False
     workspace_variable: str | None = None
     """An environment variable that is given the workspace's path."""
+    repository_folder: str | None = None
+    """A folder of the repository to run it in, and not the workspace."""
     timeout: float | None = None
+
+
+class Language(Enum):
+    PYTHON = auto()
+    JAVASCRIPT = auto()
+
+
+class CodeStyle(Enum):
+    """What some code is given, and how its result is read."""
+
+    EXPRESSION = auto()
+    """It sees `output`, `tool_calls`, `errors` and `duration_ms`, and holds if its value is truthy."""
+    FUNCTION = auto()
+    """It is called with `(output, context)`, and returns a boolean, a score or `{pass, score, reason}`."""
+
+
+class CodeHolds(Assertion, frozen=True):
+    """Code from the case accepts the answer. It is run in a child process."""
+
+    language: Language
+    style: CodeStyle
+    code: CaseText
+    function: str | None = None
+    """Which function of a file to call, if not the usual one."""
+    context: dict[str, Any] | None = None
+    threshold: float | None = None
+    """The lowest score that passes. With None, any above 0 does."""
+    expected: bool = True
+    """With false, the code must reject the answer. Code that crashes fails either way."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.code.path,)
 
 
 class SkillsFired(Assertion, frozen=True):

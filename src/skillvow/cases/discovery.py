@@ -31,7 +31,15 @@ def find_cases(catalog: Catalog) -> FoundCases:
             cases += _read_file(catalog, path, formats[path])
         except SkillvowError as error:
             errors.append(error)
-    return FoundCases(cases, errors)
+    return FoundCases(_without_repeats(cases), errors)
+
+
+def _without_repeats(cases: list[Case]) -> list[Case]:
+    """Two suites may list the same file of cases. The first one's reading counts."""
+    first: dict[tuple[str, str, str], Case] = {}
+    for case in cases:
+        first.setdefault((case.path, case.id, case.skill.id), case)
+    return list(first.values())
 
 
 def _formats_by_path(catalog: Catalog) -> dict[str, CaseFormat]:

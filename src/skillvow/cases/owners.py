@@ -1,8 +1,16 @@
 """Which skills a case is for."""
 
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from skillvow.cases.model import Case
 from skillvow.core import paths
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
+
+_SAMPLE_FOLDERS = frozenset(("assets", "examples", "references", "templates"))
 
 
 def skills_under_test(catalog: Catalog, path: str, stated_name: object = None) -> tuple[Skill, ...]:
@@ -27,6 +35,34 @@ def skill_of_file(catalog: Catalog, path: str, *stated_names: object) -> Skill |
         if named := catalog.resolve(name, path):
             return named[0]
     return None
+
+
+def is_sample(catalog: Catalog, path: str) -> bool:
+    """Whether a skill ships the file for its users to copy, as a skill about writing evals does."""
+    owner = catalog.owner(path)
+    return owner is not None and path.removeprefix(f"{owner.folder}/").partition("/")[0] in _SAMPLE_FOLDERS
+
+
+def is_test_material(catalog: Catalog, path: str, suite_path: str) -> bool:
+    """False for a part of a skill that a suite only reads, such as a reference, which the agent must still see."""
+    owner = catalog.owner(path)
+    if owner is None or path == suite_path:
+        return True
+    folder = paths.parent(suite_path)
+    return folder != owner.folder and paths.within(path, folder)
+
+
+def with_unique_ids(cases: Iterable[Case]) -> list[Case]:
+    """For a format that lets cases share a name: the second `greets` becomes `greets (2)`."""
+    unique: dict[str, Case] = {}
+    seen: Counter[str] = Counter()
+    for case in cases:
+        case_id = case.id
+        while case_id in unique:
+            seen[case.id] += 1
+            case_id = f"{case.id} ({seen[case.id] + 1})"
+        unique[case_id] = replace(case, id=case_id)
+    return list(unique.values())
 
 
 def _folder_above_evals(path: str) -> str:

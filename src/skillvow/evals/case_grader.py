@@ -78,14 +78,14 @@ class CaseGrader:
             findings=[finding for grade in grades for finding in grade.findings],
             unchecked=[item for grade in grades for item in grade.unchecked],
         )
-        return self._with_score(graded)
+        return self._with_score(graded, expectations)
 
-    def _with_score(self, graded: GradedRun) -> GradedRun:
+    def _with_score(self, graded: GradedRun, grades: list[Grade]) -> GradedRun:
         scoring = self._context.case.scoring
         if scoring is None:
             return graded
         weights = [grader.assertion.weight for grader in self._expectation_graders]
-        score = weighted_score(list(zip(weights, graded.expectations, strict=True)))
+        score = weighted_score([(weight, grade.earned) for weight, grade in zip(weights, grades, strict=True)])
         if score is None:
             return graded
         return replace(graded, score=score, expectations=[score.reaches(scoring.threshold)])

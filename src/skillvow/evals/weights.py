@@ -20,13 +20,13 @@ class Score(NamedTuple):
         return None
 
 
-def weighted_score(answers: list[tuple[float, bool | None]]) -> Score | None:
-    """Takes each assertion's weight and whether it held. None if nothing has weight."""
+def weighted_score(answers: list[tuple[float, float | None]]) -> Score | None:
+    """Takes each assertion's weight and the share of it that was earned. None if nothing has weight."""
     total = sum(weight for weight, _ in answers)
     if not total > 0:
         return None
-    held = sum(weight for weight, met in answers if met)
-    unchecked = sum(weight for weight, met in answers if met is None)
+    held = sum(weight * earned for weight, earned in answers if earned)
+    unchecked = sum(weight for weight, earned in answers if earned is None)
     return Score(held / total, (held + unchecked) / total)
 
 

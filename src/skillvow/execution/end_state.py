@@ -117,8 +117,11 @@ def _run_command(workspace: Workspace, case: Case, assertion: CommandSucceeds, a
     if assertion.workspace_variable:
         env[assertion.workspace_variable] = workspace.folder
     stdin = answer if assertion.answer_on_stdin else ""
+    folder = workspace.folder
+    if assertion.repository_folder is not None:
+        folder = os.path.join(workspace.repository.snapshot.root, assertion.repository_folder)
     try:
-        process = processes.run(assertion.command, workspace.folder, timeout, stdin=stdin, env=env)
+        process = processes.run(assertion.command, folder, timeout, stdin=stdin, env=env)
     except SkillvowError as error:
         return CommandResult(error=str(error))
     if process.ending == "interrupted":

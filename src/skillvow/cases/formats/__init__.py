@@ -23,6 +23,8 @@ FORMATS: dict[str, str | tuple[str, ...]] = {
     "skillvow.cases.formats.plugin_eval": ("/case.yaml", "/prompt.md"),
     "skillvow.cases.formats.vally": ("eval", "vally"),
     "skillvow.cases.formats.scenarios": "eval.yaml",
+    "skillvow.cases.formats.waza": "eval",
+    "skillvow.cases.formats.promptfoo": ("promptfoo", "eval"),
     "skillvow.cases.formats.tessl": "criteria.json",
     "skillvow.cases.formats.markdown_spec": ".md",
 }

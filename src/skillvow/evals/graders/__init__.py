@@ -6,6 +6,7 @@ from skillvow.cases import assertions
 from skillvow.cases.model import Assertion
 from skillvow.evals.graders.base import Grader
 from skillvow.evals.graders.cel_check import CelCheckGrader
+from skillvow.evals.graders.code_holds import CodeGrader
 from skillvow.evals.graders.combinations import AllOfGrader, AnyOfGrader, NotGrader
 from skillvow.evals.graders.command_succeeds import CommandGrader
 from skillvow.evals.graders.completed import CompletedGrader
@@ -24,6 +25,7 @@ GRADERS: dict[type[Assertion], type[Grader[Any]]] = {
     assertions.AllOf: AllOfGrader,
     assertions.AnyOf: AnyOfGrader,
     assertions.CelCheck: CelCheckGrader,
+    assertions.CodeHolds: CodeGrader,
     assertions.Completed: CompletedGrader,
     assertions.ContainsText: ContainsTextGrader,
     assertions.CommandSucceeds: CommandGrader,

@@ -50,8 +50,16 @@ class Grade(Struct, frozen=True):
     unchecked: list[Unchecked] = []
     content_held: bool = False
     """Whether a check of the run's content held. A kept boundary is met, and is no such check."""
+    score: float | None = None
+    """The share of its weight that it earns, if not simply all or none."""
     timed_out: bool = False
     """Whether it failed for lack of time, which does not show that the opposite is true."""
+
+    @property
+    def earned(self) -> float | None:
+        if self.met is None or self.score is None:
+            return self.met
+        return self.score
 
     @classmethod
     def from_evaluation(cls, evaluation: Evaluation, *, content_held: bool = False) -> "Grade":

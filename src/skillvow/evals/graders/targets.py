@@ -22,6 +22,8 @@ def target_text(target: Target, subject: RunToGrade) -> str:
             return "\n".join(change.text for path, change in changes.items() if globs.matches(glob, path))
         case RunPart.ANSWER:
             return reply.answer
+        case RunPart.TRIMMED_ANSWER:
+            return reply.answer.strip()
         case RunPart.ALL_ANSWERS:
             return "\n".join(_messages(reply))
         case RunPart.JSON_TRACE:
