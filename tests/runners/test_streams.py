@@ -91,8 +91,7 @@ def test_codexs_tool_calls_are_kept_once_each_and_have_no_cost_without_a_price(r
 
 def test_codexs_searches_and_mcp_calls_count_as_tool_calls(repo):
     play(repo, "codex-remote-tools")
-    search, _mcp_call = recorded_reply(repo)["tools"]
-    assert search["name"] == "web_search"
+    assert tool_calls(recorded_reply(repo)) == [("web_search", "postage rates"), ("mcp__post__rates", {"grams": 80})]
 
 
 @pytest.mark.parametrize("stream", ["claude-tools", "codex-tools"])
@@ -161,3 +160,49 @@ def test_the_host_gets_the_settings_and_a_prompt_that_starts_the_skill(repo, str
     assert [pair for pair in [*pairs, "--extra one"] if pair not in arguments] == []
     prompt = (repo.path.parent / "prompt").read_text()
     assert prompt.startswith(invocation) and prompt.endswith("Stamp this parcel.")
+
+
+def printing(*events):
+    return "\n".join(f"printf '%s\\n' {shlex.quote(json.dumps(event))}" for event in events)
+
+
+def test_codexs_cached_input_costs_a_tenth(repo):
+    usage = {"input_tokens": 10**6, "cached_input_tokens": 500_000, "output_tokens": 0}
+    then = printing({"type": "turn.completed", "usage": usage})
+    assert play(repo, "codex-answer", settings="price = [2, 8]", then=then)["cost"] == 1.1
+
+
+def test_claudes_cache_tokens_count_and_a_refused_tool_is_named(repo):
+    usage = {"input_tokens": 1, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 300}
+    result = {"type": "result", "result": "", "usage": usage, "permission_denials": [{"tool_name": "WebFetch"}]}
+    report = play(repo, "claude-answer", then=printing(result))
+    assert result_of(report) == ("fail", "the host refused calls of WebFetch")
+    assert recorded_reply(repo)["tokens"] == 321
+
+
+def test_a_long_tool_result_is_cut_after_its_keys_are_removed(repo, monkeypatch):
+    monkeypatch.setenv("POST_KEY", "k3y-k3y-k3y-k3y")
+    output = "k3y-k3y-k3y-k3y " * 30_000
+    item = {"type": "command_execution", "command": "env", "aggregated_output": output, "exit_code": 1}
+    play(repo, "codex-answer", then=printing({"type": "item.completed", "item": item}))
+    (call,) = recorded_reply(repo)["tools"]
+    assert (call["failed"], "k3y" in call["result"], "[cut]" in call["result"]) == (True, False, True)
+    assert len(call["result"]) < 201_000
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "prints_skill", "outcome"),
+    [
+        ("/bin/bash -lc 'ls .agents/skills/stamp/SKILL.md'", 0, False, "fail"),
+        ("/bin/bash -lc 'cat notes.md; test -f .agents/skills/stamp/SKILL.md'", 0, False, "fail"),
+        ("/bin/bash -lc 'cd .agents/skills/stamp && cat SKILL.md'", 0, False, "pass"),
+        ("/bin/bash -lc \"sed -n '1,200p' .agents/skills/stamp/SKILL.md && weigh\"", 127, True, "pass"),
+        ("/bin/bash -lc 'cat SKILL.md'", 0, True, "pass"),
+        ("pwsh -Command 'Get-Content .agents\\skills\\stamp\\SKILL.md'", 0, False, "pass"),
+    ],
+)
+def test_codex_fires_a_skill_by_reading_it(repo, command, status, prints_skill, outcome):
+    output = skill("stamp") if prints_skill else ""
+    item = {"type": "command_execution", "command": command, "aggregated_output": output, "exit_code": status}
+    report = play(repo, "codex-answer", cases=QUERY, then=printing({"type": "item.completed", "item": item}))
+    assert result_of(report)[0] == outcome

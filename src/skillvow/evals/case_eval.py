@@ -79,7 +79,7 @@ class CaseEval:
         self._inputs = context.digests.take([*inputs, *self._contract_files()])
         self._recording_key = ""
         if options.record or options.replay:
-            self._recording_key = self._key_without(())
+            self._recording_key = self._key_without(case, ())
             self._recorded_digests([])  # taken now, so that an edit during the runs is not vouched for
         self._observes = False
         self._runs: dict[RunId, GradedRun] = {}
@@ -143,9 +143,9 @@ class CaseEval:
         observed = observed_inputs(self.case, [graded.run for graded in runs], digests)
         return digests.take(observed) | self._inputs
 
-    def _key_without(self, folders: Collection[str]) -> str:
+    def _key_without(self, case: Case, folders: Collection[str]) -> str:
         context = self._context
-        return recordings.key_of(self.case, self._grader.prompt, context.runner_settings, context.digests, folders)
+        return recordings.key_of(case, self._grader.prompt, context.runner_settings, context.digests, folders)
 
     def _recorded_digests(self, runs: list[Run]) -> dict[str, str]:
         digests = self._context.digests

@@ -12,7 +12,7 @@ from skillvow.contracts.model import CONTRACT
 from skillvow.core import files, limits, paths, state
 from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
-from skillvow.core.protocols import Judge, Judgement
+from skillvow.core.protocols import AgentSettings, Judge, Judgement
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.first_digests import FIRST_METHOD
@@ -55,6 +55,9 @@ def key_of(
         parts.append((case.inline_files, case.setup_commands, case.grading_fixtures))
     if case.empty_workspace and case.fixtures:  # only there does the prompt not say where they go
         parts.append(case.fixtures)
+    agent = msgspec.structs.replace(case.agent, timeout=None)
+    if case.follow_ups or agent != AgentSettings():
+        parts.append((case.follow_ups, msgspec.to_builtins(agent)))
     return state.digest(tuple(parts))
 
 
@@ -87,12 +90,15 @@ def save(snapshot: Snapshot, recording: Recording) -> None:
     files.write(snapshot.root, path, state.encode(redacted(recording, snapshot.config)))
 
 
-def load(snapshot: Snapshot, case: Case, key_without: Callable[[Collection[str]], str]) -> Recording:
+def load(snapshot: Snapshot, case: Case, key_without: Callable[[Case, Collection[str]], str]) -> Recording:
     """`key_without` gives today's key, with some folders of the skill left out."""
     path = _recording_path(case.path, case.id)
     if snapshot.is_file(path):
         recording = state.decode(snapshot.text(path, limits.PAYLOAD_BYTES), path, Recording)
-        keys = map(key_without, [(), _later_copies(recording, case.skill)])
+        cases = [case]
+        if all(run.reply.seconds is None for run in recording.runs):  # made before a case's settings reached the agent
+            cases.append(msgspec.structs.replace(case, agent=AgentSettings()))
+        keys = (key_without(each, folders) for each in cases for folders in [(), _later_copies(recording, case.skill)])
         if recording.runs and recording.key in keys:
             return msgspec.structs.replace(
                 recording, runs=[_with_created(run, case, snapshot) for run in recording.runs]

@@ -47,10 +47,19 @@ def score_case(
     result = replace(
         score.result,
         runs=len(runs),
+        detail=_with_refusals(score.result, runs),
         unchecked=list(dict.fromkeys(item for run in runs for item in run.unchecked)),
         findings=redacted(ordered(score.findings), catalog.config),
     )
     return CaseScore(result, score.findings)
+
+
+def _with_refusals(result: TestResult, runs: list[GradedRun]) -> str:
+    """A tool that the host refused may be why a case did not pass."""
+    refused = sorted({name for graded in runs for name in graded.run.reply.refused})
+    if not refused or result.outcome == "pass":
+        return result.detail
+    return "; ".join(filter(None, [result.detail, f"the host refused calls of {join_some(refused)}"]))
 
 
 def _never_loaded(case: Case, graded: GradedRun, catalog: Catalog) -> bool:

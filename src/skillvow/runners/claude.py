@@ -84,7 +84,9 @@ def _delete_transcript(session: str, task: Task) -> None:
         shutil.rmtree(transcript.with_suffix(""), ignore_errors=True)  # those of its subagents
         with contextlib.suppress(OSError):
             transcript.unlink()
-            transcript.parent.rmdir()
+        for folder in (transcript.parent / "memory", transcript.parent):
+            with contextlib.suppress(OSError):
+                folder.rmdir()
 
 
 def _plugin_prefix(task: Task) -> str:

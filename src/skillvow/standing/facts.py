@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 from skillvow.checks.levels import configured_level
+from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.freshness import current_digests, evidence_state, weakest
 from skillvow.project import Project
@@ -30,14 +31,21 @@ class StandingFacts:
         self.ci_errors = ci.errors
         """One for each CI file that could not be read."""
         self._test_states: dict[Skill, list[TestState]] = defaultdict(list)
+        self._out_of_reach: set[tuple[str, str | None]] = set()
+        """The trigger queries with no run, which the configured runner could never give them."""
+        runner = project.config.runner
+        sees_skills_fire = runner is None or RUNNER_KINDS[runner.kind].observes
         for test in project.tests:
             state = _test_state(project, test)
+            if test.kind == "trigger_query" and state.state == "not_run" and not sees_skills_fire:
+                self._out_of_reach.add((test.path, test.case))
             for skill in _skills_covered(project, test):
                 self._test_states[skill].append(state)
 
     def tested(self, skill: Skill) -> TestedFact:
         tests = self._test_states.get(skill, [])
-        return TestedFact(weakest(test.state for test in tests), tests)
+        deciding = [test for test in tests if (test.path, test.case) not in self._out_of_reach] or tests
+        return TestedFact(weakest(test.state for test in deciding), tests)
 
     def documented(self, skill: Skill) -> DocumentedFact:
         page = self._pages.page_of(skill)
