@@ -12,10 +12,30 @@ def test_the_first_screen_is_short_and_ends_with_a_command(repo):
     repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", f"[x](x.md) skill://gone{n} $30") for n in range(60)})
     done = repo.run("verify")
     lines = done.stdout.splitlines()
-    assert done.returncode == 1 and len(lines) <= 40
-    assert lines[0].startswith("60 skills") and lines[-1].startswith("Next: skillvow init")
+    assert done.returncode == 1 and len(lines) <= 30
+    assert lines[0].startswith("60 skills") and lines[-1].startswith("Next: skillvow check")
     assert done.stdout.index("link-broken") < done.stdout.index("untested")
     assert len(repo.run("verify", "--all").stdout.splitlines()) > 400
+
+
+def test_the_first_screen_says_which_kinds_of_tests_there_are(repo):
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("post", "sort", "stamp", "track")})
+    repo.write({"skills/post/TESTS.md": "## One\n### Prompt\nSend it\n### Checks\n- It is sent\n"})
+    assert repo.run("verify").stdout.splitlines()[-1].startswith("Next: skillvow test post --dry-run")
+    repo.write({"skills/sort/test_a.py": "def test_a():\n    assert 1\n"})
+    lines = repo.run("verify").stdout.splitlines()
+    assert lines[0] == "4 skills, 2 with tests. No fault was found."
+    assert lines[3:5] == ["1 skill has 1 eval case (tests-md)", "1 skill has 1 unit test file (inside a skill)"]
+    assert "fail 2 skills have no test: stamp, track [untested]" in lines
+    assert lines[-1].startswith("Next: skillvow test sort ")
+
+
+def test_a_common_fault_does_not_push_a_rare_one_off_the_first_screen(repo):
+    repo.write({f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", f"[x](x{n}.md)") for n in range(40)})
+    repo.write({".claude/skills/z/SKILL.md": skill("z", "It costs $3 a month.")})
+    text = repo.run("verify").stdout
+    assert len(text.splitlines()) == 30
+    assert text.rindex("[link-broken]") < text.index("[host-quirk]") < text.index("more (link-broken)")
 
 
 def test_a_repositorys_text_stays_text(repo):

@@ -17,6 +17,13 @@ def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
     return list(groups.values())
 
 
+def by_level_and_code(findings: Iterable[Finding]) -> list[list[Finding]]:
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.level, finding.code), []).append(finding)
+    return list(groups.values())
+
+
 def other_places(others: list[Finding]) -> str:
     """For example: "also at a.md:3, b.md:9", or "and 27 more with this cause in 12 files"."""
     if len(others) <= _MAX_PLACES:

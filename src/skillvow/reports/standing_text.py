@@ -1,19 +1,31 @@
 """`check` and `verify` as text."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from skillvow.checks.audit import CheckResult
 from skillvow.core.findings import FIX_COMMAND, Finding, is_repairable
 from skillvow.core.text import count, join_some, printable
-from skillvow.reports.causes import by_cause
-from skillvow.reports.terminal import cause_line, finding_lines, fitted, next_line, paint, status, totals
+from skillvow.reports.causes import by_cause, by_level_and_code
+from skillvow.reports.coverage_text import coverage_lines
+from skillvow.reports.folded_faults import folded_faults
+from skillvow.reports.terminal import finding_lines, next_line, paint, status, totals
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
-from skillvow.standing.result import next_command, split_by_kind
+from skillvow.standing.result import FindingKinds, next_command, split_by_kind
 from skillvow.standing.verdict import DEBTS
 
-_MAX_FAULT_LINES = 16
+_SCREEN_LINES = 30
+_HEAD_LINES = 3
+"""The headline, a blank line and the title of the faults."""
 _MAX_TABLE_ROWS = 10
+_MAX_NAMES = 2
+_LACKS = {
+    "untested": "have no test",
+    "unused": "are invoked by nothing here",
+    "unevidenced": "have tests with no current result",
+    "undocumented": "have no page or README",
+    "unenforced": "are not verified in CI",
+}
 
 
 def check_lines(result: CheckResult, show_all: bool) -> Iterator[str]:
@@ -27,26 +39,71 @@ def check_lines(result: CheckResult, show_all: bool) -> Iterator[str]:
 
 
 def verify_lines(result: VerifyResult, show_all: bool) -> Iterator[str]:
-    """One screen: totals, faults, a line for each kind of debt, and the next command."""
-    changes = result.changes
-    if not result.skills and not result.findings and not changes:
+    """The first screen. With `show_all` or under `--since`, every finding."""
+    if not result.skills and not result.findings and not result.changes:
         yield "0 skills: there is no SKILL.md here."
         yield next_line("skillvow verify PATH", "a repository that has some")
-        return
-    yield _headline(result)
+    elif show_all or result.changes:
+        yield from _full_report(result, show_all)
+    else:
+        yield from _first_screen(result)
+
+
+def _first_screen(result: VerifyResult) -> Iterator[str]:
+    """The faults get the lines that the rest leaves, and the table is shown if it then fits."""
     kinds = split_by_kind(result.findings)
-    fault_lines = finding_lines(kinds.faults, show_all) if show_all or changes else _folded_faults(kinds.faults)
-    yield from section(fault_lines, "Faults")
-    debt_lines = finding_lines(kinds.debts) if show_all else _folded_debts(kinds.debts)
-    yield from section(debt_lines, "Debts")
+    coverage = [*section(coverage_lines(result.skills), "Tests"), *section(_folded_debts(kinds.debts), "Missing")]
+    ending = [*section(_totals_lines(result, kinds)), *_next_lines(result)]
+    room = _SCREEN_LINES - len(coverage) - len(ending) - _HEAD_LINES
+    faults = list(section(folded_faults(kinds.faults, room), "Faults"))
+    table = list(section(_standing_table(result.skills)))
+    if len(result.skills) > _MAX_TABLE_ROWS or 1 + len(faults + coverage + table + ending) > _SCREEN_LINES:
+        table = []
+    yield _plain_headline(result, kinds) if kinds.faults or kinds.debts else _headline(result)
+    yield from faults + coverage + table + ending
+
+
+def _full_report(result: VerifyResult, show_all: bool) -> Iterator[str]:
+    kinds = split_by_kind(result.findings)
+    yield _headline(result)
+    yield from section(finding_lines(kinds.faults, show_all), "Faults")
+    if show_all:
+        yield from section(coverage_lines(result.skills), "Tests")
+    yield from section(finding_lines(kinds.debts) if show_all else _folded_debts(kinds.debts), "Missing")
     yield from section(finding_lines(kinds.notes, show_all))
-    if changes:
-        yield from section(_change_lines(changes), "Changes")
-    if show_all or (not changes and len(result.skills) <= _MAX_TABLE_ROWS):
+    if result.changes:
+        yield from section(_change_lines(result.changes), "Changes")
+    if show_all:
         yield from section(_standing_table(result.skills))
+    yield from section(_next_lines(result))
+
+
+def _next_lines(result: VerifyResult) -> Iterator[str]:
     if suggestion := next_command(result):
-        yield ""
         yield next_line(suggestion.command, suggestion.reason)
+
+
+def _totals_lines(result: VerifyResult, kinds: FindingKinds) -> Iterator[str]:
+    if kinds.faults or kinds.debts:
+        yield paint(f"In all {totals(result.summary)}; --all lists them.", "dim")
+    else:
+        yield from finding_lines(kinds.notes, everything=False)
+
+
+def _plain_headline(result: VerifyResult, kinds: FindingKinds) -> str:
+    """For example: "73 skills, 72 with tests. 2 things are broken, and 8 look wrong."."""
+    skills = paint(count(len(result.skills), "skill"), "bold")
+    tested = sum(bool(skill.tested.tests) for skill in result.skills)
+    coverage = f"{tested:,} with tests" if tested else "none with tests"
+    if proven := sum(skill.standing == "proven" for skill in result.skills):
+        coverage += f", {proven:,} proven"
+    levels = Counter(first.level for first, *_ in by_cause(kinds.faults))
+    faults = []
+    if levels["fail"]:
+        faults.append(count(levels["fail"], "thing is broken", "things are broken"))
+    if levels["warn"]:
+        faults.append(count(levels["warn"], "thing looks wrong", "things look wrong"))
+    return f"{skills}, {coverage}. {', and '.join(faults) or 'No fault was found'}."
 
 
 def section(lines: Iterable[str], title: str | None = None) -> Iterator[str]:
@@ -72,41 +129,17 @@ def _headline(result: VerifyResult) -> str:
     return f"{skills}: {standings or 'none here'}. {totals(result.summary)}{since}."
 
 
-def _by_level_and_code(findings: list[Finding]) -> list[list[Finding]]:
-    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        groups[finding.level, finding.code].append(finding)
-    return list(groups.values())
-
-
-def _folded_faults(faults: list[Finding]) -> Iterator[str]:
-    """A few of each code, so that one common fault does not push a rare one off the screen."""
-    groups = [by_cause(group) for group in _by_level_and_code(faults)]
-    all_fit = sum(map(len, groups)) <= _MAX_FAULT_LINES
-    per_group = len(faults) if all_fit else max(_MAX_FAULT_LINES // len(groups) - 1, 1)
-    for group in groups:
-        if not all_fit:
-            group.sort(key=len, reverse=True)
-        # One more fault takes no more room than the line "and 1 more".
-        shown = group if len(group) <= per_group + 1 else group[:per_group]
-        for first, *others in shown:
-            yield cause_line(fitted(first), others)
-        if hidden := [fault for cause in group[len(shown) :] for fault in cause]:
-            files = count(len({fault.path for fault in hidden}), "file")
-            yield paint(f"     and {len(hidden):,} more {hidden[0].code} in {files}", "dim")
-    if not all_fit:
-        yield paint("     `skillvow check` lists every fault; `skillvow explain CODE` says what one means", "dim")
-
-
 def _folded_debts(debts: list[Finding]) -> Iterator[str]:
     """One line for each code, with the skills that it applies to."""
-    groups = _by_level_and_code(debts)
+    groups = by_level_and_code(debts)
     groups.sort(key=lambda group: (group[0].level, DEBTS.index(group[0].code)))
     for group in groups:
         first = group[0]
-        names = join_some(sorted(debt.skill or "" for debt in group))
-        detail = f"{names}: {first.message}" if len(group) == 1 else f"{count(len(group), 'skill')}: {names}"
-        yield f"{status(first.level)} {first.code:<13}{printable(detail)}"
+        names = join_some(sorted(debt.skill or "" for debt in group), _MAX_NAMES)
+        detail = f"{count(len(group), 'skill')} {_LACKS[first.code]}: {names}"
+        if len(group) == 1:
+            detail = f"{names}: {first.message}"
+        yield f"{status(first.level)} {printable(detail)} {paint(f'[{first.code}]', 'dim')}"
 
 
 def _change_lines(changes: ChangeSummary) -> Iterator[str]:

@@ -7,7 +7,7 @@ from skillvow.checks.focus import focused_skills
 from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, is_repairable, summarise
-from skillvow.core.text import count
+from skillvow.core.text import command_line, count
 from skillvow.project import Project
 from skillvow.standing.model import SkillStanding, VerifyResult
 from skillvow.standing.verdict import DEBTS
@@ -58,6 +58,8 @@ def next_command(result: VerifyResult) -> NextCommand | None:
         return None
     if repairable := sum(is_repairable(fault) for fault in kinds.faults):
         return NextCommand(FIX_COMMAND, f"repairs {count(repairable, 'fault')}")
+    if not result.adopted and not result.changes and (suggestion := _first_step(result, kinds.faults)):
+        return suggestion
     if _needs_init(result, kinds.debts):
         return NextCommand("skillvow init", "accepts today's failures and adds a CI gate for new ones")
     findings = kinds.faults + kinds.debts
@@ -65,6 +67,20 @@ def next_command(result: VerifyResult) -> NextCommand | None:
     if first.fix == CHECK_COMMAND:
         return NextCommand(f"skillvow explain {first.code}", "says how to settle it")
     return NextCommand(first.fix, f"for {first.code}")
+
+
+def _first_step(result: VerifyResult, faults: list[Finding]) -> NextCommand | None:
+    """On a first look: mend what is broken, or else try the tests that are already there."""
+    if any(fault.level == "fail" for fault in faults):
+        return NextCommand(CHECK_COMMAND, "lists every fault; `skillvow init` then keeps new ones out")
+    waiting = [skill for skill in result.skills if skill.tested.state == "not_run"]
+    for skill in waiting:
+        if all(test.kind == "unit_test" for test in skill.tested.tests):
+            return NextCommand(command_line("test", skill.id), "runs its unit tests and records the result")
+    if waiting:
+        command = command_line("test", waiting[0].id, options=["--dry-run"])
+        return NextCommand(command, "shows what running its evals takes, and starts no agent")
+    return None
 
 
 def _needs_init(result: VerifyResult, debts: list[Finding]) -> bool:
