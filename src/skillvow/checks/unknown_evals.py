@@ -75,4 +75,6 @@ def _looks_like_eval(project: Project, path: str) -> bool:
         return "inspect_ai" in text and "@task" in text
     if paths.name(path) == "evals.json" and re.search(r"\[\s*\{", text):
         return True
+    if "skill" not in text.lower() and skill_of_file(project.catalog, path) is None:
+        return False  # the eval of something else
     return bool(re.search(_REQUEST, text) and re.search(_GRADING, text)) and not is_result(text)
