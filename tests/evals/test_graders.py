@@ -159,6 +159,7 @@ def test_the_mean_of_the_runs(result_of, averages_runs, outcome):
         (Dialect.JAVASCRIPT, r"(?i)^[\W\d]+$", "é1", "k"),
         (Dialect.JAVASCRIPT, r"^[^\Wb]$", "a", "b"),
         (Dialect.JAVASCRIPT, r"^[\w-.]+$", "a-.", "/"),
+        (Dialect.JAVASCRIPT, r"[+-\d]", "5", "."),
         (Dialect.JAVASCRIPT, r"(?<n>\p{L})\k<n>", "éé", "11"),
         (Dialect.JAVASCRIPT, r"a[^]b|[]", "a\nb", "ab"),
         (Dialect.JAVASCRIPT, r"\Aa{,2}", "Aa{,2}", "aa"),

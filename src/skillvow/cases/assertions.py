@@ -37,19 +37,13 @@ class RunPart(Enum):
     """The request, the answer, the written files and the tool calls."""
 
 
-class ChangedFiles(Struct, frozen=True):
-    """The text of the files that a run changed, of those that match a glob."""
-
-    glob: str
-
-
 class WorkspaceFiles(Struct, frozen=True):
     """The text, after the run, of the files that match a glob from the workspace's root, changed or not."""
 
     glob: str
 
 
-Target = RunPart | ChangedFiles | WorkspaceFiles
+Target = RunPart | WorkspaceFiles
 """The text that an assertion looks at."""
 
 

@@ -1,6 +1,6 @@
 """Which of the files that a run touched count as its writes."""
 
-from skillvow.cases.assertions import ChangedFiles, FileExists, WorkspaceFiles, leaves
+from skillvow.cases.assertions import FileExists, WorkspaceFiles, leaves
 from skillvow.cases.model import Case
 from skillvow.contracts import boundary
 from skillvow.contracts.file_checks import output_rows
@@ -75,6 +75,6 @@ def _graded_globs(case: Case) -> list[str]:
     for assertion in leaves(case.assertions):
         if isinstance(assertion, FileExists) and assertion.expected:
             graded.append(assertion.glob)
-        elif hasattr(assertion, "target") and isinstance(assertion.target, ChangedFiles | WorkspaceFiles):
+        elif hasattr(assertion, "target") and isinstance(assertion.target, WorkspaceFiles):
             graded.append(assertion.target.glob)
     return graded

@@ -17,8 +17,8 @@ _HOST_ARGUMENTS = {
 }
 
 
-class NotSeenError(Exception):
-    """The runner does not tell what the pattern asks about."""
+class NoResultError(Exception):
+    """The runner does not tell what a tool returned."""
 
 
 def compact_json(value: Any) -> str:
@@ -47,7 +47,7 @@ class CallMatcher:
         self._matcher = PatternMatcher()
 
     def positions(self, pattern: CallPattern, reply: Reply) -> list[int]:
-        """The places in `reply.tools` of the calls that fit. Raises `NotSeenError`, or what `PatternMatcher` does."""
+        """The places in `reply.tools` of the calls that fit. Raises `NoResultError`, or what `PatternMatcher` does."""
         return [place for place, call in enumerate(reply.tools) if self._fits(pattern, call)]
 
     def count(self, pattern: CallPattern, reply: Reply) -> int:
@@ -73,7 +73,7 @@ class CallMatcher:
         if pattern.result is None:
             return True
         if call.result is None:
-            raise NotSeenError("the runner does not tell what a tool returned")
+            raise NoResultError
         return self._is_found(pattern.result, [call.result])
 
     def _is_found(self, pattern: Pattern, texts: list[str]) -> bool:

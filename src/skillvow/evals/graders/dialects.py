@@ -127,20 +127,20 @@ def _character_class(token: str, dialect: Dialect) -> str:
     members = ""
     choices = []
     posix_class = f"{_POSIX_CLASS}|" if dialect is Dialect.GO else ""
-    follows_shorthand = False
-    for item in re.findall(f"{_ESCAPE}|{posix_class}.", body, re.DOTALL):
+    items = re.findall(f"{_ESCAPE}|{posix_class}.", body, re.DOTALL)
+    for index, item in enumerate(items):
         characters = _shorthand(item, dialect)
+        is_beside_shorthand = any(_shorthand(other, dialect) for other in items[max(index - 1, 0) : index + 2])
         if characters and item.isupper():
             choices.append(f"[^{characters}]")
         elif characters:
             members += characters
         elif item.startswith("\\"):
             members += _escape(item, dialect)
-        elif item in ("[", "]", "^") or (item == "-" and follows_shorthand):
+        elif item in ("[", "]", "^") or (item == "-" and is_beside_shorthand):
             members += f"\\{item}"
         else:
             members += item
-        follows_shorthand = characters is not None
     if members and not choices:
         return f"[^{members}]" if is_negated else f"[{members}]"
     if members:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from skillvow.cases.assertions import ChangedFiles, RunPart, Target, WorkspaceFiles
-from skillvow.core import globs
+from skillvow.cases.assertions import RunPart, Target, WorkspaceFiles
 from skillvow.core.protocols import Reply, ToolCall
 from skillvow.evals.graders.base import RunToGrade
 from skillvow.evals.graders.calls import compact_json, input_of
@@ -18,8 +17,6 @@ def target_text(target: Target, subject: RunToGrade) -> str:
     reply = subject.run.reply
     changes = subject.run.changes
     match target:
-        case ChangedFiles(glob):
-            return "\n".join(change.text for path, change in changes.items() if globs.matches(glob, path))
         case RunPart.ANSWER:
             return reply.answer
         case RunPart.TRIMMED_ANSWER:

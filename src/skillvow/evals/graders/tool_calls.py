@@ -6,7 +6,7 @@ from skillvow.cases.assertions import ToolCalls, ToolOrder
 from skillvow.core.protocols import Reply
 from skillvow.core.text import one_line
 from skillvow.evals.graders.base import A, Grade, Grader, GradingContext, RunToGrade
-from skillvow.evals.graders.calls import CallMatcher, NotSeenError, describe
+from skillvow.evals.graders.calls import CallMatcher, NoResultError, describe
 from skillvow.evals.graders.order import is_in_order
 from skillvow.evals.graders.patterns import BadPatternError, SlowPatternError
 
@@ -21,8 +21,8 @@ class _CallGrader(Grader[A]):
             return self.unchecked("the runner does not tell which tools were called")
         try:
             return self._grade_calls(subject.run.reply)
-        except NotSeenError as error:
-            return self.unchecked(str(error))
+        except NoResultError:
+            return self.unchecked("the runner does not tell what a tool returned")
         except SlowPatternError as error:
             return self.timed_out(error)
         except BadPatternError as error:
