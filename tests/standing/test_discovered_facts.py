@@ -52,6 +52,12 @@ def test_unit_tests_run_and_a_jest_file_waits_for_its_runner(mail):
     assert "current  1 unit test file" in mail.run("explain", "sort-mail").stdout
 
 
+def test_a_missing_pytest_plugin_is_not_the_skills_failure(mail):
+    mail.write({"skills/sort-mail/tests/test_a.py": TEST, "pytest.ini": "[pytest]\naddopts = --of-a-plugin\n"})
+    assert "unrecognized arguments: --of-a-plugin" in mail.commit().run("test").stdout
+    assert row(skillvow.verify(mail), "sort-mail").tested.state == "not_run"
+
+
 def test_explain_suggests_a_test_that_mentions_the_path(mail):
     mail.write({"tests/test_a.py": 'ROOT / "skills" / "post"\n', "tests/test_b.py": '"skills/post-it/SKILL.md"\n'})
     assert skillvow.explain("post", path=mail).suggested_tests == ["tests/test_a.py"]

@@ -127,6 +127,8 @@ def _outcome_of(
 ) -> _FileOutcome:
     if template[0] == "pytest" and "No module named pytest" in process.stderr:
         raise SkillvowError("cannot run 'pytest': it is not installed")
+    if template[0] == "pytest" and (refusal := re.search(r"error: (unrecognized arguments: .*)", process.stderr)):
+        raise SkillvowError(f"cannot run 'pytest': {refusal[1]}; install the plugins that its config needs")
     problem = process.problem(timeout)
     if process.ending != "exited":
         return _FileOutcome("error", problem or "")

@@ -73,6 +73,8 @@ def _first_step(result: VerifyResult, faults: list[Finding]) -> NextCommand | No
     """On a first look: mend what is broken, or else try the tests that are already there."""
     if any(fault.level == "fail" for fault in faults):
         return NextCommand(CHECK_COMMAND, "lists every fault; `skillvow init` then keeps new ones out")
+    if any(fault.code == "state-ignored" for fault in faults):
+        return None  # a result that is recorded now would not be read
     waiting = [skill for skill in result.skills if skill.tested.state == "not_run"]
     for skill in waiting:
         if all(test.kind == "unit_test" for test in skill.tested.tests):
