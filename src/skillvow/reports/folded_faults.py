@@ -7,7 +7,14 @@ from skillvow.core.text import count, join_some
 from skillvow.reports.causes import by_cause, by_level_and_code
 from skillvow.reports.terminal import cause_line, fitted, paint
 
-_MILD_CODES = ("name-mismatch", "mirror-differs", "description-collision", "description-truncated", "host-quirk")
+_MILD_CODES = (
+    "anchor-missing",
+    "name-mismatch",
+    "mirror-differs",
+    "description-collision",
+    "description-truncated",
+    "host-quirk",
+)
 """The skill still works with one of these, so they come after the other faults of their level."""
 
 

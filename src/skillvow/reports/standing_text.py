@@ -94,7 +94,7 @@ def _plain_headline(result: VerifyResult, kinds: FindingKinds) -> str:
     """For example: "73 skills, 72 with tests. 2 things are broken, and 8 look wrong."."""
     skills = paint(count(len(result.skills), "skill"), "bold")
     tested = sum(bool(skill.tested.tests) for skill in result.skills)
-    coverage = f"{tested:,} with tests" if tested else "none with tests"
+    coverage = f"{tested:,} with tests" if tested else "no tests found"
     if proven := sum(skill.standing == "proven" for skill in result.skills):
         coverage += f", {proven:,} proven"
     levels = Counter(first.level for first, *_ in by_cause(kinds.faults))
