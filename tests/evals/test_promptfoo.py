@@ -119,6 +119,15 @@ def test_a_template_with_logic_is_not_run(project):
     assert outcomes(project) == {"t": "skip"}
 
 
+@pytest.mark.parametrize(
+    ("table", "outcome"),
+    [("word;__expected\nab;contains: a\n \n", "pass"), ("Word,__expected\nab,contains: a\n", "skip")],
+)
+def test_a_table_is_not_misread(project, table, outcome):
+    project.write({CONFIG: config("file://t.csv"), "evals/post/t.csv": table}).commit()
+    assert outcomes(project) == {"test 1": outcome}
+
+
 def test_a_malformed_assertion_is_found_at_its_line(project):
     project.write(
         {CONFIG: "prompts: [x]\ntests:\n  - assert:\n      - type: contains\n        weight: lots\n"}

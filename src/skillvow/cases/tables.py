@@ -10,14 +10,17 @@ from skillvow.core.snapshot import Snapshot
 
 def read_table(snapshot: Snapshot, path: str) -> Document:
     """A list with a mapping for each row, keyed by the first row."""
-    reader = csv.DictReader(io.StringIO(snapshot.text(path), newline=""), restval="", strict=True)
+    text = snapshot.text(path)
+    header = text.partition("\n")[0]
+    delimiter = next((mark for mark in ",;\t" if mark in header), ",")
+    reader = csv.DictReader(io.StringIO(text, newline=""), restval="", delimiter=delimiter, strict=True)
     rows: list[dict[str, str]] = []
     lines: dict[KeyPath, int] = {}
     try:
         for row in reader:
             if None in row:
                 raise SkillvowError("this row has more cells than the first row", path, reader.line_num)
-            if any(row.values()):
+            if any(cell.strip() for cell in row.values()):
                 lines[(len(rows),)] = reader.line_num
                 rows.append({name.strip(): cell for name, cell in row.items()})
     except csv.Error as error:

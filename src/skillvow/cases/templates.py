@@ -24,6 +24,15 @@ def fill(template: str, variables: Mapping[str, Any]) -> str:
     return _TAG.sub(lambda tag: _value_of(tag, variables), template)
 
 
+def names_in(template: str) -> set[str]:
+    """
+    >>> sorted(names_in("{{ a }} and {{b.c}}"))
+    ['a', 'b']
+    """
+    written = ((tag[1] or "").strip() for tag in _TAG.finditer(template))
+    return {name.lstrip(".").partition(".")[0] for name in written if _NAME.fullmatch(name)}
+
+
 def _value_of(tag: re.Match[str], variables: Mapping[str, Any]) -> str:
     name = (tag[1] or "").strip()
     if not _NAME.fullmatch(name) or name.startswith("env."):

@@ -13,7 +13,7 @@ from skillvow.cases.formats.promptfoo_assertions import AssertionReader, skill_n
 from skillvow.cases.formats.promptfoo_files import FILE, ConfigFiles, Prompt, Test
 from skillvow.cases.model import AgentSettings, Case, Fixture, Scoring
 from skillvow.cases.owners import is_sample, is_test_material, skill_of_file, with_unique_ids
-from skillvow.cases.templates import NotPlainError, fill
+from skillvow.cases.templates import NotPlainError, fill, names_in
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
 from skillvow.skills.catalog import Catalog
@@ -118,6 +118,8 @@ class _Config:
         shown = {name: "" if _is_skill_file(written[name]) else value for name, value in variables.items()}
         options = test.merged("options")
         request = fill("".join([*strings(options.get("prefix")), prompt.user, *strings(options.get("suffix"))]), shown)
+        if (names := names_in(prompt.user)) and names.isdisjoint(variables):
+            raise NotPlainError(f"it sets none of the variables of its prompt: {', '.join(sorted(names))}")
         reader = AssertionReader(self.files, variables, request, transformed=self._is_transformed(options))
         assertions = reader.read(test.checks)
         threshold = test.last("threshold")
