@@ -245,3 +245,30 @@ def test_ranking_splits_chinese_japanese_and_korean(repo, invoice, weather, requ
     )
     assert [selected.skill for selected in skillvow.route(request_, path=repo).selected] == ["b"]
     assert skillvow.route(unrelated, path=repo).selected == []
+
+
+@pytest.mark.parametrize(
+    ("item", "outcome"),
+    [
+        ({"expected_skill": "quiz"}, "fail"),
+        ({"expected_skill": "quiz", "ambiguous_with": ["mark"]}, "pass"),
+        ({"expected_skill": None}, "pass"),
+        ({"expected_skill": ""}, "fail"),
+    ],
+)
+def test_a_query_on_which_another_skill_fires(school, tmp_path, item, outcome):
+    call = {"type": "tool_use", "id": "1", "name": "Skill", "input": {"skill": "mark"}}
+    events = [
+        {"type": "assistant", "message": {"content": [call]}},
+        {"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "1", "content": "Loaded"}]}},
+        {"type": "result", "subtype": "success", "result": "Done", "num_turns": 2},
+    ]
+    stream = tmp_path / "stream.jsonl"
+    stream.write_text("".join(json.dumps(event) + "\n" for event in events))
+    stand_in = json.dumps(["sh", "-c", f"cat > /dev/null; cat '{stream}'", "stand-in"])
+    files = {
+        "skills/quiz/routing-eval.jsonl": {"intent": "Go", **item},
+        "skillvow.toml": f'[runner]\nkind = "claude"\ncommand = {stand_in}\n',
+    }
+    write(school, files)
+    assert [result.outcome for result in skillvow.test(path=school.commit().path, runs=1).results] == [outcome]
