@@ -21,8 +21,6 @@ import skillvow
 SCHEMA = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}
 HAS_A = {"type": "contains", "value": "a"}
 HAS_B = {"type": "contains", "value": "b"}
-ANSWERS = {"type": "regex", "value": "."}
-"""Stands beside each grader, because skillvow gives no pass to a case that only forbids things."""
 
 GRADERS: list[tuple[str, Any, str, str]] = [
     ("contains", "Paris", "in Paris", "in paris"),
@@ -95,7 +93,7 @@ def make_tests() -> list[dict[str, Any]]:
     for kind, value, passing, failing in GRADERS:
         for written in (kind, f"not-{kind}"):
             check = {"type": written} if value is None else {"type": written, "value": value}
-            rows.append(({"assert": [check, ANSWERS]}, passing, failing))
+            rows.append(({"assert": [check]}, passing, failing))
     return [
         {**test, "description": f"{number} {side}", "vars": {"answer": answer, "city": "Oslo"}}
         for number, (test, *answers) in enumerate(rows)

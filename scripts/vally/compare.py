@@ -86,10 +86,9 @@ def pair(name: str, graders: list[dict[str, Any]], other: str = "bad") -> list[d
 
 
 def eval_files() -> dict[str, dict[str, Any]]:
-    always = grader("run-command", command="true")  # skillvow skips a case in which nothing positive is checked
-    stimuli = pair("completed", [grader("completed"), always], "silent")
+    stimuli = pair("completed", [grader("completed")], "silent")
     for number, (kind, config) in enumerate(GRADERS):
-        stimuli += pair(f"{number} {kind}", [grader(kind, **config), always])
+        stimuli += pair(f"{number} {kind}", [grader(kind, **config)])
     first_turn = [{**grader("output-contains", substring="lava"), "turn": 0}]
     for turns in (["good", "bad"], ["bad", "good"]):
         stimuli.append({"name": f"first turn on {turns[0]}", "turns": turns, "graders": first_turn})

@@ -109,7 +109,7 @@ def test_a_verdict(result_of, assertion, outcome):
     assert result_of(assertion).outcome == outcome
 
 
-def test_what_a_refusal_would_meet_does_not_vouch(result_of):
+def test_what_a_refusal_would_meet_passes_and_proves_nothing(result_of, repo):
     checks = [
         Completed(name="x"),
         WithinLimit(name="x", measure=Measure.TOKENS, maximum=50),
@@ -119,8 +119,10 @@ def test_what_a_refusal_would_meet_does_not_vouch(result_of):
         ToolCalls(name="x", call=call("Write"), minimum=0, maximum=0),
     ]
     alone = result_of(*checks)
-    assert (alone.outcome, alone.unchecked) == ("skip", [])
+    assert (alone.outcome, alone.unchecked) == ("pass", [])
+    assert skillvow.verify(repo).skills[0].tested.state == "untested"
     assert result_of(*checks, YES).outcome == "pass"
+    assert skillvow.verify(repo).skills[0].tested.state == "current"
 
 
 def test_what_a_runner_cannot_see_is_unchecked(result_of):

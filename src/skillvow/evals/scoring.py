@@ -141,7 +141,7 @@ def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
 
 
 def _why_skipped(runs: list[GradedRun], tiers: dict[str, str]) -> str:
-    unchecked = [item for run in runs if not run.is_vouched_for for item in run.unchecked]
+    unchecked = [item for run in runs if not run.is_checked_enough for item in run.unchecked]
     if unchecked and any(run.score and run.content_held for run in runs):
         return f"its score depends on what was not checked: {unchecked[0].why}"
     if unchecked:

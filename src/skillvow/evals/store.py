@@ -40,7 +40,14 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
         runner=context.runner_settings.kind if context.runner_settings else None,
         runs=len(report.runs),
         tiers=dict(report.result.tiers),
+        only_forbids=report.result.outcome == "pass" and _only_forbids(report),
     )
+
+
+def _only_forbids(report: CaseReport) -> bool:
+    if report.case.is_trigger_query:
+        return not report.case.should_trigger
+    return not all(graded.content_held for graded in report.runs)
 
 
 def _skills_shown(report: CaseReport, context: EvalContext) -> tuple[str, ...]:

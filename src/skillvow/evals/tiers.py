@@ -40,8 +40,10 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     unchecked: list[Unchecked] = []
 
     @property
-    def is_vouched_for(self) -> bool:
-        """Whether enough was checked for a pass."""
+    def is_checked_enough(self) -> bool:
+        """For a pass: a check of its content held, or else every one of the case's own graders did."""
+        if self.expectations and all(self.expectations):
+            return True
         if self.score and None in self.expectations:
             return False
         return self.content_held and not self.own_checks_unchecked
@@ -53,7 +55,7 @@ class GradedRun(Struct, frozen=True, kw_only=True):
             return None
         if self.run.reply.error or False in (self.schema, self.golden, *self.expectations):
             return False
-        return True if self.is_vouched_for else None
+        return True if self.is_checked_enough else None
 
 
 def combined(answers: Iterable[bool | None]) -> bool | None:
@@ -104,9 +106,9 @@ def _handoff(runs: list[GradedRun], settings: TrialSettings) -> TierOutcome:
 
 
 def outcome_of(runs: list[GradedRun], tiers: dict[str, str]) -> Outcome:
-    """A case passes if nothing failed, and a check of content held in every run."""
+    """A case passes if nothing failed, and enough was checked in every run."""
     if "fail" in tiers.values() or any(False in run.expectations for run in runs):
         return "fail"
-    if runs and all(run.is_vouched_for for run in runs):
+    if runs and all(run.is_checked_enough for run in runs):
         return "pass"
     return "skip"

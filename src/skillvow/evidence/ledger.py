@@ -32,6 +32,8 @@ class LedgerEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tiers: dict[str, str] | None = None
     failures: dict[str, str] | None = None
     """The failing tests of a test file, where a report named them. See `evidence/failures.py`."""
+    only_forbids: bool = False
+    """Whether an agent that refuses to work would pass too, as when the case only rules out some words."""
 
 
 def now() -> str:

@@ -45,7 +45,14 @@ class StandingFacts:
     def tested(self, skill: Skill) -> TestedFact:
         tests = self._test_states.get(skill, [])
         deciding = [test for test in tests if (test.path, test.case) not in self._out_of_reach] or tests
-        return TestedFact(weakest(test.state for test in deciding), tests)
+        state = weakest(test.state for test in deciding)
+        if state == "current" and all(self._only_forbids(test) for test in deciding):
+            state = "untested"
+        return TestedFact(state, tests)
+
+    def _only_forbids(self, test: TestState) -> bool:
+        entry = self.project.ledger.get(test.path, test.case)
+        return entry is not None and entry.only_forbids
 
     def documented(self, skill: Skill) -> DocumentedFact:
         page = self._pages.page_of(skill)

@@ -32,7 +32,10 @@ def _missing_facts(skill: Skill, row: SkillStanding, facts: StandingFacts) -> It
     def missing(code: str, message: str, fix: str) -> Finding:
         return finding(code, skill.source, 1, message, skill=skill.id, fix=fix)
 
-    if row.tested.state == "untested":
+    if row.tested.state == "untested" and row.tested.tests:
+        message = f"the cases of '{skill.id}' only forbid things, so an agent that does nothing passes them"
+        yield missing("untested", message, command_line("explain", skill.id))
+    elif row.tested.state == "untested":
         yield missing("untested", f"no test names '{skill.id}'", command_line("explain", skill.id))
     elif row.tested.state == "failing":
         yield missing("failing", _why_not_current(row.tested), command_line("test", skill.id))
