@@ -98,11 +98,11 @@ def test_a_new_host_is_one_row_of_the_table(repo, monkeypatch):
         listing_budget=5,
     )
     monkeypatch.setitem(BY_FOLDER, ".acme", acme)  # The table derives this index when it is imported.
-    repo.write({".acme/skills/a/SKILL.md": "\ufeff" + skill("a", "It costs $20.\n")})
+    repo.write({".acme/skills/a/SKILL.md": "\ufeff" + skill("a", "It costs $2.\n")})
     messages = {finding.code: finding.message for finding in skillvow.check(repo).findings}
     assert answer(repo, acme) == (False, False, "starts with a byte-order mark")
     assert messages["skill-not-loaded"] == "starts with a byte-order mark; Acme drops this skill"
-    assert messages["host-quirk"] == "`$20` is not escaped; Acme replaces it with an argument. Write `\\$20`"
+    assert messages["host-quirk"] == "`$2` is not escaped; Acme replaces it with an argument. Write `\\$2`"
     assert "Acme lists about 5" in messages["listing-overflow"]
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.headings import anchors
 from skillvow.project import Project
 from skillvow.references.link_wording import Samples, is_generated, is_scraped
-from skillvow.references.links import Page, file_part, fragment, linking_pages, parsable_markdown, targets
+from skillvow.references.links import Page, file_part, fragment, is_in_use, linking_pages, parsable_markdown, targets
 from skillvow.skills.catalog import Catalog
 
 _NOT_A_HEADING = re.compile(
@@ -34,7 +36,7 @@ def check(project: Project) -> Iterator[Finding]:
 
 class _AnchorIndex:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self.catalog = catalog
         self._by_path: dict[str, set[str] | None] = {}
 
     def target_that_lacks(self, link: str, page: Page) -> str | None:
@@ -50,22 +52,27 @@ class _AnchorIndex:
             return None
         return target
 
+    def has_a_near_heading(self, link: str, page: Page) -> bool:
+        target = self._target(file_part(link), page)
+        known = (self.anchors_of(target) if target else None) or set()
+        return bool(_spelled_otherwise(_anchor(link), known) or _closest(_anchor(link), known))
+
     def _target(self, written: str, page: Page) -> str | None:
         if not written:
             return page.path
-        return next(filter(self._catalog.snapshot.is_file, targets(self._catalog, page, written)), None)
+        return next(filter(self.catalog.snapshot.is_file, targets(self.catalog, page, written)), None)
 
     def anchors_of(self, path: str) -> set[str] | None:
         """None for a file that cannot be read."""
         if path not in self._by_path:
             self._by_path[path] = None
-            if markdown := parsable_markdown(self._catalog, path):
+            if markdown := parsable_markdown(self.catalog, path):
                 self._by_path[path] = {anchor.replace(_EMOJI_SELECTOR, "") for anchor in anchors(markdown.text)}
         return self._by_path[path]
 
     def has_unseen_anchors(self, path: str) -> bool:
         """Whether a site's generator may give the file other anchors than GitHub does."""
-        markdown = self._catalog.snapshot.markdown(path)
+        markdown = self.catalog.snapshot.markdown(path)
         if re.search(_INCLUDE, markdown.text):
             return True
         return paths.name(path) != "SKILL.md" and (is_scraped(markdown) or is_generated(markdown))
@@ -90,7 +97,11 @@ def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
     own_anchors = {link for link, _ in links if link.startswith("#")}
     if _is_converted_page(own_anchors, own_anchors & {each.subject for each in findings}):
         return []
-    return findings
+    local_links = [link for link, _ in links if "://" not in link]
+    if is_in_use(index.catalog, page) or 2 * len(findings) < len(local_links):
+        return findings
+    # Nothing shows that this page's anchors ever worked here, unless a heading is nearly the one that is linked.
+    return [each if index.has_a_near_heading(each.subject, page) else replace(each, level="note") for each in findings]
 
 
 def _is_converted_page(anchors_linked: set[str], missing: set[str]) -> bool:

@@ -11,11 +11,14 @@ from skillvow.core.markdown import Markdown
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
+from skillvow.references.layout import list_leads
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _USER_ONLY = "disable-model-invocation"
 _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
+_LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
+_OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -100,6 +103,10 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
         return False
     before, after = reference.around(markdown)
     if re.search(_SUGGESTS_OR_DENIES, before):
+        return False
+    if any(re.search(_LEADS_SUGGESTIONS, lead) for lead in list_leads(markdown, reference.line)):
+        return False
+    if re.search(_OPEN_QUOTATION, before):
         return False
     names_the_tool = reference.form == "tool" or "skill tool" in before + after
     if not names_the_tool and not _follows_a_verb(reference, before):

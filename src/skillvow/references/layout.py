@@ -7,6 +7,7 @@ from skillvow.core.markdown import Markdown
 
 _REACH = 3
 """How many lines before and after a name are near it."""
+_LONGEST_LIST = 30
 _OPENS_A_BLOCK = re.compile(r"[\s>]*(?:[-*+] |\d+\. |\||#)")
 _TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -69,6 +70,24 @@ def passage(markdown: Markdown, offset: int) -> str:
         last += 1
     lines = (markdown.line_text(number)[:1000].strip("> \t") for number in range(first, last + 1))
     return " ".join(lines).lower()
+
+
+def list_leads(markdown: Markdown, line: int) -> list[str]:
+    """The list items under which the line is nested, innermost first, in lower case."""
+    leads = []
+    depth = _indent(markdown.line_text(line))
+    for number in range(line - 1, max(line - _LONGEST_LIST, 0), -1):
+        if depth == 0:
+            break
+        text = markdown.line_text(number)
+        if text.strip() and _indent(text) < depth:
+            leads.append(text.lower())
+            depth = _indent(text)
+    return leads
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _continues(markdown: Markdown, line: int) -> bool:

@@ -46,6 +46,14 @@ class Page(Struct, frozen=True, kw_only=True):
         return ((link, line) for link, line in self.markdown.links() if line >= first_line)
 
 
+def is_in_use(catalog: Catalog, page: Page) -> bool:
+    """Whether a host loads the page, or its skill's SKILL.md names it. Any other page may be copied material."""
+    if page.skill_folder is None or page.path in catalog.by_path:
+        return True
+    entry = parsable_markdown(catalog, paths.join(page.skill_folder, "SKILL.md"))
+    return entry is None or paths.name(page.path) in entry.text
+
+
 def linking_pages(graph: ReferenceGraph) -> Iterator[Page]:
     catalog = graph.catalog
     seen = set()

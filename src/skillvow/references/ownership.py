@@ -2,30 +2,48 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 
+from skillvow.core import paths
 from skillvow.core.text import is_one_typo_apart
 from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.layout import heading_above
 from skillvow.references.link_wording import is_scraped
+from skillvow.references.listings import Listings
+from skillvow.references.wording import heads_a_history, is_placeholder, titles_skills
 from skillvow.skills.external import enabled_plugins, locked_names
 
 _NEAR_LINES = 2
 _MIN_FAMILY = 2
+_MANY_STRANGERS = 5
 
 
 class Ownership:
     def __init__(self, graph: ReferenceGraph) -> None:
         self.graph = graph
         self.catalog = graph.catalog
+        self._listings = Listings(graph)
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
-        """Where a repository uses others' skills too, being called a skill does not show that."""
-        authored = [reference for reference in references if not self._is_in_a_copied_page(reference)]
-        if not authored:
+        """Being called a skill does not show that. Its name, its neighbours or the file that names it must."""
+        authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
+        if not authored or name in self._inner_folders:
             return False
-        if name.rpartition(":")[0] in self._plugins or self._is_akin(name):
+        if self._is_named_like_ours(name):
             return True
-        return any(self._is_in_company(reference) for reference in authored) or not self._uses_outside_skills
+        if self._calls_many_strangers:
+            return False
+        if any(self._is_in_company(reference) for reference in authored):
+            return True
+        return not self._uses_outside_skills and not all(map(self._is_published, authored))
+
+    def _is_named_like_ours(self, name: str) -> bool:
+        return name.rpartition(":")[0] in self._plugins or self._is_akin(name)
+
+    def _is_published(self, reference: Reference) -> bool:
+        """Whether a skill for other projects holds it. Nothing here says what else those have installed."""
+        return reference.caller is not None and not reference.path.startswith(".")
 
     def _is_akin(self, name: str) -> bool:
         """Whether it is a real name misspelt, reordered, lengthened or shortened, or one of a family by prefix."""
@@ -46,10 +64,34 @@ class Ownership:
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return any(abs(line - other) <= _NEAR_LINES for other in lines)
 
+    def _looks_like_a_skill(self, reference: Reference) -> bool:
+        if reference.form != "slash":
+            return reference.form == "called"
+        markdown = self.catalog.snapshot.markdown(reference.path)
+        column = self._listings.column(reference) if reference.around(markdown)[0].startswith("|") else None
+        return column is not None and titles_skills(column.title)
+
+    def _is_history(self, reference: Reference) -> bool:
+        text = self.catalog.snapshot.markdown(reference.path).text
+        return heads_a_history(heading_above(text, reference.offset))
+
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
         if reference.caller is None or reference.path in self.catalog.by_path:
             return False
         return is_scraped(self.catalog.snapshot.markdown(reference.path))
+
+    @cached_property
+    def _inner_folders(self) -> set[str]:
+        """The names of the folders of guides inside skills, which other skills may call skills too."""
+        folders = ((file.folder, paths.parent(path)) for _, file, path in self.graph.pages)
+        return {paths.name(folder) for top, folder in folders if folder != top}
+
+    @cached_property
+    def _calls_many_strangers(self) -> bool:
+        """Skills are lost one or two at a time. Many missing names that are unlike ours come from elsewhere."""
+        called = {each.name for each in self.graph.unresolved if "-" in each.name and self._looks_like_a_skill(each)}
+        strangers = (name for name in called if not is_placeholder(name) and not self._is_named_like_ours(name))
+        return len(list(islice(strangers, _MANY_STRANGERS))) == _MANY_STRANGERS
 
     @cached_property
     def _families(self) -> Counter[str]:

@@ -129,6 +129,10 @@ def heads_optional_skills(heading: str) -> bool:
     return bool(re.search(rf"\b(?:{kinds}) skills\b|\bif (?:installed|available)", heading))
 
 
+def heads_a_history(heading: str) -> bool:
+    return bool(re.fullmatch(r"[#\d. ]*(?:change ?log|(?:version|revision|change) history|release notes)\s*", heading))
+
+
 def shows_a_route(text: str, name: str) -> bool:
     """Whether the text anywhere uses `/name` as the path of an HTTP request."""
     path = rf"/{re.escape(name)}(?![\w-])"

@@ -15,7 +15,7 @@ _PLACEHOLDER = (
 )
 _ABOUT_SKILLS = (
     r"(?:skills?|plugins?|commands?|hooks?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
-    r"|(?:creat|writ|author|build|mak)\w*-(?:a-|agent-)?(?:skill|plugin)|^_?template"
+    r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin)|^_?template"
 )
 """The name of a skill about writing skills, whose paths are examples."""
 _ABOUT_THE_FUTURE = r"\b(?:future|planned)\b"
