@@ -68,7 +68,7 @@ def test_a_published_skill_may_name_what_its_users_have(post, folder, text, leve
 def test_many_unrelated_names_come_from_elsewhere(post):
     names = ("draw-charts", "crop-photos", "cut-video", "mix-sound", "print-maps", "mail-weigh")
     post.write({"CLAUDE.md": "".join(f"Use the `{name}` skill.\n" for name in names)})
-    assert [level for _, level in levels(post)] == ["note"] * 5 + ["warn"]
+    assert [level for _, level in levels(post)] == ["warn"] + ["note"] * 5
 
 
 @pytest.mark.parametrize(
