@@ -2,8 +2,12 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 
 import pytest
+
+import skillvow
+from skillvow.reports.standing_text import verify_lines
 
 from support import skill
 
@@ -36,6 +40,20 @@ def test_a_common_fault_does_not_push_a_rare_one_off_the_first_screen(repo):
     text = repo.run("verify").stdout
     assert len(text.splitlines()) == 30
     assert text.rindex("[link-broken]") < text.index("[host-quirk]") < text.index("more (link-broken)")
+
+
+def test_the_first_screen_counts_the_rows_that_wrap_on_a_terminal(repo, monkeypatch):
+    name = "a-long-name-" * 4
+    repo.write({f".claude/skills/{name}{n}/SKILL.md": skill(f"{name}{n}", f"[x](x{n}.md)") for n in range(40)})
+    result = skillvow.verify(repo)
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr(os, "get_terminal_size", lambda *_: os.terminal_size((100, 30)))
+    lines = list(verify_lines(result, show_all=False))
+    assert (
+        26 <= sum(len(textwrap.wrap(line.replace(" ", "_"), 100, break_on_hyphens=False)) or 1 for line in lines) <= 30
+    )
+    assert any("[link-broken]" in line for line in lines)
 
 
 def test_a_repositorys_text_stays_text(repo):

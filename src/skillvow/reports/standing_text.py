@@ -9,7 +9,7 @@ from skillvow.core.text import count, join_some, printable
 from skillvow.reports.causes import by_cause, by_level_and_code
 from skillvow.reports.coverage_text import coverage_lines
 from skillvow.reports.folded_faults import folded_faults
-from skillvow.reports.terminal import finding_lines, next_line, paint, status, totals
+from skillvow.reports.terminal import finding_lines, next_line, paint, rows, status, totals
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 from skillvow.standing.result import FindingKinds, next_command, split_by_kind
 from skillvow.standing.verdict import DEBTS
@@ -17,6 +17,8 @@ from skillvow.standing.verdict import DEBTS
 _SCREEN_LINES = 30
 _HEAD_LINES = 3
 """The headline, a blank line and the title of the faults."""
+_MIN_FAULT_LINES = 2
+"""The worst fault, and the count of the others."""
 _MAX_TABLE_ROWS = 10
 _MAX_NAMES = 2
 _LACKS = {
@@ -54,13 +56,22 @@ def _first_screen(result: VerifyResult) -> Iterator[str]:
     kinds = split_by_kind(result.findings)
     coverage = [*section(coverage_lines(result.skills), "Tests"), *section(_folded_debts(kinds.debts), "Missing")]
     ending = [*section(_totals_lines(result, kinds)), *_next_lines(result)]
-    room = _SCREEN_LINES - len(coverage) - len(ending) - _HEAD_LINES
-    faults = list(section(folded_faults(kinds.faults, room), "Faults"))
+    room = _SCREEN_LINES - rows(coverage + ending) - _HEAD_LINES
+    faults = list(section(_faults_within(kinds.faults, room), "Faults"))
     table = list(section(_standing_table(result.skills)))
-    if len(result.skills) > _MAX_TABLE_ROWS or 1 + len(faults + coverage + table + ending) > _SCREEN_LINES:
+    if len(result.skills) > _MAX_TABLE_ROWS or 1 + rows(faults + coverage + table + ending) > _SCREEN_LINES:
         table = []
     yield _plain_headline(result, kinds) if kinds.faults or kinds.debts else _headline(result)
     yield from faults + coverage + table + ending
+
+
+def _faults_within(faults: list[Finding], room: int) -> list[str]:
+    """As many as fit once they have wrapped. The worst is shown on the narrowest terminal too."""
+    for line_count in range(max(room, _MIN_FAULT_LINES), _MIN_FAULT_LINES - 1, -1):
+        lines = list(folded_faults(faults, line_count))
+        if rows(lines) <= room:
+            break
+    return lines
 
 
 def _full_report(result: VerifyResult, show_all: bool) -> Iterator[str]:

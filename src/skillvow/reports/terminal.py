@@ -1,6 +1,8 @@
 """Colour, and the lines that every text report shares."""
 
+import math
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -51,6 +53,15 @@ def cause_line(first: Finding, others: list[Finding]) -> str:
     if not others:
         return finding_line(first)
     return f"{finding_line(first)} {paint(f'({other_places(others)})', 'dim')}"
+
+
+def rows(lines: Iterable[str]) -> int:
+    """How many rows the lines take. On a terminal a long line wraps."""
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    if not columns:
+        return len(list(lines))
+    widths = (len(re.sub(r"\x1b\[[\d;]*m", "", line)) for line in lines)
+    return sum(max(1, math.ceil(width / columns)) for width in widths)
 
 
 def fitted(finding: Finding) -> Finding:
