@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from skillvow.cases.owners import skill_of_file
 from skillvow.core import paths
@@ -26,7 +27,7 @@ def check(project: Project) -> Iterable[Finding]:
     ]
     if not candidates:
         return
-    known = _known_paths(project)
+    known = _known_paths(project) | _waza_tasks(project, candidates)
     for path in candidates:
         if known.intersection((path, *paths.ancestors(path))) or not _is_own_file(project, path):
             continue
@@ -53,6 +54,18 @@ def _known_paths(project: Project) -> set[str]:
     return known - {""}
 
 
+def _waza_tasks(project: Project, candidates: list[str]) -> set[str]:
+    """A task gives no case when it is disabled, or when its suite has an error. Its format is still known."""
+    from skillvow.cases.formats import waza
+
+    tasks: set[str] = set()
+    for path in candidates:
+        if waza.claims(project.catalog, path):
+            with suppress(SkillvowError):  # the reader reports it
+                tasks |= waza.task_files(project.catalog, path)
+    return tasks
+
+
 def _is_own_file(project: Project, path: str) -> bool:
     from skillvow.cases.formats.evals_json_files import is_place_for_cases
 
@@ -64,7 +77,10 @@ def _is_own_file(project: Project, path: str) -> bool:
 
 def _looks_like_eval(project: Project, path: str) -> bool:
     from skillvow.cases.formats.evals_json_files import is_result
+    from skillvow.cases.formats.tessl import is_other_dialect
 
+    if paths.name(path) == "criteria.json" and project.snapshot.is_file(paths.join(paths.parent(path), "task.md")):
+        return is_other_dialect(project.snapshot, path)
     if paths.name(path) == "task.toml":
         return project.snapshot.is_file(paths.join(paths.parent(path), "instruction.md"))
     try:

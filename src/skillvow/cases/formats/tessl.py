@@ -7,7 +7,7 @@ from skillvow.cases.assertions import Rubric
 from skillvow.cases.fields import Field
 from skillvow.cases.model import Case, Fixture, Scoring
 from skillvow.core import paths
-from skillvow.core.documents import Document
+from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
@@ -21,7 +21,18 @@ _TILE_MANIFESTS = ("tile.json", ".tessl-plugin/plugin.json")
 def claims(catalog: Catalog, path: str) -> bool:
     if paths.name(path) != "criteria.json" or "/evals/" not in f"/{path}":
         return False
-    return catalog.snapshot.is_file(_beside(path, "task.md")) and bool(_skills_around(catalog, path))
+    if not catalog.snapshot.is_file(_beside(path, "task.md")) or is_other_dialect(catalog.snapshot, path):
+        return False
+    return bool(_skills_around(catalog, path))
+
+
+def is_other_dialect(snapshot: Snapshot, path: str) -> bool:
+    """Other harnesses use the same two file names, with `criteria` in place of `checklist`."""
+    try:
+        keys = mapping(snapshot.document(path).data)
+    except SkillvowError:
+        return False
+    return "criteria" in keys and "checklist" not in keys
 
 
 def read(catalog: Catalog, path: str) -> Iterator[Case]:

@@ -106,6 +106,8 @@ def _text(item: Field) -> str:
         text = next((text[key] for key in _TEXT_KEYS if key in text), None)
     if not isinstance(text, str):
         raise item.error(_MALFORMED)
+    if not text.strip():
+        raise item.error("the trigger query is blank")
     return text
 
 

@@ -40,6 +40,15 @@ def read(catalog: Catalog, path: str) -> list[Case]:
     return with_unique_ids(suite.table_cases() if top["tasks_from"] else suite.task_cases())
 
 
+def task_files(catalog: Catalog, path: str) -> set[str]:
+    """The files that a suite lists, enabled or not."""
+    files: set[str] = set()
+    for item in Field.root(catalog.snapshot.document(path))["tasks"]:
+        glob = item["include"] if isinstance(item.value, dict) else item
+        files.update(catalog.snapshot.matching(glob.repository_path(paths.parent(path))))
+    return files
+
+
 class _Suite:
     def __init__(self, catalog: Catalog, top: Field, skills: tuple[Skill, ...]) -> None:
         self.catalog = catalog
@@ -50,10 +59,7 @@ class _Suite:
         self.folder = paths.parent(self.path)
 
     def task_cases(self) -> Iterator[Case]:
-        task_paths: set[str] = set()
-        for item in self.top["tasks"]:
-            glob = item["include"] if isinstance(item.value, dict) else item
-            task_paths.update(self.snapshot.matching(glob.repository_path(self.folder)))
+        task_paths = task_files(self.catalog, self.path)
         if not task_paths:
             raise self.top["tasks"].error("`tasks` matches no file")
         for path in sorted(task_paths - {self.path}):
