@@ -13,6 +13,10 @@ class Similarity(Protocol):
     def method(self) -> str:
         """What to call it in a report."""
 
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether the model loads with no download."""
+
     def scores(self, texts: Sequence[str], others: Sequence[str]) -> list[list[float]]:
         """How alike each text is to each of the others, up to 1."""
 

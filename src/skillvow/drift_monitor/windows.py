@@ -161,8 +161,11 @@ def rebase(snapshot: Snapshot, skill: Skill) -> None:
     files.write(snapshot.root, f"{folder}/{_REBASE_PREFIX}{unique_name()}.json", state.encode(record))
 
 
-def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | None) -> None:
-    """Turn the skill's open observations into windows."""
+def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | None, *, download: bool = True) -> None:
+    """Turn the skill's open observations into windows.
+
+    Without `download`, a model that is not on disk is fetched only if it scored the baseline, so that windows compare.
+    """
     folder = folder_of(skill)
     if not list_files(snapshot, folder):
         return
@@ -174,6 +177,8 @@ def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | Non
     with FileLock(files.inside(snapshot.root, f"{folder}/lock")):
         trend = trend_of(snapshot, skill)
         baseline = baseline_of(trend)
+        if similarity and not download and not _is_wanted(similarity, baseline):
+            similarity = None
         for batch in _full_batches(snapshot, folder, settings.window_size):
             # A window is named after its last observation, so that closing it again after a crash changes nothing.
             window_path = f"{drift_folder(skill.source)}/{paths.name(list(batch)[-1])}"
@@ -187,6 +192,10 @@ def close_windows(snapshot: Snapshot, skill: Skill, similarity: Similarity | Non
                 os.replace(file, file + CLOSED_SUFFIX)
         for path in list_files(snapshot, folder, CLOSED_SUFFIX)[:-_MAX_CLOSED_OBSERVATIONS]:
             os.unlink(os.path.join(snapshot.root, path))
+
+
+def _is_wanted(similarity: Similarity, baseline: DriftWindow | None) -> bool:
+    return (baseline is not None and baseline.method == similarity.method) or similarity.is_on_disk
 
 
 def _full_batches(snapshot: Snapshot, folder: str, size: int) -> Iterator[dict[str, Observation]]:

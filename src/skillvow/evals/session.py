@@ -124,7 +124,7 @@ def run_tests(
         batch.run(case_evals, file_jobs, progress)
         if not batch.interrupted and not context.options.replay:
             for skill in skills:
-                close_windows(snapshot, skill, context.similarity)
+                close_windows(snapshot, skill, context.similarity, download=False)
 
     results = _in_selected_order([*not_run, *batch.results], selected)
     result = TestRunResult(

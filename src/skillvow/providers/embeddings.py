@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from skillvow.providers.models import ModelUnavailableError, load_tokenizer, model_file
+from skillvow.providers.models import ModelUnavailableError, is_on_disk, load_tokenizer, model_file
 
 _CHUNK_TOKENS = 126
 """These models were trained on short texts, so a long one is the mean of its chunks."""
@@ -14,10 +14,15 @@ class Embeddings:
     def __init__(self, model: str) -> None:
         self._model = model
         self._vectors: dict[str, Any] = {}
+        self._failure: str | None = None
 
     @property
     def method(self) -> str:
         return f"embedding {self._model}"
+
+    @cached_property
+    def is_on_disk(self) -> bool:
+        return is_on_disk(self._model, "onnx/model.onnx", "tokenizer.json")
 
     @cached_property
     def _session(self) -> Any:
@@ -46,8 +51,14 @@ class Embeddings:
         return list(cosines.astype(float).round(4).tolist())
 
     def _vector(self, text: str) -> Any:
+        if self._failure:
+            raise ModelUnavailableError(self._failure)
         if text not in self._vectors:
-            self._vectors[text] = self._embed(text)
+            try:
+                self._vectors[text] = self._embed(text)
+            except ModelUnavailableError as error:
+                self._failure = error.message
+                raise
         return self._vectors[text]
 
     def _embed(self, text: str) -> Any:

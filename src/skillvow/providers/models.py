@@ -10,6 +10,18 @@ class ModelUnavailableError(SkillvowError):
     """A model cannot be found or tokenizer. The check that needed it is reported as unchecked."""
 
 
+def is_on_disk(model: str, *names: str) -> bool:
+    """Whether these files of the model can be looked for with no network."""
+    if os.path.isdir(model):
+        return True
+    import huggingface_hub
+
+    try:
+        return all(isinstance(huggingface_hub.try_to_load_from_cache(model, name), str) for name in names)
+    except ValueError:  # not a name that the hub allows
+        return False
+
+
 def model_file(model: str, *names: str) -> str:
     """The first of these files, from a folder or from the Hugging Face Hub. A cached file needs no network."""
     if os.path.isdir(model):
