@@ -52,8 +52,9 @@ def anchors(file):
 
 
 def test_links_between_pages_lead_somewhere():
-    for file in (TOP / "README.md", TOP / "CONTRIBUTING.md", *(TOP / "docs").glob("*.md")):
-        for path, fragment in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", file.read_text(encoding="utf-8")):
+    for file in (TOP / "README.md", TOP / "CONTRIBUTING.md", *(TOP / "docs").rglob("*.md")):
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", file.read_text(encoding="utf-8"))
+        for path, fragment in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", prose):
             target = file.parent / path
             assert target.exists(), (file, path)
             if fragment:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.artifacts import Artifacts, Mention
 from skillvow.references.inferred import Inference, headings_in
@@ -73,7 +73,10 @@ def _path_findings(artifacts: Artifacts, read: Pattern, writer: Skill, reason: s
 
 def _finding(artifacts: Artifacts, mention: Mention, message: str, subject: str) -> Finding:
     line = artifacts.line(mention)
-    return finding("artifact-unwritten", mention.path, line, message, skill=mention.skill.id, subject=subject)
+    cause = Cause("unwritten", subject)
+    return finding(
+        "artifact-unwritten", mention.path, line, message, skill=mention.skill.id, subject=subject, cause=cause
+    )
 
 
 def _changes(before: Inference, now: Inference) -> Iterator[Finding]:
