@@ -16,7 +16,7 @@ from skillvow.drift_monitor.alarms import DriftResult
 from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 from skillvow.evals.ablation import Lift
 from skillvow.evals.session import SkillReadiness, TestRunResult
-from skillvow.evidence.results import RecordResult, TestResult
+from skillvow.evidence.results import FailedRun, RecordResult, RunCheck, TestResult
 from skillvow.evidence.uncovered import UncoveredInput
 from skillvow.handoffs.scaffold import NewResult
 from skillvow.maintenance.init import InitResult
@@ -67,6 +67,7 @@ __all__ = [
     "DriftWindow",
     "EnforcedFact",
     "FactChange",
+    "FailedRun",
     "Finding",
     "InferredHandoff",
     "InitResult",
@@ -86,6 +87,7 @@ __all__ = [
     "RowOutcome",
     "RuleExplanation",
     "RuleProposal",
+    "RunCheck",
     "RunResult",
     "SelectedSkill",
     "SkillExplanation",

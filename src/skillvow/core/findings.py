@@ -38,6 +38,10 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     pointer: str | None = None
     witness: dict[str, Any] | None = None
     cause: Cause | None = None
+    case: str | None = None
+    """The id of the case that found it."""
+    run: int | None = None
+    """The first run of that case that shows it, from 1."""
 
 
 class Summary(Struct, frozen=True):

@@ -79,3 +79,8 @@ def local_folder(root: str, name: str) -> str:
     if not os.path.exists(files.inside(root, f"{folder}/.gitignore")):
         files.write(root, f"{folder}/.gitignore", "*\n")
     return folder
+
+
+def runs_folder(root: str, name: str) -> str:
+    """The path of a folder under `.skillvow/runs/`, which git ignores. Writing a file makes the folder itself."""
+    return f"{local_folder(root, 'runs')}/{name}"

@@ -1,10 +1,33 @@
 """The outcome of one test, as `test` and `record` report it."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from skillvow.core.findings import Finding
 from skillvow.core.verdict import Unchecked
 from skillvow.evidence.ledger import Outcome
+
+
+class RunCheck(Struct, frozen=True):
+    """What one check made of one run."""
+
+    expected: str
+    outcome: Literal["pass", "fail", "unchecked"]
+    actual: str = ""
+    """What the check found, or why it could not be made."""
+
+
+class FailedRun(Struct, frozen=True):
+    """The first run of a case that failed, in short."""
+
+    run: int
+    checks: list[RunCheck]
+    """Only those that failed."""
+    excerpt: str
+    """The start of the answer."""
+    command: str
+    """Shows the whole run."""
 
 
 class TestResult(Struct, frozen=True):
@@ -21,6 +44,9 @@ class TestResult(Struct, frozen=True):
     unchecked: list[Unchecked] = []
     findings: list[Finding] = []
     """The findings of this case alone. A test file has none."""
+    passed: int = 0
+    """How many of the `runs` passed."""
+    failure: FailedRun | None = None
 
 
 class RecordResult(Struct, frozen=True, tag_field="schema", tag="skillvow.record.v1"):
