@@ -97,11 +97,18 @@ def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
     own_anchors = {link for link, _ in links if link.startswith("#")}
     if _is_converted_page(own_anchors, own_anchors & {each.subject for each in findings}):
         return []
+    findings = [replace(each, level="note") if _names_a_symbol(index, page, each) else each for each in findings]
     local_links = [link for link, _ in links if "://" not in link]
     if is_in_use(index.catalog, page) or 2 * len(findings) < len(local_links):
         return findings
     # Nothing shows that this page's anchors ever worked here, unless a heading is nearly the one that is linked.
     return [each if index.has_a_near_heading(each.subject, page) else replace(each, level="note") for each in findings]
+
+
+def _names_a_symbol(index: _AnchorIndex, page: Page, found: Finding) -> bool:
+    """Only a generator of API pages gives an anchor such as `#post.Letter.send`. No heading is like it."""
+    is_dotted = re.fullmatch(r"\w+(?:\.\w+)+", _anchor(found.subject))
+    return bool(is_dotted) and not index.has_a_near_heading(found.subject, page)
 
 
 def _is_converted_page(anchors_linked: set[str], missing: set[str]) -> bool:

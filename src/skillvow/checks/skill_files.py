@@ -13,7 +13,7 @@ from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.project import Project
-from skillvow.references.paths import is_template_skill
+from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry
 from skillvow.skills.loading import loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
@@ -164,7 +164,8 @@ class _FileCheck:
             message = f"the name '{one_line(name, 70)}' {problem}"
             if Oddity.LONG_NAME in self.oddities:
                 message += self._consequence(Oddity.LONG_NAME)
-            yield self._finding("name-invalid", line, message)
+            found = self._finding("name-invalid", line, message)
+            yield replace(found, level="note") if has_a_name_to_fill_in(self.file) else found
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))

@@ -236,14 +236,15 @@ class Intent:
         return wording.is_indefinite(before)
 
     def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether `prefix:name` stands in a column of agents or tasks, or may be markup."""
+        """Whether `prefix:name` stands in a column of agents or tasks, or may be markup or a task."""
         column = self._listings.column(reference)
         if column and wording.titles_agents(column.title):
             return True
         if column and wording.titles_tasks(column.title):
             return True
         prefix, _, name = reference.name.partition(":")
-        if prefix not in self._markup_prefixes or wording.says_skill(before, after) or wording.says_to_run(before):
+        is_shared_prefix = prefix in self._markup_prefixes or prefix in self._task_prefixes
+        if not is_shared_prefix or wording.says_skill(before, after) or wording.says_to_run(before):
             return False
         return name not in self.catalog.names and not self._is_near_a_skill(name)
 
@@ -333,6 +334,14 @@ class Intent:
         """The plugins whose name is also a namespace, as `post` is in `<post:address>`."""
         prefixed = (reference for reference in self.graph.unresolved if reference.form == "plugin")
         return {each.name.partition(":")[0] for each in prefixed if wording.opens_markup(self._around(each)[0])}
+
+    @cached_property
+    def _task_prefixes(self) -> set[str]:
+        """The plugins whose name also groups a build tool's tasks."""
+        prefixed = (reference for reference in self.graph.unresolved if reference.form == "plugin")
+        return {
+            each.name.partition(":")[0] for each in prefixed if wording.speaks_of_tasks("".join(self._around(each)))
+        }
 
     @cached_property
     def _just_deleted(self) -> set[str]:

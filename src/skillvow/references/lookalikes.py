@@ -81,6 +81,8 @@ class Lookalikes:
         before, after = reference.around(self._markdown(reference))
         if reference.form == "called" and wording.says_external(before):
             return True
+        if wording.is_labelled_external(after):
+            return True
         plugins = wording.prefixes_of(before + after, reference.name)
         if any(not self._is_here(plugin, reference.path) for plugin in plugins):
             return True

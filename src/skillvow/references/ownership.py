@@ -10,12 +10,14 @@ from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above
 from skillvow.references.link_wording import is_scraped
 from skillvow.references.listings import Listings
+from skillvow.references.reach import Reach
 from skillvow.references.wording import heads_a_history, is_placeholder, titles_skills
 from skillvow.skills.external import enabled_plugins, locked_names
 
 _NEAR_LINES = 2
 _MIN_FAMILY = 2
 _MANY_STRANGERS = 5
+_MIN_COMMAND_SET = 3
 
 
 class Ownership:
@@ -23,12 +25,15 @@ class Ownership:
         self.graph = graph
         self.catalog = graph.catalog
         self._listings = Listings(graph)
+        self._reach = Reach(self.catalog)
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
         """Being called a skill does not show that. Its name, its neighbours or the file that names it must."""
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
-        if not authored or name in self._inner_folders:
+        if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
+            return False
+        if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
         if self._is_named_like_ours(name):
             return True
@@ -45,11 +50,20 @@ class Ownership:
         """Whether a skill for other projects holds it. Nothing here says what else those have installed."""
         return reference.caller is not None and not reference.path.startswith(".")
 
+    def _is_in_a_command_set(self, name: str, references: list[Reference]) -> bool:
+        """Several missing commands with one first word, such as /job-start and /job-stop, are another program's."""
+        if any(reference.form != "slash" for reference in references) or self._is_a_variant(name):
+            return False
+        return ":" not in name and self._missing_commands[name.partition("-")[0]] >= _MIN_COMMAND_SET
+
     def _is_akin(self, name: str) -> bool:
-        """Whether it is a real name misspelt, reordered, lengthened or shortened, or one of a family by prefix."""
+        """Whether it is one of a family by prefix, or a variant of a real name."""
+        prefix = name.partition("-")[0]
+        return self._families[prefix] >= _MIN_FAMILY or prefix in self._plugins or self._is_a_variant(name)
+
+    def _is_a_variant(self, name: str) -> bool:
+        """Whether it is a real name misspelt, reordered, lengthened or shortened."""
         words = name.split("-")
-        if self._families[words[0]] >= _MIN_FAMILY or words[0] in self._plugins:
-            return True
         for known in self.catalog.names:
             known_words = set(known.split("-"))
             if known_words <= set(words) or len(known_words.intersection(words)) > 1 or is_one_typo_apart(name, known):
@@ -92,6 +106,17 @@ class Ownership:
         called = {each.name for each in self.graph.unresolved if "-" in each.name and self._looks_like_a_skill(each)}
         strangers = (name for name in called if not is_placeholder(name) and not self._is_named_like_ours(name))
         return len(list(islice(strangers, _MANY_STRANGERS))) == _MANY_STRANGERS
+
+    @cached_property
+    def _missing_commands(self) -> Counter[str]:
+        names = {each.name for each in self.graph.unresolved if each.form == "slash" and "-" in each.name}
+        return Counter(name.partition("-")[0] for name in names)
+
+    @cached_property
+    def _templates(self) -> set[str]:
+        """The names of the pages kept to be installed in other projects, where they may be commands or skills."""
+        pages = (path for path in self.catalog.snapshot.files if path.endswith(".md"))
+        return {paths.name(path).partition(".")[0] for path in pages if path.startswith("templates/")}
 
     @cached_property
     def _families(self) -> Counter[str]:

@@ -23,7 +23,14 @@ def is_template(path: str, folder: str) -> bool:
 
 def is_template_skill(file: SkillFile) -> bool:
     """Whether the skill is there to be copied. Its name and its links are those that the copy will have."""
-    return not file.hosts and bool(re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)))
+    if file.hosts:
+        return False
+    return has_a_name_to_fill_in(file) or bool(re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)))
+
+
+def has_a_name_to_fill_in(file: SkillFile) -> bool:
+    """Whether no host loads the skill, and its name holds a template's variable, as `post-{{kind}}` does."""
+    return not file.hosts and bool(re.search(r"\{\{.+\}\}|\$\{\w+\}|<[\w -]+>", file.frontmatter.text("name")))
 
 
 def is_log(path: str) -> bool:

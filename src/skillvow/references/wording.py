@@ -85,6 +85,17 @@ def says_external(before: str) -> bool:
     return before.rstrip("`* ").removesuffix(" skill").endswith(_OUTSIDE)
 
 
+def is_labelled_external(after: str) -> bool:
+    """Whether a label says that the skill comes from elsewhere, as in "`charts` (community)"."""
+    label = re.match(r"[`*]*(?: skill)? \(([\w'-]+)(?: skill)?[),;]", after)
+    return label is not None and label[1] in _OUTSIDE
+
+
+def speaks_of_tasks(line: str) -> bool:
+    """Whether the line is about a build tool, whose tasks are often `group:name`."""
+    return bool(re.search(r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b", line))
+
+
 def source_named(after: str) -> str | None:
     """Where the skill is said to come from: a repository, a plugin or a URL, as in "from `acme/skills`"."""
     match = re.match(_SOURCE, after)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
@@ -17,16 +19,26 @@ from skillvow.checks.named_files.shipping import (
 from skillvow.core.findings import Finding
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
+from skillvow.references.reach import Reach
 
 
 def check(project: Project) -> Iterator[Finding]:
     faults = [fault for page in pages(project) for fault in _faults(page)]
     ignored = project.snapshot.ignored(fault.absent for fault in faults if fault.absent)
+    reach = Reach(project.catalog)
     for fault in faults:
         if fault.absent is None or fault.absent not in ignored:
-            yield fault.finding
+            yield _at_its_level(reach, fault.finding)
         elif found := ignored_by_git(project.snapshot, fault.absent, fault.finding):
             yield found
+
+
+def _at_its_level(reach: Reach, found: Finding) -> Finding:
+    """A missing file is a note if nothing leads to the page that names it, unless the change removed the file."""
+    was_removed = found.cause is not None and found.cause.kind == "removed-file"
+    if found.code == "file-missing" and not was_removed and reach.is_orphan(found.path):
+        return replace(found, level="note")
+    return found
 
 
 def _faults(page: Page) -> list[Fault]:
