@@ -6,6 +6,15 @@ from skillvow.core.findings import Finding
 from skillvow.core.text import count
 
 _MAX_PLACES = 2
+_MILD_CODES = (
+    "anchor-missing",
+    "name-mismatch",
+    "mirror-differs",
+    "description-collision",
+    "description-truncated",
+    "host-quirk",
+)
+"""The skill still works with one of these, so they come after the other faults of their level."""
 
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
@@ -22,6 +31,12 @@ def by_level_and_code(findings: Iterable[Finding]) -> list[list[Finding]]:
     for finding in findings:
         groups.setdefault((finding.level, finding.code), []).append(finding)
     return list(groups.values())
+
+
+def ranked_causes(faults: Iterable[Finding]) -> list[list[list[Finding]]]:
+    """For each level and code, worst first, its causes, with the one that has most findings first."""
+    groups = sorted(by_level_and_code(faults), key=lambda group: (group[0].level, group[0].code in _MILD_CODES))
+    return [sorted(by_cause(group), key=len, reverse=True) for group in groups]
 
 
 def other_places(others: list[Finding]) -> str:

@@ -4,34 +4,24 @@ from collections.abc import Iterator
 
 from skillvow.core.findings import Finding
 from skillvow.core.text import count, join_some
-from skillvow.reports.causes import by_cause, by_level_and_code
+from skillvow.reports.causes import ranked_causes
 from skillvow.reports.terminal import cause_line, fitted, paint
-
-_MILD_CODES = (
-    "anchor-missing",
-    "name-mismatch",
-    "mirror-differs",
-    "description-collision",
-    "description-truncated",
-    "host-quirk",
-)
-"""The skill still works with one of these, so they come after the other faults of their level."""
 
 
 def folded_faults(faults: list[Finding], room: int) -> Iterator[str]:
     """Failures come first. Within a level the codes take turns, so that a common fault does not hide a rare one."""
-    groups = sorted(by_level_and_code(faults), key=lambda group: (group[0].level, group[0].code in _MILD_CODES))
-    causes_by_code = [sorted(by_cause(group), key=len, reverse=True) for group in groups]
+    causes_by_code = ranked_causes(faults)
+    firsts = [causes[0][0] for causes in causes_by_code]
     places = [(code, turn) for code, causes in enumerate(causes_by_code) for turn in range(len(causes))]
     if len(places) > room:
         # Each code's first cause, then the other failures, then the other warnings.
-        places.sort(key=lambda place: (place[1] > 0, groups[place[0]][0].level, place[1]))
+        places.sort(key=lambda place: (place[1] > 0, firsts[place[0]].level, place[1]))
         room -= 1
     for code, turn in sorted(places[:room]):
         first, *others = causes_by_code[code][turn]
         yield cause_line(fitted(first), others)
     if hidden := places[room:]:
-        codes = dict.fromkeys(groups[code][0].code for code, _ in sorted(hidden))
+        codes = dict.fromkeys(firsts[code].code for code, _ in sorted(hidden))
         yield paint(
             f"     and {count(len(hidden), 'more', 'more')} ({join_some(codes)}); `skillvow check` lists them", "dim"
         )

@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from skillvow.checks.finalise import finalise
 from skillvow.contracts.model import contract_view
-from skillvow.core.findings import Finding, Summary
+from skillvow.core.findings import Finding, ordered
 from skillvow.drift_monitor.alarms import alarms
 from skillvow.drift_monitor.windows import trend_of
+from skillvow.evidence.ledger import now
 from skillvow.project import Project
-from skillvow.standing.model import SkillStanding, VerifyResult
-from skillvow.standing.verdict import DEBTS
+from skillvow.standing.model import TestState, VerifyResult
 
 
 class ReportEdge(Struct, frozen=True):
@@ -26,12 +27,12 @@ class ReportEdge(Struct, frozen=True):
 
 class ReportData(Struct, frozen=True):
     name: str
+    written: str
     skills: list[dict[str, Any]]
-    """The fields of each skill's standing, with its description, contract, inferred handoffs, tiers and drift windows."""
+    """The fields of each skill's standing, with its description, contract, inferred handoffs, tests and drift."""
     findings: list[Finding]
+    """Those of `verify`, and the drift alarms. One in a skill's files names that skill."""
     edges: list[ReportEdge]
-    debts: tuple[str, ...]
-    summary: Summary
 
 
 class _Endpoints(NamedTuple):
@@ -41,35 +42,43 @@ class _Endpoints(NamedTuple):
 
 def report_data(project: Project, result: VerifyResult) -> ReportData:
     skills = []
-    findings = list(result.findings)
+    drift_alarms: list[Finding] = []
     for standing in result.skills:
         skill = project.catalog.by_id[standing.id]
         contract = project.contract_index.contracts.get(skill)
         trend = trend_of(project.snapshot, skill)
-        findings += alarms(trend, skill.source)
+        drift_alarms += alarms(trend, skill.source)
         details = {
             "description": skill.description,
             "contract": contract_view(contract) if contract else None,
             "inferred_handoffs": project.inference.handoffs_of(skill),
-            "tiers": _tiers_of_tests(project, standing),
-            "windows": trend.windows,
+            "tested": {"state": standing.tested.state},
+            "tests": [_with_last_result(project, test) for test in standing.tested.tests],
+            "drift": trend,
             "used": {"ok": standing.used.ok},  # the invocations are in the edges already
         }
         skills.append(msgspec.structs.asdict(standing) | details)
+    findings = ordered([*result.findings, *finalise(project.catalog, drift_alarms)])
     return ReportData(
         name=os.path.basename(project.snapshot.root),
+        written=now(),
         skills=skills,
-        findings=findings,
-        edges=_edges(project, result.findings),
-        debts=DEBTS,
-        summary=result.summary,
+        findings=[_with_owner(project, finding) for finding in findings],
+        edges=_edges(project, findings),
     )
 
 
-def _tiers_of_tests(project: Project, standing: SkillStanding) -> list[dict[str, str] | None]:
-    """One item for each of the skill's tests, which is None if the ledger has no entry for it."""
-    entries = [project.ledger.get(test.path, test.case) for test in standing.tested.tests]
-    return [entry.tiers if entry else None for entry in entries]
+def _with_owner(project: Project, finding: Finding) -> Finding:
+    owner = None if finding.skill else project.catalog.owner(finding.path)
+    return msgspec.structs.replace(finding, skill=owner.id) if owner else finding
+
+
+def _with_last_result(project: Project, test: TestState) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(test)
+    entry = project.ledger.get(test.path, test.case)
+    if entry is None:
+        return fields
+    return fields | {name: getattr(entry, name) for name in ("outcome", "time", "runs", "runner", "mode", "tiers")}
 
 
 def _edges(project: Project, findings: list[Finding]) -> list[ReportEdge]:

@@ -1,74 +1,108 @@
 // The panel for the selected skill.
 
-const findingRow = (finding) => [
-  pill(finding.level),
-  el("div", {}, finding.message, el("br", {}), el("code", {}, `${finding.path}:${finding.line} · ${finding.code}`)),
-];
+const TEST_STATES = {
+  current: ["passing", "Its tests passed, and nothing has changed since."],
+  failing: ["failing", "A test failed on its last run."],
+  stale: ["stale", "Its files changed after a test ran."],
+  not_run: ["not run", "A test has no run that checked anything."],
+  unrunnable: ["no runner", "No runner drives one of its tests."],
+  untested: ["none", "No test checks what it does."],
+};
+const TIERS = {
+  schema: "every run meets the schema, the hard rules and the case's checks",
+  golden: "the output is close to the approved example",
+  stability: "all runs have the same headings or keys",
+  handoff: "the next skill's contract accepts the output",
+};
+const OUTCOMES = { pass: "passed", fail: "failed", skip: "skipped", unchecked: "unchecked" };
+const RULE_CHECKS = { none: "unchecked", judge: "by a judge" };
 
-const inferredRow = (handoff) => [
-  pill("unchecked", "inferred"),
-  el("div", {}, `${handoff.writer} → ${handoff.reader}`, el("br", {}), el("code", {}, [handoff.written, ...handoff.headings].join(" · "))),
-];
+const statePill = (state) => pill(state, TEST_STATES[state][0]);
+const yesOrNo = (ok) => pill(ok ? "pass" : "unchecked", ok ? "yes" : "no");
 
-function plot(windows) {
-  const x = (number) => 44 + (windows.length === 1 ? 0.5 : number / (windows.length - 1)) * 560;
-  const y = (score) => 112 - score * 100;
-  const grid = [0, 0.75, 1].map((score) => [
-    svg("line", { x1: 34, x2: 614, y1: y(score), y2: y(score), class: score === 0.75 ? "alarm" : "" }),
-    svg("text", { x: 0, y: y(score) + 4 }, score.toFixed(2)),
+const inferredRow = (handoff) =>
+  el("div", {}, el("p", {}, pill("unchecked", "inferred"), " ", link(handoff.writer), " → ", link(handoff.reader)), code([handoff.written, ...handoff.headings].join(" · ")));
+
+function facts({ tested, documented, enforced, used }) {
+  const unenforced = enforced.gates.length ? "The config switches off a rule that the gate needs." : "No CI gate verifies a change to it.";
+  return terms([
+    ["Tests", [statePill(tested.state), " ", TEST_STATES[tested.state][1]]],
+    ["Documented", [yesOrNo(documented.ok), documented.ok ? " Its page is " : " Git tracks no page at ", code(documented.page)]],
+    ["Enforced", [yesOrNo(enforced.ok), " ", enforced.ok ? ["CI verifies it in ", code(enforced.gates.join(", "))] : unenforced]],
+    ["Used", [yesOrNo(used.ok), used.ok ? " Something invokes or lists it." : " Nothing that is in use invokes it."]],
   ]);
-  const dots = windows.map((window, number) =>
-    svg(
-      "circle",
-      { cx: x(number), cy: y(window.asi), r: 4, class: window.asi < 0.75 || !window.boundary ? "fail" : "partial" },
-      svg("title", {}, `${window.closed}: ${window.asi.toFixed(2)} ${window.model}`),
-    ),
-  );
-  const line = svg("polyline", { points: windows.map((window, number) => `${x(number)},${y(window.asi)}`).join(" ") });
-  const label = `${plural(windows.length, "window")} of five runs; the last scores ${windows.at(-1).asi.toFixed(2)}`;
-  return svg("svg", { class: "plot", viewBox: "0 0 620 134", role: "img", "aria-label": label }, grid, line, dots, svg("text", { x: 34, y: 130 }, label));
+}
+
+function contractSide(files, schema, neighbours, direction) {
+  const lines = [
+    ...files.map((file) => el("p", {}, code(file.glob), file.optional && " (optional)", file.fields.length > 0 && ` with ${file.fields.join(", ")}`)),
+    ...(neighbours.length ? [el("p", {}, direction, dotted(...neighbours.map(link)))] : []),
+    ...(schema ? [folded("Schema", () => el("pre", {}, JSON.stringify(schema, null, 2)))] : []),
+  ];
+  return lines.length ? lines : quiet("Not stated.");
 }
 
 function contractParts(contract) {
-  const lists = { Reads: contract.reads, Writes: contract.writes, "Cannot touch": contract.forbidden };
-  const bounds = Object.entries(lists).filter(([, globs]) => globs.length);
-  const executable = contract.rules.filter((rule) => rule.check || rule.judge).length;
-  const held = (rule) => (rule.check ? pill("pass", "check") : rule.judge ? pill("partial", "judge") : pill("unchecked", "prose"));
+  const bounds = Object.entries({ "May read": contract.reads, "May write": contract.writes, "Cannot touch": contract.forbidden });
+  const checked = contract.rules.filter((rule) => rule.how !== "none").length;
+  const ruleRow = (rule) =>
+    el("p", {}, pill(rule.how === "none" ? "unchecked" : "partial", RULE_CHECKS[rule.how] ?? "by code"), " ", withCode(rule.text), rule.severity === "soft" && el("span", { class: "quiet" }, " (soft: only warns)"));
   return [
-    section(contract.draft ? "Contract (draft)" : "Contract", bounds, ([title, globs]) => [
-      el("span", { class: "label" }, title),
-      el("code", {}, globs.join(", ")),
+    el("h3", {}, contract.draft ? "Contract (draft)" : "Contract"),
+    terms([
+      ["Role", contract.role ? withCode(contract.role) : quiet("Not stated.")],
+      ["Inputs", contractSide(contract.inputs, contract.input_schema, contract.upstream, "From ")],
+      ["Outputs", contractSide(contract.outputs, contract.output_schema, contract.downstream, "To ")],
+      ...bounds.map(([title, globs]) => globs.length > 0 && [title, code(globs.join(", "))]),
     ]),
-    section(`Rules: ${executable} of ${contract.rules.length} are executable`, contract.rules, (rule) => [
-      held(rule),
-      el("div", {}, rule.text, rule.severity === "soft" && el("span", { class: "quiet" }, " (soft)")),
-    ]),
+    section(`Rules: ${checked} of ${contract.rules.length} can be checked on a run`, contract.rules, ruleRow),
   ];
 }
 
 function testRow(test) {
-  const tiers = Object.entries(test.tiers ?? {}).map(([tier, outcome]) => [" ", pill(outcome, tier)]);
-  return [pill(test.state), el("div", {}, el("code", {}, test.case ? `case ${test.case}` : test.path), tiers)];
+  const tiers = Object.entries(test.tiers ?? {}).map(([tier, outcome]) => [pill(outcome, `${tier} ${OUTCOMES[outcome]}`), " "]);
+  const lastRun = test.time && dotted(`${OUTCOMES[test.outcome] ?? test.outcome} on ${date(test.time)}`, test.runs && plural(test.runs, "run"), test.runner, test.mode === "replay" && "replayed");
+  return el(
+    "div",
+    {},
+    el("p", {}, statePill(test.state), " ", test.case && [el("b", {}, test.case), " "], code(test.path)),
+    quiet(lastRun || "No result is recorded."),
+    test.changed.length > 0 && quiet("Changed since: ", code(test.changed.join(", "))),
+    el("p", {}, tiers),
+  );
+}
+
+function testsPart(tests) {
+  const failingFirst = [...tests].sort((a, b) => (b.state === "failing") - (a.state === "failing"));
+  const meanings = [...Object.entries(TIERS), ["unchecked", "there was nothing to go on, which is no pass"]];
+  return [section("Tests", failingFirst, testRow), tests.some((test) => test.tiers) && el("div", { class: "key" }, terms(meanings))];
+}
+
+const heading = (text, ...beside) => el("div", { class: "title" }, el("h2", { tabindex: -1 }, text), beside);
+
+function nonSkill(id) {
+  if (!edgesFrom.has(id) && !edgesTo.has(id)) {
+    return [heading("No such skill"), el("p", {}, "This report has no skill called ", code(id), ". It may have been renamed or removed.")];
+  }
+  return [heading(id, edgesFrom.has(id) ? pill("surface", "a file that invokes skills") : pill("invalid", "does not exist")), graphPart(id)];
 }
 
 function detail(id) {
   const skill = skills.get(id);
-  const kind = skill?.standing ?? (nodeClass(id) === "surface" ? "surface" : "invalid");
-  const title = el("div", { class: "title" }, el("h2", {}, id), skill ? pill(kind) : pill(kind, kind === "surface" ? "invocation surface" : "does not exist"));
-  if (!skill) {
-    const places = [...(edgesTo.get(id) ?? []), ...(edgesFrom.get(id) ?? [])].filter((edge) => edge.kind === "broken").flatMap((edge) => edge.places);
-    return [title, el("h3", {}, "Graph"), graph(id), section("Broken references", places, (place) => el("code", {}, place))];
-  }
+  if (!skill) return nonSkill(id);
   return [
-    title,
+    heading(id, pill(skill.standing), el("span", { class: "quiet" }, STANDINGS[skill.standing])),
     el("p", { class: "description" }, skill.description),
-    el("code", { class: "quiet" }, skill.path),
-    el("h3", {}, "Graph"),
-    graph(id),
-    section("Tests", skill.tested.tests.map((test, number) => ({ ...test, tiers: skill.tiers[number] })), testRow),
-    skill.windows.length > 0 && [el("h3", {}, "Stability index"), plot(skill.windows)],
-    section("Findings", [...(findingsOf.get(id) ?? [])].sort((a, b) => isFault(b) - isFault(a)), findingRow),
+    quiet(code(skill.path)),
+    section("Faults", ofSkill(faults, id), causeRow),
+    el("h3", {}, "The four facts"),
+    facts(skill),
+    testsPart(skill.tests),
+    driftPart(skill.drift),
+    graphPart(id),
     section("Handoffs inferred from prose", skill.inferred_handoffs, inferredRow),
     skill.contract && contractParts(skill.contract),
+    section("Debts", ofSkill(debts, id), causeRow),
+    section("Notes", ofSkill(notes, id), causeRow),
   ];
 }

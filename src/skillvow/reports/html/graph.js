@@ -2,6 +2,7 @@
 
 const ROW = 29;
 const MOST_NEIGHBOURS = 12;
+const EDGE_WORDS = { call: "invokes", handoff: "hands off", broken: "broken" };
 const KINDS = ["broken", "handoff", "call"];
 
 function nodeClass(id) {
@@ -27,7 +28,7 @@ function side(edges, end, height) {
     const style = `left:${left}%;top:${y - 12}px`;
     return [
       svg("g", { onclick }, svg("path", { d, class: edge.kind }), svg("path", { d, class: "hit" }), svg("title", {}, title)),
-      el("button", { class: `node ${nodeClass(id)}`, style, title, onclick }, id.split("/").slice(-2).join("/").replace(/^\..*?\//, "")),
+      el("a", { class: `node ${nodeClass(id)}`, style, title, href: hashOf(id) }, id.split("/").slice(-2).join("/").replace(/^\..*?\//, "")),
     ];
   });
   return [parts.map((part) => part[0]), parts.map((part) => part[1])];
@@ -36,21 +37,34 @@ function side(edges, end, height) {
 function graph(id, most = MOST_NEIGHBOURS) {
   const incoming = ranked(edgesTo.get(id) ?? [], "source");
   const outgoing = ranked(edgesFrom.get(id) ?? [], "target");
-  if (!incoming.length && !outgoing.length) return el("p", { class: "quiet" }, "Nothing invokes it, and it invokes nothing.");
   const widest = Math.max(incoming.length, outgoing.length);
   const height = Math.max(Math.min(widest, most) * ROW, 40);
   const [lines, nodes] = side(incoming.slice(0, most), "source", height);
   const [moreLines, moreNodes] = side(outgoing.slice(0, most), "target", height);
-  const centre = el("button", { class: `node centre ${nodeClass(id)}`, style: `left:38%;top:${height / 2 - 16}px`, title: id }, id);
+  const centre = el("span", { class: `node centre ${nodeClass(id)}`, style: `left:38%;top:${height / 2 - 16}px`, title: id }, id);
   const drawing = svg("svg", { viewBox: `0 0 100 ${height}`, preserveAspectRatio: "none" }, lines, moreLines);
-  const legend = { call: "invokes", handoff: "hands off", broken: "broken" };
   const holder = el(
     "div",
-    {},
-    el("div", { class: "sides" }, el("span", {}, `${incoming.length} in →`), el("span", {}, `→ ${outgoing.length} out`)),
+    { class: "drawing" },
+    el("div", { class: "sides" }, el("span", {}, `Named by ${incoming.length}`), el("span", {}, `Names ${outgoing.length}`)),
     el("div", { class: "graph", style: `height:${height}px` }, drawing, nodes, centre, moreNodes),
-    el("div", { class: "legend" }, Object.entries(legend).map(([kind, text]) => el("span", {}, el("i", { class: kind }), text))),
+    el("div", { class: "legend" }, Object.entries(EDGE_WORDS).map(([kind, text]) => el("span", {}, el("i", { class: kind }), text))),
     widest > most && el("button", { class: "more", onclick: () => holder.replaceWith(graph(id, Infinity)) }, "Show all neighbours"),
   );
   return holder;
+}
+
+function edgeRow(edge) {
+  const end = (id) => el("a", { href: hashOf(id) }, id);
+  const word = pill(edge.kind, EDGE_WORDS[edge.kind]);
+  return el("div", {}, el("p", {}, end(edge.source), " ", word, " ", end(edge.target)), edge.places.map((where) => quiet(code(where))));
+}
+
+// The drawing shortens long names, and a phone has no room for it, so the same edges are listed too.
+function graphPart(id) {
+  const edges = ranked([...new Set([...(edgesTo.get(id) ?? []), ...(edgesFrom.get(id) ?? [])])], "source");
+  if (!edges.length) return null;
+  const list = folded(`${plural(edges.length, "connection")}, with files and lines`, () => rows(edges, edgeRow));
+  list.open = narrow.matches || !skills.has(id);
+  return [el("h3", {}, "Connections"), graph(id), list];
 }

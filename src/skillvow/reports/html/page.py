@@ -10,9 +10,10 @@ from importlib.resources import files
 import msgspec
 
 from skillvow.core import state
+from skillvow.reports.html.finding_lists import finding_lists
 from skillvow.standing.report_data import ReportData
 
-_SCRIPTS = ("elements.js", "graph.js", "detail.js", "page.js")
+_SCRIPTS = ("elements.js", "findings.js", "graph.js", "plot.js", "runs.js", "detail.js", "list.js", "page.js")
 
 
 def render_page(data: ReportData) -> str:
@@ -36,5 +37,6 @@ def _script_digest(script: str) -> str:
 
 def _embedded_json(data: ReportData) -> str:
     """Compact JSON without a literal "<", so that no text can close the element that holds it."""
-    compact = msgspec.json.format(state.encode(data), indent=-1).decode()
+    fields = msgspec.structs.asdict(data) | {"findings": finding_lists(data.findings)}
+    compact = msgspec.json.format(state.encode(fields), indent=-1).decode()
     return compact.replace("<", "\\u003c")

@@ -1,0 +1,1 @@
+// Kept runs and mutation verdicts.
