@@ -17,10 +17,10 @@ class ReportResult(Struct, frozen=True, tag_field="schema", tag="skillvow.report
     skills: int
 
 
-def report(file: PathLike, *, path: PathLike = ".") -> ReportResult:
-    """Write the standings, the graph, the contracts and the drift as one HTML file."""
+def report(file: PathLike, *, path: PathLike = ".", runs: bool = False) -> ReportResult:
+    """Write the faults, standings, contracts and drift as one HTML file. `runs` adds the kept transcripts."""
     project = open_project(path)
     standings, findings = derive_standings(project)
-    data = report_data(project, verified(project, standings, findings))
+    data = report_data(project, verified(project, standings, findings), runs=runs)
     files.write_file(os.fspath(file), render_page(data))
     return ReportResult(os.fspath(file), len(data.skills))

@@ -12,6 +12,7 @@ from skillvow.contracts.model import contract_view
 from skillvow.core.findings import Finding, ordered
 from skillvow.drift_monitor.alarms import alarms
 from skillvow.drift_monitor.windows import trend_of
+from skillvow.evals.kept_runs import KeptRun, all_kept_runs
 from skillvow.evidence.ledger import now
 from skillvow.project import Project
 from skillvow.standing.model import TestState, VerifyResult
@@ -33,6 +34,8 @@ class ReportData(Struct, frozen=True):
     findings: list[Finding]
     """Those of `verify`, and the drift alarms. One in a skill's files names that skill."""
     edges: list[ReportEdge]
+    runs: list[KeptRun] | None
+    """None unless they were asked for, since the page gets shared."""
 
 
 class _Endpoints(NamedTuple):
@@ -40,7 +43,7 @@ class _Endpoints(NamedTuple):
     target: str
 
 
-def report_data(project: Project, result: VerifyResult) -> ReportData:
+def report_data(project: Project, result: VerifyResult, *, runs: bool = False) -> ReportData:
     skills = []
     drift_alarms: list[Finding] = []
     for standing in result.skills:
@@ -65,7 +68,14 @@ def report_data(project: Project, result: VerifyResult) -> ReportData:
         skills=skills,
         findings=[_with_owner(project, finding) for finding in findings],
         edges=_edges(project, findings),
+        runs=_runs_of_cases(project) if runs else None,
     )
+
+
+def _runs_of_cases(project: Project) -> list[KeptRun]:
+    """The kept runs of the cases that still exist."""
+    cases = {(test.path, test.case) for test in project.tests}
+    return [run for run in all_kept_runs(project.snapshot.root) if (run.path, run.case) in cases]
 
 
 def _with_owner(project: Project, finding: Finding) -> Finding:

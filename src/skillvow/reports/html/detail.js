@@ -14,7 +14,7 @@ const TIERS = {
   stability: "all runs have the same headings or keys",
   handoff: "the next skill's contract accepts the output",
 };
-const OUTCOMES = { pass: "passed", fail: "failed", skip: "skipped", unchecked: "unchecked" };
+const OUTCOMES = { pass: "passed", fail: "failed", skip: "skipped", error: "could not run", unchecked: "unchecked" };
 const RULE_CHECKS = { none: "unchecked", judge: "by a judge" };
 
 const statePill = (state) => pill(state, TEST_STATES[state][0]);
@@ -69,13 +69,15 @@ function testRow(test) {
     quiet(lastRun || "No result is recorded."),
     test.changed.length > 0 && quiet("Changed since: ", code(test.changed.join(", "))),
     el("p", {}, tiers),
+    runsPart(test),
   );
 }
 
 function testsPart(tests) {
   const failingFirst = [...tests].sort((a, b) => (b.state === "failing") - (a.state === "failing"));
   const meanings = [...Object.entries(TIERS), ["unchecked", "there was nothing to go on, which is no pass"]];
-  return [section("Tests", failingFirst, testRow), tests.some((test) => test.tiers) && el("div", { class: "key" }, terms(meanings))];
+  const hint = !data.runs && tests.some((test) => test.case && test.state === "failing") && quiet(code("skillvow report --runs"), " adds what the agent did in each run.");
+  return [section("Tests", failingFirst, testRow), hint, tests.some((test) => test.tiers) && el("div", { class: "key" }, terms(meanings))];
 }
 
 const heading = (text, ...beside) => el("div", { class: "title" }, el("h2", { tabindex: -1 }, text), beside);
