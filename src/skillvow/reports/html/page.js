@@ -20,7 +20,7 @@ function select(id) {
 function showOverview() {
   scrollTo(0, overviewPlace.top);
   const { focus } = overviewPlace;
-  (byId("overview").contains(focus) ? focus : tabStop())?.focus({ preventScroll: Boolean(focus) });
+  if (focus) (byId("overview").contains(focus) ? focus : tabStop())?.focus({ preventScroll: true });
 }
 
 function showView(event) {
