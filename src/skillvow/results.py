@@ -15,6 +15,7 @@ from skillvow.core.verdict import Unchecked, Verdict
 from skillvow.drift_monitor.alarms import DriftResult
 from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 from skillvow.evals.ablation import Lift
+from skillvow.evals.against.comparison import ComparedCase, Comparison, MeanChange
 from skillvow.evals.session import SkillReadiness, TestRunResult
 from skillvow.evidence.results import FailedRun, RecordResult, RunCheck, TestResult
 from skillvow.evidence.uncovered import UncoveredInput
@@ -53,6 +54,8 @@ __all__ = [
     "Cause",
     "ChangeSummary",
     "CheckResult",
+    "ComparedCase",
+    "Comparison",
     "ContractChange",
     "ContractCompilation",
     "ContractDiff",
@@ -74,6 +77,7 @@ __all__ = [
     "Invocation",
     "Lift",
     "ListedSkill",
+    "MeanChange",
     "NewResult",
     "PipelineStep",
     "RecordResult",

@@ -11,6 +11,7 @@ from skillvow.checks.finalise import finalise
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, ordered, unreadable
 from skillvow.core.text import command_line
+from skillvow.evals.against.comparer import open_comparer
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.selection import select_tests
 from skillvow.evals.session import InvalidCasesError, TestRunResult, plan_tests, run_tests
@@ -30,12 +31,14 @@ def test(
     downstream: bool = False,
     shard: tuple[int, int] | None = None,
     since: str | None = None,
+    against: str | None = None,
     dry_run: bool = False,
     progress: Callable[[int, int], None] | None = None,
     path: PathLike = ".",
 ) -> TestRunResult:
     """Run the test files and cases that name these skills, or all, and put each outcome in the ledger.
 
+    With `against`, a commit, the cases also run on each skill as it was there, and the skill gains a `comparison`.
     If a case cannot be read, the others are run before the error is raised. Its `result` holds their outcomes.
     """
     options = EvalOptions(
@@ -48,14 +51,16 @@ def test(
         downstream=downstream,
     )
     _check_options(options)
+    if replay and against is not None:
+        raise SkillvowError("--replay calls no agent, so it does not go with --against")
     project = open_project(path)
     skill_names = [skills] if isinstance(skills, str) else skills
     selected = select_tests(project, skill_names, since=since, shard=shard)
     settings = wiring.runner_settings(project.config, runner)
-    if dry_run:
+    if dry_run and against is None:
         return _unless_invalid(plan_tests(selected, options, settings, project.contract_index), selected.errors)
 
-    calls_models = bool(selected.cases) and not replay
+    calls_models = bool(selected.cases) and not replay and not dry_run
     context = EvalContext(
         contract_index=project.contract_index,
         digests=project.digests,
@@ -64,8 +69,12 @@ def test(
         judge=wiring.judge_for(project.snapshot) if calls_models else None,
         similarity=wiring.similarity_for(project.snapshot),
     )
-    agent = runner_for(settings) if settings and calls_models else None
-    result, errors = run_tests(selected, context, agent, project.ledger, progress)
+    with open_comparer(project, against, context, selected.cases) as comparer:
+        if dry_run:
+            plan = plan_tests(selected, options, settings, project.contract_index, comparer)
+            return _unless_invalid(plan, selected.errors)
+        agent = runner_for(settings) if settings and calls_models else None
+        result, errors = run_tests(selected, context, agent, project.ledger, progress, comparer)
     flags = _flags_that_decide_findings(options, runner)
     findings = [_reproducible(finding, flags) for finding in finalise(project.catalog, result.findings)]
     results = [

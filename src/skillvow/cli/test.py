@@ -32,6 +32,7 @@ def _parse_shard(_context: click.Context, _option: click.Parameter, value: str |
 @click.option("--record", is_flag=True, help="Keep the runs in .skillvow/recordings.")
 @click.option("--replay", is_flag=True, help="Judge recorded runs again, with no model.")
 @click.option("--ablate", is_flag=True, help="Also run without the skill, and report the lift.")
+@click.option("--against", metavar="REF", help="Also run each skill as it was at REF, and compare.")
 @click.option("--downstream", is_flag=True, help="Also run the next skill on each output.")
 @click.option("--shard", metavar="K/N", callback=_parse_shard, help="Run only this share of the tests.")
 @click.option("--since", metavar="REF", help="Run only tests whose inputs changed since REF.")

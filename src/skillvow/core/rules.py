@@ -588,6 +588,12 @@ RULES: dict[str, Rule] = {
         meaning="The agent picked the skill for a query that should not trigger it.",
         remedy="Say in the description what it is not for.",
     ),
+    "regressed": Rule(
+        level="fail",
+        group=RuleGroup.TESTS,
+        meaning="Under `--against`, a case or a skill passes less often than it did, by more than chance explains.",
+        remedy="Read a failing run, and mend or undo the edit.",
+    ),
     "cost-limit": Rule(
         level="warn",
         group=RuleGroup.TESTS,

@@ -61,6 +61,11 @@ class EvalBatch:
         judge = self._context.judge
         return self._agent_cost + (judge.cost if judge else 0)
 
+    @property
+    def is_stopped(self) -> bool:
+        """Whether Ctrl-C, the cost limit or an outside error has ended the runs."""
+        return self._stop is not None
+
     def run(
         self, case_evals: Sequence[CaseEval], file_jobs: Sequence[FileJob] = (), progress: Progress | None = None
     ) -> None:

@@ -72,6 +72,13 @@ def fired_skills(case: Case, graded: GradedRun, catalog: Catalog) -> list[Skill]
     return [skill for name in graded.run.reply.fired for skill in catalog.resolve(name, case.skill.source)]
 
 
+def run_passed(case: Case, graded: GradedRun, catalog: Catalog) -> bool | None:
+    """Whether one run passes, also of a trigger query. None if it was not checked."""
+    if case.is_trigger_query and not graded.run.reply.error:
+        return _was_triggered(case, fired_skills(case, graded, catalog)) == case.should_trigger
+    return graded.passed
+
+
 def _was_triggered(case: Case, fired: list[Skill]) -> bool:
     if case.forbids_all_skills:
         return bool(fired)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
@@ -19,6 +20,8 @@ from skillvow.core.text import count
 from skillvow.drift_monitor.killed_tests import observing
 from skillvow.drift_monitor.windows import close_windows, trend_of
 from skillvow.evals.ablation import Lift, lift_of
+from skillvow.evals.against.comparer import Comparer
+from skillvow.evals.against.comparison import Comparison
 from skillvow.evals.batch import EvalBatch, Progress
 from skillvow.evals.case_eval import CaseEval
 from skillvow.evals.context import EvalContext, EvalOptions
@@ -39,6 +42,7 @@ class SkillReadiness(Struct, frozen=True, omit_defaults=True):
     id: str
     ready: bool
     ablation: Lift | None = None
+    comparison: Comparison | None = None
 
 
 class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
@@ -61,7 +65,11 @@ class InvalidCasesError(SkillvowError):
 
 
 def plan_tests(
-    selected: SelectedTests, options: EvalOptions, settings: RunnerSettings | None, contract_index: ContractIndex
+    selected: SelectedTests,
+    options: EvalOptions,
+    settings: RunnerSettings | None,
+    contract_index: ContractIndex,
+    comparer: Comparer | None = None,
 ) -> TestRunResult:
     """What `--dry-run` returns: each test as skipped, with what would be done."""
     if options.replay:
@@ -74,6 +82,8 @@ def plan_tests(
     for case in selected.cases:
         runs = options.runs_of(case, settings_of(contract_index.contracts.get(case.skill)))
         steps = [f"would make {count(runs, 'run')} with {agent}"]
+        if comparer:
+            steps.append(comparer.plan(case))
         if not options.replay:
             steps += _commands_of(case)
         results.append(case_result(case, "skip", case.skip_reason or "; ".join(steps)))
@@ -92,7 +102,12 @@ def _commands_of(case: Case) -> list[str]:
 
 
 def run_tests(
-    selected: SelectedTests, context: EvalContext, runner: Runner | None, ledger: Ledger, progress: Progress | None
+    selected: SelectedTests,
+    context: EvalContext,
+    runner: Runner | None,
+    ledger: Ledger,
+    progress: Progress | None,
+    comparer: Comparer | None = None,
 ) -> tuple[TestRunResult, list[SkillvowError]]:
     """The result, and an error for each case that turned out to be broken, as when it lacks a fixture."""
     snapshot = context.contract_index.snapshot
@@ -134,7 +149,21 @@ def run_tests(
         cost=None if batch.cost is None else round(batch.cost, 6),
         interrupted=batch.interrupted,
     )
+    if comparer:
+        comparer.run(batch, case_evals, runner, progress)
+        result = _with_comparisons(result, comparer)
     return result, errors
+
+
+def _with_comparisons(result: TestRunResult, comparer: Comparer) -> TestRunResult:
+    comparisons = {skill.id: comparison for skill, comparison in comparer.comparisons.items()}
+    return replace(
+        result,
+        findings=ordered([*result.findings, *comparer.findings]),
+        skills=[replace(skill, comparison=comparisons.get(skill.id)) for skill in result.skills],
+        cost=None if comparer.cost is None else round(comparer.cost, 6),
+        interrupted=comparer.interrupted,
+    )
 
 
 def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> str | None:

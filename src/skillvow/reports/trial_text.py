@@ -8,6 +8,7 @@ from skillvow.drift_monitor.windows import DriftTrend
 from skillvow.evals.session import TestRunResult
 from skillvow.pipeline.chain import PipelineOutcome
 from skillvow.pipeline.step import PipelineStep
+from skillvow.reports.comparison_text import comparison_lines
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.terminal import finding_lines, next_line, paint, status
 
@@ -26,6 +27,8 @@ def test_lines(run: TestRunResult) -> Iterator[str]:
         if ablation := skill.ablation:
             rates = f"{ablation.with_skill:.0%} of runs pass with it and {ablation.without_skill:.0%} without"
             yield f"{name}: {rates}; lift {ablation.lift:+.2f} (95%: {ablation.low:+.2f} to {ablation.high:+.2f})"
+        if skill.comparison:
+            yield from comparison_lines(name, skill.comparison)
     if run.cost:
         yield f"It cost ${run.cost:.2f}."
     yield totals
