@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from skillvow.api.report import report
     from skillvow.api.route import route, route_eval
     from skillvow.api.run import run
+    from skillvow.api.show import show
     from skillvow.api.test import test
     from skillvow.api.verify import verify
     from skillvow.core.errors import SkillvowError
@@ -48,6 +49,7 @@ __all__ = [
     "route",
     "route_eval",
     "run",
+    "show",
     "test",
     "verify",
 ]
@@ -74,6 +76,7 @@ _MODULES = {
     "route": "api.route",
     "route_eval": "api.route",
     "run": "api.run",
+    "show": "api.show",
     "test": "api.test",
     "verify": "api.verify",
 }

@@ -4,6 +4,7 @@ Import them from here: the modules that define them are private.
 """
 
 from skillvow.api.report import ReportResult
+from skillvow.api.show import ShowResult
 from skillvow.checks.audit import CheckResult, ListedSkill
 from skillvow.checks.baseline import BaselineResult
 from skillvow.contracts.compile import ContractCompilation, RuleProposal
@@ -11,11 +12,13 @@ from skillvow.contracts.diff import ContractChange, ContractDiff
 from skillvow.contracts.draft import ContractDraft
 from skillvow.contracts.model import ContractFile, ContractRule, ContractView, UnusedSection
 from skillvow.core.findings import Cause, Finding, Summary
+from skillvow.core.protocols import ToolCall
 from skillvow.core.verdict import Unchecked, Verdict
 from skillvow.drift_monitor.alarms import DriftResult
 from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 from skillvow.evals.ablation import Lift
 from skillvow.evals.against.comparison import ComparedCase, Comparison, MeanChange
+from skillvow.evals.kept_runs import KeptFile, KeptRun, KeptTurn, OtherRun
 from skillvow.evals.session import SkillReadiness, TestRunResult
 from skillvow.evidence.results import FailedRun, RecordResult, RunCheck, TestResult
 from skillvow.evidence.uncovered import UncoveredInput
@@ -75,10 +78,14 @@ __all__ = [
     "InferredHandoff",
     "InitResult",
     "Invocation",
+    "KeptFile",
+    "KeptRun",
+    "KeptTurn",
     "Lift",
     "ListedSkill",
     "MeanChange",
     "NewResult",
+    "OtherRun",
     "PipelineStep",
     "RecordResult",
     "RenameResult",
@@ -94,6 +101,7 @@ __all__ = [
     "RunCheck",
     "RunResult",
     "SelectedSkill",
+    "ShowResult",
     "SkillExplanation",
     "SkillReadiness",
     "SkillStanding",
@@ -104,6 +112,7 @@ __all__ = [
     "TestRunResult",
     "TestState",
     "TestedFact",
+    "ToolCall",
     "Unchecked",
     "UncoveredInput",
     "UnfollowedStep",

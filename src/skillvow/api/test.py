@@ -21,6 +21,7 @@ from skillvow.runners import runner_for
 def test(
     skills: Sequence[str] = (),
     *,
+    case: str | Sequence[str] = (),
     runner: str | None = None,
     runs: int | None = None,
     jobs: int = 1,
@@ -49,13 +50,14 @@ def test(
         replay=replay,
         ablate=ablate,
         downstream=downstream,
+        case=(case,) if isinstance(case, str) else tuple(case),
     )
     _check_options(options)
     if replay and against is not None:
         raise SkillvowError("--replay calls no agent, so it does not go with --against")
     project = open_project(path)
     skill_names = [skills] if isinstance(skills, str) else skills
-    selected = select_tests(project, skill_names, since=since, shard=shard)
+    selected = select_tests(project, skill_names, since=since, shard=shard, case_ids=options.case)
     settings = wiring.runner_settings(project.config, runner)
     if dry_run and against is None:
         return _unless_invalid(plan_tests(selected, options, settings, project.contract_index), selected.errors)

@@ -14,6 +14,7 @@ COMMANDS = (
     "contract",
     "route",
     "test",
+    "show",
     "record",
     "run",
     "drift",

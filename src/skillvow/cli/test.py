@@ -25,6 +25,7 @@ def _parse_shard(_context: click.Context, _option: click.Parameter, value: str |
 
 @click.command("test")
 @click.argument("skills", nargs=-1, shell_complete=skill_names)
+@click.option("--case", multiple=True, metavar="NAME", help="Run only this case. May be repeated.")
 @click.option("--runner", type=RUNNERS, help="The agent that runs cases. None is chosen for you.")
 @click.option("--runs", type=click.IntRange(1, 1000), help="Runs of each case. Default: 5.")
 @click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="How many to run side by side.")

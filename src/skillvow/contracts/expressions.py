@@ -92,6 +92,16 @@ def variables_of(expression: str) -> set[str]:
     return set(re.findall(rf"(?<![\w.])({'|'.join(VARIABLES)})\b", _mask_strings(expression)))
 
 
+def fields_of(expression: str) -> list[tuple[str, ...]]:
+    """Each variable that the expression reads, with the fields that follow it.
+
+    >>> fields_of("output.epic.title.size() > 0 && text.contains('input.x')")
+    [('output', 'epic', 'title'), ('text',)]
+    """
+    pattern = rf"(?<![\w.])(?:{'|'.join(VARIABLES)})\b(?:\.\w+\b(?!\s*\())*"
+    return [tuple(path.split(".")) for path in dict.fromkeys(re.findall(pattern, _mask_strings(expression)))]
+
+
 def holds(expression: str, variables: Mapping[str, Any]) -> bool:
     """Evaluate a check. Raises `CheckError` if it does not compile, or fails on this data."""
     used = {name: variables[name] for name in variables_of(expression)}

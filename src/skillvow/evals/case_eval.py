@@ -173,7 +173,8 @@ class CaseEval:
             graded = self._grader.grade(run, self._observes, downstream)
         except SkillvowError as error:  # such as a judge that cannot be reached
             message = redacted(str(error), self._context.contract_index.catalog.config)
-            graded = GradedRun(run=Run(Reply(error=message, outside=True, cost=run.reply.cost), {}))
+            graded = GradedRun(run=replace(run, reply=replace(run.reply, error=message, outside=True)))
+        graded = replace(graded, number=run_id.number)
         # An error that is not the skill's fault makes the whole case an error, even in a run without the skill.
         if run_id.ablated and not graded.run.reply.outside:
             self.ablated_runs.append(graded)
@@ -195,7 +196,7 @@ class CaseEval:
             case=self.case.id,
             key=self._recording_key,
             observes=self._observes,
-            runs=[graded.run for graded in runs],
+            runs=[replace(graded.run, before=None) for graded in runs],
             judgements=self._judge.judgements,
             digest=METHOD,
             inputs=self._recorded_digests([graded.run for graded in runs]),

@@ -9,6 +9,7 @@ from skillvow.cases.model import Case
 from skillvow.cases.texts import missing_file, read_text
 from skillvow.contracts.payload import Payload
 from skillvow.evals.graders import GRADERS
+from skillvow.evals.graders.actual_values import check_of, contract_checks
 from skillvow.evals.graders.base import Grade, GradeGroup, Grader, GradingContext, RunToGrade, rerun_command
 from skillvow.evals.handoff import grade_handoff
 from skillvow.evals.tiers import GradedRun, combined
@@ -64,7 +65,16 @@ class CaseGrader:
         expectations = [grade.with_levels(catalog) for grade in expectations]
 
         grades = [*schema, *golden, handoff, *expectations]
+        graders = [*self._schema_graders, *self._golden_graders, *self._expectation_graders]
+        own_grades = [*schema[len(contract_grades) :], *golden, *expectations]
+        run_checks = [check_of(one.assertion.name, grade) for one, grade in zip(graders, own_grades, strict=True)]
+        run_checks += contract_checks(self._run_checker.contract, schema[0], subject)
+        if self._input and schema[1].met is not None:
+            run_checks.append(check_of("an input that the contract accepts", schema[1]))
+        if handoff.met is not None:
+            run_checks.append(check_of("an output that the next skills accept", handoff))
         graded = GradedRun(
+            checks=run_checks,
             run=run,
             observes=observes,
             output=output,

@@ -21,6 +21,12 @@ class EvalOptions(Struct, frozen=True, kw_only=True):
     replay: bool = False
     ablate: bool = False
     downstream: bool = False
+    case: tuple[str, ...] = ()
+
+    @property
+    def observes_drift(self) -> bool:
+        """Runs of chosen cases are for debugging, and would tilt a drift window toward those cases."""
+        return not self.replay and not self.case
 
     def runs_of(self, case: Case, settings: TrialSettings) -> int:
         return self.runs or case.runs or settings.runs

@@ -53,4 +53,4 @@ def _run_consumer(
 
 def _rejected(context: GradingContext, reason: str) -> Grade:
     message = f"the output is not accepted downstream: {reason}"
-    return Grade(False, findings=[case_finding(context.case, "handoff-rejected", message)])
+    return Grade(False, findings=[case_finding(context.case, "handoff-rejected", message)], actual=reason)

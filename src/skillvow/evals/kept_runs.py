@@ -65,10 +65,18 @@ class KeptRun(Struct, frozen=True, kw_only=True):
     tokens: int = 0
     cost: float | None = None
     seconds: float | None = None
+    left_out: int = 0
+    """How many files, tool calls and messages were too many to keep."""
 
     @property
     def failed(self) -> bool:
         return self.outcome in ("fail", "error")
+
+
+class OtherRun(Struct, frozen=True):
+    case: str
+    run: int
+    outcome: Outcome
 
 
 class _KeptCase(Struct, frozen=True):

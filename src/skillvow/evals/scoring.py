@@ -14,7 +14,7 @@ from skillvow.evals.graders.base import case_finding
 from skillvow.evals.tiers import GradedRun, outcome_of, tiers_of, unchecked_tiers
 from skillvow.evals.weights import mean_score
 from skillvow.evidence.ledger import Outcome
-from skillvow.evidence.results import TestResult
+from skillvow.evidence.results import RunCheck, TestResult
 from skillvow.execution.secrets import redacted
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -44,14 +44,37 @@ def score_case(
         score = CaseScore(case_result(case, "error", "the agent was asked to use the skill, and never loaded it"), [])
     else:
         score = _score_outputs(case, runs, catalog, settings)
+    findings = [replace(finding, case=case.id) for finding in score.findings]
     result = replace(
         score.result,
         runs=len(runs),
+        passed=sum(run_outcome(case, run, catalog) == "pass" for run in runs),
         detail=_with_refusals(score.result, runs),
         unchecked=list(dict.fromkeys(item for run in runs for item in run.unchecked)),
-        findings=redacted(ordered(score.findings), catalog.config),
+        findings=redacted(ordered(findings), catalog.config),
     )
-    return CaseScore(result, score.findings)
+    return CaseScore(result, findings)
+
+
+def run_outcome(case: Case, graded: GradedRun, catalog: Catalog) -> Outcome:
+    """Of this run alone. A case may pass with a run that fails, as a trigger query does."""
+    if graded.run.reply.error or (not case.is_trigger_query and _never_loaded(case, graded, catalog)):
+        return "error"
+    if case.is_trigger_query:
+        return "pass" if trigger_check(case, graded, catalog).outcome == "pass" else "fail"
+    if False in (graded.passed, graded.handoff):
+        return "fail"
+    return "pass" if graded.passed else "skip"
+
+
+def trigger_check(case: Case, graded: GradedRun, catalog: Catalog) -> RunCheck:
+    expected = f"{case.skill.name} {'fires' if case.should_trigger else 'does not fire'}"
+    if case.forbids_all_skills:
+        expected = "no skill fires"
+    if graded.run.reply.error:
+        return RunCheck(expected, "unchecked", "the run ended in an error")
+    met = _was_triggered(case, fired_skills(case, graded, catalog)) == case.should_trigger
+    return RunCheck.of(expected, met, f"{join_some(graded.run.reply.fired) or 'no skill'} fired")
 
 
 def _with_refusals(result: TestResult, runs: list[GradedRun]) -> str:
@@ -96,6 +119,8 @@ def _score_trigger_query(case: Case, runs: list[GradedRun], catalog: Catalog) ->
         return CaseScore(case_result(case, "pass", detail), [])
     code = "skill-not-fired" if case.should_trigger else "skill-misfired"
     findings = finalise(catalog, [case_finding(case, code, f"{detail}, on '{case.prompt[:100]}'")])
+    first_wrong = next(run.number for run in runs if run_outcome(case, run, catalog) == "fail")
+    findings = [replace(finding, run=first_wrong) for finding in findings]
     return CaseScore(case_result(case, "fail" if failed(findings) else "skip", detail), findings)
 
 
@@ -103,17 +128,38 @@ def _score_outputs(case: Case, runs: list[GradedRun], catalog: Catalog, settings
     if case.scoring:
         runs = _under_scoring(runs, case.scoring)
     tiers = tiers_of(runs, settings)
-    findings = [finding for run in runs for finding in run.findings]
+    findings = _one_for_each_cause(runs)
     if tiers["handoff"] == "pass":  # the tier allows a rare rejection
         findings = [finding for finding in findings if finding.code != "handoff-rejected" or finding.level != "fail"]
     if tiers["stability"] == "fail":
         unstable = finalise(catalog, [_unstable_outline(case, runs)])
-        findings += unstable
+        if not _only_failures_differ(runs):
+            findings += unstable
         if not failed(unstable):
             tiers["stability"] = "unchecked"
     outcome = outcome_of(runs, tiers)
     detail = _why_skipped(runs, tiers) if outcome == "skip" else _score_detail(case, runs)
     return CaseScore(replace(case_result(case, outcome, detail), tiers=tiers), findings)
+
+
+def _one_for_each_cause(runs: list[GradedRun]) -> list[Finding]:
+    """A fault that several runs show, perhaps in other words or on other lines, is reported for the first of them."""
+    findings: list[Finding] = []
+    for run in runs:
+        known = set(map(_fault_of, findings))
+        findings += [replace(finding, run=run.number) for finding in run.findings if _fault_of(finding) not in known]
+    return findings
+
+
+def _fault_of(finding: Finding) -> tuple[str | None, ...]:
+    if finding.code in ("golden-mismatch", "handoff-rejected"):
+        return (finding.code,)
+    return (finding.code, finding.level, finding.path, finding.pointer, finding.subject or finding.message)
+
+
+def _only_failures_differ(runs: list[GradedRun]) -> bool:
+    """Whether the outline varies only in runs that have a failure of their own, which is then the cause."""
+    return len({run.outline for run in runs if run.passed is not False or not failed(run.findings)}) == 1
 
 
 def _under_scoring(runs: list[GradedRun], scoring: Scoring) -> list[GradedRun]:
@@ -144,7 +190,9 @@ def _score_detail(case: Case, runs: list[GradedRun]) -> str:
 def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
     outlines = [run.outline for run in runs]
     varying = frozenset.union(*outlines) - frozenset.intersection(*outlines)
-    return case_finding(case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}")
+    odd_one = min(runs, key=lambda run: outlines.count(run.outline))
+    unstable = case_finding(case, "outline-unstable", f"only some runs have {join_some(sorted(varying))}")
+    return replace(unstable, run=odd_one.number)
 
 
 def _why_skipped(runs: list[GradedRun], tiers: dict[str, str]) -> str:

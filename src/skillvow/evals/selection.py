@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from skillvow.cases.model import Case
 from skillvow.core.errors import SkillvowError
+from skillvow.core.text import did_you_mean, join_some
 from skillvow.evidence.bindings import BoundTest
 from skillvow.project import Project
 
@@ -18,10 +19,16 @@ class SelectedTests(Struct, frozen=True):
 
 
 def select_tests(
-    project: Project, skill_names: Sequence[str], since: str | None = None, shard: tuple[int, int] | None = None
+    project: Project,
+    skill_names: Sequence[str],
+    since: str | None = None,
+    shard: tuple[int, int] | None = None,
+    case_ids: Sequence[str] = (),
 ) -> SelectedTests:
     """With no names, the tests of every skill. The shard (2, 4) is every fourth test, starting at the second."""
     tests = _tests_of(project, skill_names)
+    if case_ids:
+        tests = _with_ids(tests, case_ids, _errors_of(project, skill_names))
     if since is not None:
         tests = _changed_since(project, tests, since)
     if shard:
@@ -41,6 +48,16 @@ def select_tests(
 def _tests_of(project: Project, skill_names: Sequence[str]) -> list[BoundTest]:
     skills = {project.catalog.get(name) for name in skill_names}
     return [test for test in project.tests if not skills or skills.intersection(test.skills)]
+
+
+def _with_ids(tests: list[BoundTest], case_ids: Sequence[str], errors: list[SkillvowError]) -> list[BoundTest]:
+    """A case that is not found may be in a file that cannot be read, so that error comes first."""
+    known = list(dict.fromkeys(test.case for test in tests if test.case is not None))
+    for case_id in case_ids:
+        if case_id not in known:
+            hint = did_you_mean(case_id, known) or (f"; the cases are {join_some(known, 10)}" if known else "")
+            raise errors[0] if errors else SkillvowError(f"there is no case '{case_id}'{hint}")
+    return [test for test in tests if test.case in case_ids]
 
 
 def _errors_of(project: Project, skill_names: Sequence[str]) -> list[SkillvowError]:

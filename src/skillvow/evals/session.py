@@ -23,14 +23,14 @@ from skillvow.evals.ablation import Lift, lift_of
 from skillvow.evals.against.comparer import Comparer
 from skillvow.evals.against.comparison import Comparison
 from skillvow.evals.batch import EvalBatch, Progress
-from skillvow.evals.case_eval import CaseEval
+from skillvow.evals.case_eval import CaseEval, CaseReport
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.scoring import case_result
 from skillvow.evals.selection import SelectedTests
-from skillvow.evals.store import store_report
+from skillvow.evals.store import keep_report, store_report
 from skillvow.evals.tiers import TIERS
 from skillvow.evidence.ledger import Ledger
-from skillvow.evidence.results import TestResult
+from skillvow.evidence.results import FailedRun, TestResult
 from skillvow.evidence.running import results_of, run_file, untracked_inputs
 from skillvow.execution.end_state import grader_commands
 from skillvow.skills.model import Skill
@@ -133,15 +133,22 @@ def run_tests(
         findings += untracked_inputs(test, digests)
 
     skills = _sorted_by_id({case.skill for case in selected.cases})
-    is_live = bool(case_evals) and not context.options.replay
+    failures: dict[tuple[str, str], FailedRun | None] = {}
+    is_live = bool(case_evals) and context.options.observes_drift
     with observing(snapshot, skills) if is_live else nullcontext("") as tag:
-        batch = EvalBatch(context, runner, on_report=partial(store_report, context=context, ledger=ledger, tag=tag))
+
+        def store(report: CaseReport) -> None:
+            store_report(report, context, ledger, tag)
+            failures[report.case.path, report.case.id] = keep_report(report, context)
+
+        batch = EvalBatch(context, runner, on_report=store)
         batch.run(case_evals, file_jobs, progress)
-        if not batch.interrupted and not context.options.replay:
+        if not batch.interrupted and context.options.observes_drift:
             for skill in skills:
                 close_windows(snapshot, skill, context.similarity, download=False)
 
     results = _in_selected_order([*not_run, *batch.results], selected)
+    results = [replace(result, failure=failures.get((result.path, result.test))) for result in results]
     result = TestRunResult(
         findings=ordered([*findings, *batch.findings]),
         skills=[_readiness(skill, results, case_evals, snapshot) for skill in _tested_skills(selected)],

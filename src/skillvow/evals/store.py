@@ -1,14 +1,18 @@
-"""Storing what a case showed: its ledger entry, its recording and its drift observations."""
+"""Storing what a case showed: its ledger entry, its recording, its kept runs and its drift observations."""
 
 from msgspec.structs import replace
 
+from skillvow.core.errors import SkillvowError
 from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
 from skillvow.evals.case_eval import CaseReport
 from skillvow.evals.context import EvalContext
+from skillvow.evals.kept_runs import keep_runs
 from skillvow.evals.scoring import fired_skills
+from skillvow.evals.transcripts import first_failure, transcripts_of
 from skillvow.evidence.digests import METHOD
 from skillvow.evidence.ledger import Ledger, LedgerEntry, now
+from skillvow.evidence.results import FailedRun
 
 
 def store_report(report: CaseReport, context: EvalContext, ledger: Ledger, tag: str = "") -> None:
@@ -19,8 +23,20 @@ def store_report(report: CaseReport, context: EvalContext, ledger: Ledger, tag: 
         ledger.put(entry)
     if report.recording:
         recordings.save(context.contract_index.snapshot, report.recording)
-    if context.runner_settings and not context.options.replay:
+    if context.runner_settings and context.options.observes_drift:
         _store_observations(report, context, context.runner_settings.kind, tag)
+
+
+def keep_report(report: CaseReport, context: EvalContext) -> FailedRun | None:
+    """Keep the runs for `show`, even those that are no evidence. Returns the first failing run of a case that failed."""
+    runs = transcripts_of(report, context)
+    failure = first_failure(runs) if report.result.outcome in ("fail", "error") else None
+    try:
+        if runs:
+            keep_runs(context.contract_index.snapshot.root, runs)
+    except SkillvowError:  # such as a full disk, which must not cost the results of paid runs
+        return failure and replace(failure, command=None)
+    return failure
 
 
 def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:

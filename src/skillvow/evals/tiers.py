@@ -10,6 +10,7 @@ from skillvow.core.findings import Finding
 from skillvow.core.verdict import Unchecked
 from skillvow.evals.weights import Score
 from skillvow.evidence.ledger import Outcome
+from skillvow.evidence.results import RunCheck
 from skillvow.execution.executor import Run
 from skillvow.execution.run_checks import CheckedRun
 
@@ -21,6 +22,7 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     """One run, and what each check made of it. None stands for unchecked."""
 
     run: Run
+    number: int = 1
     observes: bool = False
     """Whether the runner can tell which skills fired."""
     output: CheckedRun | None = None
@@ -38,6 +40,7 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     """Whether all the checks that the case declares, or all its expectations, could not be checked."""
     findings: list[Finding] = []
     unchecked: list[Unchecked] = []
+    checks: list[RunCheck] = []
 
     @property
     def is_checked_enough(self) -> bool:

@@ -17,6 +17,12 @@ class RunCheck(Struct, frozen=True):
     actual: str = ""
     """What the check found, or why it could not be made."""
 
+    @classmethod
+    def of(cls, expected: str, met: bool | None, actual: str = "") -> "RunCheck":
+        if met is None:
+            return cls(expected, "unchecked", actual)
+        return cls(expected, "pass" if met else "fail", actual)
+
 
 class FailedRun(Struct, frozen=True):
     """The first run of a case that failed, in short."""
@@ -26,8 +32,8 @@ class FailedRun(Struct, frozen=True):
     """Only those that failed."""
     excerpt: str
     """The start of the answer."""
-    command: str
-    """Shows the whole run."""
+    command: str | None
+    """Shows the whole run. None if the run could not be kept."""
 
 
 class TestResult(Struct, frozen=True):

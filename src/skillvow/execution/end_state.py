@@ -1,7 +1,7 @@
 """What a case's graders need to know of the workspace, taken before it is removed."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -92,11 +92,19 @@ def _texts(workspace: Workspace, glob: str, present: list[str]) -> dict[str, str
     return texts
 
 
-def _old_texts(workspace: Workspace, changes: Mapping[str, FileChange]) -> dict[str, str] | None:
+def _old_texts(workspace: Workspace, changes: Iterable[str]) -> dict[str, str] | None:
     try:
         return {path: decode(workspace.read_initial(path), path, lossy=True) for path in changes if workspace.had(path)}
     except SkillvowError:
         return None
+
+
+def texts_before(workspace: Workspace, changed: list[str]) -> dict[str, str | None]:
+    texts: dict[str, str | None] = {}
+    for path in filter(workspace.had, changed):
+        old = _old_texts(workspace, [path])
+        texts[path] = old[path] if old else None
+    return texts
 
 
 def run_commands(workspace: Workspace, case: Case, answer: str) -> dict[str, CommandResult]:

@@ -19,7 +19,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import OfferedSkill, Reply, Runner, Task
 from skillvow.core.text import join_some
 from skillvow.execution import hiding
-from skillvow.execution.end_state import EndState, read_files, run_commands, targets_of
+from skillvow.execution.end_state import EndState, read_files, run_commands, targets_of, texts_before
 from skillvow.execution.fixtures import asked_for, place_grading_fixtures, read_hidden_fixtures, set_up_case
 from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.install import install_skills
@@ -37,6 +37,8 @@ class Run(Struct, frozen=True, omit_defaults=True):
     end: EndState = EndState()
     setup_failed: bool = False
     """The error is the case's own, and so other cases can still be run."""
+    before: dict[str, str | None] | None = None
+    """The old text of each changed file that was there, or None if it is lost. It is for display, and never recorded."""
 
 
 def with_input(prompt: str, text: str | None, path: str | None = None) -> str:
@@ -202,7 +204,9 @@ class Executor:
             message = f"it wrote {join_some(state)}, and {paths.STATE}/ is outside the boundary of every skill"
             return Run(replace(reply, error=message), {})
         try:
-            return Run(reply, workspace.read_changes(written))
+            return Run(
+                reply, workspace.read_changes(written), before=texts_before(workspace, written) if case else None
+            )
         except SkillvowError as error:
             return Run(replace(reply, error=str(error)), {})
 

@@ -21,8 +21,8 @@ def bounded(reply: Reply) -> Reply:
 def _with_lengths(reply: Reply, result_length: int, message_length: int) -> Reply:
     return replace(
         reply,
-        tools=tuple(replace(call, result=call.result and _cut(call.result, result_length)) for call in reply.tools),
-        messages=(*(_cut(text, message_length) for text in reply.messages[:-1]), *reply.messages[-1:]),
+        tools=tuple(replace(call, result=call.result and cut(call.result, result_length)) for call in reply.tools),
+        messages=(*(cut(text, message_length) for text in reply.messages[:-1]), *reply.messages[-1:]),
         turns=tuple(_with_lengths(turn, result_length, message_length) for turn in reply.turns),
     )
 
@@ -38,7 +38,7 @@ def _fair_length(texts: Sequence[str]) -> int:
     return _MAX_TOTAL_LENGTH
 
 
-def _cut(text: str, length: int) -> str:
+def cut(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     half = length // 2

@@ -130,13 +130,15 @@ class Workspace:
                 os.unlink(file)
 
     def start_tracking(self, *, keep_contents: bool = False) -> None:
-        """`touched_paths` reports what happens after this call."""
+        """`touched_paths` reports what happens after this call. Without `keep_contents`, only some old contents are kept."""
+        room = limits.PAYLOAD_BYTES
         self._initial_statuses = self._statuses()
         for path, status in self._initial_statuses.items():
             differs_from_frozen = status.modified_ns != COPY_TIME_NS or path in self._placed
             if differs_from_frozen and stat.S_ISREG(status.mode):
                 self._initial_digests[path] = _digest(os.path.join(self.folder, path))
-                if keep_contents:
+                if keep_contents or (path not in self.installed and status.size <= room):
+                    room -= status.size
                     with contextlib.suppress(SkillvowError):
                         self._initial_contents[path] = self.read(path, limits.SOURCE_BYTES) or b""
 

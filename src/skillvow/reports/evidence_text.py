@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from skillvow.core.findings import Finding
 from skillvow.core.text import count, printable
 from skillvow.evidence.results import TestResult
-from skillvow.reports.terminal import finding_lines, paint, status
+from skillvow.reports.run_text import failure_lines
+from skillvow.reports.terminal import finding_line, paint, status
 
 _STATUS_WIDTH = 5
 
@@ -19,11 +20,18 @@ def result_lines(results: list[TestResult], findings: list[Finding], *, dry_run:
             yield _result_line(result)
     for (outcome, detail), tests in shared_reasons.items():
         yield f"{status(outcome, _STATUS_WIDTH)}  {count(tests, 'test')}: {printable(detail)}"
-    yield from finding_lines(findings)
+    yield from failure_lines(results)
+    yield from map(_finding_line, findings)
     if not results:
         yield "No test was selected. A test names a skill with `# tests-skill: ID`, or is a case in its evals/evals.json."
     outcomes = Counter(result.outcome for result in results)
     yield f"{outcomes['pass']} passed, {outcomes['fail'] + outcomes['error']} failed, {outcomes['skip']} skipped"
+
+
+def _finding_line(finding: Finding) -> str:
+    if finding.run is None:
+        return finding_line(finding)
+    return f"{finding_line(finding)} {paint(f'({finding.case}, run {finding.run})', 'dim')}"
 
 
 def _shared_reasons(results: list[TestResult]) -> dict[tuple[str, str], int]:
@@ -38,6 +46,8 @@ def _shared_reasons(results: list[TestResult]) -> dict[tuple[str, str], int]:
 
 def _result_line(result: TestResult) -> str:
     columns = [status(result.outcome, _STATUS_WIDTH), printable(f"{result.skill}  {result.test}")]
+    if result.runs:
+        columns.append(f"{result.passed} of {result.runs} passed")
     tiers = [f"{tier}:{status(outcome)}" for tier, outcome in result.tiers.items() if outcome != "unchecked"]
     if tiers:
         columns.append(" ".join(tiers))

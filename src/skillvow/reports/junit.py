@@ -40,4 +40,6 @@ def _testcase(result: TestResult) -> ElementTree.Element:
             for finding in result.findings
             if finding.level == "fail"
         )
+    if result.failure and result.failure.command:
+        ElementTree.SubElement(testcase, "system-out").text = printable(result.failure.command)
     return testcase

@@ -51,3 +51,14 @@ def test_no_login(repo, model, monkeypatch):
     result, _ = tried(repo, model, CASE, ("say", "All sorted."))
     assert result["outcome"] == "error" and ("login" in result["detail"] or "DUMMY_KEY" in result["detail"])
     assert not (repo.path / ".skillvow/evidence").exists()
+
+
+def test_show_tells_what_the_agent_did(repo, model):
+    tried(repo, model, CASE, ("write", "out/a.txt", "first line\n"), ("say", "I fixed a typo."))
+    run = repo.json("show", "sorter")["run"]
+    assert (run["outcome"], run["runner"]) == ("fail", model.host) and run["tokens"] and run["seconds"]
+    (call,) = run["turns"][0]["tools"]
+    assert "out/a.txt" in call["input"]
+    text = repo.run("show", "sorter").stdout
+    for part in ("Sort the mail.", call["name"], "added out/a.txt", "+first line", 'got text = "I fixed a typo."'):
+        assert part in text

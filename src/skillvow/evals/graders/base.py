@@ -54,6 +54,8 @@ class Grade(Struct, frozen=True):
     """The share of its weight that it earns, if not simply all or none."""
     timed_out: bool = False
     """Whether it failed for lack of time, which does not show that the opposite is true."""
+    actual: str = ""
+    """What the check found in the run."""
 
     @property
     def earned(self) -> float | None:
@@ -123,9 +125,10 @@ class Grader(ABC, Generic[A]):
         if met is None:
             return self.unchecked(reason)
         if met:
-            return Grade(True, content_held=vouches)
+            return Grade(True, content_held=vouches, actual=reason)
         message = f'"{one_line(self.assertion.name, 100)}": {reason}'
-        return Grade(False, findings=[case_finding(self.context.case, "expectation-unmet", message)])
+        unmet = replace(case_finding(self.context.case, "expectation-unmet", message), subject=self.assertion.name)
+        return Grade(False, findings=[unmet], actual=reason)
 
     def unchecked(self, reason: str) -> Grade:
         return Grade(None, unchecked=[Unchecked(self.assertion.name, reason)])

@@ -1,11 +1,14 @@
 """A case's own CEL check, which is evaluated like a hard rule of a contract."""
 
+from msgspec.structs import replace
+
 from skillvow.cases.assertions import CelCheck
 from skillvow.contracts.checker import ContractChecker, Evaluation
 from skillvow.contracts.expressions import compile_error
 from skillvow.contracts.model import Contract, ContractRule
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import one_line
+from skillvow.evals.graders.actual_values import values_read
 from skillvow.evals.graders.base import Grade, GradeGroup, Grader, GradingContext, RunToGrade, rerun_command
 from skillvow.execution.content_checks import any_rule_held
 
@@ -35,4 +38,5 @@ class CelCheckGrader(Grader[CelCheck]):
         for payload in subject.output.payloads:
             evaluation.merge(self._checker.evaluate(subject.input, payload, list(subject.run.changes), [self._rule]))
         held = evaluation.checks > 0 and any_rule_held([self._rule], "output", evaluation)
-        return Grade.from_evaluation(evaluation, content_held=held)
+        grade = Grade.from_evaluation(evaluation, content_held=held)
+        return grade if grade.met is None else replace(grade, actual=values_read(self.assertion.expression, subject))

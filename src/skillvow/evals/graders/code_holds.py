@@ -75,7 +75,7 @@ class CodeGrader(Grader[CodeHolds]):
             return self.verdict(False, "its code returned no boolean, number or {pass, score, reason}")
         reason = one_line(str(fields.get("reason") or f"its code returned {json.dumps(value)}"), 200)
         if self.assertion.style is CodeStyle.EXPRESSION:
-            reason = "it is false"
+            reason = f"it is {json.dumps(passed)}"
         grade = self.verdict(passed == self.assertion.expected, reason)
         return replace(grade, score=score) if isinstance(score, int | float) else grade
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from skillvow.cases.assertions import AllOf, AnyOf, Not
 from skillvow.evals.graders.base import A, Grade, Grader, GradingContext, RunToGrade
 
@@ -44,7 +46,10 @@ class NotGrader(_CombinationGrader[Not]):
         [grade] = self._grade_parts(subject)
         if grade.met is None or grade.timed_out:
             return grade
-        return self.verdict(not grade.met, "what it rules out is true of the run", vouches=False)
+        if not grade.met:
+            return self.verdict(True, grade.actual, vouches=False)
+        unmet = self.verdict(False, "what it rules out is true of the run")
+        return replace(unmet, actual=grade.actual or unmet.actual)
 
 
 def _merged(met: bool | None, grades: list[Grade]) -> Grade:
@@ -54,4 +59,5 @@ def _merged(met: bool | None, grades: list[Grade]) -> Grade:
         unchecked=[item for grade in grades for item in grade.unchecked],
         content_held=met is True and any(grade.content_held for grade in grades),
         timed_out=any(grade.timed_out for grade in grades),
+        actual="; ".join(grade.actual for grade in grades if grade.actual and grade.met is met),
     )

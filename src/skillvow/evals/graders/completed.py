@@ -6,4 +6,5 @@ from skillvow.evals.graders.base import Grade, Grader, RunToGrade
 
 class CompletedGrader(Grader[Completed]):
     def grade(self, subject: RunToGrade) -> Grade:
-        return self.verdict(bool(subject.run.reply.answer.strip()), "the answer is empty", vouches=False)
+        has_answer = bool(subject.run.reply.answer.strip())
+        return self.verdict(has_answer, "there is an answer" if has_answer else "the answer is empty", vouches=False)

@@ -22,5 +22,5 @@ class GoldenGrader(Grader[MatchesGolden]):
         if outcome == "unchecked":
             return self.unchecked(reason)
         if outcome == "fail":
-            return Grade(False, findings=[case_finding(self.context.case, "golden-mismatch", reason)])
+            return Grade(False, findings=[case_finding(self.context.case, "golden-mismatch", reason)], actual=reason)
         return HELD

@@ -45,15 +45,21 @@ def diff_text(run: Run) -> str:
 
 def _file_diff(path: str, old: str | None, new: str | None) -> Iterator[str]:
     """None stands for a file that is not there."""
-    import difflib
-
     old_name = "/dev/null" if old is None else f"a/{path}"
     new_name = "/dev/null" if new is None else f"b/{path}"
     yield f"diff --git a/{path} b/{path}"
     if "\0" in (old or "") or "\0" in (new or ""):
         yield f"Binary files {old_name} and {new_name} differ"
         return
-    yield from difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, lineterm="")
+    if lines := hunks(old, new):
+        yield from (f"--- {old_name}", f"+++ {new_name}", *lines)
+
+
+def hunks(old: str | None, new: str | None) -> list[str]:
+    """The lines of a unified diff, without the two that name the files."""
+    import difflib
+
+    return list(difflib.unified_diff(_lines(old), _lines(new), lineterm=""))[2:]
 
 
 def _lines(text: str | None) -> list[str]:
