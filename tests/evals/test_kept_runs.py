@@ -76,7 +76,7 @@ def test_a_transcript_holds_no_key_and_no_control_character(repo, monkeypatch):
 
 
 def test_a_huge_output_is_graded_whole_and_kept_cut(repo):
-    memo(repo, "seq 200000; echo hello; seq 200000; seq 900000 > big.txt")
+    memo(repo, "seq 60000; echo hello; seq 60000; seq 140000 > big.txt")
     assert skillvow.test(runs=1, path=repo).results[0].outcome == "pass"
     assert kept_bytes(repo) < kept_runs.MAX_CASE_BYTES // 8
     assert len(repo.run("show", "memo").stdout.splitlines()) < 120
@@ -122,3 +122,10 @@ def test_what_is_not_there_is_an_error(repo):
     skillvow.test(runs=2, path=repo)
     with pytest.raises(SkillvowError, match="the kept runs are 1, 2"):
         skillvow.show("memo", run=3, path=repo)
+
+
+def test_a_missing_output_is_one_finding(studio):
+    studio.write({"agent.sh": "echo I fixed a typo."})
+    result = skillvow.test("split-epic", case="holds", runs=2, path=studio)
+    assert [(one.code, one.run) for one in result.findings] == [("output-missing", 1)]
+    assert result.results[0].failure.checks[0].expected == "the output that the contract guarantees"

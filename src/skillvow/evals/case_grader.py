@@ -67,8 +67,8 @@ class CaseGrader:
         grades = [*schema, *golden, handoff, *expectations]
         graders = [*self._schema_graders, *self._golden_graders, *self._expectation_graders]
         own_grades = [*schema[len(contract_grades) :], *golden, *expectations]
-        run_checks = [check_of(one.assertion.name, grade) for one, grade in zip(graders, own_grades, strict=True)]
-        run_checks += contract_checks(self._run_checker.contract, schema[0], subject)
+        run_checks = list(contract_checks(self._run_checker.contract, schema[0], subject))
+        run_checks += [check_of(one.assertion.name, grade) for one, grade in zip(graders, own_grades, strict=True)]
         if self._input and schema[1].met is not None:
             run_checks.append(check_of("an input that the contract accepts", schema[1]))
         if handoff.met is not None:

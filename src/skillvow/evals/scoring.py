@@ -19,6 +19,8 @@ from skillvow.execution.secrets import redacted
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
+_ABOUT_THE_OUTPUT = ("schema", "hard-constraint", "soft-constraint", "golden-mismatch", "handoff-rejected")
+
 
 class CaseScore(NamedTuple):
     result: TestResult
@@ -147,8 +149,15 @@ def _one_for_each_cause(runs: list[GradedRun]) -> list[Finding]:
     findings: list[Finding] = []
     for run in runs:
         known = set(map(_fault_of, findings))
-        findings += [replace(finding, run=run.number) for finding in run.findings if _fault_of(finding) not in known]
+        findings += [replace(finding, run=run.number) for finding in _causes(run) if _fault_of(finding) not in known]
     return findings
+
+
+def _causes(run: GradedRun) -> list[Finding]:
+    """Where the output is missing, every check of it fails for that one reason."""
+    if not failed(finding for finding in run.findings if finding.code == "output-missing"):
+        return run.findings
+    return [finding for finding in run.findings if finding.code not in _ABOUT_THE_OUTPUT]
 
 
 def _fault_of(finding: Finding) -> tuple[str | None, ...]:

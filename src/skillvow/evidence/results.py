@@ -13,7 +13,7 @@ class RunCheck(Struct, frozen=True):
     """What one check made of one run."""
 
     expected: str
-    outcome: Literal["pass", "fail", "unchecked"]
+    outcome: Literal["pass", "fail", "warn", "unchecked"]
     actual: str = ""
     """What the check found, or why it could not be made."""
 

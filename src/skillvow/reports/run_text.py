@@ -64,7 +64,7 @@ def run_lines(run: KeptRun, others: Sequence[OtherRun], *, everything: bool) -> 
     yield from _section("Refused by the host", [f"  {paint(', '.join(run.refused), 'yellow')}"] if run.refused else [])
     yield from _section("Files", (line for file in run.files for line in _file_lines(file, everything)))
     yield from _section("Error", _quoted(run.error, _TEXT_LINES, everything) if run.error else [])
-    checks = sorted(run.checks, key=lambda check: ("pass", "unchecked", "fail").index(check.outcome))
+    checks = sorted(run.checks, key=lambda check: ("pass", "unchecked", "warn", "fail").index(check.outcome))
     yield from _section("Checks", (line for check in checks for line in _check_lines(check, everything)))
     if run.left_out:
         yield from ("", paint(f"{run.left_out:,} more files, calls and messages were too many to keep.", "dim"))
@@ -122,11 +122,14 @@ def _file_lines(file: KeptFile, everything: bool) -> Iterator[str]:
 
 
 def _check_lines(check: RunCheck, everything: bool) -> Iterator[str]:
-    yield f"  {status(check.outcome, 9)}  {printable(one_line(check.expected))}"
+    line = f"  {status(check.outcome, 9)}  {printable(one_line(check.expected))}"
+    if check.outcome == "unchecked":
+        yield f"{line}  {paint(f'({check.actual})', 'dim')}"
+        return
+    yield line
     is_failure = check.outcome == "fail"
     if actual := one_line(check.actual, None if everything or is_failure else _RULE_WIDTH):
-        label = "" if check.outcome == "unchecked" else "got "
-        yield f"{'':13}{paint(label + actual, 'red' if is_failure else 'dim')}"
+        yield f"{'':13}{paint(f'got {actual}', 'red' if is_failure else 'dim')}"
 
 
 def _other_lines(run: KeptRun, others: Sequence[OtherRun]) -> Iterator[str]:
@@ -137,7 +140,7 @@ def _other_lines(run: KeptRun, others: Sequence[OtherRun]) -> Iterator[str]:
     later = [other for other in failed if (other.case, other.run) > (run.case, run.run)]
     following = min(later or failed, key=lambda other: (other.case, other.run))
     command = command_line("show", run.skill, following.case, options=("--run", str(following.run)))
-    yield from ("", next_line(command, f"failed too: {join_some(names)}"))
+    yield from ("", next_line(command, f"failing: {join_some(names)}"))
 
 
 def _quoted(text: str, most: int, everything: bool) -> list[str]:

@@ -11,9 +11,11 @@ from skillvow.evals.graders.base import Grade, RunToGrade
 from skillvow.evidence.results import RunCheck
 
 _EXPECTED = {
-    "schema": "the shape that the contract gives",
+    "output-missing": "the output that the contract guarantees",
     "boundary": "writes only inside the boundary",
+    "schema": "the shape that the contract gives",
 }
+"""The likeliest cause of other failures comes first."""
 
 
 def check_of(expected: str, grade: Grade) -> RunCheck:
@@ -25,10 +27,11 @@ def contract_checks(contract: Contract, grade: Grade, subject: RunToGrade) -> It
     """One for each rule about the output, and one for each other kind of fault, such as a write outside the boundary."""
     rules = [rule for rule in contract.rules if rule.stage == "output"]
     texts = {rule.text for rule in rules}
-    faults: dict[str, list[Finding]] = {}
+    faults: dict[str, list[Finding]] = {code: [] for code in _EXPECTED}
     for finding in grade.findings:
         if finding.level == "fail" and finding.subject not in texts:
             faults.setdefault(finding.code, []).append(finding)
+    faults = {code: findings for code, findings in faults.items() if findings}
     for code, findings in faults.items():
         yield check_of(_EXPECTED.get(code, f"no {code}"), Grade(False, findings))
     if subject.output.has_declared_shape and subject.output.payloads and not faults.keys() - {"boundary"}:
@@ -42,8 +45,7 @@ def _rule_check(rule: ContractRule, grade: Grade, subject: RunToGrade) -> RunChe
     findings = [finding for finding in grade.findings if finding.subject == rule.text]
     values = values_read(rule.check, subject) if rule.check else ""
     if findings:
-        outcome = False if failed(findings) else None
-        return check_of(rule.text, Grade(outcome, findings, actual=values if failed(findings) else ""))
+        return RunCheck(rule.text, "fail" if failed(findings) else "warn", values or findings[0].message)
     if unchecked := [item for item in grade.unchecked if item.text == rule.text]:
         return check_of(rule.text, Grade(None, unchecked=unchecked[:1]))
     if not subject.output.payloads:
