@@ -129,3 +129,15 @@ def test_a_missing_output_is_one_finding(studio):
     result = skillvow.test("split-epic", case="holds", runs=2, path=studio)
     assert [(one.code, one.run) for one in result.findings] == [("output-missing", 1)]
     assert result.results[0].failure.checks[0].expected == "the output that the contract guarantees"
+
+
+def test_a_case_that_is_cut_short_keeps_its_runs(repo):
+    (result,) = skillvow.test(runs=3, max_cost=1, path=memo(repo, "echo no")).results
+    assert (result.outcome, skillvow.show("memo", path=repo).run.outcome) == ("skip", "fail")
+
+
+def test_the_golden_and_the_contract_are_among_the_checks(studio):
+    skillvow.test("write-epic", case="holds", runs=1, path=studio)
+    checks = {check.expected: check for check in skillvow.show("write-epic", path=studio).run.checks}
+    assert checks["the golden"].outcome == "pass"
+    assert checks["One run writes one epic."].actual == 'changed = ["epics/holds/EPIC.md"]'

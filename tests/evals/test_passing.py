@@ -67,7 +67,7 @@ def test_a_pass_needs_a_check_of_content(repo, files, expected):
         ("echo No", ("fail", ["output-missing"])),
         ("echo '## Total'", ("pass", [])),
         ("mkdir out; echo '## Total' > out/a.md", ("pass", [])),
-        ("[ $SKILLVOW_RUN = 2 ] || echo '## Total'", ("fail", ["outline-unstable", "output-missing"])),
+        ("[ $SKILLVOW_RUN = 2 ] || echo '## Total'", ("fail", ["output-missing"])),
     ],
 )
 def test_a_guaranteed_file_or_an_answer_in_its_place(repo, agent, expected):

@@ -27,7 +27,7 @@ from skillvow.evals.case_eval import CaseEval, CaseReport
 from skillvow.evals.context import EvalContext, EvalOptions
 from skillvow.evals.scoring import case_result
 from skillvow.evals.selection import SelectedTests
-from skillvow.evals.store import keep_report, store_report
+from skillvow.evals.store import keep_report, keep_unfinished, store_report
 from skillvow.evals.tiers import TIERS
 from skillvow.evidence.ledger import Ledger
 from skillvow.evidence.results import FailedRun, TestResult
@@ -143,6 +143,9 @@ def run_tests(
 
         batch = EvalBatch(context, runner, on_report=store)
         batch.run(case_evals, file_jobs, progress)
+        for case_eval in case_evals:
+            if (case_eval.case.path, case_eval.case.id) not in failures:
+                keep_unfinished(case_eval, context)
         if not batch.interrupted and context.options.observes_drift:
             for skill in skills:
                 close_windows(snapshot, skill, context.similarity, download=False)

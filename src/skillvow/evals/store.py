@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from skillvow.core.errors import SkillvowError
 from skillvow.drift_monitor.observations import observe
 from skillvow.evals import recordings
-from skillvow.evals.case_eval import CaseReport
+from skillvow.evals.case_eval import CaseEval, CaseReport
 from skillvow.evals.context import EvalContext
 from skillvow.evals.kept_runs import keep_runs
 from skillvow.evals.scoring import fired_skills
@@ -37,6 +37,12 @@ def keep_report(report: CaseReport, context: EvalContext) -> FailedRun | None:
     except SkillvowError:  # such as a full disk, which must not cost the results of paid runs
         return failure and replace(failure, command=None)
     return failure
+
+
+def keep_unfinished(case_eval: CaseEval, context: EvalContext) -> None:
+    """Keep the finished runs of a case that a cost limit or Ctrl-C cut short."""
+    if runs := [graded for graded in case_eval.runs if not graded.run.reply.outside]:
+        keep_report(replace(case_eval.report(), runs=runs), context)
 
 
 def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
