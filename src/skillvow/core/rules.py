@@ -194,14 +194,14 @@ RULES: dict[str, Rule] = {
         level="warn",
         group=RuleGroup.SKILLS,
         meaning="The skill loads, but a host misreads it or may.",
-        remedy="Follow the message.",
+        remedy="Rename or rewrite what the message names, unless you mean it.",
         checks=("skill_files", "quirks", "load_commands"),
     ),
     "agent-invalid": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
         meaning="An agent has no frontmatter, or an agent, command or prompt breaks YAML or its host's rules.",
-        remedy="Follow the message.",
+        remedy="Correct the frontmatter as the message says.",
         checks=("agent_files",),
     ),
     "unknown-agent": Rule(

@@ -61,7 +61,9 @@ def troubled(studio):
 
 def counted(page, selector, noun):
     """The sum of the counts of a noun in the elements. The noun alone counts as one."""
-    matches = [re.fullmatch(rf"(\d+ )?(failing )?{noun}s?", text) for text in page.locator(selector).all_inner_texts()]
+    matches = [
+        re.fullmatch(rf"(\d+ )?(failing )?{noun}s?(, .*)?", text) for text in page.locator(selector).all_inner_texts()
+    ]
     return sum(int(match[1] or 1) for match in matches if match)
 
 
@@ -205,7 +207,7 @@ def test_the_list_is_one_tab_stop_and_focus_follows_the_selection(faulty, opened
 def test_a_skill_shows_its_outcomes_in_words_and_its_contract(troubled, opened):
     detail = opened(troubled, link="#split-epic").locator("#detail")
     expect(detail).to_contain_text(re.compile(r"failed on \d{4}-\d\d-\d\d .* · 2 runs"))
-    for text in ("schema failed", "handoff unchecked", "The dashed line is 0.75", "Role", "From write-epic"):
+    for text in ("schema failed", "stability unchecked", "The dashed line is 0.75", "Role", "From write-epic"):
         expect(detail).to_contain_text(text)
 
 

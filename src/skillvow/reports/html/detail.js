@@ -61,12 +61,12 @@ function contractParts(contract) {
 
 function testRow(test) {
   const tiers = Object.entries(test.tiers ?? {}).map(([tier, outcome]) => [pill(outcome, `${tier} ${OUTCOMES[outcome]}`), " "]);
-  const lastRun = test.time && dotted(`${OUTCOMES[test.outcome] ?? test.outcome} on ${date(test.time)}`, test.runs && plural(test.runs, "run"), test.runner, test.mode === "replay" && "replayed");
+  const lastRun = test.time && dotted(`${OUTCOMES[test.outcome] ?? test.outcome} on ${date(test.time)}`, test.runs && plural(test.runs, "run"), runnerName(test), test.mode === "replay" && "replayed");
   return el(
     "div",
     {},
-    el("p", {}, statePill(test.state), " ", test.case && [el("b", {}, test.case), " "], code(test.path)),
-    quiet(lastRun || "No result is recorded."),
+    el("p", {}, statePill(test.state), " ", el("b", {}, test.case ?? test.path)),
+    (test.case || lastRun) && quiet(dotted(test.case && code(test.path), lastRun)),
     test.changed.length > 0 && quiet("Changed since: ", code(test.changed.join(", "))),
     el("p", {}, tiers),
     runsPart(test),

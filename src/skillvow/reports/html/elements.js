@@ -17,7 +17,7 @@ const edgesTo = groupBy(data.edges, (edge) => edge.target);
 const STANDINGS = {
   invalid: "its own files have a failure",
   orphan: "no test names it, or nothing invokes it",
-  partial: "tested and used, but not all four facts hold",
+  partial: "has tests and is used, but not proven",
   proven: "tested, documented, enforced and used",
   not_required: "not active, so nothing is asked of it",
 };
@@ -40,8 +40,9 @@ const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number
 const dotted = (...parts) => parts.filter(Boolean).flatMap((part, number) => (number ? [" · ", part] : [part]));
 const quiet = (...children) => el("p", { class: "quiet" }, children);
 const code = (text) => el("code", {}, text);
-const withCode = (sentence) => sentence.split("`").map((part, number) => (number % 2 ? code(part) : part));
+const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, number) => (number % 2 ? code(part) : part));
 const date = (time) => time.replace("T", " ").replace(/:\d\d(\.\d+)?Z$/, " UTC");
+const runnerName = ({ runner }) => runner && `${runner} runner`;
 const hashOf = (id) => `#${encodeURIComponent(id)}`;
 const link = (id) => (skills.has(id) ? el("a", { href: hashOf(id) }, id) : id);
 

@@ -10,19 +10,19 @@ const ofSkill = (groups, id) => groups.map((group) => group.filter((finding) => 
 const place = (finding) => el("code", { class: "place" }, `${finding.path}:${finding.line}`);
 const command = (finding) => finding.fix !== data.findings.by_hand && el("code", { class: "command" }, finding.fix);
 const whereabouts = (finding) => el("p", {}, dotted(place(finding), finding.skill && link(finding.skill)));
-const placeRow = (finding) => el("div", {}, el("p", {}, finding.message), whereabouts(finding));
+const placeRow = (finding) => el("div", {}, el("p", {}, withCode(finding.message)), whereabouts(finding));
 
 function fixLine(finding) {
   const run = command(finding);
-  return el("p", { class: "fix" }, el("b", {}, "Fix "), withCode(rules[finding.code].remedy), run && [" Run ", run]);
+  return el("p", { class: "fix" }, el("b", {}, "Fix "), withCode(rules[finding.code].remedy), run && [el("br", {}), el("b", {}, "Run "), run]);
 }
 
-function causeRow([first, ...others]) {
+function causeRow([first, ...others], isLinked = false) {
   return el(
     "div",
     { class: `cause ${first.level}` },
-    el("p", { class: "message" }, pill(first.level, others.length ? countAt([first, ...others], first.level) : LEVELS[first.level]), " ", first.message),
-    el("p", {}, dotted(place(first), first.skill && link(first.skill), el("span", { class: "quiet" }, first.code))),
+    el("p", { class: "message" }, pill(first.level, others.length ? countAt([first, ...others], first.level) : LEVELS[first.level]), " ", isLinked && first.skill && [link(first.skill), ": "], withCode(first.message)),
+    el("p", {}, dotted(place(first), el("span", { class: "quiet rule" }, first.code))),
     fixLine(first),
     others.length > 0 && folded(`${plural(others.length, "more place")} with this cause`, () => rows(others, placeRow, 20)),
   );
@@ -42,7 +42,7 @@ function faultsCard() {
   return [
     el("h2", {}, "Fix first"),
     quiet(`${countAt(all, "fail")} and ${countAt(all, "warn")}`, causes, ", worst first. A failure is broken; a warning is likely a mistake."),
-    rows(faults, causeRow, 5),
+    rows(faults, (cause) => causeRow(cause, true), 5),
   ];
 }
 
@@ -64,5 +64,7 @@ function notesCard() {
 function totals() {
   const total = (tone, number, noun) => el("span", { class: number ? `total ${tone}` : "total" }, plural(number, noun));
   const levels = ["fail", "warn"].map((level) => total(level, atLevel(faults.flat(), level).length, LEVELS[level]));
-  return [levels, total("", debts.flat().length, "debt"), total("", notes.flat().length, "note"), total("", skills.size, "skill")];
+  const failing = atLevel(debts.flat(), "fail").length;
+  const owed = filled(total("", debts.flat().length, "debt"), {}, [failing > 0 && el("span", { class: "fail" }, `, ${failing.toLocaleString("en")} failing`)]);
+  return [levels, owed, total("", notes.flat().length, "note"), total("", skills.size, "skill")];
 }

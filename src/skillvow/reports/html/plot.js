@@ -19,7 +19,7 @@ function windowRow(window, threshold) {
   const scores = ["consistency", "tools", "criteria", "boundary"].map((name) => `${name} ${window[name]?.toFixed(2) ?? "unchecked"}`);
   const word = !window.boundary ? "broke a rule" : window.asi < threshold ? "low" : "steady";
   const outcome = pill(isLow(window, threshold) ? "fail" : "pass", `${window.asi.toFixed(2)} ${word}`);
-  return el("div", {}, el("p", {}, dotted(outcome, date(window.closed), window.runner, window.model)), quiet(dotted(...scores)));
+  return el("div", {}, el("p", {}, dotted(outcome, date(window.closed), runnerName(window), window.model)), quiet(dotted(...scores)));
 }
 
 function driftPart(drift) {
@@ -30,7 +30,7 @@ function driftPart(drift) {
     quiet(
       "Each dot is a window of runs, oldest first. It scores 1 when they agree, use the usual tools and keep the rules. ",
       drift.baseline !== null && "The large dot is the baseline. ",
-      `The dashed line is ${drift.min_asi}: ${plural(drift.asi_windows, "window")} in a row below it raise an alarm, as does a broken hard rule.`,
+      `The dashed line is ${drift.min_asi}: ${plural(drift.asi_windows, "window")} in a row below it raise an alarm, as does a broken hard rule. An alarm does not change the standing.`,
     ),
     folded(`Scores of ${plural(drift.windows.length, "window")}`, () => rows([...drift.windows].reverse(), (window) => windowRow(window, drift.min_asi))),
   ];

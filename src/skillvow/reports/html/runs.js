@@ -37,10 +37,10 @@ function transcript(run) {
   const checks = [...run.checks].sort((a, b) => (b.outcome === "fail") - (a.outcome === "fail"));
   const spent = [run.tokens && plural(run.tokens, "token"), run.cost !== null && `$${run.cost.toFixed(4)}`, run.seconds !== null && `${run.seconds.toFixed(1)} s`];
   return [
-    quiet(dotted(date(run.time), run.runner, run.model, run.replayed && "replayed", ...spent)),
+    quiet(dotted(date(run.time), runnerName(run), run.model, run.replayed && "replayed", ...spent)),
     run.error && part("Error", longText(run.error)),
-    checks.length > 0 && part("Checks", rows(checks, checkRow, 5)),
     run.turns.map(turnParts),
+    checks.length > 0 && part("Checks", rows(checks, checkRow, 5)),
     run.fired.length > 0 && part("Skills fired", el("p", {}, dotted(...run.fired.map(link)))),
     run.refused.length > 0 && part("Refused permissions", longText(run.refused.join("\n"))),
     run.files.length > 0 && part("Files", rows(run.files, (file) => folded([`${file.change} `, code(file.path)], () => longText(file.diff)))),
