@@ -1,0 +1,1 @@
+"""`mutate`: remove the instructions of a skill, and see whether its cases notice."""
