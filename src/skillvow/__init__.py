@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from skillvow.api.explain import explain
     from skillvow.api.handoff import handoff_check
     from skillvow.api.init import init
+    from skillvow.api.mutate import mutate
     from skillvow.api.new import new
     from skillvow.api.record import record
     from skillvow.api.rename import rename
@@ -42,6 +43,7 @@ __all__ = [
     "explain",
     "handoff_check",
     "init",
+    "mutate",
     "new",
     "record",
     "rename",
@@ -69,6 +71,7 @@ _MODULES = {
     "explain": "api.explain",
     "handoff_check": "api.handoff",
     "init": "api.init",
+    "mutate": "api.mutate",
     "new": "api.new",
     "record": "api.record",
     "rename": "api.rename",

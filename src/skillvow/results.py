@@ -19,6 +19,7 @@ from skillvow.drift_monitor.windows import DriftTrend, DriftWindow
 from skillvow.evals.ablation import Lift
 from skillvow.evals.against.comparison import ComparedCase, Comparison, MeanChange
 from skillvow.evals.kept_runs import KeptFile, KeptRun, KeptTurn, OtherRun
+from skillvow.evals.mutation.results import MutatedInstruction, MutationResult, RunRange
 from skillvow.evals.session import SkillReadiness, TestRunResult
 from skillvow.evidence.results import FailedRun, RecordResult, RunCheck, TestResult
 from skillvow.evidence.uncovered import UncoveredInput
@@ -84,6 +85,8 @@ __all__ = [
     "Lift",
     "ListedSkill",
     "MeanChange",
+    "MutatedInstruction",
+    "MutationResult",
     "NewResult",
     "OtherRun",
     "PipelineStep",
@@ -99,6 +102,7 @@ __all__ = [
     "RuleExplanation",
     "RuleProposal",
     "RunCheck",
+    "RunRange",
     "RunResult",
     "SelectedSkill",
     "ShowResult",

@@ -52,7 +52,7 @@ def test(
         downstream=downstream,
         case=(case,) if isinstance(case, str) else tuple(case),
     )
-    _check_options(options)
+    check_options(options)
     if replay and against is not None:
         raise SkillvowError("--replay calls no agent, so it does not go with --against")
     project = open_project(path)
@@ -115,7 +115,7 @@ def _reproducible(finding: Finding, flags: list[str]) -> Finding:
     return replace(finding, fix=command_line("test", finding.skill, *flags))
 
 
-def _check_options(options: EvalOptions) -> None:
+def check_options(options: EvalOptions) -> None:
     if options.replay and (options.record or options.ablate or options.downstream):
         raise SkillvowError("--replay calls no agent, so it does not go with --record, --ablate or --downstream")
     if options.runs is not None and options.runs < 0:

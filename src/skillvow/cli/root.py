@@ -15,6 +15,7 @@ COMMANDS = (
     "route",
     "test",
     "show",
+    "mutate",
     "record",
     "run",
     "drift",

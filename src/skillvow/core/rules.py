@@ -594,6 +594,24 @@ RULES: dict[str, Rule] = {
         meaning="Under `--against`, a case or a skill passes less often than it did, by more than chance explains.",
         remedy="Read a failing run, and mend or undo the edit.",
     ),
+    "case-vacuous": Rule(
+        level="warn",
+        group=RuleGroup.TESTS,
+        meaning="An agent passes the case by doing nothing, or by repeating the prompt.",
+        remedy="Add a check of something that only the skill brings about.",
+    ),
+    "case-cannot-catch": Rule(
+        level="warn",
+        group=RuleGroup.TESTS,
+        meaning="`mutate` left the case out, since it does not pass every run on the whole skill.",
+        remedy="Make it pass under `skillvow test` first.",
+    ),
+    "mutation-score-low": Rule(
+        level="fail",
+        group=RuleGroup.TESTS,
+        meaning="The cases catch a smaller share of the instructions than `--min-score` asks for.",
+        remedy="Add a check for each missed instruction, or delete the instruction.",
+    ),
     "cost-limit": Rule(
         level="warn",
         group=RuleGroup.TESTS,

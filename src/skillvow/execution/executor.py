@@ -63,8 +63,15 @@ class Executor:
     """Runs tests, which must not see the answer keys, and pipeline steps, which see all of the user's files."""
 
     def __init__(
-        self, contract_index: ContractIndex, runner: Runner, runner_files: Sequence[str], cleanup: contextlib.ExitStack
+        self,
+        contract_index: ContractIndex,
+        runner: Runner,
+        runner_files: Sequence[str],
+        cleanup: contextlib.ExitStack,
+        edits: Mapping[str, bytes] | None = None,
     ) -> None:
+        """`edits` gives some files another content in every run, and in the git history that the run sees."""
+        self._edits = edits or {}
         self.contract_index = contract_index
         self.catalog = contract_index.catalog
         self.runner = runner
@@ -107,7 +114,10 @@ class Executor:
         snapshot = self.catalog.snapshot
         contracts = self.contract_index.contracts.values()
         rows = [row for contract in contracts for row in (*contract.input.files, *contract.output.files)]
-        return self._cleanup.enter_context(FrozenRepository(snapshot, row_files(snapshot.root, rows), hidden))
+        repository = self._cleanup.enter_context(FrozenRepository(snapshot, row_files(snapshot.root, rows), hidden))
+        for path, content in self._edits.items():
+            repository.edit(path, content)
+        return repository
 
     def run(
         self,

@@ -80,6 +80,11 @@ class FrozenRepository:
         if path in self.snapshot.listing.executable:
             os.chmod(target, 0o755)
 
+    def edit(self, path: str, content: bytes) -> None:
+        """Call it before the first workspace is made. A file that the copy lacks stays out."""
+        if path in self.paths:
+            files.write(self.folder, path, content)
+
     def read(self, path: str) -> bytes | None:
         file = os.path.join(self.folder, path)
         if not os.path.isfile(file):

@@ -150,4 +150,5 @@ def rerun_command(case: Case) -> str:
 
 def case_finding(case: Case, code: str, message: str) -> Finding:
     message = f"case '{case.id}': {message}"
-    return finding(code, case.path, case.line, message, skill=case.skill.id, fix=rerun_command(case))
+    found = finding(code, case.path, case.line, message, skill=case.skill.id, fix=rerun_command(case))
+    return replace(found, case=case.id)
