@@ -13,8 +13,11 @@ from skillvow.core.findings import Finding, ordered
 from skillvow.drift_monitor.alarms import alarms
 from skillvow.drift_monitor.windows import trend_of
 from skillvow.evals.kept_runs import KeptRun, all_kept_runs
+from skillvow.evals.mutation.results import MutatedInstruction
+from skillvow.evals.mutation.store import latest_mutation
 from skillvow.evidence.ledger import now
 from skillvow.project import Project
+from skillvow.skills.model import Skill
 from skillvow.standing.model import TestState, VerifyResult
 
 
@@ -24,6 +27,12 @@ class ReportEdge(Struct, frozen=True):
     target: str
     kind: Literal["broken", "handoff", "call"]
     places: list[str]
+
+
+class MutatedFile(Struct, frozen=True):
+    path: str
+    text: str
+    instructions: list[MutatedInstruction]
 
 
 class ReportData(Struct, frozen=True):
@@ -58,6 +67,7 @@ def report_data(project: Project, result: VerifyResult, *, runs: bool = False) -
             "tested": {"state": standing.tested.state},
             "tests": [_with_last_result(project, test) for test in standing.tested.tests],
             "drift": trend,
+            "mutated": _mutated_files(project, skill),
             "used": {"ok": standing.used.ok},  # the invocations are in the edges already
         }
         skills.append(msgspec.structs.asdict(standing) | details)
@@ -76,6 +86,15 @@ def _runs_of_cases(project: Project) -> list[KeptRun]:
     """The kept runs of the cases that still exist."""
     cases = {(test.path, test.case) for test in project.tests}
     return [run for run in all_kept_runs(project.snapshot.root) if (run.path, run.case) in cases]
+
+
+def _mutated_files(project: Project, skill: Skill) -> list[MutatedFile]:
+    mutation = latest_mutation(project.digests, skill)
+    by_path = defaultdict(list)
+    for instruction in mutation.instructions if mutation else []:
+        if project.snapshot.is_file(instruction.path):
+            by_path[instruction.path].append(instruction)
+    return [MutatedFile(path, project.snapshot.text(path), instructions) for path, instructions in by_path.items()]
 
 
 def _with_owner(project: Project, finding: Finding) -> Finding:

@@ -230,3 +230,25 @@ def test_no_text_is_faint_tiny_or_cut_off(troubled, opened, width):
             page.emulate_media(color_scheme=scheme)
             assert page.evaluate(UNREADABLE_TEXT) == []
         page.goto(page.url.partition("#")[0] + "#split-epic")
+
+
+def test_a_skills_text_is_shown_with_its_verdicts_until_it_changes(repo, opened):
+    case = {"id": "greets", "prompt": "Write it.", "checks": ["text.contains('hello')"]}
+    repo.write(
+        {
+            ".claude/skills/memo/SKILL.md": skill("memo", "# Memo\n\n- Say hello.\n- Use <b>bold</b>.\n"),
+            ".claude/skills/memo/evals/evals.json": json.dumps({"skill_name": "memo", "evals": [case]}),
+            "agent.sh": "echo Dear all; grep -o hello .claude/skills/memo/SKILL.md; true",
+            "skillvow.toml": '[runner]\nkind = "command"\ncommand = ["sh", "agent.sh"]\n',
+        }
+    ).commit()
+    skillvow.mutate("memo", path=repo)
+    page = opened(repo, width=390, link="#memo")
+    page.get_by_text("with its verdicts").click()
+    expect(page.locator(".passage.caught")).to_contain_text("- Say hello.caught by greets")
+    expect(page.locator(".passage.missed pre")).to_have_text("- Use <b>bold</b>.")
+    expect(page.locator(".passage").first).to_contain_text("# Memo")
+    assert page.evaluate(UNREADABLE_TEXT) == []
+    page = opened(repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Wave.")}))
+    page.click("#rows a")
+    expect(page.locator("#detail")).not_to_contain_text("Would any test notice?")

@@ -100,6 +100,7 @@ function detail(id) {
     el("h3", {}, "The four facts"),
     facts(skill),
     testsPart(skill.tests),
+    mutationPart(skill.mutated),
     driftPart(skill.drift),
     graphPart(id),
     section("Handoffs inferred from prose", skill.inferred_handoffs, inferredRow),

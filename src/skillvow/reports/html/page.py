@@ -13,7 +13,17 @@ from skillvow.core import state
 from skillvow.reports.html.finding_lists import finding_lists
 from skillvow.standing.report_data import ReportData
 
-_SCRIPTS = ("elements.js", "findings.js", "graph.js", "plot.js", "runs.js", "detail.js", "list.js", "page.js")
+_SCRIPTS = (
+    "elements.js",
+    "findings.js",
+    "graph.js",
+    "plot.js",
+    "runs.js",
+    "mutation.js",
+    "detail.js",
+    "list.js",
+    "page.js",
+)
 
 
 def render_page(data: ReportData) -> str:
