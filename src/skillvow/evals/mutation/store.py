@@ -30,7 +30,7 @@ def load(snapshot: Snapshot, skill: Skill) -> StoredMutation:
 
 
 def save(snapshot: Snapshot, skill: Skill, stored: StoredMutation) -> None:
-    state.local_folder(snapshot.root, "runs")  # makes git ignore the folder
+    state.runs_folder(snapshot.root, "mutation")  # makes git ignore the folder
     files.write(snapshot.root, _path(skill), state.encode(stored))
 
 
