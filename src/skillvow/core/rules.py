@@ -248,7 +248,7 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.STANDING,
         meaning="The last run of one of the skill's tests failed.",
-        remedy="Mend it, then run `skillvow test`.",
+        remedy="Mend what failed, then run `skillvow test`. `skillvow show SKILL` prints why a case's kept run failed.",
     ),
     "unevidenced": Rule(
         level="warn",

@@ -124,6 +124,20 @@ def test_a_thousand_skills_on_a_phone(repo, opened):
     expect(page.locator("#detail details[open] li")).to_have_count(8)
 
 
+def test_failing_debts_are_named_on_top_and_have_a_filter(studio, opened):
+    page = opened(studio.write({".claude/skills/extra/SKILL.md": skill("extra", "See [below](#nowhere).")}))
+    failing = counted(page, "#debts summary .pill.fail", "debt")
+    expect(page.locator("#faults")).to_contain_text(f"skillvow verify also fails on {failing} debt")
+    page.select_option("#show", "With a failing debt")
+    expect(page.locator("#rows a b")).to_have_text(["extra"])
+
+
+def test_a_failed_case_leads_to_its_reason(troubled, opened):
+    page = opened(troubled, link="#split-epic", runs=True)
+    expect(page.locator("#detail")).to_contain_text("skillvow show SKILL")
+    expect(page.locator(".run h4").first).to_have_text("Checks")
+
+
 def test_no_skills(repo, opened):
     expect(opened(repo).locator("#totals")).to_contain_text("0 skills")
 

@@ -5,6 +5,7 @@ const LEVELS = { fail: "failure", warn: "warning", note: "note" };
 const faultsBySkill = groupBy(faults.flat(), (finding) => finding.skill);
 const faultsOf = (id) => faultsBySkill.get(id) ?? [];
 const atLevel = (findings, level) => findings.filter((finding) => finding.level === level);
+const failingDebts = atLevel(debts.flat(), "fail");
 const countAt = (findings, level) => plural(atLevel(findings, level).length, LEVELS[level]);
 const ofSkill = (groups, id) => groups.map((group) => group.filter((finding) => finding.skill === id)).filter((group) => group.length);
 const place = (finding) => el("code", { class: "place" }, `${finding.path}:${finding.line}`);
@@ -42,13 +43,14 @@ function faultsCard() {
   return [
     el("h2", {}, "Fix first"),
     quiet(`${countAt(all, "fail")} and ${countAt(all, "warn")}`, causes, ", worst first. A failure is broken; a warning is likely a mistake."),
+    failingDebts.length > 0 && quiet(code("skillvow verify"), ` also fails on ${plural(failingDebts.length, "debt")}, listed under Debts.`),
     rows(faults, (cause) => causeRow(cause, true), 5),
   ];
 }
 
 function debtsCard() {
   if (!debts.length) return [];
-  const failing = atLevel(debts.flat(), "fail").length;
+  const failing = failingDebts.length;
   return [
     el("h2", {}, "Debts"),
     quiet("What skills lack, such as a test. ", failing > 0 && [`Of these, ${failing.toLocaleString("en")} fail `, code("skillvow verify"), "."]),
@@ -64,7 +66,7 @@ function notesCard() {
 function totals() {
   const total = (tone, number, noun) => el("span", { class: number ? `total ${tone}` : "total" }, plural(number, noun));
   const levels = ["fail", "warn"].map((level) => total(level, atLevel(faults.flat(), level).length, LEVELS[level]));
-  const failing = atLevel(debts.flat(), "fail").length;
+  const failing = failingDebts.length;
   const owed = filled(total("", debts.flat().length, "debt"), {}, [failing > 0 && el("span", { class: "fail" }, `, ${failing.toLocaleString("en")} failing`)]);
   return [levels, owed, total("", notes.flat().length, "note"), total("", skills.size, "skill")];
 }

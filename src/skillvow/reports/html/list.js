@@ -3,10 +3,12 @@
 const standings = groupBy(data.skills, (skill) => skill.standing);
 const present = Object.keys(STANDINGS).filter((standing) => standings.has(standing));
 const faultCount = (skill, level) => atLevel(faultsOf(skill.id), level).length;
+const indebted = new Set(failingDebts.map((debt) => debt.skill));
 const VIEWS = {
   "All skills": () => true,
   "With a failure": (skill) => faultCount(skill, "fail") > 0,
   "With a warning": (skill) => faultCount(skill, "warn") > 0,
+  "With a failing debt": (skill) => indebted.has(skill.id),
   Unused: (skill) => !skill.used.ok,
   ...Object.fromEntries(present.map((standing) => [`Standing: ${spaced(standing)}`, (skill) => skill.standing === standing])),
 };

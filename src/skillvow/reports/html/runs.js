@@ -39,8 +39,8 @@ function transcript(run) {
   return [
     quiet(dotted(date(run.time), runnerName(run), run.model, run.replayed && "replayed", ...spent)),
     run.error && part("Error", longText(run.error)),
-    run.turns.map(turnParts),
     checks.length > 0 && part("Checks", rows(checks, checkRow, 5)),
+    run.turns.map(turnParts),
     run.fired.length > 0 && part("Skills fired", el("p", {}, dotted(...run.fired.map(link)))),
     run.refused.length > 0 && part("Refused permissions", longText(run.refused.join("\n"))),
     run.files.length > 0 && part("Files", rows(run.files, (file) => folded([`${file.change} `, code(file.path)], () => longText(file.diff)))),
