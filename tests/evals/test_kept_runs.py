@@ -82,6 +82,34 @@ def test_a_huge_output_is_graded_whole_and_kept_cut(repo):
     assert len(repo.run("show", "memo").stdout.splitlines()) < 120
 
 
+def test_an_answer_of_one_huge_paragraph_is_graded_and_its_headings_are_compared(repo):
+    memo(repo, 'echo "## hello"; [ "$SKILLVOW_RUN" = 2 ] && echo "## More"; head -c 5000000 /dev/zero | tr "\\0" x')
+    assert skillvow.test(runs=1, path=repo).results[0].outcome == "pass"
+    assert [one.code for one in skillvow.test(runs=2, path=repo).findings] == ["outline-unstable"]
+
+
+def test_a_binary_file_that_starts_like_utf_16_is_shown_by_its_size(repo):
+    memo(repo, r"echo hello; printf '\000\001\002\003' > a.bin; printf '\377\376h\000i\000' > b.txt")
+    skillvow.test(runs=1, path=repo)
+    binary, text = skillvow.show("memo", path=repo).run.files
+    assert binary.diff == "(binary, 4 bytes)"
+    assert "+hi" in text.diff
+
+
+def test_a_mean_that_falls_short_is_blamed_on_the_runs_that_do(repo):
+    graders = [{"type": "output-contains", "config": {"substring": word}} for word in ("hello", "never")]
+    cases = {"scoring": {"threshold": 0.5}, "stimuli": [{"name": "mean", "prompt": "Go.", "graders": graders}]}
+    memo(repo, FAILS_SECOND).write({"evals/memo/eval.yaml": json.dumps(cases)}).commit()
+    result = skillvow.test(case=["mean"], runs=3, path=repo)
+    assert [(one.code, one.run) for one in result.findings] == [("expectation-unmet", 2)] * 2
+    assert result.results[0].failure.checks[0].actual == "0.00 in this run"
+
+
+def test_a_comparison_says_which_version_ended_in_an_error(repo):
+    memo(repo, "exit 3").write({"skills/memo/SKILL.md": skill("memo") + "Be brief.\n"})
+    assert "greets ended in an error on today's version" in repo.run("test", "--against", "HEAD").stdout
+
+
 def test_a_run_with_very_many_files_is_still_kept(repo):
     skillvow.test(runs=1, path=memo(repo, "for n in $(seq 1500); do seq 150 > f$n; done"))
     run = skillvow.show("memo", path=repo).run

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.core.documents import members
+from skillvow.core.errors import TooLargeError
 from skillvow.core.outline import blocks
 from skillvow.execution.run_checks import CheckedRun
 
@@ -16,12 +17,15 @@ _VAGUE = (
 
 
 def vague_criteria(checked: CheckedRun) -> int | None:
-    """How many criteria are vague in the worst list of them. None when the output has no criteria."""
+    """How many criteria are vague in the worst list of them. None when the output has none that can be read."""
     criteria_lists: list[list[Any]] = []
     for payload in checked.payloads:
         criteria_lists += _lists_in_data(payload.document.data)
     if not criteria_lists:
-        criteria_lists = _lists_in_markdown(checked.text)
+        try:
+            criteria_lists = _lists_in_markdown(checked.text)
+        except TooLargeError:
+            return None
     return max(map(_count_vague, criteria_lists), default=None)
 
 

@@ -178,6 +178,8 @@ def _under_scoring(runs: list[GradedRun], scoring: Scoring) -> list[GradedRun]:
         return runs
     if scoring.averages_runs:
         reached = mean_score(scores).reaches(scoring.threshold)
+        # A run that reaches the threshold is not why the mean falls short.
+        runs = [run if False in run.expectations else _without_unmet(run) for run in runs]
         runs = [replace(run, expectations=[reached]) for run in runs]
     return [run if False in run.expectations else _without_unmet(run) for run in runs]
 

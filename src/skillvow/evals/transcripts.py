@@ -1,5 +1,6 @@
 """From a graded run to the run that is kept. Keys are removed before anything is cut, since half a key is not recognised."""
 
+import codecs
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from skillvow.evidence.results import FailedRun, RunCheck
 from skillvow.execution.executor import Run
 from skillvow.execution.reply_limits import cut
 from skillvow.execution.secrets import redacted
+from skillvow.execution.workspace import FileChange
 
 _MAX_RUN_BYTES = MAX_CASE_BYTES // 8
 _TEXT_LENGTHS = (200_000, 50_000, 10_000, 2_000, 500)
@@ -82,7 +84,10 @@ def _checks(graded: GradedRun, report: CaseReport) -> list[RunCheck]:
     if not scoring or not graded.score:
         return graded.checks
     score = f"{graded.score.lowest:.2f}"
-    expected = f"a {'mean ' if scoring.averages_runs else ''}score of at least {scoring.threshold:g}"
+    expected = f"a score of at least {scoring.threshold:g}"
+    if scoring.averages_runs:
+        expected += ", as the mean of all runs"
+        score += " in this run"
     return [RunCheck.of(expected, graded.score.reaches(scoring.threshold), score), *graded.checks]
 
 
@@ -103,12 +108,19 @@ def _file(path: str, run: Run, config: Config) -> KeptFile:
         return file(diff="(it is now a link)")
     old = "" if is_new else (old_texts or {}).get(path)
     new = change.text
-    if "\0" in new or "\0" in (old or ""):
+    if _is_binary(change) or "\0" in (old or ""):
         return file(diff=f"(binary, {count(len(change.content or b''), 'byte')})")
     old, new = redacted((old, new), config)
     if old is None or (old and new and max(old.count("\n"), new.count("\n")) > _MAX_COMPARED_LINES):
         return file(diff="\n".join(["(not compared with the old text)", *hunks("", new)[1:]]))
     return file(diff="\n".join(hunks(old, new)))
+
+
+def _is_binary(change: FileChange) -> bool:
+    """Zero bytes are text only after a byte-order mark. Many binary formats start as UTF-16 without one would."""
+    content = change.content or b""
+    has_mark = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    return "\0" in change.text if has_mark else b"\0" in content
 
 
 def _small_enough(run: KeptRun) -> KeptRun:

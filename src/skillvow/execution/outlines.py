@@ -8,8 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.core.outline import blocks, words
+from skillvow.core.errors import TooLargeError
+from skillvow.core.outline import Block, blocks, words
 from skillvow.execution.run_checks import CheckedRun
+
+_HEADING_OR_FENCE = re.compile(r"^ {0,3}(?:#|```|~~~).{0,1000}", re.MULTILINE)
 
 
 class _Heading(Struct, frozen=True):
@@ -53,8 +56,16 @@ def _heading_outline(text: str) -> set[str]:
     return outline
 
 
+def _blocks(text: str) -> list[Block]:
+    """A block that is too large to read is no reason to fail a run, so the headings are then read on their own."""
+    try:
+        return list(blocks(text))
+    except TooLargeError:
+        return list(blocks("\n".join(_HEADING_OR_FENCE.findall(text))))
+
+
 def _read_headings(text: str) -> list[_Heading]:
-    heading_blocks = [block for block in blocks(text) if block.kind == "heading" and not block.info]
+    heading_blocks = [block for block in _blocks(text) if block.kind == "heading" and not block.info]
     headings = []
     for block, following in zip_longest(heading_blocks, heading_blocks[1:]):
         first_subheading = ""

@@ -26,7 +26,7 @@ def mutation_lines(result: MutationResult) -> Iterator[str]:
         yield f"It cost ${result.cost:.2f}."
     instructions = f"{paint(result.skill, 'bold')}: {count(len(result.instructions), 'instruction')}"
     if result.planned:
-        yield f"{instructions}; would make {result.planned.low} to {result.planned.high} runs"
+        yield f"{instructions}; would make {result.planned.low} to {result.planned.high} runs from a fresh start"
         return
     parts = [instructions, *(f"{number} {verdict.replace('_', ' ')}" for verdict, number in sorted(verdicts.items()))]
     score = "no score" if result.score is None else f"score {result.score:.2f}"

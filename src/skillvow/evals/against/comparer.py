@@ -95,6 +95,7 @@ class Comparer:
         """`batch` has run `case_evals`, on the skills as they are."""
         self._account_for(batch)
         decided = {(result.path, result.test) for result in batch.results if result.outcome != "error"}
+        failures = {(result.path, result.test) for result in batch.results if result.outcome == "error"}
         for skill, version in self._versions.items():
             own = {(each.case.path, each.case.id): each for each in case_evals if each.case.skill is skill}
             pairs = {
@@ -113,6 +114,8 @@ class Comparer:
             comparison, findings = compare(self._ref, list(pairings.values()))
             left_out = [case_id for path, case_id in own if (path, case_id) not in pairings]
             notes = [f"not compared: {join_some(left_out)}"] if left_out else []
+            if ended_in_error := [key[1] for key in own if key in failures]:
+                notes.append(f"{join_some(ended_in_error)} ended in an error on today's version")
             notes += [f"at {self._ref}: {error}" for error in list(errors.values())[:1]]
             if not own:
                 notes.append("no case was run")
