@@ -1,8 +1,14 @@
-"""The real agent CLIs, and a scripted model for them on loopback."""
+"""The real agent CLIs, and a scripted model for them on loopback.
+
+`model` is for Claude Code and Codex. Ask for others with `parametrize("model", ["gemini", "copilot"], indirect=True)`.
+A step is ("say", text), ("skill", name), ("write", path, content), ("shell", command), ("tool", name, arguments) or
+("fail",). Copilot wants an absolute path, so write `{cwd}/a.txt`, which the model fills in from the request.
+"""
 
 import fcntl
 import json
 import os
+import re
 import socket
 import struct
 from http.server import BaseHTTPRequestHandler
@@ -72,6 +78,70 @@ def codex_events(step, number):
     yield {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}}
 
 
+TOOLS = {
+    "gemini": {
+        "skill": ("activate_skill", "name"),
+        "write": ("write_file", "file_path", "content"),
+        "shell": ("run_shell_command", "command"),
+    },
+    "copilot": {
+        "skill": ("skill", "skill"),
+        "write": ("create", "path", "file_text"),
+        "shell": ("bash", "command", "description"),
+    },
+    "opencode": {
+        "skill": ("skill", "name"),
+        "write": ("write", "filePath", "content"),
+        "shell": ("bash", "command", "description"),
+    },
+}
+
+
+def tool_of(host, step):
+    kind, *given = step
+    if kind == "tool":
+        return given
+    name, *keys = TOOLS[host][kind]
+    return name, dict(zip(keys, [*given, "scripted"], strict=False))
+
+
+def gemini_events(step):
+    if step[0] == "say":
+        part = {"text": step[1]}
+    else:
+        name, arguments = tool_of("gemini", step)
+        part = {"functionCall": {"name": name, "args": arguments}}
+    yield {
+        "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110},
+    }
+
+
+def chat_events(host, step, number):
+    if step[0] == "say":
+        delta, reason = {"content": step[1]}, "stop"
+    else:
+        name, arguments = tool_of(host, step)
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        call = {"index": 0, "id": f"call_{number}", "type": "function", "function": function}
+        delta, reason = {"tool_calls": [call]}, "tool_calls"
+    chunk = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    yield chunk | {"choices": [{"index": 0, "delta": {"role": "assistant"} | delta, "finish_reason": None}]}
+    yield chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage}
+
+
+def stream(host, step, number):
+    if host == "gemini":
+        return "".join(f"data: {json.dumps(event)}\n\n" for event in gemini_events(step))
+    if host in ("copilot", "opencode"):
+        return (
+            "".join(f"data: {json.dumps(event)}\n\n" for event in chat_events(host, step, number)) + "data: [DONE]\n\n"
+        )
+    events = (claude_events if host == "claude" else codex_events)(step, number)
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+
+
 class Model:
     """Each request that offers tools gets the script's next step. The last step repeats."""
 
@@ -94,14 +164,51 @@ class Model:
                         b'{"type": "error", "error": {"type": "invalid_request_error", "message": "scripted"}}'
                     )
                     return
-                for event in (claude_events if model.host == "claude" else codex_events)(step, len(model.requests)):
-                    self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+                text = stream(model.host, step, len(model.requests))
+                if folder := re.search(r"(?i)working directory: (/[^\s\\]+)", body):
+                    text = text.replace("{cwd}", folder[1])
+                self.wfile.write(text.encode())
 
         return Handler
 
 
+def gemini_environment(home, address):
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        "model": {"name": "gemini-2.5-pro"},
+    }
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").write_text(json.dumps(settings))
+    return {"GEMINI_API_KEY": "a-dummy-key", "GOOGLE_GEMINI_BASE_URL": f"http://{address}"}
+
+
+def copilot_environment(cache, address):
+    return {
+        "COPILOT_PROVIDER_BASE_URL": f"http://{address}/v1",
+        "COPILOT_PROVIDER_API_KEY": "a-dummy-key",
+        "COPILOT_MODEL": "scripted",
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_CACHE_HOME": str(cache),  # it unpacks itself there once
+    }
+
+
+def opencode_environment(address):
+    options = {"baseURL": f"http://{address}/v1", "apiKey": "a-dummy-key"}
+    provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"scripted": {}}}
+    return {
+        "OPENCODE_CONFIG_CONTENT": json.dumps({"model": "local/scripted", "provider": {"local": provider}}),
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
+        "OPENCODE_DISABLE_AUTOUPDATE": "1",
+        "npm_config_offline": "true",
+        "npm_config_fetch_retries": "0",
+    }
+
+
 @pytest.fixture(params=["claude", "codex"])
-def model(request, tmp_path, monkeypatch):
+def model(request, tmp_path, tmp_path_factory, monkeypatch):
     scripted = Model(request.param)
     home = tmp_path / "home"
     (home / ".codex").mkdir(parents=True)
@@ -112,6 +219,13 @@ def model(request, tmp_path, monkeypatch):
         )
         quiet = dict.fromkeys(("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER"), "1")
         keys = dict.fromkeys(("ANTHROPIC_API_KEY", "DUMMY_KEY"), "a-dummy-key")
-        for name, value in (quiet | keys | {"HOME": str(home), "ANTHROPIC_BASE_URL": f"http://{address}"}).items():
+        environment = quiet | keys | {"HOME": str(home), "ANTHROPIC_BASE_URL": f"http://{address}"}
+        if scripted.host == "gemini":
+            environment |= gemini_environment(home, address)
+        elif scripted.host == "copilot":
+            environment |= copilot_environment(tmp_path_factory.getbasetemp() / "copilot", address)
+        elif scripted.host == "opencode":
+            environment |= opencode_environment(address)
+        for name, value in environment.items():
             monkeypatch.setenv(name, value)
         yield scripted
