@@ -6,13 +6,9 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from skillvow.core import paths
-from skillvow.core.documents import mapping
-from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
-from skillvow.core.yaml_reader import read_yaml
 from skillvow.hosts.behaviour import Effect
-from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOSTS, Host
+from skillvow.hosts.table import BY_FOLDER, CLAUDE, Host
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
@@ -130,9 +126,7 @@ def _listings(catalog: Catalog) -> dict[Host, dict[str, _EntrySizes]]:
     for skill in catalog.skills:
         for copy in skill.copies:
             for host in _listing_hosts(skill, copy):
-                if not host.listing_budget or _is_hidden(skill, host):
-                    continue
-                if host is HOSTS["codex"] and _forbids_implicit_invocation(catalog, copy):
+                if not host.listing_budget or _is_hidden(skill, host, copy):
                     continue
                 listings[host][_listing_source(copy, host)][skill] = _entry_size(skill, host)
     return listings
@@ -145,21 +139,6 @@ def _entry_size(skill: Skill, host: Host) -> int:
     return min(size, host.description_limit)
 
 
-def _forbids_implicit_invocation(catalog: Catalog, copy: SkillCopy) -> bool:
-    """Whether the skill's `agents/openai.yaml` keeps it out of Codex's listing."""
-    path = paths.join(paths.parent(copy.path), "agents/openai.yaml")
-    if not catalog.snapshot.is_file(path):
-        return False
-    try:
-        text = catalog.snapshot.text(path)
-        if "allow_implicit_invocation" not in text:
-            return False
-        policy = mapping(mapping(read_yaml(text, path).data).get("policy"))
-    except SkillvowError:
-        return False
-    return policy.get("allow_implicit_invocation") is False
-
-
 def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:
     """A main copy outside any host's folder counts for the hosts that link to it, and those that the config names."""
     if not copy.file:
@@ -169,11 +148,9 @@ def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:
     return copy.hosts
 
 
-def _is_hidden(skill: Skill, host: Host) -> bool:
-    """Whether the main copy's frontmatter keeps it out of the listing. A skill that the host drops still counts."""
-    if Effect.HIDES not in host.effects.values():
-        return False
-    return Effect.HIDES in loading(skill, host, skill.copies[0]).effects.values()
+def _is_hidden(skill: Skill, host: Host, copy: SkillCopy) -> bool:
+    """Whether a setting keeps the copy out of the listing. A skill that the host drops still counts."""
+    return Effect.HIDES in loading(skill, host, copy).effects.values()
 
 
 def _listing_source(copy: SkillCopy, host: Host) -> str:

@@ -129,10 +129,11 @@ class _FileCheck:
         if Oddity.DUPLICATE_KEY in self.oddities:
             message = error.message + self._consequence(Oddity.DUPLICATE_KEY)
             return self._finding("frontmatter-invalid", error.line, message)
-        if Oddity.UNQUOTED_VALUE in self.oddities:
-            effect = self._consequence(Oddity.UNQUOTED_VALUE) or "; strict parsers reject it"
-        else:
+        if Oddity.BROKEN_YAML in self.oddities:
             effect = self._consequence(Oddity.BROKEN_YAML)
+        else:
+            oddity = Oddity.UNQUOTED_VALUE if Oddity.UNQUOTED_VALUE in self.oddities else Oddity.UNQUOTED_COLON
+            effect = self._consequence(oddity) or "; strict parsers reject it"
         entry = self.frontmatter.entry_at_error()
         subject = f"`{entry.key}`" if entry else "the frontmatter"
         fixable = entry is not None and entry.lacks_quotes

@@ -1,7 +1,7 @@
 """What each host does with a skill, as one table.
 
-The rows for Claude Code 2.1, Codex 0.177 and OpenCode 1.19 come from runs of those programs; the rest from their
-makers' documentation.
+The rows for Claude Code 2.1, Codex 0.177, Gemini CLI 0.72, Copilot CLI 1.0 and OpenCode 1.19 come from runs of those
+programs; the rest from their makers' documentation.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,11 +17,19 @@ SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "all
 class Host(Struct, frozen=True, eq=False):
     title: str
     folders: tuple[str, ...]
-    """Its skills are under `<folder>/skills`."""
+    """The folders that it owns. Its skills are under `<folder>/skills`."""
+    project_dirs: tuple[str, ...]
+    """Every folder of skills that it reads in a project, whether it owns it or not."""
+    home_dirs: tuple[str, ...]
+    """Every folder of skills that it reads in the user's home."""
     nests: bool
     """Whether it finds `group/skill/SKILL.md`."""
     effects: Mapping[Oddity, Effect]
     """What it does about each oddity. It ignores those that are left out, as far as we know."""
+    finds_inner_skills: bool = False
+    """Whether it takes a SKILL.md inside another skill for a skill of its own."""
+    finds_dot_folders: bool = False
+    """Whether it finds `.draft/SKILL.md`."""
     skills_dir_names: tuple[str, ...] = ("skills",)
     """What the folder of skills inside one of its `folders` may be called."""
     description_limit: int = SPEC_DESCRIPTION_LIMIT
@@ -45,6 +53,9 @@ HOSTS = {
     "claude": Host(
         title="Claude Code",
         folders=(".claude",),
+        project_dirs=(".claude/skills",),
+        home_dirs=(".claude/skills",),
+        finds_dot_folders=True,
         nests=False,
         effects={
             Oddity.NO_FRONTMATTER: Effect.LISTS_NAME_ONLY,
@@ -87,6 +98,9 @@ HOSTS = {
     "codex": Host(
         title="Codex",
         folders=(".agents", ".codex"),
+        project_dirs=(".agents/skills", ".codex/skills"),
+        home_dirs=(".agents/skills", ".codex/skills"),
+        finds_inner_skills=True,
         nests=True,
         effects={
             Oddity.LINKED_FILE: Effect.DROPS,
@@ -99,6 +113,7 @@ HOSTS = {
             Oddity.LONG_NAME: Effect.DROPS,
             Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
             Oddity.NO_DESCRIPTION: Effect.DROPS,
+            Oddity.NO_IMPLICIT_INVOCATION: Effect.HIDES,
         },
         listing_budget=21_700,
         bundled=_words("imagegen openai-docs plugin-creator skill-creator skill-installer"),
@@ -107,12 +122,15 @@ HOSTS = {
     "gemini": Host(
         title="Gemini CLI",
         folders=(".gemini",),
+        project_dirs=(".agents/skills", ".gemini/skills"),
+        home_dirs=(".agents/skills", ".gemini/skills"),
         cuts_description=False,
         nests=False,
         effects={
             Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.NO_NAME: Effect.DROPS,
+            Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
             Oddity.NO_DESCRIPTION: Effect.DROPS,
         },
         bundled=_words("antigravity-support"),
@@ -121,6 +139,12 @@ HOSTS = {
     "opencode": Host(
         title="OpenCode",
         folders=(".opencode",),
+        project_dirs=(".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"),
+        home_dirs=_words(
+            ".config/opencode/skills .config/opencode/skill .opencode/skills .opencode/skill "
+            ".agents/skills .claude/skills"
+        ),
+        finds_inner_skills=True,
         skills_dir_names=("skills", "skill"),
         cuts_description=False,
         nests=True,
@@ -128,8 +152,10 @@ HOSTS = {
             Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.BROKEN_YAML: Effect.DROPS,
+            Oddity.UNQUOTED_VALUE: Effect.DROPS,
             Oddity.DUPLICATE_KEY: Effect.DROPS,
             Oddity.NO_NAME: Effect.DROPS,
+            Oddity.NAME_NOT_TEXT: Effect.DROPS,
             Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
             Oddity.NO_DESCRIPTION: Effect.HIDES,
         },
@@ -139,9 +165,24 @@ HOSTS = {
     "copilot": Host(
         title="Copilot",
         folders=(".github", ".copilot"),
+        project_dirs=(".github/skills", ".agents/skills", ".claude/skills"),
+        home_dirs=(".copilot/skills", ".agents/skills"),
+        cuts_description=False,
         nests=True,
         effects={
+            Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
+            Oddity.BROKEN_YAML: Effect.DROPS,
+            Oddity.UNQUOTED_COLON: Effect.DROPS,
+            Oddity.UNQUOTED_VALUE: Effect.DROPS,
+            Oddity.DUPLICATE_KEY: Effect.DROPS,
+            Oddity.NO_NAME: Effect.USES_FOLDER_NAME,
+            Oddity.NAME_NOT_TEXT: Effect.DROPS,
+            Oddity.LONG_NAME: Effect.DROPS,
+            Oddity.NAME_MISMATCH: Effect.USES_WRITTEN_NAME,
+            Oddity.LONG_DESCRIPTION: Effect.DROPS,
+            Oddity.HINT_NOT_TEXT: Effect.DROPS,
+            Oddity.FLAG_NOT_BOOLEAN: Effect.DROPS,
             Oddity.USER_ONLY: Effect.HIDES,
             Oddity.NOT_INVOCABLE: Effect.BLOCKS,
         },
@@ -154,15 +195,32 @@ HOSTS = {
     "cursor": Host(
         title="Cursor",
         folders=(".cursor",),
+        project_dirs=(".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
+        home_dirs=(".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
+        cuts_description=False,
         nests=True,
         effects={Oddity.USER_ONLY: Effect.HIDES},
         keys=_words("paths globs disable-model-invocation icon color"),
         commands=_words("add-plugin create-rule create-skill"),
     ),
-    "kiro": Host(title="Kiro", folders=(".kiro",), nests=False, effects={}),
+    "kiro": Host(
+        title="Kiro",
+        folders=(".kiro",),
+        project_dirs=(".kiro/skills",),
+        home_dirs=(".kiro/skills",),
+        cuts_description=False,
+        nests=False,
+        effects={},
+    ),
 }
 CLAUDE = HOSTS["claude"]
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
+READERS = {
+    skills_dir: tuple(host for host in HOSTS.values() if skills_dir in host.project_dirs)
+    for each in HOSTS.values()
+    for skills_dir in each.project_dirs
+}
+"""The hosts that read each folder of skills in a project."""
 HOME_ONLY_FOLDERS = frozenset((".copilot",))
 """Folders whose skills a host reads in the user's home, and not in a project."""
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)

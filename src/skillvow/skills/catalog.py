@@ -7,11 +7,12 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from skillvow.core import globs, paths
-from skillvow.core.documents import Document
+from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import decode, did_you_mean, encoding_of, join_some
+from skillvow.core.yaml_reader import read_yaml
 from skillvow.hosts.table import HOSTS
 from skillvow.skills.discovery import Discovery, is_vendored
 from skillvow.skills.external import locked_names, submodule_names
@@ -237,7 +238,23 @@ def _read_skill_file(snapshot: Snapshot, path: str) -> SkillFile:
         bom=encoding == "utf-8-sig",
         error=error,
         is_named_by_id=is_in_layout and ("id" in frontmatter.data or "name" not in frontmatter.data),
+        forbids_implicit_invocation=_forbids_implicit_invocation(snapshot, path),
     )
+
+
+def _forbids_implicit_invocation(snapshot: Snapshot, skill_file: str) -> bool:
+    """Whether the skill's `agents/openai.yaml` keeps it out of Codex's listing."""
+    path = paths.join(paths.parent(skill_file), "agents/openai.yaml")
+    if not snapshot.is_file(path):
+        return False
+    try:
+        text = snapshot.text(path)
+        if "allow_implicit_invocation" not in text:
+            return False
+        policy = mapping(mapping(read_yaml(text, path).data).get("policy"))
+    except SkillvowError:
+        return False
+    return policy.get("allow_implicit_invocation") is False
 
 
 def _names_of(skill: Skill) -> set[str]:

@@ -195,4 +195,5 @@ class Discovery:
             translated=translated,
             is_link=path in self._links,
             is_inside_skill=placement.is_inside_skill,
+            host_dir=placement.host_dir,
         )

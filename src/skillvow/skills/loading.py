@@ -1,6 +1,6 @@
 """What a host does with a skill: whether it loads it, whether it lists it, and why not."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
@@ -22,6 +22,8 @@ class Loading(Struct, frozen=True):
     """The reason, when either is false."""
     effects: Mapping[Oddity, Effect]
     """What the host does about each of the skill's oddities. Those that it ignores are left out."""
+    waits: bool = False
+    """It is not loaded from the project's root, but is once the agent works in the skill's subfolder."""
 
 
 def loading(skill: Skill, host: Host, copy: SkillCopy | None = None) -> Loading:
@@ -31,39 +33,65 @@ def loading(skill: Skill, host: Host, copy: SkillCopy | None = None) -> Loading:
     """
     if copy is not None:
         return _copy_loading(skill, host, copy)
-    answers = [_copy_loading(skill, host, each) for each in _copies_for(skill, host)]
+    answers = [_copy_loading(skill, host, each) for each in copies_for(skill, host)]
     if not answers:
         return Loading(loaded=False, listed=False, why=f"is in no folder that {host.title} reads", effects={})
-    return max(answers, key=lambda answer: (answer.loaded, answer.listed))
+    return max(answers, key=lambda answer: (answer.loaded, answer.listed, answer.waits))
 
 
-def _copies_for(skill: Skill, host: Host) -> list[SkillCopy]:
-    """The copies in the host's folders and plugins. If it has none, those that the config's `hosts` gives it."""
-    own = [copy for copy in skill.copies if host in copy.hosts or (copy.fault and host in copy.fault.only_for)]
+def copies_for(skill: Skill, host: Host) -> list[SkillCopy]:
+    """The copies in the host's plugins and the folders that it reads. If none, those that the config gives it."""
+    own = [
+        copy
+        for copy in skill.copies
+        if host in copy.hosts or host in copy.readers or (copy.fault and host in copy.fault.only_for)
+    ]
     return own or [skill.first_copy_of(file) for file in skill.files if host in file.hosts]
 
 
 def _copy_loading(skill: Skill, host: Host, copy: SkillCopy) -> Loading:
     file = skill.file_of(copy)
-    effects = _effects(host, copy, file)
+    effects = dict(_effects_of_place(host, copy)) | _effects_of_file(host, copy, file)
     if obstacle := _obstacle(host, copy, file):
         return Loading(loaded=False, listed=False, why=obstacle, effects=effects)
     for oddity, effect in effects.items():
         if effect.stops_loading:
             return Loading(loaded=False, listed=False, why=oddity.value, effects=effects)
+    if Oddity.IN_SUBPROJECT in effects:
+        return Loading(loaded=False, listed=False, why=Oddity.IN_SUBPROJECT.value, effects=effects, waits=True)
     for oddity, effect in effects.items():
         if effect.stops_listing:
             return Loading(loaded=True, listed=False, why=oddity.value, effects=effects)
     return Loading(loaded=True, listed=True, why=None, effects=effects)
 
 
-def _effects(host: Host, copy: SkillCopy, file: SkillFile | None) -> dict[Oddity, Effect]:
+def _effects_of_place(host: Host, copy: SkillCopy) -> Iterator[tuple[Oddity, Effect]]:
+    """What comes of where the copy lies in a folder that the host reads. A plugin brings its skills from anywhere."""
+    place = copy.host_dir
+    if not place or host not in place.readers or any(shipment.plugin.host is host for shipment in copy.shipped):
+        return
+    if len(place.way) > 1 and copy.is_inside_skill:
+        if not host.finds_inner_skills:
+            yield Oddity.IN_SKILL, Effect.DROPS
+    elif len(place.way) > 1 and not host.nests:
+        yield Oddity.IN_GROUP, Effect.DROPS
+    if not host.finds_dot_folders and any(name.startswith(".") for name in place.way):
+        yield Oddity.IN_DOT_FOLDER, Effect.DROPS
+    if place.is_in_subproject:
+        yield Oddity.IN_SUBPROJECT, Effect.WAITS
+
+
+def _effects_of_file(host: Host, copy: SkillCopy, file: SkillFile | None) -> dict[Oddity, Effect]:
     if file is None:
         return {}
     present = oddities(file)
     if copy.is_link:
         present.insert(0, Oddity.LINKED_FILE)
-    return {oddity: host.effects[oddity] for oddity in present if oddity in host.effects}
+    effects = {oddity: host.effects[oddity] for oddity in present if oddity in host.effects}
+    if {Effect.LOSES_METADATA, Effect.LISTS_NAME_ONLY}.isdisjoint(effects.values()):
+        return effects
+    # The host cannot read the frontmatter, so no setting in it counts.
+    return {oddity: effect for oddity, effect in effects.items() if not effect.stops_listing}
 
 
 def _obstacle(host: Host, copy: SkillCopy, file: SkillFile | None) -> str | None:

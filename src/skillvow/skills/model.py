@@ -40,6 +40,16 @@ class PathFault(Struct, frozen=True):
         return not self.only_for or host in self.only_for
 
 
+class HostDir(Struct, frozen=True):
+    """The folder that hosts read, such as `.claude/skills`, as one skill in it sees it."""
+
+    readers: tuple[Host, ...]
+    """Every host that looks there, and not only its owner."""
+    way: tuple[str, ...]
+    """The folders from there down to the skill's own."""
+    is_in_subproject: bool = False
+
+
 class SkillCopy(Struct, frozen=True):
     """One path at which a skill is found."""
 
@@ -58,6 +68,12 @@ class SkillCopy(Struct, frozen=True):
     is_link: bool = False
     """Whether `path` itself is a symlink, and not only a folder above it."""
     is_inside_skill: bool = False
+    host_dir: HostDir | None = None
+
+    @property
+    def readers(self) -> tuple[Host, ...]:
+        """The hosts that look in its folder. `hosts` has only the folder's owner, and those of its plugins."""
+        return self.host_dir.readers if self.host_dir else ()
 
     @property
     def has_host(self) -> bool:
@@ -79,6 +95,8 @@ class SkillFile(Struct, dict=True, frozen=True):
     error: SkillvowError | None = None
     is_named_by_id: bool = False
     """It has `id` and `title` in place of `name`, as in Majordomus's layout."""
+    forbids_implicit_invocation: bool = False
+    """The `agents/openai.yaml` beside it says so."""
 
     @cached_property
     def folder(self) -> str:

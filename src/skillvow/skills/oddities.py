@@ -1,18 +1,22 @@
 """Which oddities a SKILL.md has in its encoding and frontmatter."""
 
+from collections.abc import Iterator
+
 from skillvow.core import paths
 from skillvow.core.errors import TooLargeError
 from skillvow.core.yaml_reader import DuplicateKeyError
 from skillvow.hosts.behaviour import Oddity
-from skillvow.skills.frontmatter import Frontmatter
+from skillvow.hosts.table import SPEC_DESCRIPTION_LIMIT
+from skillvow.skills.frontmatter import Frontmatter, FrontmatterEntry
 from skillvow.skills.model import SkillFile
 from skillvow.skills.names import MAX_NAME_LENGTH, name_problem, normal_name
 
+FLAG_KEYS = ("disable-model-invocation", "user-invocable")
+
 
 def oddities(file: SkillFile) -> list[Oddity]:
-    """In the order in which a host meets them. Names and descriptions are judged only in frontmatter that parses."""
+    """In the order in which a host meets them. Some hosts read on after a fault in the YAML, and so do we."""
     frontmatter = file.frontmatter
-    user_only = frontmatter.flag("disable-model-invocation")
     result = []
     if file.bom:
         result.append(Oddity.BOM)
@@ -20,29 +24,45 @@ def oddities(file: SkillFile) -> list[Oddity]:
         result.append(Oddity.CLOSED_BY_DOTS)
     if frontmatter.missing:
         result.append(Oddity.NO_FRONTMATTER)
-    elif frontmatter.error:
-        result += _in_yaml(frontmatter)
-    else:
-        result += _in_name(file)
-        result += _in_description(frontmatter)
-        if user_only and frontmatter.flag("user-invocable") is False:
-            result.append(Oddity.NOT_INVOCABLE)
-    if user_only:
-        result.append(Oddity.USER_ONLY)
-    if "paths" in frontmatter.data:
-        result.append(Oddity.PATH_SCOPED)
+    elif not isinstance(frontmatter.error, TooLargeError):  # The limit is ours, and says nothing about hosts.
+        result += [*_in_yaml(frontmatter), *_in_name(file), *_in_description(frontmatter), *_in_settings(frontmatter)]
+    if file.forbids_implicit_invocation:
+        result.append(Oddity.NO_IMPLICIT_INVOCATION)
     return result
 
 
+def flags_that_are_not_boolean(frontmatter: Frontmatter) -> list[str]:
+    return [key for key in FLAG_KEYS if not isinstance(frontmatter.data.get(key), bool | None)]
+
+
 def _in_yaml(frontmatter: Frontmatter) -> list[Oddity]:
-    if isinstance(frontmatter.error, TooLargeError):
-        return []  # The limit is ours, and says nothing about hosts.
+    if frontmatter.error is None:
+        return []
     if isinstance(frontmatter.error, DuplicateKeyError):
         return [Oddity.DUPLICATE_KEY]
-    entry = frontmatter.entry_at_error()
-    if entry and entry.lacks_quotes and "\n" not in entry.raw.strip():
-        return [Oddity.UNQUOTED_VALUE]
-    return [Oddity.BROKEN_YAML]
+    first = frontmatter.entry_at_error()
+    if not first or not first.lacks_quotes:
+        return [Oddity.BROKEN_YAML]
+    return list(dict.fromkeys(_lack_of_quotes(entry) for entry in frontmatter.entries() if entry.lacks_quotes))
+
+
+def _lack_of_quotes(entry: FrontmatterEntry) -> Oddity:
+    if "\n" in entry.raw.strip():
+        return Oddity.BROKEN_YAML
+    return Oddity.UNQUOTED_COLON if ":" in entry.raw else Oddity.UNQUOTED_VALUE
+
+
+def _in_settings(frontmatter: Frontmatter) -> Iterator[Oddity]:
+    if isinstance(frontmatter.data.get("argument-hint"), list | dict):
+        yield Oddity.HINT_NOT_TEXT
+    if flags_that_are_not_boolean(frontmatter):
+        yield Oddity.FLAG_NOT_BOOLEAN
+    if frontmatter.flag("disable-model-invocation"):
+        if frontmatter.flag("user-invocable") is False:
+            yield Oddity.NOT_INVOCABLE
+        yield Oddity.USER_ONLY
+    if "paths" in frontmatter.data:
+        yield Oddity.PATH_SCOPED
 
 
 def _in_name(file: SkillFile) -> list[Oddity]:
@@ -50,7 +70,7 @@ def _in_name(file: SkillFile) -> list[Oddity]:
     if written is None:
         return [Oddity.NO_NAME]
     if not isinstance(written, str):
-        return []
+        return [Oddity.NAME_NOT_TEXT]
     name = normal_name(written.strip())
     if name_problem(name):
         return [Oddity.LONG_NAME] if len(written) > MAX_NAME_LENGTH else []
@@ -60,10 +80,11 @@ def _in_name(file: SkillFile) -> list[Oddity]:
     return []
 
 
-def _in_description(frontmatter: Frontmatter) -> list[Oddity]:
+def _in_description(frontmatter: Frontmatter) -> Iterator[Oddity]:
     description = frontmatter.text("description")
     if not description:
-        return [Oddity.NO_DESCRIPTION]
+        yield Oddity.NO_DESCRIPTION
+    if len(description) > SPEC_DESCRIPTION_LIMIT:
+        yield Oddity.LONG_DESCRIPTION
     if "---" in description:
-        return [Oddity.DASHES_IN_DESCRIPTION]
-    return []
+        yield Oddity.DASHES_IN_DESCRIPTION

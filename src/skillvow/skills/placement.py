@@ -5,9 +5,9 @@ from collections import defaultdict
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOME_ONLY_FOLDERS, Host
+from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOME_ONLY_FOLDERS, READERS, Host
 from skillvow.skills.manifests import Plugin, Shipment
-from skillvow.skills.model import SKILL, PathFault, PathFaultKind
+from skillvow.skills.model import SKILL, HostDir, PathFault, PathFaultKind
 
 
 class Placement(Struct, frozen=True):
@@ -19,6 +19,7 @@ class Placement(Struct, frozen=True):
     scope: str
     is_inside_skill: bool
     fault: PathFault | None
+    host_dir: HostDir | None
 
 
 class SkillLayout:
@@ -71,6 +72,7 @@ class SkillLayout:
             scope=_scope(parent_skill, shipped, group) or _subproject(skills_dir),
             is_inside_skill=parent_skill is not None,
             fault=fault,
+            host_dir=_host_dir(folder),
         )
 
     def _parent_skill(self, ancestors: list[str], skills_dir: str) -> str | None:
@@ -102,6 +104,15 @@ def _folder_host(skills_dir: str) -> Host | None:
     if host is None or folder in HOME_ONLY_FOLDERS or paths.name(skills_dir) not in host.skills_dir_names:
         return None
     return host
+
+
+def _host_dir(folder: str) -> HostDir | None:
+    """The nearest folder above a skill that hosts read."""
+    names = folder.split("/")
+    for start in reversed(range(len(names) - 2)):
+        if readers := READERS.get(f"{names[start]}/{names[start + 1]}"):
+            return HostDir(readers, way=tuple(names[start + 2 :]), is_in_subproject=start > 0)
+    return None
 
 
 def _hosts(skills_dir: str, shipped: list[Shipment]) -> list[Host]:
