@@ -32,7 +32,7 @@ def against(repo, monkeypatch):
                 step = script[min(len(requests), len(script) - 1)]
                 requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
                 self.send_response(step if isinstance(step, int) else 200)
-                self.send_header("Retry-After", "0")
+                self.send_header("Retry-After-Ms", "1")
                 self.end_headers()
                 body = {"choices": [step], "usage": {"prompt_tokens": 10**6}, "echo": self.headers["Authorization"]}
                 self.wfile.write(step if isinstance(step, bytes) else json.dumps(body).encode())

@@ -6,10 +6,12 @@ from typing import Any
 from msgspec import Struct, field
 
 from skillvow.contracts.expressions import (
+    NO_ENGINE,
     CheckError,
     CheckTooLargeError,
     TooManyStepsError,
     compile_error,
+    has_engine,
     holds,
     variables_of,
 )
@@ -174,6 +176,8 @@ class ContractChecker:
     def _run_check(self, rule: ContractRule, check: str, variables: dict[str, Any]) -> Evaluation:
         if faults := list(rule_faults(self.contract, rule)):
             return Evaluation(findings=faults)
+        if not has_engine():
+            return _unchecked(rule, NO_ENGINE)
         if missing := variables_of(check) - variables.keys():
             return _unchecked(rule, f"its check needs {join_some(sorted(missing), 4)}")
         try:

@@ -8,7 +8,7 @@ from skillvow.contracts.checker import ContractChecker
 from skillvow.contracts.compile_cel import as_cel
 from skillvow.contracts.compile_model import AskModel, UnprovenError, proven_check
 from skillvow.contracts.compile_spans import ContractSource
-from skillvow.contracts.expressions import compile_error
+from skillvow.contracts.expressions import NO_ENGINE, compile_error, has_engine
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, ContractRule, Enforcement
 from skillvow.contracts.prose.checks import Checks
@@ -72,6 +72,8 @@ def _span_arguments(checker: ContractChecker, rule: ContractRule, ask: AskModel 
     """The check and the recovery that state the rule. Raises `UnprovenError` if there are none."""
     if rule.how == "covered":
         raise UnprovenError(f"it is covered already: {rule.derived}")
+    if not has_engine():
+        raise UnprovenError(NO_ENGINE)
     if rule.how == "derived":
         return _derived_check(checker, rule), rule.recover
     if ask is None:

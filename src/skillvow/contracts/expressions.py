@@ -7,12 +7,14 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from skillvow.core.text import one_line
 from skillvow.core.worker import OverLimitError, call_limited
 
 VARIABLES = ("input", "output", "text", "changed")
+NO_ENGINE = "CEL checks need the package cel-expr-python, which is not installed and has no build for some systems"
 _STRING = r"""[rR]"[^"]*"|[rR]'[^']*'|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _ERROR_NOISE = r"^.*?<input>:-?\d+:-?\d+: |^[A-Z_]+: | \(in container ''\)"
 
@@ -27,6 +29,11 @@ class TooManyStepsError(CheckError):
 
 class CheckTooLargeError(CheckError):
     """An expression that needs more memory or time than a check may have."""
+
+
+@cache
+def has_engine() -> bool:
+    return find_spec("cel_expr_python") is not None
 
 
 def _unique(items: list[Any]) -> bool:
@@ -61,7 +68,9 @@ def _compile(expression: str) -> Any:
 
 @cache
 def compile_error(expression: str) -> str | None:
-    """Why the expression cannot be used as a check, or None."""
+    """Why the expression cannot be used as a check, or None. With no engine, no fault is known."""
+    if not has_engine():
+        return None
     try:
         return call_limited(_compile_error, expression)
     except OverLimitError:
@@ -104,6 +113,8 @@ def fields_of(expression: str) -> list[tuple[str, ...]]:
 
 def holds(expression: str, variables: Mapping[str, Any]) -> bool:
     """Evaluate a check. Raises `CheckError` if it does not compile, or fails on this data."""
+    if not has_engine():
+        raise CheckError(NO_ENGINE)
     used = {name: variables[name] for name in variables_of(expression)}
     try:
         return call_limited(_evaluate, expression, used)

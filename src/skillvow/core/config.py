@@ -1,6 +1,6 @@
 """The settings in `skillvow.toml`, or under `[tool.skillvow]` in `pyproject.toml`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -107,6 +107,12 @@ class RunnerSettings(ConfigTable, frozen=True):
     max_tokens: int | None = None
     price: tuple[float, float] | None = None
     """Dollars for a million input tokens, and for a million output tokens."""
+    body: dict[str, Any] = {}
+    """More fields for each request of the `openai` runner."""
+    headers: dict[str, str] = {}
+    headers_env: dict[str, str] = {}
+    """Headers that hold a secret, each with the name of the variable that has its value."""
+    tools: bool = True
 
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:
         if self.price is None:

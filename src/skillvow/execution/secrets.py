@@ -15,7 +15,9 @@ _SECRET_NAME = r"(?:KEY|TOKEN|SECRET|PASSWORD)(?:_|$)(?!FILE|PATH|\d)"
 
 def redacted(value: T, config: Config) -> T:
     """A copy in which the value of every environment variable that looks like a key is replaced by `[ITS_NAME]`."""
-    configured_names = {settings.api_key_env for settings in (config.runner, config.judge) if settings}
+    configured_names: set[str | None] = set()
+    for settings in filter(None, (config.runner, config.judge)):
+        configured_names.update([settings.api_key_env, *settings.headers_env.values()])
     placeholders = {}
     for name, text in os.environ.items():
         secret = text.strip()

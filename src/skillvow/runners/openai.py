@@ -5,8 +5,9 @@ import contextlib
 import json
 import os
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import msgspec
 from msgspec.structs import replace
 
 from skillvow.core import paths, processes
@@ -14,11 +15,15 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.protocols import Reply, Task, ToolCall
+from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
-from skillvow.runners.chat_endpoint import ChatEndpoint
 from skillvow.runners.conversation import converse
 from skillvow.runners.toolbox import TOOL_DEFINITIONS, call_tool
 
+if TYPE_CHECKING:
+    from skillvow.runners.chat_endpoint import ChatEndpoint
+
+_OWN_FIELDS = ("model", "messages", "tools", "stream")
 _POLL_SECONDS = 0.05
 _MAX_TOOL_NAME = 60
 
@@ -27,12 +32,18 @@ class OpenAIRunner(BaseRunner):
     def __init__(self, settings: RunnerSettings) -> None:
         if not settings.base_url or not settings.model:
             raise SkillvowError("the `openai` runner needs `base_url` and `model` in the config")
+        for field in _OWN_FIELDS:
+            if field in settings.body:
+                raise SkillvowError(f"the `openai` runner sets `{field}` itself, so take it out of `body`")
         super().__init__(settings)
 
     def run(self, task: Task) -> Reply:
         variable = self.settings.api_key_env
         if variable and not os.environ.get(variable):
             return Reply(error=f"{variable} is not set, and the config names it as api_key_env", outside=True)
+        for variable in self.settings.headers_env.values():
+            if not os.environ.get(variable):
+                return Reply(error=f"{variable} is not set, and the config names it in headers_env", outside=True)
         if task.skill and task.invoke:
             skill_file = call_tool(task.folder, "read_file", {"path": task.skill.path})
             if skill_file.path_read is None:
@@ -40,17 +51,29 @@ class OpenAIRunner(BaseRunner):
         settings = replace(self.settings, timeout=self.timeout(task), max_turns=self.max_turns(task))
         system_prompt = f"{_system_prompt(task)}\n\n{task.agent.system_prompt}".removesuffix("\n\n")
         history: list[dict[str, Any]] = [{"role": "system", "content": system_prompt}]
-        return converse(task, lambda turn: asyncio.run(_Turn(settings, turn, history).run_with_timeout()))
+        return converse(task, lambda turn: _run_turn(settings, turn, history))
+
+
+def _run_turn(settings: RunnerSettings, task: Task, history: list[dict[str, Any]]) -> Reply:
+    from skillvow.runners.chat_endpoint import ChatEndpoint
+
+    try:
+        endpoint = ChatEndpoint(settings)
+    except SkillvowError as error:
+        return Reply(error=str(error), outside=True)
+    return asyncio.run(_Turn(settings, task, history, endpoint).run_with_timeout())
 
 
 class _Turn:
     """The model's work on one prompt of the user's. It adds its messages to `history`."""
 
-    def __init__(self, settings: RunnerSettings, task: Task, history: list[dict[str, Any]]) -> None:
+    def __init__(
+        self, settings: RunnerSettings, task: Task, history: list[dict[str, Any]], endpoint: "ChatEndpoint"
+    ) -> None:
         self._history = history
         self._settings = settings
         self._task = task
-        self._endpoint = ChatEndpoint(settings)
+        self._endpoint = endpoint
         self._reply = Reply(model=settings.model or "")
         """The tokens, cost and tool calls so far, which an error keeps too."""
 
@@ -71,9 +94,9 @@ class _Turn:
     async def _run_turns(self) -> Reply:
         messages = self._history
         messages.append({"role": "user", "content": self._task.prompt})
-        async with self._endpoint.new_client() as client:
+        async with contextlib.aclosing(self._endpoint):
             for model_turn in range(1, self._settings.max_turns + 1):
-                completion = await self._endpoint.complete(client, self._request(messages))
+                completion = await self._endpoint.complete(self._request(messages))
                 self._reply = replace(self._reply, model_turns=model_turn)
                 self._add_usage(mapping(completion.get("usage")))
                 choice = self._first_choice(completion)
@@ -82,7 +105,9 @@ class _Turn:
                     return replace(self._reply, error=f"the answer was cut off ({finish_reason})")
                 message = mapping(choice.get("message"))
                 calls = as_list(message.get("tool_calls"))
-                text = str(message.get("content") or "")
+                if refusal := _refusal(message):
+                    return replace(self._reply, error=f"the model refused: {one_line(refusal, 200)}")
+                text = _text_of(message.get("content"), "text")
                 if text:
                     self._reply = replace(self._reply, messages=(*self._reply.messages, text))
                 if not calls:
@@ -95,10 +120,11 @@ class _Turn:
 
     def _request(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
         request: dict[str, Any] = {"model": self._settings.model, "messages": messages}
-        if self._task.offered or self._task.skill:
+        if self._settings.tools and (self._task.offered or self._task.skill):
             request["tools"] = TOOL_DEFINITIONS
         if self._settings.max_tokens:
             request["max_tokens"] = self._settings.max_tokens
+        request.update(msgspec.to_builtins(self._settings.body))
         return request
 
     def _first_choice(self, completion: dict[str, Any]) -> dict[str, Any]:
@@ -138,6 +164,22 @@ class _Turn:
             return []
         path = paths.join("", path_read)
         return [skill.name for skill in self._task.offered if skill.path == path]
+
+
+def _text_of(content: Any, kind: str) -> str:
+    """Content is a string or a list of parts, of which those of one kind are read. Reasoning is no part of the answer."""
+    if not isinstance(content, list):
+        return str(content or "")
+    texts = []
+    for part in content:
+        fields = {"text": part} if isinstance(part, str) else mapping(part)
+        if fields.get("type", "text") == kind:
+            texts.append(str(fields.get(kind) or ""))
+    return "".join(texts)
+
+
+def _refusal(message: dict[str, Any]) -> str:
+    return str(message.get("refusal") or _text_of(as_list(message.get("content")), "refusal"))
 
 
 def _recorded_call(name: str, arguments: Any) -> ToolCall:
