@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from skillvow.api.explain import explain
     from skillvow.api.handoff import handoff_check
     from skillvow.api.init import init
+    from skillvow.api.list import list_skills
     from skillvow.api.mutate import mutate
     from skillvow.api.new import new
     from skillvow.api.record import record
@@ -43,6 +44,7 @@ __all__ = [
     "explain",
     "handoff_check",
     "init",
+    "list_skills",
     "mutate",
     "new",
     "record",
@@ -71,6 +73,7 @@ _MODULES = {
     "explain": "api.explain",
     "handoff_check": "api.handoff",
     "init": "api.init",
+    "list_skills": "api.list",
     "mutate": "api.mutate",
     "new": "api.new",
     "record": "api.record",

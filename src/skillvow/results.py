@@ -50,6 +50,7 @@ from skillvow.standing.model import (
     UsedFact,
     VerifyResult,
 )
+from skillvow.visibility.model import HostListing, HostSkill, ListResult, UnreadFile, UnseenSkill
 
 __all__ = [
     "AffectedSkill",
@@ -76,6 +77,8 @@ __all__ = [
     "FactChange",
     "FailedRun",
     "Finding",
+    "HostListing",
+    "HostSkill",
     "InferredHandoff",
     "InitResult",
     "Invocation",
@@ -83,6 +86,7 @@ __all__ = [
     "KeptRun",
     "KeptTurn",
     "Lift",
+    "ListResult",
     "ListedSkill",
     "MeanChange",
     "MutatedInstruction",
@@ -120,6 +124,8 @@ __all__ = [
     "Unchecked",
     "UncoveredInput",
     "UnfollowedStep",
+    "UnreadFile",
+    "UnseenSkill",
     "UnsureMention",
     "UnusedSection",
     "UsedFact",

@@ -8,6 +8,7 @@ import click
 COMMANDS = (
     "verify",
     "check",
+    "list",
     "explain",
     "new",
     "handoff",
