@@ -52,6 +52,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _compile_errors(index: ContractIndex, contract: Contract) -> Iterator[Finding]:
     from skillvow.contracts.checker import rule_faults
+    from skillvow.contracts.expressions import NO_ENGINE, has_engine
 
     for error in contract.errors:
         yield unreadable(error, contract.skill, "contract-invalid")
@@ -62,6 +63,9 @@ def _compile_errors(index: ContractIndex, contract: Contract) -> Iterator[Findin
             yield unreadable(error, contract.skill, "contract-invalid")
     for rule in contract.rules:
         yield from rule_faults(contract, rule)
+    check_lines = [rule.line for rule in contract.rules if rule.check]
+    if check_lines and not has_engine():
+        yield finding("cel-unchecked", contract.path, min(check_lines), NO_ENGINE, skill=contract.skill)
 
 
 def _conflicts(contract: Contract) -> Iterator[Finding]:

@@ -33,6 +33,10 @@ from skillvow.core.worker import OverLimitError, TimeBudget
 _Fault = tuple[Side, KeyPath, str]
 
 
+class NoEngine(Unchecked, frozen=True):
+    """A CEL check on a machine that cannot run it. It might fail on another, so no case passes without it."""
+
+
 class Evaluation(Struct):
     """The result of checking against a contract."""
 
@@ -177,7 +181,7 @@ class ContractChecker:
         if faults := list(rule_faults(self.contract, rule)):
             return Evaluation(findings=faults)
         if not has_engine():
-            return _unchecked(rule, NO_ENGINE)
+            return Evaluation(unchecked=[NoEngine(rule.text, NO_ENGINE)])
         if missing := variables_of(check) - variables.keys():
             return _unchecked(rule, f"its check needs {join_some(sorted(missing), 4)}")
         try:

@@ -114,6 +114,13 @@ class RunnerSettings(ConfigTable, frozen=True):
     """Headers that hold a secret, each with the name of the variable that has its value."""
     tools: bool = True
 
+    @property
+    def observes(self) -> bool:
+        """Whether the runner can tell which tools were called and which skills fired."""
+        if self.kind == "openai" and not self.tools:
+            return False
+        return RUNNER_KINDS[self.kind].observes
+
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:
         if self.price is None:
             return None

@@ -313,6 +313,12 @@ RULES: dict[str, Rule] = {
         remedy="Say one or the other. Until then a write beats a read.",
         checks=("contracts",),
     ),
+    "cel-unchecked": Rule(
+        level="note",
+        group=RuleGroup.CONTRACTS,
+        meaning="A contract has CEL checks, which this machine can neither compile nor try on its examples.",
+        remedy="Install `cel-expr-python`, or check on a system that it has a wheel for.",
+    ),
     "contract-placeholder": Rule(
         level="warn",
         group=RuleGroup.CONTRACTS,

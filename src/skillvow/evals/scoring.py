@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from skillvow.cases.model import Case, Scoring
 from skillvow.checks.finalise import finalise
+from skillvow.contracts.checker import NoEngine
 from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding, failed, ordered
 from skillvow.core.protocols import Reply
@@ -208,6 +209,9 @@ def _unstable_outline(case: Case, runs: list[GradedRun]) -> Finding:
 
 def _why_skipped(runs: list[GradedRun], tiers: dict[str, str]) -> str:
     unchecked = [item for run in runs if not run.is_checked_enough for item in run.unchecked]
+    for item in unchecked:
+        if isinstance(item, NoEngine):
+            return item.why
     if unchecked and any(run.score and run.content_held for run in runs):
         return f"its score depends on what was not checked: {unchecked[0].why}"
     if unchecked:

@@ -14,7 +14,6 @@ from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, ordered
 from skillvow.core.protocols import Runner
-from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import count
 from skillvow.drift_monitor.killed_tests import observing
@@ -182,7 +181,7 @@ def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> 
     if runner is None and not context.options.replay:
         return NO_RUNNER
     settings = context.runner_settings
-    if case.is_trigger_query and settings and not RUNNER_KINDS[settings.kind].observes:
+    if case.is_trigger_query and settings and not settings.observes:
         return f"the {settings.kind} runner cannot tell whether a skill fired"
     return None
 

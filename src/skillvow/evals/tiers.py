@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from skillvow.contracts.checker import NoEngine
 from skillvow.contracts.test_settings import TrialSettings
 from skillvow.core.findings import Finding
 from skillvow.core.verdict import Unchecked
@@ -45,6 +46,8 @@ class GradedRun(Struct, frozen=True, kw_only=True):
     @property
     def is_checked_enough(self) -> bool:
         """For a pass: a check of its content held, or else every one of the case's own graders did."""
+        if any(isinstance(item, NoEngine) for item in self.unchecked):
+            return False
         if self.expectations and all(self.expectations):
             return True
         if self.score and None in self.expectations:

@@ -28,7 +28,7 @@ class BaseRunner(ABC):
         kind = RUNNER_KINDS[settings.kind]
         self.settings = settings
         self.skills_dir = kind.skills_dir
-        self.observes = kind.observes
+        self.observes = settings.observes
         self.loads_plugins = kind.loads_plugins
 
     def timeout(self, task: Task) -> float:

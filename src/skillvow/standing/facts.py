@@ -4,7 +4,6 @@ from collections import defaultdict
 from functools import partial
 
 from skillvow.checks.levels import configured_level
-from skillvow.core.runner_table import RUNNER_KINDS
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.freshness import current_digests, evidence_state, weakest
 from skillvow.project import Project
@@ -34,7 +33,7 @@ class StandingFacts:
         self._out_of_reach: set[tuple[str, str | None]] = set()
         """The trigger queries with no run, which the configured runner could never give them."""
         runner = project.config.runner
-        sees_skills_fire = runner is None or RUNNER_KINDS[runner.kind].observes
+        sees_skills_fire = runner is None or runner.observes
         for test in project.tests:
             state = _test_state(project, test)
             if test.kind == "trigger_query" and state.state == "not_run" and not sees_skills_fire:
