@@ -1,5 +1,7 @@
+from pathlib import Path
 from typing import get_args
 
+import load_samples as samples
 import pytest
 
 import skillvow
@@ -57,6 +59,23 @@ def test_what_a_host_does_with_a_skill(repo, host, path, text, expected):
     assert answer(repo.write({path: text}), HOSTS[host]) == expected
 
 
+@pytest.mark.parametrize("host", samples.HOSTS)
+def test_odd_skills_and_odd_places(repo, host):
+    catalog = Catalog(Snapshot.open(str(samples.write(repo, host).path)))
+    answers = {Path(each.path).parent.name: loading(each, HOSTS[host]) for each in catalog.skills}
+    unseen = {"ignored"}  # The catalog holds only what git does not ignore.
+    assert {name for name, result in answers.items() if result.listed} == samples.folders_with(host, "y") - unseen
+    assert {name for name, result in answers.items() if result.loaded} == samples.folders_with(host, "yu") - unseen
+    assert all(result.why for result in answers.values() if not result.listed)
+
+
+def test_a_subprojects_skill_loads_once_the_agent_works_there(repo):
+    repo.write({f"web/{CLAUDE}": skill("a")})
+    (only,) = Catalog(Snapshot.open(str(repo.path))).skills
+    result = loading(only, HOSTS["claude"])
+    assert (result.loaded, result.can_load) == (False, True)
+
+
 def test_each_host_is_judged_by_its_own_mirror(repo):
     repo.write({CLAUDE: skill("a"), CODEX: "No frontmatter.\n"})
     assert answer(repo, HOSTS["claude"]) == LISTED
@@ -93,6 +112,8 @@ def test_a_new_host_is_one_row_of_the_table(repo, monkeypatch):
     acme = Host(
         title="Acme",
         folders=(".acme",),
+        project_dirs=(".acme/skills",),
+        home_dirs=(),
         nests=False,
         effects={Oddity.BOM: Effect.DROPS, Oddity.DOLLAR_DIGIT: Effect.INSERTS_ARGUMENT},
         listing_budget=5,

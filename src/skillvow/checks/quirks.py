@@ -19,7 +19,7 @@ _BANG_BACKTICK = r"!`(?<=\s!`)"
 """`!` before a backtick, after white space. After any other character, Claude Code leaves it as text."""
 _MIN_LENGTH_FOR_PLURAL = 10
 _MIN_LENGTH_FOR_TYPO = 7
-_FIXABLE_SUBJECTS = ("fence", "argument-hint")
+_FIXABLE_SUBJECTS = ("fence",)
 
 
 class _Quirk(Struct, frozen=True):
@@ -49,9 +49,6 @@ def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     line_of = file.frontmatter.document.line
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
-    if isinstance(file.frontmatter.data.get("argument-hint"), list):
-        message = "`argument-hint` reads as a YAML list, not text; put it in quotes"
-        yield _Quirk("argument-hint", line_of("argument-hint"), message)
     yield from _misspelt_keys(file)
     yield from _long_published_description(skill, file)
     if _replaces_built_in(skill, file):

@@ -12,10 +12,11 @@ from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding,
 from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
+from skillvow.hosts.usage import is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry
-from skillvow.skills.loading import loading
+from skillvow.skills.loading import drops
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
@@ -27,6 +28,7 @@ def check(project: Project) -> Iterable[Finding]:
     originals = (skill.files[0] for skill in project.catalog.skills if skill.files)
     prefixes = Counter(_name_prefix(file.frontmatter.text("name"), file.folder) for file in originals)
     usual_prefixes = {prefix for prefix, count in prefixes.items() if prefix and count > 1}
+    used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
             yield from _path_faults(skill, copy)
@@ -34,7 +36,7 @@ def check(project: Project) -> Iterable[Finding]:
             if file.error:
                 yield unreadable(file.error, skill.id)
             else:
-                yield from _FileCheck(skill, file, usual_prefixes).findings()
+                yield from _FileCheck(skill, file, usual_prefixes, used).findings()
 
 
 def _name_prefix(name: str, folder: str) -> str:
@@ -54,12 +56,15 @@ def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
         yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
+    elif copy.name.startswith(".") and _stops_loading(Oddity.IN_DOT_FOLDER, skill, copy, copy.hosts):
+        # A note, because that is how people set a skill aside.
+        message = _describe(Oddity.IN_DOT_FOLDER, copy.hosts)
+        yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
 
 
 def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:
     """Whether the oddity keeps any of these hosts from loading the copy."""
-    effects = (loading(skill, host, copy).effects.get(oddity) for host in hosts)
-    return any(effect and effect.stops_loading for effect in effects)
+    return any(drops(skill, host, copy, oddity) for host in hosts)
 
 
 def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
@@ -69,12 +74,15 @@ def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
 class _FileCheck:
     """The findings for one SKILL.md that could be read."""
 
-    def __init__(self, skill: Skill, file: SkillFile, usual_prefixes: set[str]) -> None:
+    def __init__(self, skill: Skill, file: SkillFile, usual_prefixes: set[str], used: list[Host]) -> None:
         self.skill = skill
         self.usual_prefixes = usual_prefixes
         self.file = file
         self.frontmatter = file.frontmatter
         self.oddities = oddities(file)
+        readers = {host for copy in skill.copies if copy.file == file.path for host in copy.readers}
+        self.named_hosts = list(dict.fromkeys((*file.hosts, *(host for host in used if host in readers))))
+        """Those whose effects a message gives: the file's own, and other readers that the repository uses."""
 
     def findings(self) -> Iterator[Finding]:
         if Oddity.BOM in self.oddities:
@@ -158,9 +166,10 @@ class _FileCheck:
         name = self.frontmatter.data.get("name")
         line = self.frontmatter.document.line("name")
         if Oddity.NO_NAME in self.oddities:
-            yield self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.file.hosts))
+            yield self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.named_hosts))
         elif not isinstance(name, str):
-            yield self._finding("frontmatter-invalid", line, "`name` is not a string; put it in quotes")
+            message = "`name` is not a string; put it in quotes" + self._consequence(Oddity.NAME_NOT_TEXT)
+            yield self._finding("frontmatter-invalid", line, message)
         elif problem := name_problem(normal_name(name.strip())):
             message = f"the name '{one_line(name, 70)}' {problem}"
             if Oddity.LONG_NAME in self.oddities:
@@ -194,6 +203,7 @@ class _FileCheck:
             effect = "the specification allows"
         if length > limit:
             message = f"the description has {length:,} characters; {effect} {limit:,}"
+            message += self._consequence(Oddity.LONG_DESCRIPTION)
             yield self._finding("description-invalid", line, message)
         elif CLAUDE in self.file.hosts:
             yield from self._length_with_when_to_use(length)
@@ -232,7 +242,7 @@ class _FileCheck:
         return _stops_loading(oddity, self.skill, self.skill.first_copy_of(self.file), self.file.hosts)
 
     def _consequence(self, oddity: Oddity) -> str:
-        return consequence(self.file.hosts, oddity)
+        return consequence(self.named_hosts, oddity)
 
     def _finding(self, code: str, line: int | None, message: str, *, fixable: bool = False) -> Finding:
         return finding(

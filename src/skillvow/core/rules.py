@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_files",),
+        checks=("skill_files", "strict_hosts"),
     ),
     "duplicate-name": Rule(
         level="fail",
@@ -193,9 +193,9 @@ RULES: dict[str, Rule] = {
     "host-quirk": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="The skill loads, but a host misreads it or may.",
+        meaning="The skill loads, but a host misreads it or may, or another host that reads its folder drops it.",
         remedy="Rename or rewrite what the message names, unless you mean it.",
-        checks=("skill_files", "quirks", "load_commands"),
+        checks=("skill_files", "strict_hosts", "quirks", "load_commands"),
     ),
     "agent-invalid": Rule(
         level="warn",

@@ -28,8 +28,8 @@ class Host(Struct, frozen=True, eq=False):
     """What it does about each oddity. It ignores those that are left out, as far as we know."""
     finds_inner_skills: bool = False
     """Whether it takes a SKILL.md inside another skill for a skill of its own."""
-    finds_dot_folders: bool = False
-    """Whether it finds `.draft/SKILL.md`."""
+    signs: tuple[str, ...] = ()
+    """Files and folders at a project's root which show that people use it there."""
     skills_dir_names: tuple[str, ...] = ("skills",)
     """What the folder of skills inside one of its `folders` may be called."""
     description_limit: int = SPEC_DESCRIPTION_LIMIT
@@ -55,7 +55,7 @@ HOSTS = {
         folders=(".claude",),
         project_dirs=(".claude/skills",),
         home_dirs=(".claude/skills",),
-        finds_dot_folders=True,
+        signs=("CLAUDE.md", ".claude"),
         nests=False,
         effects={
             Oddity.NO_FRONTMATTER: Effect.LISTS_NAME_ONLY,
@@ -100,9 +100,11 @@ HOSTS = {
         folders=(".agents", ".codex"),
         project_dirs=(".agents/skills", ".codex/skills"),
         home_dirs=(".agents/skills", ".codex/skills"),
+        signs=(".codex", ".codex-plugin"),
         finds_inner_skills=True,
         nests=True,
         effects={
+            Oddity.IN_DOT_FOLDER: Effect.DROPS,
             Oddity.LINKED_FILE: Effect.DROPS,
             Oddity.BOM: Effect.DROPS,
             Oddity.NO_FRONTMATTER: Effect.DROPS,
@@ -124,9 +126,13 @@ HOSTS = {
         folders=(".gemini",),
         project_dirs=(".agents/skills", ".gemini/skills"),
         home_dirs=(".agents/skills", ".gemini/skills"),
+        signs=_words(
+            "GEMINI.md gemini-extension.json .gemini/settings.json .gemini/skills .gemini/commands .gemini/agents"
+        ),
         cuts_description=False,
         nests=False,
         effects={
+            Oddity.IN_DOT_FOLDER: Effect.DROPS,
             Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.NO_NAME: Effect.DROPS,
@@ -146,9 +152,11 @@ HOSTS = {
         ),
         finds_inner_skills=True,
         skills_dir_names=("skills", "skill"),
+        signs=("opencode.json", "opencode.jsonc", ".opencode"),
         cuts_description=False,
         nests=True,
         effects={
+            Oddity.IN_DOT_FOLDER: Effect.DROPS,
             Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.BROKEN_YAML: Effect.DROPS,
@@ -167,9 +175,14 @@ HOSTS = {
         folders=(".github", ".copilot"),
         project_dirs=(".github/skills", ".agents/skills", ".claude/skills"),
         home_dirs=(".copilot/skills", ".agents/skills"),
+        signs=_words(
+            ".github/copilot-instructions.md .github/instructions .github/skills .github/agents .github/prompts "
+            ".github/plugin .github/copilot .github/workflows/copilot-setup-steps.yml .copilot"
+        ),
         cuts_description=False,
         nests=True,
         effects={
+            Oddity.IN_DOT_FOLDER: Effect.DROPS,
             Oddity.NO_FRONTMATTER: Effect.DROPS,
             Oddity.CLOSED_BY_DOTS: Effect.DROPS,
             Oddity.BROKEN_YAML: Effect.DROPS,

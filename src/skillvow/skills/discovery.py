@@ -73,7 +73,7 @@ class Discovery:
         candidates = [path for path in any_case if not is_fixture(path) and not _is_in_workspace(path)]
         candidates = [path for path in candidates if not _is_blank_template(path)]
         skill_folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
-        self._layout = SkillLayout(skill_folders, self.plugins)
+        self._layout = SkillLayout(skill_folders, self.plugins, snapshot.root)
 
         self.installed: set[str] = set()
         """Names of skills that are linked in from a folder that git ignores, or that a submodule holds."""

@@ -25,6 +25,11 @@ class Loading(Struct, frozen=True):
     waits: bool = False
     """It is not loaded from the project's root, but is once the agent works in the skill's subfolder."""
 
+    @property
+    def can_load(self) -> bool:
+        """Whether it loads from the root or from its subfolder."""
+        return self.loaded or self.waits
+
 
 def loading(skill: Skill, host: Host, copy: SkillCopy | None = None) -> Loading:
     """What the host does with the skill, at the best of the copies that it looks at.
@@ -37,6 +42,12 @@ def loading(skill: Skill, host: Host, copy: SkillCopy | None = None) -> Loading:
     if not answers:
         return Loading(loaded=False, listed=False, why=f"is in no folder that {host.title} reads", effects={})
     return max(answers, key=lambda answer: (answer.loaded, answer.listed, answer.waits))
+
+
+def drops(skill: Skill, host: Host, copy: SkillCopy, oddity: Oddity) -> bool:
+    """Whether the copy has the oddity, and that keeps the host from loading it."""
+    effect = loading(skill, host, copy).effects.get(oddity)
+    return effect is not None and effect.stops_loading
 
 
 def copies_for(skill: Skill, host: Host) -> list[SkillCopy]:
@@ -75,8 +86,8 @@ def _effects_of_place(host: Host, copy: SkillCopy) -> Iterator[tuple[Oddity, Eff
             yield Oddity.IN_SKILL, Effect.DROPS
     elif len(place.way) > 1 and not host.nests:
         yield Oddity.IN_GROUP, Effect.DROPS
-    if not host.finds_dot_folders and any(name.startswith(".") for name in place.way):
-        yield Oddity.IN_DOT_FOLDER, Effect.DROPS
+    if Oddity.IN_DOT_FOLDER in host.effects and any(name.startswith(".") for name in place.way):
+        yield Oddity.IN_DOT_FOLDER, host.effects[Oddity.IN_DOT_FOLDER]
     if place.is_in_subproject:
         yield Oddity.IN_SUBPROJECT, Effect.WAITS
 

@@ -5,9 +5,17 @@ from collections import defaultdict
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOME_ONLY_FOLDERS, READERS, Host
+from skillvow.hosts.table import BY_FOLDER, CLAUDE, HOME_ONLY_FOLDERS, HOSTS, READERS, Host
 from skillvow.skills.manifests import Plugin, Shipment
 from skillvow.skills.model import SKILL, HostDir, PathFault, PathFaultKind
+
+_HOME_OWNERS = {
+    skills_dir: host
+    for host in HOSTS.values()
+    for skills_dir in host.home_dirs
+    if BY_FOLDER.get(paths.parent(skills_dir), host) is host
+}
+"""The host that owns each personal folder of skills."""
 
 
 class Placement(Struct, frozen=True):
@@ -25,8 +33,9 @@ class Placement(Struct, frozen=True):
 class SkillLayout:
     """The folders of a repository that hold a SKILL.md, and those that a plugin ships."""
 
-    def __init__(self, skill_folders: set[str], plugins: list[Plugin]) -> None:
+    def __init__(self, skill_folders: set[str], plugins: list[Plugin], root: str) -> None:
         self.skill_folders = skill_folders
+        self._above = _host_folders_above(root)
         self._shipments: dict[str, list[Shipment]] = defaultdict(list)
         for plugin in plugins:
             for entry in plugin.entries:
@@ -34,7 +43,27 @@ class SkillLayout:
                     self._shipments[entry.folder].append(Shipment(plugin, entry))
 
     def is_skills_dir(self, folder: str) -> bool:
-        return paths.name(folder) == "skills" or folder in self._shipments or _folder_host(folder) is not None
+        return paths.name(folder) == "skills" or folder in self._shipments or self._owner(folder) is not None
+
+    def _owner(self, skills_dir: str) -> Host | None:
+        """The host that owns a folder of skills, also when the project's root is that folder or the host's own."""
+        if self._above and (host := _HOME_OWNERS.get(paths.join(self._above, skills_dir))):
+            return host
+        return _folder_host(skills_dir)
+
+    def _host_dir(self, folder: str) -> HostDir | None:
+        """The nearest folder above a skill that hosts read."""
+        names = folder.split("/")
+        for start in reversed(range(len(names) - 2)):
+            if readers := READERS.get(f"{names[start]}/{names[start + 1]}"):
+                return HostDir(readers, way=tuple(names[start + 2 :]), is_in_subproject=start > 0)
+        if not self._above:
+            return None
+        path = paths.join(self._above, folder)
+        for skills_dir in paths.ancestors(path):
+            if readers := tuple(host for host in HOSTS.values() if skills_dir in host.home_dirs):
+                return HostDir(readers, way=tuple(path[len(skills_dir) + 1 :].split("/")))
+        return None
 
     def place(self, folder: str, link_target: str | None) -> Placement:
         """Place the skill in `folder`. `link_target` is its real file, if a symlink leads to that."""
@@ -48,7 +77,7 @@ class SkillLayout:
         shipped = list(shipped_by_name)
         if folder:
             shipped += self._shipments.get(skills_dir, [])
-        hosts = _hosts(skills_dir, shipped)
+        hosts = _hosts(self._owner(skills_dir), shipped)
 
         fault = None
         if group and parent_skill and not shipped_by_name:
@@ -61,7 +90,7 @@ class SkillLayout:
                 fault = _too_deep(flat_hosts, skills_dir)
             hosts = [host for host in hosts if host not in flat_hosts]
             shipped = [shipment for shipment in shipped if shipment.plugin.host not in flat_hosts]
-        elif paths.name(folder).lower() == "synced" and _folder_host(skills_dir) is CLAUDE:
+        elif paths.name(folder).lower() == "synced" and self._owner(skills_dir) is CLAUDE:
             message = "is in a folder called `synced`, which Claude Code skips; rename the skill"
             fault = PathFault(PathFaultKind.RESERVED_NAME, message, only_for=(CLAUDE,))
 
@@ -72,7 +101,7 @@ class SkillLayout:
             scope=_scope(parent_skill, shipped, group) or _subproject(skills_dir),
             is_inside_skill=parent_skill is not None,
             fault=fault,
-            host_dir=_host_dir(folder),
+            host_dir=self._host_dir(folder),
         )
 
     def _parent_skill(self, ancestors: list[str], skills_dir: str) -> str | None:
@@ -106,17 +135,18 @@ def _folder_host(skills_dir: str) -> Host | None:
     return host
 
 
-def _host_dir(folder: str) -> HostDir | None:
-    """The nearest folder above a skill that hosts read."""
-    names = folder.split("/")
-    for start in reversed(range(len(names) - 2)):
-        if readers := READERS.get(f"{names[start]}/{names[start + 1]}"):
-            return HostDir(readers, way=tuple(names[start + 2 :]), is_in_subproject=start > 0)
-    return None
+def _host_folders_above(root: str) -> str:
+    """The end of the root's path, if the root is a host's folder or its folder of skills.
+
+    >>> _host_folders_above("/home/ann/.claude/skills"), _host_folders_above("/home/ann/.codex")
+    ('.claude/skills', '.codex')
+    """
+    folders = (folder for skills_dir in _HOME_OWNERS for folder in (skills_dir, paths.parent(skills_dir)))
+    return next((folder for folder in folders if root.replace("\\", "/").endswith(f"/{folder}")), "")
 
 
-def _hosts(skills_dir: str, shipped: list[Shipment]) -> list[Host]:
-    hosts = [_folder_host(skills_dir), *(shipment.plugin.host for shipment in shipped)]
+def _hosts(owner: Host | None, shipped: list[Shipment]) -> list[Host]:
+    hosts = [owner, *(shipment.plugin.host for shipment in shipped)]
     return [host for host in dict.fromkeys(hosts) if host]
 
 
@@ -133,7 +163,7 @@ def _picks_from_groups(shipped: list[Shipment], skills_dir: str) -> bool:
 
 
 def _too_deep(hosts: list[Host], skills_dir: str) -> PathFault:
-    message = f"is nested too deep: {hosts[0].title} looks only at {skills_dir}/<name>/{SKILL}"
+    message = f"is nested too deep: {hosts[0].title} looks only at {paths.join(skills_dir, '<name>')}/{SKILL}"
     return PathFault(PathFaultKind.TOO_DEEP, message, only_for=tuple(hosts))
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
-from skillvow.hosts.table import Host
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_vendored
 from skillvow.skills.loading import loading
-from skillvow.skills.model import SKILL, Skill, SkillCopy
+from skillvow.skills.model import SKILL, Skill
 from skillvow.standing.model import Invocation
 
 _CATALOGUE = r"(?i)readme\.md|llms\.txt|(?:catalog|catalogue|index|registry|skills|skills\.sh|tile)\.(?:md|json|ya?ml)"
@@ -33,13 +32,8 @@ def _loaded_or_shipped(catalog: Catalog) -> Iterator[tuple[Skill, Invocation]]:
         for copy in reversed(skill.copies):  # so that the main copy wins
             for plugin, entry in copy.shipped:
                 yield skill, Invocation(plugin.manifest.path, plugin.manifest.line(*entry.where), entry.written)
-            if host := next((host for host in copy.hosts if _can_load(skill, host, copy)), None):
+            if host := next((host for host in copy.hosts if loading(skill, host, copy).can_load), None):
                 yield skill, Invocation(copy.path, 1, f"loaded by {host.title}")
-
-
-def _can_load(skill: Skill, host: Host, copy: SkillCopy) -> bool:
-    answer = loading(skill, host, copy)
-    return answer.loaded or answer.waits
 
 
 def _is_catalogue(catalog: Catalog, path: str) -> bool:
