@@ -45,7 +45,6 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        (CLAUDE, skill("a", description="é" * 1500).replace("\n", "\r\n")),
         (CLAUDE, skill("a", description=">\n  Does: this #4", extra="owner: us\nallowed-tools: [Read]\n")),
         (
             CLAUDE,
@@ -63,7 +62,7 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
         ),
         (CLAUDE, skill("a", "```markdown\n```sh\nls\n```\n\n![demo](./demo.gif)\n```\n")),
         ("template/SKILL.md", skill("template", "[notes](references/notes.md)\n")),
-        (".agents/skills/group/a/SKILL.md", skill("a", "It costs $2.\n")),
+        (".codex/skills/group/a/SKILL.md", skill("a", "It costs $2.\n")),
     ],
 )
 def test_never_a_finding(repo, path, text):
@@ -83,6 +82,11 @@ def test_mirrors_may_name_their_own_host(repo):
     repo.write({CLAUDE: skill("a", "Read CLAUDE.md.\n"), CODEX: skill("a", "Read AGENTS.md.\n")})
     assert not codes(skillvow.check(repo))
     assert places(skillvow.check(repo.edit(CODEX, "Read", "Skip")), "mirror-differs") == [(CODEX, 5)]
+
+
+def test_a_host_that_leaves_descriptions_out_overflows_with_a_note(repo):
+    repo.write({f".agents/skills/s{n}/SKILL.md": skill(f"s{n}", description=f"w{n} " * 250) for n in range(30)})
+    assert [found.level for found in skillvow.check(repo).findings if found.code == "listing-overflow"] == ["note"]
 
 
 def test_the_listing_overflows_once(repo):

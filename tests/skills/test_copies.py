@@ -76,7 +76,11 @@ def test_skills_without_frontmatter_in_a_folder_of_skills_still_fail(repo):
         (".opencode/skill/a", "...", [("skill-not-loaded", "fail")]),
         (".claude/skills/a", "...", [("host-quirk", "warn")]),
         (".copilot/skills/a", "...", [("host-quirk", "warn")]),
-        (".claude/skills/a", "disable-model-invocation: yes\nuser-invocable: no\n---", [("skill-not-loaded", "fail")]),
+        (
+            ".claude/skills/a",
+            "disable-model-invocation: yes\nuser-invocable: no\n---",
+            [("skill-not-loaded", "fail"), ("host-quirk", "note"), ("host-quirk", "note")],
+        ),
         (".claude/skills/a", f"when_to_use: {'x' * 1530}\n---", [("description-truncated", "warn")]),
         (".claude/skills/synced", "---", [("skill-not-loaded", "fail")]),
         (".agents/skills/synced", "---", []),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
@@ -117,7 +118,8 @@ def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:
                 f"{host.listing_budget:,} by default, so some lose their description; this one is the longest"
             )
             line = longest.frontmatter.document.line("description")
-            yield finding("listing-overflow", longest.source, line, message, subject=host.title)
+            found = finding("listing-overflow", longest.source, line, message, subject=host.title)
+            yield replace(found, level="note") if host.may_omit_descriptions else found
 
 
 def _listings(catalog: Catalog) -> dict[Host, dict[str, _EntrySizes]]:

@@ -37,6 +37,8 @@ class Host(Struct, frozen=True, eq=False):
     """False if it keeps a description that is over the limit."""
     listing_budget: int | None = None
     """Characters for all names and descriptions together."""
+    may_omit_descriptions: bool = False
+    """It can list names and paths alone, and did so by default when it was run."""
     keys: tuple[str, ...] = ()
     """The frontmatter keys that it reads beyond the specification's."""
     bundled: tuple[str, ...] = ()
@@ -118,6 +120,7 @@ HOSTS = {
             Oddity.NO_IMPLICIT_INVOCATION: Effect.HIDES,
         },
         listing_budget=21_700,
+        may_omit_descriptions=True,
         bundled=_words("imagegen openai-docs plugin-creator skill-creator skill-installer"),
         commands=_words("agent approvals apps experimental mention new personality prompts ps undo"),
     ),

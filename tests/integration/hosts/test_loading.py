@@ -9,6 +9,10 @@ from pathlib import Path
 import load_samples as samples
 import pytest
 
+from skillvow.hosts.table import HOSTS
+
+from support import Repo, skill
+
 
 def output(repo, *command):
     """Through a file, because some hosts exit before a pipe has taken all of a long listing."""
@@ -62,3 +66,12 @@ def test_list_agrees_with_the_host(repo, model, monkeypatch):
 
     (ours,) = repo.json("list", "--host", model.host)["hosts"]
     assert {Path(row["path"]).parent.name for row in ours["skills"] if row[field]} == theirs
+
+
+@pytest.mark.parametrize("model", samples.HOSTS, indirect=True)
+def test_the_table_has_the_personal_folders_that_the_host_reads(repo, model, tmp_path):
+    folders = sorted({folder for host in HOSTS.values() for folder in host.home_dirs})
+    names = {f"personal-{number}": folder for number, folder in enumerate(folders)}
+    Repo(tmp_path / "home").write({f"{folder}/{name}/SKILL.md": skill(name) for name, folder in names.items()})
+    ask, _ = LISTINGS[model.host]
+    assert {names[name] for name in ask(repo, model) if name in names} == set(HOSTS[model.host].home_dirs)
