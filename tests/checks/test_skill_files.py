@@ -45,6 +45,7 @@ def test_one_fault_is_one_finding(repo, path, text, code, line):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
+        (CLAUDE, skill("a", description="é" * 1000).replace("\n", "\r\n")),
         (CLAUDE, skill("a", description=">\n  Does: this #4", extra="owner: us\nallowed-tools: [Read]\n")),
         (
             CLAUDE,
