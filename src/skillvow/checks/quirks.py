@@ -1,22 +1,26 @@
 """Things in a SKILL.md that load, but that a host misreads or may."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
+from skillvow.checks.accidental_expansion import DollarUse, accidental_arguments, accidental_commands
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
-from skillvow.core.text import is_one_typo_apart
+from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
-_DOLLAR_DIGIT = re.compile(r"\$(?<![\\$A-Z]\$)\d(?!\w|\.\d|,\d{3})")
-"""`$5`. Claude Code leaves `$10`, `$1.50`, `$1,000`, `$5k` and `US$5` alone."""
-_BANG_BACKTICK = r"!`(?<=\s!`)"
-"""`!` before a backtick, after white space. After any other character, Claude Code leaves it as text."""
+_ADVICE = {
+    DollarUse.PRICE: "Write `US${digit}` or `${digit}.00`",
+    DollarUse.SHELL: "Write `${{{digit}}}`",
+    DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
+    DollarUse.TEXT: "Write `\\${digit}`",
+}
+"""A backslash is the last choice, because other hosts show it to the model."""
 _MIN_LENGTH_FOR_PLURAL = 10
 _MIN_LENGTH_FOR_TYPO = 7
 _FIXABLE_SUBJECTS = ("fence",)
@@ -55,7 +59,8 @@ def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
         yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
-    if "!`" in file.markdown.text and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
+    may_run_commands = "!`" in file.markdown.text or "```!" in file.markdown.text
+    if may_run_commands and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)
 
 
@@ -92,7 +97,9 @@ def _is_misspelling(typed: str, known: str) -> bool:
     """Short keys need a closer match, because a team may well mean `models` as a key of its own."""
     if typed == known:
         return True
-    if typed == "content" or typed.removesuffix("s") == known.removesuffix("s"):
+    if typed == "content":  # a word of its own, though one letter from `context`
+        return False
+    if typed.removesuffix("s") == known.removesuffix("s"):
         return len(known) >= _MIN_LENGTH_FOR_PLURAL
     if not is_one_typo_apart(typed, known):
         return False
@@ -108,27 +115,13 @@ def _replaces_built_in(skill: Skill, file: SkillFile) -> bool:
 
 
 def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:
-    markdown = file.markdown
-    for match in _DOLLAR_DIGIT.finditer(markdown.text, file.frontmatter.body):
-        written = match[0]
-        if not _may_be_meant_as_argument(written, file) and markdown.region(match.start()) == "prose":
-            message = f"`{written}` is not escaped{effect}. Write `\\{written}`"
-            yield _Quirk("argument", markdown.line(match.start()), message)
-            return
-
-
-def _may_be_meant_as_argument(written: str, file: SkillFile) -> bool:
-    if written in ("$0", "$1"):
-        return True
-    takes_arguments = "argument-hint" in file.frontmatter.data or "arguments" in file.frontmatter.data
-    return takes_arguments and len(written) == len("$2")
+    for offset, use in islice(accidental_arguments(file), 1):
+        written = file.markdown.text[offset : offset + 2]
+        advice = _ADVICE[use].format(digit=written[1])
+        yield _Quirk("argument", file.markdown.line(offset), f"`{written}` is not escaped{effect}. {advice}")
 
 
 def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:
-    markdown = file.markdown
-    for match in re.compile(_BANG_BACKTICK).finditer(markdown.text, file.frontmatter.body):
-        before = markdown.text[markdown.text.rfind("\n", 0, match.start()) + 1 : match.start()]
-        follows_an_open_backtick = re.findall("`+", before).count("`") % 2 == 1  # which Claude Code leaves as text
-        if markdown.region(match.start()) == "span" and not follows_an_open_backtick:
-            yield _Quirk("shell", markdown.line(match.start()), Oddity.BANG_BACKTICK.value + effect)
-            return
+    for found in islice(accidental_commands(file), 1):
+        message = f"{Oddity.BANG_BACKTICK.value}{effect}. Even here it runs `{one_line(found.command, 60)}`"
+        yield _Quirk("shell", file.markdown.line(found.offset), message)

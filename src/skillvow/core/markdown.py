@@ -118,6 +118,16 @@ class Markdown:
             return self._ranges[index].region
         return "prose"
 
+    def fence(self, offset: int) -> str | None:
+        """The word after the fence of the code block that holds the character, or None if no fence holds it."""
+        if self._is_in_a_sample(self.line(offset)):
+            return "markdown"
+        if self.region(offset) != "block":
+            return None
+        start = self._range_starts[bisect_right(self._range_starts, offset) - 1]
+        opening = re.compile(r"(?:`{3,}|~{3,})[ \t]*(\S*)").match(self.text, start)
+        return opening[1].lower() if opening else None
+
     def links(self) -> Iterator[tuple[str, int]]:
         """The target and line of each link and image."""
         data = self.text.encode()

@@ -1,9 +1,12 @@
-"""The shell commands that Claude Code runs as it loads a skill or a command, from runs of version 2.1."""
+"""What Claude Code expands as it loads a skill or a command: `$1` and shell commands. From runs of version 2.1."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_PLACEHOLDER = r"\$(?<![A-Z]\$)(?<!(?<!\\)\\\$)\d(?!\w|\.\d|,\d{3})"
+_AWK_PRINT = r"\bg?awk (?:-F ?\S{1,20} )?'\{ *print \$\d(?:, *\$\d)* *\}'"
+"""An awk program that only prints fields is left alone. Any other has its fields replaced."""
 _BLOCK = r"```!\s*+(.*?)```"
 _INLINE = r"!(?<!\S!)`([^`]+)`"
 _SINGLE_BACKTICK = r"(?<!`)`(?!`)"
@@ -14,6 +17,16 @@ class LoadCommand(NamedTuple):
     offset: int
     """Of the `!`, or of the backticks that open a block."""
     command: str
+
+
+def placeholders(text: str, start: int = 0) -> list[int]:
+    r"""The offset of each `$0` to `$9` that an argument replaces, in prose and in code alike.
+
+    >>> placeholders(r"$5/month, but not $10, $1.50, $1,000, $5k, US$5, \$5 or awk '{print $1}'")
+    [0]
+    """
+    pattern = re.compile(f"{_AWK_PRINT}|({_PLACEHOLDER})", re.ASCII)
+    return [match.start() for match in pattern.finditer(text, start) if match[1]]
 
 
 def load_commands(text: str, start: int = 0) -> list[LoadCommand]:
