@@ -186,3 +186,11 @@ def test_new_applies_the_configured_levels_before_it_decides(repo):
     result = skillvow.new(handoff=file, path=repo)
     assert "skills/weigh/SKILL.md" in result.written
     assert [(finding.code, finding.level) for finding in result.findings] == [("authoring-blocked", "warn")]
+
+
+def test_a_folder_must_agree_with_the_handoff(repo):
+    write_handoff(repo, handoff())
+    before = repo.tree()
+    done = repo.run("new", "--handoff", "h.json", "--in", ".claude/skills")
+    assert (done.returncode, repo.tree()) == (2, before) and "skills/weigh/SKILL.md" in done.stderr
+    assert repo.run("new", "--handoff", "h.json", "--in", "./skills/").returncode == 0

@@ -129,3 +129,10 @@ def test_a_top_of_zero_means_the_default(studio):
     by_default = skillvow.route("split the epic into stories", path=studio).selected
     assert by_default
     assert skillvow.route("split the epic into stories", top=0, path=studio).selected == by_default
+
+
+def test_the_estimate_reads_the_table_that_is_named_and_counts_one_query(described):
+    described.write({"skills/rota/evals/t.json": '[{"query": "staff shift", "should_trigger": true}]'})
+    assert "on 1 query:" in described.run("route", "--eval").stdout
+    done = described.run("route", "--eval", "--table", "gone.json")
+    assert done.returncode == 2 and "gone.json" in done.stderr

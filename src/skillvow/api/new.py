@@ -29,4 +29,4 @@ def new(
         if name is not None:
             return create_from_name(catalog, name, folder, transaction)
         assert handoff is not None
-        return create_from_handoff(catalog, os.fspath(handoff), transaction, partial(finalise, catalog))
+        return create_from_handoff(catalog, os.fspath(handoff), folder, transaction, partial(finalise, catalog))

@@ -35,12 +35,12 @@ def route(
     return router.route(request, facts=facts, files=files, since=since, write=write, why=why, top=top or None)
 
 
-def route_eval(path: PathLike = ".") -> RouteEvalResult:
+def route_eval(path: PathLike = ".", *, table: PathLike | None = None) -> RouteEvalResult:
     """Score each skill's trigger queries offline. The queries themselves are never indexed."""
     from skillvow.cases.discovery import find_cases
     from skillvow.cases.routing_queries import queries_by_skill
 
-    router = open_router(path)
+    router = open_router(path, table)
     found = find_cases(router.catalog)
     queries = queries_by_skill(router.catalog, found.cases)
     for error in found.errors:

@@ -44,7 +44,7 @@ def command(
       skillvow route "fix the rounding in src/fees.py"
     """
     if evaluate:
-        estimate = route_eval()
+        estimate = route_eval(table=table)
         show(estimate, form, estimate_lines(estimate))
     router = open_router(".", table)
 

@@ -20,7 +20,7 @@ class Boundary:
         self.writes = writes
         self.forbidden = forbidden
 
-    def objection(self, path: str) -> str | None:
+    def objection(self, path: str, *, ignore_case: bool = False) -> str | None:
         """Why the path may not be written, or None.
 
         The matching pattern with the most literal characters decides. On a tie a write beats a read, and Cannot
@@ -32,9 +32,10 @@ class Boundary:
         """
         if paths.within(path, paths.STATE):
             return None
+        fold = str.lower if ignore_case else str
         matches = []
         for access, patterns in ((_READ, self.reads), (_WRITE, self.writes), (_FORBIDDEN, self.forbidden)):
-            matches += [(specificity(glob), access, glob) for glob in patterns if names(glob, path)]
+            matches += [(specificity(glob), access, glob) for glob in patterns if names(fold(glob), fold(path))]
         if not matches:
             return "no pattern that it may write matches" if self.writes else None
         _, access, glob = max(matches)
@@ -46,9 +47,9 @@ class Boundary:
             return f"it cannot touch {glob}"
         return None
 
-    def refusal(self, skill: str, path: str) -> str | None:
+    def refusal(self, skill: str, path: str, *, ignore_case: bool = False) -> str | None:
         """The objection as a sentence, with the patterns that the skill may write."""
-        objection = self.objection(path)
+        objection = self.objection(path, ignore_case=ignore_case)
         if objection is None:
             return None
         sentence = f"{path} is outside the boundary of '{skill}': {objection}"
@@ -77,6 +78,14 @@ def starts_with_any_name(glob: str) -> bool:
 def specificity(glob: str) -> int:
     """The number of literal characters in the pattern."""
     return len(re.sub(r"[*?]|\{.*?\}", "", glob))
+
+
+def ignores_case(root: str) -> bool:
+    """Whether `Secret/x` and `secret/x` are one file on the repository's disk, as is usual on macOS and Windows."""
+    try:
+        return os.path.samefile(os.path.join(root, ".git"), os.path.join(root, ".GIT"))
+    except OSError:
+        return False
 
 
 def real_path(root: str, path: str) -> str | None:

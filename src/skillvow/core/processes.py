@@ -50,7 +50,7 @@ def run(
     command: Sequence[str], folder: str, timeout: float, *, stdin: str = "", env: Mapping[str, str] | None = None
 ) -> ProcessResult:
     """Run to the end. Output goes through files, so a child that keeps a pipe open cannot hang us."""
-    program = command[0] if os.path.dirname(command[0]) else shutil.which(command[0])
+    program = _find_program(command[0], folder)
     if program is None:
         raise SkillvowError(f"cannot run '{command[0]}': it is not on PATH")
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -75,6 +75,14 @@ def run(
         if ending == "overflow":
             return ProcessResult(ending, child.returncode, stdout="", stderr="")
         return ProcessResult(ending, child.returncode, stdout=_read_output(out), stderr=_read_output(err))
+
+
+def _find_program(name: str, folder: str) -> str | None:
+    """An absolute path, because systems differ on whether a relative one starts from our folder or the child's."""
+    if os.path.dirname(name):
+        return os.path.join(os.path.abspath(folder), name)
+    found = shutil.which(name)
+    return found and os.path.abspath(found)
 
 
 def _wait(child: "subprocess.Popen[bytes]", timeout: float, streams: Sequence[IO[bytes]]) -> Ending:

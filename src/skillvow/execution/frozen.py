@@ -27,7 +27,7 @@ def temporary_folder(parent: str | None = None) -> Iterator[str]:
 def copy_file(source: str, target: str) -> None:
     os.makedirs(os.path.dirname(target), exist_ok=True)
     if os.path.islink(source):
-        os.symlink(os.readlink(source), target)
+        os.symlink(os.readlink(source), target, target_is_directory=os.path.isdir(source))
     elif os.path.isfile(source):
         shutil.copy(source, target)
         os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
@@ -65,7 +65,8 @@ class FrozenRepository:
         links = self.snapshot.listing.links
         if path in links:  # the listing's target is relative, so it cannot lead into the work tree
             os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.symlink(links[path], target)
+            is_folder = self.snapshot.is_folder(self.snapshot.resolve(path) or path)  # Windows has two kinds of link
+            os.symlink(links[path], target, target_is_directory=is_folder)
         elif path in self.snapshot.listing.hidden:
             self._copy_from_git(path, target)
         else:

@@ -40,7 +40,11 @@ def create_from_name(catalog: Catalog, name: str, skills_dir: str | None, transa
 
 
 def create_from_handoff(
-    catalog: Catalog, file: str, transaction: Transaction, finalise: Callable[[Iterable[Finding]], list[Finding]]
+    catalog: Catalog,
+    file: str,
+    skills_dir: str | None,
+    transaction: Transaction,
+    finalise: Callable[[Iterable[Finding]], list[Finding]],
 ) -> NewResult:
     """Writes nothing if the handoff fails its gate or needs an asset that the repository lacks."""
     document = read_document(file)
@@ -48,6 +52,9 @@ def create_from_handoff(
     result = gate(document, fix)
     if result.handoff is None:
         return NewResult(None, [], ordered(result.findings))  # no level makes a handoff usable that cannot be read
+    skill_path = normalise_path(result.handoff.asset_graph.skill.path)
+    if skills_dir is not None and normalise_path(skills_dir) != paths.parent(paths.parent(skill_path)):
+        raise SkillvowError(f"puts the skill at {skill_path}, not in {skills_dir}; change that path or drop --in", file)
     findings = finalise(result.findings)
     if not failed(findings):
         findings = finalise([*result.findings, *_missing_assets(catalog, result.handoff.asset_graph, document, fix)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from skillvow.core.text import one_line, printable
+from skillvow.core.text import count, one_line, printable
 from skillvow.reports.terminal import paint
 from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult, RoutingConfusion
@@ -76,12 +76,13 @@ def estimate_lines(estimate: RouteEvalResult) -> Iterator[str]:
     yield f"An offline estimate by {printable(estimate.method)}. `skillvow test` measures the real agent."
     if estimate.accuracy is not None:
         yield (
-            f"Top-1 accuracy on {estimate.should_trigger} queries: "
+            f"Top-1 accuracy on {count(estimate.should_trigger, 'query', 'queries')}: "
             f"{estimate.accuracy:.2f} among the skills that have queries, "
             f"{estimate.accuracy_among_all:.2f} among all skills."
         )
     if estimate.false_trigger_rate is not None:
-        yield f"False triggers on {estimate.should_not_trigger} queries: {estimate.false_trigger_rate:.2f}."
+        queries = count(estimate.should_not_trigger, "query", "queries")
+        yield f"False triggers on {queries}: {estimate.false_trigger_rate:.2f}."
 
 
 def _confusion_lines(confusions: list[RoutingConfusion]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What the hook does before a tool call: refuse a write that no active skill allows, and advise on the first one."""
 
-from skillvow.contracts.boundary import real_path
+from skillvow.contracts.boundary import ignores_case, real_path
 from skillvow.hosts.hooks.protocol import HookEvent, HookReply, ReplyKind
 from skillvow.integrations.hook.session import ActiveSkill, HookSession
 
@@ -14,7 +14,7 @@ def on_tool_call(event: HookEvent, session: HookSession) -> HookReply | None:
         path = real_path(session.root, written)
         if path:
             writes_in_repository = True
-        if path and (path_refusals := _refusals(active_skills, path)):
+        if path and (path_refusals := _refusals(active_skills, path, session.root)):
             refusals += path_refusals
             if any(active.denies and _boundary_level(active, path) == "fail" for active in active_skills):
                 denied = True
@@ -32,11 +32,11 @@ def on_tool_call(event: HookEvent, session: HookSession) -> HookReply | None:
     return None
 
 
-def _refusals(active_skills: list[ActiveSkill], path: str) -> list[str]:
+def _refusals(active_skills: list[ActiveSkill], path: str, root: str) -> list[str]:
     """Why each skill may not write the path. Empty if any one of them may."""
     refusals = []
     for active in active_skills:
-        refusal = active.boundary.refusal(active.skill, path)
+        refusal = active.boundary.refusal(active.skill, path, ignore_case=ignores_case(root))
         if refusal is None or _boundary_level(active, path) == "off":
             return []
         refusals.append(refusal)
