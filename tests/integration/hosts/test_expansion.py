@@ -4,6 +4,7 @@ import re
 import pytest
 
 from skillvow.hosts.expansion import placeholders
+
 from support import skill
 
 pytestmark = pytest.mark.parametrize("model", ["claude"], indirect=True)
