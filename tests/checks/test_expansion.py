@@ -1,6 +1,7 @@
 import pytest
 
 import skillvow
+
 from support import skill
 
 HINT = 'argument-hint: "[file]"\n'
