@@ -33,6 +33,7 @@ from skillvow.pipeline.step import PipelineStep
 from skillvow.references.inferred import InferredHandoff
 from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult, RoutingConfusion, RoutingMiss
+from skillvow.routing.explanation import RankExplanation
 from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.router import RouteResult, RowOutcome, SelectedSkill
 from skillvow.standing.ci.model import UnfollowedStep
@@ -94,6 +95,7 @@ __all__ = [
     "NewResult",
     "OtherRun",
     "PipelineStep",
+    "RankExplanation",
     "RecordResult",
     "RenameResult",
     "ReportResult",

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
-from skillvow.hosts.table import BY_FOLDER, CLAUDE, Host
+from skillvow.hosts.table import BY_FOLDER, Host
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.entry_size import entry_size
 from skillvow.skills.loading import loading
 from skillvow.skills.manifests import Plugin
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
@@ -130,15 +131,8 @@ def _listings(catalog: Catalog) -> dict[Host, dict[str, _EntrySizes]]:
             for host in _listing_hosts(skill, copy):
                 if not host.listing_budget or _is_hidden(skill, host, copy):
                     continue
-                listings[host][_listing_source(copy, host)][skill] = _entry_size(skill, host)
+                listings[host][_listing_source(copy, host)][skill] = entry_size(skill.name, skill.frontmatter, host)
     return listings
-
-
-def _entry_size(skill: Skill, host: Host) -> int:
-    size = len(skill.name) + len(skill.description)
-    if host is CLAUDE:
-        size += len(skill.frontmatter.text("when_to_use"))
-    return min(size, host.description_limit)
 
 
 def _listing_hosts(skill: Skill, copy: SkillCopy) -> tuple[Host, ...]:

@@ -21,7 +21,7 @@ from skillvow.routing.router import RouteResult
 @click.option("--since", metavar="REF", help="The task touches the files changed since REF.")
 @click.option("--write", is_flag=True, help="A write is in flight.")
 @click.option("--table", type=click.Path(readable=False), help="The trigger table to use.")
-@click.option("--why", metavar="SKILL", help="Show the first failed condition of each of its rows.")
+@click.option("--why", metavar="SKILL", help="Explain a skill: its rows, or its rank by description.")
 @click.option("--top", type=click.IntRange(1, 50), help="How many skills to take by description.")
 @click.option("--eval", "evaluate", is_flag=True, help="Score each skill's trigger queries offline.")
 @format_option()

@@ -29,6 +29,7 @@ from skillvow.execution.secrets import redacted
 from skillvow.execution.workspace import GIT_HOOKS, FileChange, Workspace
 from skillvow.execution.writes import counted_writes
 from skillvow.skills.model import Skill
+from skillvow.skills.offering import why_not_offered
 
 
 class Run(Struct, frozen=True, omit_defaults=True):
@@ -198,7 +199,7 @@ class Executor:
             folder=workspace.folder,
             skill=None if ablated else _as_offered(skill, moved),
             invoke=invoke,
-            offered=tuple(_as_offered(other, moved) for other in available if _model_may_invoke(other)),
+            offered=tuple(_as_offered(other, moved) for other in available if why_not_offered(other) is None),
             plugins=plugins,
         )
 
@@ -233,10 +234,6 @@ def _void_if_read(run: Run, workspace: Workspace, case: Case | None, hidden: fro
         return run
     message = f"the run is void: the agent read {path} from outside its workspace"
     return Run(replace(run.reply, error=message, outside=True), {})
-
-
-def _model_may_invoke(skill: Skill) -> bool:
-    return not skill.frontmatter.flag("disable-model-invocation")
 
 
 def _as_offered(skill: Skill, moved: Mapping[Skill, str]) -> OfferedSkill:

@@ -230,6 +230,8 @@ HOSTS = {
     ),
 }
 CLAUDE = HOSTS["claude"]
+OBSERVED_HOSTS = ("claude", "codex", "gemini", "copilot", "opencode")
+"""Those whose rows come from runs."""
 BY_FOLDER = {folder: host for host in HOSTS.values() for folder in host.folders}
 READERS = {
     skills_dir: tuple(host for host in HOSTS.values() if skills_dir in host.project_dirs)

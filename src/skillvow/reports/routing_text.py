@@ -8,6 +8,7 @@ from skillvow.core.text import count, one_line, printable
 from skillvow.reports.terminal import paint
 from skillvow.routing.derivation import FactChange
 from skillvow.routing.estimate import RouteEvalResult, RoutingConfusion
+from skillvow.routing.explanation import RankExplanation
 from skillvow.routing.router import RouteResult, SelectedSkill
 
 _MAX_CONFUSIONS = 15
@@ -25,7 +26,26 @@ def route_lines(result: RouteResult) -> Iterator[str]:
     for row in result.why:
         outcome = f"needs {row.unmet}" if row.unmet else "matches"
         yield printable(f"line {row.line}: {row.reason} {outcome}")
+    if result.ranking:
+        yield from map(printable, _ranking_lines(result.ranking, result.selected))
     yield from map(printable, result.remarks)
+
+
+def _ranking_lines(ranking: RankExplanation, selected: list[SelectedSkill]) -> Iterator[str]:
+    if ranking.not_ranked:
+        yield f"{ranking.skill} is not ranked: it {ranking.not_ranked}"
+    else:
+        by_words = f"on the words: {', '.join(ranking.words)}" if ranking.words else "by meaning alone"
+        yield f"{ranking.skill} ranks {ranking.rank} by description ({ranking.score:.2f}), {by_words}"
+        if not ranking.fits:
+            yield "  that is too little of the request to select it"
+        elif all(entry.skill != ranking.skill for entry in selected):
+            yield "  other skills rank too far ahead to select it"
+    if ranking.first:
+        lead = f", ahead on the words: {', '.join(ranking.first_words)}" if ranking.first_words else ""
+        yield f"  {ranking.first} is first{lead}"
+    for host, why in ranking.not_listed.items():
+        yield f"  {host} does not list it: it {why}"
 
 
 def selected_names(result: RouteResult) -> str:

@@ -11,6 +11,7 @@ from skillvow.core.protocols import Similarity
 from skillvow.routing.bm25 import Bm25Index, is_pair, terms_of
 from skillvow.routing.signals import MAX_REQUEST_CHARS
 from skillvow.skills.model import Skill
+from skillvow.skills.offering import why_not_offered
 
 _RETIRED_STATUSES = ("deprecated", "suspended", "archived")
 _MAX_RANKED = 50
@@ -55,7 +56,7 @@ class Ranker:
     def method(self) -> str:
         return f"words and {self._similarity.method}" if self._similarity else "words"
 
-    def rank(self, request: str) -> list[RankedSkill]:
+    def rank(self, request: str, most: int | None = _MAX_RANKED) -> list[RankedSkill]:
         """The skills that share anything with the request, best first."""
         terms = list(dict.fromkeys(terms_of(request[:MAX_REQUEST_CHARS])))
         scores = self._word_scores(terms)
@@ -66,13 +67,23 @@ class Ranker:
         word_weights = self._word_weights(terms)
         best_first = sorted(scores, key=lambda position: (-scores[position], position))
         ranking = []
-        for position in best_first[:_MAX_RANKED]:
+        for position in best_first[:most]:
             fits = self._fits_by_words(position, word_weights) or cosines.get(position, 0) >= _MIN_COSINE
             ranking.append(RankedSkill(self._skills[position], round(scores[position], 3), fits))
         return ranking
 
+    def score_of(self, skill: Skill, terms: list[str]) -> float:
+        """What these terms add to one skill's score, before it is scaled."""
+        return self._bm25(terms).get(self._skills.index(skill), 0)
+
     def _word_scores(self, terms: list[str]) -> dict[int, float]:
-        """BM25 summed over the fields, and scaled so that the best skill has 1."""
+        """Scaled so that the best skill has 1."""
+        scores = self._bm25(terms)
+        best = max(scores.values(), default=1)
+        return {position: score / best for position, score in scores.items()}
+
+    def _bm25(self, terms: list[str]) -> dict[int, float]:
+        """Summed over the fields."""
         scores: dict[int, float] = defaultdict(float)
         for field, index in self._indexes.items():
             for term in terms:
@@ -81,8 +92,7 @@ class Ranker:
                     weight *= _PAIR_WEIGHT
                 for position, term_weight in index.postings(term).items():
                     scores[position] += weight * term_weight
-        best = max(scores.values(), default=1)
-        return {position: score / best for position, score in scores.items()}
+        return scores
 
     def _cosines(self, request: str, word_scores: dict[int, float]) -> dict[int, float]:
         """How close each description is to the request. Among many skills, only the best by words are embedded."""
@@ -121,8 +131,13 @@ class Ranker:
 
 def selectable(skills: Sequence[Skill]) -> list[Skill]:
     """The skills that an agent may pick by their description."""
-    described = [skill for skill in skills if skill.description and skill.status not in _RETIRED_STATUSES]
-    return [skill for skill in described if not skill.frontmatter.flag("disable-model-invocation")]
+    return [skill for skill in skills if why_not_selectable(skill) is None]
+
+
+def why_not_selectable(skill: Skill) -> str | None:
+    if skill.status in _RETIRED_STATUSES:
+        return f"is {skill.status}"
+    return why_not_offered(skill) or (None if skill.description else "has no `description`")
 
 
 def _searchable_fields(skill: Skill) -> dict[str, str]:

@@ -15,11 +15,12 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import did_you_mean
 from skillvow.routing.derivation import FactChange, derive_facts
 from skillvow.routing.estimate import RouteEvalResult, estimate
+from skillvow.routing.explanation import RankExplanation, explain_rank
 from skillvow.routing.facts import RoutingFacts, validated_facts
 from skillvow.routing.queries import TriggerQuery
 from skillvow.routing.ranking import Ranker, selectable
 from skillvow.routing.signals import Request, Signal, read_signals
-from skillvow.routing.table import DEFAULT_LEVEL, TriggerTable, read_table
+from skillvow.routing.table import DEFAULT_LEVEL, TriggerRow, TriggerTable, read_table
 from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -51,6 +52,8 @@ class RouteResult(Struct, frozen=True, tag_field="schema", tag="skillvow.route.v
     remarks: list[str]
     policy_version: str | None = field(default=None, name="policyVersion")
     rule_class: str | None = field(default=None, name="ruleClass")
+    ranking: RankExplanation | None = None
+    """The answer to `why` for a skill that has no rows."""
 
 
 class Router:
@@ -102,6 +105,10 @@ class Router:
         selected = self._select_by_table(task_facts)
         if request:
             selected += self._select_by_description(request, top)
+        rows = self._rows_for(why) if why else []
+        ranking = None
+        if why and not rows and not self._is_in_table(why):
+            ranking = explain_rank(self.catalog, self.catalog.get(why), self._description_ranker, request)
         remarks = list(self._remarks)
         if not self._table and not request:
             remarks.append("there is no trigger table, and descriptions are ranked only for a request")
@@ -110,7 +117,8 @@ class Router:
             facts=task_facts,
             selected=selected,
             moves=changes,
-            why=self._row_outcomes(why, task_facts) if why else [],
+            why=[RowOutcome(row.reason, row.line, row.unmet(task_facts)) for row in rows],
+            ranking=ranking,
             remarks=remarks,
             policy_version=self._table.policy_version if self._table else None,
             rule_class=self._table.rule_class if self._table else None,
@@ -152,11 +160,17 @@ class Router:
             SelectedSkill(entry.skill.id, "DESCRIPTION_MATCH", "description", entry.score) for entry in fitting[:top]
         ]
 
-    def _row_outcomes(self, skill: str, facts: RoutingFacts) -> list[RowOutcome]:
+    def _is_in_table(self, name: str) -> bool:
+        return self._table is not None and name in self._table.rows
+
+    def _rows_for(self, name: str) -> list[TriggerRow]:
+        """By the table's name for a skill, or by any other name or path of it."""
         rows = self._table.rows if self._table else {}
-        if skill not in rows:
-            raise SkillvowError(f"no trigger table has rows for '{skill}'{did_you_mean(skill, rows)}")
-        return [RowOutcome(row.reason, row.line, row.unmet(facts)) for row in rows[skill]]
+        if name in rows:
+            return list(rows[name])
+        if not self.catalog.resolve(name) and (hint := did_you_mean(name, rows)) and "/" not in name:
+            raise SkillvowError(f"no trigger table has rows for '{name}'{hint}")
+        return self._rows_of(self.catalog.get(name))
 
     @cached_property
     def _signals(self) -> list[Signal]:
@@ -173,13 +187,12 @@ class Router:
     @cached_property
     def _description_ranker(self) -> Ranker:
         """Leaves out the skills that have rows, since the table decides for those."""
-        return self._ranker([skill for skill in self._selectable_skills if not self._has_rows(skill)])
+        return self._ranker([skill for skill in self._selectable_skills if not self._rows_of(skill)])
 
-    def _has_rows(self, skill: Skill) -> bool:
-        if self._table is None:
-            return False
-        names = (skill.id, skill.name, skill.frontmatter.text("name"))
-        return any(self._table.rows.get(name) for name in names)
+    def _rows_of(self, skill: Skill) -> list[TriggerRow]:
+        rows = self._table.rows if self._table else {}
+        names = dict.fromkeys((skill.id, skill.name, skill.frontmatter.text("name")))
+        return [row for name in names for row in rows.get(name, ())]
 
     def _ranker(self, skills: Sequence[Skill]) -> Ranker:
         return Ranker(skills, self._similarity if skills else None)

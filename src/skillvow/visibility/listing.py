@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.core.text import count, storable
-from skillvow.hosts.table import HOSTS
+from skillvow.hosts.table import HOSTS, OBSERVED_HOSTS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.entry_size import entry_size
 from skillvow.skills.loading import loading
@@ -16,8 +16,6 @@ from skillvow.visibility.model import HostListing, HostSkill, ListResult, Unseen
 from skillvow.visibility.settings import SettingsReader
 from skillvow.visibility.setup import Restriction
 from skillvow.visibility.setups import HOST_RULES
-
-_ALWAYS_LISTED = ("claude", "codex", "gemini", "copilot", "opencode")
 
 
 def list_hosts(catalog: Catalog, host_names: Iterable[str] | None = None, *, home: str | None = None) -> ListResult:
@@ -34,7 +32,7 @@ def list_hosts(catalog: Catalog, host_names: Iterable[str] | None = None, *, hom
 
 def _default_hosts(catalog: Catalog) -> list[str]:
     """The others are listed where the project has their folder or a plugin for them, or its config names them."""
-    used = {*_ALWAYS_LISTED, *catalog.config.hosts}
+    used = {*OBSERVED_HOSTS, *catalog.config.hosts}
     used |= {name for name, host in HOSTS.items() if catalog.snapshot.is_folder(host.project_dirs[0])}
     used |= {name for name in HOST_RULES if any(plugin.host is HOSTS[name] for plugin in catalog.plugins)}
     return [name for name in HOST_RULES if name in used]
@@ -64,19 +62,20 @@ class _Lister:
         )
 
     def _without_namesakes(self) -> Iterator[HostSkill]:
-        """A skill that the host reaches by two paths is given once. Another skill of a taken name is shadowed."""
+        """A skill that the host finds twice is given once. Another skill of a taken name is shadowed."""
         winners: dict[str, Candidate] = {}
         seen = set()
         for candidate in self._candidates.strongest_first():
             row = self._alone(candidate)
-            identity = (os.path.realpath(candidate.file), row.name, row.loaded)
+            content = os.path.realpath(candidate.file) if self._rules.keeps_namesakes else _text(candidate)
+            identity = (row.id, row.source, row.name, row.why, content)
             if identity in seen:
                 continue
             seen.add(identity)
             winner = winners.setdefault(row.name, candidate) if row.loaded else candidate
             if winner is candidate or self._rules.keeps_namesakes:
                 yield row
-            elif (winner.id, winner.source, _text(winner)) != (candidate.id, candidate.source, _text(candidate)):
+            else:
                 yield _not_loaded(row, f"is shadowed by {winner.path}")
 
     def _alone(self, candidate: Candidate) -> HostSkill:
