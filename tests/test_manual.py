@@ -21,15 +21,54 @@ def page(name):
     return (TOP / "docs" / name).read_text(encoding="utf-8")
 
 
-def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path):
+def assert_shown(shown, printed):
+    """The output is as shown. A line of `...` stands for any lines."""
+    lines = [r"(?:.*\n)*" if line == "..." else re.escape(line) + " *\n" for line in shown.splitlines()]
+    assert re.fullmatch("".join(lines), printed), printed
+
+
+def run_console(block, folder):
+    """Runs each `$` line, compares what it prints, and returns the folder that the reader is then in."""
+    for step in re.split(r"(?m)^\$ ", block)[1:]:
+        command, _, shown = step.partition("\n")
+        if command.startswith("cd "):
+            folder = folder / command.removeprefix("cd ")
+            continue
+        done = subprocess.run(
+            ["sh", "-c", command], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        )
+        assert_shown(shown, done.stdout)
+        assert done.returncode == (1 if re.search(r"passed, [1-9] failed", shown) else 0), command
+    return folder
+
+
+def apply_diff(block, file):
+    lines = block.splitlines(keepends=True)
+    before = "".join(line[1:] for line in lines if line[0] != "+")
+    after = "".join(line[1:] for line in lines if line[0] != "-")
+    text = file.read_text(encoding="utf-8")
+    assert text.count(before) == 1, block
+    file.write_text(text.replace(before, after), encoding="utf-8")
+
+
+def follow(text, folder):
+    """Does what a page says. A block that is no console changes the last file named in the paragraph above it."""
+    for prose, language, block in re.findall(r"(?ms)(.*?)^```(\w+)\n(.*?)^```\n", text):
+        if language == "console":
+            folder = run_console(block, folder)
+            continue
+        file = folder / re.findall(r"`(\S+\.(?:md|json))`", prose.strip().split("\n\n")[-1])[-1]
+        if language == "diff":
+            apply_diff(block, file)
+        else:
+            file.write_text(block, encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["docs/tutorial.md", "examples/studio/README.md"])
+def test_a_walkthrough_runs_and_prints_what_it_shows(name, tmp_path):
     shutil.copytree(TOP / "examples", tmp_path / "checkout/examples")
-    steps = re.findall(r"(?ms)^```sh\n(.*?)^```\n\n```text\n(.*?)^```", page("tutorial.md"))
-    assert len(steps) == page("tutorial.md").count("```sh")
-    script = "echo NEXT-STEP\n".join(commands for commands, _ in steps)
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path / "checkout", capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stdout + done.stderr
-    for (_, shown), printed in zip(steps, done.stdout.split("NEXT-STEP"), strict=True):
-        assert [line for line in shown.splitlines() if line not in printed] == [], printed
+    follow((TOP / name).read_text(encoding="utf-8"), tmp_path / "checkout")
+    assert (tmp_path / "studio/.skillvow/runs/mutation").is_dir()
 
 
 def test_the_page_of_codes_is_up_to_date():

@@ -1,8 +1,10 @@
 #!/bin/sh
 # A scripted stand-in for an agent, so that the example runs with no model and no key.
 # It fills fixed templates from the input in its prompt, and shows nothing about how a real agent would do.
+# For build-story and announce it reads the skill, and takes a step only if the skill has the words for it.
 set -e
 prompt=$(cat)
+skill_says() { grep -qiF "$1" "$SKILLVOW_SKILL_PATH"; }
 case $SKILLVOW_SKILL in
 write-epic)
     title=$(echo "$prompt" | sed -n 's/^# //p' | head -n 1)
@@ -47,13 +49,24 @@ split-epic)
     } >epics/holds/stories.md
     ;;
 build-story)
+    stories=$(echo "$prompt" | sed -n 's/^## \([A-Z0-9-]*\):.*/\1/p')
+    skill_says "in order" || stories=$(echo "$stories" | sort -r)
     mkdir -p src/tests
-    for story in $(echo "$prompt" | sed -n 's/^## \([A-Z0-9-]*\):.*/\1/p'); do
-        echo "code for $story" >"src/$story.txt"
-        echo "tests for $story" >"src/tests/$story.txt"
+    for story in $stories; do
+        if skill_says "write the code"; then echo "code for $story" >"src/$story.txt"; fi
+        if skill_says "a test for each acceptance criterion"; then echo "tests for $story" >"src/tests/$story.txt"; fi
     done
-    echo "# Build report"
-    echo "$prompt" | grep -E '^(## |[0-9]\. )'
+    if skill_says "answer with a build report"; then
+        echo "# Build report"
+        echo "$prompt" | grep -E '^(## |[0-9]\. )'
+    fi
+    ;;
+announce) # the skill that the tutorial adds
+    stories=$(echo "$prompt" | grep -oE '[A-Z]+-[A-Z]+-[0-9]+: [^.]*' || true)
+    if skill_says "leave out story ids"; then stories=$(echo "$stories" | sed 's/^[^:]*: //'); fi
+    if skill_says "## New"; then echo "## New"; fi
+    if skill_says "one bullet for each story"; then echo "$stories" | sed 's/^/- /'; fi
+    if skill_says "thank"; then echo "Thank you for using the library."; fi
     ;;
 *)
     echo "Done: $prompt"
