@@ -56,6 +56,7 @@ def test_who_shadows_whom_depends_on_the_host(repo, home):
     hosts = ("claude", "codex", "gemini", "opencode")
     winners = {host: [row.source for row in rows(repo, host, user=True) if row.listed] for host in hosts}
     assert winners == {"claude": ["user"], "codex": ["project", "user"], "gemini": ["project"], "opencode": ["project"]}
+    assert rows(repo, "opencode", user=True)[-1].why.endswith("wins on others")
 
 
 def test_home_is_read_only_when_asked(repo, home):

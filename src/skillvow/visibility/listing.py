@@ -75,6 +75,8 @@ class _Lister:
             winner = winners.setdefault(row.name, candidate) if row.loaded else candidate
             if winner is candidate or self._rules.keeps_namesakes:
                 yield row
+            elif self._rules.winner_varies:
+                yield _not_loaded(row, f"is shadowed by {winner.path} on most runs, and wins on others")
             else:
                 yield _not_loaded(row, f"is shadowed by {winner.path}")
 

@@ -14,6 +14,8 @@ class HostRules(Struct, frozen=True):
     personal_wins: bool = False
     """Whether a personal skill hides the project's skill of its name, and not the other way round."""
     keeps_namesakes: bool = False
+    winner_varies: bool = False
+    """Whether the weaker of two skills with one name wins on some runs."""
     prefixes_plugins: bool = False
     """Whether it calls a plugin's skill `plugin:name`."""
     names_by_folder: bool = False
@@ -40,7 +42,7 @@ HOST_RULES = {
         gemini.read_setup, remark="Gemini CLI reads a project's skills only in a folder that you trust"
     ),
     "copilot": HostRules(copilot.read_setup),
-    "opencode": HostRules(opencode.read_setup),
+    "opencode": HostRules(opencode.read_setup, winner_varies=True),
     "cursor": HostRules(_no_settings),
     "kiro": HostRules(_no_settings),
 }
