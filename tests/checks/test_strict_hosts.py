@@ -26,6 +26,7 @@ NAMES_COPILOT = {"skillvow.toml": 'hosts = ["copilot"]\n'}
         ({CLAUDE: HINT}, "Copilot", "warn", "host-quirk"),
         ({".github/skills/a/SKILL.md": HINT}, "Copilot", "fail", "skill-not-loaded"),
         ({CLAUDE: skill("a", description="Sorts: mail")} | USES_COPILOT, "Copilot", "fail", "frontmatter-invalid"),
+        ({".claude/skills/café/SKILL.md": skill("café")}, "Copilot", "note", "host-quirk"),
         (GROUPED, "Gemini CLI", "note", "host-quirk"),
         (GROUPED | {"GEMINI.md": "Be brief.\n"}, "Gemini CLI", "warn", "host-quirk"),
         (GROUPED | {"skillvow.toml": 'hosts = ["gemini"]\n'}, "Gemini CLI", "fail", "skill-not-loaded"),

@@ -174,6 +174,8 @@ class _FileCheck:
             message = f"the name '{one_line(name, 70)}' {problem}"
             if Oddity.LONG_NAME in self.oddities:
                 message += self._consequence(Oddity.LONG_NAME)
+            elif Oddity.SYMBOL_IN_NAME in self.oddities:
+                message += self._consequence(Oddity.SYMBOL_IN_NAME)
             found = self._finding("name-invalid", line, message)
             yield replace(found, level="note") if has_a_name_to_fill_in(self.file) else found
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
@@ -184,6 +186,10 @@ class _FileCheck:
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")
+        if Oddity.DESCRIPTION_NOT_TEXT in self.oddities:
+            message = "`description` is not text" + self._consequence(Oddity.DESCRIPTION_NOT_TEXT)
+            yield self._finding("description-invalid", line, message)
+            return
         if Oddity.NO_DESCRIPTION in self.oddities:
             is_blank = isinstance(self.frontmatter.data.get("description"), str | None)
             problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"

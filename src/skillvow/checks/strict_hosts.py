@@ -13,6 +13,7 @@ from skillvow.hosts.usage import is_used
 from skillvow.project import Project
 from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
+from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import flags_that_are_not_boolean
 
 
@@ -62,6 +63,9 @@ def _in_settings(file: SkillFile) -> Iterator[_Risk]:
     elif isinstance(file.frontmatter.data.get(key), dict):
         message = f"`{key}` reads as a YAML mapping, not text; put it in quotes"
         yield _Risk(Oddity.HINT_NOT_TEXT, key, file.path, line_of(key), message)
+    name = file.frontmatter.text("name")
+    if not name.isascii() and not name_problem(normal_name(name)):  # The specification allows any letters.
+        yield _Risk(Oddity.SYMBOL_IN_NAME, "name", file.path, line_of("name"), Oddity.SYMBOL_IN_NAME.value)
     for key in flags_that_are_not_boolean(file.frontmatter):
         message = f"`{key}` is not a plain `true` or `false`"
         yield _Risk(Oddity.FLAG_NOT_BOOLEAN, key, file.path, line_of(key), message)

@@ -1,5 +1,6 @@
 """Which oddities a SKILL.md has in its encoding and frontmatter."""
 
+import re
 from collections.abc import Iterator
 
 from skillvow.core import paths
@@ -11,6 +12,7 @@ from skillvow.skills.frontmatter import Frontmatter, FrontmatterEntry
 from skillvow.skills.model import SkillFile
 from skillvow.skills.names import MAX_NAME_LENGTH, name_problem, normal_name
 
+_PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_.: -]*"
 FLAG_KEYS = ("disable-model-invocation", "user-invocable")
 
 
@@ -71,18 +73,23 @@ def _in_name(file: SkillFile) -> list[Oddity]:
         return [Oddity.NO_NAME]
     if not isinstance(written, str):
         return [Oddity.NAME_NOT_TEXT]
+    symbols = [] if re.fullmatch(_PLAIN_NAME, written.strip()) else [Oddity.SYMBOL_IN_NAME]
     name = normal_name(written.strip())
     if name_problem(name):
-        return [Oddity.LONG_NAME] if len(written) > MAX_NAME_LENGTH else []
+        if len(written) > MAX_NAME_LENGTH:
+            return [Oddity.LONG_NAME]
+        return symbols
     folder_name = paths.name(file.folder)
     if folder_name and name != normal_name(folder_name) and file.is_skill_md:
-        return [Oddity.NAME_MISMATCH]
-    return []
+        return [*symbols, Oddity.NAME_MISMATCH]
+    return symbols
 
 
 def _in_description(frontmatter: Frontmatter) -> Iterator[Oddity]:
     description = frontmatter.text("description")
-    if not description:
+    if isinstance(frontmatter.data.get("description"), list | dict):
+        yield Oddity.DESCRIPTION_NOT_TEXT
+    elif not description:
         yield Oddity.NO_DESCRIPTION
     if len(description) > SPEC_DESCRIPTION_LIMIT:
         yield Oddity.LONG_DESCRIPTION
