@@ -17,4 +17,12 @@ COPILOT_NAMES = {
     "apply_patch": ("create", "edit"),
     "read_file": ("view",),
     "write_file": ("create",),
+    "run_shell_command": ("bash",),
+    "replace": ("edit",),
+    "grep_search": ("grep",),
+    "google_web_search": ("web_search",),
+    "read": ("view",),
+    "write": ("create",),
+    "webfetch": ("web_fetch",),
+    "websearch": ("web_search",),
 }

@@ -34,6 +34,27 @@ RUNNER_KINDS = {
         observes=True,
         instructions=("AGENTS.md", "AGENTS.override.md"),
     ),
+    "gemini": RunnerKind(
+        "gemini.GeminiRunner",
+        skills_dir=".gemini/skills",
+        observes=True,
+        instructions=("GEMINI.md",),
+    ),
+    "copilot": RunnerKind(
+        "copilot.CopilotRunner",
+        skills_dir=".github/skills",
+        observes=True,
+        instructions=(
+            *("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md"),
+            *(".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"),
+        ),
+    ),
+    "opencode": RunnerKind(
+        "opencode.OpenCodeRunner",
+        skills_dir=".agents/skills",  # OpenCode would install a package in a new `.opencode`
+        observes=True,
+        instructions=("AGENTS.md", "CLAUDE.md", "CONTEXT.md"),
+    ),
     "openai": RunnerKind("openai.OpenAIRunner", observes=True),
     "command": RunnerKind("command.CommandRunner"),
 }

@@ -8,8 +8,35 @@ from skillvow.core.protocols import Reply, ToolCall
 from skillvow.evidence.digests import Digests
 from skillvow.skills.model import Skill
 
-_READS_NO_FILE = ("Write", "write_file", "Glob", "LS", "list_files", "TodoWrite", "Skill")
-_WRITTEN_TEXT = ("content", "new_string", "old_string", "description", "pattern")
+_READS_NO_FILE = (
+    "Write",
+    "write_file",
+    "Glob",
+    "LS",
+    "list_files",
+    "TodoWrite",
+    "Skill",
+    "create",
+    "write",
+    "glob",
+    "list_directory",
+    "todowrite",
+    "write_todos",
+    "skill",
+    "activate_skill",
+)
+_WRITTEN_TEXT = (
+    "content",
+    "new_string",
+    "old_string",
+    "description",
+    "pattern",
+    "new_str",
+    "old_str",
+    "newString",
+    "oldString",
+    "instruction",
+)
 """The arguments of a tool in which a path is only text."""
 
 

@@ -19,6 +19,7 @@ from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.conversation import converse
 from skillvow.runners.launch import content_text, launch, no_result, stream_events, token_count
+from skillvow.runners.personal import skill_files
 from skillvow.runners.skill_reads import skills_read
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check", "-s", "workspace-write")
@@ -137,8 +138,7 @@ def _user_skill_files() -> list[str]:
     """Codex's own skills are in a folder whose name starts with a dot, and stay."""
     codex_home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
     roots = (Path(os.path.expanduser("~/.agents/skills")), Path(codex_home, "skills"))
-    patterns = ["[!.]*/" * depth + "SKILL.md" for depth in range(1, 7)]
-    return sorted({os.path.realpath(file) for root in roots for pattern in patterns for file in root.glob(pattern)})
+    return sorted({os.path.realpath(file) for file in skill_files(roots)})
 
 
 def _toml_string(text: str) -> str:

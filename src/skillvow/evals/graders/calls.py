@@ -12,7 +12,7 @@ from skillvow.runners.base import tool_call
 _SKILL_TOOL = "Skill"
 _HOST_ARGUMENTS = {
     "command": ("command", "cmd"),
-    "path": ("path", "file_path", "notebook_path"),
+    "path": ("path", "file_path", "filePath", "notebook_path"),
     "skill": ("skill", "name"),
 }
 
