@@ -45,7 +45,7 @@ RUNNER_KINDS = {
         skills_dir=".github/skills",
         observes=True,
         instructions=(
-            *("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md"),
+            *("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/rules/**/*.md"),
             *(".github/copilot-instructions.md", ".github/instructions/**/*.instructions.md"),
         ),
     ),

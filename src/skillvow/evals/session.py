@@ -34,7 +34,9 @@ from skillvow.evidence.running import results_of, run_file, untracked_inputs
 from skillvow.execution.end_state import grader_commands
 from skillvow.skills.model import Skill
 
-NO_RUNNER = "no runner is chosen: pass --runner claude or codex, or set [runner] in skillvow.toml"
+NO_RUNNER = (
+    "no runner is chosen: pass --runner claude, codex, gemini, copilot or opencode, or set [runner] in skillvow.toml"
+)
 
 
 class SkillReadiness(Struct, frozen=True, omit_defaults=True):

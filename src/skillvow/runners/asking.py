@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from skillvow.core.protocols import Reply, Task
 from skillvow.runners.base import never_loaded
+from skillvow.runners.skill_names import folder_names, host_name
 
 
 def asking_for_skill(run_turn: Callable[[Task], Reply], how: str) -> Callable[[Task], Reply]:
@@ -15,14 +16,17 @@ def asking_for_skill(run_turn: Callable[[Task], Reply], how: str) -> Callable[[T
     """
 
     def run_asking(task: Task) -> Reply:
-        name = task.skill.name if task.skill and task.invoke else None
+        skill = task.skill if task.invoke else None
+        name = host_name(skill, task) if skill else None
+        folders = folder_names(task)
         parts = [
             task.agent.system_prompt if task.turn == 1 else "",
             f'First load the skill "{name}" {how}. Then follow it for this request:' if name else "",
             task.prompt,
         ]
         reply = run_turn(replace(task, prompt="\n\n".join(filter(None, parts))))
-        if name is None or reply.error or name in reply.fired:
+        reply = replace(reply, fired=tuple(folders.get(fired, fired) for fired in reply.fired))
+        if skill is None or reply.error or skill.name in reply.fired:
             return reply
         failures = (call.result for call in reply.tools if call.failed and f'"{name}"' in call.input)
         reason = next(filter(None, failures), f"the agent was asked to load {name}, and did not")

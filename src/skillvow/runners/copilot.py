@@ -21,6 +21,7 @@ from skillvow.runners.calls import Calls
 from skillvow.runners.conversation import converse
 from skillvow.runners.launch import launch, no_result, stream_events, token_count
 from skillvow.runners.personal import personal_names, scratch_home, with_environment
+from skillvow.runners.skill_names import host_name
 
 _HEADLESS = ("--output-format", "json", "--allow-all-tools", "--no-ask-user", "--no-auto-update")
 _PERSONAL_KEYS = ("installedPlugins", "enabledPlugins", "skillDirectories")
@@ -158,8 +159,8 @@ class _CopilotStream:
 def _read_on_request(stream: _CopilotStream, task: Task) -> list[str]:
     """A skill for users only has fired if Copilot could load it, and the agent read its file."""
     skill = task.skill
-    if skill is None or not _is_for_users_only(task) or skill.name not in stream.loaded_skills:
+    if skill is None or not _is_for_users_only(task) or (name := host_name(skill, task)) not in stream.loaded_skills:
         return []
     reads = (call.input.replace("\\\\", "/") for call in stream.calls.tools if call.name == "view" and not call.failed)
     was_read = any(skill.path in read for read in reads)
-    return [skill.name] if was_read and skill.name not in stream.calls.fired else []
+    return [name] if was_read and name not in stream.calls.fired else []

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -11,9 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from skillvow.core.protocols import Task
-from skillvow.runners.skill_reads import FRONTMATTER_NAME
-
-_FRONTMATTER_BYTES = 8192
+from skillvow.runners.skill_names import declared_name, folder_names
 
 
 @contextlib.contextmanager
@@ -45,12 +42,5 @@ def skill_files(roots: Iterable[Path]) -> list[Path]:
 
 def personal_names(roots: Iterable[Path], task: Task) -> list[str]:
     """The skills to turn off by name. A name that the repository has too stays on, since its skill wins."""
-    names = {_name(file) for file in skill_files(roots)}
-    return sorted(names - {skill.name for skill in (*task.offered, task.skill) if skill})
-
-
-def _name(file: Path) -> str:
-    with contextlib.suppress(OSError), file.open("rb") as stream:
-        if found := re.search(FRONTMATTER_NAME, stream.read(_FRONTMATTER_BYTES).decode(errors="replace")):
-            return found[1]
-    return file.parent.name
+    names = {declared_name(file) or file.parent.name for file in skill_files(roots)}
+    return sorted(names - folder_names(task).keys())

@@ -6,7 +6,7 @@ import re
 _READERS = frozenset(("cat", "sed", "head", "tail", "nl", "awk", "less", "more", "bat", "type", "get-content", "gc"))
 _SEPARATOR = r"&&|\|\||[;|\n]"
 _WORD = r"""[^\s"'`()<>]+"""
-FRONTMATTER_NAME = r"""(?m)^[\s\d]{0,12}name:[ \t]*["']?([\w.-]+)"""
+_FRONTMATTER_NAME = r"""(?m)^[\s\d]{0,12}name:[ \t]*["']?([\w.-]+)"""
 
 
 def skills_read(command: str, output: str, *, failed: bool) -> list[str]:
@@ -21,7 +21,7 @@ def skills_read(command: str, output: str, *, failed: bool) -> list[str]:
     named = [name for file in files if re.fullmatch(r"\w[\w.-]*", name := posixpath.basename(posixpath.dirname(file)))]
     if named and not failed and len(named) == len(files):
         return named
-    return list(dict.fromkeys(re.findall(FRONTMATTER_NAME, output)))
+    return list(dict.fromkeys(re.findall(_FRONTMATTER_NAME, output)))
 
 
 def _files_read(command: str) -> list[str]:

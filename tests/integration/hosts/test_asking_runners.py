@@ -76,9 +76,10 @@ def test_a_conversation_has_the_repositorys_instructions_and_none_of_the_users_s
         file = Path.home() / folder / f"skills/private-mark{number}/SKILL.md"
         file.parent.mkdir(parents=True)
         file.write_text(skill(file.parent.name))
-    instructions = [name for name in kind.instructions if "*" not in name][: 1 if model.host == "opencode" else None]
+    globs = kind.instructions[:1] if model.host == "opencode" else kind.instructions  # it reads the first that exists
+    instructions = [glob.replace("**/*", "mail") for glob in globs]
     sorter = OfferedSkill("sorter", "", f"{kind.skills_dir}/sorter/SKILL.md")
-    repo.write({name: f"RULE OF {name}.\n" for name in instructions})
+    repo.write({name: f"---\napplyTo: '**'\n---\nRULE OF {name}.\n" for name in instructions})
     repo.write({sorter.path: skill("sorter", "BODY_MARK\n")}).commit()
     model.script = [LOAD, ("say", "FIRST_ANSWER"), ("shell", "echo $EVAL_RATE"), ("say", "Done.")]
     agent = AgentSettings(env={"EVAL_RATE": "second-class"})
