@@ -36,7 +36,7 @@ def test_one_file_and_one_table_line_make_a_host_installable(repo):
     assert "Restart Toy." in run_with_toy_host(repo, "init", "--hooks", "toy")
     assert json.loads(repo.read(".toy/hooks.json")) == {
         "version": 1,
-        "hooks": {"always": [{"run": "mine"}, {"run": "skillvow hook"}]},
+        "hooks": {"always": [{"run": "mine"}, {"run": "skillvow hook ; exit 0"}]},
     }
     assert "kept .toy/hooks.json" in run_with_toy_host(repo, "init", "--hooks", "toy")
 

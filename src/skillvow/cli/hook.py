@@ -3,10 +3,10 @@ import click
 from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.integrations.hook import main
 
-_HOST_TITLES = " or ".join(host.title for host in HOOK_HOSTS)
-_HELP = f"""Answer one hook event of {_HOST_TITLES}.
+_HOST_TITLES = ", ".join(dict.fromkeys(host.title for host in HOOK_HOSTS))
+_HELP = f"""Answer one hook event of an agent.
 
-The host calls it, with the event on standard input. It always exits 0.
+The host ({_HOST_TITLES}) calls it, with the event on standard input. It always exits 0.
 
 \b
 Example:

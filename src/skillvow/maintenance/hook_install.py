@@ -14,11 +14,13 @@ from skillvow.hosts.hooks.protocol import HookHost
 from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.maintenance.init import InitResult
 
-_COMMAND = "skillvow hook"
+_BARE_COMMAND = "skillvow hook"
+_COMMAND = f"{_BARE_COMMAND} ; exit 0"
+"""Copilot refuses a tool call whose hook fails, as when skillvow is missing. Windows PowerShell has `;` but no `||`."""
 
 
 def install_hook(root: str, host_name: str) -> InitResult:
-    """Add the hook for each event that lacks it. A file that does not parse is left as it is."""
+    """Add the hook for each event that lacks it, and upgrade old entries. A file that does not parse is left as it is."""
     host = _host_named(host_name)
     path = host.settings_path
     file = os.path.realpath(files.inside(root, path))
@@ -33,7 +35,8 @@ def install_hook(root: str, host_name: str) -> InitResult:
 
     settings = document.data
     missing = [event_name for event_name in wanted_hooks if not _is_installed(host, settings, event_name)]
-    if not missing:
+    upgraded = _upgrade(host, settings.get("hooks", {}))
+    if not missing and not upgraded:
         return InitResult(written=[], kept=[path], baselined=0, source=None)
 
     for key, value in wanted.items():
@@ -50,11 +53,20 @@ def install_hook(root: str, host_name: str) -> InitResult:
     return InitResult(written=[path], kept=[], baselined=0, source=None)
 
 
+def _upgrade(host: HookHost, hooks: dict[str, Any]) -> bool:
+    """Bring the entries of an earlier release up to date. Return whether there were any."""
+    before = dict(hooks)
+    for event_name, entries in before.items():
+        if isinstance(entries, list):
+            hooks[event_name] = [new for entry in entries for new in host.upgraded(entry, _BARE_COMMAND, _COMMAND)]
+    return hooks != before
+
+
 def _host_named(name: str) -> HookHost:
     for host in HOOK_HOSTS:
         if host.name == name:
             return host
-    names = " and ".join(host.name for host in HOOK_HOSTS)
+    names = ", ".join(host.name for host in HOOK_HOSTS)
     raise SkillvowError(f"hooks can be installed for {names}, not '{name}'")
 
 
@@ -71,7 +83,7 @@ def _has_room_for(settings: object, wanted_hooks: dict[str, Any]) -> bool:
 def _is_installed(host: HookHost, settings: dict[str, Any], event_name: str) -> bool:
     """The user may have wrapped the command, as in `uv run skillvow hook`."""
     entries = settings.get("hooks", {}).get(event_name, [])
-    return any(_COMMAND in command for entry in entries for command in host.commands_in(entry))
+    return any(_BARE_COMMAND in command for entry in entries for command in host.commands_in(entry))
 
 
 def _indent_of(text: str) -> str:

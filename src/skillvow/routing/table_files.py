@@ -3,13 +3,13 @@
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.discovery import is_fixture, is_vendored
 
-_TABLE_FILE = "skill-triggers.json"
+TABLE_FILE = "skill-triggers.json"
 
 
 def find_tables(snapshot: Snapshot) -> list[str]:
     """The paths of the repository's own tables, nearest the root first."""
     paths = set()
-    for path in snapshot.named(_TABLE_FILE):
+    for path in snapshot.named(TABLE_FILE):
         if not is_fixture(path) and not is_vendored(path):
             paths.add(snapshot.resolve(path) or path)
     return sorted(paths, key=lambda path: (path.count("/"), path))

@@ -35,6 +35,8 @@ class HookEvent:
         written_paths: Sequence[str] = (),
         answer: str = "",
         model: str = "",
+        is_task_report: bool = False,
+        has_background_tasks: bool = False,
     ) -> None:
         self.kind = kind
         self.host = host
@@ -49,7 +51,13 @@ class HookEvent:
         """The files that the tool call would write, joined to `cwd`."""
         self.answer = answer
         """The agent's last message, at a stop."""
+        self.answer_repeats_earlier = False
+        """After a blocked stop, `answer` begins with the answer that was blocked."""
         self.model = model
+        self.is_task_report = is_task_report
+        """The prompt is the host's report that a background task has ended."""
+        self.has_background_tasks = has_background_tasks
+        """At a stop: the agent will go on when they end."""
 
 
 class ReplyKind(Enum):
@@ -99,6 +107,10 @@ class HookHost(ABC):
     @abstractmethod
     def commands_in(self, entry: object) -> list[str]:
         """The commands that one such entry runs. The entry comes from the user's file, so it may have any shape."""
+
+    def upgraded(self, entry: object, old_command: str, command: str) -> list[object]:
+        """What replaces an entry, which an earlier release may have written."""
+        return [entry]
 
 
 def string_at(value: object, key: str) -> str:

@@ -11,7 +11,7 @@ import sys
 from skillvow.hosts.hooks.protocol import EventKind, HookEvent, HookReply
 from skillvow.hosts.hooks.table import sender_of
 from skillvow.integrations.hook.guard import on_tool_call
-from skillvow.integrations.hook.session import HookSession
+from skillvow.integrations.hook.session import BLOCK_REASON, HookSession
 
 _MAX_ERROR_CHARACTERS = 500
 
@@ -19,6 +19,8 @@ _MAX_ERROR_CHARACTERS = 500
 def main() -> None:
     try:
         _answer(json.loads(sys.stdin.buffer.read()))
+    except BrokenPipeError:  # the host has gone, and Python would fail on the same write as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:  # whatever goes wrong here must not lock the user out
         print("skillvow hook:", _one_ascii_line(error), file=sys.stderr)
 
@@ -41,7 +43,7 @@ def _answer(data: object) -> None:
 def _handle(event: HookEvent) -> HookReply | None:
     session = HookSession.find(event.cwd, event.session_id)
     if event.kind in (EventKind.PROMPT, EventKind.SKILL_START):
-        if not os.path.isdir(event.cwd):
+        if not os.path.isdir(event.cwd) or (session and _continues_turn(event, session)):
             return None
         from skillvow.integrations.hook.start import on_start
 
@@ -61,6 +63,13 @@ def _handle(event: HookEvent) -> HookReply | None:
         return on_stop(event, session)
     on_session_end(session)
     return None
+
+
+def _continues_turn(event: HookEvent, session: HookSession) -> bool:
+    """Whether the host sent this prompt by itself, to go on with a turn in which a skill is active."""
+    if event.is_task_report:
+        return any(not active.waiting for active in session.active_skills())
+    return BLOCK_REASON in event.prompt and any(active.blocks for active in session.active_skills())
 
 
 def _one_ascii_line(error: Exception) -> str:

@@ -1,8 +1,9 @@
 """Which skills are active in a session, as small files under `.skillvow/runs/sessions`.
 
 A session's folder has a `.hold` file (an `ActiveSkill`) and a `.tree` file (a tree state) for each active skill, and
-an empty `.tool` file for each tool that was used. `write.advice` waits for the turn's first write. Each file is replaced
-in one step, so hooks that run at once need no lock.
+an empty `.tool` file for each tool that was used. A skill has one more `.tree` file for each other worktree that it
+entered. `write.advice` waits for the turn's first write, and `blocked.answer` is the answer at the last blocked stop.
+Each file is replaced in one step, so hooks that run at once need no lock.
 
 The hook reads them on every write, so this module imports almost nothing.
 """
@@ -13,12 +14,17 @@ import zlib
 
 from skillvow.contracts.boundary import Boundary
 from skillvow.core import paths
+from skillvow.integrations.hook.worktrees import other_checkouts
 
 _SESSIONS_FOLDER = f"{paths.STATE}/runs/sessions"
 _ACTIVE_SUFFIX = ".hold"
 _TREE_SUFFIX = ".tree"
 _TOOL_SUFFIX = ".tool"
 _ADVICE_FILE = "write.advice"
+_ANSWER_FILE = "blocked.answer"
+
+BLOCK_REASON = "skillvow: this work breaks the skill's contract. Mend it or undo it, then stop."
+"""How a blocked stop's reason begins. Some hosts send the reason back as a prompt, with nothing else to mark it."""
 
 
 class ActiveSkill:
@@ -62,8 +68,14 @@ class HookSession:
 
     @classmethod
     def find(cls, cwd: str, session_id: str) -> "HookSession | None":
-        """The session's state in `cwd` or a folder above it, since the agent may have changed folder."""
-        folder = os.path.realpath(cwd)
+        """The session's state in `cwd` or above it, in any worktree, since the agent may have moved."""
+        for folder in (os.path.realpath(cwd), *other_checkouts(cwd)):
+            if session := cls._find_above(folder, session_id):
+                return session
+        return None
+
+    @classmethod
+    def _find_above(cls, folder: str, session_id: str) -> "HookSession | None":
         while True:
             session = cls(folder, session_id)
             if os.path.isdir(session._path()):
@@ -72,6 +84,10 @@ class HookSession:
             if parent == folder:
                 return None
             folder = parent
+
+    def checkouts(self) -> list[str]:
+        """The project's root, and the same folder in each other worktree."""
+        return [self.root, *other_checkouts(self.root)]
 
     def active_skills(self) -> list[ActiveSkill]:
         stored = [self._read(stem + _ACTIVE_SUFFIX) for stem in self._stems(_ACTIVE_SUFFIX)]
@@ -91,11 +107,20 @@ class HookSession:
             return False
         return True
 
-    def save_tree_state(self, skill_id: str, tree_state: object) -> None:
-        self._write(_safe_name(skill_id) + _TREE_SUFFIX, tree_state)
+    def save_tree_state(self, skill_id: str, checkout: str, tree_state: object) -> None:
+        self._write(self._tree_file(skill_id, checkout), tree_state)
 
-    def tree_state(self, skill_id: str) -> object:
-        return self._read(_safe_name(skill_id) + _TREE_SUFFIX)
+    def tree_state(self, skill_id: str, checkout: str) -> object:
+        return self._read(self._tree_file(skill_id, checkout))
+
+    def _tree_file(self, skill_id: str, checkout: str) -> str:
+        return _safe_name(skill_id if checkout == self.root else f"{checkout} {skill_id}") + _TREE_SUFFIX
+
+    def save_blocked_answer(self, answer: str) -> None:
+        self._write(_ANSWER_FILE, answer)
+
+    def blocked_answer(self) -> str:
+        return str(self._read(_ANSWER_FILE) or "")
 
     def save_write_advice(self, advice: str) -> None:
         self._write(_ADVICE_FILE, advice)

@@ -1,6 +1,7 @@
 """What the hook does on a prompt, and when a skill starts."""
 
 import contextlib
+import os
 
 from skillvow.contracts.boundary import real_path
 from skillvow.contracts.file_checks import readiness
@@ -11,8 +12,10 @@ from skillvow.core.findings import Finding
 from skillvow.core.roots import marked_root
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.hooks.protocol import EventKind, HookEvent, HookReply, ReplyKind
+from skillvow.integrations.hook.glance import may_name_a_skill, routing_snapshot
 from skillvow.integrations.hook.session import ActiveSkill, HookSession
 from skillvow.integrations.hook.tree_state import capture_tree_state
+from skillvow.integrations.hook.worktrees import place_of
 from skillvow.routing.derivation import derive_facts
 from skillvow.routing.facts import RoutingFacts
 from skillvow.routing.signals import Request, read_signals
@@ -24,17 +27,14 @@ from skillvow.skills.model import Skill
 
 def on_start(event: HookEvent, session: HookSession | None) -> HookReply | None:
     is_prompt = event.kind is EventKind.PROMPT
-    waiting: list[ActiveSkill] = []
-    if session is None:
-        snapshot = Snapshot(marked_root(event.cwd) or event.cwd)
-        session = HookSession(snapshot.root, event.session_id)
-    else:
-        if is_prompt:
-            waiting = _end_previous_turn(session)
-        snapshot = Snapshot(session.root)
+    waiting = _end_previous_turn(session) if session and is_prompt else []
+    session = _session_for(event, session)
+    may_start = may_name_a_skill(session.root, event.skills) if is_prompt else bool(event.skills)
+    needs_skills = bool(waiting) or may_start
+    snapshot = Snapshot(session.root) if needs_skills else routing_snapshot(session.root)
 
     notes = []
-    if (waiting or event.skills) and snapshot.config.hooks.guard != "off":
+    if needs_skills and snapshot.config.hooks.guard != "off":
         contract_index = ContractIndex(Catalog(snapshot))
         _resume(waiting, session, contract_index)
         notes += _start_skills(event, session, contract_index)
@@ -43,6 +43,27 @@ def on_start(event: HookEvent, session: HookSession | None) -> HookReply | None:
     if not notes:
         return None
     return HookReply(ReplyKind.CONTEXT, "\n".join(f"skillvow: {note}" for note in notes))
+
+
+def on_new_checkout(checkout: str, session: HookSession, active_skills: list[ActiveSkill]) -> None:
+    """The contracts stay those that the skills started with, since the worktree may be of another commit."""
+    contract_index = ContractIndex(Catalog(Snapshot(session.root)))
+    snapshot = Snapshot(checkout, fallback=contract_index.snapshot.config)
+    for active in active_skills:
+        skill = contract_index.catalog.by_id.get(active.skill)
+        if skill and (contract := contract_index.of(skill)):
+            session.save_tree_state(skill.id, checkout, capture_tree_state(snapshot, contract))
+
+
+def _session_for(event: HookEvent, session: HookSession | None) -> HookSession:
+    """A session with no active skill moves to the worktree that the agent is in."""
+    if session is None:
+        return HookSession(os.path.realpath(marked_root(event.cwd) or event.cwd), event.session_id)
+    place = place_of(event.cwd, session.checkouts())
+    if place is None or place[0] == session.root or session.active_skills():
+        return session
+    session.delete_if_idle()
+    return HookSession(place[0], event.session_id)
 
 
 def _end_previous_turn(session: HookSession) -> list[ActiveSkill]:
@@ -96,7 +117,10 @@ def _resolve_skills(event: HookEvent, catalog: Catalog) -> list[Skill]:
 
 
 def _activate(session: HookSession, snapshot: Snapshot, skill: Skill, contract: Contract, *, denies: bool) -> None:
-    session.save_tree_state(skill.id, capture_tree_state(snapshot, contract))
+    for checkout in session.checkouts():
+        if session.tree_state(skill.id, checkout) is not None:  # from an earlier start
+            session.save_tree_state(skill.id, checkout, None)
+    session.save_tree_state(skill.id, session.root, capture_tree_state(snapshot, contract))
     patterns = [list(contract.reads), list(contract.writes), list(contract.forbidden)]
     rules: dict[str, object] = {
         key: setting

@@ -14,8 +14,9 @@ from skillvow.evidence.digests import Digests
 from skillvow.execution.run_checks import ANSWER, CheckedRun, RunChecker
 from skillvow.execution.workspace import FileChange
 from skillvow.hosts.hooks.protocol import HookEvent, HookReply, ReplyKind
-from skillvow.integrations.hook.session import ActiveSkill, HookSession
+from skillvow.integrations.hook.session import BLOCK_REASON, ActiveSkill, HookSession
 from skillvow.integrations.hook.tree_state import changed_paths
+from skillvow.integrations.hook.worktrees import place_of
 from skillvow.skills.catalog import Catalog
 
 _MAX_BLOCKS = 2
@@ -37,12 +38,14 @@ def on_stop(event: HookEvent, session: HookSession) -> HookReply | None:
         for active in blocking:
             active.blocks += 1
             session.save(active)
-        reason = f"skillvow: this work breaks the skill's contract. Mend it or undo it, then stop.{failure_list}"
-        return HookReply(ReplyKind.BLOCK_STOP, reason)
+        if event.answer_repeats_earlier:
+            session.save_blocked_answer(event.answer)
+        return HookReply(ReplyKind.BLOCK_STOP, BLOCK_REASON + failure_list)
 
-    for active, run in runs.items():
-        turn.finish(active, run)
-    session.delete_if_idle()
+    if not event.has_background_tasks:
+        for active, run in runs.items():
+            turn.finish(active, run)
+        session.delete_if_idle()
     if failure_list:
         return HookReply(ReplyKind.NOTICE, f"skillvow: the work still breaks the skill's contract.{failure_list}")
     return None
@@ -69,17 +72,15 @@ class _Turn:
     def check(self, active: ActiveSkill) -> CheckedRun | None:
         """The skill's work, checked against its contract. None if there is none, as when it only asked a question."""
         skill = self.catalog.by_id.get(active.skill)
-        tree_state = self.session.tree_state(active.skill)
-        if skill is None or not isinstance(tree_state, dict):
+        if skill is None or not isinstance(self.session.tree_state(active.skill, self.session.root), dict):
             return None
 
         checker = RunChecker(self.contract_index, skill, None, "skillvow contract check")
         contract = checker.contract
-        changes = {}
-        for path in changed_paths(self.catalog.snapshot, contract, tree_state):
-            if self._is_answerable_for(active, path):
-                changes[path] = self._read_change(contract, path)
+        changes = self._changes(active, contract)
         answer = self.event.answer
+        if self.event.answer_repeats_earlier:
+            answer = answer.removeprefix(self.session.blocked_answer()).lstrip("\n")
         if not changes and not _answer_is_the_output(contract, answer):
             return None
 
@@ -100,15 +101,31 @@ class _Turn:
             active.waiting = True
             self.session.save(active)
 
+    def _changes(self, active: ActiveSkill, contract: Contract) -> dict[str, FileChange]:
+        """What changed in each worktree that the skill has been in."""
+        changes = {}
+        checkouts = self.session.checkouts()
+        for checkout in checkouts:
+            tree_state = self.session.tree_state(active.skill, checkout)
+            if not isinstance(tree_state, dict):
+                continue
+            snapshot = self.catalog.snapshot
+            if checkout != self.session.root:
+                snapshot = Snapshot(checkout, fallback=snapshot.config)
+            inner = [other for other in checkouts if other.startswith(checkout + os.sep)]
+            for path in changed_paths(snapshot, contract, tree_state):
+                if self._is_answerable_for(active, path) and not place_of(os.path.join(checkout, path), inner):
+                    changes[path] = self._read_change(checkout, contract, path)
+        return changes
+
     def _is_answerable_for(self, active: ActiveSkill, path: str) -> bool:
         """A skill answers for the paths that it may write, and for those that no active skill may write."""
         if active.boundary.objection(path) is None:
             return True
         return all(other.boundary.objection(path) for other in self.active_skills)
 
-    def _read_change(self, contract: Contract, path: str) -> FileChange:
+    def _read_change(self, root: str, contract: Contract, path: str) -> FileChange:
         """Only the contract's outputs are read. For any other file it is enough to know that it changed."""
-        root = self.session.root
         if output_rows(contract, path) and os.path.isfile(os.path.join(root, path)):
             return FileChange(read_file(root, path).encode())
         return FileChange(None)
