@@ -91,3 +91,10 @@ def test_what_opencode_itself_writes_is_not_the_skills(repo, config, outcome):
         echo '{{"dependencies": {{}}}}' > package.json
         printf '{{\\n  "$schema": "config.json",{config}}}' > ../opencode.json"""
     assert play(repo, "opencode", events("opencode", "stamp"), then=then)[0] == outcome
+
+
+def test_a_skill_that_opencode_loads_from_the_users_home_is_an_error(repo):
+    stream = events("opencode", "stamp")
+    stream[0]["part"]["state"]["metadata"] = {"dir": "/home/ada/.config/opencode/skills/stamp"}
+    outcome, detail = play(repo, "opencode", stream)
+    assert outcome == "error" and "loaded stamp from /home/ada/.config/opencode/skills/stamp" in detail

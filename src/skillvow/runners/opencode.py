@@ -22,6 +22,7 @@ from skillvow.runners.calls import Calls
 from skillvow.runners.conversation import converse
 from skillvow.runners.launch import launch, no_result, stream_events, token_count
 from skillvow.runners.personal import personal_names, with_environment
+from skillvow.runners.skill_names import folder_names
 
 _HEADLESS = ("run", "--format", "json", "--title", "skillvow")
 """With a title, OpenCode does not ask the model for one."""
@@ -124,7 +125,7 @@ class _Session:
             task,
             prompt=task.prompt,
             timeout=self._timeout,
-            read_reply=self._read_reply,
+            read_reply=lambda process: self._read_reply(process, task),
             watch=self._note_id,
         )
 
@@ -139,12 +140,13 @@ class _Session:
         ids = (event.get("sessionID") for event in stream_events(process.stdout))
         self._id = self._id or str(next(filter(None, ids), ""))
 
-    def _read_reply(self, process: ProcessResult) -> Reply:
+    def _read_reply(self, process: ProcessResult, task: Task) -> Reply:
         stream = _OpenCodeStream()
         for event in stream_events(process.stdout):
             stream.add_event(event)
         if not stream.error and (process.status != 0 or not stream.steps):  # it has no last event
             return no_result("OpenCode", process)
+        error = stream.error or _shadowed(stream, task)
         priced = self._settings.cost(stream.tokens["read"], stream.tokens["written"])
         return Reply(
             answer=stream.messages[-1] if stream.messages else "",
@@ -153,8 +155,8 @@ class _Session:
             tokens=stream.tokens.total(),
             cost=stream.cost or priced,  # it reports 0 for a model whose price it does not know
             model=self._settings.model or "",
-            error=stream.error,
-            outside=bool(stream.error),
+            error=error,
+            outside=bool(error),
             messages=tuple(stream.messages),
             model_turns=stream.steps,
         )
@@ -169,6 +171,7 @@ class _OpenCodeStream:
         self.tokens: Counter[str] = Counter()
         self.cost = 0.0
         self.steps = 0
+        self.skill_folders: dict[str, str] = {}
         self.error: str | None = None
 
     def add_event(self, event: dict[str, Any]) -> None:
@@ -181,6 +184,8 @@ class _OpenCodeStream:
             failed = state.get("status") != "completed" or bool(mapping(state.get("metadata")).get("exit"))
             self.calls.start(part.get("callID"), part.get("tool"), state.get("input"))
             self.calls.finish(part.get("callID"), state.get("error") or state.get("output"), failed=failed)
+            if part.get("tool") == "skill" and (folder := mapping(state.get("metadata")).get("dir")):
+                self.skill_folders[str(mapping(state.get("input")).get("name"))] = str(folder)
         elif event_type == "step_finish":
             self._add_step(part)
         elif event_type == "error":
@@ -196,3 +201,13 @@ class _OpenCodeStream:
         self.tokens["written"] += token_count(tokens, "output") + token_count(tokens, "reasoning")
         if isinstance(cost := part.get("cost"), int | float):
             self.cost += cost
+
+
+def _shadowed(stream: _OpenCodeStream, task: Task) -> str | None:
+    """OpenCode may prefer the user's skill to the repository's of the same name. That run shows nothing."""
+    names = folder_names(task)
+    workspace = os.path.realpath(task.folder)
+    for name, folder in stream.skill_folders.items():
+        if name in names and not Path(os.path.realpath(folder)).is_relative_to(workspace):
+            return f"OpenCode loaded {name} from {one_line(folder, 200)}, not from the repository: move that copy away"
+    return None

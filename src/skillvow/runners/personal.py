@@ -41,6 +41,6 @@ def skill_files(roots: Iterable[Path]) -> list[Path]:
 
 
 def personal_names(roots: Iterable[Path], task: Task) -> list[str]:
-    """The skills to turn off by name. A name that the repository has too stays on, since its skill wins."""
+    """The skills to turn off by name. A name that the repository has too stays on, or both would be off."""
     names = {declared_name(file) or file.parent.name for file in skill_files(roots)}
     return sorted(names - folder_names(task).keys())

@@ -76,6 +76,10 @@ def test_a_conversation_has_the_repositorys_instructions_and_none_of_the_users_s
         file = Path.home() / folder / f"skills/private-mark{number}/SKILL.md"
         file.parent.mkdir(parents=True)
         file.write_text(skill(file.parent.name))
+        if model.host != "opencode":
+            namesake = file.parent.with_name("sorter")
+            namesake.mkdir()
+            (namesake / "SKILL.md").write_text(skill("sorter", "private-mark\n"))
     globs = kind.instructions[:1] if model.host == "opencode" else kind.instructions  # it reads the first that exists
     instructions = [glob.replace("**/*", "mail") for glob in globs]
     sorter = OfferedSkill("sorter", "", f"{kind.skills_dir}/sorter/SKILL.md")
@@ -93,8 +97,17 @@ def test_a_conversation_has_the_repositorys_instructions_and_none_of_the_users_s
     seen = {
         "tokens": [turn.tokens for turn in reply.turns],
         "shell": "second-class" in reply.tools[1].result,
-        "personal skills": "private-mark" in first,
+        "personal skills": "private-mark" in last,
         "unread": [name for name in instructions if f"RULE OF {name}." not in first],
         "transcripts": [file for file in Path.home().rglob("*.jsonl") if "FIRST_PROMPT" in file.read_text()],
     }
     assert seen == {"tokens": [220, 220], "shell": True, "personal skills": False, "unread": [], "transcripts": []}
+
+
+@pytest.mark.parametrize("model", ["opencode"], indirect=True)
+def test_opencode_never_passes_on_the_users_namesake(repo, model):
+    file = Path.home() / ".config/opencode/skills/sorter/SKILL.md"
+    file.parent.mkdir(parents=True)
+    file.write_text(skill("sorter", "PRIVATE_MARK\n"))
+    result, _ = tried(repo, model, CASE, LOAD, ("say", "All sorted."))
+    assert result["outcome"] == ("error" if "PRIVATE_MARK" in model.requests[-1] else "pass"), result
