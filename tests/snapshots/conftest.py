@@ -132,6 +132,12 @@ def broken_studio(repo):
     repo.write({"agent.sh": repo.read("agent.sh") + "echo stray > stray.txt\n", "bad-stories.md": stories})
 
 
+def failed_studio(repo):
+    """A case has run, and failed."""
+    broken_studio(repo)
+    repo.run("test", "write-epic", "--runs", "1")
+
+
 def unready_studio(repo):
     """The brief lacks a field that the first skill needs."""
     studio(repo)
@@ -156,6 +162,7 @@ BUILDERS = (
     studio,
     proven_studio,
     broken_studio,
+    failed_studio,
     unready_studio,
     drifted_studio,
 )

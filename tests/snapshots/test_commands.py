@@ -87,6 +87,10 @@ CASES = {
     "test-file-fails": Case("faulty", "test", ("text", "junit")),
     "test-dry-run": Case("studio", "test --dry-run"),
     "test-bad-shard": Case("studio", "test --shard half"),
+    "show-failure": Case("failed_studio", "show write-epic", JSON),
+    "show-no-run": Case("studio", "show write-epic"),
+    "mutate": Case("studio", "mutate build-story --runs 1 --min-score 1", FINDINGS),
+    "list": Case("faulty", "list", JSON),
     "record-begin": Case("post_room", "record --begin"),
     "record-passed": Case("reported", "record passed.xml"),
     "record-failed": Case("reported", "record failed.xml", FINDINGS),
@@ -139,6 +143,7 @@ def normalise(text, repo):
     text = text.replace(f"skillvow {version('skillvow')}", "skillvow <version>")
     text = re.sub(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|\+00:00)?)?", "<time>", text)
     text = re.sub(r"\b\d{20}-[0-9a-f]{8}(?:-[0-9a-f]{12})?\b", "<window>", text)
+    text = re.sub(r'(?<="seconds": )[\d.]+|(?<=· )[\d.]+(?= s\b)', "<seconds>", text)
     commit = repo.git("rev-parse", "HEAD").strip()
     return re.sub(rf"\b{commit[:7]}[0-9a-f]*", "<commit>", text)
 
