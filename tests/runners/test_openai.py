@@ -109,6 +109,11 @@ def test_a_query_headers_and_body_fields_reach_the_endpoint(against):
     assert (request["reasoning_effort"], headers["x-team"], headers["api-key"]) == ("none", "a", "hunter2")
 
 
+def test_a_header_that_cannot_be_sent_is_named(against):
+    with pytest.raises(skillvow.SkillvowError, match="'X-Team' in `headers` is not ASCII"):
+        against(says("done"), config='headers = {X-Team = "\\u2603"}')
+
+
 def test_a_key_in_a_header_is_kept_out_of_errors(against):
     (result,) = against(401, config="headers_env = {Authorization = 'THE_PASS'}")[0].results
     assert "[THE_PASS]" in result.detail and "hunter2" not in result.detail

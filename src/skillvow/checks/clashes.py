@@ -112,11 +112,13 @@ def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:
         source = max(listings, key=lambda source: sum(listings[source].values()))
         sizes = listings[source]
         total = sum(sizes.values())
-        if host.listing_budget and total > host.listing_budget:
+        room = host.listing_room()
+        if room is not None and total > room:
+            beside = " beside its own skills" if host.bundled_characters else ""
             longest = max(sizes, key=lambda skill: sizes[skill])
             message = (
                 f"the {len(sizes)} skills of {source} need {total:,} characters, and {host.title} lists about "
-                f"{host.listing_budget:,} by default, so some lose their description; this one is the longest"
+                f"{room:,} by default{beside}, so some lose their description; this one is the longest"
             )
             line = longest.frontmatter.document.line("description")
             found = finding("listing-overflow", longest.source, line, message, subject=host.title)

@@ -14,7 +14,7 @@ from skillvow.project import Project
 from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
-from skillvow.skills.oddities import flags_that_are_not_boolean
+from skillvow.skills.oddities import flags_that_are_not_boolean, has_tools_that_are_not_text
 
 
 class _Risk(Struct, frozen=True):
@@ -63,6 +63,9 @@ def _in_settings(file: SkillFile) -> Iterator[_Risk]:
     elif isinstance(file.frontmatter.data.get(key), dict):
         message = f"`{key}` reads as a YAML mapping, not text; put it in quotes"
         yield _Risk(Oddity.HINT_NOT_TEXT, key, file.path, line_of(key), message)
+    if has_tools_that_are_not_text(file.frontmatter):
+        key = "allowed-tools"
+        yield _Risk(Oddity.TOOLS_NOT_TEXT, key, file.path, line_of(key), Oddity.TOOLS_NOT_TEXT.value)
     name = file.frontmatter.text("name")
     if not name.isascii() and not name_problem(normal_name(name)):  # The specification allows any letters.
         yield _Risk(Oddity.SYMBOL_IN_NAME, "name", file.path, line_of("name"), Oddity.SYMBOL_IN_NAME.value)

@@ -27,6 +27,7 @@ class Oddity(Enum):
     DESCRIPTION_NOT_TEXT = "has a `description` that reads as a YAML list or table, not text"
     LONG_DESCRIPTION = "has a description of more than 1,024 characters"
     HINT_NOT_TEXT = "has an `argument-hint` that reads as a YAML list or table, not text"
+    TOOLS_NOT_TEXT = "has an `allowed-tools` that is neither text nor a list of texts"
     FLAG_NOT_BOOLEAN = "sets `disable-model-invocation` or `user-invocable` to neither `true` nor `false`"
     NO_IMPLICIT_INVOCATION = "sets `allow_implicit_invocation: false` in `agents/openai.yaml`"
     DASHES_IN_DESCRIPTION = "has `---` in its description"

@@ -37,6 +37,8 @@ class Host(Struct, frozen=True, eq=False):
     """False if it keeps a description that is over the limit."""
     listing_budget: int | None = None
     """Characters for all names and descriptions together."""
+    bundled_characters: int = 0
+    """What its own skills take of the budget. Given for a host that leaves out the descriptions that do not fit."""
     may_omit_descriptions: bool = False
     """It can list names and paths alone, and did so by default when it was run."""
     keys: tuple[str, ...] = ()
@@ -45,6 +47,11 @@ class Host(Struct, frozen=True, eq=False):
     """Skills that it ships."""
     commands: tuple[str, ...] = ()
     """Its built-in slash commands."""
+
+    def listing_room(self, budget: int | None = None) -> int | None:
+        """The characters left for other skills than its own, of `budget` or else of its default. None is no limit."""
+        budget = budget or self.listing_budget
+        return None if budget is None else max(budget - self.bundled_characters, 0)
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -76,6 +83,7 @@ HOSTS = {
         },
         description_limit=1536,
         listing_budget=30_000,
+        bundled_characters=7000,
         keys=_words(
             "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools model "
             "effort context agent background hooks paths shell"
@@ -202,6 +210,7 @@ HOSTS = {
             Oddity.DESCRIPTION_NOT_TEXT: Effect.DROPS,
             Oddity.LONG_DESCRIPTION: Effect.DROPS,
             Oddity.HINT_NOT_TEXT: Effect.DROPS,
+            Oddity.TOOLS_NOT_TEXT: Effect.DROPS,
             Oddity.FLAG_NOT_BOOLEAN: Effect.DROPS,
             Oddity.USER_ONLY: Effect.HIDES,
             Oddity.NOT_INVOCABLE: Effect.BLOCKS,

@@ -35,6 +35,9 @@ class OpenAIRunner(BaseRunner):
         for field in _OWN_FIELDS:
             if field in settings.body:
                 raise SkillvowError(f"the `openai` runner sets `{field}` itself, so take it out of `body`")
+        for name, value in settings.headers.items():
+            if not (name + value).isascii():
+                raise SkillvowError(f"the header {name!r} in `headers` is not ASCII, so it cannot be sent")
         super().__init__(settings)
 
     def run(self, task: Task) -> Reply:

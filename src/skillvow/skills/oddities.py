@@ -37,6 +37,13 @@ def flags_that_are_not_boolean(frontmatter: Frontmatter) -> list[str]:
     return [key for key in FLAG_KEYS if not isinstance(frontmatter.data.get(key), bool | None)]
 
 
+def has_tools_that_are_not_text(frontmatter: Frontmatter) -> bool:
+    tools = frontmatter.data.get("allowed-tools", "")
+    if isinstance(tools, list):
+        return not all(isinstance(tool, str) for tool in tools)
+    return not isinstance(tools, str)
+
+
 def _in_yaml(frontmatter: Frontmatter) -> list[Oddity]:
     if frontmatter.error is None:
         return []
@@ -57,14 +64,22 @@ def _lack_of_quotes(entry: FrontmatterEntry) -> Oddity:
 def _in_settings(frontmatter: Frontmatter) -> Iterator[Oddity]:
     if isinstance(frontmatter.data.get("argument-hint"), list | dict):
         yield Oddity.HINT_NOT_TEXT
+    if has_tools_that_are_not_text(frontmatter):
+        yield Oddity.TOOLS_NOT_TEXT
     if flags_that_are_not_boolean(frontmatter):
         yield Oddity.FLAG_NOT_BOOLEAN
     if frontmatter.flag("disable-model-invocation"):
         if frontmatter.flag("user-invocable") is False:
             yield Oddity.NOT_INVOCABLE
         yield Oddity.USER_ONLY
-    if "paths" in frontmatter.data:
+    if _is_scoped(frontmatter.data.get("paths")):
         yield Oddity.PATH_SCOPED
+
+
+def _is_scoped(globs: object) -> bool:
+    """No globs at all, or `**` alone, leave the skill in the listing."""
+    written = globs if isinstance(globs, list) else str(globs or "").split(",")
+    return any(str(glob).strip() not in ("", "**") for glob in written)
 
 
 def _in_name(file: SkillFile) -> list[Oddity]:

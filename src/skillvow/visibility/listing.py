@@ -120,10 +120,11 @@ class _Lister:
 
     def _within_budget(self, rows: list[HostSkill]) -> Iterator[HostSkill]:
         """Every name stays. Each description, in order, stays if there is room left for it."""
-        if self._budget is None or self._rules.bundled_characters is None:
+        room = self._host.listing_room(self._budget)
+        if room is None or not self._host.bundled_characters:
             yield from rows
             return
-        room = self._budget - self._rules.bundled_characters - sum(len(row.name) for row in rows if row.characters)
+        room -= sum(len(row.name) for row in rows if row.characters)
         why = f"is over the budget of {self._budget:,} characters, so the model is shown only its name"
         for row in rows:
             needed = row.characters - len(row.name)
@@ -142,7 +143,7 @@ class _Lister:
         if loaded and self._rules.remark:
             yield self._rules.remark
         largest = max((sum(row.characters for row in rows) for rows in groups.values()), default=0)
-        if self._budget and self._rules.bundled_characters is None and largest > self._budget:
+        if self._budget and not self._host.bundled_characters and largest > self._budget:
             yield f"the listing is over the budget, so {self._host.title} shortens descriptions"
 
 

@@ -19,8 +19,6 @@ class HostRules(Struct, frozen=True):
     prefixes_plugins: bool = False
     """Whether it calls a plugin's skill `plugin:name`."""
     names_by_folder: bool = False
-    bundled_characters: int | None = None
-    """What its own skills take of the budget. Given for a host that leaves out the descriptions that do not fit."""
     remark: str | None = None
 
 
@@ -29,9 +27,7 @@ def _no_settings(_reader: SettingsReader) -> Setup:
 
 
 HOST_RULES = {
-    "claude": HostRules(
-        claude.read_setup, personal_wins=True, prefixes_plugins=True, names_by_folder=True, bundled_characters=7000
-    ),
+    "claude": HostRules(claude.read_setup, personal_wins=True, prefixes_plugins=True, names_by_folder=True),
     "codex": HostRules(
         codex.read_setup,
         keeps_namesakes=True,

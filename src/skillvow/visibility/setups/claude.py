@@ -29,6 +29,9 @@ def read_setup(reader: SettingsReader) -> Setup:
         reader.read(reader.root, ".claude/settings.local.json"),
     ]
     overrides = _merged(weakest_first, "skillOverrides")
+    for name, (value, path) in overrides.items():
+        if value not in ("on", *_RESTRICTIONS):
+            reader.note(path, f"`skillOverrides` sets {name!r} to none of on, {', '.join(_RESTRICTIONS)}")
     enabled = _merged(weakest_first, "enabledPlugins")
     return Setup(
         override=lambda name, _file: _override(overrides, name),
