@@ -133,3 +133,22 @@ def test_an_entry_of_the_first_release_is_upgraded_and_exits_0_without_skillvow(
     assert {"skill", "PowerShell"} < set(upgraded["matcher"].split("|")) and upgraded["hooks"][0]["timeout"] == 5
     assert subprocess.run(upgraded["hooks"][0]["command"], shell=True, env={"PATH": os.devnull}).returncode == 0
     assert skillvow.init(repo, hooks="claude").kept == [path]
+
+
+@pytest.mark.parametrize(
+    ("sent", "written"),
+    [
+        ("@out/a.md", "out/a.md"),
+        ("@/out/a.md", "out/a.md"),
+        ("@types/a.ts", "@types/a.ts"),
+        ("my%20notes/a.md", "my notes/a.md"),
+        ("out/%2e%2e/src/a", "out/../src/a"),
+        ("100% a%20b.md", "100% a%20b.md"),
+        ("%ff.md", "%ff.md"),
+        ("src/a\0", "src/a"),
+    ],
+)
+def test_a_path_is_read_as_gemini_reads_it(tmp_path, sent, written):
+    (tmp_path / "@types").mkdir()
+    payload = tool("write_file", {"file_path": sent}, "BeforeTool", cwd=str(tmp_path))
+    assert sender_of(payload).parse(payload).written_paths == [os.path.join(tmp_path, written)]

@@ -52,7 +52,7 @@ def _cause(error: json.JSONDecodeError) -> str:
     if rest == "``":
         return "a Markdown fence stands around it"
     if rest in ("//", "/*"):
-        return "it has no comments"
+        return "comments are not allowed"
     if "trailing comma" in error.msg:  # Python 3.13 and later point at the comma
         return f"a comma before '{error.doc[error.pos + 1 :].lstrip()[0]}'"
     if rest[:1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):

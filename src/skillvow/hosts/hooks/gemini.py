@@ -1,5 +1,7 @@
 """Gemini CLI's hooks. Its settings are nested as Claude Code's are, but its events, tools and replies are its own."""
 
+import os
+import re
 from collections.abc import Mapping
 
 from skillvow.hosts.hooks.claude import ClaudeHooks
@@ -35,6 +37,10 @@ class GeminiHooks(ClaudeHooks):
             event.answer_repeats_earlier = True
         return event
 
+    def written_paths(self, payload: JsonObject) -> list[str]:
+        cwd = string_at(payload, "cwd")
+        return [_as_gemini_reads(path, cwd) for path in super().written_paths(payload)]
+
     def skills_in_tool_call(self, payload: JsonObject) -> list[str]:
         if payload.get("tool_name") != "activate_skill":
             return []
@@ -44,3 +50,20 @@ class GeminiHooks(ClaudeHooks):
         if reply.kind is ReplyKind.DENY:
             return {"decision": "deny", "reason": reply.text}
         return super().render(reply, payload)
+
+
+def _as_gemini_reads(path: str, cwd: str) -> str:
+    """Gemini drops NULs and the `@` of a file mention, unless a file has that name, and decodes `%20` and the like."""
+    path = path.replace("\0", "")
+    first_part = path.replace(os.sep, "/").partition("/")[0]
+    if path.startswith("@") and not os.path.exists(os.path.join(cwd, first_part)):
+        path = path[1:].lstrip("/\\")
+    if "%" not in path or re.search(r"%(?![0-9A-Fa-f]{2})", path):  # one broken escape leaves them all undecoded
+        return path
+
+    from urllib.parse import unquote
+
+    try:
+        return unquote(path, errors="strict")
+    except UnicodeDecodeError:
+        return path
