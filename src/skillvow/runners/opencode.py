@@ -144,7 +144,7 @@ class _Session:
         stream = _OpenCodeStream()
         for event in stream_events(process.stdout):
             stream.add_event(event)
-        if not stream.error and (process.status != 0 or not stream.steps):  # it has no last event
+        if not stream.error and (process.status != 0 or not stream.is_complete):
             return no_result("OpenCode", process)
         error = stream.error or _shadowed(stream, task)
         priced = self._settings.cost(stream.tokens["read"], stream.tokens["written"])
@@ -171,17 +171,24 @@ class _OpenCodeStream:
         self.tokens: Counter[str] = Counter()
         self.cost = 0.0
         self.steps = 0
+        self.is_complete = False
+        """There is no last event. A run ends with a step that calls no tool, or with one whose call was refused."""
+        self._step_has_error = False
         self.skill_folders: dict[str, str] = {}
         self.error: str | None = None
 
     def add_event(self, event: dict[str, Any]) -> None:
         event_type = event.get("type")
         part = mapping(event.get("part"))
-        if event_type == "text" and part.get("text"):
+        if event_type == "step_start":
+            self.is_complete = False
+            self._step_has_error = False
+        elif event_type == "text" and part.get("text"):
             self.messages.append(str(part["text"]))
         elif event_type == "tool_use":
             state = mapping(part.get("state"))
             failed = state.get("status") != "completed" or bool(mapping(state.get("metadata")).get("exit"))
+            self._step_has_error |= state.get("status") == "error"
             self.calls.start(part.get("callID"), part.get("tool"), state.get("input"))
             self.calls.finish(part.get("callID"), state.get("error") or state.get("output"), failed=failed)
             if part.get("tool") == "skill" and (folder := mapping(state.get("metadata")).get("dir")):
@@ -197,6 +204,7 @@ class _OpenCodeStream:
         tokens = mapping(part.get("tokens"))
         cached = token_count(tokens.get("cache"), "read") + token_count(tokens.get("cache"), "write")
         self.steps += 1
+        self.is_complete = part.get("reason") != "tool-calls" or self._step_has_error
         self.tokens["read"] += token_count(tokens, "input") + cached
         self.tokens["written"] += token_count(tokens, "output") + token_count(tokens, "reasoning")
         if isinstance(cost := part.get("cost"), int | float):
