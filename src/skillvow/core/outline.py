@@ -10,8 +10,9 @@ from skillvow.core.errors import TooLargeError
 from skillvow.core.markdown import events, require_parsable
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
-# A line that opens more quotes and lists than the limit allows.
-_TOO_DEEP = rf"(?m)^(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
+# A line that opens more quotes and lists than the limit allows. A search for `\n` is faster than one for `^`.
+_TOO_DEEP = rf"(?m)\n(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
+_ITEM_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
 _LABEL = (
     r"(?:[\s>#+-]|\d+\. |\[[ xX]\])*+"  # the marks of a quote, a heading, a list or a check box
     r"(?P<emphasis>[*_]*+)(?P<name>[^:：`|\n]{1,80}+)[:：](?!//)"
@@ -49,7 +50,7 @@ def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     """The blocks in order. An item's text leaves out the lists and fences inside it, which follow as their own."""
     require_parsable(text, path)
     text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
-    if too_deep := re.search(_TOO_DEEP, text):
+    if too_deep := re.search(_TOO_DEEP, f"\n{text}"):
         raise _too_deep(path, first_line + text.count("\n", 0, too_deep.start()))
     builder = _OutlineBuilder(text, first_line, path)
     for event, span in events(text):
@@ -129,7 +130,9 @@ class _OutlineBuilder:
     def end_item(self, end: int) -> None:
         item = self._open_items.pop()
         source = item.block.text + self._source(item.offset, end)
-        item.block.text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", source).rstrip()
+        if mark := _ITEM_MARK.match(source):
+            source = source[mark.end() :]
+        item.block.text = source.rstrip()
 
     def _leave_out_of_item(self, start: int, end: int) -> None:
         item = self._open_items[-1]

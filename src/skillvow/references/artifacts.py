@@ -47,7 +47,7 @@ class Artifacts:
         self.catalog = catalog
         self.texts = {skill: instruction_texts(catalog, skill) for skill in catalog.skills}
         self._sources: dict[str, Source] = {}
-        self._roles: dict[Mention, Role] = {}
+        self._roles: dict[tuple[str, int, str], Role] = {}
 
     @cached_property
     def mentions(self) -> dict[Pattern, list[Mention]]:
@@ -67,15 +67,21 @@ class Artifacts:
         return [mention for mention in self.mentions.get(pattern, []) if self.role(mention) is role]
 
     def role(self, mention: Mention) -> Role:
-        if mention not in self._roles:
-            markdown = self.catalog.snapshot.markdown(mention.path)
-            self._roles[mention] = _role_of(self.source(mention), markdown, mention.offset, mention.spelling)
-        return self._roles[mention]
+        return self._role_in(mention.path, mention.offset, mention.spelling)
+
+    def _role_in(self, path: str, offset: int, spelling: str) -> Role:
+        place = (path, offset, spelling)
+        if place not in self._roles:
+            self._roles[place] = _role_of(self._source_of(path), self.catalog.snapshot.markdown(path), offset, spelling)
+        return self._roles[place]
 
     def source(self, mention: Mention) -> Source:
-        if mention.path not in self._sources:
-            self._sources[mention.path] = Source(mention.path, self.texts[mention.skill][mention.path])
-        return self._sources[mention.path]
+        return self._source_of(mention.path)
+
+    def _source_of(self, path: str) -> Source:
+        if path not in self._sources:
+            self._sources[path] = Source(path, self.catalog.snapshot.markdown(path).text)
+        return self._sources[path]
 
     def line(self, mention: Mention) -> int:
         return self.catalog.snapshot.markdown(mention.path).line(mention.offset)
@@ -98,28 +104,32 @@ class Artifacts:
             fits_any_name = _fits_any_name(pattern, read)
             if any(not fits_any_name or write.skill.id in concerned for write in self.having(Role.WRITE, pattern)):
                 return True
-        if any(pattern.may_provide(read) and not _fits_any_name(pattern, read) for pattern in self._agent_writes):
-            return True
-        return self._is_written_by_name(read) or self._is_in_a_script(read)
+        return self._is_written_by_an_agent(read) or self._is_written_by_name(read) or self._is_in_a_script(read)
+
+    def _is_written_by_an_agent(self, read: Pattern) -> bool:
+        for pattern, places in self._agent_paths.items():
+            if not pattern.may_provide(read) or _fits_any_name(pattern, read):
+                continue
+            if any(self._role_in(path, offset, spelling) is Role.WRITE for path, offset, spelling in places):
+                return True
+        return False
 
     @cached_property
-    def _agent_writes(self) -> set[Pattern]:
-        """What the repository's agents and commands write."""
-        written = set()
+    def _agent_paths(self) -> dict[Pattern, list[tuple[str, int, str]]]:
+        """The artifacts that agents and commands name, with the file, offset and spelling of each mention."""
+        places = defaultdict(list)
         snapshot = self.catalog.snapshot
         for path in snapshot.files:
             if not re.search(_AGENT_OR_COMMAND, path):
                 continue
             try:
-                markdown = snapshot.markdown(path)
+                text = snapshot.markdown(path).text
             except SkillvowError:
                 continue  # other checks report a file that cannot be read
-            source = Source(path, markdown.text)
-            for offset, spelling in _spelled_paths(markdown.text):
-                pattern = artifact_pattern(spelling)
-                if pattern and _role_of(source, markdown, offset, spelling) is Role.WRITE:
-                    written.add(pattern)
-        return written
+            for offset, spelling in _spelled_paths(text):
+                if pattern := artifact_pattern(spelling):
+                    places[pattern].append((path, offset, spelling))
+        return places
 
     def _is_written_by_name(self, read: Pattern) -> bool:
         """Whether a skill writes the bare file name, and does not say that it means another folder."""

@@ -28,7 +28,7 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.lines = [line.removesuffix("\r") for line in text.split("\n")]
+        self.lines = text.replace("\r\n", "\n").removesuffix("\r").split("\n")
         self.fences = list(_fences(self.lines))
         self.prose = list(self.lines)
         for fence in self.fences:
@@ -62,6 +62,8 @@ def _fences(lines: list[str]) -> Iterator[Fence]:
     start = 0
     language = ""
     for index, line in enumerate(lines):
+        if "```" not in line and "~~~" not in line:
+            continue
         match = re.match(_FENCE, line)
         if match is None:
             continue

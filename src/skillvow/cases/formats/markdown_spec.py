@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,8 +20,9 @@ _TITLE = re.compile(r"(?im)^ {0,3}#[^\S\n]+Skill (?:Test )?Spec(?:ification)? ?[
 _TITLE_CHARACTERS = 2000
 """The title may follow frontmatter or a comment."""
 _CASE_HEADING = r"(?i)[*_]*(?:test\s+)?case\s+[\w-]*\d\w*"
-_CHECKBOX = r"^\[[ xX]\]\s+"
-_CALL = r"`[/$]{name}(?![\w-])([^`]*)`"
+_CHECKBOX = re.compile(r"^\[[ xX]\]\s+")
+_BOLD_LABEL = r"\*\*(?<=\s\*\*)[^*\n]+(?::\*\*|\*\*:)"
+_CALL = r"`[/$]([^`]*)`"
 
 
 class _PartKind(Enum):
@@ -55,7 +57,10 @@ def _skill_in_title(catalog: Catalog, path: str) -> Skill | None:
     except SkillvowError:
         return None
     title = _TITLE.search(markdown.text, 0, _TITLE_CHARACTERS)
-    if title is None or markdown.region(title.start()) == "block":
+    if title is None:
+        return None
+    is_first_line = title.start() == 0  # no code block can hold it, so the file need not be parsed
+    if not is_first_line and markdown.region(title.start()) == "block":
         return None
     return next(iter(catalog.resolve(title[1], path)), None)
 
@@ -115,7 +120,7 @@ def _split_at_labels(body: list[Block]) -> Iterator[Block]:
         if block.kind != "paragraph":
             yield block
             continue
-        starts = [label.start() for label in re.finditer(r"(?<=\s)\*\*[^*\n]+(?::\*\*|\*\*:)", block.text)]
+        starts = [label.start() for label in re.finditer(_BOLD_LABEL, block.text)]
         for start, end in pairwise([0, *starts, len(block.text)]):
             yield Block("paragraph", block.line, block.text[start:end].strip())
 
@@ -126,8 +131,13 @@ def _part_opened_by(block: Block) -> _Part | None:
     label = parse_label(block.text) or parse_label(f"{block.text}:")
     if label is None or not (block.kind == "heading" or block.text.startswith(("**", "__")) or ":" in block.text):
         return None
-    kind = next((kind for kind in _PartKind if re.match(kind.value, label.name, re.IGNORECASE)), None)
+    kind = _kind_of(label.name)
     return _Part(kind, label.value, []) if kind else None
+
+
+@lru_cache(maxsize=256)
+def _kind_of(label: str) -> _PartKind | None:
+    return next((kind for kind in _PartKind if re.match(kind.value, label, re.IGNORECASE)), None)
 
 
 def _text_of(parts: list[_Part], kind: _PartKind) -> str:
@@ -149,8 +159,11 @@ def _source(block: Block) -> str:
 def _prompt(parts: list[_Part], skill: Skill) -> str:
     """The skill's arguments, since the runner adds its name, and then the fixture, which is prose."""
     request = _text_of(parts, _PartKind.INPUT)
-    if call := re.match(_CALL.format(name=re.escape(skill.name)), request):
-        request = call[1].strip()
+    call = re.match(_CALL, request)
+    if call and call[1].startswith(skill.name):
+        arguments = call[1].removeprefix(skill.name)
+        if not re.match(r"[\w-]", arguments):
+            request = arguments.strip()
     if fixture := _text_of(parts, _PartKind.FIXTURE):
         request += f"\n\nTake this to be the state of the project:\n{fixture}"
     return request.strip()
@@ -158,9 +171,12 @@ def _prompt(parts: list[_Part], skill: Skill) -> str:
 
 def _sentences(parts: list[_Part], body: list[Block]) -> list[str]:
     """The assertions. A case with none has its check boxes judged, or else its expected behaviour."""
-    boxes = [block.text for block in body if block.kind == "item" and re.match(_CHECKBOX, block.text)]
-    texts = _items(parts, _PartKind.ASSERTIONS) or boxes or _items(parts, _PartKind.EXPECTED)
-    return [re.sub(_CHECKBOX, "", text) for text in texts]
+    texts = _items(parts, _PartKind.ASSERTIONS) or _check_boxes(body) or _items(parts, _PartKind.EXPECTED)
+    return [_CHECKBOX.sub("", text) for text in texts]
+
+
+def _check_boxes(body: list[Block]) -> list[str]:
+    return [block.text for block in body if block.kind == "item" and _CHECKBOX.match(block.text)]
 
 
 def _items(parts: list[_Part], kind: _PartKind) -> list[str]:
