@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from skillvow.contracts.boundary import EVERYTHING, starts_with_any_name
 from skillvow.contracts.expectations import ExpectedRead, add_guarantees
+from skillvow.contracts.fences import FenceReader
 from skillvow.contracts.field_lists import fields_in, is_optional
-from skillvow.contracts.model import Contract, ContractRule, FileRow, RuleKind, RuleStage, Side, UnusedSection
+from skillvow.contracts.model import Contract, ContractRule, FileRow, Side, UnusedSection
+from skillvow.contracts.position import Position
 from skillvow.contracts.rule_bullet import parse_rule_bullet
-from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, SectionTitle, parse_title, rule_kind
+from skillvow.contracts.sections import BOUNDARY_SECTIONS, RULE_SECTIONS, Section, parse_title
 from skillvow.contracts.spans import globs_in, later_skills_in, says_nothing, skills_in, skills_in_cell, unbound_roots
-from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, Label, blocks, parse_label, words
-from skillvow.core.payloads import read_data
 from skillvow.core.text import one_line
 
 DRAFT_MARK = "> **Draft.**"
@@ -28,7 +28,6 @@ _WILL_READ = (
 _ANY_FILE = r"(?i)\W*(?:anything|any files?)(?: at all| on disk| under any circumstances?)?\W*"
 _NICKNAME = r"\(the (\w[\w ]* file)\)"
 _NOT_READ_ONLY = r"\W*(?i:no|partial\w*|mutable|false)\b|\s*[❌✗]"
-_SCHEMA_KEYWORDS = ("$schema", "$ref", "properties", "required", "allOf", "anyOf", "oneOf")
 _PATH_COLUMN = r"^(?:file|path)"
 
 
@@ -78,24 +77,14 @@ def _split_at_labels(outline: list[Block]) -> Iterator[Block]:
 
 
 class _ContractReader:
-    """Fills a contract block by block, and keeps track of the section that each block stands in."""
+    """Fills a contract block by block."""
 
     def __init__(self, contract: Contract, placeholders: Mapping[str, str]) -> None:
         self._contract = contract
         self._placeholders = placeholders
-        self._section = Section.OTHER
-        self._section_level = 0
-        self._section_name = ""
-        self._label_name = ""
-        self._side: Side | None = None
-        self._side_level = 0
-        self._label: SectionTitle | None = None
-        """What a label such as `**Can Write:**` opened. It overrides the heading until the next label or heading."""
-        self._label_depth: int | None = None
-        """How deep the list item with that label is nested, or None if the label stood in a paragraph."""
+        self._position = Position()
+        self._fences = FenceReader(contract)
         self._columns: list[str] = []
-        self._is_first_fence = True
-        """Whether no fence has been read since the last heading that we know."""
         self._unread_heading: Block | None = None
         """The heading above, if it opens no section and no label below it has."""
         self._no_writes_line: int | None = None
@@ -103,16 +92,6 @@ class _ContractReader:
         self._will_read: Block | None = None
         """The "It will read" whose list is open."""
         self._nicknames: dict[str, str] = {}
-
-    @property
-    def _current_section(self) -> Section:
-        return self._label.section if self._label else self._section
-
-    @property
-    def _current_side(self) -> Side | None:
-        if self._label and self._label.side:
-            return self._label.side
-        return self._side
 
     def finish(self) -> None:
         """Settle what one section says about another."""
@@ -138,7 +117,7 @@ class _ContractReader:
     def _track_use(self, block: Block) -> None:
         """List a heading that opens no section once it has contents, and take it back if a label opens one."""
         if block.kind == "heading":
-            is_unread = self._section is Section.OTHER and block.level > 1
+            is_unread = self._position.heading_section is Section.OTHER and block.level > 1
             self._unread_heading = block if is_unread else None
         elif self._unread_heading:
             section = UnusedSection(one_line(self._unread_heading.text), self._unread_heading.line)
@@ -157,12 +136,12 @@ class _ContractReader:
         if block.kind == "heading":
             self._read_heading(block)
         elif block.kind == "fence":
-            self._read_fence(block)
+            self._fences.read(block, self._position.section, self._position.side)
         elif block.kind == "row":
             self._read_row(block)
         else:
-            if self._ends_labelled_item(block):
-                self._close_label()
+            if self._position.ends_labelled_item(block):
+                self._position.close_label()
             if text := self._take_label(block):
                 self._read_text(block, text)
         self._track_use(block)
@@ -170,59 +149,25 @@ class _ContractReader:
     # Headings and labels, which say where we are.
 
     def _read_heading(self, heading: Block) -> None:
-        self._close_label()
+        self._position.close_label()
         self._will_read = None
         title = None if _is_document_title(heading) else parse_title(heading.text)
         if title is None:
             if re.match(_WILL_READ, heading.text):
                 self._will_read = heading
-            self._leave_sections(heading.level)
+            self._position.leave_sections(heading.level)
             return
-        self._is_first_fence = True
-        self._update_side(heading, title)
-        if not self._continues_soft_rules(heading, title):
-            self._section = title.section
-            self._section_level = heading.level
-            self._section_name = heading.text
+        self._fences.start_section()
+        self._position.enter_section(heading, title)
         # The heading itself may name a neighbour: `## Next skill: /review`.
         if title.section is Section.NEIGHBOURS and title.side and (label := parse_label(heading.text)):
             self._add_neighbours(heading, label.value, title.side)
         elif _lists_writes(title.section, title.side) and says_nothing(heading.text.partition(":")[2]):
             self._no_writes_line = heading.line
 
-    def _leave_sections(self, level: int) -> None:
-        """Close what a heading that we do not know ends."""
-        if level <= self._section_level or self._section in (Section.ROLE, Section.SIDE):
-            self._section = Section.OTHER
-        if level < self._side_level:
-            self._side = None
-
-    def _update_side(self, heading: Block, title: SectionTitle) -> None:
-        if title.side is not None:
-            if title.section is Section.SIDE or title.side != self._side:
-                self._side = title.side
-                self._side_level = heading.level
-            return
-        is_nested = heading.level > self._side_level
-        keeps_side = title.section in (Section.SCHEMA, Section.EXAMPLES) or "validation" in heading.text.lower()
-        if not is_nested and not keeps_side:
-            self._side = None
-
-    def _continues_soft_rules(self, heading: Block, title: SectionTitle) -> bool:
-        """`### Wording rules` below `## Soft constraints` is soft too, unless it says "hard"."""
-        is_below_soft = self._section is Section.SOFT_RULES and heading.level > self._section_level
-        return is_below_soft and title.section is Section.HARD_RULES and "hard" not in heading.text.lower()
-
-    def _ends_labelled_item(self, block: Block) -> bool:
-        return block.kind == "item" and self._label_depth is not None and block.level <= self._label_depth
-
-    def _close_label(self) -> None:
-        self._label = None
-        self._label_depth = None
-
     def _take_label(self, block: Block) -> str:
         """Open the section that the block's label names, if any, and return the text that is left to read."""
-        is_rule = block.kind == "item" and self._current_section in RULE_SECTIONS
+        is_rule = block.kind == "item" and self._position.section in RULE_SECTIONS
         label = None if is_rule else self._label_of(block.text)
         if label is None:
             return block.text
@@ -232,13 +177,11 @@ class _ContractReader:
             self._mark_heading_used()
         if title and _label_opens_section(block.text, title.section):
             self._mark_heading_used()
-            self._label = title
-            self._label_name = label.name
-            self._label_depth = block.level if block.kind == "item" else None
+            self._position.open_label(block, label.name, title)
             return label.value
         if block.kind == "paragraph":
-            self._label = None
-            if self._section is Section.NEIGHBOURS:
+            self._position.label = None
+            if self._position.heading_section is Section.NEIGHBOURS:
                 return ""  # `Timing: after /review` names no neighbour
         return block.text
 
@@ -247,15 +190,15 @@ class _ContractReader:
             return Label(bold[1].rstrip(":"), "")
         if label := parse_label(text):
             return label
-        if self._section is Section.IMMUTABILITY and (verb := re.match(_ACCESS_VERB, text)):
+        if self._position.heading_section is Section.IMMUTABILITY and (verb := re.match(_ACCESS_VERB, text)):
             return Label(verb[1], text[verb.end() :])
         return None
 
     # Paragraphs and list items.
 
     def _read_text(self, block: Block, text: str) -> None:
-        section = self._current_section
-        side = self._current_side
+        section = self._position.section
+        side = self._position.side
         forbids_all = section is Section.FORBIDDEN and re.fullmatch(_ANY_FILE, text)
         if forbids_all or (_lists_writes(section, side) and says_nothing(text)):
             self._no_writes_line = block.line
@@ -270,7 +213,7 @@ class _ContractReader:
         elif section is Section.LOCATION and side != "input":
             for glob in self._globs(text, block.line):
                 self._contract.output.files.append(FileRow(glob, (), block.line))
-            self._label = None
+            self._position.label = None
         elif block.kind == "item" and section is Section.FILES and side:
             path, description = _split_after_first_span(text)
             self._add_files(side, block.line, path=path, description=description, optional=is_optional(description))
@@ -300,9 +243,11 @@ class _ContractReader:
         return list(globs_in(text, self._placeholders))
 
     def _read_boundary(self, text: str, line: int) -> None:
-        access = self._current_section
+        access = self._position.section
         # Under Immutability Rules, the bullet `- READS: x` means that x is not modified.
-        is_immutability_bullet = self._section is Section.IMMUTABILITY and self._label_depth is not None
+        is_immutability_bullet = (
+            self._position.heading_section is Section.IMMUTABILITY and self._position.label_depth is not None
+        )
         if access is Section.READS and is_immutability_bullet:
             access = Section.READ_ONLY
         for glob in self._globs(text, line):
@@ -322,14 +267,14 @@ class _ContractReader:
 
     def _add_neighbours(self, block: Block, text: str, side: Side) -> None:
         # Without a label, text that does not start in lower case is a sentence and not a list of names.
-        if self._label is None and not re.match(r"\W*[a-z]", text):
+        if self._position.label is None and not re.match(r"\W*[a-z]", text):
             return
         for name in skills_in(text):
             self._contract.for_side(side).neighbours.setdefault(name, block.line)
         if side == "output":
             self._add_later_neighbours(later_skills_in(text), side, block.line)
         if block.kind == "paragraph":
-            self._label = None
+            self._position.label = None
 
     def _add_later_neighbours(self, names: list[str], side: Side, line: int) -> None:
         contract_side = self._contract.for_side(side)
@@ -354,45 +299,33 @@ class _ContractReader:
             self._report("a second `recover:` for one rule; keep one", item.line)
         rule = ContractRule(
             text=wording,
-            severity="soft" if self._current_section is Section.SOFT_RULES else "hard",
+            severity="soft" if self._position.section is Section.SOFT_RULES else "hard",
             line=line,
             check=bullet.check or None,
             recover=next(iter(recoveries), None),
             judge=bullet.judge,
-            stage=self._rule_stage(),
+            stage=self._position.rule_stage(),
             how=bullet.how,
             exempt=bullet.exempt,
-            kind=self._rule_kind(),
+            kind=self._position.rule_kind(),
         )
         rules.append(rule)
 
     def _report(self, message: str, line: int) -> None:
         self._contract.errors.append(SkillvowError(message, self._contract.path, line))
 
-    def _rule_kind(self) -> RuleKind:
-        if self._current_section is Section.SOFT_RULES:
-            return "soft constraint"
-        return rule_kind(self._label_name if self._label else self._section_name)
-
-    def _rule_stage(self) -> RuleStage:
-        if self._side == "input" and self._label is None:
-            return "input"
-        if self._current_section is Section.DOWNSTREAM_RULES:
-            return "downstream"
-        return "output"
-
-    # Tables and fences.
+    # Tables.
 
     def _read_row(self, row: Block) -> None:
-        side = self._current_side
+        side = self._position.side
         if row.is_header_row:
             self._columns = [words(cell) for cell in row.cells]
-        elif _lists_writes(self._current_section, side) and says_nothing(row.cells[0]):
+        elif _lists_writes(self._position.section, side) and says_nothing(row.cells[0]):
             self._no_writes_line = row.line
-        elif side and self._current_section in (Section.NEIGHBOURS, Section.EXPECTATIONS):
+        elif side and self._position.section in (Section.NEIGHBOURS, Section.EXPECTATIONS):
             cell = self._cell(row, r"\b(?:skills?|commands?|consumers?)$|^(?:next|downstream|upstream)(?: steps?)?$")
             self._add_later_neighbours(skills_in_cell(cell), side, row.line)
-        elif self._current_section in BOUNDARY_SECTIONS:
+        elif self._position.section in BOUNDARY_SECTIONS:
             self._read_boundary(row.cells[0], row.line)
         elif side and self._is_in_file_table():
             self._add_files(
@@ -405,9 +338,9 @@ class _ContractReader:
             )
 
     def _is_in_file_table(self) -> bool:
-        if self._current_section is Section.SIDE:
+        if self._position.section is Section.SIDE:
             return bool(re.match(_PATH_COLUMN, self._columns[0]))
-        return self._current_section is Section.FILES
+        return self._position.section is Section.FILES
 
     def _cell(self, row: Block, column_pattern: str, default: str = "") -> str:
         """The cell in the first column that matches, joined with those of later columns of the same name."""
@@ -427,44 +360,6 @@ class _ContractReader:
             row = FileRow(glob=glob, fields=fields, line=line, prose=prose, optional=optional)
             self._contract.for_side(side).files.append(row)
             self._add_to_boundary(glob, _file_access(side, read_only_cell), line)
-
-    def _read_fence(self, fence: Block) -> None:
-        if self._current_side is None:
-            return
-        section = self._current_section
-        contract_side = self._contract.for_side(self._current_side)
-        if _holds_schema(fence, section) and contract_side.schema is None:
-            try:
-                contract_side.schema = read_data(fence.text, self._contract.path, fence.line, fence.info)
-            except SkillvowError as error:
-                self._contract.errors.append(error)
-        elif section is Section.STRUCTURE and contract_side.structure is None:
-            contract_side.structure = fence.text
-        elif section is Section.EXAMPLES:
-            contract_side.examples.append(fence)
-        elif _holds_schema(fence, section) and self._is_another_schema(fence, contract_side.schema):
-            self._report(f"a second {self._current_side} schema; keep one, or join them with allOf", fence.line - 1)
-        elif section is Section.STRUCTURE and self._is_another_structure(fence, contract_side.structure):
-            self._report(f"a second {self._current_side} structure; keep one", fence.line - 1)
-        self._is_first_fence = False
-
-    def _is_another_schema(self, fence: Block, first: Document | None) -> bool:
-        """A sample of data may follow a schema, and is not one."""
-        has_own_heading = self._is_first_fence and self._current_section is Section.SCHEMA
-        try:
-            data = mapping(read_data(fence.text, self._contract.path, fence.line, fence.info).data)
-        except SkillvowError:
-            return has_own_heading
-        if first and data == first.data:
-            return False
-        has_keyword = any(keyword in data for keyword in _SCHEMA_KEYWORDS)
-        return has_own_heading or has_keyword or data.get("type") in ("object", "array")
-
-    def _is_another_structure(self, fence: Block, first: str | None) -> bool:
-        """A filled-in sample may follow a structure under the same heading, and is not one."""
-        if fence.text == first or not re.search(r"(?m)^#+ ", fence.text):
-            return False
-        return self._is_first_fence or bool(re.search(r"(?m)^#+ .*\[|^\[.*\]$", fence.text))
 
 
 def _is_document_title(heading: Block) -> bool:
@@ -503,9 +398,3 @@ def _file_access(side: Side, read_only_cell: str) -> Section:
     if read_only_cell.strip():
         return Section.READ_ONLY
     return Section.READS
-
-
-def _holds_schema(fence: Block, section: Section) -> bool:
-    if section is Section.SIDE:
-        return fence.info == "json" and '"type"' in fence.text
-    return section is Section.SCHEMA and bool(fence.text.strip())

@@ -13,6 +13,7 @@ from tree_sitter import Node
 from skillvow.core import paths
 from skillvow.standing.ci import invocation, syntax
 from skillvow.standing.ci.alterations import alteration, could_alter
+from skillvow.standing.ci.assignments import after_assignment, after_declaration, assigned_name, command_substitutions
 from skillvow.standing.ci.conditions import holds
 from skillvow.standing.ci.files import CiFiles, names_verify
 from skillvow.standing.ci.model import UNKNOWN, Alteration, CannotFollowError, Job, Script
@@ -177,7 +178,7 @@ class Shell:
             case "variable_assignment":
                 return self._assignment(node, state, context)
             case "variable_assignments" | "declaration_command" | "unset_command":
-                return {_declare(node, state, context)}
+                return {after_declaration(node, state, in_function=context.in_function)}
             case "subshell":
                 return self._subshell(node.children, state, context)
             case "compound_statement" if node.children[0].type == "{":
@@ -196,8 +197,8 @@ class Shell:
 
     def _assignment(self, node: Node, state: State, context: Context) -> set[State]:
         """`out=$(command)` has the command's status. Shells differ on whether `set -e` holds inside it."""
-        assigned = _assign(node, state)
-        substitutions = _substitutions(node)
+        assigned = after_assignment(node, state)
+        substitutions = command_substitutions(node)
         if not substitutions or UNKNOWN not in syntax.value(node.child_by_field_name("value"), state.visible()):
             return {assigned.but(status=0)}
         ends: set[State] = set()
@@ -272,9 +273,9 @@ class Shell:
         prefixes = [child for child in node.children if child.type == "variable_assignment"]
         inner = state
         for prefix in prefixes:
-            inner = _assign(prefix, inner).but(exported=inner.exported | {_assigned_name(prefix)})
+            inner = after_assignment(prefix, inner).but(exported=inner.exported | {assigned_name(prefix)})
         ends = self._words(words, node, inner, context)
-        for name in map(_assigned_name, prefixes):
+        for name in map(assigned_name, prefixes):
             ends = {end.assign(name, state.visible().get(name, UNKNOWN)) for end in ends}
         return ends
 
@@ -373,48 +374,6 @@ def _back_in(caller: State, end: State) -> State:
     for name, value in end.hidden:
         end = end.assign(name, value)
     return _returned(end).but(arguments=caller.arguments, hidden=caller.hidden)
-
-
-def _assigned_name(assignment: Node) -> str:
-    return syntax.source(assignment.child_by_field_name("name")).partition("[")[0]
-
-
-def _assign(assignment: Node, state: State) -> State:
-    name = _assigned_name(assignment)
-    if not syntax.source(assignment).startswith(name + "="):
-        return state.assign(name, UNKNOWN)
-    return state.assign(name, syntax.value(assignment.child_by_field_name("value"), state.visible()))
-
-
-def _declare(node: Node, state: State, context: Context) -> State:
-    """The state after `export`, `local`, `unset` and the like, which hide the status of a `$(...)`."""
-    keyword = node.children[0].type
-    if keyword == "local" and not context.in_function:
-        return state.but(status=1)
-    for child in node.named_children:
-        name = syntax.source(child)
-        if child.type == "variable_assignment":
-            name = _assigned_name(child)
-        elif child.type != "variable_name":
-            raise CannotFollowError("this declaration")
-        is_local = keyword in ("local", "declare", "typeset") and context.in_function
-        if is_local and name not in dict(state.hidden):
-            state = state.but(hidden=state.hidden | {(name, state.visible().get(name, UNKNOWN))})
-        if child.type == "variable_assignment":
-            state = _assign(child, state)
-        elif keyword == "unset" or is_local:
-            state = state.assign(name, "")
-        if keyword == "export":
-            state = state.but(exported=state.exported | {name})
-    if node.type == "variable_assignments" and _substitutions(node):
-        raise CannotFollowError("several assignments with a command in them")
-    return state.but(status=0)
-
-
-def _substitutions(node: Node) -> list[Node]:
-    if node.type == "command_substitution":
-        return [node]
-    return [found for child in node.named_children for found in _substitutions(child)]
 
 
 def _test_words(node: Node) -> list[Node]:
