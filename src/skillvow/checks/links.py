@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -46,25 +47,46 @@ class _PageLinks:
         self.snapshot = catalog.snapshot
         self.moved_files = moved_files
         self.page = page
+        self._missing: dict[str, list[str]] = {}
 
     def dead_links(self) -> Iterator[_DeadLink]:
         if not any(self._missing_targets(file_part(link)) for link in self.page.possible_links()):
             return
-        is_copied = paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
-        samples = Samples(self.page.markdown)
-        of_the_user = project_files(self.page.markdown)
         for link, line in self.page.links():
             written = file_part(link)
             missing = self._missing_targets(written)
             if not missing:
                 continue
             is_ours = re.match(_BUNDLED, written) or self.moved_files.find(missing[0], self.page)
-            is_elsewhere = is_copied or is_other_checkout(written, self.page.markdown.line_text(line))
-            is_the_users = paths.name(written) in of_the_user and "docs/" not in written
-            if is_ours or not (is_elsewhere or is_the_users or samples.holds(link, line)):
+            if is_ours or not self._is_excused(link, written, line):
                 yield _DeadLink(missing, self._finding(link, line, missing[0]))
 
+    def _is_excused(self, link: str, written: str, line: int) -> bool:
+        """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""
+        if self._is_copied or is_other_checkout(written, self.page.markdown.line_text(line)):
+            return True
+        if "docs/" not in written and paths.name(written) in self._files_of_the_user:
+            return True
+        return self._samples.holds(link, line)
+
+    @cached_property
+    def _is_copied(self) -> bool:
+        return paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
+
+    @cached_property
+    def _files_of_the_user(self) -> set[str]:
+        return project_files(self.page.markdown)
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self.page.markdown)
+
     def _missing_targets(self, written: str) -> list[str]:
+        if written not in self._missing:
+            self._missing[written] = self._find_missing_targets(written)
+        return self._missing[written]
+
+    def _find_missing_targets(self, written: str) -> list[str]:
         """The paths that a link may mean, if it is meant as a file of this repository and there is none."""
         candidates = targets(self.catalog, self.page, written)
         if not candidates or any(map(self.snapshot.exists, candidates)):

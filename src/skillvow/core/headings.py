@@ -29,7 +29,7 @@ def headings(text: str) -> Iterator[Heading]:
     words: list[str] | None = None
     is_in_image = False
     for event, span in events(body):
-        if not isinstance(event, dict):
+        if not isinstance(event, dict) or (words is None and "Start" not in event):
             continue
         if _has_tag(event.get("Start"), "Heading"):
             line += data.count(b"\n", counted_to, span["start"])
@@ -56,6 +56,8 @@ def slug(title: str) -> str:
     >>> slug("2. Tips & tricks (new_api)"), slug("Größe")
     ('2-tips--tricks-new_api', 'größe')
     """
+    if title.isascii():
+        return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
     return "".join(filter(_stays_in_a_slug, title.lower())).replace(" ", "-")
 
 

@@ -20,7 +20,8 @@ def join(folder: str, path: str) -> str:
     >>> join("a/b", "../c/"), join("", "./")
     ('a/c', '')
     """
-    joined = posixpath.normpath(posixpath.join(folder, path))
+    is_below = folder and not path.startswith("/") and not folder.endswith("/")
+    joined = posixpath.normpath(f"{folder}/{path}" if is_below else posixpath.join(folder, path))
     return "" if joined == "." else joined
 
 

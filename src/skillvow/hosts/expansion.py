@@ -25,6 +25,8 @@ def placeholders(text: str, start: int = 0) -> list[int]:
     >>> placeholders(r"$5/month, but not $10, $1.50, $1,000, $5k, US$5, \$5 or awk '{print $1}'")
     [0]
     """
+    if not re.compile(_PLACEHOLDER, re.ASCII).search(text, start):
+        return []  # this search is many times faster than the next
     pattern = re.compile(f"{_AWK_PRINT}|({_PLACEHOLDER})", re.ASCII)
     return [match.start() for match in pattern.finditer(text, start) if match[1]]
 

@@ -23,18 +23,23 @@ _WHOLE_SITE = (
 )
 """How the tools that join a site's pages into one file, such as llms-full.txt, begin it."""
 _SITE_FURNITURE = (
-    r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#|\"(?:Direct link to|Permanent link|Permalink)"
-    r"|\n#{1,6} \[[^\n\]]+\]\(#[^\s)]+\)\n"  # a heading that is its own permalink
+    r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#",
+    r"\"(?:Direct link to|Permanent link|Permalink)",
+    r"\n##{0,5} \[[^\n\]]+\]\(#[^\s)]+\)\n",  # a heading that is its own permalink
 )
+"""Kept apart, because a pattern that starts with a fixed character is searched many times faster."""
 _SAMPLE_HEADING = (
     r"(?i)\b(?:(?:output|response|report) (?:format|template|example)|(?:example|sample) (?:output|response))"
 )
+_SAMPLE_WORDS = r"(?:output|response|report|example|sample)[\W_]{1,20}(?:format|template|example|output|response)"
 _SAMPLE_LEAD = (
     r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
     r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
 )
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
 
+_LINK_AFTER_TO = r" \[(?i:(?<=(?:to|as) \[)|(?<=(?:to|as): \[))"
+"""A quick test for a part of `_SAVED_TO`, which is slow."""
 _SAVED_TO = (
     r"(?i)\b(?:sav(?:e|es|ed)|writ(?:e|es|ten)|export(?:s|ed)?)\b"
     r"(?:(?!\b(?:see|refer|according|conform|adhere)\b)[^.|;\n]){0,50} (?:to|as|into):? \[[^\]\n]*\]\(([^\s)]+)"
@@ -48,7 +53,9 @@ _LIST_OF_OUTPUTS = (
 def project_files(markdown: Markdown) -> set[str]:
     """The names of the files that the page saves, lists as its output, or places in the `docs` of its user."""
     text = markdown.text
-    found = re.findall(_SAVED_TO, text) + re.findall(r"`/?docs/([\w./-]+)`", text)
+    found = re.findall(r"`/?docs/([\w./-]+)`", text)
+    if re.search(_LINK_AFTER_TO, text):
+        found += re.findall(_SAVED_TO, text)
     for items in re.findall(_LIST_OF_OUTPUTS, text):
         found += re.findall(r"(?m)^ *\S+ \[[^\]\n]*\]\(([^\s)]+)", items)
     return {paths.name(path) for path in found}
@@ -58,7 +65,9 @@ def is_scraped(markdown: Markdown) -> bool:
     """Whether the page was copied from a site, whose layout and anchors its links still assume."""
     text = markdown.text
     head = text[:_HEAD_CHARACTERS]
-    return bool(re.search(_SOURCE_ADDRESS, head) or re.search(_WHOLE_SITE, head) or re.search(_SITE_FURNITURE, text))
+    if re.search(_SOURCE_ADDRESS, head) or re.search(_WHOLE_SITE, head):
+        return True
+    return any(re.search(pattern, text) for pattern in _SITE_FURNITURE)
 
 
 def is_generated(markdown: Markdown) -> bool:
@@ -81,8 +90,15 @@ class Samples:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
             return True
+        if not self._may_have_a_sample_heading:
+            return False
         index = bisect_right(self._headings, line, key=lambda heading: heading.line) - 1
         return index >= 0 and bool(re.search(_SAMPLE_HEADING, self._headings[index].title))
+
+    @cached_property
+    def _may_have_a_sample_heading(self) -> bool:
+        """Parsing is slow, and few pages have the words of such a heading anywhere."""
+        return bool(re.search(_SAMPLE_WORDS, self._markdown.text.lower()))
 
     @cached_property
     def _headings(self) -> list[Heading]:

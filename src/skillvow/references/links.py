@@ -118,7 +118,9 @@ def file_part(link: str) -> str:
     'my notes.md'
     """
     written = link.partition("#")[0].partition("?")[0]
-    return _unquoted(re.sub(r":L?\d+(?:[-:]L?\d+)?$", "", written))
+    if ":" in written:
+        written = re.sub(r":L?\d+(?:[-:]L?\d+)?$", "", written)
+    return _unquoted(written)
 
 
 def fragment(link: str) -> str:

@@ -125,7 +125,8 @@ def _plugin_names(text: str, plugins: Container[str]) -> Iterator[Mention]:
 def _skill_paths(text: str) -> Iterator[Mention]:
     for match in re.finditer(r"/SKILL\.md(?!\.?\w)", text):
         before = text[max(match.start() - 300, 0) : match.start()]
-        folder = re.split(r"[\s`\"'(|=,;]|\*\*(?!/)", before)[-1]
+        last_word = before.rpartition(" ")[2]
+        folder = re.split(r"[\s`\"'(|=,;]|\*\*(?!/)", last_word)[-1]
         # A "[" opens a link's text, unless it is closed within the path, as in [name]/SKILL.md.
         folder = folder.lstrip("@" if "]" in folder else "[@")
         if folder and "://" not in folder:

@@ -44,5 +44,5 @@ class Reach:
             text = self.catalog.snapshot.markdown(path).text
         except SkillvowError:
             return set()
-        words = re.findall(r"[\w.-]+(?:/(?![\w.]))?", text)
+        words = set(re.findall(r"[\w.-]+(?:/(?![\w.]))?", " ".join(set(text.split()))))
         return {word.rstrip(".").removesuffix(".md") for word in words}

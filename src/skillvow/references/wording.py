@@ -131,8 +131,12 @@ def installed_plugins(text: str) -> list[tuple[str, str]]:
 
 def installs_a_package(text: str, name: str) -> bool:
     """Whether the text has a package manager fetch something of this name."""
+    if name not in text:
+        return False
     manager = r"\b(?:(?:npm|pnpm|bun|yarn|pipx?|uv tool|brew|cargo|skills) (?:i|install|add)|npx|bunx|uvx)"
-    return bool(re.search(rf"{manager}(?: -[\w-]+)* (?:[\w@.-]+/)*{re.escape(name)}(?![\w-])", text))
+    command = rf"{manager}(?: -[\w-]+)* (?:[\w@.-]+/)*{re.escape(name)}(?![\w-])"
+    lines = (line for line in text.split("\n") if name in line and re.search(manager, line))
+    return any(re.search(command, line) for line in lines)
 
 
 def heads_optional_skills(heading: str) -> bool:
