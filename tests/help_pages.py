@@ -21,7 +21,7 @@ def help_page(command):
 
 
 def subcommands(command):
-    listing = help_page(command).partition("\nCommands:\n")[2]
+    listing = help_page(command).partition("\nOptions:\n")[2].partition("\n\n")[2]
     return [f"{command} {name}".strip() for name in re.findall(r"(?m)^  (\S+)", listing)]
 
 
@@ -34,7 +34,7 @@ def all_commands(command=""):
 def flags(command):
     """Each flag with what it takes: nothing (None), any value ("value"), or one of a list of choices."""
     found = {}
-    listing = help_page(command).partition("\nOptions:\n")[2]
+    listing = help_page(command).partition("\nOptions:\n")[2].partition("\n\n")[0]
     for names, value in re.findall(r"(?m)^  (-[\w-]+(?:(?:, | / )-[\w-]+)*)(?: (\S+))?", listing):
         takes = "value" if value else None
         if value.startswith("["):

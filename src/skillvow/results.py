@@ -12,6 +12,7 @@ from skillvow.contracts.diff import ContractChange, ContractDiff
 from skillvow.contracts.draft import ContractDraft
 from skillvow.contracts.model import ContractFile, ContractRule, ContractView, UnusedSection
 from skillvow.core.findings import Cause, Finding, Summary
+from skillvow.core.glossary import TermExplanation
 from skillvow.core.protocols import ToolCall
 from skillvow.core.verdict import Unchecked, Verdict
 from skillvow.drift_monitor.alarms import DriftResult
@@ -117,6 +118,7 @@ __all__ = [
     "SkillStanding",
     "StandingChange",
     "Summary",
+    "TermExplanation",
     "TestInputs",
     "TestResult",
     "TestRunResult",

@@ -11,7 +11,7 @@ from skillvow.reports.upkeep_text import baseline_lines
 @click.option("--add", is_flag=True, help="Also accept today's new failures.")
 @format_option()
 def command(path: str, add: bool, form: str) -> None:
-    """Drop the baseline's entries that are settled.
+    """Remove fixed failures from the list of accepted ones.
 
     \b
     Example:

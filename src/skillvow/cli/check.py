@@ -14,7 +14,7 @@ from skillvow.reports.standing_text import check_lines
 @click.option("--since", metavar="REF", help="Only what is new since REF.")
 @format_option(*WITH_FINDINGS)
 def command(path: str, fix: bool, show_all: bool, no_baseline: bool, since: str | None, form: str) -> None:
-    """Find faults in the files, dangling references among them.
+    """Find broken frontmatter, links and references.
 
     PATH is a repository, a folder in one, or one file.
 

@@ -17,10 +17,12 @@ def skill_names(_context: click.Context, _parameter: click.Parameter, typed: str
 
 
 def skills_and_codes(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    """Codes are offered only once a letter is typed, since they would bury the skills."""
+    """Codes and terms are offered only once a letter is typed, since they would bury the skills."""
+    from skillvow.core.glossary import terms
+
     choices = skill_names(context, parameter, typed)
     if typed:
-        choices += [code for code in RULES if code.startswith(typed)]
+        choices += [word for word in dict.fromkeys([*RULES, *terms()]) if word.startswith(typed)]
     return choices
 
 

@@ -10,7 +10,7 @@ from skillvow.reports.upkeep_text import pages_lines
 @click.argument("path", default=".", type=click.Path(readable=False))
 @format_option()
 def command(path: str, form: str) -> None:
-    """Project a page for each skill.
+    """Write a Markdown page for each skill.
 
     \b
     Example:

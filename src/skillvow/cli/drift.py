@@ -15,7 +15,7 @@ from skillvow.reports.trial_text import drift_lines
 )
 @format_option(*WITH_FINDINGS)
 def command(skill: str | None, rebase: bool, log: str | None, form: str) -> None:
-    """Show each skill's stability over time, with alarms.
+    """Show whether a skill's behaviour has changed over time.
 
     \b
     Example:

@@ -4,21 +4,21 @@ from skillvow.api.explain import explain
 from skillvow.cli.completion import skills_and_codes
 from skillvow.cli.options import format_option
 from skillvow.cli.output import show
-from skillvow.reports.explanation_text import rule_lines, skill_lines
-from skillvow.standing.explanation import RuleExplanation
+from skillvow.reports.explanation_text import explanation_lines
 
 
 @click.command("explain")
-@click.argument("subject", metavar="SKILL|CODE", shell_complete=skills_and_codes)
+@click.argument("subject", metavar="SKILL|CODE|TERM", shell_complete=skills_and_codes)
+@click.option("--term", is_flag=True, help="Explain the code or term, even if a skill has that name.")
 @format_option()
-def command(subject: str, form: str) -> None:
-    """Show a skill's facts and callers, or the rule behind a code.
+def command(subject: str, term: bool, form: str) -> None:
+    """Explain a skill, a finding code or a word in the output.
 
     \b
     Examples:
       skillvow explain triage
       skillvow explain link-broken
+      skillvow explain orphan
     """
-    result = explain(subject)
-    lines = rule_lines(result) if isinstance(result, RuleExplanation) else skill_lines(result)
-    show(result, form, lines, failure=False)  # it answers a question, and gives no verdict
+    result = explain(subject, term=term)
+    show(result, form, explanation_lines(result), failure=False)  # it answers a question, and gives no verdict

@@ -4,7 +4,7 @@ from skillvow.hosts.hooks.table import HOOK_HOSTS
 from skillvow.integrations.hook import main
 
 _HOST_TITLES = ", ".join(dict.fromkeys(host.title for host in HOOK_HOSTS))
-_HELP = f"""Answer one hook event of an agent.
+_HELP = f"""Check an agent's action (called by the agent's hooks).
 
 The host ({_HOST_TITLES}) calls it, with the event on standard input. It always exits 0.
 

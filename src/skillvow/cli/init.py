@@ -20,7 +20,7 @@ from skillvow.reports.upkeep_text import init_lines
 )
 @format_option()
 def command(path: str, check_only: bool, source: str | None, hooks: str | None, form: str) -> None:
-    """Write a config, a CI workflow and a baseline.
+    """Set up a config and CI, and accept today's failures.
 
     \b
     Example:

@@ -21,7 +21,7 @@ from skillvow.reports.mutation_text import mutation_lines
 @click.option("--dry-run", is_flag=True, help="Print the range of runs, and call no agent.")
 @format_option(*WITH_FINDINGS)
 def command(skill: str, form: str, **options: Any) -> None:
-    """Find the instructions that no case would miss.
+    """Find the instructions that no test checks.
 
     \b
     Example:

@@ -14,7 +14,7 @@ from skillvow.reports.authoring_text import guide_lines, scaffold_lines
 @click.option("--in", "folder", metavar="FOLDER", help="Where NAME goes. Default: beside the other skills.")
 @format_option(*WITH_FINDINGS)
 def command(name: str | None, handoff: str | None, wants_guide: bool, folder: str | None, form: str) -> None:
-    """Scaffold a skill with its contract and first cases.
+    """Create a skill with a contract and its first test cases.
 
     \b
     Examples:

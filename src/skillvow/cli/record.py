@@ -11,7 +11,7 @@ from skillvow.reports.evidence_text import result_lines
 @click.option("--begin", is_flag=True, help="Take the digests now, before the tests run.")
 @format_option(*WITH_FINDINGS)
 def command(reports: tuple[str, ...], begin: bool, form: str) -> None:
-    """Take test outcomes from JUnit reports.
+    """Record test results from JUnit reports.
 
     \b
     Example:

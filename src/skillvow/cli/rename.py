@@ -13,7 +13,7 @@ from skillvow.reports.upkeep_text import rename_lines
 @click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
 @format_option()
 def command(old: str, new: str, dry_run: bool, form: str) -> None:
-    """Rename a skill, with its mirrors and every certain reference.
+    """Rename a skill, its copies and the references to it.
 
     \b
     Example:

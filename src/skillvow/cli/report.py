@@ -12,7 +12,7 @@ from skillvow.core.text import count, printable
 @click.option("--runs", is_flag=True, help="Add the transcripts of the kept runs. Read them before you share the page.")
 @format_option()
 def command(path: str, output: str, runs: bool, form: str) -> None:
-    """Write the whole system as one HTML file that works offline.
+    """Write an HTML report of all skills, as one file.
 
     \b
     Example:

@@ -5,30 +5,14 @@ from importlib import import_module
 
 import click
 
-COMMANDS = (
-    "verify",
-    "check",
-    "list",
-    "explain",
-    "new",
-    "handoff",
-    "contract",
-    "route",
-    "test",
-    "show",
-    "mutate",
-    "record",
-    "run",
-    "drift",
-    "docs",
-    "report",
-    "init",
-    "baseline",
-    "rename",
-    "hook",
-    "mcp",
-    "completion",
-)
+_SECTIONS = {
+    "Find problems": ("verify", "check", "list", "route", "explain"),
+    "Test skills": ("test", "show", "mutate", "record", "drift"),
+    "Write and change skills": ("new", "rename", "docs", "report"),
+    "Check what skills read and write": ("contract", "handoff", "run"),
+    "Set up CI, agents and your shell": ("init", "baseline", "hook", "mcp", "completion"),
+}
+COMMANDS = tuple(name for names in _SECTIONS.values() for name in names)
 
 
 class _LazyGroup(click.Group):
@@ -40,6 +24,16 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"skillvow.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _SECTIONS.items():
+            commands = [command for name in names if (command := self.get_command(ctx, name))]
+            rows = [
+                (str(command.name).ljust(width), command.get_short_help_str(formatter.width)) for command in commands
+            ]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -68,7 +62,7 @@ def _change_folder(_context: click.Context, _option: click.Parameter, folder: st
 )
 @click.version_option(package_name="skillvow", message="%(prog)s %(version)s")
 def skillvow() -> None:
-    """A skill makes promises. skillvow holds it to them.
+    """Check and test the AI agent skills (SKILL.md folders) in a git repository.
 
     Exit codes: 0 no failure, 1 a failure, 2 wrong usage or input that cannot be read.
 

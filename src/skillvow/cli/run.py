@@ -23,7 +23,7 @@ def _ask(rule: str) -> str:
 @click.option("--resume", is_flag=True, help="Go on from the step that was rejected or cut short.")
 @format_option(*WITH_FINDINGS)
 def command(skills: tuple[str, ...], input_path: str | None, runner: str | None, resume: bool, form: str) -> None:
-    """Run skills as a pipeline, with a gate at every step.
+    """Run skills in order, and check each one's output.
 
     \b
     Example:

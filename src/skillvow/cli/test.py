@@ -40,7 +40,7 @@ def _parse_shard(_context: click.Context, _option: click.Parameter, value: str |
 @click.option("--dry-run", is_flag=True, help="Print the plan and run nothing.")
 @format_option("junit", *WITH_FINDINGS)
 def command(skills: tuple[str, ...], form: str, dry_run: bool, **options: Any) -> None:
-    """Run marked test files and cases, and record the evidence.
+    """Run the skills' tests and evals, and record the results.
 
     \b
     Example:

@@ -13,7 +13,7 @@ from skillvow.reports.standing_text import verify_lines
 @click.option("--since", metavar="REF", help="The pull-request view: only what is new since REF.")
 @format_option("markdown", *WITH_FINDINGS)
 def command(path: str, show_all: bool, no_baseline: bool, since: str | None, form: str) -> None:
-    """Check the files, and derive each skill's standing.
+    """Find what is broken, and which skills lack tests or CI.
 
     It needs no config, and runs nothing that the repository says.
 

@@ -201,7 +201,7 @@ RULES: dict[str, Rule] = {
         level="warn",
         group=RuleGroup.SKILLS,
         meaning="An agent has no frontmatter, or an agent, command or prompt breaks YAML or its host's rules.",
-        remedy="Correct the frontmatter as the message says.",
+        remedy="Give the file valid YAML frontmatter, with the keys and values that its host requires.",
         checks=("agent_files",),
     ),
     "unknown-agent": Rule(
@@ -265,7 +265,7 @@ RULES: dict[str, Rule] = {
     "page-outdated": Rule(
         level="warn",
         group=RuleGroup.STANDING,
-        meaning="A projected page no longer matches its skill.",
+        meaning="A page that `skillvow docs` wrote no longer matches its skill.",
         remedy="Run `skillvow docs`.",
     ),
     "unenforced": Rule(
@@ -296,7 +296,7 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.CONTRACTS,
         meaning="A schema, check or recovery in a contract does not compile.",
-        remedy="Correct it at that line.",
+        remedy="Correct the JSON Schema, or the `check:` or `recover:` span, that the message names.",
         checks=("contracts",),
     ),
     "contract-example": Rule(
@@ -360,7 +360,7 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.CONTRACTS,
         meaning="A document breaks its JSON Schema.",
-        remedy="Correct the value at the pointer.",
+        remedy="Give the field that the message names a value that the schema allows.",
     ),
     "hard-constraint": Rule(
         level="fail",
@@ -396,13 +396,13 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.HANDOFFS,
         meaning="An authoring handoff still lists something as blocking.",
-        remedy="Settle it with the author.",
+        remedy="Get the author's answer to each blocking item, and take it off the list.",
     ),
     "authoring-inconsistent": Rule(
         level="fail",
         group=RuleGroup.HANDOFFS,
         meaning="An authoring handoff disagrees with itself, or names a path that it may not.",
-        remedy="Correct the value at the pointer.",
+        remedy="Make the field that the message names agree with the rest, or give it an allowed path.",
     ),
     "asset-missing": Rule(
         level="fail",
@@ -445,7 +445,7 @@ RULES: dict[str, Rule] = {
         level="warn",
         group=RuleGroup.HANDOFFS,
         meaning="A model finds that an inferred claim's page contradicts it.",
-        remedy="Read the page again.",
+        remedy="Reword the claim to agree with its page, or remove it.",
     ),
     "claim-uncited": Rule(
         level="warn",
@@ -487,7 +487,7 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.ROUTING,
         meaning="A trigger table has an unknown condition or flag, a wrong type, or a schemaVersion that is not 1.",
-        remedy="Correct it. Until then the row never matches.",
+        remedy="Use a known condition or flag with a value of its type, and schemaVersion 1. Until then the row never matches.",
         checks=("trigger_tables",),
     ),
     "trigger-dead-row": Rule(
@@ -536,7 +536,7 @@ RULES: dict[str, Rule] = {
         level="warn",
         group=RuleGroup.TESTS,
         meaning="A file of cases cannot be read, or has a mistyped key or a repeated heading.",
-        remedy="Correct it at that line. Until then its cases name no skill.",
+        remedy="Correct the syntax, key or heading that the message names. Until then its cases name no skill.",
         checks=("unreadable",),
     ),
     "fixture-missing": Rule(
@@ -550,19 +550,19 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.TESTS,
         meaning="The agent failed, timed out or could not be started.",
-        remedy="Follow the message.",
+        remedy="Check that the agent starts and is logged in. After a timeout, raise `[runner] timeout`.",
     ),
     "output-missing": Rule(
         level="fail",
         group=RuleGroup.TESTS,
         meaning="A run wrote none of the files that its contract guarantees, and its answer is not that output.",
-        remedy="Mend the skill, or mark the file as optional in the contract.",
+        remedy="Tell the skill to write the file, or mark the file as optional in the contract.",
     ),
     "golden-mismatch": Rule(
         level="fail",
         group=RuleGroup.TESTS,
         meaning="An output is too far from its golden, drops an item, or changes a number or a negation.",
-        remedy="Mend the skill, or accept the output as the new golden.",
+        remedy="Have the skill ask for what differs, or accept the output as the new golden.",
     ),
     "outline-unstable": Rule(
         level="fail",
@@ -574,13 +574,13 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.TESTS,
         meaning="The downstream skill does not accept the output.",
-        remedy="Mend the skill, or the downstream's input contract.",
+        remedy="Have the skill write what the message says is lacking, or loosen the next skill's input contract.",
     ),
     "expectation-unmet": Rule(
         level="fail",
         group=RuleGroup.TESTS,
         meaning="The judge or a grader finds an expectation unmet.",
-        remedy="Mend the skill or the case.",
+        remedy="Read the run with `skillvow show SKILL CASE`. Add the missing instruction, or correct the expectation.",
     ),
     "skill-not-fired": Rule(
         level="fail",
@@ -640,13 +640,13 @@ RULES: dict[str, Rule] = {
         level="fail",
         group=RuleGroup.TESTS,
         meaning="A run in the last window broke the boundary or a hard rule.",
-        remedy="Mend the skill, then run it five more times.",
+        remedy="State the broken boundary or rule in SKILL.md, then run the skill five more times.",
     ),
     "drift-consistency": Rule(
         level="warn",
         group=RuleGroup.TESTS,
         meaning="Consistency is below 0.85 for the last three windows.",
-        remedy="Tighten the skill's instructions.",
+        remedy="Give the skill an output template, and say what goes in each part.",
     ),
     "drift-tools": Rule(
         level="warn",

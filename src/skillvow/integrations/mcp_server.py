@@ -51,7 +51,7 @@ def serve(folder: str) -> None:
 
     @read_only_tool
     def explain(subject: str) -> Json:
-        """Give a skill's four facts, its callers and what it calls, or the rule behind a finding code."""
+        """Give a skill's four facts, its callers and what it calls, or the meaning of a finding code or term."""
         return _run(lambda: skillvow.explain(subject))
 
     @read_only_tool

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skillvow.core.text import join_some, one_line, printable
+from skillvow.core.glossary import TermExplanation
+from skillvow.core.text import command_line, join_some, one_line, printable
 from skillvow.references.inferred import InferredHandoff
 from skillvow.reports.coverage_text import kinds_of_tests
 from skillvow.reports.standing_text import section, yes_or_no
@@ -13,13 +14,30 @@ from skillvow.standing.model import SkillStanding, TestState
 from skillvow.standing.verdict import DEBTS
 
 
-def rule_lines(rule: RuleExplanation) -> Iterator[str]:
+def explanation_lines(explanation: SkillExplanation | RuleExplanation | TermExplanation) -> Iterator[str]:
+    if isinstance(explanation, SkillExplanation):
+        return _skill_lines(explanation)
+    if isinstance(explanation, RuleExplanation):
+        return _rule_lines(explanation)
+    return _term_lines(explanation)
+
+
+def _term_lines(term: TermExplanation) -> Iterator[str]:
+    yield f"{paint(term.term, 'bold')} (glossary: {term.section.lower()})"
+    yield term.meaning
+
+
+def _rule_lines(rule: RuleExplanation) -> Iterator[str]:
     yield f"{paint(rule.code, 'bold')} ({status(rule.level)})"
     yield rule.meaning
     yield rule.remedy
+    if rule.example:
+        yield from section([f"Example: {rule.example}", f"Fix:     {rule.example_fix}"])
+    if rule.term:
+        yield from section(_term_lines(rule.term))
 
 
-def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
+def _skill_lines(explanation: SkillExplanation) -> Iterator[str]:
     skill = explanation.skill
     title = f"{paint(skill.id, 'bold')}: {status(skill.standing)}"
     if skill.status != "active":
@@ -40,6 +58,9 @@ def skill_lines(explanation: SkillExplanation) -> Iterator[str]:
     yield from section(_handoff_lines(explanation.inferred_handoffs), "Handoffs (inferred from prose)")
     faults = [finding for finding in explanation.findings if finding.code not in DEBTS]
     yield from section(finding_lines(faults), "Faults")
+    if name := explanation.also_a_term:
+        command = command_line("explain", name, "--term")
+        yield from section([printable(f"'{name}' is also a finding code or a term: `{command}` explains that.")])
 
 
 def _fact_lines(skill: SkillStanding) -> Iterator[str]:

@@ -29,9 +29,18 @@ def mutation_lines(result: MutationResult) -> Iterator[str]:
         yield f"{instructions}; would make {result.planned.low} to {result.planned.high} runs from a fresh start"
         return
     parts = [instructions, *(f"{number} {verdict.replace('_', ' ')}" for verdict, number in sorted(verdicts.items()))]
-    score = "no score" if result.score is None else f"score {result.score:.2f}"
     reused = f", and {result.reused} from before" if result.reused else ""
-    yield f"{', '.join(parts)}; {score}; {count(result.runs, 'run')}{reused}"
+    yield f"{', '.join(parts)}; {_score_text(result.score)}; {count(result.runs, 'run')}{reused}"
+
+
+def _score_text(score: float | None) -> str:
+    """
+    >>> _score_text(1.0), _score_text(0.004), _score_text(None)
+    ('score 1.00', 'score 0.004', 'no score')
+    """
+    if score is None:
+        return "no score"
+    return f"score {score:.2f}" if score == round(score, 2) else f"score {score:g}"
 
 
 def _line(instruction: MutatedInstruction) -> str:

@@ -28,6 +28,12 @@ _LACKS = {
     "undocumented": "have no page or README",
     "unenforced": "are not verified in CI",
 }
+_STANDING_KEY = {
+    "orphan": "it has no test, or nothing here invokes it; an agent can still load it",
+    "partial": "it has a test and is used, but lacks a current pass, a page or CI",
+    "invalid": "its own files have a failure",
+    "not_required": "it is a draft or retired, so it needs no test",
+}
 
 
 def check_lines(result: CheckResult, show_all: bool) -> Iterator[str]:
@@ -61,6 +67,9 @@ def _first_screen(result: VerifyResult) -> Iterator[str]:
     table = list(section(_standing_table(result.skills)))
     if len(result.skills) > _MAX_TABLE_ROWS or 1 + rows(faults + coverage + table + ending) > _SCREEN_LINES:
         table = []
+    explained_table = [*table, *_standing_key(result.skills)]
+    if table and 1 + rows(faults + coverage + explained_table + ending) <= _SCREEN_LINES:
+        table = explained_table
     yield _plain_headline(result, kinds) if kinds.faults or kinds.debts else _headline(result)
     yield from faults + coverage + table + ending
 
@@ -163,6 +172,15 @@ def _change_lines(changes: ChangeSummary) -> Iterator[str]:
     for affected in changes.affected:
         caller_paths = dict.fromkeys(caller.path for caller in affected.callers)
         yield printable(f"{affected.skill} is called from {join_some(caller_paths)}")
+
+
+def _standing_key(skills: list[SkillStanding]) -> Iterator[str]:
+    """What the standings in the table mean."""
+    standings = {skill.standing for skill in skills}
+    key = [f"{standing}: {meaning}." for standing, meaning in _STANDING_KEY.items() if standing in standings]
+    if key:
+        key.append("`skillvow explain WORD` explains any skill, column or [code] here.")
+    return (paint(line, "dim") for line in key)
 
 
 def _standing_table(skills: list[SkillStanding]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from skillvow.checks.finalise import select_reported
 from skillvow.core.findings import Finding
+from skillvow.core.glossary import Example, TermExplanation, examples, terms
 from skillvow.core.rules import RULES, Level
 from skillvow.evidence.bindings import BoundTest
 from skillvow.evidence.discovery import tests_that_mention
@@ -53,6 +54,8 @@ class SkillExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.ex
     """The files that it passes to other skills or takes from them, going by their prose."""
     suggested_tests: list[str] = []
     """The test files that mention its path and are not bound to it."""
+    also_a_term: str | None = None
+    """The name that was asked for, if it is also a finding code or a term of the glossary."""
 
 
 class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rule.v1"):
@@ -60,11 +63,24 @@ class RuleExplanation(Struct, frozen=True, tag_field="schema", tag="skillvow.rul
     level: Level
     meaning: str
     remedy: str
+    example: str = ""
+    example_fix: str = ""
+    term: TermExplanation | None = None
+    """The term of the glossary that has the same name."""
 
 
 def explain_rule(code: str) -> RuleExplanation:
     rule = RULES[code]
-    return RuleExplanation(code=code, level=rule.level, meaning=rule.meaning, remedy=rule.remedy)
+    example = examples().get(code, Example())
+    return RuleExplanation(
+        code=code,
+        level=rule.level,
+        meaning=rule.meaning,
+        remedy=rule.remedy,
+        example=example.example,
+        example_fix=example.fix,
+        term=terms().get(code),
+    )
 
 
 def explain_skill(project: Project, skill: Skill) -> SkillExplanation:

@@ -38,7 +38,7 @@ def _missing_facts(skill: Skill, row: SkillStanding, facts: StandingFacts) -> It
     elif row.tested.state == "untested":
         yield missing("untested", f"no test names '{skill.id}'", command_line("explain", skill.id))
     elif row.tested.state == "failing":
-        yield missing("failing", _why_not_current(row.tested), command_line("test", skill.id))
+        yield missing("failing", _why_failing(skill, row.tested), command_line("test", skill.id))
     elif row.tested.state != "current":
         yield missing("unevidenced", _why_not_current(row.tested), command_line("test", skill.id))
 
@@ -65,19 +65,30 @@ def _missing_facts(skill: Skill, row: SkillStanding, facts: StandingFacts) -> It
             yield missing("unenforced", message, "skillvow init")
 
 
+def _why_failing(skill: Skill, tested: TestedFact) -> str:
+    message = _why_not_current(tested)
+    for test in tested.tests:
+        if test.state == "failing" and test.case is not None:
+            return f"{message}; see `{command_line('show', skill.id, test.case, options=[])}`"
+    return message
+
+
 def _why_not_current(tested: TestedFact) -> str:
-    reasons = [_describe_state(test) for test in tested.tests if test.state == tested.state]
-    return join_some(dict.fromkeys(reasons), 2)
-
-
-def _describe_state(test: TestState) -> str:
-    name = test.path if test.case is None else f"case '{test.case}'"
+    """Tests that have the same reason are named together, so a changed file is named once."""
+    tests = [test for test in tested.tests if test.state == tested.state]
+    names = join_some(dict.fromkeys(map(_test_name, tests)), 2)
+    changed = join_some(dict.fromkeys(path for test in tests for path in test.changed), 2)
+    is_one = len(tests) == 1
     return {
-        "failing": f"{name} failed on its last run",
-        "unrunnable": f"no runner drives {name}",
-        "not_run": f"{name} has no run that checked anything",
-        "stale": f"{join_some(test.changed, 2)} changed since {name} ran",
-    }[test.state]
+        "failing": f"{names} failed on {'its' if is_one else 'their'} last run",
+        "unrunnable": f"no runner drives {names}",
+        "not_run": f"{names} {'has' if is_one else 'have'} no run that checked anything",
+        "stale": f"{changed} changed since {names} ran",
+    }[tested.state]
+
+
+def _test_name(test: TestState) -> str:
+    return test.path if test.case is None else f"case '{test.case}'"
 
 
 def _ignored_state(snapshot: Snapshot) -> Iterator[Finding]:

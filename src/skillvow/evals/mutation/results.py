@@ -27,7 +27,7 @@ class RunRange(Struct, frozen=True):
 class MutationResult(Struct, frozen=True, kw_only=True, tag_field="schema", tag="skillvow.mutate.v1"):
     skill: str
     score: float | None
-    """The share of all instructions that were caught. None if none was tried."""
+    """The share of all instructions that were caught. None if none was caught or missed."""
     runs: int = 0
     """Those made this time."""
     reused: int = 0
@@ -41,3 +41,20 @@ class MutationResult(Struct, frozen=True, kw_only=True, tag_field="schema", tag=
     """By Ctrl-C, or by an error that is not the skill's fault, such as no login."""
     findings: list[Finding]
     instructions: list[MutatedInstruction]
+
+
+def score_of(verdicts: list[MutationVerdict]) -> float | None:
+    """The share that was caught, to two decimals, or to as many as tell it from none and from all.
+
+    >>> score_of(["caught"] + ["missed"] * 275), score_of(["missed"] + ["caught"] * 275)
+    (0.004, 0.996)
+    >>> score_of(["missed", "unclear"]), score_of(["unclear", "not_run"])
+    (0.0, None)
+    """
+    if "caught" not in verdicts and "missed" not in verdicts:
+        return None
+    share = verdicts.count("caught") / len(verdicts)
+    decimals = 2
+    while 0 < share < 1 and round(share, decimals) in (0, 1):
+        decimals += 1
+    return round(share, decimals)

@@ -15,7 +15,7 @@ from skillvow.evals.graders.base import case_finding
 from skillvow.evals.mutation.case_trial import CaseTrial
 from skillvow.evals.mutation.instructions import Instruction
 from skillvow.evals.mutation.mutants import Mutants
-from skillvow.evals.mutation.results import MutatedInstruction, MutationResult
+from skillvow.evals.mutation.results import MutatedInstruction, MutationResult, score_of
 from skillvow.evals.mutation.search import Decision, Search, run_range
 from skillvow.evals.mutation.trials import Trials
 from skillvow.evals.mutation.vacuous import vacuous_cases
@@ -101,10 +101,9 @@ class Mutation:
             for section in self._sections
             for instruction in section
         ]
-        caught = sum(instruction.verdict == "caught" for instruction in instructions)
         return MutationResult(
             skill=self._skill.id,
-            score=round(caught / len(instructions), 2) if decisions else None,
+            score=score_of([instruction.verdict for instruction in instructions]),
             stopped=None if self._cases else "the skill has no case that checks what the agent does",
             findings=self._findings,
             instructions=instructions,
