@@ -114,7 +114,7 @@ class Project:
 
     @cached_property
     def digests(self) -> Digests:
-        return Digests(self.catalog, lambda: self.graph)
+        return Digests(self.catalog, lambda: self.graph, lambda: self.contract_index)
 
     @cached_property
     def markers(self) -> ProjectMarkers:

@@ -29,13 +29,22 @@ def _alternatives(glob: str) -> list[list[str]]:
     return expanded
 
 
+def _name_matches(name: str, part: str) -> bool:
+    """Only a part with a wildcard among other characters needs `fnmatch`, which compiles a pattern for each."""
+    if part == "*":
+        return True
+    if "*" in part or "?" in part or "[" in part:
+        return fnmatchcase(name, part)
+    return name == part
+
+
 def _matches(pattern: list[str], names: list[str]) -> bool:
     positions = {0}  # how many names the parts so far may have matched
     for part in pattern:
         if part == "**":
             positions = set(range(min(positions), len(names) + 1))
         else:
-            positions = {index + 1 for index in positions if index < len(names) and fnmatchcase(names[index], part)}
+            positions = {index + 1 for index in positions if index < len(names) and _name_matches(names[index], part)}
         if not positions:
             return False
     return len(names) in positions

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillvow.contracts import boundary
-from skillvow.contracts.index import ContractIndex
 from skillvow.core import globs, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.runner_table import RUNNER_KINDS
@@ -103,14 +102,10 @@ class Dependencies:
 
     def _is_output(self, path: str, skill: Skill) -> bool:
         """Whether the skill's contract says that it writes the file, and not that it reads it."""
-        contract = self._contract_index.contracts.get(skill)
+        contract = self._digests.contract_index.contracts.get(skill)
         if contract is None or any(boundary.names(row.glob, path) for row in contract.input.files):
             return False
         return any(boundary.names(row.glob, path) for row in contract.output.files)
-
-    @cached_property
-    def _contract_index(self) -> ContractIndex:
-        return ContractIndex(self._catalog)
 
     def _is_covered(self, key: str, inputs: list[str]) -> bool:
         return any(key.startswith(folder) for folder in inputs if folder.endswith("/"))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from skillvow.contracts.index import ContractIndex
 from skillvow.core import paths
 from skillvow.evidence.commands import configured_runner
 from skillvow.evidence.first_digests import FirstDigests
@@ -25,18 +26,28 @@ PAGE_START = b"<!-- Projected by `skillvow docs`."
 class Digests:
     """An input is a file, a submodule, a folder (written with a final `/`), or a table of settings."""
 
-    def __init__(self, catalog: Catalog, graph: Callable[[], ReferenceGraph] | None = None) -> None:
-        """`graph` gives the project's reference graph, to spare building a second one."""
+    def __init__(
+        self,
+        catalog: Catalog,
+        graph: Callable[[], ReferenceGraph] | None = None,
+        contract_index: Callable[[], ContractIndex] | None = None,
+    ) -> None:
+        """`graph` and `contract_index` give the project's own, to spare building them a second time."""
         self.catalog = catalog
         self.snapshot = catalog.snapshot
         self.first = FirstDigests(self.snapshot)
         self._graph = graph or (lambda: ReferenceGraph(catalog))
+        self._contract_index = contract_index or (lambda: ContractIndex(catalog))
         self._assets = Assets(catalog)
         self._cache: dict[str, str] = {}
 
     @cached_property
     def graph(self) -> ReferenceGraph:
         return self._graph()
+
+    @cached_property
+    def contract_index(self) -> ContractIndex:
+        return self._contract_index()
 
     @cached_property
     def dependencies(self) -> "Dependencies":

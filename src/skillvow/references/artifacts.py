@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ from skillvow.skills.model import Skill
 _MAX_HEAD = 80
 # From a path's first slash to its end. A search that starts with a fixed character is many times faster.
 _TAIL = r"/(?<![:/<]/)(?:[\w/*{}$~-]|\.(?=[\w*\[<{])|\[[\w -]{1,40}\](?!\()|<[\w -]{1,40}>){0,200}+"
-_REVERSED_HEAD = r"(?:[\w.*{}$~-]|\][\w -]{1,40}\[|>[\w -]{1,40}<)*+"
+_REVERSED_HEAD = r"(?:[\w.*{}$~-]++|\][\w -]{1,40}\[|>[\w -]{1,40}<)*+"
 _ENDINGS = (".md", ".json", ".jsonl", ".yaml", ".yml", ".txt", ".csv", ".toml", ".html", ".log", "/")
 _SCRIPT_ENDINGS = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1")
 _AGENT_OR_COMMAND = r"(?:^|/)(?:agents|commands)/.*\.md$"
@@ -161,6 +161,7 @@ class Artifacts:
         return scripts
 
 
+@lru_cache(maxsize=4096)
 def artifact_pattern(spelling: str) -> Pattern | None:
     """None for a path with no folder, and for one that is bundled, outside the project or in every project."""
     text = re.sub(r"\*(?:[-_]\*)+", "*", with_wildcards(spelling))

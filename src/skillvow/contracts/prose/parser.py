@@ -150,8 +150,9 @@ class Parser:
             for length, meaning in terminal(self._context._replace(subject=subject), self._tokens[start:]):
                 yield _Reading(start + length, subject, meaning)
             return
+        empty = _Reading(start, subject, ())
         for pattern, function in GRAMMAR.phrases[kind]:
-            for reading in self._advance(_compiled(pattern), _Reading(start, subject, ())):
+            for reading in self._advance(_compiled(pattern), empty):
                 meaning = self._meaning(function, reading)
                 if meaning is not None:
                     yield reading._replace(meaning=meaning)
@@ -166,14 +167,17 @@ class Parser:
             return [_Reading(end + 1, subject, slots)] if self._lemmas[end] == part else []
         if isinstance(part, _Slot):
             inner = self._read(part.kind, end, subject)
-            return [reading._replace(meaning=(*slots, (part.name, reading.meaning))) for reading in inner]
+            return [_Reading(each.end, each.subject, (*slots, (part.name, each.meaning))) for each in inner]
         finished = []
         for option in part.options:
             if option and isinstance(option[0], str) and option[0] != self._lemmas[end]:
                 continue
             readings = [so_far]
             for inner_part in option:
-                readings = [further for reading in readings for further in self._advance(inner_part, reading)]
+                earlier = readings
+                readings = []
+                for reading in earlier:
+                    readings += self._advance(inner_part, reading)
                 if not readings:
                     break
             finished += readings

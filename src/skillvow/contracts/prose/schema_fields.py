@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -124,6 +125,7 @@ class Field(Struct, eq=False):
         return data
 
 
+@lru_cache(maxsize=4096)
 def name_of(text: str) -> Name:
     """The same words for a key and for the way that prose writes it.
 
