@@ -23,8 +23,8 @@ class Standings(NamedTuple):
 
 def derive_standings(project: Project, *, listed: bool = False) -> Standings:
     catalog = project.catalog
-    facts = StandingFacts(project, listed=listed)
     faults = audit(project)
+    facts = StandingFacts(project, listed=listed)
     invalid_skills = {catalog.owner(fault.path) for fault in faults if fault.level == "fail"}
     rows = [_skill_standing(skill, facts, is_invalid=skill in invalid_skills) for skill in catalog.skills]
     return Standings(rows, faults + finalise(catalog, standing_findings(facts, rows)))
