@@ -13,6 +13,8 @@ BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
 # A line that opens more quotes and lists than the limit allows. A search for `\n` is faster than one for `^`.
 _TOO_DEEP = rf"(?m)\n(?:[ \t]*+(?:>|[-*+] |\d+[.)] )){{{limits.DEPTH + 1}}}(?![-*> ]*+$)"
 _ITEM_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
+_QUOTE_MARK = re.compile(r"\n> ?")
+_EMPHASES = ("Strong", "Emphasis")
 _LABEL = (
     r"(?:[\s>#+-]|\d+\. |\[[ xX]\])*+"  # the marks of a quote, a heading, a list or a check box
     r"(?P<emphasis>[*_]*+)(?P<name>[^:：`|\n]{1,80}+)[:：](?!//)"
@@ -56,12 +58,16 @@ def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     for event, span in events(text):
         if not isinstance(event, dict):
             continue
-        if "Start" in event:
-            builder.start_element(event["Start"], span["start"], span["end"])
-        elif "Text" in event:
-            builder.add_text(event["Text"], span["start"])
-        elif event.get("End") == "Item":
-            builder.end_item(span["end"])
+        if "Text" in event:
+            if builder.is_in_fence:  # the other blocks keep their source
+                builder.blocks[-1].text += event["Text"]
+        elif "Start" in event:
+            if event["Start"] not in _EMPHASES:
+                builder.start_element(event["Start"], span["start"], span["end"])
+        elif "End" in event:
+            builder.is_in_fence = False
+            if event["End"] == "Item":
+                builder.end_item(span["end"])
     return builder.blocks
 
 
@@ -80,13 +86,13 @@ class _OutlineBuilder:
 
     def __init__(self, text: str, first_line: int, path: str) -> None:
         self.blocks: list[Block] = []
+        self.is_in_fence = False
         self._data = text.encode("utf-8", "replace")
         self._path = path
         self._open_items: list[_OpenItem] = []
         self._line = first_line
         self._counted_to = 0
         """The offset up to which lines have been counted."""
-        self._fence_end = 0
         self._previous_element = ""
 
     def start_element(self, element: str | dict[str, Any], start: int, end: int) -> None:
@@ -107,7 +113,7 @@ class _OutlineBuilder:
             self._open_items.append(_OpenItem(item, start))
         elif element == "CodeBlock":
             self.blocks.append(_fence(self._line, detail))
-            self._fence_end = end
+            self.is_in_fence = True
         elif element == "TableHead":
             self.blocks.append(Block("row", self._line, level=1))
         elif element == "TableRow":
@@ -118,14 +124,9 @@ class _OutlineBuilder:
         elif element == "Heading" and not self._open_items:
             self.blocks.append(_heading(self._source(start, end).strip(), self._line, detail))
         elif element == "Paragraph" and not self._open_items:
-            unquoted = re.sub(r"\n> ?", "\n", self._source(start, end).strip())
+            unquoted = _QUOTE_MARK.sub("\n", self._source(start, end).strip())
             self.blocks.append(Block("paragraph", self._line, unquoted))
         self._previous_element = element
-
-    def add_text(self, text: str, start: int) -> None:
-        """Only a fence takes its text from the parser. The other blocks keep their source."""
-        if start < self._fence_end and self.blocks[-1].kind == "fence":
-            self.blocks[-1].text += text
 
     def end_item(self, end: int) -> None:
         item = self._open_items.pop()

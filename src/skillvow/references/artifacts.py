@@ -184,6 +184,7 @@ def _role_of(source: Source, markdown: Markdown, offset: int, spelling: str) -> 
 
 def _spelled_paths(text: str) -> Iterator[tuple[int, str]]:
     """The offset and the text of each word that has a slash and ends as a data file or a folder does."""
+    reversed_head = re.compile(_REVERSED_HEAD)
     for match in re.finditer(_TAIL, text):
         tail = match[0]
         is_bold = tail.endswith("**") and not tail.endswith("/**")
@@ -191,7 +192,7 @@ def _spelled_paths(text: str) -> Iterator[tuple[int, str]]:
             tail = tail[:-2]
         if not tail.endswith(_ENDINGS):
             continue
-        head = re.match(_REVERSED_HEAD, text[max(match.start() - _MAX_HEAD, 0) : match.start()][::-1])
+        head = reversed_head.match(text[max(match.start() - _MAX_HEAD, 0) : match.start()][::-1])
         start = match.start() - (head.end() if head else 0)
         if is_bold and text.startswith("**", start):
             start += 2

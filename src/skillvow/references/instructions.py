@@ -28,7 +28,9 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.lines = text.replace("\r\n", "\n").removesuffix("\r").split("\n")
+        self.lines = text.split("\n")
+        if "\r" in text:
+            self.lines = [line.removesuffix("\r") for line in self.lines]
         self.fences = list(_fences(self.lines))
         self.prose = list(self.lines)
         for fence in self.fences:
