@@ -21,6 +21,7 @@ from skillvow.references.artifacts import Artifacts
 from skillvow.references.graph import ReferenceGraph
 from skillvow.references.inferred import Inference
 from skillvow.references.loaded_files import LoadedFile, loaded_files
+from skillvow.references.page_index import PageIndex
 from skillvow.routing.table_files import find_tables
 from skillvow.skills.catalog import Catalog
 
@@ -68,8 +69,12 @@ class Project:
                 self.earlier = None
 
     @cached_property
+    def page_index(self) -> PageIndex:
+        return PageIndex(self.catalog)
+
+    @cached_property
     def graph(self) -> ReferenceGraph:
-        graph = ReferenceGraph(self.catalog)
+        graph = ReferenceGraph(self.page_index)
         for table in self.tables.valid:
             for name in table.rows:
                 graph.declare(name, table.document.path, table.document.line("skills", name))

@@ -136,8 +136,8 @@ def _in_frontmatter(file: LoadedFile) -> Iterator[tuple[KeyPath, object]]:
 def _pages(project: Project) -> dict[str, str | None]:
     """The files whose words an agent follows, each with its skill."""
     pages: dict[str, str | None] = {file.path: None for file in project.agent_files}
-    pages.update({path: None for path, kind in project.graph.surfaces.items() if kind == "instructions"})
-    for skill, file, path in project.graph.pages:
+    pages.update({path: None for path, kind in project.page_index.surfaces.items() if kind == "instructions"})
+    for skill, file, path in project.page_index.pages:
         if not file.advisory and not describes(path):
             pages[path] = skill.id
     return pages

@@ -30,7 +30,7 @@ _CLOSE_ENOUGH = 0.75
 
 def check(project: Project) -> Iterator[Finding]:
     index = _AnchorIndex(project.catalog)
-    for page in linking_pages(project.graph):
+    for page in linking_pages(project.page_index):
         yield from _missing_anchors(index, page)
 
 

@@ -1,11 +1,13 @@
 """Running every static check that the table of rules names."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from msgspec import Struct
 
 from skillvow.checks.finalise import finalise
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, Summary
 from skillvow.core.rules import RULES
 from skillvow.core.worktree import WorkTree
@@ -13,8 +15,8 @@ from skillvow.project import Project
 
 MANY_PAGES = 200
 """From this many Markdown files in skills, a second process saves more time than it costs."""
-_PAGE_CHECKS = ("links", "anchors", "named_files")
-"""They read every page, which is about half of the work in a large repository."""
+_PAGE_CHECKS = ("links", "anchors", "named_files", "quirks", "load_commands", "agent_names")
+"""They need neither the reference graph nor the cases, and are about half of the work in a large repository."""
 
 
 class ListedSkill(Struct, frozen=True):
@@ -39,13 +41,33 @@ def check_names() -> list[str]:
 
 def audit(project: Project) -> list[Finding]:
     """The findings of every check, before the baseline."""
+    with started_audit(project) as finish:
+        return finish()
+
+
+@contextmanager
+def started_audit(project: Project) -> Iterator[Callable[[], list[Finding]]]:
+    """Yields a function that finishes `audit`. In a large repository, a second process is at work meanwhile."""
     names = check_names()
-    by_check = _run_on_two_cores(project, names) if _is_worth_two_cores(project) else _run(project, names)
-    return finalise(project.catalog, (found for name in names for found in by_check[name]))
+    if not _is_worth_two_cores(project):
+        yield lambda: _finalised(project, _run(project, names))
+        return
+    from skillvow.core.forking import in_background
+
+    for _, _, path in project.page_index.pages:
+        with suppress(SkillvowError):  # checks/unreadable.py reports it
+            project.snapshot.markdown(path)  # read once, for both processes
+    others = [name for name in names if name not in _PAGE_CHECKS]
+    with in_background(lambda: _run(project, _PAGE_CHECKS)) as page_findings:
+        yield lambda: _finalised(project, _run(project, others) | page_findings())
 
 
 def _run(project: Project, names: Iterable[str]) -> dict[str, list[Finding]]:
     return {name: list(import_module(f"skillvow.checks.{name}").check(project)) for name in names}
+
+
+def _finalised(project: Project, by_check: dict[str, list[Finding]]) -> list[Finding]:
+    return finalise(project.catalog, (found for name in check_names() for found in by_check[name]))
 
 
 def _is_worth_two_cores(project: Project) -> bool:
@@ -53,12 +75,4 @@ def _is_worth_two_cores(project: Project) -> bool:
     snapshot = project.snapshot
     if project.earlier or snapshot.listing.hidden or not isinstance(snapshot.source, WorkTree):
         return False
-    return len(project.graph.pages) >= MANY_PAGES
-
-
-def _run_on_two_cores(project: Project, names: list[str]) -> dict[str, list[Finding]]:
-    from skillvow.core.forking import in_background
-
-    with in_background(lambda: _run(project, _PAGE_CHECKS)) as page_findings:
-        others = _run(project, (name for name in names if name not in _PAGE_CHECKS))
-        return others | page_findings()
+    return len(project.page_index.pages) >= MANY_PAGES

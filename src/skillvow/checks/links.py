@@ -32,7 +32,7 @@ class _DeadLink(Struct, frozen=True):
 def check(project: Project) -> Iterable[Finding]:
     moved_files = MovedFiles(project.catalog)
     dead_links: list[_DeadLink] = []
-    for page in linking_pages(project.graph):
+    for page in linking_pages(project.page_index):
         dead_links += _PageLinks(project.catalog, moved_files, page).dead_links()
     # A target that git ignores is probably generated, so it is right that it is absent.
     ignored = project.snapshot.ignored(

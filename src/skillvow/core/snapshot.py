@@ -184,6 +184,9 @@ class Snapshot:
         return real
 
     def text(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
+        markdown = self._markdown.get(path)
+        if markdown is not None and "\ufffd" not in markdown.text:  # no byte was replaced
+            return markdown.text
         return decode(self.read(path, limit), path)
 
     def markdown(self, path: str, limit: int = limits.PAYLOAD_BYTES) -> Markdown:

@@ -10,6 +10,7 @@ from skillvow.evidence.commands import configured_runner
 from skillvow.evidence.first_digests import FirstDigests
 from skillvow.evidence.hashing import SETTINGS, content_digest, listing_digest, nfc, settings_digest
 from skillvow.references.graph import ReferenceGraph
+from skillvow.references.page_index import PageIndex
 from skillvow.skills.assets import Assets, required_assets
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -36,7 +37,7 @@ class Digests:
         self.catalog = catalog
         self.snapshot = catalog.snapshot
         self.first = FirstDigests(self.snapshot)
-        self._graph = graph or (lambda: ReferenceGraph(catalog))
+        self._graph = graph or (lambda: ReferenceGraph(PageIndex(catalog)))
         self._contract_index = contract_index or (lambda: ContractIndex(catalog))
         self._assets = Assets(catalog)
         self._cache: dict[str, str] = {}

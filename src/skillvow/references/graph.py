@@ -12,9 +12,9 @@ from skillvow.core import limits, paths
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.mentions import Form, Mention, mentions
+from skillvow.references.page_index import PageIndex
 from skillvow.references.paths import expand
-from skillvow.references.surfaces import describes, find_surfaces
-from skillvow.skills.catalog import Catalog
+from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill, SkillFile
 
@@ -53,9 +53,11 @@ class Reference(Struct, frozen=True):
 
 
 class ReferenceGraph:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, index: PageIndex) -> None:
+        catalog = index.catalog
         self.catalog = catalog
-        self.surfaces = find_surfaces(catalog)
+        self.surfaces = index.surfaces
+        self.pages = index.pages
         self.references: list[Reference] = []
         self.unresolved: list[Reference] = []
         """Names that no skill has. Most are not meant as one."""
@@ -68,29 +70,6 @@ class ReferenceGraph:
                 self._scan(path, skill)
         if catalog.config.used.manifests:
             self._add_manifest_entries()
-
-    @cached_property
-    def pages(self) -> list[tuple[Skill, SkillFile, str]]:
-        """Each skill's Markdown files, without a mirror's file that repeats the original's."""
-        pages = []
-        for skill in self.catalog.skills:
-            for file in skill.files:
-                for path in self.catalog.files_of(file):
-                    if path.endswith(".md") and not self._is_duplicate(skill, file, path):
-                        pages.append((skill, file, path))
-        return pages
-
-    def _is_duplicate(self, skill: Skill, file: SkillFile, path: str) -> bool:
-        snapshot = self.catalog.snapshot
-        if path in snapshot.listing.links:
-            return True
-        if file is skill.files[0]:
-            return False
-        original = skill.folder + path[len(file.folder) :]
-        try:
-            return snapshot.read(path) == snapshot.read(original)
-        except SkillvowError:
-            return False
 
     def _can_invoke(self, file: SkillFile, path: str) -> bool:
         """Whether the names in a page count as calls by its skill."""

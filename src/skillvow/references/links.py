@@ -8,7 +8,7 @@ from msgspec import Struct
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown, require_parsable
-from skillvow.references.graph import ReferenceGraph
+from skillvow.references.page_index import PageIndex
 from skillvow.references.paths import expand, is_log, is_template, is_template_skill
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
@@ -54,15 +54,15 @@ def is_in_use(catalog: Catalog, page: Page) -> bool:
     return entry is None or paths.name(page.path) in entry.text
 
 
-def linking_pages(graph: ReferenceGraph) -> Iterator[Page]:
-    catalog = graph.catalog
+def linking_pages(index: PageIndex) -> Iterator[Page]:
+    catalog = index.catalog
     seen = set()
-    for skill, file, path in graph.pages:
+    for skill, file, path in index.pages:
         seen.add(path)
         if not _is_exempt(file, path) and (markdown := parsable_markdown(catalog, path)):
             folders = _start_folders(skill, file, path)
             yield Page(path=path, markdown=markdown, start_folders=folders, skill_id=skill.id, skill_folder=file.folder)
-    for path, kind in graph.surfaces.items():
+    for path, kind in index.surfaces.items():
         if kind not in ("agent", "command") or not path.endswith(".md") or path in seen:
             continue
         above_its_folder = paths.parent(paths.parent(path))

@@ -71,12 +71,14 @@ def named_files(text: str) -> Iterator[NamedFile]:
     """
     for ending in _ENDING.finditer(text):
         end = ending.end()
+        if text.startswith(("](", "`]("), end):
+            continue
         word = _BACKWARDS_WORD.match(text[max(0, end - _MAX_CONTEXT) : end][::-1])
         if not word:
             continue
         written = word[0][::-1].removeprefix("**").removeprefix("@")
         start = end - len(written)
-        if text.endswith(("](", "]: "), 0, start) or text.startswith(("](", "`]("), end):
+        if text.endswith(("](", "]: "), 0, start):
             continue
         written = written.replace('"', "")
         if path := _PATH.fullmatch(written):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skillvow.checks.audit import audit
+from skillvow.checks.audit import started_audit
 from skillvow.checks.finalise import finalise
 from skillvow.core.findings import Finding
 from skillvow.project import Project
@@ -23,8 +23,9 @@ class Standings(NamedTuple):
 
 def derive_standings(project: Project, *, listed: bool = False) -> Standings:
     catalog = project.catalog
-    faults = audit(project)
-    facts = StandingFacts(project, listed=listed)
+    with started_audit(project) as finish_audit:
+        facts = StandingFacts(project, listed=listed)
+        faults = finish_audit()
     invalid_skills = {catalog.owner(fault.path) for fault in faults if fault.level == "fail"}
     rows = [_skill_standing(skill, facts, is_invalid=skill in invalid_skills) for skill in catalog.skills]
     return Standings(rows, faults + finalise(catalog, standing_findings(facts, rows)))

@@ -145,9 +145,9 @@ def _is_history(path: str) -> bool:
 
 
 def _places(project: Project) -> Iterator[tuple[str, str, Skill | None]]:
-    for skill, file, path in project.graph.pages:
+    for skill, file, path in project.page_index.pages:
         if not (file.advisory or is_template(path, file.folder) or describes(path) or _is_history(path)):
             yield path, file.folder, skill
-    for path, kind in project.graph.surfaces.items():
+    for path, kind in project.page_index.surfaces.items():
         if kind in ("agent", "command") and path.endswith(".md") and not project.catalog.owner(path):
             yield path, paths.parent(path), None
