@@ -128,6 +128,7 @@ def _run_command(workspace: Workspace, case: Case, assertion: CommandSucceeds, a
     folder = workspace.folder
     if assertion.repository_folder is not None:
         folder = os.path.join(workspace.repository.snapshot.root, assertion.repository_folder)
+    workspace.expect_changes()
     try:
         process = processes.run(assertion.command, folder, timeout, stdin=stdin, env=env)
     except SkillvowError as error:

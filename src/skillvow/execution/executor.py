@@ -24,6 +24,7 @@ from skillvow.execution.fixtures import asked_for, place_grading_fixtures, read_
 from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.install import install_skills
 from skillvow.execution.outside_reads import outside_read
+from skillvow.execution.pool import WorkspacePool
 from skillvow.execution.reply_limits import bounded
 from skillvow.execution.secrets import redacted
 from skillvow.execution.workspace import GIT_HOOKS, FileChange, Workspace
@@ -53,7 +54,7 @@ def with_input(prompt: str, text: str | None, path: str | None = None) -> str:
 class _TestMaterial(Struct, frozen=True):
     """What the runs of tests start from."""
 
-    repository: FrozenRepository
+    workspaces: WorkspacePool
     """Without the answer keys."""
     answer_keys: frozenset[str]
     hidden_fixtures: dict[str, bytes]
@@ -104,8 +105,10 @@ class Executor:
         found = find_cases(self.catalog)
         input_rows = [row for contract in self.contract_index.contracts.values() for row in contract.input.files]
         keys = hiding.answer_keys(self.catalog, found, needed=set(row_files(snapshot.root, input_rows)))
+        workspaces = WorkspacePool(self._freeze(hidden=keys))
+        self._cleanup.callback(workspaces.close)
         return _TestMaterial(
-            repository=self._freeze(hidden=keys),
+            workspaces=workspaces,
             answer_keys=keys,
             hidden_fixtures=read_hidden_fixtures(snapshot, found.cases, keys),
             setup_scripts=hiding.setup_scripts(found.cases),
@@ -140,7 +143,7 @@ class Executor:
         without = material.setup_scripts | ablated_files
         tested = case.skills if case else (skill,)
 
-        with Workspace.open(material.repository, without, empty=bool(case and case.empty_workspace)) as workspace:
+        with material.workspaces.workspace(without, empty=bool(case and case.empty_workspace)) as workspace:
             try:
                 task = self._prepare(workspace, tested, prompt, invoke=case is None or case.invoke, ablated=ablated)
                 workspace.apply(after or {})

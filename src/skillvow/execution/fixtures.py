@@ -66,6 +66,7 @@ def place_grading_fixtures(workspace: Workspace, case: Case, hidden_fixtures: Ma
 def _run(command: Sequence[str], workspace: Workspace, case: Case) -> str | None:
     """What went wrong, if anything did."""
     timeout = workspace.repository.snapshot.config.tests.timeout
+    workspace.expect_changes()
     return processes.run(command, workspace.folder, timeout, env=case.agent.env).problem(timeout)
 
 

@@ -83,8 +83,12 @@ class FrozenRepository:
 
     def edit(self, path: str, content: bytes) -> None:
         """Call it before the first workspace is made. A file that the copy lacks stays out."""
-        if path in self.paths:
+        if self.has(path):
             files.write(self.folder, path, content)
+
+    def has(self, path: str) -> bool:
+        index = bisect_left(self.paths, path)
+        return self.paths[index : index + 1] == [path]
 
     def read(self, path: str) -> bytes | None:
         file = os.path.join(self.folder, path)
@@ -118,18 +122,22 @@ class FrozenRepository:
 
         Each `without` has its own objects, so git cannot give back a file that the workspace lacks.
         """
-        if _is_inside_git_hook():
-            return
-        with self._lock:
-            if without not in self._histories:
-                self._histories[without] = self._commit(without)
-        git_dir = self._histories[without]
-        if not os.path.isdir(git_dir):
+        git_dir = self.history(without)
+        if git_dir is None or not os.path.isdir(git_dir):
             return
         shutil.copytree(git_dir, f"{folder}/.git", ignore=shutil.ignore_patterns("objects", "logs"))
         os.makedirs(f"{folder}/.git/objects/info")
         with open(f"{folder}/.git/objects/info/alternates", "wb") as alternates:
             alternates.write(os.fsencode(f"{git_dir}/objects\n"))
+
+    def history(self, without: frozenset[str]) -> str | None:
+        """The git directory with that commit, which is made on the first call."""
+        if _is_inside_git_hook():
+            return None
+        with self._lock:
+            if without not in self._histories:
+                self._histories[without] = self._commit(without)
+            return self._histories[without]
 
     def _commit(self, without: frozenset[str]) -> str:
         """Commit the files in a new git directory, which does not record where they are, and return its path."""

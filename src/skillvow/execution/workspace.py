@@ -7,11 +7,13 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.core import files, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
 from skillvow.execution.frozen import COPY_TIME_NS, NO_SIZE_LIMIT, FrozenRepository, copy_file, temporary_folder
+from skillvow.execution.scanning import FileStatus, file_status, scan
 
 __all__ = ["GIT_HOOKS", "NO_SIZE_LIMIT", "FileChange", "FrozenRepository", "Workspace"]
 
@@ -29,14 +31,16 @@ class FileChange(Struct, frozen=True, omit_defaults=True):
         return decode(self.content or b"", "", lossy=True)
 
 
-class _FileStatus(Struct, frozen=True):
-    mode: int
-    size: int
-    modified_ns: int
-
-
 class Workspace:
-    def __init__(self, folder: str, repository: FrozenRepository, without: frozenset[str], empty: bool) -> None:
+    def __init__(
+        self,
+        folder: str,
+        repository: FrozenRepository,
+        without: frozenset[str],
+        empty: bool,
+        statuses: dict[str, FileStatus] | None = None,
+    ) -> None:
+        """`statuses` has every file in the folder, if the caller knows them. That saves a pass over it."""
         self.folder = folder
         self.repository = repository
         self.without = without
@@ -47,7 +51,8 @@ class Workspace:
         """The files of the skills and of the runner that were put in it. No grader's glob is about them."""
         self._initial_contents: dict[str, bytes] = {}
         self._placed: set[str] = set()
-        self._initial_statuses: dict[str, _FileStatus] = {}
+        self._known_statuses = statuses
+        self._initial_statuses: dict[str, FileStatus] = {}
         self._initial_digests: dict[str, bytes | None] = {}
 
     @classmethod
@@ -91,10 +96,22 @@ class Workspace:
             if os.path.lexists(file):
                 os.unlink(file)
             yield file
+            self._note_written(file)
         except OSError as error:
             raise SkillvowError(f"{target} cannot be put in the workspace: {error.strerror}") from None
         self._placed.add(target)
         self.installed.discard(target)
+
+    def _note_written(self, file: str) -> None:
+        path = os.path.relpath(os.path.realpath(file), self.folder)
+        if ".git" in path.split(os.sep):
+            self.expect_changes()
+        if self._known_statuses is not None:
+            self._known_statuses[path] = file_status(os.lstat(file))
+
+    def expect_changes(self) -> None:
+        """Call it before a program runs here, so that the files are looked at again."""
+        self._known_statuses = None
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(os.path.join(self.folder, path))
@@ -122,6 +139,7 @@ class Workspace:
 
     def apply(self, changes: Mapping[str, FileChange]) -> None:
         for path, change in changes.items():
+            self.expect_changes()
             if paths.within(path, GIT_HOOKS):
                 continue
             if change.content is not None:
@@ -133,6 +151,7 @@ class Workspace:
         """`touched_paths` reports what happens after this call. Without `keep_contents`, only some old contents are kept."""
         room = limits.PAYLOAD_BYTES
         self._initial_statuses = self._statuses()
+        self.expect_changes()
         for path, status in self._initial_statuses.items():
             differs_from_frozen = status.modified_ns != COPY_TIME_NS or path in self._placed
             if differs_from_frozen and stat.S_ISREG(status.mode):
@@ -145,8 +164,18 @@ class Workspace:
     def touched_paths(self) -> list[str]:
         """The files that were made, deleted or written, even with the same bytes."""
         before = self._initial_statuses
+        self.expect_changes()
         after = self._statuses()
-        return sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
+        differing = [path for path, status in after.items() if before.get(path) != status]
+        written = [path for path in differing if self._was_written(path, after[path])]
+        return sorted([*written, *(before.keys() - after.keys())])
+
+    def _was_written(self, path: str, status: FileStatus) -> bool:
+        """If only its change time moved, the bytes tell an edit with the time set back from a `chown` or an `ln`."""
+        initial = self._initial_statuses.get(path)
+        if initial is None or replace(initial, changed_ns=status.changed_ns) != status:
+            return True
+        return stat.S_ISREG(status.mode) and not self.is_as_before(path)
 
     def had(self, path: str) -> bool:
         """Whether the file was there when tracking started."""
@@ -179,29 +208,19 @@ class Workspace:
         content = files.read_bytes(file, path, limits.PAYLOAD_BYTES)
         return FileChange(content, executable=bool(mode & stat.S_IXUSR))
 
-    def _statuses(self) -> dict[str, _FileStatus]:
+    def _statuses(self) -> dict[str, FileStatus]:
         """Every file, even in `node_modules`. Of git's own files, only the hooks."""
-        statuses = {}
-        folders = ["", f"{GIT_HOOKS}/"]
-        while folders:
-            folder = folders.pop()
-            with contextlib.suppress(OSError), os.scandir(os.path.join(self.folder, folder)) as entries:
-                for entry in entries:
-                    path = folder + entry.name
-                    if entry.name == ".git" or _is_sample_hook(path):
-                        continue
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(path + "/")
-                        continue
-                    with contextlib.suppress(FileNotFoundError):
-                        status = entry.stat(follow_symlinks=False)
-                        statuses[path] = _FileStatus(status.st_mode, status.st_size, status.st_mtime_ns)
-        return statuses
+        if self._known_statuses is None:
+            self._known_statuses = scan(self.folder).files
+            for name, status in scan(os.path.join(self.folder, GIT_HOOKS)).files.items():
+                if not _is_sample_hook(name):
+                    self._known_statuses[f"{GIT_HOOKS}/{name}"] = status
+        return self._known_statuses
 
 
-def _is_sample_hook(path: str) -> bool:
+def _is_sample_hook(name: str) -> bool:
     """`git init` writes these, and git never runs them."""
-    return path.endswith(".sample") and paths.within(path, GIT_HOOKS)
+    return name.endswith(".sample")
 
 
 def _digest(file: str) -> bytes | None:
