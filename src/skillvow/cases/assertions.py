@@ -14,6 +14,8 @@ from skillvow.cases.model import Assertion, CaseText
 FOUND = range(1, sys.maxsize)
 NOT_FOUND = range(1)
 """The usual `counts` of a `MatchesRegex`."""
+REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
+"""By the letter that JavaScript gives each."""
 
 
 class RunPart(Enum):

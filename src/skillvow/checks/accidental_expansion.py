@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from skillvow.core.documents import strings
-from skillvow.core.markdown import Markdown
+from skillvow.core.markdown import SHELL_LANGUAGES, Markdown
 from skillvow.hosts.expansion import LoadCommand, load_commands, placeholders
 from skillvow.skills.model import SkillFile
 
-_SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console")
 _MARKDOWN_FENCES = ("md", "markdown")
 _TEXT_FENCES = ("", "text", "txt", "!", *_MARKDOWN_FENCES)
 _DATA_FENCES = ("json", "yaml", "yml", "toml", "xml", "html")
@@ -44,7 +43,7 @@ def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
     for offset, use in uses.items():
         if use:
             yield offset, use
-        elif not takes_arguments and markdown.fence(offset) in _SHELL_FENCES:
+        elif not takes_arguments and markdown.fence(offset) in SHELL_LANGUAGES:
             yield offset, DollarUse.SHELL
         elif not takes_arguments and markdown.region(offset) == "prose":
             yield offset, DollarUse.TEXT
@@ -58,7 +57,7 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     code_before = before if fence is None else markdown.text[max(offset - _PROGRAM_REACH, 0) : offset]
     if re.search(_IN_QUOTED_PROGRAM, code_before):
         return DollarUse.CODE
-    if fence in _SHELL_FENCES:
+    if fence in SHELL_LANGUAGES:
         return DollarUse.SHELL if re.search(_IN_SHELL_FUNCTION, before) else None
     if fence is not None and fence not in _TEXT_FENCES:
         return None if fence in _DATA_FENCES else DollarUse.CODE

@@ -103,7 +103,7 @@ def _needs_approval(words: list[str]) -> bool:
 
 
 def _permits(patterns: list[str], words: list[str]) -> bool:
-    """Generous: a pattern that fits the start of the command counts, as does one that holds all of it."""
+    """Whether the command is allowed. To avoid false alarms, a pattern may match its start or contain all of it."""
     command = re.sub("[\"']", "", " ".join(words))
     for pattern in patterns:
         start = re.sub(r"[: ]\*$", "", pattern).replace("[", "[[]")

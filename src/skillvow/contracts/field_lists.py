@@ -55,7 +55,10 @@ def _span_fields(text: str) -> list[str]:
         is_value = re.search(_BEFORE_VALUE, text[max(span.start() - 20, 0) : span.start()])
         is_folder_or_skill = code.startswith("/") or code.endswith("/")
         is_waived = re.fullmatch(_HEADING_OR_LABEL, code) and re.match(_IS_OPTIONAL, text[span.end() :])
-        if not (is_value or is_waived or is_folder_or_skill or is_file_name(code) or re.fullmatch(r"\[\w+\]", code)):
+        if is_value or is_waived or is_folder_or_skill:
+            continue
+        is_placeholder = re.fullmatch(r"\[\w+\]", code)
+        if not is_placeholder and not is_file_name(code):
             fields.append(code)
     return fields
 

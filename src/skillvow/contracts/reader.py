@@ -94,7 +94,7 @@ class _ContractReader:
         self._nicknames: dict[str, str] = {}
 
     def finish(self) -> None:
-        """Settle what one section says about another."""
+        """Apply what depends on more than one section, now that all are read."""
         contract = self._contract
         if self._no_writes_line and not contract.writes and not contract.output.files:
             contract.forbidden.setdefault(EVERYTHING, self._no_writes_line)
@@ -115,7 +115,7 @@ class _ContractReader:
         rows[:] = [replace(row, optional=True) if row.glob in globs else row for row in rows]
 
     def _track_use(self, block: Block) -> None:
-        """List a heading that opens no section once it has contents, and take it back if a label opens one."""
+        """Record an unknown heading as unused once it has contents. `_mark_heading_used` undoes that."""
         if block.kind == "heading":
             is_unread = self._position.heading_section is Section.OTHER and block.level > 1
             self._unread_heading = block if is_unread else None

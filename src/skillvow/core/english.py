@@ -11,6 +11,7 @@ have he her here him his how i if in into is it its just me more most my of on o
 some such than that the their them then there these they this those to too up us very was we were what when where
 which while who whom why will with would you your"""
 STOP_WORDS = frozenset(_STOP.split())
+NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _TYPOGRAPHY = str.maketrans("‘’‚‛′“”„«»–—‑‐", "'''''\"\"\"\"\"----", "\u00ad\u200b\ufeff")
 _SENTENCE_BREAK = r"((?:(?<=[.!?])|(?<=[.!?][\"”*)]))\s+|\n(?=\s*(?:\n|[-*#>|] |\d+\. )))"
 

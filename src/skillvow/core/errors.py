@@ -1,5 +1,7 @@
 """The errors that end a command with exit code 2."""
 
+from skillvow.core import limits
+
 
 class SkillvowError(Exception):
     """Wrong usage, or input that cannot be read. Its text starts with the place, when there is one."""
@@ -17,3 +19,7 @@ class TooLargeError(SkillvowError):
     """Input past one of the limits."""
 
     code = "too-large"
+
+
+def too_deep_error(path: str, line: int) -> TooLargeError:
+    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)

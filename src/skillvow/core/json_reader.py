@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath
-from skillvow.core.errors import SkillvowError, TooLargeError
+from skillvow.core.errors import SkillvowError, too_deep_error
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 
@@ -33,11 +33,11 @@ def read_json(text: str, path: str, first_line: int = 1, *, repeats: bool = Fals
     except json.JSONDecodeError as error:
         raise SkillvowError(f"not JSON: {_cause(error)}", path, error.lineno + first_line - 1) from None
     except RecursionError:
-        raise _too_deep(path, first_line) from None
+        raise too_deep_error(path, first_line) from None
     except (_NotJsonError, ValueError) as error:
         raise SkillvowError(f"not JSON: {error}", path, _line_of_refusal(text, first_line)) from None
     if _deeper_than(data, limits.DEPTH):
-        raise _too_deep(path, first_line)
+        raise too_deep_error(path, first_line)
     surrogate = _lone_surrogate(text)
     if surrogate is not None:
         raise SkillvowError("not JSON: half of a surrogate pair", path, text.count("\n", 0, surrogate) + first_line)
@@ -92,10 +92,6 @@ def _lone_surrogate(text: str) -> int | None:
         if escape["lone"]:
             return escape.start()
     return None
-
-
-def _too_deep(path: str, line: int) -> TooLargeError:
-    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
 
 
 def _deeper_than(data: Any, depth: int) -> bool:

@@ -14,6 +14,7 @@ from skillvow.core.errors import TooLargeError
 from skillvow.core.text import Lines
 
 Region = Literal["prose", "span", "block", "comment"]
+SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 # What can start an element: a line end, an inline mark, or the mark of a list item.
 _MARK = r"[\n\r|*_`<>&\\\[\]]|[-+][ \t]|\d[.)][ \t]"
 

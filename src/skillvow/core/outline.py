@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from skillvow.core import limits
-from skillvow.core.errors import TooLargeError
+from skillvow.core.errors import TooLargeError, too_deep_error
 from skillvow.core.markdown import events, require_parsable
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "fence"]
@@ -53,7 +53,7 @@ def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
     require_parsable(text, path)
     text = text.replace("\u00a0", " ")  # pasted text has these after `#` and `-`, where Markdown wants a space
     if too_deep := re.search(_TOO_DEEP, f"\n{text}"):
-        raise _too_deep(path, first_line + text.count("\n", 0, too_deep.start()))
+        raise too_deep_error(path, first_line + text.count("\n", 0, too_deep.start()))
     builder = _OutlineBuilder(text, first_line, path)
     for event, span in events(text):
         if not isinstance(event, dict):
@@ -69,10 +69,6 @@ def blocks(text: str, first_line: int = 1, path: str = "<text>") -> list[Block]:
             if event["End"] == "Item":
                 builder.end_item(span["end"])
     return builder.blocks
-
-
-def _too_deep(path: str, line: int) -> TooLargeError:
-    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
 
 
 class _OpenItem(Struct):
@@ -102,7 +98,7 @@ class _OutlineBuilder:
         self._line += self._data.count(b"\n", self._counted_to, start)
         self._counted_to = max(start, self._counted_to)
         if len(self._open_items) > limits.DEPTH:
-            raise _too_deep(self._path, self._line)
+            raise too_deep_error(self._path, self._line)
         if self._open_items and element in ("List", "CodeBlock", "Table"):
             self._leave_out_of_item(start, end)
 

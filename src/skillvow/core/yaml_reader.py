@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
-from skillvow.core.errors import SkillvowError, TooLargeError
+from skillvow.core.errors import SkillvowError, TooLargeError, too_deep_error
 
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS: dict[str, bool | None] = {
@@ -68,7 +68,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str, first_line:
     """Our error for one of PyYAML's, which differ only in their wording."""
     problem = error.problem or ""
     if "nesting depth" in problem:
-        return _too_deep(path, first_line)
+        return too_deep_error(path, first_line)
     mark = error.problem_mark
     is_unclosed = "end of stream" in problem or "expected ':'" in problem
     if is_unclosed and error.context_mark:
@@ -96,10 +96,6 @@ def _is_indented_by_tab(text: str, line_index: int) -> bool:
     line = lines[line_index]
     indent = line.removesuffix(line.lstrip())
     return "\t" in indent
-
-
-def _too_deep(path: str, line: int) -> TooLargeError:
-    return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)
 
 
 class _Anchor(Struct, frozen=True):
@@ -204,7 +200,7 @@ class _Builder:
         if depth > self.deepest:
             self.deepest = depth
         if depth > limits.DEPTH:
-            raise _too_deep(self.path, self.line(event))
+            raise too_deep_error(self.path, self.line(event))
         if self.nodes > limits.YAML_NODES:
             message = f"more than {limits.YAML_NODES:,} values once aliases expand"
             raise TooLargeError(message, self.path, self.line(event))

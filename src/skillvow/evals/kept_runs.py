@@ -109,7 +109,7 @@ def keep_runs(root: str, runs: Sequence[KeptRun]) -> None:
         with FileLock(lock, timeout=_LOCK_SECONDS):
             if not any(run.failed for run in runs):
                 runs = [*runs, *_last_failure(root, path, case)]
-            data = msgspec.json.encode(_KeptCase(state.VERSION, _those_that_fit(runs)))
+            data = msgspec.json.encode(_KeptCase(state.VERSION, _runs_that_fit(runs)))
             _make_room(root, len(data))
             files.write(root, _file_of(path, case), data)
     except OSError as error:
@@ -128,8 +128,8 @@ def _last_failure(root: str, path: str, case: str) -> list[KeptRun]:
     return [msgspec.structs.replace(run, superseded=True) for run in failures[:1]]
 
 
-def _those_that_fit(runs: Sequence[KeptRun]) -> list[KeptRun]:
-    """Failures get room first."""
+def _runs_that_fit(runs: Sequence[KeptRun]) -> list[KeptRun]:
+    """The runs that fit in the size limit. Failed runs are kept first."""
     room = MAX_CASE_BYTES - len(msgspec.json.encode(_KeptCase(state.VERSION, [])))
     fitting = []
     for run in sorted(runs, key=lambda run: not run.failed):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skillvow.core.english import NEGATIONS, content_stems, sentences, tokens
+from skillvow.core.english import NEGATIONS, NUMERALS, content_stems, sentences, tokens
 from skillvow.core.errors import SkillvowError
 from skillvow.core.json_reader import read_json
 from skillvow.core.payloads import looks_like_json
@@ -13,8 +13,7 @@ _LIST_MARKER = r"^\s*(?:[#>*+-]+|\d+[.)])\s+(?:\[[ xX]\]\s+)?"
 _MINUS_SIGN = r"(?<![\w-])-(?=\d)"
 _IDIOMS = r"(?i)\b(?:no|not) (?:more|fewer|less|later) than|\bnot only|\b(?:no|the|this|that|each) one\b"
 """Phrases that only seem to hold a negation or a number, such as "no more than" and "this one"."""
-_COUNTING = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_NUMBER_WORDS = {word: str(number) for number, word in enumerate(_COUNTING)}
+_NUMBER_WORDS = {word: str(number) for number, word in enumerate(NUMERALS)}
 _NUMBER_WORDS |= {"twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90", "hundred": "100"}
 
 

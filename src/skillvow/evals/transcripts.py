@@ -103,7 +103,12 @@ def _file(path: str, run: Run, config: Config) -> KeptFile:
     old_texts = run.before if run.before is not None else run.end.old_texts
     is_new = path in (run.end.created or ()) or (run.before is not None and path not in run.before)
     is_deleted = change.content is None and not change.link
-    file = partial(KeptFile, path=path, change="deleted" if is_deleted else "added" if is_new else "changed")
+    if is_deleted:
+        file = partial(KeptFile, path=path, change="deleted")
+    elif is_new:
+        file = partial(KeptFile, path=path, change="added")
+    else:
+        file = partial(KeptFile, path=path, change="changed")
     if change.link:
         return file(diff="(it is now a link)")
     old = "" if is_new else (old_texts or {}).get(path)

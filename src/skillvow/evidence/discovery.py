@@ -73,7 +73,7 @@ def discover_tests(catalog: Catalog, bound_paths: set[str]) -> list[BoundTest]:
 
 
 def tests_that_mention(catalog: Catalog, skill: Skill, bound_paths: set[str]) -> list[str]:
-    """The other test files that have the skill's path in them. That may be by the way, so they are not bound."""
+    """The other test files that have the skill's path in them. A mention may be incidental, so they are not bound."""
     name = re.escape(skill.name)
     holder = re.escape(paths.name(paths.parent(skill.folder)) or "skills")
     separator = r"""(?:/|["']\s*[,/]\s*["'])"""

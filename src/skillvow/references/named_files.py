@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from skillvow.core.markdown import Markdown, Region
+from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
 
 _ENDING = re.compile(
     r"\.(?:md|mdx|txt|json|jsonl|ya?ml|toml|csv|tsv|xml|html|css|sql|py|sh|bash|zsh|ps1|[cm]?[jt]s|rb|pl|swift|"
@@ -44,7 +44,6 @@ _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|sourc
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
 _OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
 """Words before "'s" that name no other owner."""
-_SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
 
 
@@ -127,7 +126,7 @@ class Wording:
     def is_in_shell_fence(self) -> bool:
         if self.region != "block" or self._before.lstrip().startswith("#"):
             return False
-        return self._fence_language in _SHELL_LANGUAGES
+        return self._fence_language in SHELL_LANGUAGES
 
     @property
     def is_among_project_commands(self) -> bool:

@@ -29,7 +29,7 @@ class Ownership:
         self._plugins = {plugin.name for plugin in self.catalog.plugins}
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
-        """Being called a skill does not show that. Its name, its neighbours or the file that names it must."""
+        """Whether the missing skill should be in this repository, going by its name, neighbours and file."""
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
@@ -37,14 +37,14 @@ class Ownership:
             return False
         if self._is_named_like_ours(name):
             return True
-        if self._calls_many_strangers:
+        if self._names_many_external_skills:
             return False
-        if any(self._is_in_company(reference) for reference in authored):
+        if any(self._has_a_real_skill_nearby(reference) for reference in authored):
             return True
         return not self._uses_outside_skills and not all(map(self._is_published, authored))
 
     def _is_named_like_ours(self, name: str) -> bool:
-        return name.rpartition(":")[0] in self._plugins or self._is_akin(name)
+        return name.rpartition(":")[0] in self._plugins or self._resembles_a_real_name(name)
 
     def _is_published(self, reference: Reference) -> bool:
         """Whether a skill for other projects holds it. Nothing here says what else those have installed."""
@@ -56,7 +56,7 @@ class Ownership:
             return False
         return ":" not in name and self._missing_commands[name.partition("-")[0]] >= _MIN_COMMAND_SET
 
-    def _is_akin(self, name: str) -> bool:
+    def _resembles_a_real_name(self, name: str) -> bool:
         """Whether it is one of a family by prefix, or a variant of a real name."""
         prefix = name.partition("-")[0]
         return self._families[prefix] >= _MIN_FAMILY or prefix in self._plugins or self._is_a_variant(name)
@@ -70,7 +70,7 @@ class Ownership:
                 return True
         return False
 
-    def _is_in_company(self, reference: Reference) -> bool:
+    def _has_a_real_skill_nearby(self, reference: Reference) -> bool:
         """Whether a real skill is written in the same form: in the same file for a command, or else nearby."""
         lines = self._lines_of_skills.get((reference.path, reference.form), set())
         if reference.form in ("slash", "dollar"):
@@ -101,8 +101,8 @@ class Ownership:
         return {paths.name(folder) for top, folder in folders if folder != top}
 
     @cached_property
-    def _calls_many_strangers(self) -> bool:
-        """Skills are lost one or two at a time. Many missing names that are unlike ours come from elsewhere."""
+    def _names_many_external_skills(self) -> bool:
+        """Whether many missing names are unlike ours. Those are external, since skills get lost one or two at a time."""
         called = {each.name for each in self.graph.unresolved if "-" in each.name and self._looks_like_a_skill(each)}
         strangers = (name for name in called if not is_placeholder(name) and not self._is_named_like_ours(name))
         return len(list(islice(strangers, _MANY_STRANGERS))) == _MANY_STRANGERS

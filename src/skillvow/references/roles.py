@@ -3,13 +3,13 @@
 import re
 from enum import Enum, auto
 
+from skillvow.core.markdown import SHELL_LANGUAGES
 from skillvow.references.instructions import Source
 
 _MAX_WORDS_AFTER_VERB = 8
 _MAX_WORDS_INTO_ITEM = 3
 _MAX_SENTENCE = 300
 _MAX_LINES_BACK = 60
-_SHELLS = ("sh", "bash", "shell", "zsh", "console")
 _WRITE_VERB = (
     r"(?i)(?<!\bthe )(?<!\ba )\b(?:writ(?:e|es|ing|ten)|(?:creat|sav|generat|produc)(?:e|es|ed|ing)"
     r"|(?:append|output|record)(?:s|ed)?)\b"
@@ -88,7 +88,7 @@ def ends_with_write(text: str) -> bool:
 
 def _role_in_fence(source: Source, index: int, before: str) -> Role:
     language = next((fence.language for fence in source.fences if fence.start <= index <= fence.end), "")
-    if language not in _SHELLS:
+    if language not in SHELL_LANGUAGES:
         return Role.WRITE if ends_with_write(before) else Role.UNKNOWN
     if re.search(_SHELL_WRITE, before):
         return Role.WRITE

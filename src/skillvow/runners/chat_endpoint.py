@@ -14,7 +14,7 @@ from skillvow.core import limits
 from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.text import one_line
+from skillvow.core.text import decode, one_line
 
 _MAX_RETRIES = 4
 _UNREACHABLE = (httpx2.ConnectError, httpx2.InvalidURL, httpx2.UnsupportedProtocol, httpx2.LocalProtocolError)
@@ -97,7 +97,7 @@ class ChatEndpoint:
             if "max_tokens" in request and (error.code, error.param) == ("unsupported_parameter", "max_tokens"):
                 self._refuses_max_tokens = True
                 return await self.complete(request)
-            excerpt = one_line(error.response.content.decode("utf-8", "replace"), 300)
+            excerpt = one_line(decode(error.response.content, "", lossy=True), 300)
             raise SkillvowError(f"{self._url} answered {error.status_code}: {excerpt}") from None
         except openai.OpenAIError:
             raise SkillvowError(f"{self._url} broke off its answer, or sent no JSON") from None

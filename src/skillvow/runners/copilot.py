@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import as_list, mapping
+from skillvow.core.errors import SkillvowError
 from skillvow.core.processes import ProcessResult
 from skillvow.core.protocols import Reply, Task
-from skillvow.core.text import one_line
+from skillvow.core.text import decode, one_line
 from skillvow.runners.asking import asking_for_skill
 from skillvow.runners.base import BaseRunner
 from skillvow.runners.calls import Calls
@@ -58,8 +59,9 @@ def _write_settings(home: Path, task: Task) -> None:
 def _read_object(file: Path) -> dict[str, Any]:
     """Copilot starts its files with lines of comment."""
     try:
-        return dict(mapping(json.loads(re.sub(r"(?m)^\s*//.*", "", file.read_text("utf-8-sig")))))
-    except (OSError, ValueError, RecursionError):
+        text = decode(file.read_bytes(), str(file))
+        return dict(mapping(json.loads(re.sub(r"(?m)^\s*//.*", "", text))))
+    except (OSError, SkillvowError, ValueError, RecursionError):
         return {}
 
 

@@ -212,7 +212,7 @@ class _OpenCodeStream:
 
 
 def _shadowed(stream: _OpenCodeStream, task: Task) -> str | None:
-    """OpenCode may prefer the user's skill to the repository's of the same name. That run shows nothing."""
+    """OpenCode may prefer the user's skill to the repository's of the same name. Such a run tests the wrong skill."""
     names = folder_names(task)
     workspace = os.path.realpath(task.folder)
     for name, folder in stream.skill_folders.items():

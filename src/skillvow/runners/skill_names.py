@@ -5,16 +5,17 @@ import re
 from pathlib import Path
 
 from skillvow.core.protocols import OfferedSkill, Task
+from skillvow.core.text import decode
 
 _FRONTMATTER_BYTES = 16384
-_FRONTMATTER = r"(?s)---[ \t]*\r?\n(.*?)\n---"
+_FRONTMATTER = r"(?s)---[ \t]*\n(.*?)\n---"
 _NAME = r"""(?m)^name:[ \t]*["']?([^"'\r\n]+?)["']?(?:[ \t]+#.*)?\s*$"""
 
 
 def declared_name(file: Path) -> str | None:
     """Read from its line, because some hosts load frontmatter that is not valid YAML."""
     with contextlib.suppress(OSError), file.open("rb") as stream:
-        frontmatter = re.match(_FRONTMATTER, stream.read(_FRONTMATTER_BYTES).decode("utf-8-sig", "replace"))
+        frontmatter = re.match(_FRONTMATTER, decode(stream.read(_FRONTMATTER_BYTES), str(file), lossy=True))
         if frontmatter and (name := re.search(_NAME, frontmatter[1])):
             return name[1]
     return None

@@ -31,7 +31,7 @@ def list_hosts(catalog: Catalog, host_names: Iterable[str] | None = None, *, hom
 
 
 def _default_hosts(catalog: Catalog) -> list[str]:
-    """The others are listed where the project has their folder or a plugin for them, or its config names them."""
+    """Other hosts are listed where the project has their folder or a plugin for them, or its config names them."""
     used = {*OBSERVED_HOSTS, *catalog.config.hosts}
     used |= {name for name, host in HOSTS.items() if catalog.snapshot.is_folder(host.project_dirs[0])}
     used |= {name for name in HOST_RULES if any(plugin.host is HOSTS[name] for plugin in catalog.plugins)}

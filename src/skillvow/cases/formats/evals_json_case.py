@@ -24,7 +24,7 @@ _OTHER_TOOLS_KEYS = {"skills", "fixes", "expected_outputs", *ASSERTION_KEYS}
 
 
 def checks_output(item: Field) -> bool:
-    """Whether it asks for more than that a skill fires. A slip in a key is refused, or it would seem to ask nothing."""
+    """Whether the case checks more than which skill fires. Raises on a misspelt key, which would hide a check."""
     if any(item[key].value for key in (*ASSERTION_KEYS, *DESCRIPTION_KEYS, "golden")):
         return True
     refuse_typos(

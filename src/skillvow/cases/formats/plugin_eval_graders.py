@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from skillvow.cases.assertions import (
     FOUND,
     NOT_FOUND,
+    REGEX_FLAGS,
     AllOf,
     CallPattern,
     Dialect,
@@ -27,7 +28,6 @@ from skillvow.cases.assertions import (
 from skillvow.cases.fields import Field
 from skillvow.cases.model import Assertion
 
-_REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _RUN_PARTS = {"last_message": RunPart.ANSWER, "files": RunPart.CREATED_PATHS, "trace": RunPart.JSON_TRACE}
 
 
@@ -100,7 +100,7 @@ def _exactly(tool: str) -> Pattern:
 def _pattern(source: str, letters: str = "") -> Pattern:
     """Without the flag `u` or `v`, JavaScript reads `\\p{L}` as the text `p{L}`."""
     flags = re.NOFLAG
-    for letter, flag in _REGEX_FLAGS.items():
+    for letter, flag in REGEX_FLAGS.items():
         if letter in letters:
             flags |= flag
     if "u" not in letters and "v" not in letters:

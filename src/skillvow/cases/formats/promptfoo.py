@@ -169,7 +169,7 @@ class _Config:
         return replace(case, fixtures=(Fixture(folder, ""),))
 
     def _as_routing_query(self, case: Case, test: Test) -> Case:
-        """A provider of the team's own that must answer with the skill's name is a router, and the test is a query."""
+        """Read the test as a routing query if it expects a custom provider to answer with the skill's name."""
         if not self.provider["id"].text("").startswith((FILE, "exec:", "python:")):
             return case
         if [(check["type"].value, check["value"].value) for check in test.checks] != [("equals", case.skill.name)]:

@@ -87,7 +87,7 @@ class ConfigFiles:
         return variables, set(map(self.path_of, references.values()))
 
     def provider(self) -> Field:
-        """The one that loads skills, or else the first. The others are baselines or other models."""
+        """The provider that loads skills, or else the first. The others are baselines or other models."""
         found = []
         for item in (self.top["providers"] or self.top["targets"]).one_or_many():
             for provider in self._expand(item):
@@ -244,7 +244,7 @@ def _prompt(path: str, text: str) -> Prompt:
 
 
 def _row_as_test(row: dict[str, str]) -> dict[str, Any]:
-    """The columns are variables, but for those that start with two underscores."""
+    """The columns are variables, except those that start with two underscores."""
     test: dict[str, Any] = {
         "description": row.get("__description"),
         "vars": {name: cell for name, cell in row.items() if not name.startswith("__")},

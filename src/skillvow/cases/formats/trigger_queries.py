@@ -59,7 +59,7 @@ def label_of(item: Field) -> bool | None:
 
 
 def expected_skill(item: Field) -> str:
-    """The first of them, if it names several."""
+    """The skill that should fire. If the item names several, the first."""
     names = item["expected_skill"].texts() if item["expected_skill"].value else ("",)
     return names[0].rpartition(":")[2]
 

@@ -1,13 +1,13 @@
 """Vally: a YAML file with `stimuli`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skillvow.cases.assertions import SkillsFired, Unsupported, expectation
 from skillvow.cases.fields import Field, has_top_key
+from skillvow.cases.formats.vally_graders import JUDGED_TYPES, read_graders, read_rubric
+from skillvow.cases.formats.vally_params import FilledFile
 from skillvow.cases.model import AgentSettings, Assertion, Case, Fixture, Scoring
-from skillvow.cases.owners import skill_of_file
-from skillvow.cases.vally_graders import JUDGED_TYPES, read_graders, read_rubric
-from skillvow.cases.vally_params import FilledFile
+from skillvow.cases.owners import is_sample, skill_of_file
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
 from skillvow.core.snapshot import Snapshot
@@ -15,20 +15,13 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _PROJECT_FILE = ".vally.yaml"
-_SAMPLE_FOLDERS = frozenset(("assets", "templates", "references", "examples"))
 _TRAJECTORY_VARIABLE = "EVALUATE_GRADER_INPUT"
 
 
 def claims(catalog: Catalog, path: str) -> bool:
-    if not path.endswith((".yaml", ".yml")) or _is_sample(catalog, path):
+    if not path.endswith((".yaml", ".yml")) or is_sample(catalog, path):
         return False
     return has_top_key(catalog.snapshot, path, "stimuli")
-
-
-def _is_sample(catalog: Catalog, path: str) -> bool:
-    """Whether a skill ships it as teaching material."""
-    owner = catalog.owner(path)
-    return owner is not None and path.removeprefix(f"{owner.folder}/").partition("/")[0] in _SAMPLE_FOLDERS
 
 
 def read(catalog: Catalog, path: str) -> Iterator[Case]:
@@ -143,7 +136,13 @@ def _skills(
     fired = [skill for name in required for skill in catalog.resolve(name, path)[:1]]
     named = skill_of_file(catalog, path, *tagged)
     namesakes = [skill for skill in loaded if skill and named and skill.name == named.name]
-    subjects = namesakes or ([named] if named else fired or loaded)
+    subjects: Sequence[Skill | None]
+    if namesakes:
+        subjects = namesakes
+    elif named:
+        subjects = [named]
+    else:
+        subjects = fired or loaded
     return tuple({skill.id: skill for skill in (*subjects, *fired) if skill}.values())
 
 

@@ -19,6 +19,7 @@ from skillvow.contracts.prose.file_requirements import (
     Table,
 )
 from skillvow.contracts.prose.file_sentence import AND, SPAN, Sentence, match, splits
+from skillvow.core.english import NUMERALS
 from skillvow.core.outline import words
 
 Requirements = list[Requirement] | None
@@ -35,8 +36,7 @@ _NOUN = rf"{_LABEL_NOUN}|{_HEADING_NOUN}|tables?|checklist|list|header|block|ent
 _NAME = rf"(?:{SPAN}|(?-i:(?:#+ )?[A-Z][\w/-]*(?: (?:of |to )?[A-Z][\w/-]*){{0,3}}:?))"
 _NAMES = rf"{_NAME}(?:(?:{AND})(?:an? )?{_NAME})*"
 _FILLED = r"(?:non-?empty|populated|filled(?:[ -]in| out)?|not empty|not blank|non-?blank)"
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_NUMBER = rf"(\d{{1,4}}|{'|'.join(_NUMBERS)})"
+_NUMBER = rf"(\d{{1,4}}|{'|'.join(NUMERALS)})"
 # A name or a value with one of these is a pattern, such as `[date]`, `YYYY-MM-DD` or `TR-NNN`.
 _PATTERN = r"[\[\]<>{}*^$|\\…]|\.\.\.|NNN|YYYY|XXX|\bN\b(?!/)|X\.Y"
 _NOT_A_VALUE = r"etc|others?|similar|more|empty|blank|absent|missing|omitted|unset|nothing|anything|equivalent|so on"
@@ -343,4 +343,4 @@ def _bounds(text: str) -> tuple[int, int | None] | None:
 
 
 def _number(text: str) -> int:
-    return int(text) if text.isdigit() else _NUMBERS.index(text)
+    return int(text) if text.isdigit() else NUMERALS.index(text)

@@ -224,7 +224,9 @@ class _Clauses:
             part = self._phrases.part(subject)
             if part and (said := self._phrases.about(part, rest)):
                 is_list = part.kind == "heading" and subject.endswith(" list")
-                return [Items(part, "item", 1)] if is_list and said == [Filled(part)] else (held or []) + said
+                if is_list and said == [Filled(part)]:
+                    return [Items(part, "item", 1)]
+                return (held or []) + said
         return None
 
     def _glob(self, noun: str) -> str | None:

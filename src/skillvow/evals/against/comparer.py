@@ -45,7 +45,7 @@ class Comparer:
 
     @property
     def cost(self) -> float | None:
-        """Of both versions, with the judge."""
+        """What the runs of both versions cost, the judge included."""
         return None if self._agent_cost is None else self._agent_cost + self._judge_cost
 
     @property

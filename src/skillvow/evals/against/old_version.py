@@ -56,7 +56,7 @@ class _Overlay:
 
 
 def earlier_skill(skill: Skill, today: Project, earlier: Project) -> Skill | None:
-    """The skill at its path or of its id. Failing that, one that is gone, and that git or its text shows to be it."""
+    """The earlier skill with the same path or id, or else a removed one that git or its text shows was renamed."""
     candidates = [old for old in earlier.catalog.skills if old.files]
     for old in candidates:
         if old.source == skill.source:
@@ -78,7 +78,7 @@ def earlier_skill(skill: Skill, today: Project, earlier: Project) -> Skill | Non
 
 
 def _likeness(old: Skill, skill: Skill) -> float:
-    """The share of their lines that both have. Git too takes half for a rename."""
+    """The share of lines that the two skills have in common. Git counts a half or more as a rename."""
     old_lines, lines = ({*filter(str.strip, each.body.splitlines()), each.description} for each in (old, skill))
     return len(old_lines & lines) / max(len(old_lines), len(lines))
 
@@ -122,7 +122,7 @@ def _under_new_name(skill: Skill, origins: dict[str, str | None], today: Project
 
 
 def _is_test_file(path: str, skill: Skill) -> bool:
-    """By its name, so that an old answer key never reaches the agent."""
+    """Whether its name marks it as a test file. Those are left out, so the agent sees no old answer key."""
     is_in_evals = any(paths.within(path, paths.join(file.folder, "evals")) for file in skill.files)
     return is_in_evals or paths.name(path) in (CONTRACT, "TESTS.md")
 

@@ -40,7 +40,7 @@ class MarkdownFile:
         self.instructions = list(self._find_instructions())
 
     def without(self, removed: Collection[Instruction]) -> str:
-        """They are found by their text, so they may come from a copy of this file that has other lines."""
+        """Instructions are matched by text, not by line, so they may come from another copy of this file."""
         wanted = {(instruction.text, instruction.repeat) for instruction in removed}
         gone = {line for own in self.instructions if (own.text, own.repeat) in wanted for line in own.lines}
         return "\n".join(text for line, text in enumerate(self._lines, 1) if line not in gone)

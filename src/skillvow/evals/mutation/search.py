@@ -163,5 +163,5 @@ def _parts(group: Group) -> list[Group]:
 
 
 def _chance_of(failures: int, runs: int, rate: float) -> float:
-    """That at least so many of the runs fail, if each does at this rate."""
+    """The chance of at least that many failed runs, if each run fails at the given rate."""
     return 1 - sum(math.comb(runs, fewer) * rate**fewer * (1 - rate) ** (runs - fewer) for fewer in range(failures))

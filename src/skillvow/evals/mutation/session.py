@@ -80,7 +80,7 @@ class Mutation:
         return result
 
     def _find_vacuous(self, agent: Runner | None, *, may_execute: bool) -> None:
-        """Those go last, being the least likely to catch anything."""
+        """Vacuous cases are run last, since they are the least likely to catch a removal."""
         cases = [trial.case for trial in self._cases]
         vacuous = dict(vacuous_cases(self._context, cases, agent, may_execute=may_execute))
         self._findings += vacuous.values()

@@ -95,7 +95,7 @@ class Trials(contextlib.ExitStack):
         return passed
 
     def forget(self, case: int) -> None:
-        """So that the next time runs it again."""
+        """Drop the stored result, so that it is run again next time."""
         del self._outcomes[self._keys[case]]
 
     def save(self, result: MutationResult | None = None) -> None:

@@ -14,6 +14,7 @@ from skillvow.core import files, limits, majordomus, paths
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.git import git, records
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import decode
 from skillvow.core.worktree import Listing, WorkTree
 from skillvow.routing.table_files import TABLE_FILE
 from skillvow.skills.model import SKILL
@@ -61,8 +62,9 @@ def _names_of(skill_file: str) -> set[str]:
     """The skill's folder, and every word that may be its `name`."""
     if not os.path.isfile(skill_file):
         return set()
-    with open(skill_file, encoding="utf-8-sig", errors="replace") as stream:
-        values = re.findall(r"""(?m)^["']?name["']? *:[\s"'>|-]*([\w:-]+)""", stream.read(limits.SOURCE_BYTES))
+    with open(skill_file, "rb") as stream:
+        text = decode(stream.read(limits.SOURCE_BYTES), skill_file, lossy=True)
+    values = re.findall(r"""(?m)^["']?name["']? *:[\s"'>|-]*([\w:-]+)""", text)
     return {os.path.basename(os.path.dirname(skill_file)), *(value.rpartition(":")[2] for value in values)}
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from skillvow.cases.assertions import (
     FOUND,
     NOT_FOUND,
+    REGEX_FLAGS,
     AllOf,
     CallPattern,
     CommandSucceeds,
@@ -35,7 +36,6 @@ from skillvow.cases.fields import Field
 from skillvow.cases.model import Assertion
 
 JUDGED_TYPES = ("prompt", "panel")
-_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _TARGETS = {"output": RunPart.ANSWER, "transcript": RunPart.ALL_ANSWERS, "diff": RunPart.DIFF}
 _MEASURES = {"token-budget": Measure.TOKENS, "tool-call-count": Measure.TOOL_CALLS, "turn-count": Measure.MODEL_TURNS}
 _UNSUPPORTED_CALL_KEYS = ("before_step", "at_step", "final", "write_only", "read_only")
@@ -93,7 +93,7 @@ def _pattern(field: Field) -> Pattern:
     if leading := re.match(r"\(\?([ims]+)\)", source):
         source = source[leading.end() :]
         for letter in leading[1]:
-            flags |= _FLAGS[letter]
+            flags |= REGEX_FLAGS[letter]
     return Pattern(source, Dialect.JAVASCRIPT, flags)
 
 

@@ -1,9 +1,7 @@
-"""Gives the same cases and the same scripted answers to skillvow and to promptfoo, and compares the verdicts.
-
-    python scripts/compare_promptfoo.py PATH/TO/promptfoo
+"""Run by `scripts/compare-promptfoo`. Each grader meets an answer that should pass it and one that should not.
 
 promptfoo runs with an empty environment and home, and with telemetry off. No model is asked: the agent is a script
-that repeats its prompt. To be sure that nothing leaves the machine, run this under `unshare -rn`.
+that repeats its prompt.
 """
 
 import json
@@ -143,6 +141,4 @@ def main(program: str) -> int:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
     sys.exit(main(sys.argv[1]))
