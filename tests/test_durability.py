@@ -95,3 +95,50 @@ def test_every_format_of_version_1_still_opens(repo):
     assert state.decode(repo.read("observation.json"), "", Observation).text
     (recording,) = (repo.path / ".skillvow/recordings").iterdir()
     assert state.decode(recording.read_text(), "", Recording).runs[0].changes["out/a.md"].content == b"x\n"
+
+
+@pytest.fixture
+def second_release(repo):
+    """Written by the second release. Never regenerate it. The commit before it has the skill's old version."""
+    shutil.copytree(TOP / "tests/fixtures/release-2", repo.path, dirs_exist_ok=True)
+    repo.edit("skills/stamp/SKILL.md", "Be brief", "Be polite").commit()
+    return repo.edit("skills/stamp/SKILL.md", "Be polite", "Be brief").commit()
+
+
+def test_the_committed_formats_of_the_second_release_still_open(second_release):
+    verified = skillvow.verify(second_release)
+    assert sorted(test.state for test in row(verified, "stamp").tested.tests) == [*["current"] * 3, "failing"]
+    assert "unused" in codes(verified, "note") and "evidence-unreadable" not in codes(verified)
+    project = open_project(second_release)
+    assert list(project.ledger.get("torn.py").failures) == ["test_torn"]
+    assert project.ledger.get("skills/stamp/evals/evals.json", "2").only_forbids
+    assert (project.config.tests.inputs, project.config.judge.headers_env) == (("agent.sh",), {"X-Key": "K"})
+    (trend,) = skillvow.drift(path=second_release).skills
+    assert (len(trend.windows), trend.baseline, trend.unreadable) == (3, 2, [])
+    replayed = skillvow.test(["stamp"], case=["1", "2"], path=second_release, replay=True)
+    assert [result.outcome for result in replayed.results] == ["pass", "pass"]
+
+
+def test_the_local_formats_of_the_second_release_still_open(second_release):
+    assert skillvow.show("stamp", "1", path=second_release).run.turns[0].answer.strip() == "Stamped"
+    mutated = skillvow.mutate("stamp", runs=2, path=second_release)
+    assert ([instruction.verdict for instruction in mutated.instructions], mutated.runs) == (["caught", "missed"], 0)
+    kept = {file: file.read_text() for file in second_release.path.glob(".skillvow/runs/against/*")}
+    for file, text in kept.items():  # only these samples can say that the old version failed
+        file.write_text(text.replace('"passed": true', '"passed": false'))
+    compared = second_release.run("test", "stamp", "--case", "1", "--against", "HEAD~1", "--runs", "2")
+    assert " 0% of runs passed, and now 100% do" in compared.stdout
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini", "copilot"])
+def test_the_hooks_of_the_second_release_are_not_installed_twice(second_release, host):
+    assert second_release.run("init", "--hooks", host).returncode == 0
+    assert second_release.git("status", "--porcelain") == ""
+
+
+def test_a_record_that_the_second_release_began_can_be_finished(second_release):
+    report = second_release.path.parent / "report.xml"
+    report.write_text('<testsuite><testcase file="torn.py" classname="torn" name="test_torn"/></testsuite>')
+    assert second_release.run("record", str(report)).returncode == 0
+    entry = open_project(second_release).ledger.get("torn.py")
+    assert (entry.outcome, entry.basis) == ("pass", "digests")
