@@ -138,3 +138,9 @@ def test_a_malformed_assertion_is_found_at_its_line(project):
 def test_a_config_that_a_skill_ships_as_a_sample_is_no_test(project):
     project.write({"skills/post/assets/promptfooconfig.yaml": config([{"assert": [HAS_A]}])}).commit()
     assert not row(skillvow.verify(project), "post").tested.tests
+
+
+def test_a_spreadsheet_may_write_a_threshold_with_an_exponent(project):
+    rows = "word,__expected,__expected2,__threshold\na,a,b,5.00E-01\na,a,b,6.00E-01\n"
+    project.write({CONFIG: config("file://rows.csv"), "evals/post/rows.csv": rows}).commit()
+    assert outcomes(project) == {"test 1": "pass", "test 2": "fail"}

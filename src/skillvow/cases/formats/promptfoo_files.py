@@ -269,6 +269,6 @@ def _short_check(cell: str) -> dict[str, Any]:
 
 def _number(cell: str) -> float | str | None:
     """Text that is no number is kept, so that the reader of the value can say where it is."""
-    if re.fullmatch(r"\s*\d*\.?\d+\s*", cell):
+    if re.fullmatch(r"\s*(?:\d*\.)?\d+(?:[eE][-+]?\d{1,2})?\s*", cell):
         return float(cell)
     return cell or None
