@@ -101,3 +101,13 @@ def test_a_wrapped_command_counts_as_installed(repo, host):
 def test_an_unknown_host_is_refused(repo):
     with pytest.raises(skillvow.SkillvowError, match="not 'nobody'"):
         skillvow.init(repo, hooks="nobody")
+
+
+def test_gemini_settings_with_comments_are_kept_and_the_message_says_what_to_add(repo):
+    path, text = ".gemini/settings.json", '{\n  // mine\n  "ui": {"theme": "a//b"}\n}\n'
+    refused = repo.write({path: text}).run("init", "--hooks", "gemini")
+    assert (refused.returncode, repo.read(path)) == (2, text)
+    assert "has comments" in refused.stderr and "run `skillvow init --hooks gemini` again" in refused.stderr
+    keys = refused.stderr.partition("by hand: ")[2].strip()[1:-1]
+    done = repo.edit(path, "// mine", f"{keys}, // mine").run("init", "--hooks", "gemini")
+    assert done.returncode == 0 and f"kept {path}" in done.stdout

@@ -44,6 +44,17 @@ def read_json(text: str, path: str, first_line: int = 1, *, repeats: bool = Fals
     return Document(data, path, lambda: {value.where: value.line for value in _values(text, first_line)})
 
 
+def plain_json(text: str) -> str:
+    """The text without comments and trailing commas, on the same lines.
+
+    >>> plain_json('{"a": "//",/* b */}')
+    '{"a": "//"}'
+    """
+    for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[\]}])"):
+        text = re.sub(rf"(?s)({_STRING})|{extra}", lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    return text
+
+
 def _cause(error: json.JSONDecodeError) -> str:
     """The parser's complaint, in plainer words for the common mistakes."""
     rest = error.doc[error.pos : error.pos + 2]

@@ -8,7 +8,7 @@ from typing import Any
 from skillvow.core import files, limits
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.json_reader import read_json
+from skillvow.core.json_reader import plain_json, read_json
 from skillvow.core.text import decode
 from skillvow.hosts.hooks.protocol import HookHost
 from skillvow.hosts.hooks.table import HOOK_HOSTS
@@ -26,7 +26,8 @@ def install_hook(root: str, host_name: str) -> InitResult:
     file = os.path.realpath(files.inside(root, path))
     data = files.read_bytes(file, path, limits.SOURCE_BYTES) if os.path.exists(file) else b""
     text = decode(data, path)
-    document = read_json(text if text.strip() else "{}", path)
+    plain = plain_json(text) if host.allows_comments else text
+    document = read_json(plain if plain.strip() else "{}", path)
 
     wanted = host.settings(_COMMAND)
     wanted_hooks = mapping(wanted["hooks"])
@@ -38,6 +39,13 @@ def install_hook(root: str, host_name: str) -> InitResult:
     upgraded = _upgrade(host, settings.get("hooks", {}))
     if not missing and not upgraded:
         return InitResult(written=[], kept=[path], baselined=0, source=None)
+    if plain != text:
+        raise SkillvowError(
+            "has comments or trailing commas, which writing it would lose, so it was left as it is. "
+            f"Take them out and run `skillvow init --hooks {host.name}` again, or add these keys by hand: "
+            + json.dumps(wanted),
+            path,
+        )
 
     for key, value in wanted.items():
         if key != "hooks":

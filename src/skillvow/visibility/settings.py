@@ -1,14 +1,13 @@
 """Reading the hosts' own files from disk. One that is damaged is noted, and counts as empty."""
 
 import os
-import re
 import tomllib
 from typing import Any
 
 from skillvow.core import limits
 from skillvow.core.errors import SkillvowError
 from skillvow.core.files import read_bytes
-from skillvow.core.json_reader import read_json
+from skillvow.core.json_reader import plain_json, read_json
 from skillvow.core.text import decode, storable
 from skillvow.hosts.table import Host
 from skillvow.visibility.model import UnreadFile
@@ -19,7 +18,6 @@ _MOVED_BY = {
     ".copilot": "COPILOT_HOME",
     ".config": "XDG_CONFIG_HOME",
 }
-_STRING = r'"(?:\\.|[^"\\\n])*"'
 
 
 class SettingsFile:
@@ -93,18 +91,7 @@ def _parse(file: str, *, comments: bool) -> dict[str, Any]:
             return tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise SkillvowError(f"is not TOML: {error}", file) from None
-    data = read_json(_plain_json(text) if comments else text, file, repeats=True).data
+    data = read_json(plain_json(text) if comments else text, file, repeats=True).data
     if not isinstance(data, dict):
         raise SkillvowError("is not a JSON object", file)
     return data
-
-
-def _plain_json(text: str) -> str:
-    """The text without comments and trailing commas, on the same lines.
-
-    >>> _plain_json('{"a": "//",/* b */}')
-    '{"a": "//"}'
-    """
-    for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[\]}])"):
-        text = re.sub(rf"(?s)({_STRING})|{extra}", lambda match: match[1] or "\n" * match[0].count("\n"), text)
-    return text

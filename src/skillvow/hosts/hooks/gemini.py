@@ -12,6 +12,7 @@ class GeminiHooks(ClaudeHooks):
     name = "gemini"
     title = "Gemini CLI"
     settings_path = ".gemini/settings.json"
+    allows_comments = True
     install_note = "Gemini CLI runs these hooks only in a folder that you trust."
     timeout = 30_000  # milliseconds
     matchers: Mapping[str, str | None] = {

@@ -85,6 +85,8 @@ class HookHost(ABC):
     title: str
     settings_path: str
     """The JSON file in the repository that lists its hooks."""
+    allows_comments = False
+    """Whether the host reads that file with comments in it."""
     install_note: str | None = None
     """What the user must still do after the hook is installed."""
 
