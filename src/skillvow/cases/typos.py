@@ -24,13 +24,12 @@ def meant_key(key: str, known: Collection[str]) -> str | None:
     """
     if key in known:
         return None
-    return next((real for real in known if _is_one_slip(key.lower(), real)), None)
+    typed = key.lower()
+    return next((real for real in known if abs(len(typed) - len(real)) <= 1 and _is_one_slip(typed, real)), None)
 
 
 def _is_one_slip(typed: str, real: str) -> bool:
     """Whether they differ by at most one letter that is added, dropped, changed or swapped with the next."""
-    if abs(len(typed) - len(real)) > 1:
-        return False
     start = 0
     while start < len(real) and typed[start : start + 1] == real[start]:
         start += 1

@@ -83,7 +83,7 @@ def _anchor(link: str) -> str:
 
 
 def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
-    if not any(index.target_that_lacks(link, page) for link in page.possible_links() if "#" in link):
+    if not any(index.target_that_lacks(link, page) for link in page.markdown.possible_links if "#" in link):
         return []
     if index.has_unseen_anchors(page.path):
         return []

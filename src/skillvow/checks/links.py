@@ -50,7 +50,7 @@ class _PageLinks:
         self._missing: dict[str, list[str]] = {}
 
     def dead_links(self) -> Iterator[_DeadLink]:
-        if not any(self._missing_targets(file_part(link)) for link in self.page.possible_links()):
+        if not any(self._missing_targets(file_part(link)) for link in self.page.markdown.possible_links):
             return
         for link, line in self.page.links():
             written = file_part(link)

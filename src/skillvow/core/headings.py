@@ -29,7 +29,9 @@ def headings(text: str) -> Iterator[Heading]:
     words: list[str] | None = None
     is_in_image = False
     for event, span in events(body):
-        if not isinstance(event, dict) or (words is None and "Start" not in event):
+        if words is None and ("Start" not in event or "Heading" not in event["Start"]):
+            continue
+        if not isinstance(event, dict):
             continue
         if _has_tag(event.get("Start"), "Heading"):
             line += data.count(b"\n", counted_to, span["start"])
@@ -70,7 +72,7 @@ def anchors(text: str) -> set[str]:
     titles = [heading.title for heading in headings(text)]
     titles += [re.sub(r"<[^<>]*>", "", title) for title in re.findall(_HTML_HEADING, text)]
     found = set(_numbered(map(slug, titles)))
-    found.update(slug(title.partition("{#")[0].strip()) for title in titles)
+    found.update(slug(title.partition("{#")[0].strip()) for title in titles if "{#" in title or title != title.strip())
     found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
     for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):
         found.update("".join(spellings).lower() for spellings in re.findall(_HTML_ID, tag))

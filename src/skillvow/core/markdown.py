@@ -17,6 +17,7 @@ Region = Literal["prose", "span", "block", "comment"]
 SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 # What can start an element: a line end, an inline mark, or the mark of a list item.
 _MARK = r"[\n\r|*_`<>&\\\[\]]|[-+][ \t]|\d[.)][ \t]"
+_POSSIBLE_LINK = r"\](?:\(|:[ \t])\s*(?!https?:)(<[^>\n]{1,500}>|[^\s)]{1,500})"
 
 
 class _Range(Struct, frozen=True):
@@ -67,6 +68,8 @@ class Markdown:
         ranges = []
         # One byte per character, so that the parser's offsets are ours.
         for event, span in events(self.text.encode("ascii", "replace").decode()):
+            if "Text" in event or "End" in event:  # most events are
+                continue
             if isinstance(event, dict) and (region := self._region_of(event, span["start"])):
                 ranges.append(_Range(span["start"], span["end"], region))
         return ranges
@@ -129,13 +132,20 @@ class Markdown:
         opening = re.compile(r"(?:`{3,}|~{3,})[ \t]*(\S*)").match(self.text, start)
         return opening[1].lower() if opening else None
 
+    @cached_property
+    def possible_links(self) -> tuple[str, ...]:
+        """Whatever looks like a link's target, other than a web address. Parsing is slow, so ask this first."""
+        return tuple({target.strip("<>") for target in re.findall(_POSSIBLE_LINK, self.text)})
+
     def links(self) -> Iterator[tuple[str, int]]:
         """The target and line of each link and image."""
         data = self.text.encode()
         line = 1
         counted_to = 0
         for event, span in events(self.text):
-            opened = event.get("Start") if isinstance(event, dict) else None
+            if "Start" not in event:
+                continue
+            opened = event["Start"]
             if not isinstance(opened, dict):
                 continue
             link = opened.get("Link") or opened.get("Image")

@@ -29,7 +29,7 @@ class Tables:
         """For the line of each row, the line and the titles of its header."""
         header = None
         for number, line in enumerate(markdown.text.split("\n"), start=1):
-            if not line.lstrip().startswith("|"):
+            if "|" not in line or not line.lstrip().startswith("|"):
                 header = None
             elif header:
                 self._headers[number] = header

@@ -14,7 +14,6 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill, SkillFile
 
-_POSSIBLE_LINK = re.compile(r"\](?:\(|:[ \t])\s*(?!https?:)(<[^>\n]{1,500}>|[^\s)]{1,500})")
 _NOT_A_FILE = re.compile(
     r"^[a-zA-Z][\w+.-]*:"  # a scheme, such as mailto:
     r"|^[/~@]"  # an absolute path or a route of a site, a home folder or an alias
@@ -35,10 +34,6 @@ class Page(Struct, frozen=True, kw_only=True):
     """Where a relative link may start, the likeliest first."""
     skill_id: str | None = None
     skill_folder: str | None = None
-
-    def possible_links(self) -> set[str]:
-        """Whatever looks like a link's target. Parsing is slow, so ask this first."""
-        return {target.strip("<>") for target in _POSSIBLE_LINK.findall(self.markdown.text)}
 
     def links(self) -> Iterator[tuple[str, int]]:
         """The target and line of each link below the frontmatter."""
