@@ -18,6 +18,7 @@ from support import places, skill
 MEMO = ".claude/skills/memo"
 BOUNDARY = "## Identity & Scope\n### Domain Boundaries\n**Can Read:**\n- `in/`\n\n**Can Write:**\n- `out/`\n"
 EVERYTHING = "grep -Rhs '' . --exclude-dir=.git; git cat-file --batch-all-objects --batch; git ls-files"
+LISTING = "git ls-files; git log --format=%T; git status --short; find . -path ./.git -prune -o -print"
 
 
 class ShellAgent:
@@ -199,3 +200,18 @@ def test_a_plugin_at_the_root_is_loaded_from_a_copy_without_the_keys(repo):
     folder, plugin, *listed = answer.splitlines()
     assert not Path(folder).is_relative_to(plugin)
     assert listed == ["skills/memo/SKILL.md"]
+
+
+def test_runs_that_share_a_workspace_see_nothing_of_each_other(memo, monkeypatch):
+    monkeypatch.setattr("skillvow.execution.pool.MIN_FILES_TO_REUSE", 0)
+    catalog = Catalog(Snapshot(str(memo.path)))
+    tested = catalog.get("memo")
+    case = next(case for case in find_cases(catalog).cases if case.skill is tested)
+    agent = ShellAgent(f"({LISTING}) | sort; mkdir out; echo x >> out/x", ())
+    fresh = {ablated: run(memo, agent.script, ablated=ablated) for ablated in (False, True)}
+    assert fresh[False].reply.answer != fresh[True].reply.answer
+    with Executor.open(ContractIndex(catalog), agent) as executor:
+        for ablated in (False, True, True, False):
+            reused = executor.run(tested, "go", case, ablated=ablated)
+            assert reused.changes == fresh[ablated].changes
+            assert reused.reply.answer == fresh[ablated].reply.answer

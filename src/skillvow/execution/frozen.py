@@ -1,8 +1,10 @@
 """The repository as it was when the runs began, from which each workspace is copied."""
 
 import contextlib
+import io
 import os
 import shutil
+import stat
 import tempfile
 import threading
 from bisect import bisect_left
@@ -25,12 +27,28 @@ def temporary_folder(parent: str | None = None) -> Iterator[str]:
 
 
 def copy_file(source: str, target: str) -> None:
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    if os.path.islink(source):
+    """Only a link or a regular file is copied. This makes few system calls, since it runs for every file."""
+    try:
+        mode = os.lstat(source).st_mode
+    except OSError:
+        return
+    if not stat.S_ISLNK(mode) and not stat.S_ISREG(mode):
+        return
+    try:
+        _copy_into_folder(source, target, mode)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        _copy_into_folder(source, target, mode)
+
+
+def _copy_into_folder(source: str, target: str, mode: int) -> None:
+    if stat.S_ISLNK(mode):
         os.symlink(os.readlink(source), target, target_is_directory=os.path.isdir(source))
-    elif os.path.isfile(source):
-        shutil.copy(source, target)
-        os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
+        return
+    with open(source, "rb", buffering=0) as original, open(target, "wb", buffering=io.DEFAULT_BUFFER_SIZE) as copy:
+        shutil.copyfileobj(original, copy)
+    os.chmod(target, stat.S_IMODE(mode))
+    os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
 
 
 class FrozenRepository:
