@@ -144,3 +144,10 @@ def test_a_spreadsheet_may_write_a_threshold_with_an_exponent(project):
     rows = "word,__expected,__expected2,__threshold\na,a,b,5.00E-01\na,a,b,6.00E-01\n"
     project.write({CONFIG: config("file://rows.csv"), "evals/post/rows.csv": rows}).commit()
     assert outcomes(project) == {"test 1": "pass", "test 2": "fail"}
+
+
+@pytest.mark.parametrize("pattern", ["(?:a{3000}){3000}", "a{999999999}"])
+def test_a_pattern_that_would_fill_the_memory_is_refused(project, pattern):
+    write_check(project, {"type": "regex", "value": pattern})
+    (result,) = skillvow.test(path=project, runs=1).results
+    assert result.outcome != "pass" and "more than 500,000 times" in repr(result)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from skillvow.runners.launch import count_tokens
+
 from support import skill
 
 STREAMS = Path(__file__).parent / "streams"
@@ -206,3 +208,8 @@ def test_codex_fires_a_skill_by_reading_it(repo, command, status, prints_skill, 
     item = {"type": "command_execution", "command": command, "aggregated_output": output, "exit_code": status}
     report = play(repo, "codex-answer", cases=QUERY, then=printing({"type": "item.completed", "item": item}))
     assert result_of(report)[0] == outcome
+
+
+@pytest.mark.parametrize("count", [-1, 10**400], ids=["negative", "huge"])
+def test_an_impossible_token_count_is_left_out(count):
+    assert count_tokens({"input_tokens": count, "output_tokens": 7}) == 7

@@ -1,6 +1,7 @@
 """Starting an agent's program on a task, and reading what it prints."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -82,7 +83,7 @@ def count_tokens(usage: Any) -> int:
 
 def token_count(usage: Any, key: str) -> int:
     count = mapping(usage).get(key)
-    return count if isinstance(count, int) else 0
+    return count if isinstance(count, int) and 0 <= count <= sys.maxsize else 0
 
 
 def content_text(content: Any) -> str:
