@@ -27,4 +27,4 @@ def command(path: str, check_only: bool, source: str | None, hooks: str | None, 
       skillvow init --from git+https://example.com/skillvow.git
     """
     result = init(path, check_only=check_only, source=source, hooks=hooks)
-    show(result, form, init_lines(result))
+    show(result, form, init_lines(result, check_only=check_only))

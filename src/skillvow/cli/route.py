@@ -56,7 +56,7 @@ def command(
         return
     overrides = None if facts is None else read_json(facts, "--facts").data
     result = route_with(overrides)
-    show(result, form, route_lines(result))
+    show(result, form, route_lines(result, with_facts=router.has_table or not request))
 
 
 def _route_each_input_line(route_with: Callable[[Any], RouteResult], form: str) -> None:

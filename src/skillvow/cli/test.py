@@ -10,9 +10,8 @@ from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
 from skillvow.core.text import printable
-from skillvow.evals.session import InvalidCasesError, TestRunResult
-from skillvow.reports.evidence_text import result_lines
-from skillvow.reports.trial_text import test_lines
+from skillvow.evals.session import InvalidCasesError, TestPlan, TestRunResult
+from skillvow.reports.trial_text import plan_lines, test_lines
 
 
 def _parse_shard(_context: click.Context, _option: click.Parameter, value: str | None) -> tuple[int, int] | None:
@@ -59,14 +58,15 @@ def command(skills: tuple[str, ...], form: str, dry_run: bool, **options: Any) -
     if run.interrupted:
         click.echo("interrupted", err=True)
     failed = any(result.outcome in ("fail", "error") for result in run.results)
-    show(run, form, _lines(run, form, dry_run), failure=failed or run.interrupted, bad_input=bool(errors))
+    lines = _lines(run, form, has_extra_runs=options["ablate"] or options["downstream"])
+    show(run, form, lines, failure=failed or run.interrupted, bad_input=bool(errors))
 
 
-def _lines(run: TestRunResult, form: str, dry_run: bool) -> Iterable[str]:
+def _lines(run: TestRunResult, form: str, *, has_extra_runs: bool) -> Iterable[str]:
     if form == "junit":
         from skillvow.reports.junit import junit
 
         return [junit(run.results)]
-    if dry_run:
-        return result_lines(run.results, run.findings, dry_run=True)
+    if isinstance(run, TestPlan):
+        return plan_lines(run, has_extra_runs=has_extra_runs)
     return test_lines(run)

@@ -106,7 +106,8 @@ def commit(root: str, ref: str) -> str:
     """The commit that `ref` names or, if that is on another branch, the one where the two parted."""
     output = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if output is None:
-        raise SkillvowError(f"git knows no commit '{ref}' here; in a shallow clone, fetch it first")
+        advice = "`git branch --all` lists the branches; in a shallow clone, fetch it first"
+        raise SkillvowError(f"git knows no commit '{ref}' here; {advice}")
     revision = output.decode().strip()
     merge_base = git(root, "merge-base", revision, "HEAD")
     return merge_base.decode().strip() if merge_base else revision

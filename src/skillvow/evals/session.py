@@ -56,6 +56,21 @@ class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.
     interrupted: bool
 
 
+class TestPlan(TestRunResult, frozen=True, dict=True):
+    """The result of a dry run. Its total is for the text report, so it is not a field and not in the JSON."""
+
+    @classmethod
+    def of(cls, results: list[TestResult], total_runs: int) -> "TestPlan":
+        plan = cls(findings=[], skills=[], results=results, cost=None, interrupted=False)
+        vars(plan)["total_runs"] = total_runs
+        return plan
+
+    @property
+    def total_runs(self) -> int:
+        """The runs of the cases and of their old versions, without those of `--ablate` and `--downstream`."""
+        return int(vars(self)["total_runs"])
+
+
 class InvalidCasesError(SkillvowError):
     """Some cases could not be read or run. It reads as the first of the `errors`, and `result` is that of the rest."""
 
@@ -80,6 +95,7 @@ def plan_tests(
     else:
         agent = "a runner"
     results = [result for test in selected.files for result in results_of(test, "skip", "would run")]
+    total_runs = 0
     for case in selected.cases:
         runs = options.runs_of(case, settings_of(contract_index.contracts.get(case.skill)))
         steps = [f"would make {count(runs, 'run')} with {agent}"]
@@ -87,8 +103,11 @@ def plan_tests(
             steps.append(comparer.plan(case))
         if not options.replay:
             steps += _commands_of(case)
-        results.append(case_result(case, "skip", case.skip_reason or "; ".join(steps)))
-    return TestRunResult(findings=[], skills=[], results=results, cost=None, interrupted=False)
+        reason = case.skip_reason or _unobservable(case, settings)
+        if not reason:
+            total_runs += runs + (comparer.runs_to_make(case) if comparer else 0)
+        results.append(case_result(case, "skip", reason or "; ".join(steps)))
+    return TestPlan.of(results, total_runs)
 
 
 def _commands_of(case: Case) -> list[str]:
@@ -182,7 +201,10 @@ def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> 
         return case.skip_reason
     if runner is None and not context.options.replay:
         return NO_RUNNER
-    settings = context.runner_settings
+    return _unobservable(case, context.runner_settings)
+
+
+def _unobservable(case: Case, settings: RunnerSettings | None) -> str | None:
     if case.is_trigger_query and settings and not settings.observes:
         return f"the {settings.kind} runner cannot tell whether a skill fired"
     return None

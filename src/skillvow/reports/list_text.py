@@ -26,6 +26,7 @@ def list_lines(result: ListResult) -> Iterator[str]:
     if result.unseen:
         where = join_some(skill.path for skill in result.unseen)
         yield printable(f"Not in a folder or plugin that is read: {count(len(result.unseen), 'skill')} ({where}).")
+        yield "A host reads its own folders, such as .claude/skills or .agents/skills, and the plugins that it installs."
     for file in result.unread:
         place = f"{file.path}:{file.line}" if file.line else file.path
         yield f"{paint('not read', 'yellow')}  {printable(f'{place}: {file.message}')}"

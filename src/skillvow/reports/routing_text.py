@@ -14,21 +14,27 @@ from skillvow.routing.router import RouteResult, SelectedSkill
 _MAX_CONFUSIONS = 15
 
 
-def route_lines(result: RouteResult) -> Iterator[str]:
+def route_lines(result: RouteResult, *, with_facts: bool = True) -> Iterator[str]:
     yield from map(_selected_line, result.selected)
     if not result.selected:
         yield "No skill applies."
-    yield ""
-    yield paint(f"Facts ({_table_labels(result)})", "dim")
-    for fact, value in msgspec.structs.asdict(result.facts).items():
-        changes = [change for change in result.moves if change.fact == fact]
-        yield _fact_line(fact, value, changes)
+    if with_facts or result.ranking:
+        yield ""
+    if with_facts:
+        yield from _fact_lines(result)
     for row in result.why:
         outcome = f"needs {row.unmet}" if row.unmet else "matches"
         yield printable(f"line {row.line}: {row.reason} {outcome}")
     if result.ranking:
         yield from map(printable, _ranking_lines(result.ranking, result.selected))
     yield from map(printable, result.remarks)
+
+
+def _fact_lines(result: RouteResult) -> Iterator[str]:
+    yield paint(f"Facts ({_table_labels(result)})", "dim")
+    for fact, value in msgspec.structs.asdict(result.facts).items():
+        changes = [change for change in result.moves if change.fact == fact]
+        yield _fact_line(fact, value, changes)
 
 
 def _ranking_lines(ranking: RankExplanation, selected: list[SelectedSkill]) -> Iterator[str]:

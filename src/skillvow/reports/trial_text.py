@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from skillvow.core.text import count, join_some, markdown_text, printable
 from skillvow.drift_monitor.alarms import DriftResult, changes_between
 from skillvow.drift_monitor.windows import DriftTrend
-from skillvow.evals.session import TestRunResult
+from skillvow.evals.session import TestPlan, TestRunResult
 from skillvow.pipeline.chain import PipelineOutcome
 from skillvow.pipeline.step import PipelineStep
 from skillvow.reports.comparison_text import comparison_lines
@@ -31,6 +31,15 @@ def test_lines(run: TestRunResult) -> Iterator[str]:
             yield from comparison_lines(name, skill.comparison)
     if run.cost:
         yield f"It cost ${run.cost:.2f}."
+    yield totals
+
+
+def plan_lines(plan: TestPlan, *, has_extra_runs: bool) -> Iterator[str]:
+    *lines, totals = result_lines(plan.results, plan.findings, dry_run=True)
+    yield from lines
+    if plan.total_runs:
+        extra = ", besides those of --ablate or --downstream" if has_extra_runs else ""
+        yield f"{count(plan.total_runs, 'run')} in all{extra}."
     yield totals
 
 

@@ -58,7 +58,7 @@ def pages_lines(result: DocsResult) -> Iterator[str]:
         yield "The pages are up to date."
 
 
-def init_lines(result: InitResult) -> Iterator[str]:
+def init_lines(result: InitResult, *, check_only: bool = False) -> Iterator[str]:
     for path in result.written:
         yield f"wrote {path}"
     for path in result.kept:
@@ -76,4 +76,5 @@ def init_lines(result: InitResult) -> Iterator[str]:
     if wrote_workflow and needs_another_source(result.source):
         source = printable(result.source or "the repository variable SKILLVOW_SOURCE")
         yield f"The workflow installs skillvow from {source}. Put a git URL there that CI can reach."
-    yield next_line("git add --all && skillvow verify", "then commit")
+    gate = "check" if check_only else "verify"
+    yield next_line(f"git add --all && skillvow {gate}", "then commit")

@@ -75,6 +75,10 @@ class Router:
         if self._table:
             self._remarks += _invalid_row_remarks(self._table)
 
+    @property
+    def has_table(self) -> bool:
+        return self._table is not None
+
     def route(
         self,
         request: str,

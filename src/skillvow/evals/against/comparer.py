@@ -80,6 +80,12 @@ class Comparer:
                     continue  # it is listed as not compared, and today's run reports the fault
         self._versions[skill] = _OldVersion(context, evals, renamed_from)
 
+    def runs_to_make(self, case: Case) -> int:
+        """The runs of the case on the old version, less those that can be reused."""
+        version = self._versions.get(case.skill)
+        old = version.evals.get((case.path, case.id)) if version else None
+        return old.missing if old else 0
+
     def plan(self, case: Case) -> str:
         """What `--dry-run` says of the old version."""
         if case.skill in self.comparisons:
@@ -110,10 +116,13 @@ class Comparer:
                 for key, (old, new) in pairs.items()
                 if key not in errors
             }
+            unchecked = [key[1] for key, pairing in pairings.items() if not pairing.after]
             pairings = {key: pairing for key, pairing in pairings.items() if pairing.after}
             comparison, findings = compare(self._ref, list(pairings.values()))
             left_out = [case_id for path, case_id in own if (path, case_id) not in pairings]
             notes = [f"not compared: {join_some(left_out)}"] if left_out else []
+            if unchecked:
+                notes.append(f"{count(len(unchecked), 'case')} had no checked run on one version or both")
             if ended_in_error := [key[1] for key in own if key in failures]:
                 notes.append(f"{join_some(ended_in_error)} ended in an error on today's version")
             notes += [f"at {self._ref}: {error}" for error in list(errors.values())[:1]]
