@@ -17,9 +17,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def printed(script):
-    start = (
-        "import os, signal, threading, time\nfrom skillvow.core.forking import in_background\nparent = os.getpid()\n"
-    )
+    start = "import os, signal, threading, time\nfrom skillvow.core.forking import *\nparent = os.getpid()\n"
     command = [sys.executable, "-c", start + textwrap.dedent(script)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     assert not done.stderr
@@ -77,6 +75,39 @@ def test_a_process_with_threads_does_the_work_itself():
             print(result() == parent)
     """
     assert printed(script) == "True"
+
+
+def test_the_caller_takes_the_work_that_a_busy_copy_has_not_reached():
+    script = """
+        started, has_started = os.pipe()
+        released, release = os.pipe()
+        def work(name):
+            if name == "first":
+                os.write(has_started, b".")
+                os.read(released, 1)
+            if name == "last":
+                os.write(release, b".")
+            return os.getpid() == parent
+        with shared(work, ["first", "second", "last"]) as finish:
+            os.read(started, 1)
+            print(sorted(finish().items()))
+    """
+    assert printed(script) == "[('first', False), ('last', True), ('second', True)]"
+
+
+def test_shared_work_that_a_killed_copy_took_is_done_again():
+    script = """
+        started, has_started = os.pipe()
+        def work(name):
+            if name == "b" and os.getpid() != parent:
+                os.write(has_started, b".")
+                os.kill(os.getpid(), signal.SIGKILL)
+            return name.upper()
+        with shared(work, ["a", "b", "c"]) as finish:
+            os.read(started, 1)
+            print(sorted(finish().values()))
+    """
+    assert printed(script) == "['A', 'B', 'C']"
 
 
 @pytest.fixture

@@ -40,13 +40,13 @@ class _AgentNames:
     def own(self) -> dict[str, str]:
         """Each name as it is written, by its lower case."""
         snapshot = self._project.snapshot
-        files = {file.path for file in self._project.agent_files if file.kind is FileKind.AGENT}
-        files.update(path for path in snapshot.files if re.search(_AGENT_FILE, path))
+        known = {file.path: file.frontmatter for file in self._project.agent_files if file.kind is FileKind.AGENT}
         names = []
-        for path in sorted(files):
+        for path in sorted({*known, *filter(re.compile(_AGENT_FILE).search, snapshot.files)}):
             names.append(re.sub(r"(?:\.agent|\.chatmode)?\.\w+$", "", paths.name(path)))
             with suppress(SkillvowError):
-                names.append(read_frontmatter(snapshot.markdown(path).text, path).text("name"))
+                frontmatter = known.get(path) or read_frontmatter(snapshot.markdown(path).text, path)
+                names.append(frontmatter.text("name"))
         return {name.lower(): name for name in names if name}
 
     @cached_property

@@ -13,10 +13,22 @@ from skillvow.core.rules import RULES
 from skillvow.core.worktree import WorkTree
 from skillvow.project import Project
 
-MANY_PAGES = 200
+MANY_PAGES = 60
 """From this many Markdown files in skills, a second process saves more time than it costs."""
-_PAGE_CHECKS = ("links", "anchors", "named_files", "quirks", "load_commands", "agent_names")
-"""They need neither the reference graph nor the cases, and are about half of the work in a large repository."""
+_SHARED_CHECKS = (
+    "links",
+    "anchors",
+    "named_files",
+    "artifacts",
+    "agent_names",
+    "load_commands",
+    "agent_files",
+    "quirks",
+    "skill_files",
+    "collisions",
+    "clashes",
+)
+"""They need neither the reference graph nor the cases, so either process may run them. The slowest come first."""
 
 
 class ListedSkill(Struct, frozen=True):
@@ -52,18 +64,22 @@ def started_audit(project: Project) -> Iterator[Callable[[], list[Finding]]]:
     if not _is_worth_two_cores(project):
         yield lambda: _finalised(project, _run(project, names))
         return
-    from skillvow.core.forking import in_background
+    from skillvow.core.forking import shared
 
     for _, _, path in project.page_index.pages:
         with suppress(SkillvowError):  # checks/unreadable.py reports it
             project.snapshot.markdown(path)  # read once, for both processes
-    others = [name for name in names if name not in _PAGE_CHECKS]
-    with in_background(lambda: _run(project, _PAGE_CHECKS)) as page_findings:
-        yield lambda: _finalised(project, _run(project, others) | page_findings())
+    others = [name for name in names if name not in _SHARED_CHECKS]
+    with shared(lambda name: _findings(project, name), _SHARED_CHECKS) as finish_shared:
+        yield lambda: _finalised(project, _run(project, others) | finish_shared())
 
 
 def _run(project: Project, names: Iterable[str]) -> dict[str, list[Finding]]:
-    return {name: list(import_module(f"skillvow.checks.{name}").check(project)) for name in names}
+    return {name: _findings(project, name) for name in names}
+
+
+def _findings(project: Project, check_name: str) -> list[Finding]:
+    return list(import_module(f"skillvow.checks.{check_name}").check(project))
 
 
 def _finalised(project: Project, by_check: dict[str, list[Finding]]) -> list[Finding]:

@@ -4,7 +4,7 @@ import gc
 import os
 import pickle
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NoReturn, TypeVar
 
@@ -27,6 +27,37 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
     finally:
         pipe.close()
         _stop(pid)
+
+
+@contextmanager
+def shared(work: Callable[[str], T], names: Sequence[str]) -> Iterator[Callable[[], dict[str, T]]]:
+    """Start `work` on each name in turn, and yield a function that helps with the rest and returns every result.
+
+    The queue is a pipe with one byte for each name, so there may be at most 256.
+    """
+    queue, writer = os.pipe()
+    os.write(writer, bytes(range(len(names))))
+    os.close(writer)
+
+    def take_turns() -> dict[str, T]:
+        results = {}
+        while ticket := os.read(queue, 1):
+            name = names[ticket[0]]
+            results[name] = work(name)
+        return results
+
+    def finish() -> dict[str, T]:
+        results = take_turns() | results_of_the_copy()
+        for name in names:
+            if name not in results:  # the copy took it and failed
+                results[name] = work(name)
+        return results
+
+    try:
+        with in_background(take_turns) as results_of_the_copy:
+            yield finish
+    finally:
+        os.close(queue)
 
 
 def can_fork() -> bool:
