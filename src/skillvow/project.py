@@ -19,7 +19,7 @@ from skillvow.pages.site import SkillPages
 from skillvow.references.agent_files import AgentFile, find_agent_files
 from skillvow.references.artifacts import Artifacts
 from skillvow.references.graph import ReferenceGraph
-from skillvow.references.inferred import Inference
+from skillvow.references.inferred import HandoffInference
 from skillvow.references.loaded_files import LoadedFile, loaded_files
 from skillvow.references.page_index import PageIndex
 from skillvow.routing.table_files import find_tables
@@ -81,8 +81,8 @@ class Project:
         return graph
 
     @cached_property
-    def inference(self) -> Inference:
-        return Inference(Artifacts(self.catalog))
+    def inference(self) -> HandoffInference:
+        return HandoffInference(Artifacts(self.catalog))
 
     @cached_property
     def agent_files(self) -> list[AgentFile]:

@@ -58,3 +58,19 @@ def test_an_accident_is_one_finding(repo, body, extra, advice):
 )
 def test_what_is_meant_or_left_alone_is_no_finding(repo, body, extra):
     assert quirks(repo, body, extra) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "refused"),
+    [
+        ('!`grep "|" notes.md`', None),
+        ("!`grep -c ';' notes.md`", None),
+        ('!`cut -d "|" -f1 notes.md | npm test`', "npm test"),
+        ("```!\nls # what is here\nnpm test\n```", "npm test"),
+        ("```!\nls # it's here; npm test\n```", None),
+    ],
+)
+def test_quotes_and_comments_do_not_move_the_end_of_a_command(repo, body, refused):
+    repo.write({".claude/skills/tidy/SKILL.md": skill("tidy", body)})
+    messages = [found.message.partition(" as it loads")[0] for found in skillvow.check(repo).findings]
+    assert messages == ([f"runs `{refused}`"] if refused else [])

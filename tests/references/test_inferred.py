@@ -3,6 +3,7 @@
 import pytest
 
 import skillvow
+from skillvow.references.patterns import PathPattern
 
 from support import skill
 
@@ -51,3 +52,8 @@ def test_drafts_have_file_tables_that_are_enforced(port):
 def test_what_counts_as_a_write(port, text, is_write):
     port.write({"skills/plan/SKILL.md": skill("plan", text)})
     assert bool(skillvow.explain("sail", path=port).inferred_handoffs) is is_write
+
+
+@pytest.mark.parametrize("written", ["*/*-plan.md", "*/*/*-plan.md"])
+def test_a_write_below_an_unknown_folder_may_provide_a_deeper_read(written):
+    assert PathPattern(written).may_provide(PathPattern("port/north/2/trip-plan.md"))

@@ -40,6 +40,7 @@ def test_each_form_is_use(two, text):
     [
         {"CLAUDE.md": "@docs/a.md", "docs/a.md": "@b.md", "docs/b.md": "/stamp @a.md"},
         {".claude/agents/clerk.md": "---\nskills:\n  - stamp\n---\n"},
+        {".claude/agents/clerk.md": '---\nskills: ["sort\\u002dmail", stamp]\n---\n'},
         {"commands/go.md": "/stamp"},
         {"justfile": "go:\n  claude -p /stamp"},
         {"notes/x.txt": "/stamp", "skillvow.toml": "[used]\nmanifests = false\nsurfaces = ['notes/*']"},

@@ -34,7 +34,6 @@ class _AgentNames:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.plugins = {plugin.name for plugin in project.catalog.plugins}
 
     @cached_property
     def own(self) -> dict[str, str]:
@@ -65,7 +64,7 @@ class _AgentNames:
     def lacks(self, name: str) -> bool:
         """Whether no host ships the agent, no other plugin is named, and the repository does not have it."""
         plugin, colon, _ = name.partition(":")
-        if name.lower() in BUILT_IN_AGENTS or (colon and plugin not in self.plugins):
+        if name.lower() in BUILT_IN_AGENTS or (colon and plugin not in self._project.catalog.plugin_names):
             return False
         if self.has(name) or name.lower() in self._configured:
             return False
@@ -98,7 +97,7 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
 def _without_plugin_prefix(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
     text = file.markdown.text
-    plugin = next((plugin for plugin in file.plugins if plugin.host is CLAUDE), None)
+    plugin = file.claude_plugin
     if plugin is None or "subagent_type" not in text:
         return
     agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]

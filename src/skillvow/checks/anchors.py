@@ -8,9 +8,18 @@ from msgspec.structs import replace
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.headings import anchors
+from skillvow.core.text import nearest
 from skillvow.project import Project
 from skillvow.references.link_wording import Samples, is_generated, is_scraped
-from skillvow.references.links import Page, file_part, fragment, is_in_use, linking_pages, parsable_markdown, targets
+from skillvow.references.links import (
+    LinkingPage,
+    file_part,
+    fragment,
+    is_in_use,
+    linking_pages,
+    parsable_markdown,
+    targets,
+)
 from skillvow.skills.catalog import Catalog
 
 _NOT_A_HEADING = re.compile(
@@ -39,7 +48,7 @@ class _AnchorIndex:
         self.catalog = catalog
         self._by_path: dict[str, set[str] | None] = {}
 
-    def target_that_lacks(self, link: str, page: Page) -> str | None:
+    def target_that_lacks(self, link: str, page: LinkingPage) -> str | None:
         """The Markdown file that the link leads to, if that lacks the link's anchor."""
         anchor = _anchor(link)
         if _NOT_A_HEADING.search(anchor):
@@ -52,12 +61,12 @@ class _AnchorIndex:
             return None
         return target
 
-    def has_a_near_heading(self, link: str, page: Page) -> bool:
+    def has_a_near_heading(self, link: str, page: LinkingPage) -> bool:
         target = self._target(file_part(link), page)
         known = (self.anchors_of(target) if target else None) or set()
-        return bool(_spelled_otherwise(_anchor(link), known) or _closest(_anchor(link), known))
+        return bool(_spelled_otherwise(_anchor(link), known) or nearest(_anchor(link), known, _CLOSE_ENOUGH))
 
-    def _target(self, written: str, page: Page) -> str | None:
+    def _target(self, written: str, page: LinkingPage) -> str | None:
         if not written:
             return page.path
         return next(filter(self.catalog.snapshot.is_file, targets(self.catalog, page, written)), None)
@@ -82,7 +91,7 @@ def _anchor(link: str) -> str:
     return fragment(link).lower().replace(_EMOJI_SELECTOR, "")
 
 
-def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
+def _missing_anchors(index: _AnchorIndex, page: LinkingPage) -> list[Finding]:
     if not any(index.target_that_lacks(link, page) for link in page.markdown.possible_links if "#" in link):
         return []
     if index.has_unseen_anchors(page.path):
@@ -105,7 +114,7 @@ def _missing_anchors(index: _AnchorIndex, page: Page) -> list[Finding]:
     return [each if index.has_a_near_heading(each.subject, page) else replace(each, level="note") for each in findings]
 
 
-def _names_a_symbol(index: _AnchorIndex, page: Page, found: Finding) -> bool:
+def _names_a_symbol(index: _AnchorIndex, page: LinkingPage, found: Finding) -> bool:
     """Only a generator of API pages gives an anchor such as `#post.Letter.send`. No heading is like it."""
     is_dotted = re.fullmatch(r"\w+(?:\.\w+)+", _anchor(found.subject))
     return bool(is_dotted) and not index.has_a_near_heading(found.subject, page)
@@ -116,7 +125,7 @@ def _is_converted_page(anchors_linked: set[str], missing: set[str]) -> bool:
     return len(missing) >= _MANY_MISSING and 2 * len(missing) > len(anchors_linked)
 
 
-def _finding(index: _AnchorIndex, page: Page, link: str, line: int, target: str) -> Finding:
+def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, target: str) -> Finding:
     anchor = _anchor(link)
     known = index.anchors_of(target) or set()
     place = "this file" if target == page.path else paths.name(target)
@@ -124,7 +133,7 @@ def _finding(index: _AnchorIndex, page: Page, link: str, line: int, target: str)
     if meant := _spelled_otherwise(anchor, known):
         cause = Cause("anchor-spelling", target)
     else:
-        meant = _closest(anchor, known)
+        meant = nearest(anchor, known, _CLOSE_ENOUGH)
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     if meant:
         message += f"; did you mean #{meant}?"
@@ -136,9 +145,3 @@ def _spelled_otherwise(anchor: str, known: set[str]) -> str | None:
     same_letters = [each for each in known if each.replace("-", "") == anchor.replace("-", "")]
     matches = same_letters or [each for each in known if each.startswith(f"{anchor}-")]
     return matches[0] if len(matches) == 1 else None
-
-
-def _closest(anchor: str, known: set[str]) -> str | None:
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(anchor, known, n=1, cutoff=_CLOSE_ENOUGH)), None)

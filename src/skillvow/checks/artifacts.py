@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.references.artifacts import Artifacts, Mention
-from skillvow.references.inferred import Inference, headings_in
-from skillvow.references.patterns import Pattern, TwinKey
+from skillvow.references.artifacts import Artifacts, PathMention
+from skillvow.references.inferred import HandoffInference, headings_in
+from skillvow.references.patterns import PathPattern, TwinKey
 from skillvow.references.roles import Role
 from skillvow.skills.model import Skill
 
@@ -28,7 +28,7 @@ def check(project: Project) -> Iterator[Finding]:
 
 def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
     patterns = [pattern for pattern in artifacts.mentions if "*" not in pattern.folders[0]]
-    by_key: dict[TwinKey, list[Pattern]] = defaultdict(list)
+    by_key: dict[TwinKey, list[PathPattern]] = defaultdict(list)
     for pattern in patterns:
         for key in pattern.keys_as_written():
             by_key[key].append(pattern)
@@ -43,7 +43,7 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
         yield from _path_findings(artifacts, read, write.skill, reason)
 
 
-def _write_of_a_twin(artifacts: Artifacts, read: Pattern, twins: Iterator[Pattern]) -> Mention | None:
+def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[PathPattern]) -> PathMention | None:
     """A skill that names both paths knows them as two files, so it neither reads nor writes by mistake."""
     naming_read = {mention.skill.name for mention in artifacts.mentions[read]}
     for twin in twins:
@@ -61,17 +61,17 @@ def _write_of_a_twin(artifacts: Artifacts, read: Pattern, twins: Iterator[Patter
     return None
 
 
-def _is_unwritten(artifacts: Artifacts, read: Pattern, likely_writer: Skill) -> bool:
+def _is_unwritten(artifacts: Artifacts, read: PathPattern, likely_writer: Skill) -> bool:
     return not artifacts.is_in_repository(read) and not artifacts.may_be_written(read, likely_writer)
 
 
-def _path_findings(artifacts: Artifacts, read: Pattern, writer: Skill, reason: str) -> Iterator[Finding]:
+def _path_findings(artifacts: Artifacts, read: PathPattern, writer: Skill, reason: str) -> Iterator[Finding]:
     for mention in artifacts.mentions[read]:
         if mention.skill.name != writer.name and artifacts.role(mention) is not Role.CANCELLED:
             yield _finding(artifacts, mention, f"expects {mention.spelling}, {reason}", read.text)
 
 
-def _finding(artifacts: Artifacts, mention: Mention, message: str, subject: str) -> Finding:
+def _finding(artifacts: Artifacts, mention: PathMention, message: str, subject: str) -> Finding:
     line = artifacts.line(mention)
     cause = Cause("unwritten", subject)
     return finding(
@@ -79,7 +79,7 @@ def _finding(artifacts: Artifacts, mention: Mention, message: str, subject: str)
     )
 
 
-def _changes(before: Inference, now: Inference) -> Iterator[Finding]:
+def _changes(before: HandoffInference, now: HandoffInference) -> Iterator[Finding]:
     for old, old_texts in before.artifacts.texts.items():
         new = now.artifacts.catalog.by_id.get(old.id)
         if new and now.artifacts.texts[new] == old_texts:
@@ -92,14 +92,16 @@ def _changes(before: Inference, now: Inference) -> Iterator[Finding]:
                 yield from _lost_headings(now, new, written, before.headings(old).get(written, {}))
 
 
-def _lost_path(now: Inference, writer: Skill, written: Pattern) -> Iterator[Finding]:
+def _lost_path(now: HandoffInference, writer: Skill, written: PathPattern) -> Iterator[Finding]:
     for read in dict.fromkeys(read for read, _ in now.readers(written, writer)):
         if read.name_words and _is_unwritten(now.artifacts, read, writer):
             reason = f"which '{writer.id}' wrote before this change and no skill writes now"
             yield from _path_findings(now.artifacts, read, writer, reason)
 
 
-def _lost_headings(now: Inference, writer: Skill, written: Pattern, old_headings: dict[str, str]) -> Iterator[Finding]:
+def _lost_headings(
+    now: HandoffInference, writer: Skill, written: PathPattern, old_headings: dict[str, str]
+) -> Iterator[Finding]:
     kept = {title.casefold() for text in now.artifacts.texts[writer].values() for title in headings_in(text)}
     for title, heading in old_headings.items():
         if any(f"{each} ".startswith(f"{title.casefold()} ") for each in kept):
@@ -114,7 +116,7 @@ def _lost_headings(now: Inference, writer: Skill, written: Pattern, old_headings
                 yield _finding(now.artifacts, naming, message, f"{written.text} {heading}")
 
 
-def _reads_heading_elsewhere(now: Inference, reader: Skill, title: str) -> bool:
+def _reads_heading_elsewhere(now: HandoffInference, reader: Skill, title: str) -> bool:
     """Whether the template of another file that the skill reads has the heading."""
     return any(
         title in now.headings(writer).get(written, {})

@@ -24,7 +24,7 @@ _EntrySizes = dict[Skill, int]
 """The characters that each skill takes in a host's listing."""
 
 
-class _NamedFile(Struct, frozen=True):
+class _Namesake(Struct, frozen=True):
     skill: Skill
     file: SkillFile
 
@@ -42,12 +42,12 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
-    by_folder_and_name: dict[tuple[str, str], list[_NamedFile]] = defaultdict(list)
+    by_folder_and_name: dict[tuple[str, str], list[_Namesake]] = defaultdict(list)
     for skill in catalog.skills:
         for file in skill.files:
             name = file.frontmatter.text("name")
             if name and not file.advisory:
-                by_folder_and_name[_name_space(catalog, skill, file), name].append(_NamedFile(skill, file))
+                by_folder_and_name[_name_space(catalog, skill, file), name].append(_Namesake(skill, file))
     for (_, name), namesakes in by_folder_and_name.items():
         # The skill whose folder has the name keeps it.
         first, *others = sorted(namesakes, key=lambda namesake: namesake.skill.name != name)

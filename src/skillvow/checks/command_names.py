@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import did_you_mean, nearest
@@ -23,10 +24,10 @@ def check(project: Project) -> Iterable[Finding]:
     command_files = [file for file in project.agent_files if file.kind is FileKind.COMMAND]
     if not command_files:
         return
-    commands = {file.path.rpartition("/")[2].partition(".")[0] for file in command_files}
+    commands = {paths.name(file.path).partition(".")[0] for file in command_files}
     known = {*other_names(project.catalog, project.graph.surfaces), *commands, *BUNDLED, *COMMANDS}
     known.update(file.frontmatter.text("name") for file in command_files)
-    known.update(plugin.name for plugin in project.catalog.plugins)
+    known.update(project.catalog.plugin_names)
     if project.earlier:
         known.update(project.earlier.catalog.names)  # A skill that is gone has its own finding.
 
@@ -39,7 +40,7 @@ def check(project: Project) -> Iterable[Finding]:
         if not calls or _is_excused(project, name, known):
             continue
         calls = [call for call in calls if _means_own_command(project.snapshot.markdown(call.path), call, commands)]
-        if not calls or Intent(project.graph).meant(name, references, False):
+        if not calls or Intent(project.graph).meant(name, references, was_a_skill=False):
             continue  # If the name is meant as a skill, it is reported as one.
         lookalikes = Lookalikes(project.graph)
         if lookalikes.is_from_elsewhere(name, references):
@@ -55,7 +56,7 @@ def _is_excused(project: Project, name: str, known: set[str]) -> bool:
     plugin, _, bare_name = name.rpartition(":")
     if bare_name in known or wording.is_placeholder(name) or project.catalog.is_external(name):
         return True
-    return bool(plugin) and all(plugin != own.name for own in project.catalog.plugins)
+    return bool(plugin) and plugin not in project.catalog.plugin_names
 
 
 def _means_own_command(markdown: Markdown, call: Reference, commands: set[str]) -> bool:

@@ -58,11 +58,12 @@ def _without_overlaps(findings: list[Finding]) -> list[Finding]:
 
 def _one_refusal_per_file(findings: list[Finding]) -> list[Finding]:
     """A file that is past two readers' limits is refused once, at the most exact line."""
-    lines: dict[str, int] = {}
-    for finding in findings:
-        if finding.code == "too-large":
-            lines[finding.path] = max(finding.line, lines.get(finding.path, 1))
-    return [f for f in findings if f.code != "too-large" or f.line > 1 or lines[f.path] == 1]
+    refused_at_a_line = {finding.path for finding in findings if finding.code == "too-large" and finding.line > 1}
+
+    def is_vaguer_repeat(finding: Finding) -> bool:
+        return finding.code == "too-large" and finding.line <= 1 and finding.path in refused_at_a_line
+
+    return [finding for finding in findings if not is_vaguer_repeat(finding)]
 
 
 def _missing_skill(finding: Finding) -> str | None:

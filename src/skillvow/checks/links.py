@@ -11,7 +11,7 @@ from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.link_wording import Samples, is_other_checkout, is_scraped, project_files
-from skillvow.references.links import Page, file_part, linking_pages, targets
+from skillvow.references.links import LinkingPage, file_part, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
 from skillvow.skills.catalog import Catalog
 
@@ -42,7 +42,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 class _PageLinks:
-    def __init__(self, catalog: Catalog, moved_files: MovedFiles, page: Page) -> None:
+    def __init__(self, catalog: Catalog, moved_files: MovedFiles, page: LinkingPage) -> None:
         self.catalog = catalog
         self.snapshot = catalog.snapshot
         self.moved_files = moved_files

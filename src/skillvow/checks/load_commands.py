@@ -12,7 +12,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
-from skillvow.hosts.expansion import load_commands
+from skillvow.hosts.expansion import load_commands, may_have_load_commands
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
@@ -30,6 +30,9 @@ _PROGRAM = r"[a-z][\w.+/-]*|(?:\.|\$\{?CLAUDE_\w+\}?)/.+"
 _GIT_WRITES = ("add", "commit", "push", "pull", "fetch", "checkout", "switch", "merge", "rebase", "reset", "clone")
 _HARMLESS_OPTIONS = ("--version", "-v", "--help", "-h")
 _SEPARATORS = "();|&\n"
+_QUOTED_SEPARATOR = r"""(?<!\S)(["'])[();|&]+\1"""
+_QUOTED_MARK = "\0"
+"""The lexer drops quotes, so this goes before the `"|"` of `grep "|" a.md` to keep it apart from a pipe."""
 _MAX_QUOTED = 60
 _MAX_COMMAND = 10_000
 
@@ -37,7 +40,7 @@ _MAX_COMMAND = 10_000
 def check(project: Project) -> Iterable[Finding]:
     for file in project.loaded_files:
         text = file.markdown.text
-        if file.is_agent or CLAUDE not in file.hosts or ("!`" not in text and "```!" not in text):
+        if file.is_agent or CLAUDE not in file.hosts or not may_have_load_commands(text):
             continue
         allowed = _allowed_patterns(project.snapshot, file)
         for offset, script in load_commands(text, file.frontmatter.body):
@@ -81,7 +84,10 @@ def _commands(script: str) -> list[list[str]]:
     """The words of each command in the script, or none if they cannot be told apart."""
     if "<<" in script or len(script) > _MAX_COMMAND:
         return []
-    lexer = shlex.shlex(script.replace("\\\n", " "), posix=True, punctuation_chars=_SEPARATORS)
+    script = script.replace("\\\n", " ")
+    script = script.replace("\n", "\n\n")  # the lexer drops one line end with each comment
+    script = re.sub(_QUOTED_SEPARATOR, lambda match: _QUOTED_MARK + match[0], script)
+    lexer = shlex.shlex(script, posix=True, punctuation_chars=_SEPARATORS)
     lexer.whitespace = " \t\r"
     lexer.whitespace_split = True
     try:
@@ -89,7 +95,7 @@ def _commands(script: str) -> list[list[str]]:
     except ValueError:
         return []
     groups = groupby(tokens, key=lambda token: bool(token) and not token.strip(_SEPARATORS))
-    return [list(words) for is_separator, words in groups if not is_separator]
+    return [[word.replace(_QUOTED_MARK, "") for word in words] for is_separator, words in groups if not is_separator]
 
 
 def _needs_approval(words: list[str]) -> bool:

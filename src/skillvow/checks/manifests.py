@@ -81,7 +81,7 @@ def is_template(manifest: Manifest) -> bool:
     return "{{" in manifest.root or not _TEMPLATE_FOLDERS.isdisjoint(names)
 
 
-class _PathFault(Struct, frozen=True):
+class _ComponentFault(Struct, frozen=True):
     kind: str
     """Faults of one kind in one manifest share a cause."""
     text: str
@@ -213,25 +213,25 @@ class _ManifestCheck:
         if self._is_claude:
             yield from self._repeated_hooks(data, where, root)
 
-    def _path_fault(self, key: str, written: str, root: str) -> _PathFault | None:
+    def _path_fault(self, key: str, written: str, root: str) -> _ComponentFault | None:
         target = paths.join(root, written)
         if "://" in written:
             return None
         if not is_dotted(written):
             # Codex then reads its default, which is often the very path.
             is_default = paths.join("", written) in ("skills", ".mcp.json", ".app.json", "hooks/hooks.json")
-            return None if is_default else _PathFault("path-undotted", "does not start with ./")
+            return None if is_default else _ComponentFault("path-undotted", "does not start with ./")
         if ".." in written.split("/"):
-            return _PathFault("path-upwards", "contains `..`, and a path must stay inside the plugin")
+            return _ComponentFault("path-upwards", "contains `..`, and a path must stay inside the plugin")
         if key == "skills" and self._is_claude and self._snapshot.is_file(target):
-            return _PathFault("path-to-file", "is a file, and must be the skill's folder")
+            return _ComponentFault("path-to-file", "is a file, and must be the skill's folder")
         if not self._is_absent(target) or self._may_be_copied_in(written, root):
             return None
         if key == "skills" and self._catalog.is_external(_skill_name(written)):
             return None
         if key == "skills" and not self._is_claude and _skill_name(written) == "skills":
             return None  # Boilerplate in a plugin that has no skills.
-        return _PathFault(
+        return _ComponentFault(
             "path-absent", f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
         )
 

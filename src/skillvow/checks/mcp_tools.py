@@ -10,7 +10,6 @@ from skillvow.core.documents import as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.agent_files import declaration
 from skillvow.references.loaded_files import LoadedFile
@@ -24,7 +23,7 @@ def check(project: Project) -> Iterable[Finding]:
     for file in project.loaded_files:
         if "mcp__" not in file.markdown.text:
             continue
-        plugin = next((plugin for plugin in file.plugins if plugin.host is CLAUDE), None)
+        plugin = file.claude_plugin
         if plugin is None:
             continue
         for server in sorted(_servers(project.snapshot, plugin)):

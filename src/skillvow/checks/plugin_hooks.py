@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillvow.checks.manifests import component_paths, describe, is_template
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
+from skillvow.core.documents import Document, KeyPath, mapping, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
@@ -70,8 +70,13 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
 
 def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     yield from shapes.misfits(groups, shapes.CLAUDE_HOOK_GROUPS, where)
-    for group_index, group in enumerate(as_list(groups)):
-        for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
+    if not isinstance(groups, list):
+        return
+    for group_index, group in enumerate(groups):
+        hooks = mapping(group).get("hooks")
+        if not isinstance(hooks, list):
+            continue
+        for index, hook in enumerate(hooks):
             if shape := shapes.CLAUDE_HOOK_TYPES.get(str(mapping(hook).get("type"))):
                 yield from shapes.misfits(hook, shape, (*where, group_index, "hooks", index))
 

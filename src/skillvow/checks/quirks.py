@@ -10,6 +10,7 @@ from skillvow.checks.accidental_expansion import DollarUse, accidental_arguments
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Oddity
+from skillvow.hosts.expansion import may_have_load_commands
 from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
@@ -59,8 +60,7 @@ def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
         yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
-    may_run_commands = "!`" in file.markdown.text or "```!" in file.markdown.text
-    if may_run_commands and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
+    if may_have_load_commands(file.markdown.text) and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)
 
 

@@ -49,7 +49,7 @@ def _dangling(graph: ReferenceGraph, lost_words: list[Reference], former_names: 
     for reference in (*graph.unresolved, *lost_words):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
-        for reference, is_certain, may_be_external in intent.meant(name, references, name in former_names):
+        for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):
             found = _dangling_finding(graph.catalog, reference, is_certain)
             if may_be_external:
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"

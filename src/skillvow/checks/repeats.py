@@ -17,12 +17,11 @@ def without_repeats_in_copies(catalog: Catalog, findings: list[Finding]) -> list
     for finding in findings:
         skill = catalog.by_id.get(finding.skill or "")
         folders = skill.identical_folders if skill else ()
-        folder = max(
-            (folder for folder in folders if folder and paths.within(finding.path, folder)), key=len, default=None
-        )
-        if skill is None or folder is None:
+        enclosing = [folder for folder in folders if folder and paths.within(finding.path, folder)]
+        if skill is None or not enclosing:
             kept.append(finding)
             continue
+        folder = max(enclosing, key=len)
         fault = (skill.id, finding.code, finding.path.removeprefix(folder), finding.line, finding.subject)
         rank = (_WORST_FIRST.index(finding.level), folders.index(folder))
         by_fault.setdefault(fault, []).append((rank, finding))

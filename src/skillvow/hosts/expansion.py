@@ -31,6 +31,11 @@ def placeholders(text: str, start: int = 0) -> list[int]:
     return [match.start() for match in pattern.finditer(text, start) if match[1]]
 
 
+def may_have_load_commands(text: str) -> bool:
+    """A quick test, which most files fail."""
+    return "!`" in text or "```!" in text
+
+
 def load_commands(text: str, start: int = 0) -> list[LoadCommand]:
     """The commands from `start` on, in order. A fence or an HTML comment does not stop one from running.
 

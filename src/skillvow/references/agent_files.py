@@ -44,7 +44,7 @@ _HOST_FOLDERS = {
 }
 
 
-class _Place(NamedTuple):
+class _AgentPath(NamedTuple):
     path: str
     kind: FileKind
     host: Host | None
@@ -98,7 +98,7 @@ def declaration(plugin: Plugin) -> dict[str, Any]:
     return next((entry for entry in entries if entry.get("name") == plugin.name), {})
 
 
-def _in_host_folders(catalog: Catalog) -> Iterator[_Place]:
+def _in_host_folders(catalog: Catalog) -> Iterator[_AgentPath]:
     for path in catalog.snapshot.files:
         if not path.startswith(".") and "/." not in path:
             continue
@@ -108,10 +108,10 @@ def _in_host_folders(catalog: Catalog) -> Iterator[_Place]:
                 continue
             is_skill_asset = bool(above) and catalog.owner(path) is not None
             if not is_skill_asset:
-                yield _Place(path, folder.kind, folder.host, None, is_nested="/" in below)
+                yield _AgentPath(path, folder.kind, folder.host, None, is_nested="/" in below)
 
 
-def _in_plugins(catalog: Catalog) -> Iterator[_Place]:
+def _in_plugins(catalog: Catalog) -> Iterator[_AgentPath]:
     for key, kind in _PLUGIN_FOLDERS.items():
         roots_with_lists = {(plugin.root, plugin.host) for plugin in catalog.plugins if key in declaration(plugin)}
         for plugin in catalog.plugins:
@@ -123,11 +123,11 @@ def _in_plugins(catalog: Catalog) -> Iterator[_Place]:
                 yield from _in_plugin_path(catalog, plugin, paths.join(plugin.root, written), kind)
 
 
-def _in_plugin_path(catalog: Catalog, plugin: Plugin, place: str, kind: FileKind) -> Iterator[_Place]:
+def _in_plugin_path(catalog: Catalog, plugin: Plugin, place: str, kind: FileKind) -> Iterator[_AgentPath]:
     if place == plugin.root:
         return
     is_file = catalog.snapshot.is_file(place)
     for path in [place] if is_file else catalog.snapshot.under(place):
         if path.endswith(".md"):
             host = _COPILOT if path.endswith(_COPILOT_SUFFIXES) else plugin.host
-            yield _Place(path, kind, host, plugin, is_nested=not is_file and paths.parent(path) != place)
+            yield _AgentPath(path, kind, host, plugin, is_nested=not is_file and paths.parent(path) != place)

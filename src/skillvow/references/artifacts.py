@@ -15,7 +15,7 @@ from skillvow.core import globs, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.references.instructions import Source, instruction_texts
-from skillvow.references.patterns import Pattern, with_wildcards
+from skillvow.references.patterns import PathPattern, with_wildcards
 from skillvow.references.roles import Role, role_at
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -33,7 +33,7 @@ _NOT_AN_ARTIFACT = (
 )
 
 
-class Mention(Struct, frozen=True):
+class PathMention(Struct, frozen=True):
     skill: Skill
     path: str
     """The file that holds it."""
@@ -50,23 +50,23 @@ class Artifacts:
         self._roles: dict[tuple[str, int, str], Role] = {}
 
     @cached_property
-    def mentions(self) -> dict[Pattern, list[Mention]]:
+    def mentions(self) -> dict[PathPattern, list[PathMention]]:
         """Every artifact that has a folder, with the places that name it."""
         by_spelling = defaultdict(list)
         for skill, texts in self.texts.items():
             for path, text in texts.items():
                 for offset, spelling in _spelled_paths(text):
-                    by_spelling[spelling].append(Mention(skill, path, offset, spelling))
-        mentions: dict[Pattern, list[Mention]] = defaultdict(list)
+                    by_spelling[spelling].append(PathMention(skill, path, offset, spelling))
+        mentions: dict[PathPattern, list[PathMention]] = defaultdict(list)
         for spelling, places in by_spelling.items():
             if pattern := artifact_pattern(spelling):
                 mentions[pattern] += places
         return dict(mentions)
 
-    def having(self, role: Role, pattern: Pattern) -> list[Mention]:
+    def having(self, role: Role, pattern: PathPattern) -> list[PathMention]:
         return [mention for mention in self.mentions.get(pattern, []) if self.role(mention) is role]
 
-    def role(self, mention: Mention) -> Role:
+    def role(self, mention: PathMention) -> Role:
         return self._role_in(mention.path, mention.offset, mention.spelling)
 
     def _role_in(self, path: str, offset: int, spelling: str) -> Role:
@@ -75,7 +75,7 @@ class Artifacts:
             self._roles[place] = _role_of(self._source_of(path), self.catalog.snapshot.markdown(path), offset, spelling)
         return self._roles[place]
 
-    def source(self, mention: Mention) -> Source:
+    def source(self, mention: PathMention) -> Source:
         return self._source_of(mention.path)
 
     def _source_of(self, path: str) -> Source:
@@ -83,16 +83,16 @@ class Artifacts:
             self._sources[path] = Source(path, self.catalog.snapshot.markdown(path).text)
         return self._sources[path]
 
-    def line(self, mention: Mention) -> int:
+    def line(self, mention: PathMention) -> int:
         return self.catalog.snapshot.markdown(mention.path).line(mention.offset)
 
-    def is_in_repository(self, pattern: Pattern) -> bool:
+    def is_in_repository(self, pattern: PathPattern) -> bool:
         """Whether the repository has such a file or folder, at any depth."""
         literal = max(pattern.text.split("*"), key=len).strip("/")
         glob = f"**/{pattern.text}" if pattern.name else f"**/{pattern.text}**"
         return any(literal in path and globs.matches(glob, path) for path in self.catalog.snapshot.listing.files)
 
-    def may_be_written(self, read: Pattern, likely_writer: Skill) -> bool:
+    def may_be_written(self, read: PathPattern, likely_writer: Skill) -> bool:
         """Whether a skill, a script that it bundles, an agent or a command may write what the reader means.
 
         `docs/[name].md` fits every file in `docs/`, so it counts only in a skill that has to do with this one.
@@ -106,7 +106,7 @@ class Artifacts:
                 return True
         return self._is_written_by_an_agent(read) or self._is_written_by_name(read) or self._is_in_a_script(read)
 
-    def _is_written_by_an_agent(self, read: Pattern) -> bool:
+    def _is_written_by_an_agent(self, read: PathPattern) -> bool:
         for pattern, places in self._agent_paths.items():
             if not pattern.may_provide(read) or _fits_any_name(pattern, read):
                 continue
@@ -115,7 +115,7 @@ class Artifacts:
         return False
 
     @cached_property
-    def _agent_paths(self) -> dict[Pattern, list[tuple[str, int, str]]]:
+    def _agent_paths(self) -> dict[PathPattern, list[tuple[str, int, str]]]:
         """The artifacts that agents and commands name, with the file, offset and spelling of each mention."""
         places = defaultdict(list)
         snapshot = self.catalog.snapshot
@@ -131,7 +131,7 @@ class Artifacts:
                     places[pattern].append((path, offset, spelling))
         return places
 
-    def _is_written_by_name(self, read: Pattern) -> bool:
+    def _is_written_by_name(self, read: PathPattern) -> bool:
         """Whether a skill writes the bare file name, and does not say that it means another folder."""
         if not read.name or "*" in read.name:
             return False
@@ -139,14 +139,14 @@ class Artifacts:
         elsewhere = {mention.skill for pattern in others for mention in self.mentions[pattern]}
         bare_name = re.compile(rf"(?<![\w/.-]){re.escape(read.name)}")
         return any(
-            self.role(Mention(skill, path, match.start(), read.name)) is Role.WRITE
+            self.role(PathMention(skill, path, match.start(), read.name)) is Role.WRITE
             for skill, texts in self.texts.items()
             for path, text in texts.items()
             if skill not in elsewhere and read.name in text
             for match in bare_name.finditer(text)
         )
 
-    def _is_in_a_script(self, read: Pattern) -> bool:
+    def _is_in_a_script(self, read: PathPattern) -> bool:
         literal = read.name if read.name and "*" not in read.name else globs.stem(read.text)
         return any(literal.encode("utf-8", "replace") in script for script in self._scripts)
 
@@ -162,7 +162,7 @@ class Artifacts:
 
 
 @lru_cache(maxsize=4096)
-def artifact_pattern(spelling: str) -> Pattern | None:
+def artifact_pattern(spelling: str) -> PathPattern | None:
     """None for a path with no folder, and for one that is bundled, outside the project or in every project."""
     text = re.sub(r"\*(?:[-_]\*)+", "*", with_wildcards(spelling))
     if "/" not in text or re.search(_NOT_AN_ARTIFACT, text) or re.search(r"[{}]", text):
@@ -170,10 +170,10 @@ def artifact_pattern(spelling: str) -> Pattern | None:
     literal_folders = [folder for folder in paths.parent(text).split("/") if "*" not in folder]
     if text.endswith("/") and len(literal_folders) < 2 and not text.startswith("."):
         return None
-    return Pattern(text)
+    return PathPattern(text)
 
 
-def _fits_any_name(written: Pattern, read: Pattern) -> bool:
+def _fits_any_name(written: PathPattern, read: PathPattern) -> bool:
     return bool(read.name_words) and not written.name_words
 
 

@@ -62,7 +62,7 @@ class ReferenceGraph:
         self.unresolved: list[Reference] = []
         """Names that no skill has. Most are not meant as one."""
         self.errors: list[SkillvowError] = []
-        self._plugins = {plugin.name for plugin in catalog.plugins}
+        self._plugins = catalog.plugin_names
         for path in self.surfaces:
             self._scan(path, None)
         for skill, file, path in self.pages:
@@ -238,11 +238,12 @@ def _listed_skills(text: str, path: str) -> Iterator[Mention]:
         return
     offset = key.end()
     for item in _list_items(frontmatter.data.get("skills")):
-        offset = text.find(item, offset)
-        if offset >= 0:
-            name = paths.name(item.removesuffix("/SKILL.md").rstrip("/"))
-            yield Mention(offset + item.rfind(name), name, "list")
-            offset += len(item)
+        start = text.find(item, offset)
+        if start < 0:
+            continue  # it is written with a YAML escape
+        name = paths.name(item.removesuffix("/SKILL.md").rstrip("/"))
+        yield Mention(start + item.rfind(name), name, "list")
+        offset = start + len(item)
 
 
 def _list_items(value: object) -> list[str]:

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from skillvow.references.artifacts import Artifacts, Mention, artifact_pattern
-from skillvow.references.patterns import Pattern
+from skillvow.references.artifacts import Artifacts, PathMention, artifact_pattern
+from skillvow.references.patterns import PathPattern
 from skillvow.references.roles import Role, is_optional
 from skillvow.references.templates import find_templates
 from skillvow.skills.model import Skill
@@ -31,22 +31,22 @@ class InferredHandoff(Struct, frozen=True, kw_only=True):
     """Whether each line that reads the file allows for it to be absent."""
 
 
-class Inference:
+class HandoffInference:
     def __init__(self, artifacts: Artifacts) -> None:
         self.artifacts = artifacts
-        self._headings: dict[Skill, dict[Pattern, dict[str, str]]] = {}
+        self._headings: dict[Skill, dict[PathPattern, dict[str, str]]] = {}
 
     @cached_property
-    def writes(self) -> dict[Skill, dict[Pattern, Mention]]:
+    def writes(self) -> dict[Skill, dict[PathPattern, PathMention]]:
         """The first place where each skill writes each artifact."""
         return self._first_mentions(Role.WRITE)
 
     @cached_property
-    def reads(self) -> dict[Skill, dict[Pattern, Mention]]:
+    def reads(self) -> dict[Skill, dict[PathPattern, PathMention]]:
         return self._first_mentions(Role.READ)
 
-    def _first_mentions(self, role: Role) -> dict[Skill, dict[Pattern, Mention]]:
-        first: dict[Skill, dict[Pattern, Mention]] = {skill: {} for skill in self.artifacts.texts}
+    def _first_mentions(self, role: Role) -> dict[Skill, dict[PathPattern, PathMention]]:
+        first: dict[Skill, dict[PathPattern, PathMention]] = {skill: {} for skill in self.artifacts.texts}
         for pattern in self.artifacts.mentions:
             if "*" in pattern.folders[0]:
                 continue
@@ -55,14 +55,14 @@ class Inference:
         return first
 
     @cached_property
-    def _reads_by_root(self) -> dict[str, list[tuple[Pattern, Mention]]]:
+    def _reads_by_root(self) -> dict[str, list[tuple[PathPattern, PathMention]]]:
         by_root = defaultdict(list)
         for reads in self.reads.values():
             for pattern, mention in reads.items():
                 by_root[pattern.folders[0]].append((pattern, mention))
         return by_root
 
-    def readers(self, written: Pattern, writer: Skill) -> Iterator[tuple[Pattern, Mention]]:
+    def readers(self, written: PathPattern, writer: Skill) -> Iterator[tuple[PathPattern, PathMention]]:
         """What other skills read that is written at this pattern."""
         for read, mention in self._reads_by_root.get(written.folders[0], []):
             if mention.skill.name != writer.name and written.feeds(read):
@@ -86,7 +86,9 @@ class Inference:
     def handoffs_of(self, skill: Skill) -> list[InferredHandoff]:
         return [handoff for handoff in self.handoffs if skill.id in (handoff.writer, handoff.reader)]
 
-    def _handoff(self, written: Pattern, write: Mention, read: Pattern, mention: Mention) -> InferredHandoff:
+    def _handoff(
+        self, written: PathPattern, write: PathMention, read: PathPattern, mention: PathMention
+    ) -> InferredHandoff:
         artifacts = self.artifacts
         headings = self.headings(write.skill).get(written, {})
         own_reads = [each for each in artifacts.having(Role.READ, read) if each.skill is mention.skill]
@@ -101,12 +103,12 @@ class Inference:
             optional=all(is_optional(artifacts.source(each).lines[artifacts.line(each) - 1]) for each in own_reads),
         )
 
-    def headings(self, skill: Skill) -> dict[Pattern, dict[str, str]]:
+    def headings(self, skill: Skill) -> dict[PathPattern, dict[str, str]]:
         """For each artifact that the skill has a template of, its headings by title: `{"Goal": "## Goal"}`."""
         if skill in self._headings:
             return self._headings[skill]
         writes = self.writes[skill]
-        headings: dict[Pattern, dict[str, str]] = defaultdict(dict)
+        headings: dict[PathPattern, dict[str, str]] = defaultdict(dict)
         for template in find_templates(self.artifacts.catalog, skill, lambda glob: artifact_pattern(glob) in writes):
             if template.is_fragment or template.target is None:
                 continue
@@ -116,7 +118,7 @@ class Inference:
         self._headings[skill] = dict(headings)
         return self._headings[skill]
 
-    def naming(self, title: str, read: Mention) -> Mention | None:
+    def naming(self, title: str, read: PathMention) -> PathMention | None:
         """The first place where the skill that makes this read names the heading."""
         words = re.escape(title)
         forms = [rf"`#+ {words}`", rf"(?<![\w#])(?<!# ){words}[*\"`]* (?:section|heading|list|table|field)\b"]
@@ -125,7 +127,7 @@ class Inference:
             forms += [rf"{path}.{{0,200}}\b{words}\b", rf"\b{words}\b.{{0,200}}{path}"]
         for path, text in self.artifacts.texts[read.skill].items():
             if title in text and (match := re.search("|".join(forms), text)):
-                return Mention(read.skill, path, match.start(), match[0])
+                return PathMention(read.skill, path, match.start(), match[0])
         return None
 
 

@@ -46,13 +46,13 @@ class Intent:
         self.graph = graph
         self.catalog = graph.catalog
         self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
-        self._plugins = {plugin.name for plugin in self.catalog.plugins}
+        self._plugins = self.catalog.plugin_names
         self._listings = Listings(graph)
         self._lookalikes = Lookalikes(graph)
         self._ownership = Ownership(graph)
 
-    def meant(self, name: str, references: list[Reference], was_one: bool) -> list[MeantReference]:
-        """Those of one name's references that mean a skill. `was_one` says that a skill once had the name.
+    def meant(self, name: str, references: list[Reference], *, was_a_skill: bool) -> list[MeantReference]:
+        """Those of one name's references that mean a skill.
 
         A reference is certain when its form can only mean a skill, as `skill://triage` does. It is ambiguous when the
         form has other uses, as `/triage` has.
@@ -67,11 +67,11 @@ class Intent:
             ambiguous = []  # a frontmatter key, such as `allowed-tools`
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
-        if not was_one:
+        if not was_a_skill:
             ambiguous = self._with_evidence(name, ambiguous, is_invoked=bool(certain))
             if certain and wording.is_sure_placeholder(name):
                 certain = [reference for reference in certain if reference.form == "key"]
-        is_lost = was_one or name in self._just_deleted
+        is_lost = was_a_skill or name in self._just_deleted
         if not is_lost and (certain or ambiguous):
             if self._lookalikes.is_from_elsewhere(name, references):
                 certain = _without_forms(certain, "path", "list")
@@ -82,7 +82,7 @@ class Intent:
 
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
-        meant += [MeantReference(reference, was_one, may_be_external) for reference in ambiguous]
+        meant += [MeantReference(reference, was_a_skill, may_be_external) for reference in ambiguous]
         if meant and self.catalog.is_external(name):
             return []
         return meant
@@ -238,9 +238,7 @@ class Intent:
     def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `prefix:name` stands in a column of agents or tasks, or may be markup or a task."""
         column = self._listings.column(reference)
-        if column and wording.titles_agents(column.title):
-            return True
-        if column and wording.titles_tasks(column.title):
+        if column and (wording.titles_agents(column.title) or wording.titles_tasks(column.title)):
             return True
         prefix, _, name = reference.name.partition(":")
         is_shared_prefix = prefix in self._markup_prefixes or prefix in self._task_prefixes

@@ -75,18 +75,18 @@ def passage(markdown: Markdown, offset: int) -> str:
 def list_leads(markdown: Markdown, line: int) -> list[str]:
     """The list items under which the line is nested, innermost first, in lower case."""
     leads = []
-    depth = _indent(markdown.line_text(line))
+    depth = indent_of(markdown.line_text(line))
     for number in range(line - 1, max(line - _LONGEST_LIST, 0), -1):
         if depth == 0:
             break
         text = markdown.line_text(number)
-        if text.strip() and _indent(text) < depth:
+        if text.strip() and indent_of(text) < depth:
             leads.append(text.lower())
-            depth = _indent(text)
+            depth = indent_of(text)
     return leads
 
 
-def _indent(text: str) -> int:
+def indent_of(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 

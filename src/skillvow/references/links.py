@@ -25,7 +25,7 @@ _NOT_A_FILE = re.compile(
 )
 
 
-class Page(Struct, frozen=True, kw_only=True):
+class LinkingPage(Struct, frozen=True, kw_only=True):
     """A skill's Markdown file, an agent or a command."""
 
     path: str
@@ -41,7 +41,7 @@ class Page(Struct, frozen=True, kw_only=True):
         return ((link, line) for link, line in self.markdown.links() if line >= first_line)
 
 
-def is_in_use(catalog: Catalog, page: Page) -> bool:
+def is_in_use(catalog: Catalog, page: LinkingPage) -> bool:
     """Whether a host loads the page, or its skill's SKILL.md names it. Any other page may be copied material."""
     if page.skill_folder is None or page.path in catalog.by_path:
         return True
@@ -49,21 +49,23 @@ def is_in_use(catalog: Catalog, page: Page) -> bool:
     return entry is None or paths.name(page.path) in entry.text
 
 
-def linking_pages(index: PageIndex) -> Iterator[Page]:
+def linking_pages(index: PageIndex) -> Iterator[LinkingPage]:
     catalog = index.catalog
     seen = set()
     for skill, file, path in index.pages:
         seen.add(path)
         if not _is_exempt(file, path) and (markdown := parsable_markdown(catalog, path)):
             folders = _start_folders(skill, file, path)
-            yield Page(path=path, markdown=markdown, start_folders=folders, skill_id=skill.id, skill_folder=file.folder)
+            yield LinkingPage(
+                path=path, markdown=markdown, start_folders=folders, skill_id=skill.id, skill_folder=file.folder
+            )
     for path, kind in index.surfaces.items():
         if kind not in ("agent", "command") or not path.endswith(".md") or path in seen:
             continue
         above_its_folder = paths.parent(paths.parent(path))
         if not is_template(path, above_its_folder) and (markdown := parsable_markdown(catalog, path)):
             # An agent is given the text and not its place, so a path may start at the project's or plugin's root.
-            yield Page(path=path, markdown=markdown, start_folders=list(paths.ancestors(path)))
+            yield LinkingPage(path=path, markdown=markdown, start_folders=list(paths.ancestors(path)))
 
 
 def parsable_markdown(catalog: Catalog, path: str) -> Markdown | None:
@@ -94,7 +96,7 @@ def _start_folders(skill: Skill, file: SkillFile, path: str) -> list[str]:
     return folders
 
 
-def targets(catalog: Catalog, page: Page, written: str) -> list[str]:
+def targets(catalog: Catalog, page: LinkingPage, written: str) -> list[str]:
     """The repository paths that the file part of a link may mean, the likeliest first. Empty if it means no file."""
     expanded = expand(catalog, written, page.path)
     if expanded is not None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.agents import FileKind
-from skillvow.hosts.table import Host
+from skillvow.hosts.table import CLAUDE, Host
 from skillvow.references.agent_files import AgentFile
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import Frontmatter
@@ -22,6 +22,10 @@ class LoadedFile(Struct, frozen=True):
     """Those that ship it."""
     skill: str | None = None
     is_agent: bool = False
+
+    @property
+    def claude_plugin(self) -> Plugin | None:
+        return next((plugin for plugin in self.plugins if plugin.host is CLAUDE), None)
 
 
 def loaded_files(catalog: Catalog, agent_files: Iterable[AgentFile]) -> list[LoadedFile]:

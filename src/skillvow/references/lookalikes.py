@@ -92,7 +92,7 @@ class Lookalikes:
     def _is_here(self, source: str, path: str) -> bool:
         """Whether what looks like `owner/repo` is a folder of this repository, or one of its plugins."""
         top = source.partition("/")[0]
-        if any(plugin.name == top for plugin in self.catalog.plugins):
+        if top in self.catalog.plugin_names:
             return True
         return any(self.catalog.snapshot.exists(place) for place in self.graph.places(top, path))
 
@@ -144,4 +144,4 @@ class Lookalikes:
 
     @cached_property
     def _enabled_plugins(self) -> set[str]:
-        return enabled_plugins(self.catalog.snapshot) - {plugin.name for plugin in self.catalog.plugins}
+        return enabled_plugins(self.catalog.snapshot) - self.catalog.plugin_names

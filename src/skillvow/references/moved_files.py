@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from skillvow.core import paths
-from skillvow.references.links import Page
+from skillvow.references.links import LinkingPage
 from skillvow.skills.catalog import Catalog
 
 
@@ -12,14 +12,14 @@ class MovedFiles:
         self._catalog = catalog
         self._found: dict[tuple[str, str], str | None] = {}
 
-    def find(self, missing: str, page: Page) -> str | None:
+    def find(self, missing: str, page: LinkingPage) -> str | None:
         """The one file or folder whose path ends most like `missing`. Of equals, the nearest to the page."""
         key = (missing, page.path)
         if key not in self._found:
             self._found[key] = self._best_match(missing, page)
         return self._found[key]
 
-    def _best_match(self, missing: str, page: Page) -> str | None:
+    def _best_match(self, missing: str, page: LinkingPage) -> str | None:
         parts = missing.lower().split("/")
         for start in range(len(parts)):
             if start == len(parts) - 1:
@@ -32,13 +32,13 @@ class MovedFiles:
                 return _nearest(matches, page.path)
         return None
 
-    def _own_namesakes(self, name: str, page: Page) -> list[str]:
+    def _own_namesakes(self, name: str, page: LinkingPage) -> list[str]:
         if page.skill_folder is None or name == "skill.md":
             return []
         own_files = self._catalog.snapshot.under(page.skill_folder)
         return [path for path in own_files if paths.name(path).lower() == name and path != page.path]
 
-    def _may_be_meant(self, path: str, tail: str, page: Page) -> bool:
+    def _may_be_meant(self, path: str, tail: str, page: LinkingPage) -> bool:
         """Many skills have a `references/api.md`, so another skill's file counts only if the link names that skill."""
         owner = self._catalog.owner(path)
         if owner is not None and owner.id == page.skill_id:

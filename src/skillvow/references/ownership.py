@@ -26,7 +26,7 @@ class Ownership:
         self.catalog = graph.catalog
         self._listings = Listings(graph)
         self._reach = Reach(self.catalog)
-        self._plugins = {plugin.name for plugin in self.catalog.plugins}
+        self._plugins = self.catalog.plugin_names
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
         """Whether the missing skill should be in this repository, going by its name, neighbours and file."""

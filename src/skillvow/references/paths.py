@@ -48,6 +48,12 @@ def skill_folder(skill: Skill | None, path: str) -> str | None:
     return None
 
 
+def enclosing_plugin_root(catalog: Catalog, path: str) -> str | None:
+    """The folder of the innermost plugin that holds `path`."""
+    roots = [plugin.root for plugin in catalog.plugins if paths.within(path, plugin.root)]
+    return max(roots, key=len, default=None)
+
+
 def expand(catalog: Catalog, target: str, path: str) -> str | None:
     """The repository path of a target in `path` that starts with a variable, such as `${CLAUDE_SKILL_DIR}/a.md`."""
     match = re.match(_VARIABLE, target)
@@ -62,8 +68,6 @@ def expand(catalog: Catalog, target: str, path: str) -> str | None:
 def _folder_of_variable(catalog: Catalog, variable: str | None, path: str) -> str | None:
     if variable == "PROJECT_DIR":
         return ""
-    if variable == "PLUGIN_ROOT":
-        roots = [plugin.root for plugin in catalog.plugins if paths.within(path, plugin.root)]
-        if roots:
-            return max(roots, key=len)
+    if variable == "PLUGIN_ROOT" and (root := enclosing_plugin_root(catalog, path)) is not None:
+        return root
     return skill_folder(catalog.owner(path), path)

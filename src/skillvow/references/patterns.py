@@ -33,7 +33,7 @@ def with_wildcards(path: str) -> str:
     return re.sub(f"(?:{_PLACEHOLDER})+", "*", re.sub(_ROOT_VARIABLE, "", path))
 
 
-class Pattern(Struct, frozen=True, dict=True):
+class PathPattern(Struct, frozen=True, dict=True):
     text: str
     """Such as `epics/*/story-*.md`. A folder ends with a slash."""
 
@@ -54,7 +54,7 @@ class Pattern(Struct, frozen=True, dict=True):
     def extension(self) -> str:
         return self.name.rpartition(".")[2]
 
-    def feeds(self, read: "Pattern") -> bool:
+    def feeds(self, read: "PathPattern") -> bool:
         """Whether a file that is written at this pattern is what the reader means."""
         if not self.name:
             return False
@@ -64,7 +64,7 @@ class Pattern(Struct, frozen=True, dict=True):
             return False
         return globs.matches(read.text, self.text) or globs.matches(self.text, read.text)
 
-    def may_provide(self, read: "Pattern") -> bool:
+    def may_provide(self, read: "PathPattern") -> bool:
         """Whether writing here may give the reader something. Either may leave out its first folders."""
         if not read.name:
             return globs.matches(f"**/{read.text}**", self.text) or self._holds(read)
@@ -74,7 +74,7 @@ class Pattern(Struct, frozen=True, dict=True):
             return False
         return self.feeds(read) or _ends_with(read, self) or _ends_with(self, read)
 
-    def _holds(self, read: "Pattern") -> bool:
+    def _holds(self, read: "PathPattern") -> bool:
         is_named = any(_words(folder) for folder in self.folders[-1:])
         return is_named and globs.matches("/".join(("**", *self.folders)), "/".join(read.folders))
 
@@ -111,9 +111,9 @@ class Pattern(Struct, frozen=True, dict=True):
             yield _Likeness.WORD_REMOVED, self.folders, self.name_words - {word}, self.extension
 
 
-def _ends_with(whole: Pattern, end: Pattern) -> bool:
+def _ends_with(whole: PathPattern, end: PathPattern) -> bool:
     """Whether `whole` is an instance of `end`, in any folder. `*/*.md` says too little to count."""
-    text = end.text.lstrip("*/") if end.text.startswith("*/") and end.name_words else end.text
+    text = re.sub(r"^\*/(?:\*+/)*", "", end.text) if end.name_words else end.text
     return bool(_words(text.rpartition(".")[0])) and globs.matches(f"**/{text}", whole.text)
 
 

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from skillvow.core.markdown import SHELL_LANGUAGES
 from skillvow.references.instructions import Source
+from skillvow.references.layout import indent_of
 
 _MAX_WORDS_AFTER_VERB = 8
 _MAX_WORDS_INTO_ITEM = 3
@@ -155,20 +156,16 @@ def _column_header(above: list[str], before: str) -> str:
 
 def _lead_in(above: list[str], line: str) -> str:
     """The parent list item, or the line that ends with a colon and leads to this one."""
-    indent = _indent(line)
+    indent = indent_of(line)
     for earlier in above:
         if not earlier.strip() or _is_table_row(earlier):
             continue
         if re.match(_ITEM, earlier):
-            if _indent(earlier) < indent:
+            if indent_of(earlier) < indent:
                 return earlier
-        elif not _indent(earlier):
+        elif not indent_of(earlier):
             return earlier if earlier.rstrip("* ").endswith(":") else ""
     return ""
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _is_table_row(line: str) -> bool:

@@ -37,6 +37,7 @@ class Catalog:
         discovery = Discovery(snapshot)
         self.manifests = discovery.manifests
         self.plugins = discovery.plugins
+        self.plugin_names = {plugin.name for plugin in self.plugins}
         self.errors = list(discovery.errors)
         if snapshot.majordomus and snapshot.majordomus.error:
             self.errors.append(snapshot.majordomus.error)

@@ -11,8 +11,9 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import CHECK_COMMAND, Cause, Finding, finding
 from skillvow.core.markdown import require_parsable
 from skillvow.project import Project
-from skillvow.references.named_files import NamedFile, Wording, named_files
-from skillvow.references.paths import expand, is_template
+from skillvow.references.file_wording import Wording
+from skillvow.references.named_files import NamedFile, named_files
+from skillvow.references.paths import enclosing_plugin_root, expand, is_template
 from skillvow.references.surfaces import describes
 from skillvow.skills.model import Skill
 
@@ -69,8 +70,7 @@ class Page:
 
     @cached_property
     def plugin_root(self) -> str | None:
-        roots = [plugin.root for plugin in self.project.catalog.plugins if paths.within(self.path, plugin.root)]
-        return max(roots, key=len, default=None)
+        return enclosing_plugin_root(self.project.catalog, self.path)
 
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""

@@ -51,11 +51,8 @@ def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
         return None
     if not _is_only_in_a_plugin(page) or not page.needs(named):
         return None
-    return Fault(
-        page.finding(
-            "file-not-shipped", named, f"names {named.written}, but {reason}", cause=Cause("unshipped-file", target)
-        )
-    )
+    message = f"names {named.written}, but {reason}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
 
 
 def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
@@ -66,11 +63,10 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
         target = paths.join(paths.parent(page.path), named.rest)
         if paths.escapes(target) or not page.snapshot.is_file(target) or describes(target):
             continue
-        if (
-            page.wording(named).region != "span"
-            and page.wording(named).is_read
-            and (fault := not_shipped(page, named, target))
-        ):
+        wording = page.wording(named)
+        if wording.region == "span" or not wording.is_read:
+            continue
+        if fault := not_shipped(page, named, target):
             yield fault
 
 

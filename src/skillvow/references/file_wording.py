@@ -1,0 +1,153 @@
+"""What the words round a named file say about it: whether it is read, run, written or only an example."""
+
+import re
+
+from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
+from skillvow.references.named_files import NamedFile
+
+_MAX_CONTEXT = 300
+_SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
+_NOT_MEANT = (
+    r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
+    r"|legacy|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
+    r"|could|consider)|❌|✅|✗|✓"
+)
+_MAY_BE_ABSENT = (
+    r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
+    r"|planned|todo|coming soon|to be (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
+    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\(optional|\| *(?:removed|deleted) *\|"
+)
+_FALLBACK = (
+    r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "
+    r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
+    r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
+)
+_WRITES = (
+    r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
+    r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
+    r"(?:(?!\b(?:see|read|per|using|with|by|from|via|run|follow|use)\b)[^|.]){0,70}"
+    r"|\b(?:copy|install)\b[^|]{0,90}\b(?:to|into) "
+    r"|(?:\s>>?|\s-o|--out\S*)[ =]*|\b(?:cp|mv) +(?:-\w+ +)*\S+ +)[`\"']?$"
+)
+_READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in)\b"
+_LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
+_INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
+_PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
+_OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
+"""Words before "'s" that name no other owner."""
+_FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
+
+
+class Wording:
+    """The words round one named file. Asking for its region parses the Markdown, which is slow."""
+
+    def __init__(self, markdown: Markdown, named: NamedFile) -> None:
+        self._markdown = markdown
+        self._named = named
+        text = markdown.text
+        lines_before = text[max(0, named.start - _MAX_CONTEXT) : named.start].split("\n")
+        self._before = lines_before[-1]
+        self._previous_line = lines_before[-2] if len(lines_before) > 1 else ""
+        self._after = text[named.end : named.end + _MAX_CONTEXT].partition("\n")[0]
+
+    @property
+    def region(self) -> Region:
+        return self._markdown.region(self._named.start)
+
+    @property
+    def _sentence_before(self) -> str:
+        is_wrapped = self.region != "block" and not re.match(r"\s*(?:[-*+] |\d+\. |[|#])", self._before)
+        words = f"{self._previous_line} {self._before}" if is_wrapped else self._before
+        return re.split(_SENTENCE_END, words.replace("e.g. ", "e.g., "))[-1]
+
+    @property
+    def _fence_language(self) -> str:
+        languages = _FENCE.findall(self._markdown.text, 0, self._named.start)
+        return str(languages[-1]).lower() if languages else ""
+
+    @property
+    def is_in_shell_fence(self) -> bool:
+        if self.region != "block" or self._before.lstrip().startswith("#"):
+            return False
+        return self._fence_language in SHELL_LANGUAGES
+
+    @property
+    def is_among_project_commands(self) -> bool:
+        """It is in a block whose other commands work on the user's project, as `pytest tests/` does."""
+        if self.region != "block":
+            return False
+        text = self._markdown.text
+        before = _FENCE.split(text[: self._named.start])[-1]
+        after = _FENCE.split(text[self._named.end :], maxsplit=1)[0]
+        other_lines = [*before.split("\n")[:-1], *after.split("\n")[1:]]
+        commands = (line for line in other_lines if "scripts/" not in line)
+        return any(re.search(_PROJECT_FOLDER, command) for command in commands)
+
+    @property
+    def is_written(self) -> bool:
+        """As in "Save it as `a.sh`" or `echo > a.sh`."""
+        return bool(re.search(_WRITES, self._sentence_before))
+
+    @property
+    def is_tested_for(self) -> bool:
+        """As in "If `a.sh` exists" or `[ -f a.sh ]`."""
+        if re.search(r"(?:\[|\btest) +(?:! +)?-[efrsx] +\"?$", self._before):
+            return True
+        asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)
+        return bool(asks and re.match(r"[`*]* (?:exists|is (?:present|available))\b", self._after))
+
+    @property
+    def has_another_owner(self) -> bool:
+        """As in "the target's own `a.sh`" or "acme's `a.md`"."""
+        owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
+        return owner is not None and owner[1] not in _OWN
+
+    @property
+    def is_needed(self) -> bool:
+        """False for an example, a quotation, a denial, a comment, another skill's file, and a file that may be absent."""
+        if self.region == "comment":
+            return False
+        if self.region == "block" and self._fence_language in ("markdown", "md"):
+            return False
+        before = self._sentence_before
+        is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
+        if is_quoted or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
+            return False
+        if re.search(_FALLBACK, self._after):
+            return False
+        after = re.split(_SENTENCE_END, self._after)[0]
+        return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {after}"))
+
+    @property
+    def is_read(self) -> bool:
+        """It follows a verb such as "see", or leads a list item or a table cell."""
+        if self.region == "block":
+            return False
+        return bool(re.search(_READS, self._sentence_before) or re.match(_LEADS_AN_ITEM, self._before))
+
+    @property
+    def is_used(self) -> bool:
+        return self.is_read or self.is_run
+
+    @property
+    def runs_on_load(self) -> bool:
+        """It starts a command that the host runs as it loads the skill, as in !`./status.sh`."""
+        return bool(re.search(r"!`\"?$", self._before))
+
+    @property
+    def is_run(self) -> bool:
+        return bool(re.search(_INTERPRETER, self._before)) or self.is_run_directly
+
+    @property
+    def is_run_directly(self) -> bool:
+        """It is a command's first word, as in `./run.sh --all`. "Run `scripts/a.py`" leaves open how."""
+        continues_a_command = re.search(r"\\$| --[\w-]+$", self._previous_line)
+        if continues_a_command:
+            return False
+        if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?(?:[A-Z_]\w*=[^\s\"'(]* +)*\"?", self._before):
+            return self.is_in_shell_fence
+        if self.runs_on_load:
+            return True
+        if not re.search(r"(?i)\b(?:run|execute):? `\"?$", self._before):
+            return False
+        return self._named.written.startswith("./") or bool(re.match(r"\"? +[^`\s]", self._after))
