@@ -109,3 +109,9 @@ def test_a_manifest_that_picks_from_groups_leaves_the_rest_out_on_purpose(repo):
     )
     verified = skillvow.verify(repo)
     assert [(row.standing, row.used.ok) for row in verified.skills] == [("orphan", True), ("orphan", False)]
+
+
+def test_a_linked_page_whose_name_ends_in_skill_does_not_make_its_folder_a_skill(repo):
+    repo.write({"docs/mail-skill.md": skill("mail"), "docs/other.md": "[Gone](references/gone.md)\n"})
+    repo.link(".claude/skills/mail/SKILL.md", "../../../docs/mail-skill.md")
+    assert [found.code for found in skillvow.check(repo).findings] == []

@@ -142,3 +142,18 @@ def test_route_leaves_out_a_skill_that_its_only_host_drops(repo):
     repo.write({".codex/skills/memo/SKILL.md": "\ufeff" + skill("memo", description="Writes memos.")})
     result = skillvow.route("write a memo", why="memo", path=repo)
     assert (result.selected, result.ranking.not_ranked) == ([], "starts with a byte-order mark")
+
+
+def test_a_damaged_manifest_stops_each_plugin_that_shares_it(repo, home):
+    installs = {key: [{"installPath": f"{home.path}/kit"}] for key in ("one@shop", "two@shop")}
+    files = {
+        "kit/.claude-plugin/plugin.json": "{",
+        "kit/skills/cake/SKILL.md": skill("cake"),
+        ".claude/plugins/installed_plugins.json": json.dumps({"version": 2, "plugins": installs}),
+        ".claude/settings.json": json.dumps({"enabledPlugins": dict.fromkeys(installs, True)}),
+    }
+    home.write(files)
+    assert [(row.id, row.loaded) for row in rows(repo, "claude", user=True)] == [
+        ("one:cake", False),
+        ("two:cake", False),
+    ]

@@ -17,7 +17,7 @@ class FileKind(Enum):
     """Copilot calls it a prompt."""
 
 
-class Shape(Enum):
+class KeyShape(Enum):
     """What a key may hold. The value is how a message says it."""
 
     TEXT = "text"
@@ -27,20 +27,20 @@ class Shape(Enum):
     FLAG = "true or false"
 
     def fits(self, value: object) -> bool:
-        if self is Shape.TEXT:
+        if self is KeyShape.TEXT:
             return not isinstance(value, list | dict)
-        if self is Shape.NAMES:
+        if self is KeyShape.NAMES:
             return isinstance(value, str | list)
-        if self is Shape.LIST:
+        if self is KeyShape.LIST:
             return isinstance(value, list)
-        if self is Shape.MAPPING:
+        if self is KeyShape.MAPPING:
             return isinstance(value, dict)
         return str(value).lower() in ("true", "false")
 
 
 class FrontmatterRules(Struct, frozen=True):
     required: tuple[str, ...] = ()
-    shapes: Mapping[str, Shape] = {}
+    shapes: Mapping[str, KeyShape] = {}
     choices: Mapping[str, tuple[str, ...]] = {}
     harmless: Mapping[str, str] = {}
     """Values that the host does not know, and that mean the same as leaving the key out."""
@@ -52,14 +52,14 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
     (CLAUDE, FileKind.AGENT): FrontmatterRules(
         required=("name", "description"),
         shapes={
-            "name": Shape.TEXT,
-            "description": Shape.TEXT,
-            "model": Shape.TEXT,
-            "tools": Shape.NAMES,
-            "disallowedTools": Shape.NAMES,
-            "skills": Shape.NAMES,
-            "hooks": Shape.MAPPING,
-            "background": Shape.FLAG,
+            "name": KeyShape.TEXT,
+            "description": KeyShape.TEXT,
+            "model": KeyShape.TEXT,
+            "tools": KeyShape.NAMES,
+            "disallowedTools": KeyShape.NAMES,
+            "skills": KeyShape.NAMES,
+            "hooks": KeyShape.MAPPING,
+            "background": KeyShape.FLAG,
         },
         choices={
             "permissionMode": ("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
@@ -78,10 +78,10 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
     ),
     (CLAUDE, FileKind.COMMAND): FrontmatterRules(
         shapes={
-            "description": Shape.TEXT,
-            "model": Shape.TEXT,
-            "allowed-tools": Shape.NAMES,
-            "disable-model-invocation": Shape.FLAG,
+            "description": KeyShape.TEXT,
+            "model": KeyShape.TEXT,
+            "allowed-tools": KeyShape.NAMES,
+            "disable-model-invocation": KeyShape.FLAG,
         },
         mistaken_keys={
             "allowed_tools": "allowed-tools",
@@ -92,28 +92,28 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
     (HOSTS["copilot"], FileKind.AGENT): FrontmatterRules(
         required=("description",),
         shapes={
-            "name": Shape.TEXT,
-            "description": Shape.TEXT,
-            "tools": Shape.NAMES,
-            "handoffs": Shape.LIST,
-            "user-invocable": Shape.FLAG,
-            "disable-model-invocation": Shape.FLAG,
+            "name": KeyShape.TEXT,
+            "description": KeyShape.TEXT,
+            "tools": KeyShape.NAMES,
+            "handoffs": KeyShape.LIST,
+            "user-invocable": KeyShape.FLAG,
+            "disable-model-invocation": KeyShape.FLAG,
         },
         choices={"target": ("vscode", "github-copilot")},
     ),
     (HOSTS["copilot"], FileKind.COMMAND): FrontmatterRules(
-        shapes={"name": Shape.TEXT, "description": Shape.TEXT, "agent": Shape.TEXT, "tools": Shape.NAMES},
+        shapes={"name": KeyShape.TEXT, "description": KeyShape.TEXT, "agent": KeyShape.TEXT, "tools": KeyShape.NAMES},
     ),
     (HOSTS["opencode"], FileKind.AGENT): FrontmatterRules(
-        shapes={"description": Shape.TEXT, "model": Shape.TEXT, "tools": Shape.MAPPING},
+        shapes={"description": KeyShape.TEXT, "model": KeyShape.TEXT, "tools": KeyShape.MAPPING},
         choices={"mode": ("primary", "subagent", "all")},
     ),
     (HOSTS["opencode"], FileKind.COMMAND): FrontmatterRules(
-        shapes={"description": Shape.TEXT, "agent": Shape.TEXT, "model": Shape.TEXT, "subtask": Shape.FLAG},
+        shapes={"description": KeyShape.TEXT, "agent": KeyShape.TEXT, "model": KeyShape.TEXT, "subtask": KeyShape.FLAG},
     ),
     (HOSTS["gemini"], FileKind.AGENT): FrontmatterRules(
         required=("name", "description"),
-        shapes={"name": Shape.TEXT, "description": Shape.TEXT, "tools": Shape.LIST},
+        shapes={"name": KeyShape.TEXT, "description": KeyShape.TEXT, "tools": KeyShape.LIST},
         choices={"kind": ("local", "remote")},
     ),
 }

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from skillvow.core import files, paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding
+from skillvow.core.findings import CHECK_COMMAND, Finding, is_repairable
 from skillvow.core.git import disarming_options, git
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import decode
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import FrontmatterEntry, read_frontmatter
 from skillvow.skills.model import SKILL, SkillFile
@@ -24,7 +25,7 @@ _MAX_NOTICE_OFFSET = 400
 
 def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
     """Repair the files that have a fixable finding, and return the paths of those that changed."""
-    fixable_paths = {finding.path for finding in findings if finding.fix == FIX_COMMAND}
+    fixable_paths = {finding.path for finding in findings if is_repairable(finding)}
     snapshot = catalog.snapshot
     repaired = []
     for skill in catalog.skills:
@@ -41,7 +42,7 @@ def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
 def left_alone(catalog: Catalog, finding: Finding) -> Finding:
     """Reword a finding that `repair` did not remove, so that it does not send the user to `--fix` again."""
     skill = catalog.by_id.get(finding.skill or "")
-    if finding.fix != FIX_COMMAND or skill is None:
+    if not is_repairable(finding) or skill is None:
         return finding
     message = finding.message
     for file in skill.files:
@@ -87,7 +88,7 @@ def _with_frontmatter_repaired(data: bytes, file: SkillFile) -> bytes:
         if _needs_quotes(entry):
             _quote(lines, entry)
     repaired = b"".join(lines)
-    error_after = read_frontmatter(repaired.decode().replace("\r\n", "\n"), file.path).error
+    error_after = read_frontmatter(decode(repaired, file.path), file.path).error
     if error_after and not file.frontmatter.error:
         return data
     return repaired

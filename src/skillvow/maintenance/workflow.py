@@ -120,7 +120,7 @@ def installed_from() -> str | None:
 
     folder = url2pathname(url.removeprefix("file://"))
     output = git(folder, "remote", "get-url", "origin") or b""
-    remote = output.decode().strip()
+    remote = decode(output, folder, lossy=True).strip()
     if remote.startswith("https://"):
         return f"git+{_without_credentials(remote)}"
     return url

@@ -97,7 +97,8 @@ def _path_changes(paths: list[str]) -> Iterator[FactChange]:
 
 
 def _module_of(path: str) -> str:
-    """
+    """The top folder, or the one below it in a folder such as `src`.
+
     >>> _module_of("src/loans/due/dates.py"), _module_of("loans/due/dates.py")
     ('src/loans', 'loans')
     """

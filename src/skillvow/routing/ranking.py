@@ -137,7 +137,9 @@ def selectable(skills: Sequence[Skill]) -> list[Skill]:
 def why_not_selectable(skill: Skill) -> str | None:
     if skill.status in _RETIRED_STATUSES:
         return f"is {skill.status}"
-    return why_not_offered(skill) or (None if skill.description else "has no `description`")
+    if reason := why_not_offered(skill):
+        return reason
+    return None if skill.description else "has no `description`"
 
 
 def _searchable_fields(skill: Skill) -> dict[str, str]:

@@ -10,6 +10,7 @@ from skillvow.core.config import ConfigTable
 from skillvow.core.config_reader import convert_toml, read_toml
 from skillvow.core.english import NEGATIONS, sentences, tokens
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import decode
 
 MAX_REQUEST_CHARS = 20_000
 _DEFAULT_SIGNALS_FILE = "skill-signals.toml"
@@ -49,7 +50,8 @@ class _SignalsFile(ConfigTable, frozen=True):
 def read_signals(snapshot: Snapshot) -> list[Signal]:
     """The built-in signals, then the repository's. A file that the config names must exist."""
     built_in = os.path.join(os.path.dirname(__file__), "signals.toml")
-    signals = _parse_signals(files.read_bytes(built_in, built_in, limits.SOURCE_BYTES).decode(), built_in)
+    data = files.read_bytes(built_in, built_in, limits.SOURCE_BYTES)
+    signals = _parse_signals(decode(data, built_in), built_in)
     path = snapshot.config.routing.signals
     if path != _DEFAULT_SIGNALS_FILE or snapshot.is_file(path):
         signals += _parse_signals(snapshot.text(path), path)

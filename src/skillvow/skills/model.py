@@ -105,7 +105,7 @@ class SkillFile(Struct, dict=True, frozen=True):
     @property
     def is_skill_md(self) -> bool:
         """False for the target of a symlink such as `mail/SKILL.md -> ../docs/mail.md`."""
-        return self.path.lower().endswith("skill.md")
+        return paths.name(self.path).lower() == "skill.md"
 
     @property
     def body(self) -> str:

@@ -12,17 +12,17 @@ from skillvow.hosts.table import HOSTS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import SKILL, Skill, SkillCopy
 from skillvow.visibility.disk import DiskFolder, plugin_folder
-from skillvow.visibility.model import Source
+from skillvow.visibility.model import SkillSource
 from skillvow.visibility.settings import SettingsReader
 from skillvow.visibility.setup import InstalledPlugin, Setup
 from skillvow.visibility.setups import HOST_RULES
 
 
-class Candidate(Struct, frozen=True):
+class FoundSkill(Struct, frozen=True):
     id: str
     skill: Skill
     copy: SkillCopy
-    source: Source
+    source: SkillSource
     path: str
     """As it is shown."""
     file: str
@@ -43,14 +43,14 @@ class Candidates:
         self._user = reader.home is not None
         self._personal_folders = [*reader.personal_skill_folders(self._host), *setup.added_folders]
 
-    def strongest_first(self) -> list[Candidate]:
+    def strongest_first(self) -> list[FoundSkill]:
         project = [found for folder in self._host.project_dirs for found in self._in_project(folder)]
         personal = [found for folder in self._personal_folders for found in self._in_personal(folder)]
         in_folders = [*personal, *project] if self._rules.personal_wins else [*project, *personal]
         installed = [found for plugin in self._setup.plugins for found in self._in_installed(plugin)]
         return [*in_folders, *installed, *self._in_own_plugins()]
 
-    def _in_project(self, folder: str) -> Iterator[Candidate]:
+    def _in_project(self, folder: str) -> Iterator[FoundSkill]:
         """From the folder of this name at the root, and from those in subfolders."""
         copies = {
             copy.path: (skill, copy)
@@ -74,7 +74,7 @@ class Candidates:
             else:
                 yield self._own(skill, copy)
 
-    def _in_own_plugins(self) -> Iterator[Candidate]:
+    def _in_own_plugins(self) -> Iterator[FoundSkill]:
         """Without the home folder nothing shows what is installed, so each plugin is listed as it will be once it is."""
         installed = {plugin.name for plugin in self._setup.plugins}
         for skill, copy in _copies(self._catalog):
@@ -104,18 +104,18 @@ class Candidates:
 
     def _own(
         self, skill: Skill, copy: SkillCopy, *, why_off: str | None = None, plugin: str | None = None
-    ) -> Candidate:
+    ) -> FoundSkill:
         file = os.path.join(self._root, copy.path)
-        return Candidate(storable(skill.id), skill, copy, "project", storable(copy.path), file, plugin, why_off)
+        return FoundSkill(storable(skill.id), skill, copy, "project", storable(copy.path), file, plugin, why_off)
 
-    def _in_personal(self, folder: str) -> Iterator[Candidate]:
+    def _in_personal(self, folder: str) -> Iterator[FoundSkill]:
         disk = DiskFolder(folder, self._host.project_dirs[0])
         for skill, copy in _disk_copies(disk):
             file = disk.on_disk(copy.path)
             if "/.system/" not in copy.path:  # Codex keeps the skills that it ships there.
-                yield Candidate(storable(skill.id), skill, copy, "user", storable(file), file)
+                yield FoundSkill(storable(skill.id), skill, copy, "user", storable(file), file)
 
-    def _in_installed(self, plugin: InstalledPlugin) -> Iterator[Candidate]:
+    def _in_installed(self, plugin: InstalledPlugin) -> Iterator[FoundSkill]:
         disk = plugin_folder(plugin, self._host_name)
         for skill, copy in _disk_copies(disk):
             if not copy.shipped and not copy.fault:
@@ -123,7 +123,7 @@ class Candidates:
             file = disk.on_disk(copy.path)
             is_at_root = os.path.dirname(file) == os.path.normpath(plugin.root)
             name = (skill.frontmatter.text("name") or plugin.name) if is_at_root else copy.name
-            yield Candidate(
+            yield FoundSkill(
                 id=storable(f"{plugin.name}:{name}"),
                 skill=skill,
                 copy=replace(copy, name=name),

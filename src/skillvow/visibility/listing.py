@@ -11,7 +11,7 @@ from skillvow.hosts.table import HOSTS, OBSERVED_HOSTS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.entry_size import entry_size
 from skillvow.skills.loading import loading
-from skillvow.visibility.candidates import Candidate, Candidates
+from skillvow.visibility.candidates import Candidates, FoundSkill
 from skillvow.visibility.model import HostListing, HostSkill, ListResult, UnseenSkill
 from skillvow.visibility.settings import SettingsReader
 from skillvow.visibility.setup import Restriction
@@ -63,7 +63,7 @@ class _Lister:
 
     def _without_namesakes(self) -> Iterator[HostSkill]:
         """A skill that the host finds twice is given once. Another skill of a taken name is shadowed."""
-        winners: dict[str, Candidate] = {}
+        winners: dict[str, FoundSkill] = {}
         seen = set()
         for candidate in self._candidates.strongest_first():
             row = self._alone(candidate)
@@ -80,7 +80,7 @@ class _Lister:
             else:
                 yield _not_loaded(row, f"is shadowed by {winner.path}")
 
-    def _alone(self, candidate: Candidate) -> HostSkill:
+    def _alone(self, candidate: FoundSkill) -> HostSkill:
         answer = loading(candidate.skill, self._host, candidate.copy)
         file = candidate.skill.file_of(candidate.copy)
         name = self._name(candidate)
@@ -109,7 +109,7 @@ class _Lister:
         characters = len(name) if override.restriction is Restriction.NAME_ONLY else 0
         return replace(row, listed=False, why=override.why, characters=characters)
 
-    def _name(self, candidate: Candidate) -> str:
+    def _name(self, candidate: FoundSkill) -> str:
         name = candidate.copy.name
         file = candidate.skill.file_of(candidate.copy)
         if file and not self._rules.names_by_folder:
@@ -151,6 +151,6 @@ def _not_loaded(row: HostSkill, why: str) -> HostSkill:
     return replace(row, loaded=False, listed=False, why=why, characters=0)
 
 
-def _text(candidate: Candidate) -> str | None:
+def _text(candidate: FoundSkill) -> str | None:
     file = candidate.skill.file_of(candidate.copy)
     return file.markdown.text if file else None

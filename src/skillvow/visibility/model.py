@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Source = Literal["project", "user", "plugin"]
+SkillSource = Literal["project", "user", "plugin"]
 
 
 class HostSkill(Struct, frozen=True):
@@ -13,7 +13,7 @@ class HostSkill(Struct, frozen=True):
     id: str
     path: str
     """From the project's root, or absolute for a personal skill or an installed plugin's."""
-    source: Source
+    source: SkillSource
     loaded: bool
     """The skill can be started."""
     listed: bool

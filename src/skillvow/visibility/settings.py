@@ -21,10 +21,11 @@ _MOVED_BY = {
 
 
 class SettingsFile:
-    def __init__(self, reader: "SettingsReader", file: str, data: dict[str, Any]) -> None:
+    def __init__(self, reader: "SettingsReader", file: str, data: dict[str, Any], *, is_damaged: bool = False) -> None:
         self._reader = reader
         self._file = file
         self.data = data
+        self.is_damaged = is_damaged
         self.path = reader.shown(file)
 
     def table(self, *keys: str) -> dict[str, Any]:
@@ -79,7 +80,7 @@ class SettingsReader:
             return SettingsFile(self, file, _parse(file, comments=comments))
         except SkillvowError as error:
             self.note(file, error.message, error.line)
-            return SettingsFile(self, file, {})
+            return SettingsFile(self, file, {}, is_damaged=True)
 
 
 def _parse(file: str, *, comments: bool) -> dict[str, Any]:

@@ -92,12 +92,9 @@ class ClaudeHooks(HookHost):
         arguments = payload.get("tool_input")
         if isinstance(arguments, str):
             return re.findall(_PATCH_HEADER, arguments)
-        if (
-            path := string_at(arguments, "file_path")
-            or string_at(arguments, "notebook_path")
-            or string_at(arguments, "path")
-        ):
-            return [path]
+        for key in ("file_path", "notebook_path", "path"):
+            if path := string_at(arguments, key):
+                return [path]
         return re.findall(_PATCH_HEADER, string_at(arguments, "command") or string_at(arguments, "input"))
 
     def _starting_skills(self, kind: EventKind, payload: JsonObject) -> list[str]:

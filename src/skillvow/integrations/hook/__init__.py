@@ -26,9 +26,8 @@ def main() -> None:
 
 
 def _answer(data: object) -> None:
-    if (
-        "SKILLVOW_RUN" in os.environ
-    ):  # in a test run the agent must be free to break its contract, or no test could fail
+    # In a test run the agent must be free to break its contract, or no test could fail.
+    if "SKILLVOW_RUN" in os.environ:
         return
     payload = data if isinstance(data, dict) else {}
     host = sender_of(payload)

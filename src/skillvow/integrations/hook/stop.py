@@ -28,7 +28,7 @@ def on_stop(event: HookEvent, session: HookSession) -> HookReply | None:
     active_skills = [active for active in session.active_skills() if not active.waiting]
     if not active_skills:
         return None
-    turn = _Turn(event, session, active_skills)
+    turn = _EndingTurn(event, session, active_skills)
     runs = {active: turn.check(active) for active in active_skills}
     failures = {active: _failures(turn.catalog, run) for active, run in runs.items()}
     failure_list = "".join(_bullets(findings) for findings in failures.values())
@@ -59,7 +59,7 @@ def on_session_end(session: HookSession) -> None:
     session.delete_if_idle()
 
 
-class _Turn:
+class _EndingTurn:
     """The turn that is ending, with the skills that were active in it."""
 
     def __init__(self, event: HookEvent, session: HookSession, active_skills: list[ActiveSkill]) -> None:

@@ -129,9 +129,8 @@ def _live_folder(marketplace: dict[str, Any], entry: dict[str, Any]) -> str | No
 def _plugin(
     reader: SettingsReader, name: str, root: str, entry: dict[str, Any], why_off: str | None
 ) -> InstalledPlugin:
-    unread_before = len(reader.unread)
     manifest = reader.read(root, ".claude-plugin/plugin.json")
-    if len(reader.unread) > unread_before:
+    if manifest.is_damaged:
         why_off = why_off or f"is in a plugin whose {manifest.path} is damaged"
     picked = strings(entry.get("skills"))
     folders = [*picked, *strings(manifest.data.get("skills"))]
