@@ -46,7 +46,7 @@ def test_text_has_a_grid_then_reasons_and_costs(repo):
     assert lines[:2] == ["skill claude codex gemini copilot opencode", "cake listed - - no listed"]
     assert any(line.startswith("copilot: .claude/skills/cake/SKILL.md") and "argument-hint" in line for line in lines)
     assert "claude lists 1 skill in 17 characters; its budget is 30,000" in lines
-    assert "skills/bare/SKILL.md" in lines[-1]
+    assert "skills/bare/SKILL.md" in lines[-2]
 
 
 def test_who_shadows_whom_depends_on_the_host(repo, home):
