@@ -506,3 +506,8 @@ def test_editing_a_file_whose_number_was_shared_before_reuses_no_number(noter):
     noter.write({"notes/a/note-1-z.md": NOTE}).commit()
     noter.edit("notes/a/note-1-z.md", "Rain", "Snow")
     assert places(skillvow.contract_check("note", since="HEAD", path=noter)) == []
+
+
+@pytest.mark.parametrize(("amount", "compiles"), [("at least3", False), ("up totwo", False), (">=3", True)])
+def test_only_a_sign_may_touch_its_number(amount, compiles):
+    assert bool(compiled(f"The `## Steps` section has {amount} items")) == compiles

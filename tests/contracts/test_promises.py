@@ -166,3 +166,11 @@ def test_an_optional_field_does_not_make_its_file_optional(repo, remark):
     add(repo, plan=writes(FIELDS), audit=needs(f"{FIELDS}; {remark}"))
     assert faults(skillvow.check(repo)) == []
     assert [each.level for each in skillvow.contract_check("audit", ready=True, path=repo).findings] == ["fail"]
+
+
+def test_the_diff_shows_a_rule_that_is_switched_off(repo):
+    rule = "\n## Hard Constraints\n- Never modify `notes/`"
+    add(repo, plan=writes(FIELDS) + rule).commit()
+    add(repo, plan=writes(FIELDS) + rule + " `unchecked`")
+    (change,) = skillvow.contract_diff("HEAD", path=repo).contracts
+    assert change.added == ["hard rule: Never modify `notes/` `unchecked`"]

@@ -289,3 +289,17 @@ def test_the_manual_s_examples_compile_as_it_says(repo):
     rules = checker_for(repo, {"Rules": hard, "Soft constraints": [sentence for _, sentence in soft]}).contract.rules
     assert [rule.text for rule in rules if rule.how != "derived"] == [sentence for _, sentence in unread]
     assert [rule.recover for rule in rules if rule.recover] == [remedy.strip("`") for remedy, _ in soft]
+
+
+@pytest.mark.parametrize("recover", ["fill-median", "retry"])
+def test_a_faulty_recovery_of_a_derived_rule_is_reported(repo, recover):
+    checker = checker_for(repo, {"Soft constraints": [f"Every task must have points `recover: {recover}`"]})
+    findings = evaluate(checker, {"tasks": [T1, {}]}).findings
+    assert [fault.code for fault in findings] == ["contract-invalid", "soft-constraint"]
+
+
+def test_an_object_in_place_of_a_list_is_checked_as_its_one_item(repo):
+    schema = record(tasks=many(record(spent=NUMBER, budget=NUMBER)))
+    checker = checker_for(repo, {"Rules": ["Spent must not exceed budget"]}, schema)
+    assert not evaluate(checker, {"tasks": {"spent": 1, "budget": 2}}).findings
+    assert evaluate(checker, {"tasks": {"spent": 3, "budget": 2}}).violated

@@ -97,3 +97,9 @@ def test_a_mismatch_is_certain_and_the_undecidable_is_not(given, needed, expecte
     assert [(doubt.field, doubt.certain) for doubt in doubts(holding(given), holding(needed))] == [
         ("a[]", e) for e in expected
     ]
+
+
+@pytest.mark.parametrize("producer", [{"type": "integer"}, {"type": "number", "multipleOf": 0.05}])
+def test_a_decimal_step_is_divided_exactly(producer):
+    assert doubts(producer, {"multipleOf": 0.01}) == []
+    assert doubts(producer, {"multipleOf": 0.03}) != []

@@ -194,3 +194,10 @@ def test_a_folder_must_agree_with_the_handoff(repo):
     done = repo.run("new", "--handoff", "h.json", "--in", ".claude/skills")
     assert (done.returncode, repo.tree()) == (2, before) and "skills/weigh/SKILL.md" in done.stderr
     assert repo.run("new", "--handoff", "h.json", "--in", "./skills/").returncode == 0
+
+
+@pytest.mark.parametrize("folder", ["skills", "tools"])
+def test_new_refuses_a_name_that_a_skill_in_the_same_folder_has(repo, folder):
+    before = repo.write({f"{folder}/old/SKILL.md": skill("weigh")}).tree()
+    assert "is called 'weigh' already" in repo.run("new", "weigh", "--in", folder).stderr
+    assert repo.tree() == before

@@ -173,3 +173,14 @@ def test_a_page_is_read_in_the_encoding_that_it_names(repo, head, why):
     verdict = checked(repo, [("The café is open.", "/cafe", "canonical")])
     assert verdict.findings == []
     assert {item.text: item.why for item in verdict.unchecked}.get("the page https://library.example/cafe") == why
+
+
+def test_a_source_that_is_no_url_is_unchecked_where_no_site_is_known(repo):
+    result = checked(repo, [("x", "https://[library/about", "inferred")], host="")
+    assert any("is not a URL" in unchecked.why for unchecked in result.unchecked)
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("is", {"uncertain-unflagged"}), ("may be", set())])
+def test_a_word_that_only_starts_with_may_is_no_word_of_doubt(repo, answer, expected):
+    claim = ("The mayor is a member", "/about", "uncertain")
+    assert codes(checked(repo, [claim], answer=f"The mayor {answer} a member.")) == expected

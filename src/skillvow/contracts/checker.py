@@ -269,7 +269,9 @@ class ContractChecker:
         message = f'breaks "{rule.text}"{detail}'
         if rule.severity == "soft":
             evaluation.broken_soft.append(rule)
-            if outcome := self._recover(rule, output_data):
+            if faults := list(rule_faults(self.contract, rule)):
+                evaluation.findings += faults
+            elif outcome := self._recover(rule, output_data):
                 message += f"; {outcome}"
         code = f"{rule.severity}-constraint"
         contract = self.contract

@@ -113,6 +113,8 @@ def _rule_statement(rule: ContractRule) -> str:
         statement += f" `check: {rule.check}`"
     if rule.judge:
         statement += " `judge`"
+    if rule.exempt:
+        statement += " `unchecked`"
     if rule.recover:
         statement += f" `recover: {rule.recover}`"
     return statement

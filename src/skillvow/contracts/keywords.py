@@ -170,8 +170,15 @@ def _unmet_multiple(producer: SchemaParts, value_type: str, divisor: float) -> I
     certain = not steps
     if value_type == "integer":
         steps.append(1)
-    if not any(step % divisor == 0 for step in steps):
+    if not any(_is_multiple(step, divisor) for step in steps):
         yield UnmetKeyword(keyword="multipleOf", problem=f"may not be a multiple of {divisor}", certain=certain)
+
+
+def _is_multiple(number: float, divisor: float) -> bool:
+    """By the decimal digits, as the validator decides it. In binary floats, `1 % 0.01` is not 0."""
+    from fractions import Fraction
+
+    return Fraction(str(number)) % Fraction(str(divisor)) == 0
 
 
 def _unmet_min_size(producer: SchemaParts, keyword: str, minimum: int) -> Iterator[UnmetKeyword]:

@@ -11,9 +11,9 @@ _CLAUSE_BREAK_PATTERN = r"[,;:()]|\s-+\s|—|\b(?:but|however|although|though|be
 _EMPHASIS_PATTERN = r"\bnot (?:only|just|merely)\b|\b(?:no|without a?) ?doubt\b"
 """Phrases that contain a negation and deny nothing."""
 _DOUBT_PATTERN = (
-    r"\b(?:may|might|could|perhaps|maybe|possibl|probabl|likely|seem|appear|suggest|uncertain|unclear|unsure|ambiguous|"
-    r"unconfirmed|unverified|reportedly|apparently|alleged|not (?:sure|certain|clear|confirm|verif)|can not (?:be )?"
-    r"(?:confirm|verif|tell|say)|i (?:think|believe)|doubt)"
+    r"\b(?:(?:may|might)\b|could|perhaps|maybe|possibl|probabl|likely|seem|appear|suggest|uncertain|unclear|unsure|"
+    r"ambiguous|unconfirmed|unverified|reportedly|apparently|alleged|not (?:sure|certain|clear|confirm|verif)|"
+    r"can not (?:be )?(?:confirm|verif|tell|say)|i (?:think|believe)|doubt)"
 )
 _NOT_PEER_REVIEWED_PATTERN = (
     r"\b(?:not|non|never|no|without|rather than|instead of)(?: (?!only)\w+){0,4} peer review|\bunreviewed"

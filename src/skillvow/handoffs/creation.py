@@ -105,6 +105,17 @@ def _with_id_and_title(text: str, name: str) -> str:
     return re.sub(r"(?m)^name:.*", lambda _: keys, text, count=1)
 
 
+def _skills_dir_of(skill_file: str) -> str:
+    """The folder in which no two skills may have one name.
+
+    >>> _skills_dir_of(".agents/skills/post/weigh/SKILL.md"), _skills_dir_of("tools/weigh/SKILL.md")
+    ('.agents/skills', 'tools')
+    """
+    folder = paths.parent(paths.parent(skill_file))
+    before, skills, _ = f"{folder}/".partition("skills/")
+    return f"{before}skills" if skills else folder
+
+
 def _write_skill(catalog: Catalog, handoff: AuthoringHandoff, transaction: Transaction) -> NewResult:
     root = catalog.snapshot.root
     skill = handoff.asset_graph.skill
@@ -116,7 +127,7 @@ def _write_skill(catalog: Catalog, handoff: AuthoringHandoff, transaction: Trans
     for path in contents:
         if os.path.lexists(files.inside(root, path)) or path in catalog.snapshot.listing.hidden:
             raise SkillvowError("exists already, so nothing was written", path)
-    skills_dir = skill.path.partition("skills/")[0] + "skills"
+    skills_dir = _skills_dir_of(skill_file)
     for namesake in catalog.resolve(name):
         if paths.within(namesake.path, skills_dir):
             raise SkillvowError(f"is called '{name}' already, so nothing was written", namesake.path)

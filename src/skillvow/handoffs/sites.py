@@ -31,7 +31,10 @@ class LocalSite:
         self._folder = folder
 
     def page(self, url: str) -> WebPage | None:
-        path = unquote(urlsplit(url).path).strip("/")
+        try:
+            path = unquote(urlsplit(url).path).strip("/")
+        except ValueError:
+            raise SkillvowError("it is not a URL") from None
         for candidate in (f"{path}.html", f"{path}/index.html", f"{path}.md", f"{path}/index.md", path):
             name = candidate.lstrip("/")
             file = files.inside(self._folder, name)

@@ -323,8 +323,8 @@ def _bounds(text: str) -> tuple[int, int | None] | None:
     >>> _bounds("more than two"), _bounds("3-5"), _bounds("three")
     ((3, None), (3, 5), None)
     """
-    least = r"(?:at least|a minimum of|minimum|no (?:fewer|less) than|≥|>=) ?"
-    most = r"(?:at most|a maximum of|no more than|up to|≤|<=) ?"
+    least = r"(?:(?:at least|a minimum of|minimum|no (?:fewer|less) than) |(?:≥|>=) ?)"
+    most = r"(?:(?:at most|a maximum of|no more than|up to) |(?:≤|<=) ?)"
     both = rf"(?:between |from )?{_NUMBER}(?: and | to |[–-]){_NUMBER}|{least}{_NUMBER},? (?:and|but) {most}{_NUMBER}"
     numbers = [_number(number) for number in re.findall(rf"\b{_NUMBER}\b", text.lower())]
     if match(both, text):

@@ -121,7 +121,7 @@ class Field(Struct, eq=False):
     def value_beside(self, data: Any, where: KeyPath) -> Any:
         """Its value in the same list items as the place `where`, or None."""
         for depth, key in enumerate(self.path):
-            data = data[where[depth]] if key is None else mapping(data).get(key)
+            data = as_list(data)[int(where[depth])] if key is None else mapping(data).get(key)
         return data
 
 
