@@ -19,7 +19,7 @@ CITED = CitedClaims(["The second season is about coral reefs.", "Ana Reyes hosts
     ],
 )
 def test_a_new_fact_is_uncited(sentence):
-    assert CITED.leave_out(sentence)
+    assert CITED.is_uncited(sentence)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_new_fact_is_uncited(sentence):
     ],
 )
 def test_other_sentences_are_not(sentence):
-    assert not CITED.leave_out(sentence)
+    assert not CITED.is_uncited(sentence)
 
 
 @pytest.mark.parametrize(

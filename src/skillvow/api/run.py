@@ -8,7 +8,7 @@ from skillvow.api.opening import PathLike, open_project
 from skillvow.core.errors import SkillvowError
 from skillvow.core.payloads import read_argument
 from skillvow.evals.session import NO_RUNNER
-from skillvow.pipeline.chain import Pipeline, RunResult
+from skillvow.pipeline.chain import RunResult, SkillPipeline
 from skillvow.pipeline.inputs import InputFile
 from skillvow.runners import runner_for
 
@@ -35,7 +35,7 @@ def build_pipeline(
     runner: str | None,
     ask: Callable[[str], str] | None,
     path: PathLike = ".",
-) -> Pipeline:
+) -> SkillPipeline:
     project = open_project(path)
     skill_ids = [project.catalog.get(name).id for name in skills]
     settings = wiring.runner_settings(project.config, runner)
@@ -45,7 +45,7 @@ def build_pipeline(
     if input_path is not None:
         text, name = read_argument(os.fspath(input_path))
         input_file = InputFile(text, name)
-    return Pipeline(
+    return SkillPipeline(
         root=project.snapshot.root,
         config=project.config,
         skills=skill_ids,

@@ -1,6 +1,7 @@
 """`contract check`: checking a contract against the files and changes that the user names."""
 
 import os
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,8 @@ from msgspec import Struct
 from skillvow.contracts import file_checks
 from skillvow.contracts.boundary import real_path
 from skillvow.contracts.checker import ContractChecker, Evaluation
-from skillvow.contracts.file_rule_checks import FileRuleChecker, Work, is_file
+from skillvow.contracts.file_checks import is_file
+from skillvow.contracts.file_rule_checks import FileRuleChecker, Work
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.payload import Payload
@@ -84,14 +86,13 @@ def check_contract(
     evaluation.merge(file_rules.preconditions(given, reads_disk=request.ready))
     if request.has_payloads_or_changes:
         named_output = _given_file(root, request, payloads, "output")
+        existed = partial(_existed_at, contract_index.snapshot, request.since)
         work = Work(
             texts=outputs | named_output,
             changed=changed,
-            inputs=[
-                path for path in given if request.since and _existed_at(contract_index.snapshot, request.since, path)
-            ],
+            inputs=[path for path in given if existed(path)],
             exists=lambda path: is_file(root, path),
-            existed=lambda path: bool(request.since and _existed_at(contract_index.snapshot, request.since, path)),
+            existed=existed,
             stand_in=next(iter(named_output), None),
         )
         evaluation.merge(file_rules.guarantees(work))
@@ -118,8 +119,10 @@ def _given_file(root: str, request: ContractCheckRequest, payloads: dict[Side, P
     return {path or payload.document.path: payload.text}
 
 
-def _existed_at(today: Snapshot, commit: str, path: str) -> bool:
+def _existed_at(today: Snapshot, commit: str | None, path: str) -> bool:
     """An input that is newer than the commit counts as changed, whoever wrote it, so it shows nothing."""
+    if not commit:
+        return False
     with history.snapshot_at(today, commit) as earlier:
         return earlier.is_file(path)
 

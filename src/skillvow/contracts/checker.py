@@ -127,7 +127,7 @@ class ContractChecker:
         evaluation = Evaluation(findings=[self._invalid_contract(error) for error in self.contract.errors])
         if rules is None:
             rules = self.contract.rules
-        variables = _variables(input, output, changed)
+        variables = check_variables(input, output, changed)
         budget = TimeBudget(sum(len(payload.text) for payload in (input, output) if payload))
         reported: dict[_Fault, ContractRule] = {}
         for rule in sorted(rules, key=_precedence):
@@ -135,13 +135,13 @@ class ContractChecker:
             if compiled and compiled.file_rule:
                 continue
             if rule.stage == "downstream":
-                result = _unchecked(rule, "it binds the next step of a pipeline")
+                result = not_checked(rule, "it binds the next step of a pipeline")
             elif compiled and not (evaluation.hit_limit or budget.is_spent):
                 result = self._run_derived(rule, compiled.checks, input, output, reported)
             elif compiled:
                 result = self._over_limit(rule, "the checks before it took too much memory or time")
             elif rule.check is not None and evaluation.hit_limit:
-                result = _unchecked(rule, "an earlier check needed too much memory or time")
+                result = not_checked(rule, "an earlier check needed too much memory or time")
             elif rule.check is not None and budget.is_spent:
                 result = self._over_limit(rule, "the checks before it took too much time in all")
             elif rule.check is not None:
@@ -149,7 +149,7 @@ class ContractChecker:
             elif rule.judge or self._is_judged_without_span(rule):
                 result = self._ask_judge(rule, input, output)
             else:
-                result = _unchecked(rule, "it has no check")
+                result = not_checked(rule, "it has no check")
             evaluation.merge(result)
         for side in sides:
             payload = input if side == "input" else output
@@ -183,13 +183,13 @@ class ContractChecker:
         if not has_engine():
             return Evaluation(unchecked=[NoEngine(rule.text, NO_ENGINE)])
         if missing := variables_of(check) - variables.keys():
-            return _unchecked(rule, f"its check needs {join_some(sorted(missing), 4)}")
+            return not_checked(rule, f"its check needs {join_some(sorted(missing), 4)}")
         try:
             passed = holds(check, variables)
         except CheckTooLargeError as error:
             return self._over_limit(rule, str(error))
         except TooManyStepsError as error:
-            return _unchecked(rule, str(error))
+            return not_checked(rule, str(error))
         except CheckError as error:
             return self._broken(rule, variables.get("output"), f" (its check failed: {error})")
         if passed:
@@ -208,7 +208,7 @@ class ContractChecker:
         given: dict[Side, Payload | None] = {"input": input, "output": output}
         data = {side: payload.document.data for side, payload in given.items() if payload}
         if missing := {side for check in checks for side in check.sides()} - data.keys():
-            return _unchecked(rule, f"its check needs {join_some(sorted(missing))}")
+            return not_checked(rule, f"its check needs {join_some(sorted(missing))}")
         if rule.how == "covered":
             return Evaluation()
         if any(isinstance(check, Unchanged) and check.binds_next_step for check in checks):
@@ -226,7 +226,7 @@ class ContractChecker:
         if new:
             places = list(dict.fromkeys(f"{pointer(each.where)} {each.detail}" for each in new))
             return self._broken(rule, data.get("output"), f" ({join_some(places)})")
-        return _unchecked(rule, undecided) if undecided else Evaluation(checks=1)
+        return not_checked(rule, undecided) if undecided else Evaluation(checks=1)
 
     def _as_own_output(self, payload: Payload, checks: Checks) -> Any:
         """The next step reads and writes by its own contract, which may not show this one's fields."""
@@ -239,17 +239,17 @@ class ContractChecker:
             return data
 
     def _over_limit(self, rule: ContractRule, reason: str) -> Evaluation:
-        evaluation = _unchecked(rule, reason)
+        evaluation = not_checked(rule, reason)
         too_large = TooLargeError(f'"{rule.text}": {reason}', self.contract.path, rule.line)
         evaluation.findings.append(self._invalid_contract(too_large))
         return evaluation
 
     def _ask_judge(self, rule: ContractRule, input: Payload | None, output: Payload | None) -> Evaluation:
         if not self.judge:
-            return _unchecked(rule, "it needs a judge")
+            return not_checked(rule, "it needs a judge")
         subject = input if rule.stage == "input" else output
         if subject is None:
-            return _unchecked(rule, f"its judge needs the {rule.stage}")
+            return not_checked(rule, f"its judge needs the {rule.stage}")
         sections = []
         if input:
             sections.append(f"The input:\n{input.text}")
@@ -257,7 +257,7 @@ class ContractChecker:
             sections.append(f"The output:\n{output.text}")
         judgement = self.judge.judge(rule.text, "\n\n".join(sections))
         if judgement.met is None:
-            return _unchecked(rule, judgement.reason)
+            return not_checked(rule, judgement.reason)
         if judgement.met:
             return Evaluation(checks=1)
         output_data = output.document.data if output else None
@@ -306,10 +306,12 @@ def _precedence(rule: ContractRule) -> int:
     """Where derived rules overlap, a hard constraint wins over a soft one, and that over a validation rule."""
     if rule.severity == "soft":
         return 1
-    return 0 if rule.how == "derived" and rule.kind != "validation rule" else 2
+    if rule.how == "derived" and rule.kind != "validation rule":
+        return 0
+    return 2
 
 
-def _variables(input: Payload | None, output: Payload | None, changed: list[str] | None) -> dict[str, Any]:
+def check_variables(input: Payload | None, output: Payload | None, changed: list[str] | None) -> dict[str, Any]:
     """The variables that a check can read. One that is not known is left out."""
     variables: dict[str, Any] = {}
     if changed is not None:
@@ -322,5 +324,5 @@ def _variables(input: Payload | None, output: Payload | None, changed: list[str]
     return variables
 
 
-def _unchecked(rule: ContractRule, reason: str) -> Evaluation:
+def not_checked(rule: ContractRule, reason: str) -> Evaluation:
     return Evaluation(unchecked=[Unchecked(rule.text, reason)])

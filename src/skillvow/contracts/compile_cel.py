@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from skillvow.contracts.prose.checks import Check, Checks, Limit, OneOf, Present
 from skillvow.contracts.prose.list_checks import Unique
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.schema_fields import SchemaField
 from skillvow.core.documents import mapping
 
 _MEASURED_TYPES = {"value": ("integer", "number"), "characters": ("string",), "items": ("array",)}
@@ -47,7 +47,7 @@ def _expression(check: Check) -> str:
     raise _InexactError
 
 
-def _unique(field: Field, within: Field) -> str:
+def _unique(field: SchemaField, within: SchemaField) -> str:
     """For a list of strings, or a string that each item of a list may have."""
     _require_type(field, "string")
     _require_type(within, "array")
@@ -62,7 +62,7 @@ def _unique(field: Field, within: Field) -> str:
     return _for_each(within, lambda items: f"unique({items}.filter(each, has({value})).map(each, {value}))")
 
 
-def _for_each(field: Field, test: Callable[[str], str]) -> str:
+def _for_each(field: SchemaField, test: Callable[[str], str]) -> str:
     """An expression that tests each of the field's values. Like a derived check, it passes over missing ones."""
     if field.parent is None:
         return test(field.side)
@@ -79,20 +79,20 @@ def _for_each(field: Field, test: Callable[[str], str]) -> str:
     return _for_each(field.parent, lambda owner: f"!has({owner}.{key}) || {unless_null(f'{owner}.{key}')}")
 
 
-def _key(field: Field) -> str:
+def _key(field: SchemaField) -> str:
     key = str(field.path[-1])
     if not re.fullmatch(r"[A-Za-z_][A-Za-z_0-9]*", key):
         raise _InexactError
     return key
 
 
-def _require_type(field: Field, *types: str) -> None:
+def _require_type(field: SchemaField, *types: str) -> None:
     """On a value of another type, CEL fails where a derived check passes."""
     if field.schema.get("type") not in types:
         raise _InexactError
 
 
-def _may_be_null(field: Field) -> bool:
+def _may_be_null(field: SchemaField) -> bool:
     """The parent's schema is asked, because the field's own has its null branch taken out."""
     outer = field.parent.schema if field.parent else {}
     declared = outer.get("items") if field.is_item else mapping(outer.get("properties")).get(_key(field))

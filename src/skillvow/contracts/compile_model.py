@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from skillvow.contracts.checker import ContractChecker
+from skillvow.contracts.checker import ContractChecker, check_variables
 from skillvow.contracts.expressions import CheckError, compile_error, holds, variables_of
 from skillvow.contracts.model import SIDES, ContractRule, Side
 from skillvow.contracts.payload import Payload
@@ -14,7 +14,7 @@ from skillvow.core.model_answers import objects_in
 from skillvow.core.outline import Block, words
 
 AskModel = Callable[[str], str]
-Payloads = dict[Side, Payload]
+_PayloadsBySide = dict[Side, Payload]
 
 _MAX_CHECK_LENGTH = 2000
 _VARIABLES: dict[Side, set[str]] = {"input": {"input"}, "output": {"output", "text"}}
@@ -122,7 +122,7 @@ def _sides_read(check: str, rule: ContractRule) -> list[Side]:
     return sides
 
 
-def _valid_examples(checker: ContractChecker, sides: list[Side]) -> list[Payloads]:
+def _valid_examples(checker: ContractChecker, sides: list[Side]) -> list[_PayloadsBySide]:
     """For a check that reads both sides, the first input goes with the first output, and so on."""
     columns = [
         [_read_example(checker, side, block) for block in checker.contract.for_side(side).examples] for side in sides
@@ -139,12 +139,12 @@ def _read_example(checker: ContractChecker, side: Side, example: Block) -> Paylo
         raise UnprovenError(f"the valid example at line {example.line} cannot be read: {error.message}") from None
 
 
-def _read_counter_example(checker: ContractChecker, given: Any, sides: list[Side], check: str) -> Payloads:
+def _read_counter_example(checker: ContractChecker, given: Any, sides: list[Side], check: str) -> _PayloadsBySide:
     """It is one payload, or payloads by their side, as in `{"input": ..., "output": ...}`."""
     by_side = {sides[-1]: given}
     if isinstance(given, dict) and sides[-1] in given and given.keys() <= set(SIDES):
         by_side = {side: given[side] for side in sides if side in given}
-    payloads: Payloads = {}
+    payloads: _PayloadsBySide = {}
     for side, value in by_side.items():
         try:
             payload = checker.read(side, _as_text(value), "counter-example")
@@ -157,10 +157,8 @@ def _read_counter_example(checker: ContractChecker, given: Any, sides: list[Side
     return payloads
 
 
-def _accepts(check: str, payloads: Payloads, what: str) -> bool:
-    variables: dict[str, Any] = {side: payload.document.data for side, payload in payloads.items()}
-    if "output" in payloads:
-        variables["text"] = payloads["output"].text
+def _accepts(check: str, payloads: _PayloadsBySide, what: str) -> bool:
+    variables = check_variables(payloads.get("input"), payloads.get("output"), changed=None)
     try:
         return holds(check, variables)
     except CheckError as error:

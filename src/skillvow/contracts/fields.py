@@ -15,7 +15,7 @@ _NOT_A_LITERAL_VALUE = r"[\[<{|]"
 _LABEL_SEPARATOR = r" [|·] |(?<=[{,]) ?(?=\")"
 
 
-class Field(Struct, frozen=True):
+class TableField(Struct, frozen=True):
     kind: Literal["heading", "label", "bare"]
     name: str
     value: str = ""
@@ -33,11 +33,11 @@ class LabelValue(Struct, frozen=True):
     line: int
 
 
-def parse_field(text: str) -> Field | None:
+def parse_field(text: str) -> TableField | None:
     """The field that a file table names, or None for one that cannot be located reliably.
 
     >>> parse_field("Status: Ready"), parse_field("TR-[system]-NNN")
-    (Field(kind='label', name='status', value='ready'), None)
+    (TableField(kind='label', name='status', value='ready'), None)
     """
     text = text.replace("**", "").strip()
     is_heading = text.startswith("#")
@@ -46,13 +46,13 @@ def parse_field(text: str) -> Field | None:
     if re.search(_NOT_A_LITERAL_NAME, name) or not words(text):
         return None
     if label is None:
-        return Field("heading" if is_heading else "bare", words(name))
+        return TableField("heading" if is_heading else "bare", words(name))
     if re.search(_NOT_A_LITERAL_VALUE, label.value):
-        return Field("label", words(name))
-    return Field("label", words(name), words(label.value))
+        return TableField("label", words(name))
+    return TableField("label", words(name), words(label.value))
 
 
-def guarantees(promised: Field, needed: Field) -> bool:
+def guarantees(promised: TableField, needed: TableField) -> bool:
     """Whether a producer's promise of one field covers a consumer's need of another."""
     kinds_agree = promised.kind == needed.kind or "bare" in (promised.kind, needed.kind)
     values_agree = not needed.value or needed.value == promised.value
@@ -109,7 +109,7 @@ class FileFields:
                 section.append(block)
         return section
 
-    def lacks(self, field: Field) -> FieldProblem | None:
+    def lacks(self, field: TableField) -> FieldProblem | None:
         """Why the file does not have the field, or None if it has."""
         if field.kind == "heading":
             return None if field.name in self._headings else FieldProblem("no such heading")

@@ -35,6 +35,10 @@ def row_files(root: str, rows: Iterable[FileRow]) -> set[str]:
     return {path for glob in anchored for path in files_matching(root, glob)}
 
 
+def is_file(root: str, path: str) -> bool:
+    return "\0" not in path and os.path.isfile(os.path.join(root, path)) and real_path(root, path) is not None
+
+
 def read_file(root: str, path: str) -> str:
     data = files.read_bytes(files.inside(root, path), path, limits.PAYLOAD_BYTES)
     return decode(data, path, lossy=True)
@@ -128,12 +132,7 @@ def _refusal(root: str, boundary: Boundary, skill: str, path: str) -> str | None
 
 def read_outputs(root: str, contract: Contract, changed: Iterable[str]) -> dict[str, str]:
     """The text of each changed file that is one of the contract's outputs."""
-    texts = {}
-    for path in changed:
-        is_in_repository = os.path.isfile(os.path.join(root, path)) and real_path(root, path)
-        if is_in_repository and output_rows(contract, path):
-            texts[path] = read_file(root, path)
-    return texts
+    return {path: read_file(root, path) for path in changed if is_file(root, path) and output_rows(contract, path)}
 
 
 def unkept_guarantees(contract: Contract, texts: Mapping[str, str], fix: str) -> Iterator[FindingOrUnchecked]:

@@ -1,6 +1,5 @@
 """Checking files against the rules that were compiled from a contract's prose."""
 
-import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -9,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.contracts import file_checks
-from skillvow.contracts.boundary import names, real_path, specificity
-from skillvow.contracts.checker import Evaluation
+from skillvow.contracts.boundary import names, specificity
+from skillvow.contracts.checker import Evaluation, not_checked
 from skillvow.contracts.fields import FieldProblem, FileFields
+from skillvow.contracts.file_checks import is_file
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.file_model import (
@@ -28,7 +28,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import finding, unreadable
 from skillvow.core.verdict import Unchecked
 
-Faults = list[tuple[str, FieldProblem]]
+_FileProblems = list[tuple[str, FieldProblem]]
 """Each with the path of its file."""
 
 
@@ -45,10 +45,6 @@ class Work(Struct, frozen=True, kw_only=True):
     """Whether a path is known to have been a file before the work began."""
     stand_in: str | None = None
     """The file that the user named as the output. It may lie anywhere."""
-
-
-def is_file(root: str, path: str) -> bool:
-    return "\0" not in path and os.path.isfile(os.path.join(root, path)) and real_path(root, path) is not None
 
 
 class FileRuleChecker:
@@ -82,7 +78,7 @@ class FileRuleChecker:
         if isinstance(check, InputRow):
             if check.optional or reads_disk or any(names(check.glob, path) for path in given):
                 return Evaluation()  # the file table does the checking
-            return _unchecked(rule, f"there is no {check.glob} to look at")
+            return not_checked(rule, f"there is no {check.glob} to look at")
         assert isinstance(check, FileContent)
         texts = {}
         if reads_disk:
@@ -91,12 +87,15 @@ class FileRuleChecker:
                 path: file_checks.read_file(self._root, path) for path in found if self._is_of("input", check, path)
             }
         named = {path: text for path, text in given.items() if self._may_stand_for("input", check, path)}
-        texts = texts | named if check.is_every else named or texts
+        if check.is_every:
+            texts |= named
+        elif named:
+            texts = named
         if not texts and reads_disk and not check.requirements:
             missing = (self._contract.path, FieldProblem(f"no file matches {check.glob}", rule.line))
             return self._result(rule, [missing], is_reported=bool(file_rule.covered))
         if not texts:
-            return _unchecked(rule, f"there is no {check.glob} to look at")
+            return not_checked(rule, f"there is no {check.glob} to look at")
 
         by_file = [_faults(check, path, text, lambda path: is_file(self._root, path)) for path, text in texts.items()]
         faults = [fault for file_faults in by_file for fault in file_faults]
@@ -121,7 +120,7 @@ class FileRuleChecker:
     def _unique_number(self, rule: ContractRule, check: UniqueNumber, work: Work) -> Evaluation:
         written = [path for path in work.texts if names(check.glob, path) and _numbered_place(check, path)]
         if not written:
-            return _unchecked(rule, f"there is no written {check.glob} with a number to look at")
+            return not_checked(rule, f"there is no written {check.glob} with a number to look at")
         on_disk = [path for path in file_checks.files_matching(self._root, check.glob) if work.exists(path)]
         places = {path: _numbered_place(check, path) for path in [*on_disk, *written]}
         faults = []
@@ -137,7 +136,7 @@ class FileRuleChecker:
             own.append(work.stand_in)
             is_covered = False  # the file table does not look at a file that it does not name
         if not own:
-            return _unchecked(rule, f"there is no written {check.glob} to look at")
+            return not_checked(rule, f"there is no written {check.glob} to look at")
         faults = [fault for path in own for fault in _faults(check, path, work.texts[path], work.exists)]
         # The table accepts `Ready for review` as `Ready`, and any `Status:` of the file, so it may have passed this.
         is_reported = is_covered and all(self._table_objects(path, work.texts[path]) for path, _ in faults)
@@ -151,13 +150,13 @@ class FileRuleChecker:
         ]
         meant = [own for own in outputs if any(_has_a_part(check, path, work.texts[path]) for path in own)]
         if not meant and not all(outputs):
-            return _unchecked(rule, "it names no file, and may be about an output that was not written")
+            return not_checked(rule, "it names no file, and may be about an output that was not written")
         by_output = [
             [fault for path in own for fault in _faults(check, path, work.texts[path], work.exists)]
             for own in meant or outputs
         ]
         if any(by_output) and not all(by_output):
-            return _unchecked(rule, "it names no file, and only some of the outputs with its field meet it")
+            return not_checked(rule, "it names no file, and only some of the outputs with its field meet it")
         return self._result(rule, by_output[0], is_reported=False)
 
     def _table_objects(self, path: str, text: str) -> bool:
@@ -167,14 +166,14 @@ class FileRuleChecker:
     def _write_ban(self, rule: ContractRule, file_rule: FileRule, work: Work) -> Evaluation:
         check = file_rule.check
         if work.changed is None:
-            return _unchecked(rule, "it needs the changed files, which `--since` gives")
+            return not_checked(rule, "it needs the changed files, which `--since` gives")
         changed = [path for path in work.changed if not paths.within(path, paths.STATE)]
         banned = []
         if isinstance(check, NeverWrites):
             banned = [path for path in changed if any(names(glob, path) for glob in check.globs)]
         elif isinstance(check, InputReadOnly):
             if not work.inputs and not check.globs:
-                return _unchecked(rule, "no input is named that was there before the changes")
+                return not_checked(rule, "no input is named that was there before the changes")
             banned = [path for path in changed if path in work.inputs or self._is_needed_file(check, path)]
         faults = [(path, FieldProblem("this file was changed")) for path in banned]
         is_refused = all(self._contract.boundary.objection(path) for path in banned)
@@ -201,7 +200,7 @@ class FileRuleChecker:
         is_only_output = {row.glob for row in self._contract.output.files} == {check.glob}
         return is_only_output or self._may_stand_for("output", check, path)
 
-    def _result(self, rule: ContractRule, faults: Faults, *, is_reported: bool) -> Evaluation:
+    def _result(self, rule: ContractRule, faults: _FileProblems, *, is_reported: bool) -> Evaluation:
         """`is_reported` says that the file table or the boundary has a finding for these faults already."""
         evaluation = Evaluation(checks=1)
         if is_reported or not faults:
@@ -236,11 +235,7 @@ def _has_a_part(check: FileContent, path: str, text: str) -> bool:
     return any(each.part.value_in(file) for each in check.requirements if each.part)
 
 
-def _faults(check: FileContent, path: str, text: str, exists: Callable[[str], bool]) -> Faults:
+def _faults(check: FileContent, path: str, text: str, exists: Callable[[str], bool]) -> _FileProblems:
     file = CheckedFile(path, FileFields(text), exists)
     problems = [requirement.problem(file) for requirement in check.requirements]
     return [(path, problem) for problem in dict.fromkeys(problems) if problem]
-
-
-def _unchecked(rule: ContractRule, reason: str) -> Evaluation:
-    return Evaluation(unchecked=[Unchecked(rule.text, reason)])

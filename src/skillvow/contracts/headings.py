@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.contracts.shape import Shape
+from skillvow.contracts.shape import DocumentShape
 from skillvow.contracts.values import expects_array, expects_word, is_word_of, says_none
 from skillvow.core.outline import Block, blocks, parse_label
 
@@ -33,13 +33,13 @@ def short_lines(body: list[Block]) -> Iterator[tuple[int, str]]:
                 yield number, text.strip()
 
 
-def named_key(text: str, shape: Shape) -> str | None:
+def named_key(text: str, shape: DocumentShape) -> str | None:
     """The key that a line such as `Size` or `Size: large` names."""
     label = parse_label(text)
     return shape.key_for(label.name if label else text)
 
 
-def item_key(text: str, shape: Shape) -> str | None:
+def item_key(text: str, shape: DocumentShape) -> str | None:
     """The key that a line names in an item of the shape, at any depth."""
     for item in shape.repeated.values():
         if key := named_key(text, item) or item_key(text, item):
@@ -47,7 +47,7 @@ def item_key(text: str, shape: Shape) -> str | None:
     return None
 
 
-def is_malformed_heading(text: str, shape: Shape) -> bool:
+def is_malformed_heading(text: str, shape: DocumentShape) -> bool:
     """Whether a line of text, such as `###Size`, is meant as one of the shape's headings. `#12 is fixed` is not."""
     match = re.fullmatch(r"\\?([#＃]+)\s*(.+)", text)
     if match is None:
@@ -58,7 +58,7 @@ def is_malformed_heading(text: str, shape: Shape) -> bool:
     return len(marks) > 1 and any(item.match_title(title) is not None for item in shape.repeated.values())
 
 
-def html_heading_line(text: str, shape: Shape) -> int | None:
+def html_heading_line(text: str, shape: DocumentShape) -> int | None:
     """The first line such as `<h3>Size</h3>` that is meant as one of the shape's headings.
 
     Markdown leaves out such a line, and the lines right below it.
@@ -76,7 +76,7 @@ def html_heading_line(text: str, shape: Shape) -> int | None:
     return None
 
 
-def starts_item(title: str, next_heading: Block | None, shape: Shape) -> bool:
+def starts_item(title: str, next_heading: Block | None, shape: DocumentShape) -> bool:
     """Whether a heading has the form of an item's, such as `[ID]: [TITLE]`, and an item's first section follows."""
     if next_heading is None:
         return False
@@ -87,7 +87,7 @@ def starts_item(title: str, next_heading: Block | None, shape: Shape) -> bool:
     return False
 
 
-def is_label_of_item(text: str, shape: Shape) -> bool:
+def is_label_of_item(text: str, shape: DocumentShape) -> bool:
     """Whether a line such as `Size: large` fills a key of an item, where items have labels and no sections."""
     label = parse_label(text) if shape.repeated else None
     if label is None or shape.key_for(label.name):
@@ -95,7 +95,7 @@ def is_label_of_item(text: str, shape: Shape) -> bool:
     return any(item.key_for(label.name) and not item.section_keys for item in shape.repeated.values())
 
 
-def trace_of(key: str, section: WrittenSection, shape: Shape) -> int | None:
+def trace_of(key: str, section: WrittenSection, shape: DocumentShape) -> int | None:
     """The line in the section at which a key that has no heading seems to start."""
     if section.key is not None and not shape.key_for(section.key):
         is_misspelling = get_close_matches(section.key, [key.lower()], cutoff=0.75)

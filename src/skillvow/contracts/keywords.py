@@ -40,7 +40,7 @@ class UnmetKeyword(Struct, frozen=True, kw_only=True):
     certain: bool
 
 
-class _Bound(NamedTuple):
+class _NumberBound(NamedTuple):
     """A limit on a number. An upper limit is stored negated, so the greater of two bounds is always the tighter."""
 
     value: float
@@ -102,29 +102,31 @@ def _candidate_values(parts: SchemaParts, value_type: str) -> list[Any] | None:
     return None
 
 
-def _lower_bound(parts: SchemaParts, value_type: str) -> _Bound:
+def _lower_bound(parts: SchemaParts, value_type: str) -> _NumberBound:
     return _tightest_bound(parts, value_type, "minimum", "exclusiveMinimum", sign=1)
 
 
-def _upper_bound(parts: SchemaParts, value_type: str) -> _Bound:
+def _upper_bound(parts: SchemaParts, value_type: str) -> _NumberBound:
     return _tightest_bound(parts, value_type, "maximum", "exclusiveMaximum", sign=-1)
 
 
-def _tightest_bound(parts: SchemaParts, value_type: str, keyword: str, exclusive_keyword: str, *, sign: int) -> _Bound:
-    bounds = [_Bound(-math.inf, exclusive=False)]
+def _tightest_bound(
+    parts: SchemaParts, value_type: str, keyword: str, exclusive_keyword: str, *, sign: int
+) -> _NumberBound:
+    bounds = [_NumberBound(-math.inf, exclusive=False)]
     for part in parts:
         # `exclusiveMinimum` is a flag on `minimum` in draft 4, and a number of its own in later drafts.
         exclusive: Any = part.get(exclusive_keyword)
         if keyword in part:
-            bounds.append(_Bound(sign * part[keyword], exclusive=exclusive is True))
+            bounds.append(_NumberBound(sign * part[keyword], exclusive=exclusive is True))
         if type(exclusive) in (int, float):
-            bounds.append(_Bound(sign * exclusive, exclusive=True))
+            bounds.append(_NumberBound(sign * exclusive, exclusive=True))
     tightest = max(bounds)
     if value_type != "integer" or tightest.value == -math.inf:
         return tightest
     if tightest.exclusive:
-        return _Bound(math.floor(tightest.value) + 1, exclusive=False)
-    return _Bound(math.ceil(tightest.value), exclusive=False)
+        return _NumberBound(math.floor(tightest.value) + 1, exclusive=False)
+    return _NumberBound(math.ceil(tightest.value), exclusive=False)
 
 
 def unmet_keywords(producer: SchemaParts, value_type: str, consumer: dict[str, Any]) -> Iterator[UnmetKeyword]:

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.contracts.headings import html_heading_line
-from skillvow.contracts.shape import Shape, shape_of
-from skillvow.contracts.structure import Reading, read_markdown
+from skillvow.contracts.shape import DocumentShape, shape_of
+from skillvow.contracts.structure import MarkdownReading, read_markdown
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import require_parsable
@@ -63,7 +63,7 @@ def _without_wrapping_fence(text: str) -> str:
     return blank_lines + text[opening.end() : end]
 
 
-def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: bool) -> Reading | None:
+def _read_with_frontmatter(text: str, path: str, shape: DocumentShape, *, read_body: bool) -> MarkdownReading | None:
     """None if the text has no frontmatter. Where the body has the same key, the two must agree."""
     content = text.lstrip("\n")
     if not content.startswith("---"):
@@ -74,7 +74,7 @@ def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: boo
     blank_lines = len(text) - len(content)
     head = read_yaml(frontmatter.raw, path, blank_lines + frontmatter.first_line)
     if not read_body:
-        return Reading(head)
+        return MarkdownReading(head)
     body_line = blank_lines + content.count("\n", 0, frontmatter.body) + 1
     reading = read_markdown(blocks(content[frontmatter.body :], body_line, path), path, shape, given=head.data)
     body = reading.document
@@ -84,7 +84,7 @@ def _read_with_frontmatter(text: str, path: str, shape: Shape, *, read_body: boo
         if key in body.data and not _is_same_value(value, body.data[key])
     ]
     document = Document(body.data | head.data, path, lambda: body.lines | head.lines)
-    return Reading(document, (*reading.faults, *conflicts))
+    return MarkdownReading(document, (*reading.faults, *conflicts))
 
 
 def _is_same_value(in_yaml: Any, in_markdown: Any) -> bool:
@@ -92,7 +92,7 @@ def _is_same_value(in_yaml: Any, in_markdown: Any) -> bool:
     return bool(in_yaml == in_markdown or str(in_yaml) == in_markdown)
 
 
-def _read_without_frontmatter(text: str, path: str, shape: Shape) -> Reading:
+def _read_without_frontmatter(text: str, path: str, shape: DocumentShape) -> MarkdownReading:
     """The sections if they follow the structure, else a fence of data, else bare YAML, else the sections anyway."""
     outline = blocks(text, 1, path)
     sections = read_markdown(outline, path, shape)
@@ -102,14 +102,14 @@ def _read_without_frontmatter(text: str, path: str, shape: Shape) -> Reading:
     fences = data_fences(outline)
     if not fences:
         bare_yaml = _read_bare_yaml(text, path, shape)
-        return Reading(bare_yaml) if bare_yaml else sections
+        return MarkdownReading(bare_yaml) if bare_yaml else sections
     has_schema_key = any(key in shape.properties for key in sections.document.data)
     if len(fences) > 1 and has_schema_key:
         return sections
-    return Reading(the_one_fence(fences, path))
+    return MarkdownReading(the_one_fence(fences, path))
 
 
-def _read_bare_yaml(text: str, path: str, shape: Shape) -> Document | None:
+def _read_bare_yaml(text: str, path: str, shape: DocumentShape) -> Document | None:
     """YAML without a fence, from its first key on. It may stand alone or below a heading."""
     first_key = re.search(r"(?m)^([\w-]+):(?:\s|$)", text)
     if first_key is None:

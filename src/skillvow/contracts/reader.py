@@ -378,9 +378,10 @@ def _label_opens_section(text: str, section: Section) -> bool:
 
 
 def _split_after_first_span(text: str) -> tuple[str, str]:
-    marked = re.sub(r"`[^`]+`", lambda span: span[0] + "\0", text, count=1)
-    before, _, after = marked.partition("\0")
-    return before, after
+    span = re.search(r"`[^`]+`", text)
+    if span is None:
+        return text, ""
+    return text[: span.end()], text[span.end() :]
 
 
 def _lists_writes(section: Section, side: Side | None) -> bool:

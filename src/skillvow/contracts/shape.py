@@ -38,7 +38,7 @@ def _flatten(schema: Any, flattened: dict[int, dict[str, Any]]) -> dict[str, Any
     return flat
 
 
-class Shape(Struct):
+class DocumentShape(Struct):
     """What a document, or one of its repeated sections, holds."""
 
     properties: dict[str, Any]
@@ -48,11 +48,11 @@ class Shape(Struct):
     """The key that each group of `title_pattern` fills."""
     section_keys: list[str] = field(default_factory=list)
     """The keys that have a heading of their own in the structure, in its order."""
-    repeated: dict[str, "Shape"] = field(default_factory=dict)
+    repeated: dict[str, "DocumentShape"] = field(default_factory=dict)
     """Each array whose items are sections, with the shape of an item."""
 
     @classmethod
-    def of_schema(cls, schema: dict[str, Any]) -> "Shape":
+    def of_schema(cls, schema: dict[str, Any]) -> "DocumentShape":
         return cls(mapping(schema.get("properties")))
 
     def schema_of(self, key: str) -> dict[str, Any]:
@@ -111,15 +111,15 @@ class _TemplateHeading(Struct, frozen=True):
     """A heading of the structure that later headings may be nested in."""
 
     level: int
-    shape: Shape
+    shape: DocumentShape
     key: str | None = None
     """The key that it fills, if it has no placeholder."""
 
 
-def shape_of(structure: str | None, schema: Any) -> Shape:
+def shape_of(structure: str | None, schema: Any) -> DocumentShape:
     """A heading of the structure with a placeholder is an item of an array. One without is a key."""
     headings = [block for block in blocks(structure or "") if block.is_hash_heading]
-    root = Shape.of_schema(flatten_all_of(schema))
+    root = DocumentShape.of_schema(flatten_all_of(schema))
     if headings and _starts_with_title(headings, root):
         root.set_title_template(headings.pop(0).text)
 
@@ -130,7 +130,7 @@ def shape_of(structure: str | None, schema: Any) -> Shape:
         parent = stack[-1]
         if placeholders := _placeholders_in(heading):
             key = _array_key(parent, placeholders)
-            item = Shape.of_schema(parent.shape.item_schema_of(key))
+            item = DocumentShape.of_schema(parent.shape.item_schema_of(key))
             item.set_title_template(heading.text)
             parent.shape.repeated.setdefault(key, item)  # a second one only shows that the first repeats
             stack.append(_TemplateHeading(heading.level, item))
@@ -146,7 +146,7 @@ def _placeholders_in(heading: Block) -> list[str]:
     return [snake_case(name) for name in re.findall(_PLACEHOLDER, heading.text)]
 
 
-def _starts_with_title(headings: list[Block], root: Shape) -> bool:
+def _starts_with_title(headings: list[Block], root: DocumentShape) -> bool:
     """Whether the first heading is the title of the whole document, and not a key or an item."""
     first, *others = headings
     if any(other.level <= first.level for other in others):
@@ -160,17 +160,17 @@ def _starts_with_title(headings: list[Block], root: Shape) -> bool:
     return first.level == 1 and not describes_item
 
 
-def _object_arrays(shape: Shape) -> dict[str, Shape]:
+def _object_arrays(shape: DocumentShape) -> dict[str, DocumentShape]:
     """Each array of objects in the schema, with the shape of an item."""
     arrays = {}
     for key in shape.properties:
         item_schema = shape.item_schema_of(key)
         if "properties" in item_schema or item_schema.get("type") == "object":
-            arrays[key] = Shape.of_schema(item_schema)
+            arrays[key] = DocumentShape.of_schema(item_schema)
     return arrays
 
 
-def _has_key_for_any(item: Shape, placeholders: list[str]) -> bool:
+def _has_key_for_any(item: DocumentShape, placeholders: list[str]) -> bool:
     return any(item.key_for(name) or item.key_for(name.rpartition("_")[2]) for name in placeholders)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from skillvow.contracts import headings
-from skillvow.contracts.shape import Shape, snake_case
+from skillvow.contracts.shape import DocumentShape, snake_case
 from skillvow.contracts.values import column_keys, expects_array, parse_scalar, read_array, read_scalar
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath, as_list
@@ -18,19 +18,21 @@ from skillvow.core.outline import Block, parse_label, undecorated, words
 _MAX_FAULTS = 100
 
 
-class Reading(Struct, frozen=True):
+class MarkdownReading(Struct, frozen=True):
     document: Document
     faults: tuple[SkillvowError, ...] = ()
     """Why the data may not be what the text says: a repeated, lost or malformed heading."""
 
 
-def read_markdown(outline: list[Block], path: str, shape: Shape, given: Collection[str] = ()) -> Reading:
+def read_markdown(
+    outline: list[Block], path: str, shape: DocumentShape, given: Collection[str] = ()
+) -> MarkdownReading:
     """`given` are the keys that the frontmatter has, which the body need not."""
     if any(block.is_hash_heading for block in outline):
         outline = [_without_underline(block) for block in outline]
     reader = _StructureReader(shape, path)
     data = reader.read(outline, given)
-    return Reading(Document(data, path, lambda: reader.lines), tuple(reader.faults.values()))
+    return MarkdownReading(Document(data, path, lambda: reader.lines), tuple(reader.faults.values()))
 
 
 def _without_underline(block: Block) -> Block:
@@ -43,7 +45,7 @@ def _without_underline(block: Block) -> Block:
 class _OpenObject(Struct):
     """An object that is being filled: the document, an item of an array, or the value of one key."""
 
-    shape: Shape
+    shape: DocumentShape
     where: KeyPath
     level: int = 0
     data: dict[str, Any] = field(default_factory=dict)
@@ -65,7 +67,7 @@ class _OpenField(Struct, frozen=True):
 
 
 class _StructureReader:
-    def __init__(self, shape: Shape, path: str) -> None:
+    def __init__(self, shape: DocumentShape, path: str) -> None:
         self.faults: dict[int, SkillvowError] = {}
         """The first fault on each line."""
         self._path = path
@@ -296,13 +298,13 @@ class _StructureReader:
         if self._passes_limit(body):
             self.faults.setdefault(0, TooLargeError("the sections pass the limit of text", self._path, line))
         elif _is_array(schema, body):
-            self._report_repeated_columns(body, Shape.of_schema(target.shape.item_schema_of(key)))
+            self._report_repeated_columns(body, DocumentShape.of_schema(target.shape.item_schema_of(key)))
             entries = read_array(body, target.shape.item_schema_of(key))
             self._set(target, key, [entry.value for entry in entries], line)
             for index, entry in enumerate(entries):
                 self.lines[(*where, index)] = entry.line
         elif _is_object(schema):
-            inner = _OpenObject(Shape.of_schema(schema), where)
+            inner = _OpenObject(DocumentShape.of_schema(schema), where)
             self._set(target, key, inner.data, line)
             self._read_labelled_lines(inner, body)
         elif scalar := read_scalar(body, schema):
@@ -314,7 +316,7 @@ class _StructureReader:
         values = len(self.lines) + sum(block.text.count(",") for block in body)
         return self._characters_read > limits.SOURCE_BYTES or values > limits.MARKDOWN_MARKS
 
-    def _report_repeated_columns(self, body: list[Block], shape: Shape) -> None:
+    def _report_repeated_columns(self, body: list[Block], shape: DocumentShape) -> None:
         for block in body:
             if block.is_header_row:
                 for key, times in Counter(column_keys(block, shape)).items():

@@ -49,28 +49,28 @@ def doubts(producer: Any, consumer: Any) -> list[Incompatibility]:
     try:
         return call_limited(_compare_schemas, producer, consumer)
     except OverLimitError:
-        return [_Position("", ()).report(_TOO_LARGE, certain=False)]
+        return [_SchemaPosition("", ()).report(_TOO_LARGE, certain=False)]
 
 
 def _compare_schemas(producer: Any, consumer: Any) -> list[Incompatibility]:
-    incompatibilities = _SchemaComparison().compare([producer], consumer, _Position("", ()))
+    incompatibilities = _SchemaComparison().compare([producer], consumer, _SchemaPosition("", ()))
     return list(dict.fromkeys(incompatibilities))
 
 
-class _Position(Struct, frozen=True):
+class _SchemaPosition(Struct, frozen=True):
     """How far the comparison has descended into the data, and into the consumer's schema."""
 
     field: str
     where: KeyPath
 
-    def at(self, *steps: str | int) -> "_Position":
-        return _Position(self.field, (*self.where, *steps))
+    def at(self, *steps: str | int) -> "_SchemaPosition":
+        return _SchemaPosition(self.field, (*self.where, *steps))
 
-    def of_items(self) -> "_Position":
-        return _Position(f"{self.field}[]", self.where)
+    def of_items(self) -> "_SchemaPosition":
+        return _SchemaPosition(f"{self.field}[]", self.where)
 
-    def of_property(self, name: str) -> "_Position":
-        return _Position(f"{self.field}.{name}" if self.field else name, self.where)
+    def of_property(self, name: str) -> "_SchemaPosition":
+        return _SchemaPosition(f"{self.field}.{name}" if self.field else name, self.where)
 
     def report(self, problem: str, *, certain: bool) -> Incompatibility:
         return Incompatibility(certain, self.field, self.where, problem)
@@ -84,7 +84,9 @@ class _SchemaComparison:
     def _gave_up(self) -> bool:
         return self._steps_left < 0
 
-    def compare(self, producer_schemas: list[Any], consumer: Any, position: _Position) -> Iterator[Incompatibility]:
+    def compare(
+        self, producer_schemas: list[Any], consumer: Any, position: _SchemaPosition
+    ) -> Iterator[Incompatibility]:
         """Compare the values that meet all of the producer's schemas with the consumer's schema."""
         if consumer is True or consumer == {}:
             return
@@ -119,7 +121,7 @@ class _SchemaComparison:
                 self._steps_left = -1
         return branches
 
-    def _compare_branch(self, producer: SchemaParts, consumer: Any, position: _Position) -> list[Incompatibility]:
+    def _compare_branch(self, producer: SchemaParts, consumer: Any, position: _SchemaPosition) -> list[Incompatibility]:
         types = [name for name in TYPES if all(name in allowed_types(part) for part in producer)]
         type_position = position.at("type")
         incompatibilities = []
@@ -142,7 +144,7 @@ class _SchemaComparison:
         return incompatibilities
 
     def _compare_type(
-        self, producer: SchemaParts, value_type: str, consumer: Any, position: _Position
+        self, producer: SchemaParts, value_type: str, consumer: Any, position: _SchemaPosition
     ) -> Iterator[Incompatibility]:
         """Compare the producer's values of one type with the consumer's schema."""
         self._steps_left -= 1
@@ -181,7 +183,7 @@ class _SchemaComparison:
             yield from self._compare_properties(producer, consumer, position)
 
     def _compare_options(
-        self, producer: SchemaParts, value_type: str, consumer: dict[str, Any], keyword: str, position: _Position
+        self, producer: SchemaParts, value_type: str, consumer: dict[str, Any], keyword: str, position: _SchemaPosition
     ) -> Iterator[Incompatibility]:
         """Compare with the consumer's `anyOf` or `oneOf`."""
         options = as_list(consumer[keyword])
@@ -199,7 +201,7 @@ class _SchemaComparison:
             yield position.report(f"is not shown to meet `{keyword}`", certain=False)
 
     def _compare_items(
-        self, producer: SchemaParts, consumer: dict[str, Any], position: _Position
+        self, producer: SchemaParts, consumer: dict[str, Any], position: _SchemaPosition
     ) -> Iterator[Incompatibility]:
         if "items" not in consumer:
             return
@@ -213,7 +215,7 @@ class _SchemaComparison:
             yield from self.compare(item_schemas, consumer["items"], position.of_items())
 
     def _compare_properties(
-        self, producer: SchemaParts, consumer: dict[str, Any], position: _Position
+        self, producer: SchemaParts, consumer: dict[str, Any], position: _SchemaPosition
     ) -> Iterator[Incompatibility]:
         consumer_properties = mapping(consumer.get("properties"))
         producer_names: list[str] = []
@@ -238,7 +240,7 @@ class _SchemaComparison:
             yield position.at("additionalProperties").report("may have more keys than it describes", certain=False)
 
 
-def _refused_values(values: list[Any], consumer: Any, position: _Position) -> Iterator[Incompatibility]:
+def _refused_values(values: list[Any], consumer: Any, position: _SchemaPosition) -> Iterator[Incompatibility]:
     refused = []
     certain = True
     for value in values:
@@ -252,7 +254,7 @@ def _refused_values(values: list[Any], consumer: Any, position: _Position) -> It
 
 
 def _missing_properties(
-    producer: SchemaParts, consumer: dict[str, Any], position: _Position
+    producer: SchemaParts, consumer: dict[str, Any], position: _SchemaPosition
 ) -> Iterator[Incompatibility]:
     guaranteed = {name for part in producer for name in as_list(part.get("required"))}
     for index, name in enumerate(as_list(consumer.get("required"))):

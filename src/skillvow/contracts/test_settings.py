@@ -40,7 +40,6 @@ class TrialSettings(Struct, frozen=True, kw_only=True):
 
 DEFAULT_SETTINGS = TrialSettings()
 
-_NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _COUNT = r"(?<![\w.,-])(\d{1,9})(?![.,]?\d|%)"
 _SHARE = r"(?<![\w.])(-?\d{0,9}\.\d{1,9}|-?\d{1,9}(?= ?%))( ?%)?"
 _RUN = r"(?:runs?|times|invocations?|executions?|trials?|repetitions?|repeats|samples|observations?|calls|uses)\b"
@@ -252,9 +251,11 @@ def _unwrapped(markdown: str) -> str:
 
 def _plain(line: str) -> str:
     """In lower case, with numbers as digits, and without emphasis or a bullet."""
+    from skillvow.core.english import NUMERALS
+
     line = " ".join(line[:_MAX_LINE_LENGTH].lower().replace("**", "").replace("`", "").split())
     line = re.sub(r"^(?:[-*+]|\d+[.)]) ", "", line)
     line = re.sub(r" ?per ?cent\b", "%", line).replace("twice", "2 times")
-    for number, word in enumerate(_NUMBER_WORDS, 1):
+    for number, word in enumerate(NUMERALS[1:], 1):
         line = re.sub(rf"\b{word}\b(?! window\b)", str(number), line)
     return line

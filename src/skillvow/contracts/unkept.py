@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from skillvow.contracts.fields import Field, FileFields, parse_field
+from skillvow.contracts.fields import FileFields, TableField, parse_field
 from skillvow.contracts.file_handoffs import PromiseFault
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract, FileRow
@@ -51,7 +51,7 @@ def _skill_faults(index: ContractIndex, skill: Skill, contract: Contract) -> Ite
 
 
 def _field_faults(
-    contract: Contract, row: FileRow, fields: dict[str, Field], templates: list[Template]
+    contract: Contract, row: FileRow, fields: dict[str, TableField], templates: list[Template]
 ) -> Iterator[PromiseFault]:
     text = "\n\n".join(template.text for template in templates)
     for name in _lacking(text, fields):
@@ -65,7 +65,7 @@ def _fault(contract: Contract, row: FileRow, template: Template, missing: str, m
     return PromiseFault(found, contract.skill, missing)
 
 
-def _added_fields(contract: Contract, row: FileRow) -> dict[str, Field]:
+def _added_fields(contract: Contract, row: FileRow) -> dict[str, TableField]:
     """The fields that the skill must write itself: not those that the file has before the skill updates it."""
     given = {field for needed in Writer(contract, [row]).own_inputs for field in needed.fields}
     return {text: field for text in row.fields if text not in given and (field := parse_field(text))}
@@ -78,7 +78,7 @@ def _names(target: str | None, row: FileRow) -> bool:
     return contains(f"**/{target}", row.glob) or contains(f"**/{row.glob}", target)
 
 
-def _is_template_for(template: Template, row: FileRow, fields: dict[str, Field]) -> bool:
+def _is_template_for(template: Template, row: FileRow, fields: dict[str, TableField]) -> bool:
     """Whether a template not tied to the row has half of its headings and labels, or is named after it."""
     if template.target is None and template.line == 1:
         file_words = set(words(paths.name(row.glob)).split()) - {"md"}
@@ -88,7 +88,7 @@ def _is_template_for(template: Template, row: FileRow, fields: dict[str, Field])
     return bool(names) and 2 * len(_lacking(template.text, names)) <= len(names)
 
 
-def _lacking(text: str, fields: dict[str, Field]) -> list[str]:
+def _lacking(text: str, fields: dict[str, TableField]) -> list[str]:
     readings = [FileFields(text), FileFields(re.sub(_PLACEHOLDER, "", text))]
     return [
         name
@@ -97,7 +97,7 @@ def _lacking(text: str, fields: dict[str, Field]) -> list[str]:
     ]
 
 
-def _may_be_filled_in(text: str, field: Field) -> bool:
+def _may_be_filled_in(text: str, field: TableField) -> bool:
     """Whether the template leaves room for the field, as `Status: [Draft | Ready]` does for `Status: Ready`."""
     if field.kind == "bare":
         return f" {field.name} " in f" {words(text)} "

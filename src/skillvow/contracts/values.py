@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillvow.contracts.shape import Shape, snake_case
+from skillvow.contracts.shape import DocumentShape, snake_case
 from skillvow.core.documents import as_list
 from skillvow.core.outline import Block, undecorated, words
 from skillvow.core.yaml_reader import plain_scalar
@@ -57,7 +57,7 @@ def read_array(body: list[Block], item_schema: dict[str, Any]) -> list[LocatedVa
     """An array's values: from a table, a list, or one line of words between commas."""
     rows = [block for block in body if block.kind == "row"]
     if rows and item_schema.get("type", "object") == "object":
-        return _table_objects(rows, Shape.of_schema(item_schema))
+        return _table_objects(rows, DocumentShape.of_schema(item_schema))
     return [
         LocatedValue(parse_scalar(undecorated(entry.text), item_schema), entry.line)
         for entry in _list_entries(body)
@@ -65,11 +65,11 @@ def read_array(body: list[Block], item_schema: dict[str, Any]) -> list[LocatedVa
     ]
 
 
-def column_keys(header: Block, shape: Shape) -> list[str]:
+def column_keys(header: Block, shape: DocumentShape) -> list[str]:
     return [shape.key_for(title) or snake_case(title) for title in header.cells]
 
 
-def _table_objects(rows: list[Block], shape: Shape) -> list[LocatedValue]:
+def _table_objects(rows: list[Block], shape: DocumentShape) -> list[LocatedValue]:
     """The rows of all tables, each read by its own table's header."""
     keys: list[str] = []
     objects = []

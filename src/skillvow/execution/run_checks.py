@@ -10,7 +10,8 @@ from skillvow.contracts import file_checks
 from skillvow.contracts.boundary import names
 from skillvow.contracts.checker import ContractChecker, Evaluation
 from skillvow.contracts.compatibility import feeding_rows
-from skillvow.contracts.file_rule_checks import FileRuleChecker, Work, is_file
+from skillvow.contracts.file_checks import is_file
+from skillvow.contracts.file_rule_checks import FileRuleChecker, Work
 from skillvow.contracts.index import ContractIndex
 from skillvow.contracts.model import Contract
 from skillvow.contracts.payload import Payload

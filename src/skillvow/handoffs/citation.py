@@ -30,7 +30,7 @@ _FOLLOW_UP_OPENINGS = ("th", "it", "i ", "i'", "but", "however")
 """A sentence that starts like this is about the one before it: "That is unconfirmed"."""
 
 
-class _Sentence(Struct, frozen=True):
+class _LocatedSentence(Struct, frozen=True):
     text: str
     origin: Claim | int
     """The claim that it is part of, or its line in the answer."""
@@ -115,14 +115,14 @@ class CitationChecker:
                 self._forbidden_sentences.add(sentence.text)
                 yield self._sentence_finding("forbidden-claim", sentence, f"asserts '{asserted}'")
 
-    def _all_sentences(self) -> Iterator[_Sentence]:
+    def _all_sentences(self) -> Iterator[_LocatedSentence]:
         for claim in self._handoff.claims:
             for text, _ in sentences(claim.text):
-                yield _Sentence(text, claim)
+                yield _LocatedSentence(text, claim)
         for text, line in self._answer_sentences:
-            yield _Sentence(text, line)
+            yield _LocatedSentence(text, line)
 
-    def _check_paraphrase(self, sentence: _Sentence, forbidden: list[str]) -> _Outcomes:
+    def _check_paraphrase(self, sentence: _LocatedSentence, forbidden: list[str]) -> _Outcomes:
         if self._models is None:
             return
         try:
@@ -142,7 +142,7 @@ class CitationChecker:
         names = [" ".join(entry.split()[:2]) for entry in self._policy.floor]
         cited = CitedClaims(claims, [self._policy.site or "", *names])
         for text, line in self._answer_sentences:
-            if text in self._forbidden_sentences or not cited.leave_out(text):
+            if text in self._forbidden_sentences or not cited.is_uncited(text):
                 continue
             if not self._is_supported_by_model(text, claims):
                 message = f"no entry of claims_used supports '{one_line(text, 100)}'"
@@ -266,7 +266,7 @@ class CitationChecker:
         assert self._answer
         return finding(code, self._answer.path, line, message, fix=self._fix)
 
-    def _sentence_finding(self, code: str, sentence: _Sentence, complaint: str) -> Finding:
+    def _sentence_finding(self, code: str, sentence: _LocatedSentence, complaint: str) -> Finding:
         message = f"'{one_line(sentence.text, 100)}' {complaint}"
         if isinstance(sentence.origin, Claim):
             return self._handoff_finding(code, sentence.origin.text_key, message)

@@ -49,11 +49,11 @@ class CitedClaims:
         self._neutral = set(content_stems(_NEUTRAL_WORDS))
         self._subject = self._cited.union(*map(content_stems, (_SUBJECT_WORDS, *subject_texts))) - self._neutral
 
-    def leave_out(self, sentence: str) -> bool:
+    def is_uncited(self, sentence: str) -> bool:
         """Whether the sentence states a fact about the subject that the claims do not.
 
         >>> cited = CitedClaims(["The shop opens at nine."], [])
-        >>> cited.leave_out("The shop has won three prizes."), cited.leave_out("At nine the shop is open.")
+        >>> cited.is_uncited("The shop has won three prizes."), cited.is_uncited("At nine the shop is open.")
         (True, False)
         """
         text = re.sub(_BULLET, "", re.sub(_LINK, " ", plain(sentence))).strip(" *_\"'")

@@ -11,7 +11,6 @@ from skillvow.core.blobs import not_in_clone
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.pages.projection import PAGE_MARKER, is_current, page_path, page_text, pages_of_copies
-from skillvow.skills.model import Skill
 
 
 class DocsResult(Struct, frozen=True, tag_field="schema", tag="skillvow.docs.v1"):
@@ -70,7 +69,7 @@ class SkillPages:
             if page not in projected and os.path.lexists(os.path.join(root, page)):
                 handwritten.append(page)
                 continue
-            text = self._expected_text(skill, page)
+            text = page_text(skill, self._contracts.get(skill), page)
             if text != projected.get(page):
                 changed[page] = text
         files.write_all(root, changed)
@@ -85,9 +84,6 @@ class SkillPages:
         for path in sorted(self._snapshot.listing.unfetched):
             if self._catalog.owner(path) or paths.name(path).lower() == "skill.md":
                 raise not_in_clone(path)
-
-    def _expected_text(self, skill: Skill, page: str) -> str:
-        return page_text(skill, self._contracts.get(skill), page)
 
     def _read_projected_pages(self) -> dict[str, str]:
         """The text of each page that `skillvow docs` wrote, by its path."""

@@ -39,7 +39,7 @@ class PipelineOutcome(Struct, frozen=True):
     """The command that goes on from the failed step. None if nothing failed, or if the failure has another fix."""
 
 
-class Pipeline(Struct, frozen=True, kw_only=True):
+class SkillPipeline(Struct, frozen=True, kw_only=True):
     root: str
     config: Config
     skills: Sequence[str]
@@ -77,7 +77,7 @@ class Pipeline(Struct, frozen=True, kw_only=True):
 class _PipelineRun:
     """The state of a pipeline while it holds the lock."""
 
-    def __init__(self, pipeline: Pipeline, progress: SavedProgress) -> None:
+    def __init__(self, pipeline: SkillPipeline, progress: SavedProgress) -> None:
         self._pipeline = pipeline
         self._progress = progress
         self._completed: list[CompletedStep] = []

@@ -105,7 +105,7 @@ def _check_input(checker: RunChecker, step_input: StepInput) -> Evaluation:
 
 def _failure(step: PipelineStep, findings: list[Finding], checker: RunChecker) -> StepOutcome:
     """The findings about the run itself carry the checker's fix, which is the command that resumes the pipeline."""
-    run_findings = [finding for finding in findings if finding.fix == checker.fix]
+    run_findings = [fault for fault in findings if fault.fix == checker.fix]
     return StepOutcome(step, findings, can_resume=failed(run_findings))
 
 

@@ -7,7 +7,7 @@ from skillvow.core.errors import SkillvowError
 
 
 class ModelUnavailableError(SkillvowError):
-    """A model cannot be found or tokenizer. The check that needed it is reported as unchecked."""
+    """A model cannot be found or loaded. The check that needed it is reported as unchecked."""
 
 
 def is_on_disk(model: str, *names: str) -> bool:

@@ -9,14 +9,14 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from skillvow.contracts.model import Side
-from skillvow.contracts.prose.nouns import Measure
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.nouns import SizeMeasure
+from skillvow.contracts.prose.schema_fields import SchemaField
 from skillvow.core.documents import KeyPath, members
 from skillvow.core.text import one_line
 from skillvow.core.worker import call_limited
 
 Payloads = Mapping[Side, Any]
-Comparison = Literal["<", "<=", ">", ">="]
+Inequality = Literal["<", "<=", ">", ">="]
 
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SIZE_KEYWORDS = {"characters": ("minLength", "maxLength"), "items": ("minItems", "maxItems")}
@@ -45,7 +45,7 @@ class Violation(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True):
-    field: Field
+    field: SchemaField
 
     def describe(self) -> str:
         raise NotImplementedError
@@ -117,8 +117,8 @@ class Whole(Check, frozen=True):
 
 
 class Quantity(Struct, frozen=True):
-    field: Field
-    measure: Measure
+    field: SchemaField
+    measure: SizeMeasure
 
     def __str__(self) -> str:
         return str(self.field) if self.measure == "value" else f"the number of {self.measure} in {self.field}"
@@ -137,8 +137,8 @@ class Quantity(Struct, frozen=True):
 
 
 class Limit(Check, frozen=True):
-    measure: Measure
-    comparison: Comparison
+    measure: SizeMeasure
+    comparison: Inequality
     amount: float
     base: Quantity | None = None
     """With a base, the limit is the base plus the amount."""

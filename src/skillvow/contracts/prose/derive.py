@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.checks import Checks
-from skillvow.contracts.prose.file_rules import FileRule, compile_file_rule
+from skillvow.contracts.prose.file_model import FileRule
+from skillvow.contracts.prose.file_rules import compile_file_rule
 from skillvow.contracts.prose.nouns import Nouns
 from skillvow.contracts.prose.payload_rules import PayloadRule, compile_payload_rule, with_margin
 from skillvow.contracts.prose.schema_fields import TooManyFieldsError, field_tree

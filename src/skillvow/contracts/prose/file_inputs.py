@@ -4,7 +4,7 @@ from skillvow.contracts.fields import parse_field
 from skillvow.contracts.model import Contract, FileRow
 from skillvow.contracts.prose.file_model import FileRule, InputRow
 from skillvow.contracts.prose.file_nouns import one_glob, row_fields
-from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match
+from skillvow.contracts.prose.file_sentence import SPAN, MaskedSentence, match
 
 _USED = r"(?:supplies|provides|gives|is (?:read|used|loaded))(?: (?!and\b|must\b)\w+){0,4} (?:when|if) (?:present|it exists)"
 _IF_MISSING = (
@@ -13,14 +13,14 @@ _IF_MISSING = (
 )
 
 
-def compile_input_row(contract: Contract, sentence: Sentence) -> FileRule | None:
+def compile_input_row(contract: Contract, sentence: MaskedSentence) -> FileRule | None:
     for read in (_optional, _format, _validated):
         if rule := read(contract.input.files, sentence):
             return rule
     return None
 
 
-def _optional(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
+def _optional(rows: list[FileRow], sentence: MaskedSentence) -> FileRule | None:
     """ "The style guide is optional"."""
     found = match(
         rf"(.+?) (?:is optional|may be (?:absent|missing)|{_USED})(?:(?:;|,| —) {_IF_MISSING})?", sentence.text
@@ -31,7 +31,7 @@ def _optional(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
     return FileRule(InputRow(named[0].glob, optional=True), "the file table")
 
 
-def _format(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
+def _format(rows: list[FileRow], sentence: MaskedSentence) -> FileRule | None:
     """ "The brief was produced by `/intake` (or follows the same format)"."""
     found = match(
         rf"(.+?)(?: being \w+)? (?:was|is|has been) (?:produced|written|created|generated) by {SPAN}"
@@ -44,7 +44,7 @@ def _format(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
     return FileRule(InputRow(named[0].glob), "the file table", rest="the format beyond the fields of the table")
 
 
-def _validated(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
+def _validated(rows: list[FileRow], sentence: MaskedSentence) -> FileRule | None:
     """ "The target order must have `State: Paid` (validated by `/billing`)", where one row asks for just that."""
     found = match(
         rf"(the (?:target |input )?\w+(?: file)?) (?:must have|has) ({SPAN})"
@@ -63,6 +63,6 @@ def _validated(rows: list[FileRow], sentence: Sentence) -> FileRule | None:
     return FileRule(InputRow(asking[0].glob), "the file table", rest=sentence.unmasked(found[3]))
 
 
-def _named_rows(rows: list[FileRow], sentence: Sentence, noun: str) -> list[FileRow]:
+def _named_rows(rows: list[FileRow], sentence: MaskedSentence, noun: str) -> list[FileRow]:
     glob = one_glob(sentence, noun, rows)
     return [row for row in rows if row.glob == glob]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from skillvow.contracts.fields import parse_field
 from skillvow.contracts.model import FileRow
 from skillvow.contracts.prose.file_nouns import one_glob
-from skillvow.contracts.prose.file_sentence import SPAN, Sentence
+from skillvow.contracts.prose.file_sentence import SPAN, MaskedSentence
 
 _FILE = rf"(?:(?:every|each|all|the) )?(?:{SPAN}|[\w./*\[\]-]+\.\w+)(?: files?)?|(?:every|each|the) [a-z]+(?: file)?"
 # Each way to name the file, with the words that take its place.
@@ -20,7 +20,7 @@ _MENTIONS = (
 )
 
 
-def without_the_file(sentence: Sentence, rows: Sequence[FileRow]) -> Iterator[tuple[str, Sentence]]:
+def without_the_file(sentence: MaskedSentence, rows: Sequence[FileRow]) -> Iterator[tuple[str, MaskedSentence]]:
     """The glob that a sentence names, and what is left: "PLAN.md: `Size:` is set" leaves "`Size:` is set"."""
     text = sentence.text
     for pattern, filler in _MENTIONS:
@@ -31,12 +31,12 @@ def without_the_file(sentence: Sentence, rows: Sequence[FileRow]) -> Iterator[tu
                 yield glob, sentence.reworded(rest)
 
 
-def _quotes_a_file(sentence: Sentence, text: str, rows: Sequence[FileRow]) -> bool:
+def _quotes_a_file(sentence: MaskedSentence, text: str, rows: Sequence[FileRow]) -> bool:
     """A second file must not be taken for a value."""
     return any(one_glob(sentence, span, rows) for span in re.findall(SPAN, text))
 
 
-def with_quoted_fields(sentence: Sentence, rows: Sequence[FileRow]) -> Sentence:
+def with_quoted_fields(sentence: MaskedSentence, rows: Sequence[FileRow]) -> MaskedSentence:
     """ "Status is `Ready`" means "`Status:` is `Ready`" if the table lists that field."""
     text = sentence.text
     for spelling in dict.fromkeys(name for row in rows for name in row.fields):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from skillvow.contracts.boundary import names
-from skillvow.contracts.fields import Field, parse_field
+from skillvow.contracts.fields import TableField, parse_field
 from skillvow.contracts.model import FileRow
-from skillvow.contracts.prose.file_sentence import Sentence, match
+from skillvow.contracts.prose.file_sentence import MaskedSentence, match
 from skillvow.contracts.spans import as_glob
 from skillvow.core import paths
 from skillvow.core.outline import words
@@ -28,7 +28,7 @@ def bare_noun(text: str) -> str:
     return text
 
 
-def path_glob(sentence: Sentence, noun: str) -> str | None:
+def path_glob(sentence: MaskedSentence, noun: str) -> str | None:
     """The glob of a noun that is a path or a file's name."""
     quoted = sentence.quoted(noun)
     if quoted is None and not re.fullmatch(r"[\w./*\[\]-]+(?:\.\w+|/|/\*+)", noun):
@@ -36,7 +36,7 @@ def path_glob(sentence: Sentence, noun: str) -> str | None:
     return as_glob(quoted or noun, {})
 
 
-def one_glob(sentence: Sentence, text: str, rows: Sequence[FileRow]) -> str | None:
+def one_glob(sentence: MaskedSentence, text: str, rows: Sequence[FileRow]) -> str | None:
     """The files of a table that the noun names. None if it names no row, or could mean either of two."""
     globs = list(dict.fromkeys(row.glob for row in rows))
     noun = bare_noun(text)
@@ -81,11 +81,11 @@ def stems(text: str) -> list[str]:
     return [re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", word)) for word in words(text).split()]
 
 
-def is_unlisted(field: Field, rows: Sequence[FileRow]) -> bool:
+def is_unlisted(field: TableField, rows: Sequence[FileRow]) -> bool:
     return not any(listed.name == field.name for row in rows for listed in row_fields(row))
 
 
-def owner(field: Field, rows: Sequence[FileRow]) -> str | None:
+def owner(field: TableField, rows: Sequence[FileRow]) -> str | None:
     """The file that a sentence means when it names a field and no file."""
     listing = [row for row in rows if any(listed.name == field.name for listed in row_fields(row))]
     # A row of bare names alone may list a table's columns, so a row with labels or headings comes first.
@@ -93,7 +93,7 @@ def owner(field: Field, rows: Sequence[FileRow]) -> str | None:
     return _only([row.glob for row in marked or listing or rows])
 
 
-def row_fields(row: FileRow) -> list[Field]:
+def row_fields(row: FileRow) -> list[TableField]:
     return [field for name in row.fields if (field := parse_field(name))]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from skillvow.contracts.prose.file_sentence import AND, SPAN, Sentence, match
+from skillvow.contracts.prose.file_sentence import AND, SPAN, MaskedSentence, match
 
 # Words that can excuse a file from having a field or a section.
 _WAIVER = (
@@ -31,7 +31,7 @@ class Cut(Struct, frozen=True):
     """Whether the cut is safe only if the file table promises the field in every file."""
 
 
-def cuts(sentence: Sentence) -> Iterator[Cut]:
+def cuts(sentence: MaskedSentence) -> Iterator[Cut]:
     for read in (_value_with_its_case, _described_section, _field_with_its_source, _row_for_each, _ban_after_but):
         if cut := read(sentence.text):
             yield cut

@@ -9,16 +9,16 @@ from functools import cache
 
 from skillvow.contracts.prose.file_requirements import (
     ExistingPath,
+    FilePart,
     Filled,
     Has,
+    HasValue,
     ItemKind,
     Items,
-    OneOf,
-    Part,
     Requirement,
     Table,
 )
-from skillvow.contracts.prose.file_sentence import AND, SPAN, Sentence, match, splits
+from skillvow.contracts.prose.file_sentence import AND, SPAN, MaskedSentence, match, splits
 from skillvow.core.english import NUMERALS
 from skillvow.core.outline import words
 
@@ -54,7 +54,7 @@ _EXISTING_PATH = (
 
 
 class Phrases:
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: MaskedSentence) -> None:
         self._sentence = sentence
         self.holdings = cache(self._holdings)  # a list is cut at each "and" in turn, so its ends are read often
 
@@ -113,19 +113,19 @@ class Phrases:
         is_section = title.startswith("#") or match(rf"{_HEADING_NOUN}|tables?|checklist", noun)
         label, colon, value = title.partition(":")
         if is_section:
-            return _section(Part("heading", title.strip("#: ")), noun, is_filled=is_filled)
+            return _section(FilePart("heading", title.strip("#: ")), noun, is_filled=is_filled)
         if not colon and (not noun or match(r"lines?|values?|list|block|entry", noun)):
             return None
-        part = Part("label" if colon else "bare", label.strip())
+        part = FilePart("label" if colon else "bare", label.strip())
         if value.strip():
-            return [OneOf(part, (value.strip(),))]
+            return [HasValue(part, (value.strip(),))]
         return [Filled(part) if is_filled else Has(part)]
 
-    def part(self, text: str) -> Part | None:
+    def part(self, text: str) -> FilePart | None:
         """The one field or section that the text names, with no value."""
         text = re.sub(r"^(?:the )?value (?:of|in|for) |(?<=§) path$", "", text, flags=re.IGNORECASE)
         held = self.listed(re.sub(r"^(?:each|every) (?=§)", "", text, flags=re.IGNORECASE))
-        if not held or len(held) > 1 or isinstance(held[0], OneOf | Filled):
+        if not held or len(held) > 1 or isinstance(held[0], HasValue | Filled):
             return None
         return held[0].part
 
@@ -137,7 +137,7 @@ class Phrases:
         part = self.part(found[1]) if found else None
         return [ExistingPath(part)] if part and part.kind != "heading" else None
 
-    def _qualifier(self, part: Part, text: str) -> Requirements:
+    def _qualifier(self, part: FilePart, text: str) -> Requirements:
         """What follows a name: "with at least one item", "set to `Ready`", "whose value is ..."."""
         if clause := match(r"(?:that|which|whose value|and it|and its value|it) (.+)", text):
             return self.about(part, clause[1])
@@ -159,7 +159,7 @@ class Phrases:
             return self._value(part, text)
         return self._contents(part, text)
 
-    def about(self, part: Part, text: str) -> Requirements:
+    def about(self, part: FilePart, text: str) -> Requirements:
         """What a sentence says of a field or a section, from its verb on."""
         if whole := self._predicate(part, re.sub(rf"^{MODAL}", "", text, flags=re.IGNORECASE)):
             return whole
@@ -169,7 +169,7 @@ class Phrases:
                 return first + rest
         return None
 
-    def _predicate(self, part: Part, text: str) -> Requirements:
+    def _predicate(self, part: FilePart, text: str) -> Requirements:
         never = r"(?:(?:is|are) (?:never|not)|(?:not|never|cannot|may not|may never) be)(?: left)?"
         if match(rf"{_BE} (?:present|required|mandatory|included)|{never} (?:omitted|missing|out)|appears?", text):
             return [Has(part)]
@@ -181,7 +181,7 @@ class Phrases:
             return [ExistingPath(part)]
         if table := match(rf"(?:{_BE}|{HAS}) a table(?: (.+))?", text):
             said = self._qualifier(part, table[1]) if table[1] else []
-            return None if said is None else [Table(Part("heading", part.title)), *said]
+            return None if said is None else [Table(FilePart("heading", part.title)), *said]
         if (contents := match(rf"{HAS} (.+)", text)) and (items := self._contents(part, contents[1])):
             return items
         verb = rf"(?:(?:can|may) only be|{_BE}|reads?|says?|equals?|takes?|holds?|(?:ha(?:s|ve)|contains?)(?= (?:the value|one of|either)))"
@@ -189,9 +189,9 @@ class Phrases:
             return self._value(part, value[1])
         return None
 
-    def _value(self, part: Part, text: str) -> Requirements:
+    def _value(self, part: FilePart, text: str) -> Requirements:
         values = self._values(text)
-        return [OneOf(part, values)] if values else None
+        return [HasValue(part, values)] if values else None
 
     def _values(self, text: str, *, allows_ids: bool = False) -> tuple[str, ...] | None:
         text = re.sub(
@@ -225,11 +225,11 @@ class Phrases:
             return text
         return None
 
-    def _contents(self, part: Part, text: str) -> Requirements:
+    def _contents(self, part: FilePart, text: str) -> Requirements:
         """What a section holds: "at least two rows", "the columns A and B", or both."""
         if part.kind == "label":
             return None
-        section = Part("heading", part.title)
+        section = FilePart("heading", part.title)
         if table := match(r"a table (?:with|of) (.+)", text):
             text = table[1]
         if match(r"a (?:markdown )?table", text):
@@ -242,12 +242,12 @@ class Phrases:
                 return first + rest
         return None
 
-    def _columns(self, part: Part | None, text: str) -> Requirements:
+    def _columns(self, part: FilePart | None, text: str) -> Requirements:
         found = match(r"(?:the following |the |these |an? )?(?:columns?(?: for| named)?:? (.+)|(.+) columns?)", text)
         names = self._column_names(found[1] or found[2]) if found else None
         return [Table(part, names)] if names else None
 
-    def _cells(self, part: Part, text: str) -> Requirements:
+    def _cells(self, part: FilePart, text: str) -> Requirements:
         """What each row holds: "an `Id` and a `State` cell (either `Open` or `Shut`)"."""
         choice = r"(?: \(((?:either|one of)\b.+)\))?"
         found = match(rf"(?:each|every) row {MODAL}{HAS} (?:an? )?(?:{_FILLED} )?(.+) (cells?|columns?){choice}", text)
@@ -281,7 +281,7 @@ class Phrases:
         return columns
 
 
-def _section(part: Part, noun: str, *, is_filled: bool) -> list[Requirement]:
+def _section(part: FilePart, noun: str, *, is_filled: bool) -> list[Requirement]:
     if noun.startswith("table"):
         return [Items(part, "row", 1) if is_filled else Table(part)]
     if noun == "checklist":
@@ -295,7 +295,7 @@ def _rows_of_any_table(text: str) -> Requirements:
     return [Table(None, least_rows=bounds[0])] if bounds and bounds[1] is None else None
 
 
-def _items(section: Part, text: str) -> Requirements:
+def _items(section: FilePart, text: str) -> Requirements:
     for amount, noun in splits(" ", text):
         bounds = _bounds(amount)
         kind = _item_kind(section, noun)
@@ -304,7 +304,7 @@ def _items(section: Part, text: str) -> Requirements:
     return None
 
 
-def _item_kind(section: Part, noun: str) -> ItemKind | None:
+def _item_kind(section: FilePart, noun: str) -> ItemKind | None:
     if match(r"(?:data |table |body )?rows?", noun):
         return "row"
     if match(r"check ?box(?:es| items?)?|checklist (?:items?|entry|entries)", noun):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from skillvow.contracts.fields import Field, FieldProblem, FileFields, LabelValue
+from skillvow.contracts.fields import FieldProblem, FileFields, LabelValue, TableField
 from skillvow.core import paths
 from skillvow.core.outline import Block, undecorated, words
 from skillvow.core.text import count
@@ -22,15 +22,15 @@ class CheckedFile(Struct, frozen=True):
     """Whether a path of the repository is a file."""
 
 
-class Part(Struct, frozen=True):
+class FilePart(Struct, frozen=True):
     """A field or a section, with its name as the sentence spells it."""
 
     kind: Literal["heading", "label", "bare"]
     title: str
 
     @property
-    def field(self) -> Field:
-        return Field(self.kind, words(self.title))
+    def field(self) -> TableField:
+        return TableField(self.kind, words(self.title))
 
     def __str__(self) -> str:
         spellings = {"heading": f"`## {self.title}`", "label": f"`{self.title}:`", "bare": f"`{self.title}`"}
@@ -51,7 +51,7 @@ class Part(Struct, frozen=True):
 
 
 class Has(Struct, frozen=True):
-    part: Part
+    part: FilePart
 
     def __str__(self) -> str:
         return f"has {self.part}"
@@ -63,7 +63,7 @@ class Has(Struct, frozen=True):
 
 
 class Lacks(Struct, frozen=True):
-    part: Part
+    part: FilePart
 
     def __str__(self) -> str:
         return f"has no {self.part}"
@@ -76,7 +76,7 @@ class Lacks(Struct, frozen=True):
 
 
 class Filled(Struct, frozen=True):
-    part: Part
+    part: FilePart
 
     def __str__(self) -> str:
         return f"{self.part} is not empty"
@@ -101,8 +101,8 @@ class Filled(Struct, frozen=True):
         return any(block.starts_list or block.level for block in below)
 
 
-class OneOf(Struct, frozen=True):
-    part: Part
+class HasValue(Struct, frozen=True):
+    part: FilePart
     values: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -119,7 +119,7 @@ class OneOf(Struct, frozen=True):
 
 
 class ExistingPath(Struct, frozen=True):
-    part: Part
+    part: FilePart
 
     def __str__(self) -> str:
         return f"{self.part} is the path of a file that exists"
@@ -136,7 +136,7 @@ class ExistingPath(Struct, frozen=True):
 
 
 class Items(Struct, frozen=True):
-    part: Part
+    part: FilePart
     kind: ItemKind
     least: int
     most: int | None = None
@@ -172,7 +172,7 @@ class Items(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    part: Part | None
+    part: FilePart | None
     """The section that holds the table. With none, any table of the file will do."""
     columns: tuple[str, ...] = ()
     is_filled: bool = False
@@ -214,7 +214,7 @@ class Table(Struct, frozen=True):
                 return FieldProblem(f"the table has no column '{column}'", table[0].line)
             position = header.index(_value_words(column))
             for row in table[1:]:
-                cell = "".join(row.cells[position : position + 1])
+                cell = row.cells[position] if position < len(row.cells) else ""
                 if self.is_filled and not cell:
                     return FieldProblem(f"the row has no '{column}'", row.line)
                 if not self._allows(column, cell):
@@ -227,10 +227,10 @@ class Table(Struct, frozen=True):
         return any(_says(cell, allowed) for allowed in self.values)
 
 
-Requirement = Has | Lacks | Filled | OneOf | ExistingPath | Items | Table
+Requirement = Has | Lacks | Filled | HasValue | ExistingPath | Items | Table
 
 
-def _missing(part: Part) -> FieldProblem:
+def _missing(part: FilePart) -> FieldProblem:
     return FieldProblem(f"it has no {part}")
 
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from skillvow.contracts.fields import Field, guarantees
+from skillvow.contracts.fields import TableField, guarantees
 from skillvow.contracts.model import Contract, ContractRule, Side
 from skillvow.contracts.prose.file_inputs import compile_input_row
 from skillvow.contracts.prose.file_mentions import with_quoted_fields, without_the_file
@@ -12,14 +12,12 @@ from skillvow.contracts.prose.file_model import FileContent, FileRule, UniqueNum
 from skillvow.contracts.prose.file_nouns import bare_noun, is_unlisted, one_glob, owner, path_glob, row_fields
 from skillvow.contracts.prose.file_parts import cuts
 from skillvow.contracts.prose.file_phrases import HAS, MODAL, Phrases, Requirements
-from skillvow.contracts.prose.file_requirements import Filled, Has, Items, Lacks, OneOf, Requirement, Table
-from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match, splits
+from skillvow.contracts.prose.file_requirements import Filled, Has, HasValue, Items, Lacks, Requirement, Table
+from skillvow.contracts.prose.file_sentence import SPAN, MaskedSentence, match, splits
 from skillvow.contracts.prose.file_voices import rewordings
 from skillvow.contracts.prose.file_writes import NEVER, compile_write_ban
 from skillvow.core import paths
 from skillvow.core.outline import words
-
-__all__ = ["FileRule", "compile_file_rule"]
 
 _MAX_CHARACTERS = 400
 _RECOVERIES = {"log": "log", "warn": "log", "resample": "resample", "retry": "resample", "ask": "ask"}
@@ -39,8 +37,8 @@ def compile_file_rule(contract: Contract, rule: ContractRule) -> FileRule | None
         return None
     remedy = match(_REMEDY, rule.text) if rule.severity == "soft" else None
     if remedy is None:
-        return _compile(contract, rule, Sentence(rule.text))
-    compiled = _compile(contract, rule, Sentence(_as_demand(remedy["rule"])))
+        return _compile(contract, rule, MaskedSentence(rule.text))
+    compiled = _compile(contract, rule, MaskedSentence(_as_demand(remedy["rule"])))
     # "`Status:` is `Draft`: resample" names the fault, and "should" or "otherwise" shows that a rule names the wish.
     is_demand = remedy["otherwise"] or re.search(_DEMAND, remedy["rule"], re.IGNORECASE)
     if compiled is None or not is_demand:
@@ -53,7 +51,7 @@ def _as_demand(text: str) -> str:
     return re.sub(r"^(\W*)missing ", r"\1Never omit ", text, flags=re.IGNORECASE)
 
 
-def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> FileRule | None:
+def _compile(contract: Contract, rule: ContractRule, sentence: MaskedSentence) -> FileRule | None:
     side: Side = "input" if rule.stage == "input" else "output"
     if whole := _compile_whole(contract, side, sentence):
         return whole
@@ -69,13 +67,13 @@ def _compile(contract: Contract, rule: ContractRule, sentence: Sentence) -> File
     return _compile_by_mentions(contract, sentence) if side == "output" else None
 
 
-def _compile_by_mentions(contract: Contract, sentence: Sentence) -> FileRule | None:
+def _compile_by_mentions(contract: Contract, sentence: MaskedSentence) -> FileRule | None:
     """Reads a sentence that names its file in an unusual place, or a listed field without quotes."""
     rows = contract.output.files
     if contract.output.schema is not None:
         return None
     quoted = with_quoted_fields(sentence, rows)
-    readings: list[tuple[str | None, Sentence]] = list(without_the_file(sentence, rows))
+    readings: list[tuple[str | None, MaskedSentence]] = list(without_the_file(sentence, rows))
     if quoted.text != sentence.text:
         readings += [(None, quoted), *without_the_file(quoted, rows)]
     for glob, rest in readings:
@@ -92,7 +90,7 @@ def _has_listed_fields(contract: Contract, side: Side, rule: FileRule) -> bool:
     return _is_in_table(contract, side, replace(rule.check, requirements=present))
 
 
-def _unique_number(contract: Contract, sentence: Sentence) -> FileRule | None:
+def _unique_number(contract: Contract, sentence: MaskedSentence) -> FileRule | None:
     """ "Never reuse a note number that exists in the folder", of files such as `note-NNN-[slug].md`."""
     found = match(
         rf"{NEVER} reuses? an? (\w+) number(?: \((?:N+|{SPAN})\))? (?:that (?:already )?exists|already used)"
@@ -104,7 +102,7 @@ def _unique_number(contract: Contract, sentence: Sentence) -> FileRule | None:
     return FileRule(UniqueNumber(glob, numbered[1])) if glob and numbered else None
 
 
-def _compile_whole(contract: Contract, side: Side, sentence: Sentence) -> FileRule | None:
+def _compile_whole(contract: Contract, side: Side, sentence: MaskedSentence) -> FileRule | None:
     if side == "output" and (ban := compile_write_ban(contract, sentence) or _unique_number(contract, sentence)):
         return ban
     content = _Clauses(contract, side, sentence).read()
@@ -118,7 +116,7 @@ def _content_rule(contract: Contract, side: Side, content: FileContent) -> FileR
 class _Clauses:
     """Finds which file a sentence is about. `Phrases` reads what it says of that file."""
 
-    def __init__(self, contract: Contract, side: Side, sentence: Sentence, named_glob: str | None = None) -> None:
+    def __init__(self, contract: Contract, side: Side, sentence: MaskedSentence, named_glob: str | None = None) -> None:
         self._named_glob = named_glob  # set when the file's name has been cut out of the sentence
         self._side = side
         self._rows = contract.for_side(side).files
@@ -300,11 +298,11 @@ def _is_in_table(contract: Contract, side: Side, content: FileContent) -> bool:
     return bool(rows) and all(_is_listed(requirement, listed) for requirement in content.requirements)
 
 
-def _is_listed(requirement: Requirement, listed: list[Field]) -> bool:
+def _is_listed(requirement: Requirement, listed: list[TableField]) -> bool:
     if isinstance(requirement, Has):
         needed = requirement.part.field
-    elif isinstance(requirement, OneOf) and len(requirement.values) == 1:
-        needed = Field("label", requirement.part.field.name, words(requirement.values[0]))
+    elif isinstance(requirement, HasValue) and len(requirement.values) == 1:
+        needed = TableField("label", requirement.part.field.name, words(requirement.values[0]))
     else:
         return False
     return any(guarantees(field, needed) for field in listed)

@@ -32,7 +32,7 @@ _EMPHASIS = (
 )
 
 
-class Sentence:
+class MaskedSentence:
     def __init__(self, source: str) -> None:
         self._spans: list[str] = []
         text = re.sub(_QUOTED, self._mask, source.replace("§", " "))
@@ -56,9 +56,9 @@ class Sentence:
     def unmasked(self, text: str) -> str:
         return re.sub(SPAN, lambda span: f"`{self.quoted(span[0])}`", text)
 
-    def reworded(self, text: str) -> "Sentence":
+    def reworded(self, text: str) -> "MaskedSentence":
         """Another sentence, written with this one's masked spans."""
-        return Sentence(self.unmasked(text))
+        return MaskedSentence(self.unmasked(text))
 
 
 def match(pattern: str, text: str) -> re.Match[str] | None:

@@ -6,7 +6,7 @@ A rewording keeps every word that it does not understand, so the grammar still r
 from collections.abc import Iterator
 
 from skillvow.contracts.prose.file_phrases import HAS, MODAL
-from skillvow.contracts.prose.file_sentence import SPAN, Sentence, match
+from skillvow.contracts.prose.file_sentence import SPAN, MaskedSentence, match
 from skillvow.contracts.prose.file_writes import NEVER
 
 _MAX_STEPS = 3
@@ -120,7 +120,7 @@ _BANS = (
 _REWORDINGS = (*_FRAMES, *_PRESENCE, *_VALUES, *_TABLES, *_PATHS, *_BANS)
 
 
-def rewordings(sentence: Sentence) -> Iterator[Sentence]:
+def rewordings(sentence: MaskedSentence) -> Iterator[MaskedSentence]:
     """The same rule in other words, the nearest first."""
     seen = {sentence.text}
     texts = [sentence.text]

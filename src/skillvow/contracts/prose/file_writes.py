@@ -6,7 +6,7 @@ from skillvow.contracts.boundary import names
 from skillvow.contracts.model import Contract
 from skillvow.contracts.prose.file_model import FileRule, InputReadOnly, NeverWrites, WithinBoundary
 from skillvow.contracts.prose.file_nouns import bare_noun, called, ending_with, path_glob, stems
-from skillvow.contracts.prose.file_sentence import Sentence, match
+from skillvow.contracts.prose.file_sentence import MaskedSentence, match
 from skillvow.core import globs
 
 NEVER = (
@@ -30,7 +30,7 @@ _CODE = r"(?:source|test|source/test|production|application)(?: code)?|code|(?:c
 _DOCUMENT_SUFFIXES = (".md", ".txt", ".yaml", ".yml")
 
 
-def compile_write_ban(contract: Contract, sentence: Sentence) -> FileRule | None:
+def compile_write_ban(contract: Contract, sentence: MaskedSentence) -> FileRule | None:
     text = sentence.text
     if _says_it_writes_nothing(text):
         return _within_boundary(contract) if _writes_nothing(contract) else FileRule(NeverWrites(("**",)))
@@ -71,7 +71,7 @@ def _says_it_writes_nothing(text: str) -> bool:
     )
 
 
-def _ban(contract: Contract, sentence: Sentence, text: str) -> FileRule | None:
+def _ban(contract: Contract, sentence: MaskedSentence, text: str) -> FileRule | None:
     if _is_the_input(contract, bare_noun(text), text):
         needed = [row.glob for row in contract.input.files if row.glob not in contract.writes]
         meant = called(bare_noun(text).rpartition(" ")[2], needed)
@@ -102,7 +102,7 @@ def _is_the_input(contract: Contract, noun: str, text: str) -> bool:
     return bool(called(found[1], [row.glob for row in contract.input.files]))
 
 
-def _globs(contract: Contract, sentence: Sentence, phrase: str) -> list[str] | None:
+def _globs(contract: Contract, sentence: MaskedSentence, phrase: str) -> list[str] | None:
     """The files that a phrase names. Empty for a kind of file, such as "source code", that the boundary rules out."""
     place = match(
         r"(?:(?:any |all |the )?(?:files?|anything|everything) )?"

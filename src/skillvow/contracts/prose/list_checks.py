@@ -8,14 +8,14 @@ from typing import Any, Literal
 
 from skillvow.contracts.model import Side
 from skillvow.contracts.prose.checks import Check, Payloads, UndecidedError, Violation, shown
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.schema_fields import SchemaField
 from skillvow.core.documents import KeyPath, pointer
 
 ReferenceFault = Literal["unknown", "later", "itself", "cycle"]
 _IDENTITY_WORDS = (("id",), ("key", "slug", "name", "code", "sku", "number"))
 
 
-def identity_of(item: Field) -> Field | None:
+def identity_of(item: SchemaField) -> SchemaField | None:
     """The field that names each item: its `id` or `task_id`, or else its one key, slug, name, code, SKU or number."""
     for words in _IDENTITY_WORDS:
         names = [(*prefix, word) for word in words for prefix in ((), item.name, item.name[-1:])]
@@ -33,7 +33,7 @@ def _key(value: Any) -> str:
 
 
 class _GroupedCheck(Check, frozen=True):
-    within: Field
+    within: SchemaField
     """The list, or the whole payload, in which values are compared."""
 
     def _groups(self, payloads: Payloads) -> list[list[tuple[KeyPath, Any]]]:
@@ -87,7 +87,7 @@ class Sequential(_GroupedCheck, frozen=True):
 
 
 class References(Check, frozen=True):
-    target: Field
+    target: SchemaField
     fault: ReferenceFault
     """What it forbids."""
 
@@ -144,7 +144,7 @@ class References(Check, frozen=True):
 class Unchanged(Check, frozen=True):
     """The output's `field` has the values that the input's `source` has. Items are paired by their identity."""
 
-    source: Field
+    source: SchemaField
     may_add: bool = False
 
     @property
@@ -189,11 +189,11 @@ class Unchanged(Check, frozen=True):
         return isinstance(old, str) and isinstance(new, str) and old in new
 
 
-def _is_identity(field: Field) -> bool:
+def _is_identity(field: SchemaField) -> bool:
     return bool(field.parent and field.parent.is_item and identity_of(field.parent) is field)
 
 
-def _by_identity(field: Field, data: Any) -> dict[Any, tuple[KeyPath, Any]]:
+def _by_identity(field: SchemaField, data: Any) -> dict[Any, tuple[KeyPath, Any]]:
     """The field's place and value in each object that may hold it, by the names of the items on the way there."""
     assert field.parent
     identities = [(identity_of(outer.each), len(outer.path)) for outer in field.lists]

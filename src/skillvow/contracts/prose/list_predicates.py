@@ -5,15 +5,15 @@ import re
 from skillvow.contracts.prose.checks import Checks, Present
 from skillvow.contracts.prose.list_checks import ReferenceFault, References, Sequential, Unique, identity_of
 from skillvow.contracts.prose.nouns import Noun
-from skillvow.contracts.prose.parser import GRAMMAR, Context
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.parser import GRAMMAR, ParseContext
+from skillvow.contracts.prose.schema_fields import SchemaField
 
-Faults = tuple[ReferenceFault, ...]
+_ReferenceFaults = tuple[ReferenceFault, ...]
 _LINK_WORDS = {"dependency", "prerequisite", "parent", "blocked", "blocker", "require", "need", "after"}
 _LINK_WORDS |= {"prereq", "predecessor", "upstream"}
 
 
-def _within(field: Field, group: Noun | None) -> Field | None:
+def _within(field: SchemaField, group: Noun | None) -> SchemaField | None:
     """Where values are compared. Of questions in sections, a sentence must say whether in each section or in all."""
     if not field.lists or not field.is_scalar:
         return None
@@ -37,28 +37,28 @@ def _within(field: Field, group: Noun | None) -> Field | None:
 @GRAMMAR.phrase("statement", "the same <subject> <not> (appear|occur|be used) (twice|more than once)")
 @GRAMMAR.phrase("flawed", "(duplicate|duplicated|repeated) <subject> [<own:own_group>]", "duplicate in <subject>")
 @GRAMMAR.phrase("statement", "(unique|distinct) <subject>", "<not> (repeat|reuse|duplicate) <subject>")
-def _unique(context: Context, own: Field | None = None) -> Checks | None:
+def _unique(context: ParseContext, own: SchemaField | None = None) -> Checks | None:
     field = context.field.each
     within = own or _within(field, None)
     return (Unique(field, within),) if within else None
 
 
 @GRAMMAR.phrase("own_group", "(within|in|per|by|for) <noun>")
-def _each_group(context: Context, noun: Noun) -> Field | None:
+def _each_group(context: ParseContext, noun: Noun) -> SchemaField | None:
     """ "Within posts" may mean within each post, or among all."""
     field = context.field.each
     return None if len(field.lists) > 1 and noun.field is field.lists[0] else _within(field, noun)
 
 
 @GRAMMAR.phrase("own_group", "(across|among|throughout) <noun>")
-def _all_groups(context: Context, noun: Noun) -> Field | None:
+def _all_groups(context: ParseContext, noun: Noun) -> SchemaField | None:
     field = context.field.each
     is_everywhere = field.is_inside(noun.field) and not noun.field.whole.lists
     return field.lists[0] if field.lists and field.is_scalar and is_everywhere else None
 
 
 @GRAMMAR.phrase("possession", "(its|their) own <part>")
-def _has_own(context: Context, part: Noun) -> Checks | None:
+def _has_own(context: ParseContext, part: Noun) -> Checks | None:
     checks = _not_shared(context, part)
     return (Present(part.field), *checks) if checks else None
 
@@ -68,7 +68,7 @@ GRAMMAR.constant("trait", _unique, "unique|distinct|different|(its|their) own (u
 
 
 @GRAMMAR.phrase("statement", "no two <subject> [may|can|<must>] <share> <part>", "[two] <subject> <not> <share> <part>")
-def _not_shared(context: Context, part: Noun) -> Checks | None:
+def _not_shared(context: ParseContext, part: Noun) -> Checks | None:
     item = context.field.each
     if not item.is_item or len(item.lists) > 1 or not part.field.is_scalar or part.field.is_item:
         return None
@@ -110,8 +110,8 @@ def _run(a: int, b: int, c: int | None = None) -> int | None:
 @GRAMMAR.phrase("quality", "numbered <start> [<no_gaps>]", "<in_sequence> and <start:first> [<no_gaps>]")
 @GRAMMAR.phrase("action", "form a (unbroken|consecutive|contiguous|gapless) sequence [<start>]")
 @GRAMMAR.phrase("statement", "number <subject> <in_sequence> [<start>] [<no_gaps>]")
-def _sequential(context: Context, own: Field | None = None, start: int | None = None) -> Checks | None:
-    field: Field | None = context.field.each
+def _sequential(context: ParseContext, own: SchemaField | None = None, start: int | None = None) -> Checks | None:
+    field: SchemaField | None = context.field.each
     if field and field.kind == "object":
         numbers = [child for child in field.children if child.name in (("number",), (*field.name, "number"))]
         field = numbers[0] if numbers else identity_of(field)
@@ -123,14 +123,14 @@ def _sequential(context: Context, own: Field | None = None, start: int | None = 
 @GRAMMAR.phrase("bad_possession", "[any] gap")
 @GRAMMAR.phrase("bad_action", "skip [a|any] number")
 @GRAMMAR.phrase("flawed", "gap in <subject>")
-def _without_gaps(context: Context) -> Checks | None:
+def _without_gaps(context: ParseContext) -> Checks | None:
     field = context.field.each
     within = _within(field, None)
     return (Sequential(field, within, in_order=False),) if within else None
 
 
 @GRAMMAR.phrase("statement", "<not> skip <subject>", "<subject> <is_not> skipped", "no skipped <subject>")
-def _never_skipped(context: Context) -> Checks | None:
+def _never_skipped(context: ParseContext) -> Checks | None:
     """Skipping a step number leaves a gap. Skipping a step or a phone number leaves something out."""
     field = context.field
     if field.owner is None or field.name not in (("number",), (*field.owner.name, "number")):
@@ -167,12 +167,14 @@ GRAMMAR.add("here", "in (this|the [same]) (plan|list|output|document|payload|res
 @GRAMMAR.phrase("action", "<refer> [one of] the <faults:wanted> <other> [<here>]")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> reference")
 @GRAMMAR.phrase("bad_possession", "[a|any] <faults:unwanted_kinds> reference")
-def _references(context: Context, faults: Faults = ("unknown",), other: Noun | None = None) -> Checks | None:
+def _references(
+    context: ParseContext, faults: _ReferenceFaults = ("unknown",), other: Noun | None = None
+) -> Checks | None:
     """With no other noun, the subject must be a link such as `depends_on`, and names items of its own list."""
     source = _source_of(context.field.each, faults, other)
     if source is None:
         return None
-    target: Field | None = other.field.each if other else source.lists[0].each
+    target: SchemaField | None = other.field.each if other else source.lists[0].each
     if target and target.kind == "object":
         by_name = [child for child in target.children if child.name == source.name[-1:] and child is not source.whole]
         target = by_name[0] if by_name else identity_of(target)
@@ -184,7 +186,9 @@ def _references(context: Context, faults: Faults = ("unknown",), other: Noun | N
 
 
 @GRAMMAR.phrase("action", "(be|match|equal) the <word> of [a|one of the] [<faults:wanted>] <other> [<here>]")
-def _references_by(context: Context, word: str, other: Noun, faults: Faults = ("unknown",)) -> Checks | None:
+def _references_by(
+    context: ParseContext, word: str, other: Noun, faults: _ReferenceFaults = ("unknown",)
+) -> Checks | None:
     """ "The name of a listed ingredient" says which of the ingredient's fields is meant."""
     if word not in ("name", "key", "slug") or not context.field.each.is_scalar:
         return None
@@ -195,7 +199,7 @@ def _references_by(context: Context, word: str, other: Noun, faults: Faults = ("
     return _references(context, faults, Noun(keys[0]))
 
 
-def _source_of(subject: Field, faults: Faults, other: Noun | None) -> Field | None:
+def _source_of(subject: SchemaField, faults: _ReferenceFaults, other: Noun | None) -> SchemaField | None:
     """The field that holds the reference. In "each stop references a venue", that is the stop's `venue_id`."""
     if subject.is_scalar:
         may_hold_ids = subject.is_item or subject.name[-1:] in (("id",), ("ref",))
@@ -209,7 +213,7 @@ def _source_of(subject: Field, faults: Faults, other: Noun | None) -> Field | No
     return named[0] if len(named) == 1 and named[0].is_scalar else None
 
 
-def _link_of(field: Field) -> Field | None:
+def _link_of(field: SchemaField) -> SchemaField | None:
     """The field itself, or the one field inside it, that links the items of a list."""
     candidates = [field] if field.is_scalar else [part.each for part in field.descendants()]
     links = [link for link in candidates if link.is_scalar and _LINK_WORDS & set(link.name)]
@@ -219,13 +223,13 @@ def _link_of(field: Field) -> Field | None:
 
 @GRAMMAR.phrase("bad_action", "(<has>|name) [a|any] <faults:unwanted> <other> (among|in|as) <part>")
 @GRAMMAR.phrase("action", "[only] (<has>|name) only <faults:wanted> <other> (among|in|as) <part>")
-def _lists_among(context: Context, faults: Faults, other: Noun, part: Noun) -> Checks | None:
+def _lists_among(context: ParseContext, faults: _ReferenceFaults, other: Noun, part: Noun) -> Checks | None:
     return _references(context._replace(subject=part), faults, other) if part.field.each.is_scalar else None
 
 
 @GRAMMAR.phrase("action", "[only] depend [only] on ([a] <faults:wanted> <other>|<other> <faults:whereabouts>) [<here>]")
 @GRAMMAR.phrase("bad_action", "depend on ([a|any] <faults:unwanted> <other>|<other> <faults:bad_whereabouts>) [<here>]")
-def _depends(context: Context, faults: Faults, other: Noun) -> Checks | None:
+def _depends(context: ParseContext, faults: _ReferenceFaults, other: Noun) -> Checks | None:
     return _references(context, faults, other) if context.field.each.kind == "object" else None
 
 
@@ -239,7 +243,7 @@ GRAMMAR.constant("loop", ("cycle",), "[a|any] [dependency] (cycle|loop)")
 @GRAMMAR.phrase("bad_action", "(form|create|introduce) <faults:loop>")
 @GRAMMAR.phrase("quality", "free (of|from) <faults:loop>")
 @GRAMMAR.phrase("flawed", "<faults:unwanted_kinds> <subject> (between|among) <siblings>")
-def _bad_links(context: Context, faults: Faults) -> Checks | None:
+def _bad_links(context: ParseContext, faults: _ReferenceFaults) -> Checks | None:
     """ "Invalid tasks" says nothing of their links."""
     if "unknown" in faults and not context.field.each.is_scalar:
         return None
@@ -247,7 +251,7 @@ def _bad_links(context: Context, faults: Faults) -> Checks | None:
 
 
 @GRAMMAR.phrase("siblings", "<noun>")
-def _siblings(context: Context, noun: Noun) -> Noun | None:
+def _siblings(context: ParseContext, noun: Noun) -> Noun | None:
     """The list whose items hold the subject."""
     return noun if noun.field.whole in context.field.lists else None
 

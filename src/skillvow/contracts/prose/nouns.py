@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from skillvow.contracts.model import Side
-from skillvow.contracts.prose.schema_fields import Field, Name, name_of
+from skillvow.contracts.prose.schema_fields import Name, SchemaField, name_of
 from skillvow.contracts.prose.tokens import Token, TokenKind, lemma
 
-Measure = Literal["value", "characters", "words", "lines", "items"]
+SizeMeasure = Literal["value", "characters", "words", "lines", "items"]
 
 _QUANTIFIERS = {"each", "every", "all", "any"}
 _DETERMINERS = _QUANTIFIERS | {"the", "a", "an", "its", "their", "this", "whole", "entire"}
@@ -33,10 +33,10 @@ _COUNT_WORDS = {"count", "number", "n"}
 
 
 class Noun(Struct, frozen=True):
-    field: Field
+    field: SchemaField
     names_owner: bool = False
     """True of "each post's tags", and not of "tags"."""
-    measure: Measure | None = None
+    measure: SizeMeasure | None = None
     """What a phrase such as "the number of tags" measures."""
 
 
@@ -56,7 +56,7 @@ class _Match(Struct, frozen=True):
 class Nouns:
     """The fields that the rules of one contract can name."""
 
-    def __init__(self, roots: dict[Side, Field], skill: str) -> None:
+    def __init__(self, roots: dict[Side, SchemaField], skill: str) -> None:
         self.roots = roots
         self._fields = {side: list(root.descendants()) for side, root in roots.items()}
         self._root_names = {side: _names_of_payload(root, skill) for side, root in roots.items()}
@@ -85,12 +85,12 @@ class Nouns:
             return None
         return _only_best(own)
 
-    def find_inside(self, tokens: Sequence[Token], owner: Field) -> Noun | None:
+    def find_inside(self, tokens: Sequence[Token], owner: SchemaField) -> Noun | None:
         """A field that `owner` has once, so not one inside a further list."""
         fields = [field for field in owner.descendants() if field.lists == owner.each.lists]
         return _only_best(self._matches(tokens, fields))
 
-    def find_other(self, tokens: Sequence[Token], subject: Field) -> Noun | None:
+    def find_other(self, tokens: Sequence[Token], subject: SchemaField) -> Noun | None:
         """A field to compare `subject` with, on its own side or in the input."""
         sides = dict.fromkeys((subject.side, "input"))
         fields = [field for side in self._fields if side in sides for field in self._fields[side]]
@@ -115,7 +115,7 @@ class Nouns:
         names = self._root_names[side] | self._document_names
         return Noun(self.roots[side]) if any(phrase.words in names for phrase in _phrases(tokens)) else None
 
-    def _matches(self, tokens: Sequence[Token], fields: list[Field]) -> list[_Match]:
+    def _matches(self, tokens: Sequence[Token], fields: list[SchemaField]) -> list[_Match]:
         matches: list[_Match] = []
         for phrase in _phrases(tokens):
             spelled_out = [field for field in fields if _is_key_of(phrase.head, field)]
@@ -123,7 +123,7 @@ class Nouns:
                 matches += self._match(phrase, field)
         return matches
 
-    def _match(self, phrase: _Phrase, field: Field) -> Iterator[_Match]:
+    def _match(self, phrase: _Phrase, field: SchemaField) -> Iterator[_Match]:
         last = phrase.words[-1]
         endings = [(phrase.words, 0)]
         if last in _TYPE_WORDS or (last in _ITEM_WORDS and field.item):
@@ -137,7 +137,7 @@ class Nouns:
                 names_owner = not set(owners) <= _SIDE_WORDS[field.side]
                 yield _Match(Noun(named, names_owner), looseness + penalty)
 
-    def _are_owners(self, words: Name, field: Field) -> bool:
+    def _are_owners(self, words: Name, field: SchemaField) -> bool:
         """Whether the words name what holds the field, then what holds that, from the last word back."""
         if set(words) <= _SIDE_WORDS[field.side]:
             return True
@@ -161,7 +161,7 @@ def _only_best(matches: list[_Match]) -> Noun | None:
     return best[0] if len({noun.field for noun in best}) == 1 else None
 
 
-def _names(field: Field) -> list[tuple[Name, int]]:
+def _names(field: SchemaField) -> list[tuple[Name, int]]:
     """What a field may be called, and how loosely: `prep_time_minutes` is also "prep time" and "time"."""
     name = field.name
     if not name:
@@ -180,7 +180,7 @@ def _names(field: Field) -> list[tuple[Name, int]]:
     return names
 
 
-def _names_of_payload(root: Field, skill: str) -> set[Name]:
+def _names_of_payload(root: SchemaField, skill: str) -> set[Name]:
     """A payload with an `invoice_id` is "the invoice". So is one whose schema's title or whose skill says so."""
     words = _SIDE_WORDS[root.side] | _WHOLE_PAYLOAD
     title = name_of(str(root.schema.get("title", "")))
@@ -232,13 +232,13 @@ def _words_of(part: list[Token]) -> Name:
     return name_of(" ".join(token.text for token in part[start:] if token.word != "'s"))
 
 
-def _is_key_of(token: Token, field: Field) -> bool:
+def _is_key_of(token: Token, field: SchemaField) -> bool:
     """Whether the token is the field's key as code writes it, such as `task_id`."""
     is_code = token.kind is TokenKind.LITERAL or len(name_of(token.text)) > 1
     return is_code and token.text == field.path[-1]
 
 
-def _means_item(phrase: _Phrase, field: Field, *, has_suffix: bool) -> bool:
+def _means_item(phrase: _Phrase, field: SchemaField, *, has_suffix: bool) -> bool:
     """Of a list `tags`, "a tag", "all tags" and "each `tags` entry" mean the items."""
     if has_suffix:
         return phrase.words[-1] not in ("list", "array", "field", "property", "section")

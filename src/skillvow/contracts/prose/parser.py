@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from skillvow.contracts.model import Side
 from skillvow.contracts.prose.nouns import Noun, Nouns
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.schema_fields import SchemaField
 from skillvow.contracts.prose.tokens import Token, lemma
 
 _MAX_STEPS = 200_000
@@ -32,7 +32,7 @@ class TooAmbiguousError(Exception):
     """A sentence with more readings than are worth trying."""
 
 
-class Context(NamedTuple):
+class ParseContext(NamedTuple):
     nouns: Nouns
     side: Side
     is_negative: bool
@@ -40,7 +40,7 @@ class Context(NamedTuple):
     subject: Noun
 
     @property
-    def field(self) -> Field:
+    def field(self) -> SchemaField:
         return self.subject.field
 
 
@@ -60,7 +60,7 @@ class _Reading(NamedTuple):
 
 
 Meaning = Callable[..., Any]
-Terminal = Callable[[Context, Sequence[Token]], Iterable[tuple[int, Any]]]
+Terminal = Callable[[ParseContext, Sequence[Token]], Iterable[tuple[int, Any]]]
 """Gets the tokens that are left, and gives each number of them that it can read, with their meaning."""
 F = TypeVar("F", bound=Meaning)
 
@@ -122,7 +122,7 @@ def _choice(parts: Iterator[str]) -> _Choice:
 
 
 class Parser:
-    def __init__(self, tokens: Sequence[Token], context: Context) -> None:
+    def __init__(self, tokens: Sequence[Token], context: ParseContext) -> None:
         self._tokens = tokens
         self._lemmas = [*(token.lemma for token in tokens), ""]
         self._context = context

@@ -7,16 +7,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillvow.contracts.prose.checks import Checks, Comparison, Limit, Quantity
-from skillvow.contracts.prose.nouns import UNITS, Measure, Noun
-from skillvow.contracts.prose.parser import GRAMMAR, Context
+from skillvow.contracts.prose.checks import Checks, Inequality, Limit, Quantity
+from skillvow.contracts.prose.nouns import UNITS, Noun, SizeMeasure
+from skillvow.contracts.prose.parser import GRAMMAR, ParseContext
 from skillvow.contracts.prose.schema_fields import name_of
 from skillvow.contracts.prose.tokens import Token, TokenKind
 
 Tokens = Sequence[Token]
 CONDITION_WORDS = {"unless", "except", "only", "if", "when", "whenever", "where", "until", "provided", "otherwise"}
 _DEMAND_WORDS = {"must", "should", "shall", "never", "always", "also", "but", "though", "although", "however", ";", "—"}
-_MEASURES: dict[str, Measure] = {
+_MEASURES: dict[str, SizeMeasure] = {
     "character": "characters",
     "char": "characters",
     "word": "words",
@@ -33,7 +33,7 @@ _CATEGORY_WORDS = {"status", "state", "type", "kind", "category", "level", "prio
 _CATEGORY_WORDS |= {"mode", "tier", "role", "channel", "method", "size", "risk", "verdict", "sentiment", "outcome"}
 _CATEGORY_WORDS |= {"currency", "color", "colour", "pace", "stage", "phase", "environment", "visibility", "frequency"}
 _CATEGORY_WORDS |= {"urgency", "confidence", "decision", "class", "grade", "platform", "direction", "season", "action"}
-_OPPOSITES: dict[Comparison, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_OPPOSITES: dict[Inequality, Inequality] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 GRAMMAR.add("must", "[must|should|shall|will|(have|need|ought) to|be (required|expected) to] [always|all|each]")
 GRAMMAR.add("not", "(must|should|shall|will|may|can|do) (not|never) [ever]", "never", "be not allowed to")
@@ -52,7 +52,7 @@ GRAMMAR.add("given", "provided|present|given|set|specified|supplied|included")
 GRAMMAR.add("if_given", "(if|when|where) [it be] <given>")
 
 
-def _noun_spans(context: Context, tokens: Tokens) -> Iterator[Tokens]:
+def _noun_spans(context: ParseContext, tokens: Tokens) -> Iterator[Tokens]:
     for length, token in enumerate(tokens[:10], start=1):
         if not context.nouns.knows(token):
             return
@@ -60,28 +60,28 @@ def _noun_spans(context: Context, tokens: Tokens) -> Iterator[Tokens]:
 
 
 @GRAMMAR.terminal("noun")
-def _noun(context: Context, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
+def _noun(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
     for span in _noun_spans(context, tokens):
         if noun := context.nouns.find(span, context.side):
             yield len(span), noun
 
 
 @GRAMMAR.terminal("part")
-def _part(context: Context, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
+def _part(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
     for span in _noun_spans(context, tokens):
         if noun := context.nouns.find_inside(span, context.field):
             yield len(span), replace(noun, names_owner=True)
 
 
 @GRAMMAR.terminal("other")
-def _other(context: Context, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
+def _other(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
     for span in _noun_spans(context, tokens):
         if noun := context.nouns.find_other(span, context.field):
             yield len(span), noun
 
 
 @GRAMMAR.terminal("other_number")
-def _other_number(context: Context, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
+def _other_number(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, Noun]]:
     for span in _noun_spans(context, tokens):
         noun = context.nouns.find_other(span, context.field)
         if noun is None or noun.field.kind == "text":
@@ -91,19 +91,19 @@ def _other_number(context: Context, tokens: Tokens) -> Iterator[tuple[int, Noun]
 
 
 @GRAMMAR.terminal("number")
-def _number(context: Context, tokens: Tokens) -> Iterator[tuple[int, float]]:
+def _number(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, float]]:
     if tokens and tokens[0].number is not None:
         yield 1, tokens[0].number
 
 
 @GRAMMAR.terminal("literal")
-def _literal(context: Context, tokens: Tokens) -> Iterator[tuple[int, str]]:
+def _literal(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, str]]:
     if tokens and tokens[0].kind is TokenKind.LITERAL and tokens[0].text:
         yield 1, tokens[0].text
 
 
 @GRAMMAR.terminal("word")
-def _word(context: Context, tokens: Tokens) -> Iterator[tuple[int, str]]:
+def _word(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, str]]:
     if tokens and tokens[0].kind is TokenKind.WORD:
         yield 1, tokens[0].text
 
@@ -119,7 +119,7 @@ def _every_item(noun: Noun) -> Noun | None:
 
 
 @GRAMMAR.phrase("counted", "[the] [total] (number|count) of <noun>", "<noun> count")
-def _counted(context: Context, noun: Noun) -> Noun | None:
+def _counted(context: ParseContext, noun: Noun) -> Noun | None:
     """ "The number of tags" may be that of one post or of all, unless it says whose."""
     field = noun.field.whole
     if field.kind != "list" or (field.lists and not noun.names_owner):
@@ -139,7 +139,7 @@ GRAMMAR.phrase("counted", "<noun> ['s] word count")(lambda noun: replace(noun, m
 
 
 class Bound(Struct, frozen=True):
-    comparison: Comparison
+    comparison: Inequality
     amount: float
     unit: str | None = None
 
@@ -158,7 +158,7 @@ GRAMMAR.constant("closing", "<=", "or (less|fewer|lower|below|shorter|under)|max
 
 
 @GRAMMAR.terminal("unit")
-def _unit(context: Context, tokens: Tokens) -> Iterator[tuple[int, str]]:
+def _unit(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, str]]:
     if tokens and tokens[0].word == "%":
         yield 1, "percent"
     elif tokens and (tokens[0].lemma in _MEASURES or tokens[0].lemma in UNITS):
@@ -167,7 +167,7 @@ def _unit(context: Context, tokens: Tokens) -> Iterator[tuple[int, str]]:
 
 @GRAMMAR.phrase("bound", "<comparison> <number> [<unit>]", "<number> [<unit>] <comparison:closing>")
 @GRAMMAR.phrase("bound", "<number> <comparison:closing> <unit>")
-def _bound(comparison: Comparison, number: float, unit: str | None = None) -> Bounds:
+def _bound(comparison: Inequality, number: float, unit: str | None = None) -> Bounds:
     return (Bound(comparison, number, unit),)
 
 
@@ -226,7 +226,7 @@ def opposite(limit: Limit) -> Limit:
 
 
 @GRAMMAR.phrase("value", "<text:literal>")
-def _literal_value(context: Context, text: str) -> tuple[Any, ...] | None:
+def _literal_value(context: ParseContext, text: str) -> tuple[Any, ...] | None:
     """A span that is a pattern, a type or another field is no value."""
     field = context.field.each
     if field.kind == "boolean" and text in ("true", "false"):
@@ -247,14 +247,14 @@ GRAMMAR.phrase("value", "<number>")(lambda context, number: (number,) if context
 
 
 @GRAMMAR.phrase("value", "<word>")
-def _option(context: Context, word: str) -> tuple[Any, ...] | None:
+def _option(context: ParseContext, word: str) -> tuple[Any, ...] | None:
     if context.field.kind == "boolean" and word in ("true", "false"):
         return (word == "true",)
     return tuple(option for option in context.field.each.options if str(option).lower() == word.lower()) or None
 
 
 @GRAMMAR.phrase("bare_value", "<word>")
-def _bare_value(context: Context, word: str) -> tuple[Any, ...] | None:
+def _bare_value(context: ParseContext, word: str) -> tuple[Any, ...] | None:
     if word.lower() in _NOT_VALUES or context.field.each.kind != "text":
         return None
     return _option(context, word) or (word,)
@@ -270,7 +270,7 @@ GRAMMAR.add("alternatives", "<bare_value> (, <alternatives>|[,] or <bare_value>)
 
 @GRAMMAR.phrase("evident_values", "<words:bare_values>")
 @GRAMMAR.phrase("evident_alternatives", "<words:alternatives>")
-def _evident_values(context: Context, words: tuple[Any, ...]) -> tuple[Any, ...] | None:
+def _evident_values(context: ParseContext, words: tuple[Any, ...]) -> tuple[Any, ...] | None:
     """Without "one of", "EUR or USD" and a priority's "low or high" are values. "Short or catchy" is not."""
     field = context.field.each
     are_options = all(word in field.options for word in words)
@@ -290,19 +290,19 @@ def _free_text(tokens: Tokens, stop_words: set[str]) -> Iterator[tuple[int, tupl
 
 
 @GRAMMAR.terminal("example")
-def _example(context: Context, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
+def _example(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
     return _free_text(tokens, CONDITION_WORDS | _DEMAND_WORDS | {"not", "no", "(", "most", "least"})
 
 
 @GRAMMAR.terminal("reason")
-def _reason(context: Context, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
+def _reason(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
     return _free_text(
         tokens, CONDITION_WORDS | _DEMAND_WORDS | {"and", ",", ".", ":", "-", "(", "most", "least", "long"}
     )
 
 
 @GRAMMAR.terminal("comment")
-def _comment(context: Context, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
+def _comment(context: ParseContext, tokens: Tokens) -> Iterator[tuple[int, tuple[()]]]:
     if tokens and tokens[0].word not in ("for", "in", "on", "at"):
         yield from _free_text(tokens, CONDITION_WORDS | {"must", "should", "("})
 

@@ -8,11 +8,11 @@ import re
 import warnings
 from typing import Any
 
-from skillvow.contracts.prose.checks import Checks, Comparison, Limit, Matches, NoCode, NotBlank, OneOf, Present, Whole
+from skillvow.contracts.prose.checks import Checks, Inequality, Limit, Matches, NoCode, NotBlank, OneOf, Present, Whole
 from skillvow.contracts.prose.nouns import Noun
-from skillvow.contracts.prose.parser import GRAMMAR, Context
+from skillvow.contracts.prose.parser import GRAMMAR, ParseContext
 from skillvow.contracts.prose.phrases import Bound, Bounds, limits, opposite, quantity
-from skillvow.contracts.prose.schema_fields import Field
+from skillvow.contracts.prose.schema_fields import SchemaField
 
 GRAMMAR.add(
     "predicate",
@@ -54,25 +54,25 @@ GRAMMAR.add("bad_action", "(go|run|fall|drop|be set) <flaw>")
 
 
 @GRAMMAR.phrase("size", "<bounds> [long|in length]")
-def _size(context: Context, bounds: Bounds) -> Checks | None:
+def _size(context: ParseContext, bounds: Bounds) -> Checks | None:
     return limits(context.subject, bounds)
 
 
 @GRAMMAR.phrase("size", "<number> <unit> [long|in length]")
-def _exact_size(context: Context, number: float, unit: str) -> Checks | None:
+def _exact_size(context: ParseContext, number: float, unit: str) -> Checks | None:
     return limits(context.subject, (Bound(">=", number, unit), Bound("<=", number, unit)))
 
 
 @GRAMMAR.phrase("action", "take <bounds>")
 @GRAMMAR.phrase("possession", "<bounds>")
-def _has_size(context: Context, bounds: Bounds) -> Checks | None:
+def _has_size(context: ParseContext, bounds: Bounds) -> Checks | None:
     return limits(context.subject, bounds) if bounds[0].unit else None
 
 
 @GRAMMAR.phrase("cap", "<number> <unit>")
 @GRAMMAR.phrase("possession", "a <number> <unit> (limit|cap|maximum)", "a (limit|cap) of <number> <unit>")
 @GRAMMAR.phrase("bad_action", "(exceed|go (over|beyond|past)) <number> [<unit>] [in length]")
-def _exceeds(context: Context, number: float, unit: str | None = None) -> Checks | None:
+def _exceeds(context: ParseContext, number: float, unit: str | None = None) -> Checks | None:
     return limits(context.subject, (Bound("<=", number, unit),))
 
 
@@ -81,12 +81,12 @@ GRAMMAR.constant("extreme", ">=", "minimum|min")
 
 
 @GRAMMAR.phrase("statement", "[the] <extreme> [allowed] <subject> (be|:) <number> [<unit>]")
-def _extreme(context: Context, extreme: Comparison, number: float, unit: str | None = None) -> Checks | None:
+def _extreme(context: ParseContext, extreme: Inequality, number: float, unit: str | None = None) -> Checks | None:
     return limits(context.subject, (Bound(extreme, number, unit),))
 
 
 @GRAMMAR.phrase("action", "(last|take|cost|weigh) <bounds>")
-def _measures(context: Context, bounds: Bounds) -> Checks | None:
+def _measures(context: ParseContext, bounds: Bounds) -> Checks | None:
     """ "A stop lasts at most 15 minutes" is about its one field in minutes."""
     fields = [field for field in context.field.each.children if field.name[-1:] == (bounds[0].unit,)]
     return limits(Noun(fields[0]), bounds) if len(fields) == 1 and fields[0].kind == "number" else None
@@ -101,7 +101,7 @@ def forbid(checks: Checks) -> Checks | None:
 
 
 @GRAMMAR.phrase("sign", "<sign:sign_word>")
-def _sign(context: Context, sign: Comparison) -> Checks | None:
+def _sign(context: ParseContext, sign: Inequality) -> Checks | None:
     return limits(context.subject, (Bound(sign, 0),)) if context.field.each.kind == "number" else None
 
 
@@ -112,12 +112,12 @@ GRAMMAR.add("quality", "<size>", "[a] <sign> [number]", "<relation>")
 
 
 @GRAMMAR.phrase("quality", "[a] [<sign>] (integer|whole number)")
-def _whole(context: Context, sign: Checks = ()) -> Checks | None:
+def _whole(context: ParseContext, sign: Checks = ()) -> Checks | None:
     return (*sign, Whole(context.field.each)) if context.field.each.kind == "number" else None
 
 
 @GRAMMAR.phrase("possession", "<bounds> <part> [<and> <more:bound>]", "<bounds> <part> (each|in total)")
-def _has_count(bounds: Bounds, part: Noun, more: Bounds = ()) -> Checks | None:
+def has_count(bounds: Bounds, part: Noun, more: Bounds = ()) -> Checks | None:
     """A list that is left out has no items."""
     field = part.field.whole
     if field.kind != "list" or any(bound.unit for bound in bounds + more):
@@ -128,8 +128,8 @@ def _has_count(bounds: Bounds, part: Noun, more: Bounds = ()) -> Checks | None:
 
 
 @GRAMMAR.phrase("possession", "<number> <part> <comparison:closing>")
-def _has_count_or_more(number: float, part: Noun, comparison: Comparison) -> Checks | None:
-    return _has_count((Bound(comparison, number),), part)
+def _has_count_or_more(number: float, part: Noun, comparison: Inequality) -> Checks | None:
+    return has_count((Bound(comparison, number),), part)
 
 
 # Sizes that depend on another field.
@@ -144,7 +144,7 @@ def _count_of_other(other: Noun) -> Noun | None:
 
 @GRAMMAR.phrase("relation", "<comparison> <base>")
 def relative(
-    context: Context, comparison: Comparison, base: Noun, margin: float = 0, unit: str | None = None
+    context: ParseContext, comparison: Inequality, base: Noun, margin: float = 0, unit: str | None = None
 ) -> Checks | None:
     own = quantity(context.subject)
     other = quantity(base)
@@ -168,14 +168,14 @@ def relative(
 @GRAMMAR.phrase("action", "(fall|land|lie|come) within [±] <number> [<unit>] of <base>")
 @GRAMMAR.phrase("predicate", "(may|can) (differ|deviate) from <base> by (at most|no more than|up to) <number> [<unit>]")
 @GRAMMAR.phrase("bad_action", "(differ|deviate) from <base> by more than <number> [<unit>]")
-def _near(context: Context, base: Noun, number: float = 0, unit: str | None = None) -> Checks | None:
+def _near(context: ParseContext, base: Noun, number: float = 0, unit: str | None = None) -> Checks | None:
     lower = relative(context, ">=", base, -number, unit)
     upper = relative(context, "<=", base, number, unit)
     return lower + upper if lower and upper else None
 
 
 @GRAMMAR.phrase("as_many", "[exactly] as many <subject> as <base> [<margin> <number>]")
-def _as_many(context: Context, base: Noun, number: float = 0) -> Checks | None:
+def _as_many(context: ParseContext, base: Noun, number: float = 0) -> Checks | None:
     field = context.field.whole
     if field.kind != "list" or field.lists:
         return None
@@ -187,7 +187,7 @@ GRAMMAR.add("margin", "[,] (±|[to] within [±]|plus or minus|give or take)")
 
 
 @GRAMMAR.phrase("bad_action", "exceed <base> [by more than <number> [<unit>]]")
-def _exceeds_base(context: Context, base: Noun, number: float = 0, unit: str | None = None) -> Checks | None:
+def _exceeds_base(context: ParseContext, base: Noun, number: float = 0, unit: str | None = None) -> Checks | None:
     return relative(context, "<=", base, number, unit)
 
 
@@ -197,7 +197,7 @@ def _exceeds_base(context: Context, base: Noun, number: float = 0, unit: str | N
 @GRAMMAR.phrase("quality", "required|mandatory|<given>")
 @GRAMMAR.phrase("flaw", "missing|absent|omitted")
 @GRAMMAR.phrase("flawed", "(missing|absent|omitted) <subject>")
-def _present(context: Context) -> Checks | None:
+def _present(context: ParseContext) -> Checks | None:
     field = context.field.whole
     return (Present(field),) if field.parent else None
 
@@ -205,18 +205,18 @@ def _present(context: Context) -> Checks | None:
 @GRAMMAR.phrase("quality", "non-empty|nonempty|non-blank|not (empty|blank)")
 @GRAMMAR.phrase("flaw", "[left] (empty|blank)")
 @GRAMMAR.phrase("flawed", "(empty|blank) <subject>")
-def _filled(context: Context) -> Checks | None:
+def _filled(context: ParseContext) -> Checks | None:
     return _not_empty(context.field)
 
 
-def _not_empty(field: Field) -> Checks | None:
+def _not_empty(field: SchemaField) -> Checks | None:
     if field.kind == "list":
         return (Limit(field, "items", ">=", 1),)
     return (NotBlank(field),) if field.kind == "text" else None
 
 
 @GRAMMAR.phrase("possession", "<subject:part_subject> [<detail>]")
-def _has_part(context: Context, detail: Checks = ()) -> Checks:
+def _has_part(context: ParseContext, detail: Checks = ()) -> Checks:
     """ "Has a tag" asks for one item, and "has tags" only for the list."""
     field = context.field
     if field.is_item:
@@ -227,7 +227,7 @@ def _has_part(context: Context, detail: Checks = ()) -> Checks:
 
 
 @GRAMMAR.phrase("possession", "[a] <trait> <subject:part_subject> [<detail>]")
-def _has_part_with_trait(context: Context, trait: Any, detail: Checks = ()) -> Checks | None:
+def _has_part_with_trait(context: ParseContext, trait: Any, detail: Checks = ()) -> Checks | None:
     checks = trait(context)
     return (Present(context.field.whole), *checks, *detail) if checks else None
 
@@ -254,7 +254,7 @@ GRAMMAR.add("flaw", "(missing|without) <lack>")
 @GRAMMAR.phrase("choice", "[either|exactly] <values>", "[either] <options:evident_alternatives>")
 @GRAMMAR.phrase("value_list", "<options:values>|<options:listed_values>|<options:evident_values>")
 @GRAMMAR.phrase("any_values", "<options:values>|<options:listed_values>|<options:bare_values>")
-def _choice(context: Context, values: tuple[Any, ...] = (), options: tuple[Any, ...] = ()) -> Checks | None:
+def _choice(context: ParseContext, values: tuple[Any, ...] = (), options: tuple[Any, ...] = ()) -> Checks | None:
     if len(options) == 1 or context.subject.measure:
         return None
     return (OneOf(context.field.each, values or options),)
@@ -269,7 +269,7 @@ GRAMMAR.add("statement", "[the] [only] <allowed> (value (for|of) <subject>|<subj
 
 
 @GRAMMAR.phrase("statement", "only <texts> be <allowed> ([value] (for|as) <subject>|<subject> [value])")
-def _only_values(context: Context, texts: tuple[str, ...]) -> Checks | None:
+def _only_values(context: ParseContext, texts: tuple[str, ...]) -> Checks | None:
     return _choice(context, options=texts) if context.field.each.kind == "text" else None
 
 
@@ -291,7 +291,7 @@ def _not_choice(choice: tuple[OneOf]) -> Checks:
     return tuple(OneOf(choice[0].field, (option,), is_forbidden=True) for option in choice[0].options)
 
 
-def _matches(context: Context, pattern: str, *, is_forbidden: bool = False) -> Checks | None:
+def _matches(context: ParseContext, pattern: str, *, is_forbidden: bool = False) -> Checks | None:
     field = context.field.each
     return (Matches(field, pattern, is_forbidden),) if field.kind == "text" else None
 
@@ -299,7 +299,7 @@ def _matches(context: Context, pattern: str, *, is_forbidden: bool = False) -> C
 @GRAMMAR.phrase(
     "pattern", "[the] [pattern|regex|regexp|regular expression|format|form] [:] <literal> [pattern|format|regex]"
 )
-def _pattern(context: Context, literal: str) -> Checks | None:
+def _pattern(context: ParseContext, literal: str) -> Checks | None:
     """A pattern with no anchor is one for the whole value. A sketch such as `TASK-N` needs the schema to explain it."""
     schema = context.field.each.schema
     if literal == "YYYY-MM-DD":
@@ -325,7 +325,7 @@ def _is_regex(pattern: str) -> bool:
 
 
 @GRAMMAR.phrase("statement", "use the (pattern|regex|format) <literal> for <subject>")
-def _pattern_for(context: Context, literal: str) -> Checks | None:
+def _pattern_for(context: ParseContext, literal: str) -> Checks | None:
     return _pattern(context, literal)
 
 
@@ -365,7 +365,7 @@ GRAMMAR.constant("code", True, "[any] [fenced] code (block|fence)")
 @GRAMMAR.phrase("statement", "keep <code> out of <subject>")
 @GRAMMAR.phrase("quality", "[[written] in] [plain] (prose|text) [only] <without> <code>")
 @GRAMMAR.phrase("statement", "<subject> <abstract> (<and>|<break>) no <code>")
-def _no_code(context: Context, code: bool) -> Checks | None:
+def _no_code(context: ParseContext, code: bool) -> Checks | None:
     """Where a field is called `code`, the sentence may be about that field."""
     field = context.field.each
     if field.kind not in ("text", "object") or any(part.name[-1:] == ("code",) for part in field.descendants()):

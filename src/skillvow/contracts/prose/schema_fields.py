@@ -32,18 +32,18 @@ class TooManyFieldsError(Exception):
     """A schema that is too large to look a noun up in."""
 
 
-class Field(Struct, eq=False):
+class SchemaField(Struct, eq=False):
     side: Side
     path: tuple[str | None, ...]
     """The keys that lead to it. None stands for each item of a list."""
     name: Name
     """An item has the name of its list."""
     schema: dict[str, Any]
-    parent: "Field | None" = None
+    parent: "SchemaField | None" = None
     is_required: bool = False
     """Whether the schema refuses both its absence and null."""
-    children: "list[Field]" = []
-    item: "Field | None" = None
+    children: "list[SchemaField]" = []
+    item: "SchemaField | None" = None
 
     def __str__(self) -> str:
         return self.side + "".join("[]" if key is None else f".{key}" for key in self.path)
@@ -77,22 +77,22 @@ class Field(Struct, eq=False):
         return self.kind in ("text", "number")
 
     @property
-    def each(self) -> "Field":
+    def each(self) -> "SchemaField":
         """The item of a list, and any other field itself."""
         return self.item or self
 
     @property
-    def whole(self) -> "Field":
+    def whole(self) -> "SchemaField":
         """The list of an item, and any other field itself."""
         return self.parent if self.parent and self.is_item else self
 
     @property
-    def owner(self) -> "Field | None":
+    def owner(self) -> "SchemaField | None":
         """The object that holds it, or that holds its list."""
         return self.whole.parent
 
     @property
-    def lists(self) -> "list[Field]":
+    def lists(self) -> "list[SchemaField]":
         """The lists that it is inside, from the outermost in."""
         if self.parent is None:
             return []
@@ -100,10 +100,10 @@ class Field(Struct, eq=False):
             return [*self.parent.lists, self.parent]
         return self.parent.lists
 
-    def is_inside(self, other: "Field") -> bool:
+    def is_inside(self, other: "SchemaField") -> bool:
         return self.side == other.side and self.path[: len(other.path)] == other.path
 
-    def descendants(self) -> Iterator["Field"]:
+    def descendants(self) -> Iterator["SchemaField"]:
         for child in self.each.children:
             yield child
             yield from child.descendants()
@@ -138,22 +138,22 @@ def name_of(text: str) -> Name:
     return tuple(_SYNONYMS.get(word, word) for word in lemmas)
 
 
-def field_tree(side: Side, schema: Any) -> Field:
+def field_tree(side: Side, schema: Any) -> SchemaField:
     """The whole payload as a field. `schema` has its `$ref`s inlined."""
-    root = Field(side, (), (), _without_null(schema))
+    root = SchemaField(side, (), (), _without_null(schema))
     fields = [root]
     for field in fields:
         if len(fields) > _MAX_FIELDS:
             raise TooManyFieldsError
         required = strings(field.schema.get("required"))
         for key, member in mapping(field.schema.get("properties")).items():
-            child = Field(side, (*field.path, key), name_of(str(key)), _without_null(member), field)
+            child = SchemaField(side, (*field.path, key), name_of(str(key)), _without_null(member), field)
             child.is_required = key in required and _refuses_null(flatten_all_of(member))
             field.children.append(child)
         fields += field.children
         if "array" in _types(field.schema) or "items" in field.schema:
             items = None if "prefixItems" in field.schema else field.schema.get("items")
-            field.item = Field(side, (*field.path, None), field.name, _without_null(items), field)
+            field.item = SchemaField(side, (*field.path, None), field.name, _without_null(items), field)
             fields.append(field.item)
     return root
 

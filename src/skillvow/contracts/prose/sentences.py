@@ -11,9 +11,9 @@ from skillvow.contracts.prose import list_predicates  # noqa: F401  (it adds its
 from skillvow.contracts.prose.checks import Checks, Limit, NoCode, OneOf, Present
 from skillvow.contracts.prose.list_checks import Sequential, Unchanged, Unique
 from skillvow.contracts.prose.nouns import Noun, Nouns
-from skillvow.contracts.prose.parser import GRAMMAR, Context, Parser
+from skillvow.contracts.prose.parser import GRAMMAR, ParseContext, Parser
 from skillvow.contracts.prose.phrases import Bounds
-from skillvow.contracts.prose.predicates import forbid, relative
+from skillvow.contracts.prose.predicates import forbid, has_count, relative
 from skillvow.contracts.prose.schema_fields import field_tree
 from skillvow.contracts.prose.tokens import Token
 
@@ -88,7 +88,7 @@ def _for_every_item(statement: Checks, noun: Noun) -> Checks | None:
 
 
 @GRAMMAR.phrase("terse", "<checks:qualities>")
-def _terse(context: Context, checks: Checks) -> Checks | None:
+def _terse(context: ParseContext, checks: Checks) -> Checks | None:
     """With no verb, "titles over 80 characters" may as well name the fault."""
     for check in checks:
         if isinstance(check, OneOf) and (context.is_negative or len(check.options) == 1):
@@ -101,13 +101,11 @@ def _terse(context: Context, checks: Checks) -> Checks | None:
 
 
 @GRAMMAR.phrase("counted_list", "<bounds> <subject>")
-def _counted_list(context: Context, bounds: Bounds) -> Checks | None:
-    field = context.field.whole
-    if field.kind != "list" or bounds[0].unit or (field.lists and not context.subject.names_owner):
+def _counted_list(context: ParseContext, bounds: Bounds) -> Checks | None:
+    """Of a list inside a list, "at most 5 tags" may mean those of one post or of all, unless it says whose."""
+    if context.field.whole.lists and not context.subject.names_owner:
         return None
-    checks = tuple(Limit(field, "items", bound.comparison, bound.amount) for bound in bounds)
-    needs_items = any(check.is_lower and check.amount > 0 for check in checks)
-    return (*checks, Present(field)) if needs_items else checks
+    return has_count(bounds, context.subject)
 
 
 GRAMMAR.phrase("count", "<checks:counted_list>")(_terse)
@@ -119,7 +117,7 @@ GRAMMAR.phrase("flawed", "<checks:counted_list>")(forbid)
     "statement", "<if_given> , <subject> <checks:predicates>", "<subject> <checks:predicates> [,] <if_given>"
 )
 @GRAMMAR.phrase("statement", "<subject> ([,] <if_given> [,]|'(' <if_given> ')') <checks:predicates>")
-def _if_given(context: Context, checks: Checks) -> Checks | None:
+def _if_given(context: ParseContext, checks: Checks) -> Checks | None:
     """Every check but that of presence passes over a value that is left out."""
     if not all(check.field.is_inside(context.field.whole) for check in checks):
         return None
@@ -134,7 +132,7 @@ def _explained(head: Checks, tail: Checks) -> Checks | None:
 
 
 @GRAMMAR.phrase("demand", "<not> <make> <subject> without <subject:part_subject> <break> <size> [required]")
-def _without(context: Context, size: Checks) -> Checks:
+def _without(context: ParseContext, size: Checks) -> Checks:
     return (Present(context.field.whole), *size)
 
 
@@ -147,7 +145,7 @@ def _no_code_explained(statements: Checks) -> Checks | None:
     "demand",
     "<not> <omit> [or <omit>] <subject> <break> if <base> [be] <number> [<noun>] , <make> <bounds> [, not <not:bounds>]",
 )
-def _not_too_few(context: Context, base: Noun, number: float, bounds: Bounds) -> Checks | None:
+def _not_too_few(context: ParseContext, base: Noun, number: float, bounds: Bounds) -> Checks | None:
     """The worked example gives the margin. Skipping items can only make too few."""
     if bounds[0].comparison != ">=" or bounds[0].amount > number:
         return None
@@ -158,7 +156,7 @@ GRAMMAR.add("omit", "skip|merge|drop|omit")
 
 
 @GRAMMAR.phrase("statement", "<first:noun> (and|,) <subject> <predicates>")
-def _two_subjects(first: Noun, context: Context, predicates: Checks) -> Checks | None:
+def _two_subjects(first: Noun, context: ParseContext, predicates: Checks) -> Checks | None:
     """ "Name and version are unique" may be about the pair."""
     second = context.field
     is_alike = first.field.kind == second.kind and first.field.parent is second.parent and not context.subject.measure
@@ -182,7 +180,7 @@ def _too_much(excess: bool, flaw: Checks) -> Checks | None:
 
 
 @GRAMMAR.phrase("fault", "exceeded <subject> <base> [<break> if <again:base> <number> , (produced|got) <got:number>]")
-def _exceeded(context: Context, base: Noun) -> Checks | None:
+def _exceeded(context: ParseContext, base: Noun) -> Checks | None:
     is_count = context.subject.measure == "items"
     return relative(context, "<=", base) if is_count else None
 
@@ -247,7 +245,7 @@ def _received(nouns: tuple[Noun, ...]) -> Checks | None:
 
 
 @GRAMMAR.phrase("action", "(match|equal|echo|be (the same as|identical to|equal to|copied from)) <other>")
-def _same_as(context: Context, other: Noun) -> Checks | None:
+def _same_as(context: ParseContext, other: Noun) -> Checks | None:
     source = other.field
     field = context.field
     if field.kind != "text" or source.kind != "text" or field.lists or source.lists:
@@ -265,7 +263,7 @@ def _parser(tokens: Sequence[Token], nouns: Nouns, side: Side) -> Parser:
     words = [token.word for token in tokens]
     is_negative = not _NEGATIVE_WORDS.isdisjoint(words)
     root = nouns.roots.get(side) or field_tree(side, None)
-    return Parser(tokens, Context(nouns, side, is_negative, Noun(root)))
+    return Parser(tokens, ParseContext(nouns, side, is_negative, Noun(root)))
 
 
 def read(kind: str, tokens: Sequence[Token], nouns: Nouns, side: Side) -> Checks | None:
