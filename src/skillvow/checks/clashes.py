@@ -1,5 +1,6 @@
 """Faults between skills: one name twice, mirrors that drifted, and a listing that does not fit."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -19,6 +20,7 @@ from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.sameness import without_plugin_prefixes
 
 _HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
+_HOST_VARIABLE = r"\$\{?CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)"
 
 _EntrySizes = dict[Skill, int]
 """The characters that each skill takes in a host's listing."""
@@ -83,9 +85,23 @@ def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plug
     number = 1
     for ours, theirs in zip_longest(_body_lines(mirror), _body_lines(original), fillvalue=_BodyLine("", 0)):
         number = ours.number or number
-        if ours.text != theirs.text and _without_hosts(ours.text, plugins) != _without_hosts(theirs.text, plugins):
+        if not _say_the_same(ours.text, theirs.text, plugins):
             return number
     return None
+
+
+def _say_the_same(ours: str, theirs: str, plugins: list[Plugin]) -> bool:
+    """A copy may reach a bundled file through a host's variable, where the other spells out its folder."""
+    if ours == theirs:
+        return True
+    if re.search(_HOST_VARIABLE, ours + theirs):
+        ours = _without_folders(ours)
+        theirs = _without_folders(theirs)
+    return _without_hosts(ours, plugins) == _without_hosts(theirs, plugins)
+
+
+def _without_folders(line: str) -> str:
+    return re.sub(r"(?<![^\s`(])[^\s`(]*/", "", line.replace('"', ""))
 
 
 def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:

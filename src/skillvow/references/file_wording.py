@@ -15,7 +15,8 @@ _NOT_MEANT = (
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|to be (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
-    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\(optional|\| *(?:removed|deleted) *\|"
+    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|phase [2-9]\))"
+    r"|\| *(?:removed|deleted) *\|"
 )
 _FALLBACK = (
     r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "

@@ -81,6 +81,8 @@ class Lookalikes:
         before, after = reference.around(self._markdown(reference))
         if reference.form == "called" and wording.says_external(before):
             return True
+        if reference.form == "called" and wording.credits_an_owner(before) and not self._names_a_part_of_ours(before):
+            return True
         if wording.is_labelled_external(after):
             return True
         plugins = wording.prefixes_of(before + after, reference.name)
@@ -88,6 +90,11 @@ class Lookalikes:
             return True
         source = wording.source_named(after)
         return source is not None and not self._is_here(source, reference.path)
+
+    def _names_a_part_of_ours(self, before: str) -> bool:
+        """Whether the owner is one of this repository's plugins or skills."""
+        owners = {*self.catalog.names, *self.catalog.plugin_names}
+        return not owners.isdisjoint(re.findall(r"([\w-]+)['’]s ", before))
 
     def _is_here(self, source: str, path: str) -> bool:
         """Whether what looks like `owner/repo` is a folder of this repository, or one of its plugins."""

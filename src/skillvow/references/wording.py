@@ -32,6 +32,7 @@ _DISCLAIMER_AFTER = (
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
 _OUTSIDE = ("external", "third-party", "built-in", "upstream", "community", "official", "anthropic's")
+_OWN_POSSESSIVE = r"\b(?:(?:th(?:e|is|at)|our|your|each)(?: [\w-]+){1,2}|it|that|here|let)['’]s (?:original )?[`*]+$"
 _SOURCE = (
     r"[`*]*(?: skill)?[`*]*,? \(?(?:(?:available|installed|published) )?(?:from|in|at) (?:the )?"
     r"(?:[`\[<]+(?P<repository>[\w-]+/[\w-]+)[`\]]|(?P<url>(?:\[[^\]]*\]\(|<)?https?:)"
@@ -83,6 +84,11 @@ def says_to_read(before: str) -> bool:
 def says_external(before: str) -> bool:
     """Whether the skill is said to come from elsewhere, as in "the third-party `pdf` skill"."""
     return before.rstrip("`* ").removesuffix(" skill").endswith(_OUTSIDE)
+
+
+def credits_an_owner(before: str) -> bool:
+    """Whether the skill is someone else's, as in "Acme's `charts` skill" but not "this plugin's `charts` skill"."""
+    return bool(re.search(r"\w['’]s (?:original )?[`*]+$", before)) and not re.search(_OWN_POSSESSIVE, before)
 
 
 def is_labelled_external(after: str) -> bool:

@@ -51,7 +51,7 @@ def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
         if _has_labels(top) or _has_cases(top) or (is_called_evals and _has_prompts(top)):
             return [list(top)]
         _refuse_mistyped_queries(top)
-        return [list(top)] if _is_evals_json(top) else []
+        return [list(top)] if _is_evals_json(top) and not _is_other_dialect(top) else []
     if _is_case(top) and not any(key in top.value for key in _CASE_LISTS):
         return [[top]]
     fields = top.entries() if isinstance(top.value, dict) else []
@@ -68,6 +68,16 @@ def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
 
 def _is_evals_json(top: Field) -> bool:
     return paths.name(top.document.path) == "evals.json"
+
+
+def _is_other_dialect(cases: Field) -> bool:
+    """Several cases that all lack a prompt were not written for a tool that needs one."""
+    items = _items(cases)
+    if len(items) < 2 or _has_prompts(cases):
+        return False
+    for item in items:
+        refuse_typos(item.value, PROMPT_KEYS, item.document, item.where)
+    return True
 
 
 def _is_list_of_cases(key: str, field: Field, is_called_evals: bool) -> bool:
