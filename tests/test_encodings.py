@@ -76,3 +76,9 @@ def test_a_marker_is_found_after_any_byte_order_mark(bound, encoding):
 def test_a_shell_reads_back_the_words_of_a_command_line():
     words = ["check", "le résumé.md", "日本.md", "it's", "$(date)", ""]
     assert shlex.split(command_line(*words)) == ["skillvow", *words]
+
+
+def test_a_byte_order_mark_does_not_move_the_line_of_a_bad_byte():
+    with pytest.raises(skillvow.SkillvowError) as raised:
+        decode(b"\xef\xbb\xbfa\nb\n\xff", "a.md")
+    assert raised.value.line == 3

@@ -7,7 +7,9 @@ import textwrap
 import pytest
 
 import skillvow
+from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.standing_text import verify_lines
+from skillvow.results import TestResult
 
 from support import skill
 
@@ -103,3 +105,14 @@ def test_a_reader_that_leaves_early_changes_nothing(bound):
     done = subprocess.run(command, cwd=bound, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_test_with_runs_keeps_its_line_when_others_share_its_reason():
+    results = [
+        TestResult("memo", name, "evals.json", "skip", {}, detail="interrupted", runs=runs)
+        for name, runs in (("begun", 2), ("second", 0), ("third", 0))
+    ]
+    assert list(result_lines(results, []))[:2] == [
+        "skip   memo  begun  0 of 2 passed  interrupted",
+        "skip   2 tests: interrupted",
+    ]

@@ -14,6 +14,7 @@ import pytest
 
 from skillvow.core.snapshot import Snapshot
 from skillvow.execution import pool as pools
+from skillvow.execution import scanning
 from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.workspace import Workspace
 
@@ -184,3 +185,24 @@ def test_runs_at_the_same_time_have_a_workspace_each(pool):
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(run, range(12))) == [[str(number)] for number in range(12)]
+
+
+def test_files_that_change_places_with_their_folders_are_written_and_put_back(repo, monkeypatch):
+    """Moving a folder changes no time of its files, and files that were copied together have equal times."""
+    exact = scanning.FileStatus
+
+    def with_coarse_clock(mode, size, modified_ns, changed_ns, *rest):  # as Linux has before 6.13
+        return exact(mode, size, modified_ns, changed_ns // 10**7, *rest)
+
+    monkeypatch.setattr(scanning, "FileStatus", with_coarse_clock)
+    monkeypatch.setattr(pools, "MIN_FILES_TO_REUSE", 0)
+    versions = {f"{pair}/{side}/VERSION": side for pair in range(10, 30) for side in "ab"}
+    snapshot = Snapshot(str(repo.write(versions).commit().path))
+    with FrozenRepository(snapshot) as frozen, contextlib.closing(pools.WorkspacePool(frozen)) as pool:
+        with pool.workspace(NOTHING) as first:
+            first.start_tracking()
+            shell(first.folder, "for d in */; do mv $d/a $d/c; mv $d/b $d/a; mv $d/c $d/b; done")
+            touched = first.touched_paths()
+        with pool.workspace(NOTHING) as second:
+            assert_fresh(second)
+    assert touched == sorted(versions)

@@ -215,3 +215,28 @@ def test_runs_that_share_a_workspace_see_nothing_of_each_other(memo, monkeypatch
             reused = executor.run(tested, "go", case, ablated=ablated)
             assert reused.changes == fresh[ablated].changes
             assert reused.reply.answer == fresh[ablated].reply.answer
+
+
+def test_what_a_run_leaves_in_the_copy_of_a_plugin_does_not_reach_the_next(repo):
+    files = {".claude-plugin/plugin.json": '{"name": "desk"}', "skills/memo/SKILL.md": skill("memo"), "log": "start\n"}
+    catalog = Catalog(Snapshot(str(repo.write(files).path)))
+    agent = ShellAgent('cd "$PLUGIN"; cat log; ls; echo more >> log; mkdir state', ())
+    with Executor.open(ContractIndex(catalog), agent) as executor:
+        answers = [executor.run(catalog.get("memo"), "Go.").reply.answer for _ in range(2)]
+        assert answers == ["start\nlog\nskills\n"] * 2
+
+        agent.script = 'echo "$PLUGIN"'
+        assert len({executor.run(catalog.get("memo"), "Go.").reply.answer for _ in range(2)}) == 1
+
+
+def test_the_next_skill_can_run_a_script_that_a_run_made(memo):
+    made = run(memo, "echo 'echo ran' > out/go; chmod +x out/go")
+    catalog = Catalog(Snapshot(str(memo.path)))
+    with Executor.open(ContractIndex(catalog), ShellAgent("out/go", ())) as executor:
+        assert executor.run(catalog.get("memo"), "Go.", after=made.changes).reply.answer == "ran\n"
+
+
+def test_a_key_that_starts_with_another_is_removed_whole(memo, monkeypatch):
+    monkeypatch.setenv("SHORT_KEY", "id-12345678")
+    monkeypatch.setenv("LONG_KEY", "id-12345678:private")
+    assert run(memo, 'echo "$SHORT_KEY $LONG_KEY"').reply.answer == "[SHORT_KEY] [LONG_KEY]\n"

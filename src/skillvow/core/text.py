@@ -27,7 +27,7 @@ def decode(data: bytes, path: str, *, lossy: bool = False) -> str:
     except UnicodeDecodeError as error:
         name = encoding.removesuffix("-sig").upper()
         message = f"byte 0x{error.object[error.start]:02x} is not {name}; save the file as UTF-8"
-        raise SkillvowError(message, path, data.count(b"\n", 0, error.start) + 1) from None
+        raise SkillvowError(message, path, error.object.count(b"\n", 0, error.start) + 1) from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -9,10 +9,12 @@ import tempfile
 import threading
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from skillvow.core import files, paths
 from skillvow.core.git import git, records
 from skillvow.core.snapshot import Snapshot
+from skillvow.execution.scanning import Scan, scan
 
 NO_SIZE_LIMIT = 1 << 40
 COPY_TIME_NS = 10**18
@@ -51,6 +53,12 @@ def _copy_into_folder(source: str, target: str, mode: int) -> None:
     os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
 
 
+class _PluginCopy(NamedTuple):
+    folder: str
+    contents: Scan
+    """As they were when it was made."""
+
+
 class FrozenRepository:
     """A copy of the work tree, without `.skillvow/`. Use it in a `with` block, which removes it."""
 
@@ -62,7 +70,7 @@ class FrozenRepository:
         self.paths: list[str] = []
         self._lock = threading.Lock()
         self._histories: dict[frozenset[str], str] = {}
-        self._plugin_copies: dict[frozenset[str], str] = {}
+        self._idle_plugin_copies: dict[frozenset[str], list[_PluginCopy]] = {}
         with contextlib.ExitStack() as stack:
             self.folder = stack.enter_context(temporary_folder())
             for path in sorted({*snapshot.listing.files, *extra_paths} - hidden - snapshot.listing.unfetched):
@@ -126,14 +134,27 @@ class FrozenRepository:
             if path not in without:
                 copy_file(os.path.join(self.folder, path), os.path.join(folder, path))
 
-    def plugin_copy(self, without: frozenset[str]) -> str:
-        """A copy outside every workspace, for a host to load as a plugin. The runs share it."""
+    @contextlib.contextmanager
+    def plugin_copy(self, without: frozenset[str]) -> Iterator[str]:
+        """Lend a copy to one run. It is lent again only if that run left it as it was."""
         with self._lock:
-            if without not in self._plugin_copies:
-                folder = self._cleanup.enter_context(temporary_folder())
-                self.copy_files(folder, without)
-                self._plugin_copies[without] = folder
-            return self._plugin_copies[without]
+            idle = self._idle_plugin_copies.setdefault(without, [])
+            copy = idle.pop() if idle else None
+        if copy is None:
+            copy = self._make_plugin_copy(without)
+        try:
+            yield copy.folder
+        finally:
+            if copy.contents.is_complete and scan(copy.folder) == copy.contents:
+                idle.append(copy)
+            else:
+                shutil.rmtree(copy.folder, ignore_errors=True)
+
+    def _make_plugin_copy(self, without: frozenset[str]) -> _PluginCopy:
+        with self._lock:
+            folder = self._cleanup.enter_context(temporary_folder())
+        self.copy_files(folder, without)
+        return _PluginCopy(folder, scan(folder))
 
     def share_history(self, folder: str, without: frozenset[str]) -> None:
         """Give `folder` a `.git` with one commit. It borrows its objects, which is quicker than copying them.

@@ -38,7 +38,7 @@ def install_skills(
         is_beside = any(_are_in_same_folder(skill, other) for other in tested)
         if _is_in_plugins(skill, plugin_roots):
             if workspace.empty:
-                moved[skill] = os.path.join(workspace.repository.plugin_copy(workspace.without), skill.source)
+                moved[skill] = os.path.join(workspace.plugin_copy, skill.source)
             continue
         is_installed = _is_installed(skill, skills_dir)
         is_found = is_installed and not workspace.empty
@@ -62,7 +62,7 @@ def _plugin_folder(workspace: Workspace, root: str) -> str:
     """
     if root and not workspace.empty:
         return root
-    return os.path.normpath(os.path.join(workspace.repository.plugin_copy(workspace.without), root))
+    return os.path.normpath(os.path.join(workspace.plugin_copy, root))
 
 
 def _claude_plugin_roots(skill: Skill) -> set[str]:

@@ -42,7 +42,9 @@ class WorkspacePool:
         is_restored = False
         try:
             copy.prepare(without)
-            yield Workspace(copy.folder, self._repository, without, empty=False, statuses=dict(copy.files))
+            workspace = Workspace(copy.folder, self._repository, without, empty=False, statuses=dict(copy.files))
+            with contextlib.closing(workspace):
+                yield workspace
             is_restored = copy.restore()
         finally:
             with self._changed:

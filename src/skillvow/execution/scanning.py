@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -13,6 +14,8 @@ class FileStatus(Struct, frozen=True, gc=False):
     modified_ns: int
     changed_ns: int
     """On POSIX this moves with every write, and a program cannot set it back."""
+    inode: int
+    """It tells apart two files with equal times, when one takes the other's place because their folders were moved."""
 
 
 class Scan(Struct):
@@ -27,7 +30,8 @@ class Scan(Struct):
 
 
 def file_status(status: os.stat_result) -> FileStatus:
-    return FileStatus(status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    inode = 0 if sys.platform == "win32" else status.st_ino  # there, `scandir` does not give it
+    return FileStatus(status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode)
 
 
 def scan(root: str) -> Scan:

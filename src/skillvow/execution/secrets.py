@@ -23,7 +23,8 @@ def redacted(value: T, config: Config) -> T:
         secret = text.strip()
         if _is_secret(name, secret, is_configured=name in configured_names):
             placeholders[secret] = f"[{name}]"
-    copy: T = _replace_secrets(value, placeholders)
+    longest_first = sorted(placeholders, key=len, reverse=True)  # one key may hold another
+    copy: T = _replace_secrets(value, {secret: placeholders[secret] for secret in longest_first})
     return copy
 
 

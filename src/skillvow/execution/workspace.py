@@ -5,6 +5,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -54,6 +55,7 @@ class Workspace:
         self._known_statuses = statuses
         self._initial_statuses: dict[str, FileStatus] = {}
         self._initial_digests: dict[str, bytes | None] = {}
+        self._cleanup = contextlib.ExitStack()
 
     @classmethod
     @contextlib.contextmanager
@@ -65,7 +67,16 @@ class Workspace:
             if not empty:
                 repository.copy_files(folder, without)
                 repository.share_history(folder, without)
-            yield cls(folder, repository, without, empty)
+            with contextlib.closing(cls(folder, repository, without, empty)) as workspace:
+                yield workspace
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def plugin_copy(self) -> str:
+        """A copy of the repository outside the workspace, for a host to load as a plugin."""
+        return self._cleanup.enter_context(self.repository.plugin_copy(self.without))
 
     def install(self, source: str, target: str) -> None:
         """Copy a file of a skill or of the runner to `target`, unless a file is there already."""
@@ -143,7 +154,8 @@ class Workspace:
             if paths.within(path, GIT_HOOKS):
                 continue
             if change.content is not None:
-                files.write(self.folder, path, change.content)
+                mode = 0o755 if change.executable else 0o644
+                files.write_file(files.inside(self.folder, path), change.content, path, mode)
             elif os.path.lexists(file := files.inside(self.folder, path)):
                 os.unlink(file)
 
@@ -171,9 +183,9 @@ class Workspace:
         return sorted([*written, *(before.keys() - after.keys())])
 
     def _was_written(self, path: str, status: FileStatus) -> bool:
-        """If only its change time moved, the bytes tell an edit with the time set back from a `chown` or an `ln`."""
+        """If only its change time or its inode differs, the bytes decide, since a `chown` or an `ln` is no edit."""
         initial = self._initial_statuses.get(path)
-        if initial is None or replace(initial, changed_ns=status.changed_ns) != status:
+        if initial is None or replace(initial, changed_ns=status.changed_ns, inode=status.inode) != status:
             return True
         return stat.S_ISREG(status.mode) and not self.is_as_before(path)
 

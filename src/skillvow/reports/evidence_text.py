@@ -16,7 +16,7 @@ def result_lines(results: list[TestResult], findings: list[Finding], *, dry_run:
     """Tests that did not run for the same reason share a line. A dry run is a plan, so it lists every test."""
     shared_reasons = {} if dry_run else _shared_reasons(results)
     for result in results:
-        if (result.outcome, result.detail) not in shared_reasons:
+        if result.runs or (result.outcome, result.detail) not in shared_reasons:
             yield _result_line(result)
     for (outcome, detail), tests in shared_reasons.items():
         yield f"{status(outcome, _STATUS_WIDTH)}  {count(tests, 'test')}: {printable(detail)}"
