@@ -7,7 +7,7 @@ from skillvow.core.findings import Finding
 from skillvow.drift_monitor import windows
 from skillvow.drift_monitor.alarms import DriftResult, alarms
 from skillvow.drift_monitor.log import write_log
-from skillvow.reports.trial_text import drift_log
+from skillvow.reports.drift_text import drift_log
 
 
 def drift(skill: str | None = None, *, rebase: bool = False, path: PathLike = ".") -> DriftResult:

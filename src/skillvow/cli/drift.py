@@ -4,7 +4,7 @@ from skillvow.api.drift import drift, drift_with_log
 from skillvow.cli.completion import skill_names
 from skillvow.cli.options import WITH_FINDINGS, format_option
 from skillvow.cli.output import show
-from skillvow.reports.trial_text import drift_lines
+from skillvow.reports.drift_text import drift_lines
 
 
 @click.command("drift")

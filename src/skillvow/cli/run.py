@@ -8,7 +8,7 @@ from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.cli.progress import stop_like_ctrl_c
 from skillvow.core.text import printable
-from skillvow.reports.trial_text import pipeline_lines
+from skillvow.reports.pipeline_text import pipeline_lines
 
 
 def _ask(rule: str) -> str:

@@ -146,12 +146,13 @@ class Journal:
             return True
         if os.path.lexists(target):
             is_the_source = os.path.samestat(os.lstat(source), os.lstat(target))  # where case is ignored
-            if not is_the_source and (
-                rename.before is None or current_digest(self.root, rename.target) != rename.before
-            ):
+            if not is_the_source and not self._has_expected_target(rename):
                 return False
         os.rename(source, target)
         return True
+
+    def _has_expected_target(self, rename: JournalRename) -> bool:
+        return rename.before is not None and current_digest(self.root, rename.target) == rename.before
 
     def _move_file(self, source: str, target: str) -> None:
         target_file = files.entry_inside(self.root, target)

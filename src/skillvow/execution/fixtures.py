@@ -4,11 +4,10 @@ import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 
 from skillvow.cases.model import Case, Fixture
-from skillvow.core import paths, processes
+from skillvow.core import files, paths, processes
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
-from skillvow.execution.frozen import NO_SIZE_LIMIT
 from skillvow.execution.workspace import Workspace
 from skillvow.skills.model import SKILL
 
@@ -42,7 +41,7 @@ def read_hidden_fixtures(snapshot: Snapshot, cases: Iterable[Case], keys: frozen
         for source, _ in [*asked_for(case), *grading_files(snapshot, case)]:
             if source not in contents and (source in keys or snapshot.resolve(source) in keys):
                 with contextlib.suppress(SkillvowError):
-                    contents[source] = snapshot.read(source, NO_SIZE_LIMIT, keep=False)
+                    contents[source] = snapshot.read(source, files.NO_LIMIT, keep=False)
     return contents
 
 

@@ -16,7 +16,6 @@ from skillvow.core.git import git, records
 from skillvow.core.snapshot import Snapshot
 from skillvow.execution.scanning import Scan, scan
 
-NO_SIZE_LIMIT = 1 << 40
 COPY_TIME_NS = 10**18
 """Every copied file is dated 2001, so that any write changes its time."""
 _COMMIT_SETTINGS = ("user.name=skillvow", "user.email=skillvow@invalid", "commit.gpgsign=false", "gc.auto=0")
@@ -120,7 +119,7 @@ class FrozenRepository:
         file = os.path.join(self.folder, path)
         if not os.path.isfile(file):
             return None
-        return files.read_bytes(file, path, NO_SIZE_LIMIT)
+        return files.read_bytes(file, path, files.NO_LIMIT)
 
     def under(self, folder: str) -> list[str]:
         if not folder:

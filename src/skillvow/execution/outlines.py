@@ -65,7 +65,7 @@ def _blocks(text: str) -> list[Block]:
 
 
 def _read_headings(text: str) -> list[_Heading]:
-    heading_blocks = [block for block in _blocks(text) if block.kind == "heading" and not block.info]
+    heading_blocks = [block for block in _blocks(text) if block.is_hash_heading]
     headings = []
     for block, following in zip_longest(heading_blocks, heading_blocks[1:]):
         first_subheading = ""

@@ -13,10 +13,8 @@ from msgspec.structs import replace
 from skillvow.core import files, limits, paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.text import decode
-from skillvow.execution.frozen import COPY_TIME_NS, NO_SIZE_LIMIT, FrozenRepository, copy_file, temporary_folder
+from skillvow.execution.frozen import COPY_TIME_NS, FrozenRepository, copy_file, temporary_folder
 from skillvow.execution.scanning import FileStatus, file_status, scan
-
-__all__ = ["GIT_HOOKS", "NO_SIZE_LIMIT", "FileChange", "FrozenRepository", "Workspace"]
 
 GIT_HOOKS = ".git/hooks"
 

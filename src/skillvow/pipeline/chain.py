@@ -16,9 +16,9 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import command_line
 from skillvow.drift_monitor.windows import close_windows
 from skillvow.execution.executor import Executor
+from skillvow.execution.frozen import FrozenRepository
 from skillvow.execution.run_checks import ANSWER, RunChecker
 from skillvow.execution.secrets import redacted
-from skillvow.execution.workspace import FrozenRepository
 from skillvow.pipeline import journal
 from skillvow.pipeline.inputs import InputFile, StepInput, first_input, input_from
 from skillvow.pipeline.progress import CompletedStep, SavedProgress

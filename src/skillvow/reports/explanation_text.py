@@ -7,8 +7,7 @@ from skillvow.core.glossary import TermExplanation
 from skillvow.core.text import command_line, join_some, one_line, printable
 from skillvow.references.inferred import InferredHandoff
 from skillvow.reports.coverage_text import kinds_of_tests
-from skillvow.reports.standing_text import section, yes_or_no
-from skillvow.reports.terminal import finding_lines, paint, status
+from skillvow.reports.terminal import finding_lines, paint, section, status, yes_or_no
 from skillvow.standing.explanation import Call, RuleExplanation, SkillExplanation, TestInputs
 from skillvow.standing.model import SkillStanding, TestState
 from skillvow.standing.verdict import DEBTS

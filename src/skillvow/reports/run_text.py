@@ -1,13 +1,13 @@
 """A kept run as text, and the short form of it that `test` prints for a failure."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from skillvow.core.protocols import ToolCall
 from skillvow.core.text import command_line, count, join_some, one_line, printable
 from skillvow.evals.kept_runs import KeptFile, KeptRun, KeptTurn, OtherRun
 from skillvow.evidence.results import FailedRun, RunCheck, TestResult
-from skillvow.reports.terminal import next_line, paint, status
+from skillvow.reports.terminal import next_line, paint, section, status
 
 _MAX_FAILURES = 10
 _MAX_FAILED_CHECKS = 3
@@ -60,12 +60,15 @@ def run_lines(run: KeptRun, others: Sequence[OtherRun], *, everything: bool) -> 
         yield paint("This is the last failure. No run of this case has failed in a later test.", "yellow")
     for number, turn in enumerate(run.turns, 1):
         yield from _turn_lines(turn, f", turn {number}" if len(run.turns) > 1 else "", everything)
-    yield from _section("Skills fired", [f"  {printable(', '.join(run.fired))}"] if run.fired else [])
-    yield from _section("Refused by the host", [f"  {paint(', '.join(run.refused), 'yellow')}"] if run.refused else [])
-    yield from _section("Files", (line for file in run.files for line in _file_lines(file, everything)))
-    yield from _section("Error", _quoted(run.error, _TEXT_LINES, everything) if run.error else [])
+    if run.fired:
+        yield from section([f"  {printable(', '.join(run.fired))}"], "Skills fired")
+    if run.refused:
+        yield from section([f"  {paint(', '.join(run.refused), 'yellow')}"], "Refused by the host")
+    yield from section((line for file in run.files for line in _file_lines(file, everything)), "Files")
+    if run.error:
+        yield from section(_quoted(run.error, _TEXT_LINES, everything), "Error")
     checks = sorted(run.checks, key=lambda check: ("pass", "unchecked", "warn", "fail").index(check.outcome))
-    yield from _section("Checks", (line for check in checks for line in _check_lines(check, everything)))
+    yield from section((line for check in checks for line in _check_lines(check, everything)), "Checks")
     if run.left_out:
         yield from ("", paint(f"{run.left_out:,} more files, calls and messages were too many to keep.", "dim"))
     yield from _other_lines(run, others)
@@ -82,24 +85,20 @@ def _facts(run: KeptRun) -> list[str]:
     return [fact for fact in facts if fact]
 
 
-def _section(title: str, lines: Iterable[str]) -> list[str]:
-    body = list(lines)
-    return ["", paint(title, "bold"), *body] if body else []
-
-
 def _turn_lines(turn: KeptTurn, suffix: str, everything: bool) -> Iterator[str]:
-    yield from _section(f"Prompt{suffix}", _quoted(turn.prompt, _TEXT_LINES, everything))
-    yield from _section(f"Tool calls{suffix}", (line for call in turn.tools for line in _call_lines(call, everything)))
+    yield from section(_quoted(turn.prompt, _TEXT_LINES, everything), f"Prompt{suffix}")
+    yield from section((line for call in turn.tools for line in _call_lines(call, everything)), f"Tool calls{suffix}")
     if turn.messages:
-        yield from _section(f"Said on the way{suffix}", _quoted("\n\n".join(turn.messages), _TEXT_LINES, everything))
-    yield from _section(f"Answer{suffix}", _quoted(turn.answer, _TEXT_LINES, everything))
+        yield from section(_quoted("\n\n".join(turn.messages), _TEXT_LINES, everything), f"Said on the way{suffix}")
+    yield from section(_quoted(turn.answer, _TEXT_LINES, everything), f"Answer{suffix}")
 
 
 def _call_lines(call: ToolCall, everything: bool) -> Iterator[str]:
     arguments = call.input if everything else one_line(_arguments(call.input), _VALUE_LENGTH)
-    yield f"  {paint(call.name, 'cyan')} {printable(arguments)}" + (
-        f"  {paint('failed', 'red')}" if call.failed else ""
-    )
+    heading = f"  {paint(call.name, 'cyan')} {printable(arguments)}"
+    if call.failed:
+        heading += f"  {paint('failed', 'red')}"
+    yield heading
     if call.result and call.result.strip():
         yield from (f"  {line}" for line in _quoted(call.result, _RESULT_LINES, everything))
 

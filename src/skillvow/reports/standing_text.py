@@ -1,7 +1,7 @@
 """`check` and `verify` as text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from skillvow.checks.audit import CheckResult
 from skillvow.core.findings import FIX_COMMAND, Finding, is_repairable
@@ -9,7 +9,7 @@ from skillvow.core.text import count, join_some, printable
 from skillvow.reports.causes import by_cause, by_level_and_code
 from skillvow.reports.coverage_text import coverage_lines
 from skillvow.reports.folded_faults import folded_faults
-from skillvow.reports.terminal import finding_lines, next_line, paint, rows, status, totals
+from skillvow.reports.terminal import finding_lines, next_line, paint, rows, section, status, totals, yes_or_no
 from skillvow.standing.model import ChangeSummary, SkillStanding, VerifyResult
 from skillvow.standing.result import FindingKinds, next_command, split_by_kind
 from skillvow.standing.verdict import DEBTS
@@ -124,21 +124,6 @@ def _plain_headline(result: VerifyResult, kinds: FindingKinds) -> str:
     if levels["warn"]:
         faults.append(count(levels["warn"], "thing looks wrong", "things look wrong"))
     return f"{skills}, {coverage}. {', and '.join(faults) or 'No fault was found'}."
-
-
-def section(lines: Iterable[str], title: str | None = None) -> Iterator[str]:
-    """The lines after a blank one and their title. Nothing if there are no lines."""
-    lines = list(lines)
-    if not lines:
-        return
-    yield ""
-    if title:
-        yield paint(title, "bold")
-    yield from lines
-
-
-def yes_or_no(ok: bool, width: int = 0) -> str:
-    return status("yes" if ok else "no", width)
 
 
 def _headline(result: VerifyResult) -> str:

@@ -42,6 +42,21 @@ def status(word: str, width: int = 0) -> str:
     return paint(word.ljust(width), _STATUS_COLOURS.get(word, "dim"))
 
 
+def section(lines: Iterable[str], title: str | None = None) -> Iterator[str]:
+    """The lines after a blank one and their title. Nothing if there are no lines."""
+    lines = list(lines)
+    if not lines:
+        return
+    yield ""
+    if title:
+        yield paint(title, "bold")
+    yield from lines
+
+
+def yes_or_no(ok: bool, width: int = 0) -> str:
+    return status("yes" if ok else "no", width)
+
+
 def finding_line(finding: Finding) -> str:
     place = paint(f"{finding.path}:{finding.line}", "bold")
     code = paint(f"[{finding.code}]", "dim")

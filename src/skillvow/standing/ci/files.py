@@ -66,7 +66,7 @@ class CiFiles:
         if not self.snapshot.is_file(path):
             return ""
         try:
-            return self.snapshot.text(path).replace("\r\n", "\n")
+            return self.snapshot.text(path)
         except SkillvowError:
             return ""
 
@@ -74,10 +74,9 @@ class CiFiles:
         """The line of a file on which a script starts, or 1."""
         rows = [row.strip() for row in script.strip().split("\n")]
         lines = self.text(path).split("\n")
-        for start, line in enumerate(lines):
-            if line.rstrip("\"' ").endswith(rows[0].rstrip("\"' ")) and rows[-1] in "".join(
-                lines[start + len(rows) - 1 : start + len(rows)]
-            ):
+        first_row = rows[0].rstrip("\"' ")
+        for start, (first, last) in enumerate(zip(lines, lines[len(rows) - 1 :], strict=False)):
+            if first.rstrip("\"' ").endswith(first_row) and rows[-1] in last:
                 return start + 1
         return 1
 

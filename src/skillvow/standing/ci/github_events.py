@@ -7,9 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core.documents import mapping, strings
-from skillvow.standing.ci.model import BASE, OWN_REPOSITORY, TOPIC_BRANCH, WORKSPACE
+from skillvow.standing.ci.model import BASE, MAIN_BRANCHES, OWN_REPOSITORY, TOPIC_BRANCH, WORKSPACE
 
-_MAIN_BRANCHES = ("main", "master", "develop", "trunk")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "?", "+": "+"}
 
 
@@ -71,7 +70,7 @@ def change_events(on: Any) -> Iterator[Event]:
         if {"tags", "tags-ignore"} & filters.keys() and not {"branches", "branches-ignore"} & filters.keys():
             continue
         named = [branch for branch in strings(filters.get("branches")) if re.fullmatch(r"[\w./-]+", branch)]
-        branches = [branch for branch in (*_MAIN_BRANCHES, *named[:5]) if _passes(filters, "branches", branch)]
+        branches = [branch for branch in (*MAIN_BRANCHES, *named[:5]) if _passes(filters, "branches", branch)]
         for branch in list(dict.fromkeys(branches))[:2]:
             yield Event(name, filters, branch)
         if name == "push" and _passes(filters, "branches", TOPIC_BRANCH):

@@ -10,8 +10,8 @@ from skillvow.core import globs
 from skillvow.core.documents import as_list, mapping, strings
 from skillvow.core.snapshot import Snapshot
 from skillvow.standing.ci.expressions import as_text, evaluate, regex_matches, truth
-from skillvow.standing.ci.gitlab_config import Pipeline
-from skillvow.standing.ci.model import BASE, UNKNOWN, WORKSPACE, CiGate, Job, Script
+from skillvow.standing.ci.gitlab_config import GitLabPipeline
+from skillvow.standing.ci.model import BASE, TOPIC_BRANCH, UNKNOWN, WORKSPACE, CiGate, Job, Script
 from skillvow.standing.ci.tracer import Tracer
 
 _MAX_CHILD_DEPTH = 2
@@ -29,16 +29,16 @@ _MERGE_REQUEST = {
     "CI_MERGE_REQUEST_IID": "1",
     "CI_MERGE_REQUEST_DIFF_BASE_SHA": BASE,
     "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
-    "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME": "topic",
+    "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME": TOPIC_BRANCH,
     "CI_OPEN_MERGE_REQUESTS": "project!1",
 }
 
 
 def _events() -> Iterator[dict[str, str]]:
     """The variables of an ordinary merge request, and of ordinary pushes."""
-    request = {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_COMMIT_BRANCH": "", "CI_COMMIT_REF_NAME": "topic"}
+    request = {"CI_PIPELINE_SOURCE": "merge_request_event", "CI_COMMIT_BRANCH": "", "CI_COMMIT_REF_NAME": TOPIC_BRANCH}
     yield _SHARED | _MERGE_REQUEST | request
-    for branch in ("main", "master", "topic"):
+    for branch in ("main", "master", TOPIC_BRANCH):
         push = {"CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BRANCH": branch, "CI_COMMIT_REF_NAME": branch}
         yield _SHARED | dict.fromkeys(_MERGE_REQUEST, "") | push | {"CI_COMMIT_BEFORE_SHA": BASE}
 
@@ -152,7 +152,7 @@ def _pipeline(
         depends_on_paths = any("changes" in mapping(rule) for rule in as_list(rules))
         return not depends_on_paths and predefined.rules_gate({"rules": rules}, None)
 
-    pipeline = Pipeline(tracer, include, is_included)
+    pipeline = GitLabPipeline(tracer, include, is_included)
     workflow = {}
     if "rules" in mapping(pipeline.data.get("workflow")):
         workflow["rules"] = pipeline.flattened(pipeline.data["workflow"]["rules"])

@@ -11,7 +11,7 @@ _MAX_DEPTH = 11
 _KEYWORDS = ("default", "include", "stages", "variables", "workflow", "spec")
 
 
-class Pipeline:
+class GitLabPipeline:
     def __init__(self, tracer: Tracer, include: Any, is_included: Callable[[Any], bool]) -> None:
         """`is_included` is given the rules of an include."""
         self._tracer = tracer

@@ -3,7 +3,7 @@
 import re
 
 from skillvow.core import paths
-from skillvow.standing.ci.model import BASE, UNKNOWN, CannotFollowError, Job
+from skillvow.standing.ci.model import BASE, MAIN_BRANCHES, UNKNOWN, CannotFollowError, Job
 
 _LAUNCHERS = (
     ("uv", "tool", "run"),
@@ -11,8 +11,10 @@ _LAUNCHERS = (
     *((tool,) for tool in ("uvx", "npx", "env", "sudo", "time", "nice", "timeout")),
 )
 _LAUNCHER_OPTIONS = ("--from", "--with", "--spec", "--python", "-p", "--group", "--extra", "--project", "--index", "-u")
-_LAUNCHER_FLAGS = ("--frozen", "--locked", "--no-sync", "--no-project", "--isolated", "--quiet", "-q", "--no-cache")
-_MORE_LAUNCHER_FLAGS = ("--all-extras", "--all-groups", "--dev", "--no-dev", "--offline", "--yes", "-y", "-E", "--")
+_LAUNCHER_FLAGS = (
+    *("--frozen", "--locked", "--no-sync", "--no-project", "--isolated", "--quiet", "-q", "--no-cache"),
+    *("--all-extras", "--all-groups", "--dev", "--no-dev", "--offline", "--yes", "-y", "-E", "--"),
+)
 _FORMATS = ("text", "json", "markdown", "sarif", "github")
 
 
@@ -59,7 +61,7 @@ def launched(words: list[str]) -> list[str]:
 
 
 def _is_launcher_setting(word: str) -> bool:
-    if word in _LAUNCHER_FLAGS + _MORE_LAUNCHER_FLAGS or word.partition("=")[0] in _LAUNCHER_OPTIONS:
+    if word in _LAUNCHER_FLAGS or word.partition("=")[0] in _LAUNCHER_OPTIONS:
         return True
     return re.fullmatch(r"\w+=(?!=).*|\d+[smh]?", word) is not None
 
@@ -102,5 +104,5 @@ def _require_base(ref: str, job: Job) -> None:
     branch = re.sub(r"^(refs/)?(remotes/|heads/)?(origin/|upstream/)?", "", ref).removesuffix("...HEAD")
     if ref in ("HEAD", "@") or branch == job.pushed_branch:
         raise NoGateError(f"`--since {ref}` compares the change with itself, so it cannot fail")
-    if branch not in (BASE, "main", "master", "develop", "trunk") and ref != "origin/HEAD":
+    if branch not in (BASE, *MAIN_BRANCHES) and ref != "origin/HEAD":
         raise CannotFollowError("`--since`: its value is not known to be the base of the change")

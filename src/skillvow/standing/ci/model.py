@@ -45,6 +45,7 @@ UNKNOWN = "\ue000"
 """Stands in a value for text that is known only when the job runs."""
 OWN_REPOSITORY = UNKNOWN + "own"
 """Stands for the name or the owner of the repository, which a guard against forks is taken to spell right."""
+MAIN_BRANCHES = ("main", "master", "develop", "trunk")
 TOPIC_BRANCH = "topic"
 """Stands for the branch of a change."""
 BASE = "__base__"

@@ -18,13 +18,18 @@ def shell_start(words: list[str]) -> tuple[State, list[str]]:
     """The options of a shell's command line, and the words after them. A `-c` stays as the first of those."""
     options: list[str] = []
     rest = [word for word in words if word not in ("--noprofile", "--norc", "--login")]
-    while rest and (rest[0].startswith(("-", "+")) or "o" in "".join(options[-1:])[-1:]):
+    while rest and (rest[0].startswith(("-", "+")) or _awaits_a_name(options)):
         option = rest.pop(0)
         if re.fullmatch(r"-\w*c", option):
             options.append(option.replace("c", "x"))
             return set_options(State(), options), ["-c", *rest]
         options.append(option)
     return set_options(State(), options), rest
+
+
+def _awaits_a_name(options: list[str]) -> bool:
+    """As `-eo` does in `-eo pipefail`."""
+    return bool(options) and options[-1].endswith("o")
 
 
 def _read_options(words: list[str], valued: tuple[str, ...], flags: str) -> tuple[dict[str, str], list[str]]:

@@ -67,7 +67,9 @@ def _read_rules(text: str) -> tuple[dict[str, str], dict[str, _Rule]]:
         elif re.match(r" *(endif|endef)\b", line):
             conditionals -= 1
         elif line.startswith((" ", "\t")):
-            for rule in current if line.strip() and not conditionals else ():
+            if conditionals or not line.strip():
+                continue
+            for rule in current:
                 rule.lines.append(line.strip())
         elif assignment := re.match(r"(?:export )?([\w.]+)[ \t]*([:?+!]?)=([^#]*)", line):
             name, kind, given = assignment.groups()
@@ -77,7 +79,9 @@ def _read_rules(text: str) -> tuple[dict[str, str], dict[str, _Rule]]:
                 values[name] = given.strip()
         elif header := re.match(r"@?([\w./$][^:#]*)::?([^#;]*);?([^#]*)", line):
             current = [rules.setdefault(name, _Rule()) for name in _expand(header[1], values).split()[:20]]
-            for rule in current if not conditionals else ():
+            if conditionals:
+                continue
+            for rule in current:
                 rule.needs += re.findall(r"[\w./-]+", _expand(header[2], values))
                 rule.lines = header[3].strip().splitlines() or rule.lines
     return values, rules

@@ -29,7 +29,7 @@ class Place(Struct, frozen=True):
     row: int
 
 
-class Context(Struct, frozen=True):
+class _ShellContext(Struct, frozen=True):
     script: Script
     tested: bool = False
     """In a condition, or before `&&` or `||`, where `set -e` has no effect."""
@@ -37,7 +37,7 @@ class Context(Struct, frozen=True):
     in_loop: bool = False
     in_function: bool = False
 
-    def but(self, **changes: object) -> "Context":
+    def but(self, **changes: object) -> "_ShellContext":
         return structs.replace(self, **changes)
 
 
@@ -67,9 +67,9 @@ class Shell:
     def run(self, script: Script) -> set[State]:
         variables = dict(self._job.variables) | {"<checkout>": self._job.checkout}
         start = State(variables=frozenset(variables.items()), exported=frozenset(variables))
-        return self._process(script, start, Context(script))
+        return self._process(script, start, _ShellContext(script))
 
-    def _process(self, script: Script, parent: State, context: Context) -> set[State]:
+    def _process(self, script: Script, parent: State, context: _ShellContext) -> set[State]:
         start = State(
             errexit=script.errexit,
             pipefail=script.pipefail,
@@ -78,34 +78,34 @@ class Shell:
             arguments=script.arguments or (UNKNOWN,),
             verify_failed=parent.verify_failed,
         ).assign("PWD", script.folder)
-        inner = Context(script, depth=context.depth + 1)
+        inner = _ShellContext(script, depth=context.depth + 1)
         return self._join(parent, self._script(start, inner), inner)
 
-    def _script(self, state: State, context: Context) -> set[State]:
+    def _script(self, state: State, context: _ShellContext) -> set[State]:
         root = syntax.parse(context.script.text)
         if broken := syntax.first_error(root):
             return self._give_up(broken, state, context, "this shell syntax")
         return self._block(root.children, state, context)
 
-    def _join(self, parent: State, ends: set[State], context: Context) -> set[State]:
+    def _join(self, parent: State, ends: set[State], context: _ShellContext) -> set[State]:
         """The parent's states after a child shell has ended."""
         ends = {after for end in ends for after in self._exit_trap(end, context)}
         return {parent.but(status=end.status, verify_failed=end.verify_failed) for end in ends}
 
-    def _exit_trap(self, state: State, context: Context) -> set[State]:
+    def _exit_trap(self, state: State, context: _ShellContext) -> set[State]:
         if not state.exit_trap:
             return {state}
-        trap = Context(structs.replace(context.script, text=state.exit_trap), depth=context.depth + 1)
+        trap = _ShellContext(structs.replace(context.script, text=state.exit_trap), depth=context.depth + 1)
         ends = self._script(state.but(flow=Flow.NEXT, exit_trap=""), trap)
         if re.search(r"\bexit *($|[;\n}])", state.exit_trap):  # a bare `exit` in a trap keeps the earlier status
             return ends | {state}
         return {end if end.flow is Flow.EXIT else state for end in ends}
 
-    def _give_up(self, node: Node, state: State, context: Context, what: str) -> set[State]:
+    def _give_up(self, node: Node, state: State, context: _ShellContext, what: str) -> set[State]:
         self.doubts.setdefault(Place(context.script, node.start_point[0]), f"could not follow {what}")
         return state.but(flow=Flow.EXIT).either_status()
 
-    def _block(self, nodes: list[Node], state: State, context: Context) -> set[State]:
+    def _block(self, nodes: list[Node], state: State, context: _ShellContext) -> set[State]:
         states = {state}
         for node in nodes:
             if not node.is_named or node.type == "comment":
@@ -116,7 +116,7 @@ class Shell:
                 states = self._statement(node, states, context)
         return states
 
-    def _statement(self, node: Node, states: set[State], context: Context) -> set[State]:
+    def _statement(self, node: Node, states: set[State], context: _ShellContext) -> set[State]:
         try:
             chain = syntax.pipelines(node)
         except CannotFollowError as error:
@@ -134,7 +134,7 @@ class Shell:
             states = after
         return states
 
-    def _pipeline(self, pipeline: syntax.Pipeline, state: State, context: Context) -> set[State]:
+    def _pipeline(self, pipeline: syntax.ShellPipeline, state: State, context: _ShellContext) -> set[State]:
         is_compound = False
         if len(pipeline.commands) == 1:
             node = pipeline.commands[0]
@@ -151,7 +151,7 @@ class Shell:
             return ends
         return _then(ends, lambda end: {end.but(flow=Flow.EXIT) if end.errexit and end.status else end})
 
-    def _subshell(self, nodes: list[Node], state: State, context: Context) -> set[State]:
+    def _subshell(self, nodes: list[Node], state: State, context: _ShellContext) -> set[State]:
         inner = context.but(in_loop=False, depth=context.depth + 1)
         if len(nodes) == 1:
             ends = self._statement(nodes[0], {state.but(exit_trap="")}, inner)
@@ -160,7 +160,7 @@ class Shell:
         untrapped = {end.but(exit_trap="") for end in ends}  # bash skips the trap of some stages of a pipe
         return self._join(state, ends | untrapped, inner)
 
-    def _command(self, node: Node, state: State, context: Context) -> set[State]:
+    def _command(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         self._spend()
         try:
             if context.depth > _MAX_DEPTH:
@@ -169,7 +169,7 @@ class Shell:
         except CannotFollowError as error:
             return self._give_up(node, state, context, str(error))
 
-    def _dispatch(self, node: Node, state: State, context: Context) -> set[State]:
+    def _dispatch(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         match node.type:
             case "command":
                 return self._simple(node, state, context)
@@ -195,7 +195,7 @@ class Shell:
                 return {state.but(status=0, functions=frozenset((dict(state.functions) | {name: function}).items()))}
         raise CannotFollowError("this kind of statement")
 
-    def _assignment(self, node: Node, state: State, context: Context) -> set[State]:
+    def _assignment(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         """`out=$(command)` has the command's status. Shells differ on whether `set -e` holds inside it."""
         assigned = after_assignment(node, state)
         substitutions = command_substitutions(node)
@@ -206,7 +206,7 @@ class Shell:
             ends |= self._subshell(substitutions[-1].children, start, context)
         return {assigned.but(status=end.status, verify_failed=end.verify_failed) for end in ends}
 
-    def _if(self, nodes: list[Node], state: State, context: Context) -> set[State]:
+    def _if(self, nodes: list[Node], state: State, context: _ShellContext) -> set[State]:
         types = [node.type for node in nodes]
         then = types.index("then")
         clauses = [node for node in nodes if node.type in ("elif_clause", "else_clause")]
@@ -223,7 +223,7 @@ class Shell:
 
         return _then(self._block(nodes[:then], state, context.but(tested=True)), branch)
 
-    def _case(self, node: Node, state: State, context: Context) -> set[State]:
+    def _case(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         subject = syntax.value(node.child_by_field_name("value"), state.visible())
         ends: set[State] = set()
         for item in (child for child in node.children if child.type == "case_item"):
@@ -238,7 +238,7 @@ class Shell:
                 return ends
         return ends | {state.but(status=0)}
 
-    def _loop(self, node: Node, state: State, context: Context) -> set[State]:
+    def _loop(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         body = node.children_by_field_name("body")[0].children
         inner = context.but(in_loop=True)
         name = syntax.source(node.child_by_field_name("variable"))
@@ -265,7 +265,7 @@ class Shell:
                     states |= fresh | _then({tested}, lambda end: {end.but(status=0)})
         return {end.but(flow=Flow.NEXT) if end.flow is Flow.BREAK else end for end in states}
 
-    def _simple(self, node: Node, state: State, context: Context) -> set[State]:
+    def _simple(self, node: Node, state: State, context: _ShellContext) -> set[State]:
         nodes = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
         words = syntax.expand(nodes, state.visible())
         if not words:
@@ -279,7 +279,7 @@ class Shell:
             ends = {end.assign(name, state.visible().get(name, UNKNOWN)) for end in ends}
         return ends
 
-    def _words(self, words: list[str], node: Node, state: State, context: Context) -> set[State]:
+    def _words(self, words: list[str], node: Node, state: State, context: _ShellContext) -> set[State]:
         if function := dict(state.functions).get(words[0]):
             inner = context.but(script=function.script, in_function=True, in_loop=False)
             start = state.but(arguments=(state.arguments[0], *words[1:]), hidden=frozenset())
@@ -315,7 +315,7 @@ class Shell:
             return {moved}
         return {moved, state.but(status=1)}
 
-    def _program(self, words: list[str], node: Node, state: State, context: Context) -> set[State]:
+    def _program(self, words: list[str], node: Node, state: State, context: _ShellContext) -> set[State]:
         place = Place(context.script, node.start_point[0])
         words = invocation.launched(words)
         if altered := alteration(words, state.folder, self._job):
@@ -346,7 +346,7 @@ class Shell:
         if Alteration.BASELINE in self.alterations and "--no-baseline" not in verify:
             raise invocation.NoGateError(Alteration.BASELINE.value)
 
-    def _child(self, script: Script, state: State, context: Context) -> set[State]:
+    def _child(self, script: Script, state: State, context: _ShellContext) -> set[State]:
         if not self._files.could_verify(script.text) and not could_alter(script.text):
             return state.either_status()
         return self._process(script, state, context)

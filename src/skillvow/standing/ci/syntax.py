@@ -19,7 +19,7 @@ _CHAINS = ("list", "pipeline", "redirected_statement", "negated_command", "hered
 _NOT_COMMANDS = ("comment", "file_redirect", "herestring_redirect", "heredoc_start", "heredoc_body", "heredoc_end")
 
 
-class Pipeline(Struct):
+class ShellPipeline(Struct):
     operator: str
     """The `&&` or `||` before it, if any."""
     commands: list[Node] = []
@@ -53,16 +53,16 @@ def source(node: Node | None) -> str:
     return node.text.decode(errors="replace")
 
 
-def pipelines(statement: Node) -> list[Pipeline]:
+def pipelines(statement: Node) -> list[ShellPipeline]:
     """The pipelines of `a | b && c`. They are grouped here, since the grammar nests them wrongly after a redirect."""
-    found = [Pipeline("")]
+    found = [ShellPipeline("")]
     pending = [statement]
     while pending:
         node = pending.pop()
         if node.type in _CHAINS:
             pending += reversed(node.children)
         elif node.type in ("&&", "||"):
-            found.append(Pipeline(node.type))
+            found.append(ShellPipeline(node.type))
         elif node.type == "!":
             found[-1].negated = not found[-1].negated
         elif node.type == "file_redirect" and len(node.children_by_field_name("destination")) > 1:

@@ -43,11 +43,7 @@ class Tracer:
                 lines = self.files.text(path).split("\n")
                 self.spend(len(lines) // 100)
                 for number, text in enumerate(lines, 1):
-                    if (
-                        number >= script.line
-                        and wanted in text
-                        and not text.lstrip().startswith(("#", "name:", "- name:"))
-                    ):
+                    if number >= script.line and wanted in text and not _is_comment_or_name(text):
                         return path, number
         return script.files[0], script.line
 
@@ -98,3 +94,7 @@ class Tracer:
             if not passing.doubts and names_verify(script.text):
                 self.refuse(script, "the step never waits for the exit status of `verify`, so it cannot fail")
         return shown
+
+
+def _is_comment_or_name(line: str) -> bool:
+    return line.lstrip().startswith(("#", "name:", "- name:"))
