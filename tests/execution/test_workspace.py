@@ -113,6 +113,18 @@ def test_a_setup_script_finds_its_own_files_and_is_not_in_the_workspace(memo):
     assert (done.reply.answer, done.changes) == ("seed\n", {})
 
 
+def test_a_write_through_a_setup_scripts_link_does_not_reach_the_next_run(memo):
+    files = {
+        f"{MEMO}/evals/a/case.yaml": "execution: {prompt: Go.}\ncontext: {scaffold_script: setup.sh}\n",
+        f"{MEMO}/evals/a/setup.sh": 'ln -s "$(dirname "$0")/seed.txt" seed.txt\n',
+        f"{MEMO}/evals/a/seed.txt": "seed\n",
+    }
+    catalog = Catalog(Snapshot(str(memo.write(files).path)))
+    case = next(case for case in find_cases(catalog).cases if case.setup)
+    with Executor.open(ContractIndex(catalog), ShellAgent("cat seed.txt; echo more >> seed.txt", ())) as executor:
+        assert [executor.run(case.skill, "Go.", case).reply.answer for _ in range(2)] == ["seed\n", "seed\n"]
+
+
 def test_ablation_hides_the_skill_with_its_mirrors_links_and_page(memo):
     files = {
         "skills/memo/SKILL.md": memo.read(f"{MEMO}/SKILL.md"),

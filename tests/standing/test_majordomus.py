@@ -37,6 +37,7 @@ def test_the_facts_need_no_config(layout):
     prune = row(result, "prune")
     assert (prune.documented.ok, prune.used.ok, prune.enforced.gates) == (True, True, [GATES])
     assert [finding.code for finding in result.findings] == ["untested"]
+    assert not result.adopted
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def set_up_case(workspace: Workspace, case: Case, hidden_fixtures: Mapping[str, 
     _place_all(workspace, asked_for(case), hidden_fixtures)
     for target, content in case.inline_files:
         workspace.write(paths.join("", target), content.encode(errors="backslashreplace"))
-    if case.setup and (problem := _run(["bash", f"{workspace.repository.folder}/{case.setup}"], workspace, case)):
+    if case.setup and (problem := _run(["bash", workspace.setup_script(case.setup)], workspace, case)):
         raise SkillvowError(problem, case.setup)
     for line in case.setup_commands:
         if problem := _run(["bash", "-c", line], workspace, case):

@@ -52,7 +52,7 @@ def _copy_into_folder(source: str, target: str, mode: int) -> None:
     os.utime(target, ns=(COPY_TIME_NS, COPY_TIME_NS))
 
 
-class _PluginCopy(NamedTuple):
+class _LentCopy(NamedTuple):
     folder: str
     contents: Scan
     """As they were when it was made."""
@@ -69,7 +69,7 @@ class FrozenRepository:
         self.paths: list[str] = []
         self._lock = threading.Lock()
         self._histories: dict[frozenset[str], str] = {}
-        self._idle_plugin_copies: dict[frozenset[str], list[_PluginCopy]] = {}
+        self._idle_copies: dict[frozenset[str], list[_LentCopy]] = {}
         with contextlib.ExitStack() as stack:
             self.folder = stack.enter_context(temporary_folder())
             for path in sorted({*snapshot.listing.files, *extra_paths} - hidden - snapshot.listing.unfetched):
@@ -134,13 +134,13 @@ class FrozenRepository:
                 copy_file(os.path.join(self.folder, path), os.path.join(folder, path))
 
     @contextlib.contextmanager
-    def plugin_copy(self, without: frozenset[str]) -> Iterator[str]:
+    def lend_copy(self, without: frozenset[str]) -> Iterator[str]:
         """Lend a copy to one run. It is lent again only if that run left it as it was."""
         with self._lock:
-            idle = self._idle_plugin_copies.setdefault(without, [])
+            idle = self._idle_copies.setdefault(without, [])
             copy = idle.pop() if idle else None
         if copy is None:
-            copy = self._make_plugin_copy(without)
+            copy = self._make_copy(without)
         try:
             yield copy.folder
         finally:
@@ -149,11 +149,11 @@ class FrozenRepository:
             else:
                 shutil.rmtree(copy.folder, ignore_errors=True)
 
-    def _make_plugin_copy(self, without: frozenset[str]) -> _PluginCopy:
+    def _make_copy(self, without: frozenset[str]) -> _LentCopy:
         with self._lock:
             folder = self._cleanup.enter_context(temporary_folder())
         self.copy_files(folder, without)
-        return _PluginCopy(folder, scan(folder))
+        return _LentCopy(folder, scan(folder))
 
     def share_history(self, folder: str, without: frozenset[str]) -> None:
         """Give `folder` a `.git` with one commit. It borrows its objects, which is quicker than copying them.

@@ -59,7 +59,7 @@ def _with_plain_folders(text: str, workspace: Workspace) -> str:
     text = re.sub(r"(?:~|\$HOME|\$\{HOME\})(?=/)", lambda _: home, text.replace("\\ ", " "))
     repository = workspace.repository
     text = text.replace(workspace.folder, _WORKSPACE)
-    for folder in (repository.folder, repository.snapshot.root):
+    for folder in filter(None, (repository.folder, repository.snapshot.root, workspace.setup_copy)):
         text = re.sub(rf"(?<![\w-]){re.escape(folder)}(?![\w.-])[\"']?", _REPOSITORY, text)
     return text.replace("\\", "/")
 

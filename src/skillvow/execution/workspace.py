@@ -43,6 +43,7 @@ class Workspace:
         self.folder = folder
         self.repository = repository
         self.without = without
+        self.setup_copy: str | None = None
         """The files of the frozen repository that it lacks."""
         self.empty = empty
         """Whether it started with none of the repository's files."""
@@ -74,7 +75,12 @@ class Workspace:
     @cached_property
     def plugin_copy(self) -> str:
         """A copy of the repository outside the workspace, for a host to load as a plugin."""
-        return self._cleanup.enter_context(self.repository.plugin_copy(self.without))
+        return self._cleanup.enter_context(self.repository.lend_copy(self.without))
+
+    def setup_script(self, path: str) -> str:
+        """Where the script is in a copy of this run's own. It may write beside itself, or link to what is there."""
+        self.setup_copy = self._cleanup.enter_context(self.repository.lend_copy(frozenset()))
+        return f"{self.setup_copy}/{path}"
 
     def install(self, source: str, target: str) -> None:
         """Copy a file of a skill or of the runner to `target`, unless a file is there already."""
