@@ -252,6 +252,7 @@ def test_ranking_splits_chinese_japanese_and_korean(repo, invoice, weather, requ
     [
         ({"expected_skill": "quiz"}, "fail"),
         ({"expected_skill": "quiz", "ambiguous_with": ["mark"]}, "pass"),
+        ({"expected_skill": ["school:quiz", "school:mark"]}, "pass"),
         ({"expected_skill": None}, "pass"),
         ({"expected_skill": ""}, "fail"),
     ],

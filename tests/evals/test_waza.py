@@ -95,3 +95,10 @@ def test_a_file_outside_the_workspace_is_refused_at_its_line(project):
 def test_tasks_written_in_the_file_are_another_format(project):
     project.write({EVAL: "skill: post\ntasks:\n  - name: one\n    instruction: Go\n"}).commit()
     assert places(skillvow.check(path=project), "case-invalid") == []
+
+
+@pytest.mark.parametrize("command", ["echo stamp > in.txt; false # may fail", "cat > in.txt <<END\nstamp\nEND\n"])
+def test_a_hook_may_end_with_a_comment_or_a_heredoc(project, command):
+    hooks = json.dumps({"before_task": [{"command": command}]})
+    project.write({EVAL: f"{SUITE}hooks: {hooks}\n", TASK: task(expected={"output_contains": ["stamp"]})}).commit()
+    assert outcomes(project) == {"one": "pass"}

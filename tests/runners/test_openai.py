@@ -164,3 +164,19 @@ def test_a_refusal_is_an_error(against, message):
 def test_settings_that_are_not_set_stay_out_of_digests():
     written = {"kind": "openai", "model": "m", "base_url": "u"}
     assert msgspec.to_builtins(msgspec.convert(written, RunnerSettings)) == written
+
+
+@pytest.mark.parametrize(
+    ("usage", "cost"),
+    [
+        ({"prompt_tokens": 10**6, "cost": 0}, 0),
+        ({"prompt_tokens": 10**6, "cost": 3}, 3),
+        ({"prompt_tokens": 10**6, "cost": 0.5}, 0.5),
+        ({"prompt_tokens": 10**6, "cost": 10**400}, 1),
+        ({"prompt_tokens": 10**6, "completion_tokens": 10**400}, 1),
+        ({"prompt_tokens": 10**6, "completion_tokens": -(10**6)}, 1),
+    ],
+)
+def test_a_whole_cost_counts_and_an_impossible_number_does_not(against, usage, cost):
+    run, _ = against(json.dumps({"choices": [says("done")], "usage": usage}).encode())
+    assert (run.results[0].outcome, run.cost) == ("pass", cost)

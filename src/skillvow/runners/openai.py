@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import sys
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.conversation import converse
+from skillvow.runners.launch import token_count
 from skillvow.runners.toolbox import TOOL_DEFINITIONS, call_tool
 
 if TYPE_CHECKING:
@@ -138,10 +140,10 @@ class _Turn:
 
     def _add_usage(self, usage: dict[str, Any]) -> None:
         """Use the cost that the endpoint reports, or else the price in the config."""
-        input_tokens = _token_count(usage, "prompt_tokens")
-        output_tokens = _token_count(usage, "completion_tokens")
+        input_tokens = token_count(usage, "prompt_tokens")
+        output_tokens = token_count(usage, "completion_tokens")
         cost = usage.get("cost")
-        if not isinstance(cost, float):
+        if not isinstance(cost, int | float) or not 0 <= cost <= sys.maxsize:
             cost = self._settings.cost(input_tokens, output_tokens)
         if cost is not None:
             cost += self._reply.cost or 0
@@ -201,8 +203,3 @@ def _system_prompt(task: Task) -> str:
         return "Do as asked."
     listing = "".join(f"\n- {skill.path}: {skill.description}" for skill in task.offered)
     return f"When one of these skills fits the request, read its file and follow it.{listing}"
-
-
-def _token_count(usage: dict[str, Any], key: str) -> int:
-    count = usage.get(key)
-    return count if isinstance(count, int) else 0

@@ -65,10 +65,11 @@ def expected_skill(item: Field) -> str:
 
 
 def alternatives(item: Field) -> tuple[str, ...]:
-    """Other skills that may rightly take the request."""
+    """Other skills that may rightly take the request, without `plugin:`."""
     fields = mapping(item.value)
     names = strings(fields.get("expected_skill"))[1:]
-    return (*names, *strings(fields.get("acceptable_skills")), *strings(fields.get("ambiguous_with")))
+    names += strings(fields.get("acceptable_skills")) + strings(fields.get("ambiguous_with"))
+    return tuple(name.rpartition(":")[2] for name in names)
 
 
 def read_query(item: Field) -> Query:

@@ -19,6 +19,8 @@ from skillvow.skills.model import Skill
 FORMAT = "waza"
 _INLINE_TASKS = re.compile(r"^tasks:\s*(?:#.*\n\s*)*(?:-|\[)\s*(?:\{\s*)?(?!include:)\w+:\s", re.MULTILINE)
 """Other tools write their tasks in the file itself. waza's are globs."""
+_TAKES_REST_OF_LINE = r"(?<!\S)#.*\Z|<<"
+"""A final comment, or a heredoc. Either would swallow a `)` on the command's last line."""
 
 
 def claims(catalog: Catalog, path: str) -> bool:
@@ -171,7 +173,11 @@ class _Suite:
 
 def _hook_command(hook: Field) -> str:
     command = hook["command"].text().strip()
-    return command if hook["error_on_fail"].flag() else f"({command}) || true"
+    if hook["error_on_fail"].flag():
+        return command
+    if re.search(_TAKES_REST_OF_LINE, command):
+        return f"({command}\n) || true"
+    return f"({command}) || true"
 
 
 def _task_skip_reason(task: Field) -> str | None:
