@@ -21,7 +21,7 @@ from skillvow.evals.ablation import Lift
 from skillvow.evals.against.comparison import ComparedCase, Comparison, MeanChange
 from skillvow.evals.kept_runs import KeptFile, KeptRun, KeptTurn, OtherRun
 from skillvow.evals.mutation.results import MutatedInstruction, MutationResult, RunRange
-from skillvow.evals.session import SkillReadiness, TestRunResult
+from skillvow.evals.results import SkillReadiness, TestRunResult
 from skillvow.evidence.results import FailedRun, RecordResult, RunCheck, TestResult
 from skillvow.evidence.uncovered import UncoveredInput
 from skillvow.handoffs.scaffold import NewResult

@@ -13,8 +13,10 @@ from skillvow.core.findings import Finding, ordered, unreadable
 from skillvow.core.text import command_line
 from skillvow.evals.against.comparer import open_comparer
 from skillvow.evals.context import EvalContext, EvalOptions
+from skillvow.evals.plan import plan_tests
+from skillvow.evals.results import InvalidCasesError, TestRunResult
 from skillvow.evals.selection import select_tests
-from skillvow.evals.session import InvalidCasesError, TestRunResult, plan_tests, run_tests
+from skillvow.evals.session import run_tests
 from skillvow.runners import runner_for
 
 

@@ -97,7 +97,6 @@ class Measure(Enum):
     COST = auto()
     SECONDS = auto()
     TOOL_CALLS = auto()
-    TOOL_ERRORS = auto()
     MODEL_TURNS = auto()
 
 

@@ -13,12 +13,10 @@ from skillvow.skills.model import Skill
 _SAMPLE_FOLDERS = frozenset(("assets", "examples", "references", "templates"))
 
 
-def skills_under_test(catalog: Catalog, path: str, stated_name: object = None) -> tuple[Skill, ...]:
-    """The skill whose folder holds the file, or else the one that it names, or else those of the plugin around it."""
+def skills_under_test(catalog: Catalog, path: str) -> tuple[Skill, ...]:
+    """The skill whose folder holds the file, or else those of the plugin around it."""
     if owner := catalog.owner(path):
         return (owner,)
-    if isinstance(stated_name, str) and (named := catalog.resolve(paths.name(stated_name), path)):
-        return (named[0],)
     return _skills_of_folder(catalog, _folder_above_evals(path), path)
 
 

@@ -10,7 +10,7 @@ from skillvow.cli.options import RUNNERS, WITH_FINDINGS, format_option
 from skillvow.cli.output import show
 from skillvow.cli.progress import progress_bar, stop_like_ctrl_c
 from skillvow.core.text import printable
-from skillvow.evals.session import InvalidCasesError, TestPlan, TestRunResult
+from skillvow.evals.results import InvalidCasesError, TestPlan, TestRunResult
 from skillvow.reports.trial_text import plan_lines, test_lines
 
 

@@ -143,20 +143,10 @@ class EvalBatch:
     def _stop_if_needed(self, case: Case, reply: Reply) -> None:
         if reply.outside:
             self._stop = _Stop("error", reply.error or "")
-        elif reason := self._cost_limit_reason(reply):
+        elif reason := self._context.options.cost_limit_reason(self.cost, lacks_cost=reply.cost is None):
             self._stop = _Stop("skip", reason)
             message = f"stopped here: {reason}"
             self.findings.append(finding("cost-limit", case.path, case.line, message, fix="skillvow test"))
-
-    def _cost_limit_reason(self, reply: Reply) -> str | None:
-        max_cost = self._context.options.max_cost
-        if max_cost is None:
-            return None
-        if reply.cost is None:
-            return "this runner reports no cost, so --max-cost cannot be kept"
-        if (self.cost or 0) >= max_cost:
-            return "the cost limit is reached"
-        return None
 
 
 def _no_progress(_done: int, _total: int) -> None:

@@ -15,11 +15,12 @@ from skillvow.core.findings import Finding
 from skillvow.core.protocols import Reply
 from skillvow.core.text import join_some
 from skillvow.evals import recordings
+from skillvow.evals.caching_judge import CachingJudge
 from skillvow.evals.case_grader import CaseGrader
 from skillvow.evals.context import EvalContext
 from skillvow.evals.graders.base import GradingContext
 from skillvow.evals.observed import observed_inputs
-from skillvow.evals.recordings import CachingJudge, Recording
+from skillvow.evals.recordings import Recording
 from skillvow.evals.scoring import fired_skills, score_case
 from skillvow.evals.tiers import GradedRun
 from skillvow.evidence.digests import METHOD
@@ -39,7 +40,7 @@ class RunId(NamedTuple):
 
 
 class CaseReport(Struct, frozen=True, kw_only=True):
-    """What a case showed, with all that `ResultStore` needs in order to store it."""
+    """What a case showed, with all that `store_report` needs in order to store it."""
 
     case: Case
     result: TestResult
@@ -72,11 +73,10 @@ class CaseEval:
             )
         )
         self.test = bind_case(case, context.contract_index)
-        self._runner_kind = context.runner_settings.kind if context.runner_settings else None
         self._method = METHOD
         self._changed_since_recording: list[str] = []
-        inputs = self.test.inputs(context.digests, self._runner_kind)
-        self._inputs = context.digests.take([*inputs, *self._contract_files()])
+        inputs = self.test.inputs(context.digests, context.runner_kind)
+        self._inputs = context.digests.take([*inputs, *context.contract_files(case)])
         self._recording_key = ""
         if options.record or options.replay:
             self._recording_key = self._key_without(case, ())
@@ -139,7 +139,8 @@ class CaseEval:
         if self._method == FIRST_METHOD:
             fired = [skill for graded in runs for skill in fired_skills(self.case, graded, digests.catalog)]
             fired_inputs = [key for skill in fired for key in digests.inputs_of(skill)]
-            return digests.first.take([*self.test.first_inputs(digests), *self._contract_files(), *fired_inputs])
+            contract_files = self._context.contract_files(self.case)
+            return digests.first.take([*self.test.first_inputs(digests), *contract_files, *fired_inputs])
         observed = observed_inputs(self.case, [graded.run for graded in runs], digests)
         return digests.take(observed) | self._inputs
 
@@ -149,16 +150,8 @@ class CaseEval:
 
     def _recorded_digests(self, runs: list[Run]) -> dict[str, str]:
         digests = self._context.digests
-        inputs = self.test.run_inputs(digests, self._runner_kind) | observed_inputs(self.case, runs, digests)
+        inputs = self.test.run_inputs(digests, self._context.runner_kind) | observed_inputs(self.case, runs, digests)
         return recordings.digests_of([*inputs, *fixture_inputs(self.case, digests.snapshot)], digests)
-
-    def _contract_files(self) -> list[str]:
-        """The files, schemas included, of the skill's contract and of its consumers'."""
-        if self.case.is_trigger_query:
-            return []
-        index = self._context.contract_index
-        contracts = [index.contracts.get(self.case.skill), *index.consumers(self.case.skill)]
-        return [path for contract in contracts if contract for path in index.files(contract)]
 
     def _run(self, run_id: RunId, executor: Executor) -> GradedRun | None:
         if self._first_failure():

@@ -12,7 +12,7 @@ from skillvow.contracts.model import CONTRACT
 from skillvow.core import files, limits, paths, state
 from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
-from skillvow.core.protocols import AgentSettings, Judge, Judgement
+from skillvow.core.protocols import AgentSettings, Judgement
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.digests import Digests
 from skillvow.evidence.first_digests import FIRST_METHOD
@@ -123,19 +123,3 @@ def _with_created(run: Run, case: Case, snapshot: Snapshot) -> Run:
 
 def _recording_path(case_path: str, case_id: str) -> str:
     return f"{paths.STATE}/recordings/{state.file_name(case_path, case_id)}.json"
-
-
-class CachingJudge:
-    """Asks each question once. In a replay it has no judge, and answers from the recorded `judgements` alone."""
-
-    def __init__(self, judge: Judge | None) -> None:
-        self._judge = judge
-        self.judgements: dict[str, Judgement] = {}
-
-    def judge(self, criterion: str, material: str) -> Judgement:
-        key = state.digest((criterion, material))
-        if key not in self.judgements:
-            if self._judge is None:
-                return Judgement(None, "it needs a [judge]")
-            self.judgements[key] = self._judge.judge(criterion, material)
-        return self.judgements[key]

@@ -1,124 +1,36 @@
 """One `skillvow test`: run the selected files and cases, store what they show, and say which skills are ready."""
 
-import shlex
 from contextlib import nullcontext
 from functools import partial
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.cases.model import Case
-from skillvow.contracts.index import ContractIndex
-from skillvow.contracts.test_settings import settings_of
-from skillvow.core.config import RunnerSettings
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, ordered
+from skillvow.core.findings import ordered
 from skillvow.core.protocols import Runner
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.text import count
 from skillvow.drift_monitor.killed_tests import observing
 from skillvow.drift_monitor.windows import close_windows, trend_of
-from skillvow.evals.ablation import Lift, lift_of
+from skillvow.evals.ablation import lift_of
 from skillvow.evals.against.comparer import Comparer
-from skillvow.evals.against.comparison import Comparison
 from skillvow.evals.batch import EvalBatch, Progress
 from skillvow.evals.case_eval import CaseEval, CaseReport
-from skillvow.evals.context import EvalContext, EvalOptions
+from skillvow.evals.context import EvalContext
+from skillvow.evals.plan import why_unobservable
+from skillvow.evals.results import SkillReadiness, TestRunResult
 from skillvow.evals.scoring import case_result
 from skillvow.evals.selection import SelectedTests
 from skillvow.evals.store import keep_report, keep_unfinished, store_report
 from skillvow.evals.tiers import TIERS
 from skillvow.evidence.ledger import Ledger
 from skillvow.evidence.results import FailedRun, TestResult
-from skillvow.evidence.running import results_of, run_file, untracked_inputs
-from skillvow.execution.end_state import grader_commands
+from skillvow.evidence.running import run_file, untracked_inputs
 from skillvow.skills.model import Skill
 
 NO_RUNNER = (
     "no runner is chosen: pass --runner claude, codex, gemini, copilot or opencode, or set [runner] in skillvow.toml"
 )
-
-
-class SkillReadiness(Struct, frozen=True, omit_defaults=True):
-    id: str
-    ready: bool
-    ablation: Lift | None = None
-    comparison: Comparison | None = None
-
-
-class TestRunResult(Struct, frozen=True, tag_field="schema", tag="skillvow.test.v1"):
-    __test__ = False  # not a test, whatever pytest makes of the name
-
-    findings: list[Finding]
-    skills: list[SkillReadiness]
-    results: list[TestResult]
-    cost: float | None
-    interrupted: bool
-
-
-class TestPlan(TestRunResult, frozen=True, dict=True):
-    """The result of a dry run. Its total is for the text report, so it is not a field and not in the JSON."""
-
-    @classmethod
-    def of(cls, results: list[TestResult], total_runs: int) -> "TestPlan":
-        plan = cls(findings=[], skills=[], results=results, cost=None, interrupted=False)
-        vars(plan)["total_runs"] = total_runs
-        return plan
-
-    @property
-    def total_runs(self) -> int:
-        """The runs of the cases and of their old versions, without those of `--ablate` and `--downstream`."""
-        return int(vars(self)["total_runs"])
-
-
-class InvalidCasesError(SkillvowError):
-    """Some cases could not be read or run. It reads as the first of the `errors`, and `result` is that of the rest."""
-
-    def __init__(self, errors: list[SkillvowError], result: TestRunResult) -> None:
-        super().__init__(errors[0].message, errors[0].path, errors[0].line)
-        self.errors = errors
-        self.result = result
-
-
-def plan_tests(
-    selected: SelectedTests,
-    options: EvalOptions,
-    settings: RunnerSettings | None,
-    contract_index: ContractIndex,
-    comparer: Comparer | None = None,
-) -> TestRunResult:
-    """What `--dry-run` returns: each test as skipped, with what would be done."""
-    if options.replay:
-        agent = "its recording"
-    elif settings:
-        agent = settings.kind
-    else:
-        agent = "a runner"
-    results = [result for test in selected.files for result in results_of(test, "skip", "would run")]
-    total_runs = 0
-    for case in selected.cases:
-        runs = options.runs_of(case, settings_of(contract_index.contracts.get(case.skill)))
-        steps = [f"would make {count(runs, 'run')} with {agent}"]
-        if comparer:
-            steps.append(comparer.plan(case))
-        if not options.replay:
-            steps += _commands_of(case)
-        reason = case.skip_reason or _unobservable(case, settings)
-        if not reason:
-            total_runs += runs + (comparer.runs_to_make(case) if comparer else 0)
-        results.append(case_result(case, "skip", reason or "; ".join(steps)))
-    return TestPlan.of(results, total_runs)
-
-
-def _commands_of(case: Case) -> list[str]:
-    """Each command that the case's own files would have us run, in full."""
-    setup = [shlex.join(["bash", case.setup])] if case.setup else []
-    lines = [f"setup: `{line}`" for line in [*setup, *case.setup_commands]]
-    for assertion in grader_commands(case):
-        command = assertion.command
-        is_shell_line = len(command) == 3 and command[:2] == ("sh", "-c")
-        lines.append(f"grader: `{command[2] if is_shell_line else shlex.join(command)}`")
-    return lines
 
 
 def run_tests(
@@ -201,13 +113,7 @@ def _reason_to_skip(case: Case, context: EvalContext, runner: Runner | None) -> 
         return case.skip_reason
     if runner is None and not context.options.replay:
         return NO_RUNNER
-    return _unobservable(case, context.runner_settings)
-
-
-def _unobservable(case: Case, settings: RunnerSettings | None) -> str | None:
-    if case.is_trigger_query and settings and not settings.observes:
-        return f"the {settings.kind} runner cannot tell whether a skill fired"
-    return None
+    return why_unobservable(case, context.runner_settings)
 
 
 def _in_selected_order(results: list[TestResult], selected: SelectedTests) -> list[TestResult]:

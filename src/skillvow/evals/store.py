@@ -59,7 +59,7 @@ def _ledger_entry(report: CaseReport, context: EvalContext) -> LedgerEntry:
         basis="digests",
         inputs=dict(sorted(report.inputs.items())),
         mode="replay" if context.options.replay else "live",
-        runner=context.runner_settings.kind if context.runner_settings else None,
+        runner=context.runner_kind,
         runs=len(report.runs),
         tiers=dict(report.result.tiers),
         only_forbids=report.result.outcome == "pass" and _only_forbids(report),

@@ -49,7 +49,7 @@ def transcripts_of(report: CaseReport, context: EvalContext) -> list[KeptRun]:
             outcome=run_outcome(case, graded, catalog),
             time=time,
             replayed=context.options.replay,
-            runner=context.runner_settings.kind if context.runner_settings else None,
+            runner=context.runner_kind,
             model=reply.model,
             turns=_turns([report.prompt, *case.follow_ups], reply),
             fired=list(reply.fired),

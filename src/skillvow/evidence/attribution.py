@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from skillvow.core import paths
 from skillvow.evidence.junit import JUnitCase
-from skillvow.evidence.source import MarkedSource, beginnings, endings
+from skillvow.evidence.source import MarkedSource
+from skillvow.evidence.titles import beginnings, endings
 
 _SOURCE_FILE = r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats)$"
 _Key = tuple[str, ...]

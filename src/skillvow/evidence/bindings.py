@@ -42,17 +42,16 @@ class BoundTest(Struct, frozen=True):
     """A case's format, or how a file came to be bound: `marker`, `bind`, `unit` or `named`."""
     needs_runner: bool = False
     """Whether it is written for another runner than the default one, as a Jest file is."""
+    empty_workspace: bool = False
+    """Whether a case runs without the repository, and so without its root instructions."""
+    names_skills: bool = True
+    """As `Case.names_skills`."""
 
     def command(self, config: Config) -> tuple[str, ...] | None:
         """The command that runs a test file, with `{path}` still in it."""
         if self.needs_runner and not configured_runner(config, self.path):
             return None
         return command_for(config, self.path)
-
-    empty_workspace: bool = False
-    """Whether a case runs without the repository, and so without its root instructions."""
-    names_skills: bool = True
-    """As `Case.names_skills`."""
 
     def inputs(self, digests: Digests, runner_kind: str | None = None) -> list[str]:
         """All that is known to decide the outcome before a run. `runner_kind` is by default that of `[runner]`."""

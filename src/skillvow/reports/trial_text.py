@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillvow.core.text import count
-from skillvow.evals.session import TestPlan, TestRunResult
+from skillvow.evals.results import TestPlan, TestRunResult
 from skillvow.reports.comparison_text import comparison_lines
 from skillvow.reports.evidence_text import result_lines
 from skillvow.reports.terminal import paint

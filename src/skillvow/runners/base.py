@@ -7,13 +7,13 @@ from typing import Any
 from skillvow.core.config import RunnerSettings
 from skillvow.core.protocols import Reply, Task, ToolCall
 from skillvow.core.runner_table import RUNNER_KINDS
-from skillvow.core.text import one_line
+from skillvow.core.text import one_line, storable
 
 
 def tool_call(name: str, tool_input: Any) -> ToolCall:
     """A call with its whole input as JSON, in which `café` stays `café`. Half a surrogate pair stays escaped."""
     text = json.dumps(tool_input, ensure_ascii=False)
-    return ToolCall(name, text.encode(errors="backslashreplace").decode(), whole=True)
+    return ToolCall(name, storable(text), whole=True)
 
 
 def never_loaded(reason: str) -> str:

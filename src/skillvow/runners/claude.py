@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.processes import ProcessResult
-from skillvow.core.protocols import Reply, Task, ToolCall
+from skillvow.core.protocols import Reply, Task
 from skillvow.core.text import one_line
-from skillvow.runners.base import BaseRunner, never_loaded, tool_call
+from skillvow.runners.base import BaseRunner, never_loaded
+from skillvow.runners.calls import Calls
 from skillvow.runners.conversation import converse
 from skillvow.runners.launch import content_text, count_tokens, launch, no_result, stream_events, token_count
 
@@ -105,13 +106,10 @@ class _ClaudeStream:
     """What the events of a stream have shown so far."""
 
     def __init__(self) -> None:
-        self.tools: list[ToolCall] = []
+        self.calls = Calls("Skill", "skill")
         self.messages: list[str] = []
-        self.fired: list[str] = []
         self.model = ""
         self.result: dict[str, Any] | None = None
-        self._skill_by_call_id: dict[str, str] = {}
-        self._index_by_call_id: dict[str, int] = {}
 
     def add_event(self, event: dict[str, Any]) -> None:
         message = mapping(event.get("message"))
@@ -126,27 +124,18 @@ class _ClaudeStream:
             self.result = event
 
     def _add_block(self, block: dict[str, Any]) -> None:
-        """A skill has fired when a call of the `Skill` tool gets a result that is not an error."""
         if block.get("type") == "tool_use":
-            tool_input = block.get("input")
-            self._index_by_call_id[str(block.get("id"))] = len(self.tools)
-            self.tools.append(tool_call(str(block.get("name")), tool_input))
-            if block.get("name") == "Skill":
-                self._skill_by_call_id[str(block.get("id"))] = str(mapping(tool_input).get("skill"))
-            return
-        call_id = str(block.get("tool_use_id"))
-        failed = bool(block.get("is_error"))
-        if (index := self._index_by_call_id.get(call_id)) is not None:
-            self.tools[index] = replace(self.tools[index], result=content_text(block.get("content")), failed=failed)
-        if call_id in self._skill_by_call_id and not failed:
-            self.fired.append(self._skill_by_call_id[call_id])
+            self.calls.start(block.get("id"), block.get("name"), block.get("input"))
+        else:
+            result = content_text(block.get("content"))
+            self.calls.finish(block.get("tool_use_id"), result, failed=bool(block.get("is_error")))
 
 
 def _read_reply(process: ProcessResult) -> Reply:
-    transcript = _ClaudeStream()
+    stream = _ClaudeStream()
     for event in stream_events(process.stdout):
-        transcript.add_event(event)
-    result = transcript.result
+        stream.add_event(event)
+    result = stream.result
     if result is None:
         return no_result("Claude Code", process)
 
@@ -165,15 +154,15 @@ def _read_reply(process: ProcessResult) -> Reply:
         error = never_loaded(answer or "Claude Code took no turn")
     return Reply(
         answer=answer,
-        tools=tuple(transcript.tools),
-        fired=tuple(transcript.fired),
+        tools=tuple(stream.calls.tools),
+        fired=tuple(stream.calls.fired),
         tokens=count_tokens(usage) + sum(token_count(usage, key) for key in _CACHE_TOKEN_KEYS),
         cost=cost if isinstance(cost, int | float) else None,
-        model=transcript.model,
+        model=stream.model,
         error=error,
         outside=outside,
         out_of_turns=result.get("subtype") == "error_max_turns",
-        messages=tuple(transcript.messages),
+        messages=tuple(stream.messages),
         model_turns=model_turns if isinstance(model_turns, int) else None,
         refused=tuple(str(mapping(denial).get("tool_name")) for denial in as_list(result.get("permission_denials"))),
     )

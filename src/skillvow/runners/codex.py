@@ -98,23 +98,23 @@ class _Thread:
         self._id = self._id or str(next(started, {}).get("thread_id", ""))
 
     def _read_reply(self, process: ProcessResult) -> Reply:
-        transcript = _CodexStream()
+        stream = _CodexStream()
         for event in stream_events(process.stdout):
-            transcript.add_event(event)
-        if transcript.usage is None:
-            if transcript.error:
-                return Reply(error=transcript.error, outside=True)
+            stream.add_event(event)
+        if stream.usage is None:
+            if stream.error:
+                return Reply(error=stream.error, outside=True)
             return no_result("Codex", process)
-        tokens = self._tokens_of_turn(transcript.usage)
+        tokens = self._tokens_of_turn(stream.usage)
         billed_input = tokens["input_tokens"] - round(tokens["cached_input_tokens"] * (1 - _CACHED_PRICE_SHARE))
         return Reply(
-            answer=transcript.messages[-1] if transcript.messages else "",
-            tools=tuple(transcript.tools),
-            fired=tuple(transcript.fired),
+            answer=stream.messages[-1] if stream.messages else "",
+            tools=tuple(stream.tools),
+            fired=tuple(stream.fired),
             tokens=tokens["input_tokens"] + tokens["output_tokens"],
             cost=self._settings.cost(billed_input, tokens["output_tokens"]),
             model=self._settings.model or "",
-            messages=tuple(transcript.messages),
+            messages=tuple(stream.messages),
         )
 
     def _tokens_of_turn(self, usage: dict[str, Any]) -> Counter[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from skillvow.core.protocols import Reply, Task
 
-Number = TypeVar("Number", int, float)
+N = TypeVar("N", int, float)
 
 
 def converse(task: Task, run_turn: Callable[[Task], Reply]) -> Reply:
@@ -48,6 +48,6 @@ def _joined(turns: list[Reply]) -> Reply:
     )
 
 
-def _total(values: Iterable[Number | None]) -> Number | None:
+def _total(values: Iterable[N | None]) -> N | None:
     known = [value for value in values if value is not None]
     return sum(known) if known else None

@@ -33,7 +33,7 @@ class CopilotRunner(BaseRunner):
         """A home of its own has the user's login and settings, and no skill, plugin or transcript."""
         with scratch_home() as home:
             _write_settings(home, task)
-            session = _Session(self.settings, self.timeout(task), home / "usage.json")
+            session = _CopilotSession(self.settings, self.timeout(task), home / "usage.json")
             how = "with the skill tool"
             if task.skill and _is_for_users_only(task):
                 how = f"by reading {task.skill.path} with the view tool"
@@ -65,7 +65,7 @@ def _read_object(file: Path) -> dict[str, Any]:
         return {}
 
 
-class _Session:
+class _CopilotSession:
     def __init__(self, settings: RunnerSettings, timeout: float, usage_file: Path) -> None:
         self._settings = settings
         self._timeout = timeout

@@ -15,7 +15,7 @@ from skillvow.core import paths, processes
 from skillvow.core.config import RunnerSettings
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.protocols import Reply, Task, ToolCall
+from skillvow.core.protocols import Reply, Task
 from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.conversation import converse
@@ -66,10 +66,10 @@ def _run_turn(settings: RunnerSettings, task: Task, history: list[dict[str, Any]
         endpoint = ChatEndpoint(settings)
     except SkillvowError as error:
         return Reply(error=str(error), outside=True)
-    return asyncio.run(_Turn(settings, task, history, endpoint).run_with_timeout())
+    return asyncio.run(_ToolLoop(settings, task, history, endpoint).run_with_timeout())
 
 
-class _Turn:
+class _ToolLoop:
     """The model's work on one prompt of the user's. It adds its messages to `history`."""
 
     def __init__(
@@ -153,9 +153,9 @@ class _Turn:
         """Run and record one tool call, and return the message that answers it."""
         function = mapping(call.get("function"))
         name = str(function.get("name"))
-        arguments = function.get("arguments")
-        result = call_tool(self._task.folder, name, arguments)
-        recorded = replace(_recorded_call(name[:_MAX_TOOL_NAME], arguments), result=result.text, failed=result.failed)
+        arguments = _parsed_arguments(function.get("arguments"))
+        result = call_tool(self._task.folder, name, mapping(arguments))
+        recorded = replace(tool_call(name[:_MAX_TOOL_NAME], arguments), result=result.text, failed=result.failed)
         self._reply = replace(
             self._reply,
             tools=(*self._reply.tools, recorded),
@@ -187,12 +187,12 @@ def _refusal(message: dict[str, Any]) -> str:
     return str(message.get("refusal") or _text_of(as_list(message.get("content")), "refusal"))
 
 
-def _recorded_call(name: str, arguments: Any) -> ToolCall:
+def _parsed_arguments(arguments: Any) -> Any:
     """Endpoints send the arguments as an object or as its JSON text. Text that is not JSON is kept as a string."""
     if isinstance(arguments, str):
         with contextlib.suppress(ValueError, RecursionError):
-            arguments = json.loads(arguments)
-    return tool_call(name, arguments)
+            return json.loads(arguments)
+    return arguments
 
 
 def _system_prompt(task: Task) -> str:

@@ -36,7 +36,7 @@ class OpenCodeRunner(BaseRunner):
     def run(self, task: Task) -> Reply:
         """`--command` would run a built-in command of the skill's name, and rewrites `$10.00`, so the model is asked."""
         task = with_environment(task, OPENCODE_PERMISSION=_permissions(task))
-        session = _Session(self.settings, self.timeout(task))
+        session = _OpenCodeSession(self.settings, self.timeout(task))
         host_files = _HostFiles(Path(task.folder).resolve())
         try:
             reply = converse(task, asking_for_skill(session.run_turn, "with the skill tool"))
@@ -103,7 +103,7 @@ def _put_back(file: Path, before: bytes | None) -> None:
             file.write_bytes(before)
 
 
-class _Session:
+class _OpenCodeSession:
     """One conversation. OpenCode keeps it in a database in the user's home."""
 
     def __init__(self, settings: RunnerSettings, timeout: float) -> None:

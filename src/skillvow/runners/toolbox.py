@@ -1,6 +1,5 @@
 """The file tools that the `openai` runner gives a model. None of them can leave the scratch copy."""
 
-import json
 import os
 from collections.abc import Callable
 from typing import Any
@@ -64,12 +63,11 @@ def _definition(name: str, tool: _Tool) -> dict[str, Any]:
 TOOL_DEFINITIONS = [_definition(name, tool) for name, tool in _TOOLS.items()]
 
 
-def call_tool(folder: str, name: str, raw_arguments: Any) -> ToolResult:
+def call_tool(folder: str, name: str, arguments: dict[str, Any]) -> ToolResult:
     """Run one tool in `folder`. A wrong call gets an error text that the model can act on."""
     tool = _TOOLS.get(name)
     if tool is None:
         return _failure(f"the tools are {', '.join(_TOOLS)}")
-    arguments = _parse_arguments(raw_arguments)
     if not all(isinstance(arguments.get(parameter), str) for parameter in tool.parameters):
         return _failure(f"the arguments must be a JSON object with the strings {', '.join(tool.parameters)}")
     try:
@@ -84,13 +82,3 @@ def call_tool(folder: str, name: str, raw_arguments: Any) -> ToolResult:
 
 def _failure(reason: str) -> ToolResult:
     return ToolResult(f"error: {reason}", failed=True)
-
-
-def _parse_arguments(arguments: Any) -> dict[str, Any]:
-    """Endpoints send the arguments as an object or as its JSON text. Anything else counts as no arguments."""
-    if isinstance(arguments, str):
-        try:
-            arguments = json.loads(arguments)
-        except (ValueError, RecursionError):
-            return {}
-    return arguments if isinstance(arguments, dict) else {}

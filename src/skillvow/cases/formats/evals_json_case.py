@@ -15,12 +15,12 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 PROMPT_KEYS = ("prompt", "query", "question")
-_KEYS_WITH_SLIPS = (
+_KEYS_CHECKED_FOR_TYPOS = (
     *("id", "name", "skill", "prompt", "query", "files", "input", "golden", "should_trigger"),
     *("checks", "expectations", "assertions", "expected_output", "expected_behavior", "unexpected_behavior"),
 )
 _OTHER_TOOLS_KEYS = {"skills", "fixes", "expected_outputs", *ASSERTION_KEYS}
-"""Some are one letter from a key of ours, and no slip."""
+"""Some are one letter from a key of ours, and no typo."""
 
 
 def checks_output(item: Field) -> bool:
@@ -38,7 +38,7 @@ def checks_output(item: Field) -> bool:
 
 def read_case(catalog: Catalog, item: Field, skills: tuple[Skill, ...], default_id: int) -> Case:
     keys = [key for key in mapping(item.value) if key not in _OTHER_TOOLS_KEYS]
-    refuse_typos(keys, _KEYS_WITH_SLIPS, item.document, item.where)
+    refuse_typos(keys, _KEYS_CHECKED_FOR_TYPOS, item.document, item.where)
     path = item.document.path
     files = _Files(catalog, skills[0], path)
     prompt = _prompt(item)
@@ -104,7 +104,9 @@ def _inline_files(files: Field) -> list[InlineFile]:
 
 
 def _target(entry: Field) -> str:
-    return (entry["path"] or entry["name"] or entry["path"]).workspace_path()
+    if entry["name"] and not entry["path"]:
+        return entry["name"].workspace_path()
+    return entry["path"].workspace_path()
 
 
 class _Files:

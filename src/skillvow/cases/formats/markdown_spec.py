@@ -1,7 +1,6 @@
 """A Markdown spec: the title `# Skill Test Spec: /name`, then a `Case N` heading with labelled parts for each case."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from skillvow.cases.assertions import expectation
 from skillvow.cases.model import Case
+from skillvow.cases.owners import with_unique_ids
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.outline import Block, blocks, parse_label
@@ -65,26 +65,27 @@ def _skill_in_title(catalog: Catalog, path: str) -> Skill | None:
     return next(iter(catalog.resolve(title[1], path)), None)
 
 
-def read(catalog: Catalog, path: str) -> Iterator[Case]:
+def read(catalog: Catalog, path: str) -> list[Case]:
     skill = _skill_in_title(catalog, path)
     if skill is None:
-        return
-    ids: Counter[str] = Counter()
-    for heading, body in _sections(blocks(catalog.snapshot.text(path), 1, path)):
-        ids[heading.text] += 1
-        case_id = heading.text if ids[heading.text] == 1 else f"{heading.text} ({ids[heading.text]})"
-        parts = _parts(body)
-        sentences = _sentences(parts, body)
-        yield Case(
-            format="markdown-spec",
-            skills=(skill,),
-            path=path,
-            id=case_id,
-            line=heading.line,
-            prompt=_prompt(parts, skill),
-            assertions=tuple(map(expectation, sentences)),
-            skip_reason=_skip_reason(parts, sentences),
-        )
+        return []
+    sections = _sections(blocks(catalog.snapshot.text(path), 1, path))
+    return with_unique_ids(_case(heading, body, skill, path) for heading, body in sections)
+
+
+def _case(heading: Block, body: list[Block], skill: Skill, path: str) -> Case:
+    parts = _parts(body)
+    sentences = _sentences(parts, body)
+    return Case(
+        format="markdown-spec",
+        skills=(skill,),
+        path=path,
+        id=heading.text,
+        line=heading.line,
+        prompt=_prompt(parts, skill),
+        assertions=tuple(map(expectation, sentences)),
+        skip_reason=_skip_reason(parts, sentences),
+    )
 
 
 def _sections(outline: list[Block]) -> Iterator[tuple[Block, list[Block]]]:

@@ -103,12 +103,12 @@ class ConfigFiles:
 
     def prompts(self) -> list[Prompt]:
         listed = self.top["prompts"]
-        written = (
-            list(listed.value) if isinstance(listed.value, dict) else list(map(_prompt_text, listed.one_or_many()))
-        )
-        return [prompt for text in written for prompt in self._prompts_in(str(text))] or [
-            Prompt(self.path, "{{prompt}}")
-        ]
+        if isinstance(listed.value, dict):
+            written = list(listed.value)
+        else:
+            written = [_prompt_text(item) for item in listed.one_or_many()]
+        prompts = [prompt for text in written for prompt in self._prompts_in(str(text))]
+        return prompts or [Prompt(self.path, "{{prompt}}")]
 
     def _prompts_in(self, written: str) -> list[Prompt]:
         if not written.startswith((FILE, "exec:")) and not _PROMPT_FILE.fullmatch(written):
@@ -215,10 +215,7 @@ class ConfigFiles:
 
 
 def _json_line(path: str, number: int, line: str) -> Field:
-    try:
-        data = read_json(line, path).data
-    except SkillvowError as error:
-        raise SkillvowError(error.message, path, number) from None
+    data = read_json(line, path, number).data
     return Field(Document(data, path, lambda: {(number - 1,): number}), (number - 1,), data)
 
 

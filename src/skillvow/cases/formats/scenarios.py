@@ -1,7 +1,6 @@
 """The `eval.yaml` of dotnet's skill-validator: a list of `scenarios`, in a folder that is named for the skill."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from skillvow.cases.assertions import (
@@ -27,10 +26,11 @@ from skillvow.cases.assertions import (
 from skillvow.cases.copilot_tools import COPILOT_NAMES
 from skillvow.cases.fields import Field, has_top_key
 from skillvow.cases.model import AgentSettings, Assertion, Case, Fixture, InlineFile
-from skillvow.cases.owners import skill_of_file
+from skillvow.cases.owners import skill_of_file, with_unique_ids
 from skillvow.core import paths
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
 
 _EVAL_FILES = ("eval.yaml", "eval.vally.yaml")
 _DEFAULT_SECONDS = 120
@@ -43,40 +43,40 @@ def claims(catalog: Catalog, path: str) -> bool:
     return re.search(r"\b(prompt|assertions|rubric)[\"']?\s*:", catalog.snapshot.text(path)) is not None
 
 
-def read(catalog: Catalog, path: str) -> Iterator[Case]:
+def read(catalog: Catalog, path: str) -> list[Case]:
     """A folder that names no skill tests something else, such as an agent, and has no cases."""
     skill = skill_of_file(catalog, path, paths.parent(path))
     if skill is None:
-        return
-    snapshot = catalog.snapshot
-    names: Counter[str] = Counter()
-    for scenario in Field.root(snapshot.document(path))["scenarios"]:
-        name = scenario["name"].text()
-        names[name] += 1
-        setup = scenario["setup"]
-        yield Case(
-            skills=(skill,),
-            path=path,
-            id=name if names[name] == 1 else f"{name} ({names[name]})",
-            line=scenario.line,
-            format="scenarios",
-            prompt=scenario["prompt"].text(),
-            invoke=scenario["expect_activation"].flag(True),
-            empty_workspace=True,
-            fixtures=tuple(_fixtures(snapshot, setup, skill.folder)),
-            inline_files=tuple(
-                InlineFile(file["path"].workspace_path(), file["content"].text())
-                for file in setup["files"]
-                if file["content"]
-            ),
-            setup_commands=tuple(map(_ignoring_status, setup["commands"].texts())),
-            agent=AgentSettings(timeout=scenario["timeout"].seconds() or _DEFAULT_SECONDS),
-            assertions=(
-                *map(_assertion, scenario["assertions"]),
-                *_constraints(scenario),
-                *map(expectation, scenario["rubric"].texts()),
-            ),
-        )
+        return []
+    scenarios = Field.root(catalog.snapshot.document(path))["scenarios"]
+    return with_unique_ids(_case(catalog.snapshot, scenario, skill) for scenario in scenarios)
+
+
+def _case(snapshot: Snapshot, scenario: Field, skill: Skill) -> Case:
+    setup = scenario["setup"]
+    return Case(
+        skills=(skill,),
+        path=scenario.document.path,
+        id=scenario["name"].text(),
+        line=scenario.line,
+        format="scenarios",
+        prompt=scenario["prompt"].text(),
+        invoke=scenario["expect_activation"].flag(True),
+        empty_workspace=True,
+        fixtures=tuple(_fixtures(snapshot, setup, skill.folder)),
+        inline_files=tuple(
+            InlineFile(file["path"].workspace_path(), file["content"].text())
+            for file in setup["files"]
+            if file["content"]
+        ),
+        setup_commands=tuple(map(_ignoring_status, setup["commands"].texts())),
+        agent=AgentSettings(timeout=scenario["timeout"].seconds() or _DEFAULT_SECONDS),
+        assertions=(
+            *map(_assertion, scenario["assertions"]),
+            *_constraints(scenario),
+            *map(expectation, scenario["rubric"].texts()),
+        ),
+    )
 
 
 def _ignoring_status(command: str) -> str:

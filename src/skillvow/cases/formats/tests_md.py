@@ -84,7 +84,7 @@ def _add_part(section: _Section, heading: Block, part: _Part, path: str) -> None
 
 def _refuse_mistyped_headings(outline: list[Block], path: str) -> None:
     """A file with no part of any case is prose, in which `### Inputs` is an ordinary heading."""
-    headings = [block for block in outline if block.kind == "heading" and not block.info and block.level > 2]
+    headings = [block for block in outline if block.is_hash_heading and block.level > 2]
     has_parts = any(words(heading.text) in _PART_NAMES for heading in headings)
     for heading in headings:
         meant = meant_key(words(heading.text), _PART_NAMES if has_parts else ["prompt"])
@@ -95,8 +95,7 @@ def _refuse_mistyped_headings(outline: list[Block], path: str) -> None:
 
 def _is_divider(block: Block) -> bool:
     """Whether it starts a case or a part. Any other heading, such as `### Risks` in a golden, is only text."""
-    is_hash_heading = block.kind == "heading" and not block.info
-    return is_hash_heading and (block.level <= 2 or words(block.text) in _PART_NAMES)
+    return block.is_hash_heading and (block.level <= 2 or words(block.text) in _PART_NAMES)
 
 
 def _case(section: _Section, path: str, skills: tuple[Skill, ...]) -> Case:

@@ -212,7 +212,7 @@ def _run_command(kind: str, config: Field) -> Assertion:
     stdout += map(_absence_of, config["stdout_not_matches"].one_or_many())
     command = CommandSucceeds(
         name=" ".join((kind, program, *config["args"].texts())),
-        command=_in_surroundings(words, config),
+        command=_with_env_and_folder(words, config),
         status=config["expected_exit_code"].integer() or 0,
         stdout=tuple(stdout),
         timeout=config["timeout"].seconds("ms") or 30,
@@ -235,14 +235,14 @@ def _program(kind: str, config: Field) -> Assertion:
         words = (shell if isinstance(shell, str) else "sh", "-c", line)
     return CommandSucceeds(
         name=f"{kind} {line}",
-        command=_in_surroundings(words, config),
+        command=_with_env_and_folder(words, config),
         stdout=(_PROGRAM_PASSED,),
         workspace_variable="EVALUATE_WORKSPACE",
         timeout=config["timeout"].seconds("ms") or 60,
     )
 
 
-def _in_surroundings(words: tuple[str, ...], config: Field) -> tuple[str, ...]:
+def _with_env_and_folder(words: tuple[str, ...], config: Field) -> tuple[str, ...]:
     """The command, with the variables and in the folder that the grader asks for."""
     if variables := [f"{name}={value.text()}" for name, value in config["env"].entries()]:
         words = ("env", *variables, *words)

@@ -77,7 +77,7 @@ class GraderReader:
         return "", []
 
     def _find(self, field: Field, inside: str = "") -> str | None:
-        field.repository_path(self.folder)
+        field.repository_path(self.folder)  # raises if it leaves the repository
         for start in (paths.join(self.folder, "fixtures"), self.folder, *paths.ancestors(self.folder), ""):
             path = paths.join(paths.join(start, inside), field.text())
             if not paths.escapes(path) and self.snapshot.is_file(path):

@@ -18,14 +18,17 @@ from skillvow.evals.against.old_version import earlier_skill, with_old_version
 from skillvow.evals.batch import EvalBatch, Progress
 from skillvow.evals.case_eval import CaseEval
 from skillvow.evals.context import EvalContext
+from skillvow.evidence.ledger import Outcome
 from skillvow.project import Project
 from skillvow.skills.model import Skill
+
+_CaseKey = tuple[str, str]
+"""A case's path and id."""
 
 
 class _OldVersion(Struct, frozen=True):
     context: EvalContext
-    evals: dict[tuple[str, str], OldCaseEval]
-    """By the path and the id of the case."""
+    evals: dict[_CaseKey, OldCaseEval]
     renamed_from: str | None
 
 
@@ -52,7 +55,7 @@ class Comparer:
     def _judge_cost(self) -> float:
         return self._context.judge.cost if self._context.judge else 0
 
-    def _prepare(self, skill: Skill, today: Project, earlier: Project, keys: set[tuple[str, str]]) -> None:
+    def _prepare(self, skill: Skill, today: Project, earlier: Project, keys: set[_CaseKey]) -> None:
         ref = self._ref
         old = earlier_skill(skill, today, earlier)
         if old is None:
@@ -100,44 +103,51 @@ class Comparer:
     ) -> None:
         """`batch` has run `case_evals`, on the skills as they are."""
         self._account_for(batch)
-        decided = {(result.path, result.test) for result in batch.results if result.outcome != "error"}
-        failures = {(result.path, result.test) for result in batch.results if result.outcome == "error"}
+        outcomes = {(result.path, result.test): result.outcome for result in batch.results}
         for skill, version in self._versions.items():
             own = {(each.case.path, each.case.id): each for each in case_evals if each.case.skill is skill}
-            pairs = {
-                key: (version.evals[key], new)
-                for key, new in own.items()
-                if key in decided and key in version.evals and new.runs
-            }
-            reused = sum(old.wanted - old.missing for old, _ in pairs.values())
-            errors = self._run_old(version, [old for old, _ in pairs.values() if old.missing], runner, progress)
-            pairings = {
-                key: Pairing.of(new.case, old.samples, samples_of(new, self._context))
-                for key, (old, new) in pairs.items()
-                if key not in errors
-            }
-            unchecked = [key[1] for key, pairing in pairings.items() if not pairing.after]
-            pairings = {key: pairing for key, pairing in pairings.items() if pairing.after}
-            comparison, findings = compare(self._ref, list(pairings.values()))
-            left_out = [case_id for path, case_id in own if (path, case_id) not in pairings]
-            notes = [f"not compared: {join_some(left_out)}"] if left_out else []
-            if unchecked:
-                notes.append(f"{count(len(unchecked), 'case')} had no checked run on one version or both")
-            if ended_in_error := [key[1] for key in own if key in failures]:
-                notes.append(f"{join_some(ended_in_error)} ended in an error on today's version")
-            notes += [f"at {self._ref}: {error}" for error in list(errors.values())[:1]]
-            if not own:
-                notes.append("no case was run")
-            if self._is_stopped and any(len(old.samples) < old.wanted for old, _ in pairs.values()):
-                notes.append("it stopped early, and a rerun reuses the old version's runs")
-            self.comparisons[skill] = replace(
-                comparison, reused=reused, renamed_from=version.renamed_from, detail="; ".join(notes)
-            )
-            self.findings += findings
+            self.comparisons[skill] = self._compare(version, own, outcomes, runner, progress)
+
+    def _compare(
+        self,
+        version: _OldVersion,
+        own: dict[_CaseKey, CaseEval],
+        outcomes: dict[_CaseKey, Outcome],
+        runner: Runner | None,
+        progress: Progress | None,
+    ) -> Comparison:
+        """`own` has one skill's cases, and `outcomes` says how each ended on today's version."""
+        decided = {key for key, outcome in outcomes.items() if outcome != "error"}
+        olds = {key: version.evals[key] for key in own if key in decided and key in version.evals and own[key].runs}
+        reused = sum(old.wanted - old.missing for old in olds.values())
+        errors = self._run_old(version, [old for old in olds.values() if old.missing], runner, progress)
+        pairings = {
+            key: Pairing.of(own[key].case, old.samples, samples_of(own[key], self._context))
+            for key, old in olds.items()
+            if key not in errors
+        }
+        checked = {key: pairing for key, pairing in pairings.items() if pairing.after}
+        comparison, findings = compare(self._ref, list(checked.values()))
+        self.findings += findings
+
+        notes = []
+        if left_out := [new.case.id for key, new in own.items() if key not in checked]:
+            notes.append(f"not compared: {join_some(left_out)}")
+        if unchecked := len(pairings) - len(checked):
+            notes.append(f"{count(unchecked, 'case')} had no checked run on one version or both")
+        if ended_in_error := [new.case.id for key, new in own.items() if outcomes.get(key) == "error"]:
+            notes.append(f"{join_some(ended_in_error)} ended in an error on today's version")
+        if errors:
+            notes.append(f"at {self._ref}: {next(iter(errors.values()))}")
+        if not own:
+            notes.append("no case was run")
+        if self._is_stopped and any(len(old.samples) < old.wanted for old in olds.values()):
+            notes.append("it stopped early, and a rerun reuses the old version's runs")
+        return replace(comparison, reused=reused, renamed_from=version.renamed_from, detail="; ".join(notes))
 
     def _run_old(
         self, version: _OldVersion, evals: list[OldCaseEval], runner: Runner | None, progress: Progress | None
-    ) -> dict[tuple[str, str], str]:
+    ) -> dict[_CaseKey, str]:
         """Returns the error of each case that ended in one. Its runs are not kept."""
         if self._is_stopped or not evals:
             return {}

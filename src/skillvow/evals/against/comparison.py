@@ -60,12 +60,14 @@ class Pairing(NamedTuple):
 
     @classmethod
     def of(cls, case: Case, before: list[Sample], after: list[Sample]) -> "Pairing":
-        before, after = ([sample for sample in side if sample.passed is not None] for side in (before, after))
+        before = [sample for sample in before if sample.passed is not None]
+        after = [sample for sample in after if sample.passed is not None]
         return cls(case, before[: len(after)], after[: len(before)])
 
     @property
     def tally(self) -> Tally:
-        before, after = (sum(bool(sample.passed) for sample in side) for side in (self.before, self.after))
+        before = sum(bool(sample.passed) for sample in self.before)
+        after = sum(bool(sample.passed) for sample in self.after)
         return Tally(len(self.after), before, after)
 
 

@@ -140,9 +140,6 @@ class Grader(ABC, Generic[A]):
         """For an assertion whose settings make no sense, such as a pattern that does not compile."""
         return self.unchecked(f"this grader cannot be run here: {error}")
 
-    def unsupported(self, type_name: str) -> Grade:
-        return self.unchecked(f"a grader of the type '{type_name}' cannot be run here")
-
 
 def rerun_command(case: Case) -> str:
     return command_line("test", case.skill.id)

@@ -30,10 +30,10 @@ class IsJsonGrader(Grader[IsJson]):
 
     def _grade_by_schema(self, values: list[Any]) -> Grade:
         path = self.context.case.path
-        schema = Schema(Document(self.assertion.schema, path, dict))
+        schema = Schema(Document(self.assertion.schema, path))
         reasons = []
         for value in values:
-            violation = next(schema.violations(Document(value, path, dict)), None)
+            violation = next(schema.violations(Document(value, path)), None)
             if violation is None:
                 return self.verdict(True, "")
             reasons.append(violation.message)

@@ -6,4 +6,4 @@ from skillvow.evals.graders.base import Grade, Grader, RunToGrade
 
 class UnsupportedGrader(Grader[Unsupported]):
     def grade(self, subject: RunToGrade) -> Grade:
-        return self.unsupported(self.assertion.type_name)
+        return self.unchecked(f"a grader of the type '{self.assertion.type_name}' cannot be run here")

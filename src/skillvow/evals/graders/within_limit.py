@@ -27,6 +27,3 @@ def _amount(measure: Measure, subject: RunToGrade) -> float | None:
             return reply.model_turns
         case Measure.TOOL_CALLS:
             return len(reply.tools) if subject.observes else None
-        case Measure.TOOL_ERRORS:
-            tells_results = not reply.tools or any(call.failed or call.result is not None for call in reply.tools)
-            return sum(call.failed for call in reply.tools) if subject.observes and tells_results else None

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from skillvow.cases.model import Case
 from skillvow.contracts.test_settings import settings_of
+from skillvow.evals.caching_judge import CachingJudge
 from skillvow.evals.case_grader import CaseGrader
 from skillvow.evals.context import EvalContext
 from skillvow.evals.graders.base import GradingContext
-from skillvow.evals.recordings import CachingJudge
 from skillvow.evals.scoring import score_case
 from skillvow.evals.tiers import GradedRun
 from skillvow.evidence.results import TestResult

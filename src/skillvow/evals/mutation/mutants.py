@@ -93,7 +93,8 @@ class Mutants:
                 file = self._read(path)
             except SkillvowError:
                 continue
-            if original := self.originals[0] if path in main_copies else self._original_of(file):
+            original = self.originals[0] if path in main_copies else self._original_of(file)
+            if original:
                 yield file, original
 
     def _original_of(self, copy: MarkdownFile) -> MarkdownFile | None:

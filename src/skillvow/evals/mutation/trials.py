@@ -104,18 +104,12 @@ class Trials(contextlib.ExitStack):
 
     def _inputs_of(self, case: Case) -> dict[str, str]:
         context = self._context
-        index = context.contract_index
-        kind = context.runner_settings.kind if context.runner_settings else None
-        contracts = filter(None, [index.contracts.get(case.skill), *index.consumers(case.skill)])
-        inputs = [*bind_case(case, index).inputs(context.digests, kind), *self._mutants.paths, *self._runner_files]
-        return context.digests.take([*inputs, *(path for contract in contracts for path in index.files(contract))])
+        inputs = bind_case(case, context.contract_index).inputs(context.digests, context.runner_kind)
+        return context.digests.take([*inputs, *self._mutants.paths, *self._runner_files, *context.contract_files(case)])
 
     def _stop_if_needed(self) -> None:
-        max_cost = self._context.options.max_cost
-        if max_cost is not None and self._lacks_cost:
-            self.cost_limit = "this runner reports no cost, so --max-cost cannot be kept"
-        elif max_cost is not None and (self.cost or 0) >= max_cost:
-            self.cost_limit = "the cost limit is reached"
+        if reason := self._context.options.cost_limit_reason(self.cost, lacks_cost=self._lacks_cost):
+            self.cost_limit = reason
         if self.error or self.cost_limit or processes.interrupted.is_set():
             raise StoppedError
 

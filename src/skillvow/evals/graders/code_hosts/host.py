@@ -18,7 +18,7 @@ class NotGivenError(BaseException):
     """Not an `Exception`, so that the assertion's own `except` does not turn it into a verdict."""
 
 
-class Context(dict[str, Any]):
+class AssertionContext(dict[str, Any]):
     """Stops the code that asks for what only promptfoo's provider could tell."""
 
     def __missing__(self, key: str) -> Any:
@@ -32,7 +32,7 @@ def evaluate(request: dict[str, Any]) -> object:
     if request["style"] == "EXPRESSION":
         allowed = {name: getattr(builtins, name) for name in EXPRESSION_BUILTINS}
         return bool(eval(request["code"].strip(), {"__builtins__": allowed, "re": re, **request["names"]}))
-    return load_function(request)(request["names"]["output"], Context(request["context"]))
+    return load_function(request)(request["names"]["output"], AssertionContext(request["context"]))
 
 
 def load_function(request: dict[str, Any]) -> Any:
