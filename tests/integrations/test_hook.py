@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -149,6 +150,7 @@ def test_a_write_decision_imports_nothing_heavy(studio, send):
         input=json.dumps(event),
         capture_output=True,
         text=True,
+        env={name: value for name, value in os.environ.items() if not name.startswith("COVERAGE_")},  # it imports much
     )
     assert "deny" in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

@@ -197,9 +197,13 @@ def _cargo_filter(path_in_crate: str) -> list[str]:
 
     >>> _cargo_filter("tests/mail.rs"), _cargo_filter("src/mail/mod.rs"), _cargo_filter("src/lib.rs")
     (['--test', 'mail'], ['mail::'], [])
+    >>> _cargo_filter("src/bin/sort.rs")
+    ['--bin', 'sort']
     """
     top_folder, *names = path_in_crate.removesuffix(".rs").split("/")
     if top_folder == "tests" and names:
         return ["--test", names[0]]
+    if len(names) > 1 and names[0] == "bin":
+        return ["--bin", names[1]]
     modules = [name for name in names if name not in ("lib", "main", "mod")]
     return ["::".join(modules) + "::"] if modules else []

@@ -10,7 +10,7 @@ class WithinLimitGrader(Grader[WithinLimit]):
         amount = _amount(self.assertion.measure, subject)
         if amount is None:
             return self.unchecked(f"the runner does not tell the {label}")
-        reason = f"{label}: {amount:g}, and the limit is {self.assertion.maximum:g}"
+        reason = f"{label}: {amount:.10g}, and the limit is {self.assertion.maximum:.10g}"
         return self.verdict(amount <= self.assertion.maximum, reason, vouches=False)
 
 
