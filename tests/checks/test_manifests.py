@@ -61,3 +61,9 @@ def test_a_value_of_any_shape_gives_a_finding(repo, odd):
     assert {found.path for found in result.findings if found.code == "manifest-invalid"} >= set(
         samples.MARKETPLACES.values()
     )
+
+
+def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
+    files = {".claude-plugin/plugin.json": '{"name": "post", "skills": ["./skills/sort"]}', "skills/sort.md": "Sort."}
+    messages = [found.message for found in skillvow.check(repo.write(files)).findings]
+    assert any(message.endswith("move sort.md to sort/SKILL.md") for message in messages), messages

@@ -126,3 +126,23 @@ def test_an_agent_whose_frontmatter_is_too_deep_is_reported(repo):
     assert [(found.code, found.path) for found in skillvow.check(repo).findings] == [
         ("too-large", ".claude/agents/a.md")
     ]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name_line", "level"),
+    [
+        (".claude/skills", "", "note"),
+        ("post/skills", "", "warn"),
+        (".gemini/skills", "", "fail"),
+        ("other/skills", "", "fail"),
+        ("post/skills", "name: post:a\n", "warn"),
+        ("post/skills", "name: mail:a\n", "fail"),
+    ],
+)
+def test_a_name_that_the_skills_host_takes_is_no_failure(repo, folder, name_line, level):
+    files = {
+        "post/.claude-plugin/plugin.json": '{"name": "post"}',
+        f"{folder}/a/SKILL.md": f"---\n{name_line}description: Sorts mail.\n---\nSort it.\n",
+    }
+    findings = skillvow.check(repo.write(files)).findings
+    assert [found.level for found in findings if found.code == "name-invalid"] == [level]

@@ -108,7 +108,14 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
         return True
     if _is_named_after_own_noun(one, other) or _is_named_after_own_noun(other, one):
         return True
+    if _opens_with_own_name(one, other) and _opens_with_own_name(other, one):
+        return True
     return _has_own_subject(one, other) and _has_own_subject(other, one)
+
+
+def _opens_with_own_name(one: _Description, other: _Description) -> bool:
+    """As "Merge branches…" does in `merge`, beside `commit`."""
+    return not _own_name_words(one, other).isdisjoint(content_stems(one.skill.description)[:1])
 
 
 def _points_to(skill: Skill, other: Skill) -> bool:

@@ -61,6 +61,8 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             if name == "skills" or catalog.is_external(name):
                 continue
             message = f"ships {entry.written}, which does not exist"
+            if catalog.snapshot.is_file(paths.join(plugin.root, f"{entry.written}.md")):
+                message += f"; a skill is a folder, so move {name}.md to {name}/SKILL.md"
             line = plugin.manifest.line(*entry.where)
             cause = Cause("path-absent", plugin.manifest.path)
             yield (

@@ -9,8 +9,9 @@ from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
+from skillvow.core.rules import Level
 from skillvow.core.text import one_line
-from skillvow.hosts.behaviour import Oddity
+from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.hosts.usage import is_used
 from skillvow.project import Project
@@ -69,6 +70,10 @@ def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterabl
 
 def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
     return oddity.value + consequence(hosts, oddity)
+
+
+def _use_the_folders_name(hosts: Iterable[Host]) -> bool:
+    return {host.effects.get(Oddity.NO_NAME) for host in hosts} == {Effect.USES_FOLDER_NAME}
 
 
 class _FileCheck:
@@ -166,7 +171,8 @@ class _FileCheck:
         name = self.frontmatter.data.get("name")
         line = self.frontmatter.document.line("name")
         if Oddity.NO_NAME in self.oddities:
-            yield self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.named_hosts))
+            found = self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.named_hosts))
+            yield replace(found, level=self._level_without_a_name())
         elif not isinstance(name, str):
             message = "`name` is not a string; put it in quotes" + self._consequence(Oddity.NAME_NOT_TEXT)
             yield self._finding("frontmatter-invalid", line, message)
@@ -177,12 +183,28 @@ class _FileCheck:
             elif Oddity.SYMBOL_IN_NAME in self.oddities:
                 message += self._consequence(Oddity.SYMBOL_IN_NAME)
             found = self._finding("name-invalid", line, message)
-            yield replace(found, level="note") if has_a_name_to_fill_in(self.file) else found
+            if has_a_name_to_fill_in(self.file):
+                found = replace(found, level="note")
+            elif self._has_its_plugins_prefix(name):
+                found = replace(found, level="warn")
+            yield found
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
             is_a_convention = _name_prefix(name, self.file.folder) in self.usual_prefixes
             yield replace(found, level="note") if is_a_convention else found
+
+    def _level_without_a_name(self) -> Level:
+        if not _use_the_folders_name(self.file.hosts):
+            return "fail"
+        is_published = bool(self.skill.first_copy_of(self.file).shipped)
+        return "note" if _use_the_folders_name(self.named_hosts) and not is_published else "warn"
+
+    def _has_its_plugins_prefix(self, name: str) -> bool:
+        """As `mail:sort` has in the plugin `mail`, which is what Claude Code calls the skill anyway."""
+        prefix, _, rest = name.partition(":")
+        plugins = {shipment.plugin.name for shipment in self.skill.first_copy_of(self.file).shipped}
+        return prefix in plugins and not name_problem(rest) and set(self.file.hosts) == {CLAUDE}
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")

@@ -250,9 +250,13 @@ class Intent:
         """Whether the text says that the thing exists, unlike a template, an example or a denial."""
         if self._is_in_a_template(reference) or self._is_in_a_recipe(reference):
             return False
-        if wording.is_disclaimed(*self._around(reference)):
+        if wording.is_disclaimed(*self._around(reference)) or self._is_in_a_denied_series(reference):
             return False
         return self._is_in_running_text(reference)
+
+    def _is_in_a_denied_series(self, reference: Reference) -> bool:
+        text = self.catalog.snapshot.markdown(reference.path).text
+        return wording.denies_a_series(text[max(reference.offset - 200, 0) : reference.offset])
 
     def _reads_as_a_command(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `/name` or `$name` invokes a skill. `before` stops short of the slash or the dollar sign."""

@@ -174,7 +174,7 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
     for path in files:
         stem = paths.name(path).partition(".")[0]
         group = paths.name(paths.parent(path))
-        names |= {stem, f"{group}:{stem}", f"{group}-{stem}"}
+        names |= {stem, stem.rpartition(":")[2], f"{group}:{stem}", f"{group}-{stem}"}
         if path.endswith(".js") and (declared := _declared_name(catalog, path)):
             names.add(declared)
     return names

@@ -245,6 +245,11 @@ def is_disclaimed(before: str, after: str) -> bool:
     return bool(re.search(_DISCLAIMER_BEFORE, before) or re.search(_DISCLAIMER_AFTER, after))
 
 
+def denies_a_series(text_before: str) -> bool:
+    """Whether the name goes on from "There is no `/a`, `/b` or", which may have wrapped to another line."""
+    return bool(re.search(r"\b(?:is|are)\sno\s(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z", text_before))
+
+
 def speaks_of_routes(before: str, after: str) -> bool:
     """Whether a word such as "endpoint" or "folder" is near, which makes `/name` a URL or a path."""
     return bool(re.search(_ROUTE, f"{before[-80:]} {after[:40]}"))
