@@ -136,7 +136,9 @@ def test_an_agent_whose_frontmatter_is_too_deep_is_reported(repo):
         (".gemini/skills", "", "fail"),
         ("other/skills", "", "fail"),
         ("post/skills", "name: post:a\n", "warn"),
-        ("post/skills", "name: mail:a\n", "fail"),
+        (".claude/skills", "name: our:mail:a\n", "warn"),
+        (".claude/skills", "name: Mail:a\n", "fail"),
+        ("other/skills", "name: mail:a\n", "fail"),
     ],
 )
 def test_a_name_that_the_skills_host_takes_is_no_failure(repo, folder, name_line, level):

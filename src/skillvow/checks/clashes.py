@@ -20,6 +20,7 @@ from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.sameness import without_plugin_prefixes
 
 _HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
+_MAX_STUB_LENGTH = 1000
 _HOST_VARIABLE = r"\$\{?CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)"
 
 _EntrySizes = dict[Skill, int]
@@ -73,9 +74,18 @@ def _drifted_mirrors(skill: Skill, plugins: list[Plugin]) -> Iterator[Finding]:
         return
     original, *mirrors = files
     for mirror in mirrors:
+        if _points_to(mirror, original) or _points_to(original, mirror):
+            continue
         line = _first_difference(mirror, original, plugins)
         if line is not None:
             yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+
+
+def _points_to(stub: SkillFile, file: SkillFile) -> bool:
+    """Whether all that it does is to send the reader there, as "Read `.agents/skills/a/SKILL.md`" does."""
+    return (
+        len(stub.body) <= _MAX_STUB_LENGTH and re.search(rf"(?<![\w.-]){re.escape(file.path)}", stub.body) is not None
+    )
 
 
 def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plugin]) -> int | None:

@@ -108,9 +108,17 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
         return True
     if _is_named_after_own_noun(one, other) or _is_named_after_own_noun(other, one):
         return True
+    if _names_own_command(one.skill) and _names_own_command(other.skill):
+        return True
     if _opens_with_own_name(one, other) and _opens_with_own_name(other, one):
         return True
     return _has_own_subject(one, other) and _has_own_subject(other, one)
+
+
+def _names_own_command(skill: Skill) -> bool:
+    """As in "Use only when asked for by /mail:sort"."""
+    command = rf"\bonly\b[^.]*\s/(?:[\w-]+:)?{re.escape(skill.name)}(?![\w-])"
+    return bool(re.search(command, skill.description, re.IGNORECASE))
 
 
 def _opens_with_own_name(one: _Description, other: _Description) -> bool:

@@ -185,7 +185,7 @@ class _FileCheck:
             found = self._finding("name-invalid", line, message)
             if has_a_name_to_fill_in(self.file):
                 found = replace(found, level="note")
-            elif self._has_its_plugins_prefix(name):
+            elif self._is_namespaced_for_claude(name):
                 found = replace(found, level="warn")
             yield found
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
@@ -200,11 +200,9 @@ class _FileCheck:
         is_published = bool(self.skill.first_copy_of(self.file).shipped)
         return "note" if _use_the_folders_name(self.named_hosts) and not is_published else "warn"
 
-    def _has_its_plugins_prefix(self, name: str) -> bool:
-        """As `mail:sort` has in the plugin `mail`, which is what Claude Code calls the skill anyway."""
-        prefix, _, rest = name.partition(":")
-        plugins = {shipment.plugin.name for shipment in self.skill.first_copy_of(self.file).shipped}
-        return prefix in plugins and not name_problem(rest) and set(self.file.hosts) == {CLAUDE}
+    def _is_namespaced_for_claude(self, name: str) -> bool:
+        """Claude Code loads a name such as `mail:sort`, and people write it to group their commands."""
+        return set(self.file.hosts) == {CLAUDE} and ":" in name and not any(map(name_problem, name.split(":")))
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")

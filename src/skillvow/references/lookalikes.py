@@ -46,7 +46,7 @@ class Lookalikes:
         """The references outside the files that call the skill optional, or show the name to be something else."""
         if any(self._is_a_bot_command(reference) for reference in references):
             return []
-        excused = {reference.path for reference in references if self._is_optional(reference)}
+        excused = {reference.path for reference in references if self._may_be_absent(reference)}
         for path, form in {(reference.path, reference.form) for reference in references}:
             text = self.catalog.snapshot.markdown(path).text
             is_route = form == "slash" and wording.shows_a_route(text, name)
@@ -103,13 +103,15 @@ class Lookalikes:
             return True
         return any(self.catalog.snapshot.exists(place) for place in self.graph.places(top, path))
 
-    def _is_optional(self, reference: Reference) -> bool:
+    def _may_be_absent(self, reference: Reference) -> bool:
         markdown = self._markdown(reference)
-        if wording.heads_optional_skills(heading_above(markdown.text, reference.offset)):
+        heading = heading_above(markdown.text, reference.offset)
+        nearby = passage(markdown, reference.offset)
+        if wording.heads_optional_skills(heading) or wording.says_retired(heading, nearby):
             return True
         if wording.offers_another_way(*reference.around(markdown)):
             return True
-        return wording.says_optional(passage(markdown, reference.offset), reference.name.lower())
+        return wording.says_optional(nearby, reference.name.lower())
 
     def _is_a_bot_command(self, reference: Reference) -> bool:
         """Whether a CI workflow looks for it in a pull request's comments."""

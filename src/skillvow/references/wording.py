@@ -150,6 +150,13 @@ def heads_optional_skills(heading: str) -> bool:
     return bool(re.search(rf"\b(?:{kinds}) skills\b|\bif (?:installed|available)", heading))
 
 
+def says_retired(heading: str, passage: str) -> bool:
+    """Whether the text knows that the name is gone."""
+    if re.search(r"\b(?:deprecated|removed|retired|old|former) (?:alias(?:es)?|names|commands|skills)\b", heading):
+        return True
+    return bool(re.search(r"\b(?:skills?|commands?) no longer exists?\b", passage))
+
+
 def heads_a_history(heading: str) -> bool:
     return bool(re.fullmatch(r"[#\d. ]*(?:change ?log|(?:version|revision|change) history|release notes)\s*", heading))
 
