@@ -15,6 +15,7 @@ from skillvow.hosts.agents import BUILT_IN_AGENTS, FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
+from skillvow.references.agent_files import declaration
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
@@ -79,6 +80,7 @@ def check(project: Project) -> Iterable[Finding]:
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
         yield from _without_plugin_prefix(project, file)
+        yield from _without_subfolder(project, file)
     for path, skill in _pages(project).items():
         try:
             markdown = project.snapshot.markdown(path)
@@ -114,6 +116,28 @@ def _without_plugin_prefix(project: Project, file: LoadedFile) -> Iterator[Findi
             line = file.markdown.line(match.start(1))
             yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
             return
+
+
+def _without_subfolder(project: Project, file: LoadedFile) -> Iterator[Finding]:
+    """Claude Code calls the plugin's agents/mail/sorter.md `plugin:mail:sorter`, and not `plugin:sorter`."""
+    text = file.markdown.text
+    plugin = file.claude_plugin
+    if plugin is None or "subagent_type" not in text or "agents" in declaration(plugin):
+        return
+    top = paths.join(plugin.root, "agents")
+    full_names = {}
+    for agent in project.agent_files:
+        if agent.kind is FileKind.AGENT and paths.within(agent.path, top):
+            name = agent.frontmatter.text("name") or paths.name(agent.path).removesuffix(".md")
+            subfolders = paths.parent(agent.path).removeprefix(top).replace("/", ":")
+            full_names[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"
+    meant = {short: full for full, short in full_names.items() if short not in full_names}
+    for match in re.finditer(_SUBAGENT_TYPE, text):
+        name = match[1]
+        if name in meant and not _is_an_example(text, match):
+            message = f"names agent '{name}', which is '{meant.pop(name)}' because it is in a subfolder"
+            line = file.markdown.line(match.start(1))
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
 
 
 def _in_frontmatter(file: LoadedFile) -> Iterator[tuple[KeyPath, object]]:

@@ -133,6 +133,12 @@ _CLAUDE_ENTRY_KEYS: dict[str, Shape] = {
 
 CLAUDE_COMPONENTS = ("skills", "agents", "commands", "outputStyles", "hooks", "mcpServers", "lspServers")
 CLAUDE_PLUGIN = Record(_CLAUDE_KEYS, ("name",))
+CLAUDE_UNCHECKED_KEYS = (
+    *("metadata", "defaultEnabled", "themes", "monitors", "workflows", "channels", "settings", "experimental"),
+    *("network", "icon", "binaries", "types", "engines", "bugs", "screenshots"),
+    *("documentationUrl", "supportUrl", "privacyPolicyUrl", "termsOfServiceUrl"),
+)
+"""The other keys that Claude Code 2.1 knows in a plugin.json."""
 CLAUDE_MARKETPLACE = Record(
     {
         "name": _CLAUDE_NAME,

@@ -30,7 +30,7 @@ _WRITES = (
     r"|\b(?:copy|install)\b[^|]{0,90}\b(?:to|into) "
     r"|(?:\s>>?|\s-o|--out\S*)[ =]*|\b(?:cp|mv) +(?:-\w+ +)*\S+ +)[`\"']?$"
 )
-_READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in)\b"
+_READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"

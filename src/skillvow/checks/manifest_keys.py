@@ -1,0 +1,38 @@
+"""Keys of a plugin.json that Claude Code does not know, and that `claude plugin validate` warns of."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from skillvow.checks.manifests import is_template
+from skillvow.core.documents import mapping, pointer
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.text import did_you_mean, one_line
+from skillvow.hosts.manifest_shapes import CLAUDE_PLUGIN, CLAUDE_UNCHECKED_KEYS
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+
+_KNOWN = frozenset((*CLAUDE_PLUGIN.keys, *CLAUDE_UNCHECKED_KEYS))
+_FOR_OTHER_READERS = frozenset(("category", "tags", "logo", "rules", "interface", "apps", "extensions"))
+"""Other hosts and catalogues read the same file."""
+_COMMENT_MARKS = ("$", "_", "x-", "//")
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for manifest in project.catalog.manifests:
+        if manifest.host is not CLAUDE or manifest.is_marketplace or is_template(manifest):
+            continue
+        document = manifest.document
+        for key in mapping(document.data):
+            if key in _KNOWN or key in _FOR_OTHER_READERS or key.startswith(_COMMENT_MARKS):
+                continue
+            message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{did_you_mean(key, _KNOWN, 0.8)}"
+            found = finding(
+                "manifest-invalid",
+                document.path,
+                document.line(key),
+                message,
+                subject=pointer((key,)),
+                cause=Cause("unknown-key", key),
+            )
+            yield replace(found, level="warn")
