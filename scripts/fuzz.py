@@ -191,8 +191,8 @@ def streams(text):
     claude._read_reply(process)
     codex._Thread(settings, 1)._read_reply(process)
     gemini.GeminiRunner(settings)._read_reply(process)
-    copilot._Session(settings, 1, SCRATCH / "usage.json")._read_reply(process, task)
-    opencode._Session(settings, 1)._read_reply(process, task)
+    copilot._CopilotSession(settings, 1, SCRATCH / "usage.json")._read_reply(process, task)
+    opencode._OpenCodeSession(settings, 1)._read_reply(process, task)
     model_answers.objects_in(text)
 
 
