@@ -148,3 +148,11 @@ def test_a_name_that_the_skills_host_takes_is_no_failure(repo, folder, name_line
     }
     findings = skillvow.check(repo.write(files)).findings
     assert [found.level for found in findings if found.code == "name-invalid"] == [level]
+
+
+def test_a_list_with_a_stray_comma_is_not_turned_into_text(repo):
+    text = skill("a", extra="allowed-tools: [Read, Grep],\n")
+    agent = "---\nname: b\ndescription: Sorts.\ntools: [Read],\n---\nSort.\n"
+    result = skillvow.check(repo.write({CLAUDE: text, ".claude/agents/b.md": agent}), fix=True)
+    assert repo.read(CLAUDE) == text
+    assert any(found.message.endswith("remove the comma after the list of `tools`") for found in result.findings)

@@ -213,3 +213,9 @@ def test_codex_fires_a_skill_by_reading_it(repo, command, status, prints_skill, 
 @pytest.mark.parametrize("count", [-1, 10**400], ids=["negative", "huge"])
 def test_an_impossible_token_count_is_left_out(count):
     assert count_tokens({"input_tokens": count, "output_tokens": 7}) == 7
+
+
+@pytest.mark.parametrize("cost", [-1, 10**400], ids=["negative", "huge"])
+def test_an_impossible_cost_is_left_out(repo, cost):
+    report = play(repo, "claude-answer", then=printing({"type": "result", "result": "Done.", "total_cost_usd": cost}))
+    assert not report["cost"]

@@ -83,7 +83,9 @@ def _may_be_a_guide(file: AgentFile) -> bool:
 def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
     message = f"the {file.kind.value}'s frontmatter does not parse ({problem})"
     entry = file.frontmatter.entry_at_error()
-    if entry and entry.lacks_quotes:
+    if entry and entry.is_list_with_stray_comma:
+        message += f"; remove the comma after the list of `{entry.key}`"
+    elif entry and entry.lacks_quotes:
         message += f"; put the value of `{entry.key}` in quotes"
     return _fault(file, line, "syntax", message)
 

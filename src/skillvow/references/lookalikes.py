@@ -33,7 +33,7 @@ class Lookalikes:
 
     def is_from_elsewhere(self, name: str, references: list[Reference]) -> bool:
         """Whether a host or another project provides the skill. To say so once is enough."""
-        if name in HOSTED or name in self._enabled_plugins:
+        if name in HOSTED or name in self._enabled_plugins or self._is_kept_private(name):
             return True
         if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
             return True
@@ -53,9 +53,22 @@ class Lookalikes:
             is_key = form == "plugin" and wording.shows_a_key(text, name)
             if is_route or is_key or wording.shows_a_sample_skill(text, name):
                 excused.add(path)
+        commands = [reference for reference in references if reference.form == "slash"]
+        excused.update(each.path for each in commands if self._is_callers_own_command(each))
         if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
             excused.update(reference.path for reference in references if reference.form == "plugin")
         return [each for each in references if each.path not in excused and not self._is_among_examples(each)]
+
+    def _is_callers_own_command(self, reference: Reference) -> bool:
+        """Whether a skill defines it for use within its own conversation."""
+        if reference.caller is None or reference.caller in self._lists_of_skills:
+            return False
+        return wording.defines_a_command(self._markdown(reference).text, reference.name)
+
+    def _is_kept_private(self, name: str) -> bool:
+        """Whether .gitignore names the skill's folder."""
+        lines = (line.strip().rstrip("/*") for text in self._texts([".gitignore"]) for line in text.split("\n"))
+        return any(line.endswith(f"skills/{name}") and not line.startswith(("!", "#")) for line in lines)
 
     def _texts_of_callers(self, references: list[Reference]) -> Iterator[str]:
         callers = {reference.caller for reference in references[:_MAX_READ]}
@@ -141,6 +154,16 @@ class Lookalikes:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _lists_of_skills(self) -> set[Skill | None]:
+        """The skills that give a real skill a section of its own, and so list skills in their headings."""
+        found = set()
+        for each in self.graph.references:
+            is_call = each.form == "slash" and each.target is not each.caller
+            if is_call and self._markdown(each).line_text(each.line).startswith("#"):
+                found.add(each.caller)
+        return found
 
     @cached_property
     def _upstream_plugins(self) -> set[str]:

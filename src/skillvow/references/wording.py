@@ -27,7 +27,7 @@ _DISCLAIMER_BEFORE = (
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
-    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming soon)"
+    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming (?:soon|later|in a))"
     r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
@@ -187,6 +187,11 @@ def shows_a_key(text: str, name: str) -> bool:
 def shows_a_sample_skill(text: str, name: str) -> bool:
     """Whether the text spells out a skill of this name below its own frontmatter, as a tutorial does."""
     return f"\n---\nname: {name}\n" in text
+
+
+def defines_a_command(text: str, name: str) -> bool:
+    """Whether the text has a section for the command, as under "### /look-up" or "## Command: /look-up"."""
+    return bool(re.search(rf"(?m)^#+ (?:[\w ]*[Cc]ommand: )?`?/{re.escape(name)}`? *$", text))
 
 
 def goes_on_as_a_path(after: str) -> bool:

@@ -17,7 +17,15 @@ from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded
 from skillvow.runners.calls import Calls
 from skillvow.runners.conversation import converse
-from skillvow.runners.launch import content_text, count_tokens, launch, no_result, stream_events, token_count
+from skillvow.runners.launch import (
+    content_text,
+    count_tokens,
+    launch,
+    no_result,
+    reported_cost,
+    stream_events,
+    token_count,
+)
 
 _HEADLESS = ("-p", "--output-format", "stream-json", "--verbose", "--setting-sources", "project")
 _DEFAULT_TOOLS = ("Bash", "PowerShell")
@@ -140,7 +148,6 @@ def _read_reply(process: ProcessResult) -> Reply:
         return no_result("Claude Code", process)
 
     answer = str(result.get("result") or "")
-    cost = result.get("total_cost_usd")
     usage = result.get("usage")
     model_turns = result.get("num_turns")
     error = None
@@ -157,7 +164,7 @@ def _read_reply(process: ProcessResult) -> Reply:
         tools=tuple(stream.calls.tools),
         fired=tuple(stream.calls.fired),
         tokens=count_tokens(usage) + sum(token_count(usage, key) for key in _CACHE_TOKEN_KEYS),
-        cost=cost if isinstance(cost, int | float) else None,
+        cost=reported_cost(result.get("total_cost_usd")),
         model=stream.model,
         error=error,
         outside=outside,

@@ -86,6 +86,10 @@ def token_count(usage: Any, key: str) -> int:
     return count if isinstance(count, int) and 0 <= count <= sys.maxsize else 0
 
 
+def reported_cost(value: Any) -> float | None:
+    return value if isinstance(value, int | float) and 0 <= value <= sys.maxsize else None
+
+
 def content_text(content: Any) -> str:
     """The text of a message or a tool's result, which is a string or a list of blocks."""
     if isinstance(content, str):

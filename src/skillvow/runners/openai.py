@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import os
-import sys
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +18,7 @@ from skillvow.core.protocols import Reply, Task
 from skillvow.core.text import one_line
 from skillvow.runners.base import BaseRunner, never_loaded, tool_call
 from skillvow.runners.conversation import converse
-from skillvow.runners.launch import token_count
+from skillvow.runners.launch import reported_cost, token_count
 from skillvow.runners.toolbox import TOOL_DEFINITIONS, call_tool
 
 if TYPE_CHECKING:
@@ -142,8 +141,8 @@ class _ToolLoop:
         """Use the cost that the endpoint reports, or else the price in the config."""
         input_tokens = token_count(usage, "prompt_tokens")
         output_tokens = token_count(usage, "completion_tokens")
-        cost = usage.get("cost")
-        if not isinstance(cost, int | float) or not 0 <= cost <= sys.maxsize:
+        cost = reported_cost(usage.get("cost"))
+        if cost is None:
             cost = self._settings.cost(input_tokens, output_tokens)
         if cost is not None:
             cost += self._reply.cost or 0

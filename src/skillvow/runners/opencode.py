@@ -20,7 +20,7 @@ from skillvow.runners.asking import asking_for_skill
 from skillvow.runners.base import BaseRunner
 from skillvow.runners.calls import Calls
 from skillvow.runners.conversation import converse
-from skillvow.runners.launch import launch, no_result, stream_events, token_count
+from skillvow.runners.launch import launch, no_result, reported_cost, stream_events, token_count
 from skillvow.runners.personal import personal_names, with_environment
 from skillvow.runners.skill_names import folder_names
 
@@ -207,8 +207,7 @@ class _OpenCodeStream:
         self.is_complete = part.get("reason") != "tool-calls" or self._step_has_error
         self.tokens["read"] += token_count(tokens, "input") + cached
         self.tokens["written"] += token_count(tokens, "output") + token_count(tokens, "reasoning")
-        if isinstance(cost := part.get("cost"), int | float):
-            self.cost += cost
+        self.cost += reported_cost(part.get("cost")) or 0
 
 
 def _shadowed(stream: _OpenCodeStream, task: Task) -> str | None:

@@ -52,6 +52,11 @@ class FrontmatterEntry(Struct, frozen=True):
         return False
 
     @property
+    def is_list_with_stray_comma(self) -> bool:
+        """As in `tools: [a, b],`, where quotes would turn the list into text."""
+        return bool(re.fullmatch(r"\[[^][]*\]\s*,", self.raw.strip()))
+
+    @property
     def is_cut_by_hash(self) -> bool:
         """Whether YAML takes the end of the value for a comment, as in `description: Sorts bin #4`."""
         return self.plain and bool(re.search(r"\S[ \t]+#", self.raw))
