@@ -43,8 +43,8 @@ class Workspace:
         self.folder = folder
         self.repository = repository
         self.without = without
-        self.setup_copy: str | None = None
         """The files of the frozen repository that it lacks."""
+        self.setup_copy: str | None = None
         self.empty = empty
         """Whether it started with none of the repository's files."""
         self.installed: set[str] = set()

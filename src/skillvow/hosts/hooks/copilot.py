@@ -1,6 +1,5 @@
 """Copilot CLI's hooks: those of its own file, and those that it runs from Claude Code's settings."""
 
-import contextlib
 import json
 
 from skillvow.hosts.hooks.claude import ClaudeHooks
@@ -84,7 +83,9 @@ def _event_name(payload: JsonObject) -> str | None:
 
 def _decoded(arguments: object) -> object:
     """Some versions send a tool's arguments as JSON in a string. A patch is a string too, and stays one."""
-    if isinstance(arguments, str):
-        with contextlib.suppress(ValueError):
-            return json.loads(arguments)
-    return arguments
+    if not isinstance(arguments, str):
+        return arguments
+    try:
+        return json.loads(arguments)
+    except ValueError:
+        return arguments
