@@ -88,7 +88,7 @@ def test_the_caller_takes_the_work_that_a_busy_copy_has_not_reached():
             if name == "last":
                 os.write(release, b".")
             return os.getpid() == parent
-        with shared(work, ["first", "second", "last"]) as finish:
+        with in_two_processes(work, ["first", "second", "last"]) as finish:
             os.read(started, 1)
             print(sorted(finish().items()))
     """
@@ -103,7 +103,7 @@ def test_shared_work_that_a_killed_copy_took_is_done_again():
                 os.write(has_started, b".")
                 os.kill(os.getpid(), signal.SIGKILL)
             return name.upper()
-        with shared(work, ["a", "b", "c"]) as finish:
+        with in_two_processes(work, ["a", "b", "c"]) as finish:
             os.read(started, 1)
             print(sorted(finish().values()))
     """

@@ -150,7 +150,8 @@ def test_a_write_decision_imports_nothing_heavy(studio, send):
         input=json.dumps(event),
         capture_output=True,
         text=True,
-        env={name: value for name, value in os.environ.items() if not name.startswith("COVERAGE_")},  # it imports much
+        # These make the child import coverage, which imports heavy modules itself.
+        env={name: value for name, value in os.environ.items() if not name.startswith("COVERAGE_")},
     )
     assert "deny" in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

@@ -19,6 +19,7 @@ from skillvow.references.agent_files import declaration
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
+from skillvow.skills.manifests import Plugin
 
 _SUBAGENT_TYPE = (
     r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
@@ -40,12 +41,13 @@ class _AgentNames:
     def own(self) -> dict[str, str]:
         """Each name as it is written, by its lower case."""
         snapshot = self._project.snapshot
-        known = {file.path: file.frontmatter for file in self._project.agent_files if file.kind is FileKind.AGENT}
+        parsed = {file.path: file.frontmatter for file in self._project.agent_files if file.kind is FileKind.AGENT}
+        look_like_agents = {path for path in snapshot.files if re.search(_AGENT_FILE, path)}
         names = []
-        for path in sorted({*known, *filter(re.compile(_AGENT_FILE).search, snapshot.files)}):
+        for path in sorted(parsed.keys() | look_like_agents):
             names.append(re.sub(r"(?:\.agent|\.chatmode)?\.\w+$", "", paths.name(path)))
             with suppress(SkillvowError):
-                frontmatter = known.get(path) or read_frontmatter(snapshot.markdown(path).text, path)
+                frontmatter = parsed.get(path) or read_frontmatter(snapshot.markdown(path).text, path)
                 names.append(frontmatter.text("name"))
         return {name.lower(): name for name in names if name}
 
@@ -79,8 +81,9 @@ def check(project: Project) -> Iterable[Finding]:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
-        yield from _without_plugin_prefix(project, file)
-        yield from _without_subfolder(project, file)
+        if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
+            yield from _without_plugin_prefix(project, file, plugin)
+            yield from _without_subfolder(project, file, plugin)
     for path, skill in _pages(project).items():
         try:
             markdown = project.snapshot.markdown(path)
@@ -96,12 +99,9 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
     return finding("unknown-agent", path, line, message, skill=skill, subject=name)
 
 
-def _without_plugin_prefix(project: Project, file: LoadedFile) -> Iterator[Finding]:
+def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
     """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
     text = file.markdown.text
-    plugin = file.claude_plugin
-    if plugin is None or "subagent_type" not in text:
-        return
     agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
     shipped = {
         agent.frontmatter.text("name")
@@ -118,26 +118,34 @@ def _without_plugin_prefix(project: Project, file: LoadedFile) -> Iterator[Findi
             return
 
 
-def _without_subfolder(project: Project, file: LoadedFile) -> Iterator[Finding]:
-    """Claude Code calls the plugin's agents/mail/sorter.md `plugin:mail:sorter`, and not `plugin:sorter`."""
+def _without_subfolder(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
+    """One finding for each agent that the file names without its subfolder."""
     text = file.markdown.text
-    plugin = file.claude_plugin
-    if plugin is None or "subagent_type" not in text or "agents" in declaration(plugin):
-        return
+    corrections = _names_with_subfolders(project, plugin)
+    for match in re.finditer(_SUBAGENT_TYPE, text):
+        name = match[1]
+        if name in corrections and not _is_an_example(text, match):
+            correct = corrections.pop(name)
+            message = f"names agent '{name}', which is '{correct}' because it is in a subfolder"
+            line = file.markdown.line(match.start(1))
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
+
+
+def _names_with_subfolders(project: Project, plugin: Plugin) -> dict[str, str]:
+    """Claude Code's name for each agent in a subfolder, by the name that people write instead.
+
+    For agents/mail/sorter.md that is `{"kit:sorter": "kit:mail:sorter"}`, unless another agent is `kit:sorter`.
+    """
+    if "agents" in declaration(plugin):
+        return {}
     top = paths.join(plugin.root, "agents")
-    full_names = {}
+    short_by_full = {}
     for agent in project.agent_files:
         if agent.kind is FileKind.AGENT and paths.within(agent.path, top):
             name = agent.frontmatter.text("name") or paths.name(agent.path).removesuffix(".md")
             subfolders = paths.parent(agent.path).removeprefix(top).replace("/", ":")
-            full_names[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"
-    meant = {short: full for full, short in full_names.items() if short not in full_names}
-    for match in re.finditer(_SUBAGENT_TYPE, text):
-        name = match[1]
-        if name in meant and not _is_an_example(text, match):
-            message = f"names agent '{name}', which is '{meant.pop(name)}' because it is in a subfolder"
-            line = file.markdown.line(match.start(1))
-            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
+            short_by_full[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"
+    return {short: full for full, short in short_by_full.items() if short not in short_by_full}
 
 
 def _in_frontmatter(file: LoadedFile) -> Iterator[tuple[KeyPath, object]]:

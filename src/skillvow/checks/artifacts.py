@@ -31,7 +31,7 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
     by_key: dict[TwinKey, list[PathPattern]] = defaultdict(list)
     for pattern in patterns:
         if "**" in pattern.folders:
-            continue  # it is searched for, since nothing can be written "at any depth"
+            continue  # `docs/**/plan.md` is a search, and names no place to write
         for key in pattern.keys_as_written():
             by_key[key].append(pattern)
     by_key = {key: alike for key, alike in by_key.items() if len(alike) <= _MAX_TWINS}

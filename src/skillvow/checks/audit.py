@@ -64,13 +64,13 @@ def started_audit(project: Project) -> Iterator[Callable[[], list[Finding]]]:
     if not _is_worth_two_cores(project):
         yield lambda: _finalised(project, _run(project, names))
         return
-    from skillvow.core.forking import shared
+    from skillvow.core.forking import in_two_processes
 
     for _, _, path in project.page_index.pages:
         with suppress(SkillvowError):  # checks/unreadable.py reports it
             project.snapshot.markdown(path)  # read once, for both processes
     others = [name for name in names if name not in _SHARED_CHECKS]
-    with shared(lambda name: _findings(project, name), _SHARED_CHECKS) as finish_shared:
+    with in_two_processes(lambda name: _findings(project, name), _SHARED_CHECKS) as finish_shared:
         yield lambda: _finalised(project, _run(project, others) | finish_shared())
 
 

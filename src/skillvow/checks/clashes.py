@@ -74,18 +74,16 @@ def _drifted_mirrors(skill: Skill, plugins: list[Plugin]) -> Iterator[Finding]:
         return
     original, *mirrors = files
     for mirror in mirrors:
-        if _points_to(mirror, original) or _points_to(original, mirror):
-            continue
         line = _first_difference(mirror, original, plugins)
-        if line is not None:
+        if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
             yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
 
 
 def _points_to(stub: SkillFile, file: SkillFile) -> bool:
-    """Whether all that it does is to send the reader there, as "Read `.agents/skills/a/SKILL.md`" does."""
-    return (
-        len(stub.body) <= _MAX_STUB_LENGTH and re.search(rf"(?<![\w.-]){re.escape(file.path)}", stub.body) is not None
-    )
+    """Whether `stub` is short and names the path of `file`, as in "Read `.agents/skills/a/SKILL.md`"."""
+    if len(stub.body) > _MAX_STUB_LENGTH:
+        return False
+    return bool(re.search(rf"(?<![\w.-]){re.escape(file.path)}", stub.body))
 
 
 def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plugin]) -> int | None:
@@ -111,6 +109,11 @@ def _say_the_same(ours: str, theirs: str, plugins: list[Plugin]) -> bool:
 
 
 def _without_folders(line: str) -> str:
+    """The line with only the last name of each path, and no double quotes.
+
+    >>> _without_folders('Run `bun "${CLAUDE_SKILL_DIR}"/lib/tide.ts`.')
+    'Run `bun tide.ts`.'
+    """
     return re.sub(r"(?<![^\s`(])[^\s`(]*/", "", line.replace('"', ""))
 
 

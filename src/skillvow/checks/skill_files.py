@@ -72,7 +72,7 @@ def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
     return oddity.value + consequence(hosts, oddity)
 
 
-def _use_the_folders_name(hosts: Iterable[Host]) -> bool:
+def _all_fall_back_on_the_folder(hosts: Iterable[Host]) -> bool:
     return {host.effects.get(Oddity.NO_NAME) for host in hosts} == {Effect.USES_FOLDER_NAME}
 
 
@@ -195,10 +195,13 @@ class _FileCheck:
             yield replace(found, level="note") if is_a_convention else found
 
     def _level_without_a_name(self) -> Level:
-        if not _use_the_folders_name(self.file.hosts):
+        if not _all_fall_back_on_the_folder(self.file.hosts):
             return "fail"
-        is_published = bool(self.skill.first_copy_of(self.file).shipped)
-        return "note" if _use_the_folders_name(self.named_hosts) and not is_published else "warn"
+        if not _all_fall_back_on_the_folder(self.named_hosts):
+            return "warn"  # another host that the repository uses reads it too
+        if self.skill.first_copy_of(self.file).shipped:
+            return "warn"  # people may install it in any host
+        return "note"
 
     def _is_namespaced_for_claude(self, name: str) -> bool:
         """Claude Code loads a name such as `mail:sort`, and people write it to group their commands."""

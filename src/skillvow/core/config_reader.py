@@ -18,11 +18,11 @@ CONFIG = "skillvow.toml"
 _PYPROJECT = "pyproject.toml"
 _DEEP_KEY = r"(?m)^[ \t\[]*+(?:[\w\"' -]++\.){100}"
 """A key with 100 dots. tomllib takes quadratic time to read such keys."""
+_DEFAULTS = Config()
 
 
-def read_config(text_of: Callable[[str], str | None], default_pages: str | None = None) -> Config:
+def read_config(text_of: Callable[[str], str | None], defaults: Config = _DEFAULTS) -> Config:
     """The project's config. `text_of` returns the text of one of its files, or None if there is no such file."""
-    defaults = Config(pages=default_pages) if default_pages else Config()
     text = text_of(CONFIG)
     if text is not None:
         return _to_config(read_toml(text, CONFIG), text, CONFIG, defaults)

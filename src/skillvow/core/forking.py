@@ -30,16 +30,17 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
 
 
 @contextmanager
-def shared(work: Callable[[str], T], names: Sequence[str]) -> Iterator[Callable[[], dict[str, T]]]:
-    """Start `work` on each name in turn, and yield a function that helps with the rest and returns every result.
+def in_two_processes(work: Callable[[str], T], names: Sequence[str]) -> Iterator[Callable[[], dict[str, T]]]:
+    """Call `work` for each name. A copy of this process starts at once, and takes the names from a queue.
 
+    The function that is yielded takes the names that are left, waits for the copy, and returns the results by name.
     The queue is a pipe with one byte for each name, so there may be at most 256.
     """
     queue, writer = os.pipe()
     os.write(writer, bytes(range(len(names))))
     os.close(writer)
 
-    def take_turns() -> dict[str, T]:
+    def drain_queue() -> dict[str, T]:
         results = {}
         while ticket := os.read(queue, 1):
             name = names[ticket[0]]
@@ -47,14 +48,14 @@ def shared(work: Callable[[str], T], names: Sequence[str]) -> Iterator[Callable[
         return results
 
     def finish() -> dict[str, T]:
-        results = take_turns() | results_of_the_copy()
+        results = drain_queue() | results_of_the_copy()
         for name in names:
             if name not in results:  # the copy took it and failed
                 results[name] = work(name)
         return results
 
     try:
-        with in_background(take_turns) as results_of_the_copy:
+        with in_background(drain_queue) as results_of_the_copy:
             yield finish
     finally:
         os.close(queue)

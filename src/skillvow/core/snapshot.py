@@ -45,9 +45,9 @@ class Snapshot:
         self._markdown: dict[str, Markdown] = {}
         self.majordomus = self._read_majordomus_layout()
         """None unless the repository is in Majordomus's layout."""
-        pages = majordomus.PAGES if self.majordomus else None
+        self.default_config = Config(pages=majordomus.PAGES) if self.majordomus else Config()
         try:
-            self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None, pages)
+            self.config = read_config(lambda path: self.text(path) if self.is_file(path) else None, self.default_config)
         except SkillvowError:
             if fallback is None:
                 raise

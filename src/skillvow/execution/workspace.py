@@ -45,6 +45,7 @@ class Workspace:
         self.without = without
         """The files of the frozen repository that it lacks."""
         self.setup_copy: str | None = None
+        """The copy of the repository from which the case's setup script ran, if it has one."""
         self.empty = empty
         """Whether it started with none of the repository's files."""
         self.installed: set[str] = set()
@@ -78,7 +79,7 @@ class Workspace:
         return self._cleanup.enter_context(self.repository.lend_copy(self.without))
 
     def setup_script(self, path: str) -> str:
-        """Where the script is in a copy of this run's own. It may write beside itself, or link to what is there."""
+        """The script's path in a copy that only this run has, since it may write beside itself or link to files there."""
         self.setup_copy = self._cleanup.enter_context(self.repository.lend_copy(frozenset()))
         return f"{self.setup_copy}/{path}"
 

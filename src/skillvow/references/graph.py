@@ -62,7 +62,6 @@ class ReferenceGraph:
         self.unresolved: list[Reference] = []
         """Names that no skill has. Most are not meant as one."""
         self.errors: list[SkillvowError] = []
-        self._plugins = catalog.plugin_names
         for path in self.surfaces:
             self._scan(path, None)
         for skill, file, path in self.pages:
@@ -112,7 +111,7 @@ class ReferenceGraph:
         """The first mention at each offset, without plain English such as "a useful skill"."""
         listed = _listed_skills(text, path) if self.surfaces.get(path) == "agent" else ()
         by_offset: dict[int, Mention] = {}
-        for count, mention in enumerate(chain(listed, mentions(text, self._plugins))):
+        for count, mention in enumerate(chain(listed, mentions(text, self.catalog.plugin_names))):
             if count == limits.MENTIONS:
                 raise TooLargeError(f"has more names of skills than the limit of {limits.MENTIONS:,}", path)
             is_english = mention.form == "word" and "-" not in mention.name and mention.name not in self.catalog.names
@@ -157,7 +156,7 @@ class ReferenceGraph:
         if skills or ":" not in name:
             return skills
         plugin, _, bare_name = name.rpartition(":")
-        return self.catalog.resolve(bare_name, path) if plugin in self._plugins else []
+        return self.catalog.resolve(bare_name, path) if plugin in self.catalog.plugin_names else []
 
     def places(self, written: str, path: str) -> list[str]:
         """The repository paths that `written` may mean in the file at `path`, nearest first."""

@@ -46,7 +46,6 @@ class Intent:
         self.graph = graph
         self.catalog = graph.catalog
         self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
-        self._plugins = self.catalog.plugin_names
         self._listings = Listings(graph)
         self._lookalikes = Lookalikes(graph)
         self._ownership = Ownership(graph)
@@ -98,7 +97,7 @@ class Intent:
         bare_name = name.rpartition(":")[2]
         if bare_name in self._commands:
             return True
-        if bare_name not in self._plugins:
+        if bare_name not in self.catalog.plugin_names:
             return False
         if bare_name in self._plugins_with_skills:
             return True
@@ -107,14 +106,14 @@ class Intent:
 
     def _is_from_another_plugin(self, name: str) -> bool:
         plugin = name.rpartition(":")[0]
-        return bool(plugin) and plugin not in self._plugins
+        return bool(plugin) and plugin not in self.catalog.plugin_names
 
     def _is_a_commands_own_skill(self, reference: Reference) -> bool:
         """Whether a command hands its work to a skill of its own name. The command cannot be that skill."""
         plugin, _, name = reference.name.rpartition(":")
         if self.graph.surfaces.get(reference.path) != "command" or paths.name(reference.path).partition(".")[0] != name:
             return False
-        if name in BUNDLED or (plugin and plugin not in self._plugins):
+        if name in BUNDLED or (plugin and plugin not in self.catalog.plugin_names):
             return False
         before, after = self._around(reference)
         return reference.form == "tool" or (wording.says_to_use(before) and wording.says_skill(before, after))
@@ -365,7 +364,7 @@ class Intent:
     @cached_property
     def _unknown(self) -> list[Reference]:
         """The references that name no skill, command, agent or plugin."""
-        known = self._commands.union(self._plugins, COMMANDS)
+        known = self._commands.union(self.catalog.plugin_names, COMMANDS)
         return [reference for reference in self.graph.unresolved if reference.name not in known]
 
     @cached_property

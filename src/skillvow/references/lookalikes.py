@@ -47,28 +47,29 @@ class Lookalikes:
         if any(self._is_a_bot_command(reference) for reference in references):
             return []
         excused = {reference.path for reference in references if self._may_be_absent(reference)}
-        for path, form in {(reference.path, reference.form) for reference in references}:
+        for path, form, caller in {(reference.path, reference.form, reference.caller) for reference in references}:
             text = self.catalog.snapshot.markdown(path).text
             is_route = form == "slash" and wording.shows_a_route(text, name)
             is_key = form == "plugin" and wording.shows_a_key(text, name)
-            if is_route or is_key or wording.shows_a_sample_skill(text, name):
+            is_own_command = form == "slash" and self._is_defined_by_its_skill(name, text, caller)
+            if is_route or is_key or is_own_command or wording.shows_a_sample_skill(text, name):
                 excused.add(path)
-        commands = [reference for reference in references if reference.form == "slash"]
-        excused.update(each.path for each in commands if self._is_callers_own_command(each))
         if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
             excused.update(reference.path for reference in references if reference.form == "plugin")
         return [each for each in references if each.path not in excused and not self._is_among_examples(each)]
 
-    def _is_callers_own_command(self, reference: Reference) -> bool:
-        """Whether a skill defines it for use within its own conversation."""
-        if reference.caller is None or reference.caller in self._lists_of_skills:
+    def _is_defined_by_its_skill(self, command: str, text: str, skill: Skill | None) -> bool:
+        """Whether the skill's page defines the command under a heading, for use within its own conversation.
+
+        If other headings of the skill name real skills, this one may as well name a lost skill.
+        """
+        if skill is None or not wording.defines_a_command(text, command):
             return False
-        return wording.defines_a_command(self._markdown(reference).text, reference.name)
+        return skill not in self._callers_in_headings
 
     def _is_kept_private(self, name: str) -> bool:
         """Whether .gitignore names the skill's folder."""
-        lines = (line.strip().rstrip("/*") for text in self._texts([".gitignore"]) for line in text.split("\n"))
-        return any(line.endswith(f"skills/{name}") and not line.startswith(("!", "#")) for line in lines)
+        return any(pattern.endswith(f"skills/{name}") for pattern in self._gitignore_patterns)
 
     def _texts_of_callers(self, references: list[Reference]) -> Iterator[str]:
         callers = {reference.caller for reference in references[:_MAX_READ]}
@@ -94,7 +95,7 @@ class Lookalikes:
         before, after = reference.around(self._markdown(reference))
         if reference.form == "called" and wording.says_external(before):
             return True
-        if reference.form == "called" and wording.credits_an_owner(before) and not self._names_a_part_of_ours(before):
+        if reference.form == "called" and wording.credits_an_owner(before) and not self._is_credited_to_us(before):
             return True
         if wording.is_labelled_external(after):
             return True
@@ -104,8 +105,8 @@ class Lookalikes:
         source = wording.source_named(after)
         return source is not None and not self._is_here(source, reference.path)
 
-    def _names_a_part_of_ours(self, before: str) -> bool:
-        """Whether the owner is one of this repository's plugins or skills."""
+    def _is_credited_to_us(self, before: str) -> bool:
+        """Whether the owner, as in "mail's `sort` skill", is one of this repository's plugins or skills."""
         owners = {*self.catalog.names, *self.catalog.plugin_names}
         return not owners.isdisjoint(re.findall(r"([\w-]+)['’]s ", before))
 
@@ -156,8 +157,14 @@ class Lookalikes:
         return self.catalog.snapshot.markdown(reference.path)
 
     @cached_property
-    def _lists_of_skills(self) -> set[Skill | None]:
-        """The skills that give a real skill a section of its own, and so list skills in their headings."""
+    def _gitignore_patterns(self) -> list[str]:
+        """Those of the root's file, without a final `/` or `/*`."""
+        lines = [line.strip() for text in self._texts([".gitignore"]) for line in text.split("\n")]
+        return [line.rstrip("/*") for line in lines if not line.startswith(("!", "#"))]
+
+    @cached_property
+    def _callers_in_headings(self) -> set[Skill | None]:
+        """The skills that name another real skill in a heading, as in `### /stamp`."""
         found = set()
         for each in self.graph.references:
             is_call = each.form == "slash" and each.target is not each.caller

@@ -26,7 +26,6 @@ class Ownership:
         self.catalog = graph.catalog
         self._listings = Listings(graph)
         self._reach = Reach(self.catalog)
-        self._plugins = self.catalog.plugin_names
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
         """Whether the missing skill should be in this repository, going by its name, neighbours and file."""
@@ -44,7 +43,7 @@ class Ownership:
         return not self._uses_outside_skills and not all(map(self._is_published, authored))
 
     def _is_named_like_ours(self, name: str) -> bool:
-        return name.rpartition(":")[0] in self._plugins or self._resembles_a_real_name(name)
+        return name.rpartition(":")[0] in self.catalog.plugin_names or self._resembles_a_real_name(name)
 
     def _is_published(self, reference: Reference) -> bool:
         """Whether a skill for other projects holds it. Nothing here says what else those have installed."""
@@ -59,7 +58,7 @@ class Ownership:
     def _resembles_a_real_name(self, name: str) -> bool:
         """Whether it is one of a family by prefix, or a variant of a real name."""
         prefix = name.partition("-")[0]
-        return self._families[prefix] >= _MIN_FAMILY or prefix in self._plugins or self._is_a_variant(name)
+        return self._families[prefix] >= _MIN_FAMILY or prefix in self.catalog.plugin_names or self._is_a_variant(name)
 
     def _is_a_variant(self, name: str) -> bool:
         """Whether it is a real name misspelt, reordered, lengthened or shortened."""
@@ -132,4 +131,6 @@ class Ownership:
     @cached_property
     def _uses_outside_skills(self) -> bool:
         snapshot = self.catalog.snapshot
-        return bool(enabled_plugins(snapshot) - self._plugins or locked_names(snapshot, self.catalog.skills))
+        return bool(
+            enabled_plugins(snapshot) - self.catalog.plugin_names or locked_names(snapshot, self.catalog.skills)
+        )

@@ -4,8 +4,6 @@ from msgspec import Struct
 
 from skillvow.checks import baseline
 from skillvow.checks.focus import focused_skills
-from skillvow.core import majordomus
-from skillvow.core.config import Config
 from skillvow.core.config_reader import CONFIG
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, is_repairable, summarise
 from skillvow.core.text import command_line, count
@@ -36,8 +34,7 @@ def verify_result(project: Project, rows: list[SkillStanding], reported: list[Fi
 
 
 def _is_adopted(project: Project) -> bool:
-    defaults = Config(pages=majordomus.PAGES) if project.snapshot.majordomus else Config()
-    has_settings = project.config != defaults  # they may be in pyproject.toml
+    has_settings = project.config != project.snapshot.default_config  # they may be in pyproject.toml
     return has_settings or project.snapshot.is_file(CONFIG) or project.snapshot.is_file(baseline.PATH)
 
 

@@ -48,10 +48,7 @@ def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
     """The lists of cases and of queries. There are none in a fixture, or in a file of another format."""
     is_called_evals = paths.name(top.document.path).rpartition(".")[0].endswith("evals")
     if isinstance(top.value, list):
-        if _has_labels(top) or _has_cases(top) or (is_called_evals and _has_prompts(top)):
-            return [list(top)]
-        _refuse_mistyped_queries(top)
-        return [list(top)] if _is_evals_json(top) and not _is_other_dialect(top) else []
+        return _top_level_list(top, is_called_evals)
     if _is_case(top) and not any(key in top.value for key in _CASE_LISTS):
         return [[top]]
     fields = top.entries() if isinstance(top.value, dict) else []
@@ -66,18 +63,23 @@ def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
     return [list(field) for field in lists]
 
 
+def _top_level_list(top: Field, is_called_evals: bool) -> list[list[Field]]:
+    """As `_lists`, for a file that is one list."""
+    if _has_labels(top) or _has_cases(top) or (is_called_evals and _has_prompts(top)):
+        return [list(top)]
+    _refuse_mistyped_queries(top)
+    if not _is_evals_json(top):
+        return []
+    if len(_items(top)) < 2:
+        return [list(top)]
+    # Several cases that all lack a prompt are another tool's, unless they misspell its key.
+    for item in _items(top):
+        refuse_typos(item.value, PROMPT_KEYS, item.document, item.where)
+    return []
+
+
 def _is_evals_json(top: Field) -> bool:
     return paths.name(top.document.path) == "evals.json"
-
-
-def _is_other_dialect(cases: Field) -> bool:
-    """Several cases that all lack a prompt were not written for a tool that needs one."""
-    items = _items(cases)
-    if len(items) < 2 or _has_prompts(cases):
-        return False
-    for item in items:
-        refuse_typos(item.value, PROMPT_KEYS, item.document, item.where)
-    return True
 
 
 def _is_list_of_cases(key: str, field: Field, is_called_evals: bool) -> bool:

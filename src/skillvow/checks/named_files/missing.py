@@ -18,7 +18,7 @@ _ABOUT_SKILLS = (
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin)|^_?template"
 )
 """The name of a skill about writing skills, whose paths are examples."""
-_MAY_NOT_EXIST_YET = r"\b(?:future|planned|if (?:available|present|any))\b"
+_HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any))\b"
 
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
@@ -113,7 +113,7 @@ def _is_an_example(page: Page, named: NamedFile) -> bool:
     name = page.skill.name if page.skill else paths.name(page.path)
     if re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name):
         return True
-    if re.search(_MAY_NOT_EXIST_YET, heading_above(page.markdown.text, named.start)):
+    if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
     is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run
