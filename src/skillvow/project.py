@@ -10,6 +10,7 @@ from skillvow.cases.model import Case
 from skillvow.contracts.index import ContractIndex
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
+from skillvow.core.past import Past
 from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, file_tests
 from skillvow.evidence.digests import Digests
@@ -51,6 +52,7 @@ class ProjectMarkers(NamedTuple):
 class Project:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self.past = Past(snapshot)
         self.config = snapshot.config
         self.catalog = Catalog(snapshot)
         self.earlier: Project | None = None
@@ -63,6 +65,7 @@ class Project:
 
         with history.snapshot_at(self.snapshot, ref) as snapshot:
             self.earlier = Project(snapshot)
+            self.earlier.past = Past(snapshot, history.revision_of(snapshot))
             try:
                 yield self.earlier
             finally:

@@ -37,7 +37,7 @@ class DollarUse(Enum):
 def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
     """The offset of each placeholder that stands for something else than an argument of the skill."""
     markdown = file.markdown
-    offsets = placeholders(markdown.text, file.frontmatter.body)
+    offsets = [each for each in placeholders(markdown.text, file.frontmatter.body) if not _is_remark(markdown, each)]
     uses = {offset: _evident_use(markdown, offset) for offset in offsets}
     takes_arguments = _takes_arguments(file, [offset for offset, use in uses.items() if use is None])
     for offset, use in uses.items():
@@ -47,6 +47,12 @@ def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
             yield offset, DollarUse.SHELL
         elif not takes_arguments and markdown.region(offset) == "prose":
             yield offset, DollarUse.TEXT
+
+
+def _is_remark(markdown: Markdown, offset: int) -> bool:
+    """In a script's comment or its usage line, another word changes nothing that the script does."""
+    is_remark = re.match(r"""\s*(?:#|//) |.*["']Usage: $""", _line_before(markdown, offset))
+    return bool(is_remark) and markdown.fence(offset) not in (None, *_TEXT_FENCES)
 
 
 def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:

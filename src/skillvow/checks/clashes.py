@@ -1,7 +1,7 @@
 """Faults between skills: one name twice, mirrors that drifted, and a listing that does not fit."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
@@ -20,6 +20,10 @@ from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.sameness import without_plugin_prefixes
 
 _HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
+_HOST_FEATURE = (
+    r"\b(?:Claude|Codex|Gemini|Copilot|Cursor|OpenCode|AskUserQuestion|TodoWrite|subagent_type)\b|\$ARGUMENTS"
+)
+_MIN_OWN_LINES = 5
 _MAX_STUB_LENGTH = 1000
 _HOST_VARIABLE = r"\$\{?CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)"
 
@@ -76,7 +80,19 @@ def _drifted_mirrors(skill: Skill, plugins: list[Plugin]) -> Iterator[Finding]:
     for mirror in mirrors:
         line = _first_difference(mirror, original, plugins)
         if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
-            yield finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+            found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+            yield replace(found, level="note") if _are_meant_to_differ(mirror, original) else found
+
+
+def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
+    """Whether each is written for its own host or folder, or they have too little in common to be copies."""
+    ours = {_without_folders(line.text) for line in _body_lines(mirror)}
+    theirs = {_without_folders(line.text) for line in _body_lines(original)}
+    differing = ours ^ theirs
+    if not differing or min(len(ours - theirs), len(theirs - ours)) > max(len(ours & theirs), _MIN_OWN_LINES):
+        return True
+    hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
+    return hosts_named[0] != hosts_named[1]
 
 
 def _points_to(stub: SkillFile, file: SkillFile) -> bool:

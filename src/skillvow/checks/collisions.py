@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.english import content_stems
@@ -20,6 +21,9 @@ _MIN_OVERLAP_IF_FEW = 0.7
 _FEW_WORDS = 5
 _MIN_COVERAGE = 0.65
 """The share of the shorter description that the longer must contain."""
+_CERTAIN_OVERLAP = 0.65
+_CERTAIN_COVERAGE = 0.85
+"""Below these two, the words that differ are often enough for an agent, and the finding is a note."""
 _MIN_WORDS = 3
 """A description with fewer words is not compared."""
 _RAREST_WORDS = 8
@@ -73,14 +77,19 @@ def check(project: Project) -> Iterable[Finding]:
         for candidate in sorted(candidates):
             earlier = descriptions[candidate]
             if _are_alike(description, earlier, weights) and not _can_be_told_apart(description, earlier):
-                yield _collision(description.skill, earlier.skill)
+                yield _collision(description, earlier, weights)
                 break
 
 
-def _collision(skill: Skill, other: Skill) -> Finding:
-    message = f"an agent cannot tell this description from that of '{other.id}' ({other.source})"
+def _collision(one: _Description, earlier: _Description, weights: _WordWeights) -> Finding:
+    skill = one.skill
+    other = earlier.skill
+    is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
+    verb = "cannot" if is_certain else "may not"
+    message = f"an agent {verb} tell this description from that of '{other.id}' ({other.source})"
     line = skill.frontmatter.document.line("description")
-    return finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
+    found = finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
+    return found if is_certain else replace(found, level="note")
 
 
 def _is_picked_by_description(skill: Skill) -> bool:
@@ -93,10 +102,16 @@ def _are_alike(one: _Description, other: _Description, weights: _WordWeights) ->
     shared_words = one.words & other.words
     if len(shared_words) * 4 < len(one.words):
         return False
-    shared = weights.total(shared_words)
-    totals = (weights.totals[one.skill], weights.totals[other.skill])
     min_overlap = _MIN_OVERLAP if len(shared_words) > _FEW_WORDS else _MIN_OVERLAP_IF_FEW
-    return shared >= min_overlap * (sum(totals) - shared) and shared >= _MIN_COVERAGE * min(totals)
+    return _share_enough(one, other, weights, min_overlap, _MIN_COVERAGE)
+
+
+def _share_enough(
+    one: _Description, other: _Description, weights: _WordWeights, overlap: float, coverage: float
+) -> bool:
+    shared = weights.total(one.words & other.words)
+    totals = (weights.totals[one.skill], weights.totals[other.skill])
+    return shared >= overlap * (sum(totals) - shared) and shared >= coverage * min(totals)
 
 
 def _can_be_told_apart(one: _Description, other: _Description) -> bool:

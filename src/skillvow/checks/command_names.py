@@ -15,6 +15,7 @@ from skillvow.references import wording
 from skillvow.references.graph import Reference
 from skillvow.references.intent import Intent
 from skillvow.references.lookalikes import Lookalikes
+from skillvow.references.ownership import Ownership
 from skillvow.references.surfaces import other_names
 
 _MIN_SIMILARITY = 0.8
@@ -31,6 +32,12 @@ def check(project: Project) -> Iterable[Finding]:
     if project.earlier:
         known.update(project.earlier.catalog.names)  # A skill that is gone has its own finding.
 
+    with_a_colon = {
+        f"{file.plugin.name}-{stem}": f"{file.plugin.name}:{stem}"
+        for file in command_files
+        if file.plugin and (stem := paths.name(file.path).partition(".")[0])
+    }
+
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in project.graph.unresolved:
         by_name[reference.name].append(reference)
@@ -39,13 +46,17 @@ def check(project: Project) -> Iterable[Finding]:
         calls = [reference for reference in references if reference.form == "slash" and reference.path in loaded]
         if not calls or _is_excused(project, name, known):
             continue
-        calls = [call for call in calls if _means_own_command(project.snapshot.markdown(call.path), call, commands)]
-        if not calls or Intent(project.graph).meant(name, references, was_a_skill=False):
+        meant = with_a_colon.get(name)
+        calls = [call for call in calls if _means_own_command(project, call, commands, is_misspelt=bool(meant))]
+        if not calls:
+            continue
+        if Intent(project.graph, Ownership(project.graph, project.past)).meant(name, references, was_a_skill=False):
             continue  # If the name is meant as a skill, it is reported as one.
         lookalikes = Lookalikes(project.graph)
         if lookalikes.is_from_elsewhere(name, references):
             continue
-        message = f"names the command /{name}, which does not exist{did_you_mean(name, commands, _MIN_SIMILARITY)}"
+        hint = f"; did you mean '{meant}'?" if meant else did_you_mean(name, commands, _MIN_SIMILARITY)
+        message = f"names the command /{name}, which does not exist{hint}"
         for call in lookalikes.without_excused(name, calls):
             line = project.snapshot.markdown(call.path).line(call.offset)
             skill = call.caller.id if call.caller else None
@@ -59,13 +70,14 @@ def _is_excused(project: Project, name: str, known: set[str]) -> bool:
     return bool(plugin) and plugin not in project.catalog.plugin_names
 
 
-def _means_own_command(markdown: Markdown, call: Reference, commands: set[str]) -> bool:
+def _means_own_command(project: Project, call: Reference, commands: set[str], *, is_misspelt: bool) -> bool:
+    markdown = project.snapshot.markdown(call.path)
     before, after = call.around(markdown)
     if markdown.region(call.offset) != "span" or not before.endswith("`/"):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
-    if ":" in call.name:
+    if ":" in call.name or is_misspelt:
         return True
     is_called = wording.says_to_use(before) or wording.says_to_run(before)
     if "-" not in call.name or not (is_called or wording.opens_an_item(before.removesuffix("/"))):

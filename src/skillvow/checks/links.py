@@ -112,7 +112,16 @@ class _PageLinks:
         stem, ending = posixpath.splitext(target)
         if ending in ("", ".html") and (self.snapshot.is_file(f"{stem}.md") or self.snapshot.is_file(f"{stem}.mdx")):
             return True
-        return not ending and not written.endswith("/") and not self.snapshot.exists(paths.parent(target))
+        if ending or written.endswith("/"):
+            return False
+        is_in_copied_docs = paths.name(self.page.path) not in ("SKILL.md", "README.md") and self._has_only_routes
+        return is_in_copied_docs or not self.snapshot.exists(paths.parent(target))
+
+    @cached_property
+    def _has_only_routes(self) -> bool:
+        """Whether no link of a skill's page names a Markdown file, as on a site."""
+        links = self.page.markdown.possible_links
+        return self.page.skill_folder is not None and not any(file_part(link).endswith(".md") for link in links)
 
     def _is_in_users_project(self, written: str) -> bool:
         """Whether the link is meant for whichever project the skill, agent or command is installed in."""

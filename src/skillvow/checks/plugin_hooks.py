@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,18 +20,29 @@ from skillvow.skills.catalog import Catalog
 
 
 def check(project: Project) -> Iterable[Finding]:
-    snapshot = project.snapshot
-    files: set[str] = set()
-    for root, manifest in _plugins(project.catalog):
-        files.add(paths.join(root, "hooks/hooks.json"))
-        if manifest is None:
-            continue
-        data = mapping(manifest.data)
-        files.update(paths.join(root, written) for _, written in component_paths(data, "hooks", ()))
-        yield from _event_faults(manifest, mapping(data.get("hooks")))
-    for path in sorted(files):
-        if path.endswith(".json") and snapshot.is_file(path):
-            yield from _file_faults(snapshot, path)
+    for _, manifest in _plugins(project.catalog):
+        if manifest:
+            yield from _event_faults(manifest, mapping(mapping(manifest.data).get("hooks")))
+    for path in _hook_files(project.catalog):
+        yield from _file_faults(project.snapshot, path)
+
+
+def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
+    """Each readable manifest and file that may hold a plugin's hooks, with the plugin's root."""
+    yield from ((root, manifest) for root, manifest in _plugins(catalog) if manifest)
+    for path, root in _hook_files(catalog).items():
+        with suppress(SkillvowError):
+            yield root, catalog.snapshot.document(path, repeats=True)
+
+
+def _hook_files(catalog: Catalog) -> dict[str, str]:
+    """The root of its plugin, by the path of each file of hooks."""
+    roots = {}
+    for root, manifest in _plugins(catalog):
+        roots[paths.join(root, "hooks/hooks.json")] = root
+        for _, written in component_paths(mapping(manifest.data) if manifest else {}, "hooks", ()):
+            roots[paths.join(root, written)] = root
+    return {path: roots[path] for path in sorted(roots) if path.endswith(".json") and catalog.snapshot.is_file(path)}
 
 
 def _plugins(catalog: Catalog) -> Iterator[tuple[str, Document | None]]:

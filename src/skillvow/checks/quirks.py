@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.checks.accidental_expansion import DollarUse, accidental_arguments, accidental_commands
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
@@ -24,6 +25,9 @@ _ADVICE = {
 """A backslash is the last choice, because other hosts show it to the model."""
 _MIN_LENGTH_FOR_PLURAL = 10
 _MIN_LENGTH_FOR_TYPO = 7
+_FLAG_DEFAULTS = {"user-invocable": True, "disable-model-invocation": False}
+_MEANT_TO_BE_REPLACED = ("verify",)
+"""Claude Code itself writes a project's skill of this name."""
 _FIXABLE_SUBJECTS = ("fence",)
 
 
@@ -31,6 +35,7 @@ class _Quirk(Struct, frozen=True):
     subject: str
     line: int
     message: str
+    is_harmless: bool = False
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -38,8 +43,8 @@ def check(project: Project) -> Iterable[Finding]:
         for file in skill.files:
             if file.error or file.frontmatter.missing:
                 continue
-            for quirk in _quirks(skill, file):
-                yield finding(
+            for quirk in _quirks(project, skill, file):
+                found = finding(
                     "host-quirk",
                     file.path,
                     quirk.line,
@@ -48,16 +53,18 @@ def check(project: Project) -> Iterable[Finding]:
                     subject=quirk.subject,
                     fix=FIX_COMMAND if quirk.subject in _FIXABLE_SUBJECTS else CHECK_COMMAND,
                 )
+                yield replace(found, level="note") if quirk.is_harmless else found
 
 
-def _quirks(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     line_of = file.frontmatter.document.line
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(file)
     yield from _long_published_description(skill, file)
     if _replaces_built_in(skill, file):
-        yield _Quirk("built-in", line_of("name"), f"replaces the /{skill.name} that {CLAUDE.title} ships")
+        message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
+        yield _Quirk("built-in", line_of("name"), message, is_harmless=_is_known_by_its_name(project, skill))
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
     if may_have_load_commands(file.markdown.text) and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
@@ -81,7 +88,9 @@ def _misspelt_keys(file: SkillFile) -> Iterator[_Quirk]:
     for key in sorted(data.keys() - KEYS):
         meant = [known for known in _similar_keys(key) if known not in data]
         if meant:
-            yield _Quirk(key, file.frontmatter.document.line(key), f"hosts ignore `{key}`; did you mean `{meant[0]}`?")
+            message = f"hosts ignore `{key}`; did you mean `{meant[0]}`?"
+            is_the_default = meant[0] in _FLAG_DEFAULTS and data[key] is _FLAG_DEFAULTS[meant[0]]
+            yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_the_default)
 
 
 @lru_cache(maxsize=1024)
@@ -109,9 +118,16 @@ def _is_misspelling(typed: str, known: str) -> bool:
 
 def _replaces_built_in(skill: Skill, file: SkillFile) -> bool:
     """Only a project's own skill does. A plugin's skill has the plugin's name before its own."""
-    if skill.name not in CLAUDE.bundled:
+    if skill.name not in CLAUDE.bundled or skill.name in _MEANT_TO_BE_REPLACED:
         return False
     return any(copy.file == file.path and CLAUDE in copy.hosts and not copy.shipped for copy in skill.copies)
+
+
+def _is_known_by_its_name(project: Project, skill: Skill) -> bool:
+    """Whether the team calls the skill by that name, or shares it with other hosts, and so means to keep the name."""
+    if len(skill.copies) > 1 or f"/{skill.name}" in skill.files[0].markdown.text:
+        return True
+    return any(reference.caller is not skill for reference in project.graph.callers.get(skill, ()))
 
 
 def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:

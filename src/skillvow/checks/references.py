@@ -12,18 +12,20 @@ from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
 from skillvow.references.layout import list_leads
+from skillvow.references.ownership import Ownership
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _USER_ONLY = "disable-model-invocation"
 _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
 _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
+_NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
+_POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
 _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
 
 def check(project: Project) -> Iterable[Finding]:
-    lost_words = list(project.graph.lost_words(project.earlier.graph)) if project.earlier else []
-    yield from _dangling(project.graph, lost_words, _former_names(project))
+    yield from _dangling(project)
     yield from _not_invocable(project.graph)
     yield from project.markers.findings
 
@@ -43,8 +45,12 @@ def _former_names(project: Project) -> set[str]:
     return names
 
 
-def _dangling(graph: ReferenceGraph, lost_words: list[Reference], former_names: set[str]) -> Iterator[Finding]:
-    intent = Intent(graph)
+def _dangling(project: Project) -> Iterator[Finding]:
+    graph = project.graph
+    earlier_graph = project.earlier.graph if project.earlier else None
+    lost_words = graph.lost_words(earlier_graph) if earlier_graph else ()
+    former_names = _former_names(project)
+    intent = Intent(graph, Ownership(graph, project.past, earlier_graph))
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in (*graph.unresolved, *lost_words):
         by_name[reference.wanted].append(reference)
@@ -111,10 +117,18 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
     names_the_tool = reference.form == "tool" or "skill tool" in before + after
     if not names_the_tool and not _follows_a_verb(reference, before):
         return False
+    if re.search(_NAMES_A_CALLER, before) or re.search(_POINTS_ELSEWHERE, after):
+        return False
     return markdown.region(reference.offset) != "block"
 
 
 def _follows_a_verb(reference: Reference, text_before: str) -> bool:
-    # "Run /deploy" is as often said to the user, so fewer verbs count before a slash.
-    verbs = "invoke|call" if reference.form == "slash" else "invoke|call|use|run|load|follow"
+    """In "For mail, use `sort`" and "Run /deploy" it is as often the user who is to start the skill."""
+    opens_the_line = re.match(r"\W*(?:\d+\. )?(?:then )?(?:use|run|follow)\b", text_before)
+    if reference.form == "slash":
+        verbs = "invoke|call"
+    elif opens_the_line and reference.form in ("called", "word"):
+        verbs = "invoke|call|load|use|run|follow"
+    else:
+        verbs = "invoke|call|load"
     return bool(re.search(rf"\b(?:{verbs})\b(?: the)?\W*(?:skill\W*)?$", text_before))

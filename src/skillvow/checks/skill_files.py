@@ -10,6 +10,7 @@ from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.rules import Level
+from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
@@ -23,6 +24,8 @@ from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
 _MAX_COMPATIBILITY_LENGTH = 500
+_RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid")
+_PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -36,8 +39,26 @@ def check(project: Project) -> Iterable[Finding]:
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
-            else:
-                yield from _FileCheck(skill, file, usual_prefixes, used).findings()
+                continue
+            for found in _FileCheck(skill, file, usual_prefixes, used).findings():
+                yield replace(found, level="note") if _is_harmless(project, skill, file, found) else found
+
+
+def _is_harmless(project: Project, skill: Skill, file: SkillFile, found: Finding) -> bool:
+    if found.code in _RULES_OF_THE_LOADER:
+        return _is_part_of_a_program(project.snapshot, skill, file)
+    # A skill that nobody may invoke still serves the skills that read it.
+    is_about_flags = found.code == "skill-not-loaded" and found.line == file.frontmatter.document.line("user-invocable")
+    is_hidden = is_about_flags and Oddity.NOT_INVOCABLE in oddities(file)
+    return is_hidden and any(each.caller is not skill for each in project.graph.callers.get(skill, ()))
+
+
+def _is_part_of_a_program(snapshot: Snapshot, skill: Skill, file: SkillFile) -> bool:
+    """Whether no host finds the skill, and it lies among the sources of a program, which has a loader of its own."""
+    if file.hosts or any(copy.has_host for copy in skill.copies):
+        return False
+    folders = [folder for folder in paths.ancestors(file.folder) if folder]
+    return any(snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
 
 
 def _name_prefix(name: str, folder: str) -> str:

@@ -65,6 +65,11 @@ def snapshot_at(today: Snapshot, ref: str) -> Iterator[Snapshot]:
         yield Snapshot(today.root, _CommitTree(today.root, revision, reader), fallback=today.config)
 
 
+def revision_of(snapshot: Snapshot) -> str | None:
+    """The commit that the snapshot shows, if it shows one."""
+    return snapshot.source.revision if isinstance(snapshot.source, _CommitTree) else None
+
+
 def changed_since(root: str, ref: str) -> list[str]:
     """The paths that differ from `ref` in the work tree, untracked and deleted ones too."""
     from skillvow.core.differences import differing_paths
@@ -79,8 +84,9 @@ def changed_since(root: str, ref: str) -> list[str]:
 
 def renames(earlier: Snapshot, today: Snapshot) -> dict[str, str]:
     """The new path of each file that git sees as moved since `earlier`. A move counts once it is staged."""
-    if not isinstance(earlier.source, _CommitTree):
+    revision = revision_of(earlier)
+    if revision is None:
         return {}
     options = ("--cached", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
-    fields = records(git(today.root, "diff-index", *options, earlier.source.revision, "--"))
+    fields = records(git(today.root, "diff-index", *options, revision, "--"))
     return {old: new for old, new in zip(fields[1::3], fields[2::3], strict=True) if today.is_file(new)}

@@ -114,10 +114,10 @@ RULES: dict[str, Rule] = {
     "file-missing": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A sentence or command names a bundled file that is not there. "
+        meaning="A sentence, command or hook names a file of the repository that is not there. "
         "Under `--since`, it fails if the change removed the file.",
         remedy="Correct the path, or restore the file.",
-        checks=("named_files",),
+        checks=("named_files", "hook_scripts"),
     ),
     "artifact-unwritten": Rule(
         level="warn",
@@ -139,14 +139,14 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A script is run directly, and git has it without the execute bit.",
         remedy="Set the bit and commit it, or hand the script to its interpreter.",
-        checks=("named_files",),
+        checks=("named_files", "hook_scripts"),
     ),
     "manifest-invalid": Rule(
         level="fail",
         group=RuleGroup.SKILLS,
         meaning="Claude Code or Codex refuses a plugin's or a marketplace's manifest, or cannot find a path in it.",
         remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
-        checks=("manifests", "manifest_keys", "plugin_hooks"),
+        checks=("manifests", "manifest_keys", "plugin_hooks", "stray_manifests"),
     ),
     "manifest-mismatch": Rule(
         level="warn",

@@ -154,8 +154,10 @@ class Snapshot:
         if not askable or self.listing.tracked is None:
             return set()
         stdin = "".join(f"./{path}\0" for path in askable).encode("utf-8", "surrogateescape")
-        output = git(self.root, "check-ignore", "--no-index", "-z", "--stdin", stdin=stdin)
-        return {path.removeprefix("./") for path in records(output)}
+        fields = records(git(self.root, "check-ignore", "--no-index", "--verbose", "-z", "--stdin", stdin=stdin))
+        # Git takes the blank line of a CRLF file for an empty pattern, which any path with a final slash matches.
+        matches = zip(fields[2::4], fields[3::4], strict=True)
+        return {path.removeprefix("./") for pattern, path in matches if pattern and not pattern.startswith("!")}
 
     def _can_ask_git_about(self, path: str) -> bool:
         """`git check-ignore` gives up on all paths if one is outside the repository or behind a symlink."""

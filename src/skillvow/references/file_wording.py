@@ -10,12 +10,12 @@ _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
-    r"|could|consider)|❌|✅|✗|✓"
+    r"|could|consider|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓"
 )
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|to be (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
-    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|phase [2-9]\))"
+    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))"
     r"|\| *(?:removed|deleted) *\|"
 )
 _FALLBACK = (
@@ -36,6 +36,7 @@ _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|sourc
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
 _OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
 """Words before "'s" that name no other owner."""
+_SAMPLE_LANGUAGES = ("json", "jsonc", "toml", "js", "javascript", "ts", "typescript")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
 
 
@@ -73,6 +74,11 @@ class Wording:
         return self._fence_language in SHELL_LANGUAGES
 
     @property
+    def is_in_sample_code(self) -> bool:
+        """It is in a block of settings or of a program, which shows the reader what to write."""
+        return self.region == "block" and self._fence_language in _SAMPLE_LANGUAGES
+
+    @property
     def is_among_project_commands(self) -> bool:
         """It is in a block whose other commands work on the user's project, as `pytest tests/` does."""
         if self.region != "block":
@@ -94,12 +100,16 @@ class Wording:
         """As in "If `a.sh` exists" or `[ -f a.sh ]`."""
         if re.search(r"(?:\[|\btest) +(?:! +)?-[efrsx] +\"?$", self._before):
             return True
+        if re.search(r"\bls +\"?$", self._before) and "2>/dev/null" in self._after:
+            return True
         asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)
         return bool(asks and re.match(r"[`*]* (?:exists|is (?:present|available))\b", self._after))
 
     @property
     def has_another_owner(self) -> bool:
-        """As in "the target's own `a.sh`" or "acme's `a.md`"."""
+        """As in "the target's own `a.sh`", "acme's `a.md`" or "the `acme` skill; see its `a.md`"."""
+        if re.search(r"` skill\b.*\bits\s+`$|\b[Ss]ee `[\w-]+` (?:→|->|>) `$", self._sentence_before):
+            return True
         owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
         return owner is not None and owner[1] not in _OWN
 

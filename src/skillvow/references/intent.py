@@ -42,13 +42,13 @@ class MeantReference(NamedTuple):
 
 
 class Intent:
-    def __init__(self, graph: ReferenceGraph) -> None:
+    def __init__(self, graph: ReferenceGraph, ownership: Ownership) -> None:
         self.graph = graph
         self.catalog = graph.catalog
         self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
         self._listings = Listings(graph)
         self._lookalikes = Lookalikes(graph)
-        self._ownership = Ownership(graph)
+        self._ownership = ownership
 
     def meant(self, name: str, references: list[Reference], *, was_a_skill: bool) -> list[MeantReference]:
         """Those of one name's references that mean a skill.
@@ -106,7 +106,7 @@ class Intent:
 
     def _is_from_another_plugin(self, name: str) -> bool:
         plugin = name.rpartition(":")[0]
-        return bool(plugin) and plugin not in self.catalog.plugin_names
+        return bool(plugin) and plugin not in self.catalog.plugin_names and plugin not in self._ownership.wrong_prefixes
 
     def _is_a_commands_own_skill(self, reference: Reference) -> bool:
         """Whether a command hands its work to a skill of its own name. The command cannot be that skill."""
@@ -260,6 +260,8 @@ class Intent:
     def _reads_as_a_command(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `/name` or `$name` invokes a skill. `before` stops short of the slash or the dollar sign."""
         if wording.follows_an_owner(before) or wording.follows_a_code_span(before):
+            return False
+        if wording.goes_on_as_a_pattern(after):
             return False
         has_markup = before.endswith(("`", "**"))
         is_hyphenated = "-" in reference.name

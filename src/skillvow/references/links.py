@@ -9,7 +9,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.page_index import PageIndex
-from skillvow.references.paths import expand, is_log, is_template, is_template_skill
+from skillvow.references.paths import expand, is_log, is_set_aside, is_template, is_template_skill
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill, SkillFile
@@ -78,10 +78,10 @@ def parsable_markdown(catalog: Catalog, path: str) -> Markdown | None:
 
 
 def _is_exempt(file: SkillFile, path: str) -> bool:
-    """A template links to files that do not exist yet, and a changelog to files that no longer do."""
+    """A template links to files that do not exist yet, and a changelog or an archive to files that no longer do."""
     if is_template_skill(file):
         return True
-    return is_template(path, file.folder) or is_log(path)
+    return is_template(path, file.folder) or is_log(path) or is_set_aside(path, file.folder)
 
 
 def _start_folders(skill: Skill, file: SkillFile, path: str) -> list[str]:

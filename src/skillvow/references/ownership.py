@@ -1,10 +1,12 @@
 """Whether a missing skill should be in this repository, or may as well be installed from another."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import islice
 
 from skillvow.core import paths
+from skillvow.core.english import content_stems
+from skillvow.core.past import Past
 from skillvow.core.text import is_one_typo_apart
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above
@@ -21,19 +23,47 @@ _MIN_COMMAND_SET = 3
 
 
 class Ownership:
-    def __init__(self, graph: ReferenceGraph) -> None:
+    def __init__(self, graph: ReferenceGraph, past: Past, earlier: ReferenceGraph | None = None) -> None:
+        """`earlier` is the graph before the change under review."""
         self.graph = graph
         self.catalog = graph.catalog
+        self._past = past
+        self._earlier = earlier
         self._listings = Listings(graph)
         self._reach = Reach(self.catalog)
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
-        """Whether the missing skill should be in this repository, going by its name, neighbours and file."""
+        """Whether the missing skill should be in this repository, going by its name and the repository's history."""
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
         if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
+        if self._has_our_prefix(name) or self._is_a_slip(name):
+            return True
+        if name not in self._past.lost_names and self._past.is_known and not self._is_new(name):
+            return False
+        return self._seems_to_be_ours(name, authored)
+
+    def _has_our_prefix(self, name: str) -> bool:
+        """Whether it has the prefix of a plugin here, or the first word that most skills here have."""
+        if ":" in name:
+            return name.rpartition(":")[0] in (*self.catalog.plugin_names, *self.wrong_prefixes)
+        family = self._families[name.partition("-")[0]]
+        return "-" in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
+
+    def _is_a_slip(self, name: str) -> bool:
+        """Whether it is a real name with a typo, another ending, or its words in another order."""
+        stems = sorted(content_stems(name))
+        is_similar = "-" in name and len(stems) > 1 and stems in self._stems_of_names
+        return is_similar or any(is_one_typo_apart(name, known) for known in self.catalog.names_near(name))
+
+    def _is_new(self, name: str) -> bool:
+        """Whether the change under review is the first to mention it."""
+        return self._earlier is not None and all(each.wanted != name for each in self._earlier.unresolved)
+
+    def _seems_to_be_ours(self, name: str, authored: list[Reference]) -> bool:
+        """Going by its name, neighbours and file, for when the history cannot tell."""
         if self._is_named_like_ours(name):
             return True
         if self._names_many_external_skills:
@@ -94,6 +124,19 @@ class Ownership:
         return is_scraped(self.catalog.snapshot.markdown(reference.path))
 
     @cached_property
+    def wrong_prefixes(self) -> set[str]:
+        """Those that no plugin has, and that stand only before skills which a plugin here ships, as after a rename."""
+        shipped = {skill.name for skill in self.catalog.skills if any(copy.shipped for copy in skill.copies)}
+        by_prefix = defaultdict(set)
+        for reference in self.graph.unresolved:
+            prefix, _, name = reference.name.rpartition(":")
+            is_a_mention_by_kind = prefix.startswith(("agent-", "skill-"))  # as in @agent-mail:sorter
+            if prefix and reference.form != "path" and not is_a_mention_by_kind:
+                by_prefix[prefix].add(name)
+        ours = {prefix for prefix, names in by_prefix.items() if len(names) > 1 and names <= shipped}
+        return ours - enabled_plugins(self.catalog.snapshot)
+
+    @cached_property
     def _inner_folders(self) -> set[str]:
         """The names of the folders of guides inside skills, which other skills may call skills too."""
         folders = ((file.folder, paths.parent(path)) for _, file, path in self.graph.pages)
@@ -116,6 +159,10 @@ class Ownership:
         """The names of the pages kept to be installed in other projects, where they may be commands or skills."""
         pages = (path for path in self.catalog.snapshot.files if path.endswith(".md"))
         return {paths.name(path).partition(".")[0] for path in pages if path.startswith("templates/")}
+
+    @cached_property
+    def _stems_of_names(self) -> list[list[str]]:
+        return [sorted(content_stems(name)) for name in self.catalog.names]
 
     @cached_property
     def _families(self) -> Counter[str]:

@@ -10,13 +10,14 @@ from skillvow.skills.model import Skill, SkillFile
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
 _LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO)\.md"
+_SET_ASIDE = r"/(?:\.[^/]+|_?archived?|_?archives|_?deprecated)/"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 
 def is_template(path: str, folder: str) -> bool:
     """Whether a skill's file shows what its output looks like. Paths in such a file belong to the user's project."""
     within_skill = path[len(folder) :]
-    if within_skill == "/SKILL.md":
+    if within_skill in ("/SKILL.md", "/examples/README.md"):
         return False
     return bool(re.search(_TEMPLATE, within_skill)) or is_fixture(within_skill)
 
@@ -36,6 +37,11 @@ def has_a_name_to_fill_in(file: SkillFile) -> bool:
 def is_log(path: str) -> bool:
     """Whether the file tells of past or planned work, and so names things that are not there today."""
     return bool(re.fullmatch(_LOG, paths.name(path)))
+
+
+def is_set_aside(path: str, folder: str) -> bool:
+    """Whether a skill's file lies in an archive or a hidden folder of that skill, such as `.planning/`."""
+    return bool(re.search(_SET_ASIDE, "/" + path.removeprefix(folder).lstrip("/")))
 
 
 def skill_folder(skill: Skill | None, path: str) -> str | None:

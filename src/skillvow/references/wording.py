@@ -22,16 +22,20 @@ _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
-    rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|legacy|old|retired|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    r"|^\W*(?:future|planned|todo)\W*:"
 )
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
-    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|planned|coming (?:soon|later|in a))"
+    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:it )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
-_OUTSIDE = ("external", "third-party", "built-in", "upstream", "community", "official", "anthropic's")
+_OUTSIDE = (
+    *("external", "third-party", "built-in", "upstream", "community", "official", "anthropic's", "bundled"),
+    *("global", "personal", "user-level"),
+)
 _OWN_POSSESSIVE = r"\b(?:(?:th(?:e|is|at)|our|your|each)(?: [\w-]+){1,2}|it|that|here|let)['’]s (?:original )?[`*]+$"
 _SOURCE = (
     r"[`*]*(?: skill)?[`*]*,? \(?(?:(?:available|installed|published) )?(?:from|in|at) (?:the )?"
@@ -196,6 +200,11 @@ def defines_a_command(text: str, name: str) -> bool:
 
 def goes_on_as_a_path(after: str) -> bool:
     return bool(re.match(r"/[\w{<*]", after))
+
+
+def goes_on_as_a_pattern(after: str) -> bool:
+    """Whether the slash opened a regular expression, as in `/letter|parcel/i`."""
+    return bool(re.match(r"\|[^\s`]*/[gimsu]*`", after))
 
 
 def is_typed_elsewhere(before: str) -> bool:

@@ -128,6 +128,7 @@ def _split(namesakes: list[SkillCopy], body_of: BodyReader) -> list[CopyGroup]:
         return [namesakes]
     if _has_no_original(namesakes):
         namesakes = [_scoped_by_project(copy) for copy in namesakes]
+    namesakes = [_scoped_by_own_plugin(copy, namesakes) for copy in namesakes]
 
     by_scope: dict[str, CopyGroup] = defaultdict(list)
     for copy in namesakes:
@@ -147,6 +148,21 @@ def _split(namesakes: list[SkillCopy], body_of: BodyReader) -> list[CopyGroup]:
     if unscoped_group:
         return [unscoped_group, *scoped_groups]
     return scoped_groups
+
+
+def _scoped_by_own_plugin(copy: SkillCopy, namesakes: list[SkillCopy]) -> SkillCopy:
+    """A plugin that bundles the skills of several others does not make their namesakes one skill."""
+    own = _innermost_plugin(copy)
+    others = (other for other in namesakes if other.shipped and other.scope == copy.scope)
+    if own and any(_innermost_plugin(other) != own for other in others):
+        return replace(copy, scope=own)
+    return copy
+
+
+def _innermost_plugin(copy: SkillCopy) -> str:
+    if not copy.shipped:
+        return ""
+    return max(copy.shipped, key=lambda shipment: len(shipment.plugin.root)).plugin.name
 
 
 def _has_no_original(namesakes: list[SkillCopy]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.named_files.anchored import paths_in_a_home, programs_without_ending
 from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
@@ -16,6 +17,7 @@ from skillvow.checks.named_files.shipping import (
     links_out_of_the_plugin,
     not_shipped,
 )
+from skillvow.checks.named_files.stale import stale
 from skillvow.core.findings import Finding
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
@@ -47,7 +49,7 @@ def _faults(page: Page) -> list[Fault]:
     for named in page.named:
         if named.written not in faults and (fault := _fault(page, named)):
             faults[named.written] = fault
-    for fault in links_out_of_the_plugin(page):
+    for fault in (*links_out_of_the_plugin(page), *programs_without_ending(page), *paths_in_a_home(page)):
         faults.setdefault(fault.finding.subject, fault)
     return list(faults.values())
 
@@ -61,4 +63,4 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
     for target in candidates:
         if page.snapshot.exists(target):
             return not_shipped(page, named, target) or not_executable(page, named, target)
-    return removed(page, named, candidates) or missing(page, named, candidates)
+    return removed(page, named, candidates) or missing(page, named, candidates) or stale(page, named, candidates)

@@ -5,24 +5,33 @@ import shlex
 
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
 from skillvow.core import paths
+from skillvow.core.snapshot import Snapshot
 from skillvow.references.named_files import NamedFile
 
 
 def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
     if not target.endswith(SCRIPT_ENDINGS) or "/" not in named.written:
         return None
-    script = page.snapshot.resolve(target) or target
-    if script in page.snapshot.listing.executable or not page.snapshot.is_tracked(script):
+    if not lacks_execute_bit(page.snapshot, target):
         return None
     wording = page.wording(named)
     if not wording.is_run_directly or not wording.is_needed:
         return None
-    if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, script):
+    if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, target):
         return None
     message = f"runs {named.written} directly, but git has it without the execute bit"
-    quoted = shlex.quote(f"./{script}")
-    fix = f"chmod +x {quoted} && git add --chmod=+x {quoted}"
-    return Fault(page.finding("script-not-executable", named, message, fix))
+    return Fault(page.finding("script-not-executable", named, message, setting_execute_bit(page.snapshot, target)))
+
+
+def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:
+    script = snapshot.resolve(path) or path
+    return snapshot.is_tracked(script) and script not in snapshot.listing.executable
+
+
+def setting_execute_bit(snapshot: Snapshot, path: str) -> str:
+    """The command that does so."""
+    quoted = shlex.quote(f"./{snapshot.resolve(path) or path}")
+    return f"chmod +x {quoted} && git add --chmod=+x {quoted}"
 
 
 def _leaves_out_the_interpreter(page: Page, named: NamedFile) -> bool:

@@ -23,7 +23,7 @@ _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any))\b"
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     absent = _bundled_path(page, named, candidates)
-    if absent is None or _may_be_saved_state(page, named) or _is_an_example(page, named) or not page.needs(named):
+    if absent is None or _may_be_saved_state(page, named) or is_an_example(page, named) or not page.needs(named):
         return None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
@@ -40,6 +40,8 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
         return None
     if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
         return candidates[0]
+    if _is_own_file_by_a_wrong_way(page, named):
+        return paths.join(paths.parent(page.path), named.rest)
     for path in candidates:
         is_bundled = _leads_into_a_skill(page, named, path) or _lies_beside_the_page(page, named, path)
         if is_bundled and page.wording(named).is_used:
@@ -71,6 +73,15 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
     if not wording.is_used or wording.is_among_project_commands:
         return False
     return first_folder in _BUNDLE_FOLDERS or _names_a_file_in(page, folder)
+
+
+def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
+    """As `../knots.md` is, where the skill has the guide in another folder."""
+    if not page.skill or not named.rest.startswith("../") or not named.rest.endswith(".md"):
+        return False
+    own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
+    is_universal = paths.name(named.rest) in ("SKILL.md", "README.md", "index.md")
+    return len(own) == 1 and not is_universal and page.wording(named).is_read
 
 
 def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
@@ -109,11 +120,14 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
     return not any(folder in _BUNDLE_FOLDERS for folder in named.rest.split("/"))
 
 
-def _is_an_example(page: Page, named: NamedFile) -> bool:
+def is_an_example(page: Page, named: NamedFile) -> bool:
     name = page.skill.name if page.skill else paths.name(page.path)
     if re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name):
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
+        return True
+    is_a_plugins_skill = page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
+    if not is_a_plugins_skill and page.wording(named).is_in_sample_code:
         return True
     is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run

@@ -13,8 +13,9 @@ from skillvow.core.markdown import require_parsable
 from skillvow.project import Project
 from skillvow.references.file_wording import Wording
 from skillvow.references.named_files import NamedFile, named_files
-from skillvow.references.paths import enclosing_plugin_root, expand, is_template
+from skillvow.references.paths import enclosing_plugin_root, expand, is_set_aside, is_template
 from skillvow.references.surfaces import describes
+from skillvow.skills.external import locked_names
 from skillvow.skills.model import Skill
 
 GUIDE_FOLDERS = ("references", "reference")
@@ -47,6 +48,10 @@ class FileIndex:
         return [path for path in self._by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
 
     @cached_property
+    def installed_skills(self) -> set[str]:
+        return locked_names(self.project.snapshot, self.project.catalog.skills)
+
+    @cached_property
     def renames(self) -> dict[str, str]:
         """The new path of each file that moved since the earlier commit."""
         from skillvow.core.history import renames
@@ -71,6 +76,13 @@ class Page:
     @cached_property
     def plugin_root(self) -> str | None:
         return enclosing_plugin_root(self.project.catalog, self.path)
+
+    @property
+    def serves_this_project(self) -> bool:
+        """Whether the page lies in a folder such as `.claude`, and was not installed there from elsewhere."""
+        if self.skill and self.skill.name in self.files.installed_skills:
+            return False
+        return self.path.startswith(".") and not self.path.startswith(".claude-plugin/")
 
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""
@@ -119,6 +131,8 @@ class Page:
         """Whether the page counts on the file: it does not write it, ask whether it exists, or call it another's."""
         if not self.wording(named).is_needed:
             return False
+        if re.search(rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}", self.markdown.text):
+            return False  # elsewhere the page spells out that it lies in the user's folder
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
         return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)
 
@@ -146,7 +160,8 @@ def _is_history(path: str) -> bool:
 
 def _places(project: Project) -> Iterator[tuple[str, str, Skill | None]]:
     for skill, file, path in project.page_index.pages:
-        if not (file.advisory or is_template(path, file.folder) or describes(path) or _is_history(path)):
+        is_outdated = _is_history(path) or is_set_aside(path, file.folder)
+        if not (file.advisory or is_template(path, file.folder) or describes(path) or is_outdated):
             yield path, file.folder, skill
     for path, kind in project.page_index.surfaces.items():
         if kind in ("agent", "command") and path.endswith(".md") and not project.catalog.owner(path):

@@ -1,0 +1,60 @@
+"""Paths whose start shows what they are, whatever their ending: a host's variable, or a person's home folder."""
+
+import re
+from collections.abc import Iterator
+
+from skillvow.checks.named_files.missing import is_an_example
+from skillvow.checks.named_files.page import Fault, Page
+from skillvow.core import paths
+from skillvow.core.findings import Cause
+from skillvow.references.named_files import NamedFile
+
+_WITHOUT_ENDING = (
+    r"(?P<variable>\$\{CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)\})/(?P<rest>(?:[\w-]+/)*(?:scripts|bin)/[\w-]+)(?=[`\" \n])"
+)
+_IN_A_HOME = r"/(?:home|Users)/(?<![\w.}]/home/)(?<![\w.}]/Users/)(?P<user>[\w.-]+)/(?P<rest>[\w./-]*[\w/])"
+_ANY_USER = (
+    r"(?i)user|^(?:you|me|name|dev|runner|claude|agent|ubuntu|node|vscode|sandbox|alice|bob|jane|john|foo|x+)$|your"
+)
+_MIN_SEGMENTS = 3
+
+
+def programs_without_ending(page: Page) -> Iterator[Fault]:
+    """As in `${CLAUDE_PLUGIN_ROOT}/scripts/sync-all`."""
+    for match in re.finditer(_WITHOUT_ENDING, page.markdown.text):
+        named = _named(match, match["variable"].strip("${}"))
+        candidates = page.candidates(named)
+        if not candidates or any(map(page.snapshot.exists, candidates)):
+            continue
+        if page.wording(named).is_used and page.needs(named) and not is_an_example(page, named):
+            message = f"names {named.written}, which does not exist"
+            yield Fault(page.finding("file-missing", named, message), candidates[0])
+
+
+def paths_in_a_home(page: Page) -> Iterator[Fault]:
+    """The first path that reaches a file of this repository through its author's home folder."""
+    if "/home/" not in page.markdown.text and "/Users/" not in page.markdown.text:
+        return
+    for match in re.finditer(_IN_A_HOME, page.markdown.text):
+        named = _named(match, "")
+        target = _end_in_the_repository(page, match["rest"])
+        if target is None or re.search(_ANY_USER, match["user"]):
+            continue
+        if page.wording(named).is_needed and not is_an_example(page, named):
+            message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
+            yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"])))
+            return
+
+
+def _end_in_the_repository(page: Page, path: str) -> str | None:
+    """The longest end of the path that leads into one of the repository's skills."""
+    names = path.strip("/").split("/")
+    for start in range(1, len(names) - _MIN_SEGMENTS + 1):
+        end = paths.join("", "/".join(names[start:]))
+        if not paths.escapes(end) and page.snapshot.exists(end) and page.project.catalog.owner(f"{end}/"):
+            return end
+    return None
+
+
+def _named(match: re.Match[str], variable: str) -> NamedFile:
+    return NamedFile(written=match[0], variable=variable, rest=match["rest"], start=match.start(), end=match.end())

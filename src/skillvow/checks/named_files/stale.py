@@ -1,0 +1,62 @@
+"""`file-missing` for a file outside the skill: the page was written for this repository, which has moved on."""
+
+from skillvow.checks.named_files.missing import is_an_example
+from skillvow.checks.named_files.page import Fault, Page
+from skillvow.core import paths
+from skillvow.core.findings import Cause
+from skillvow.references.named_files import NamedFile
+
+_MIN_SOUND_PATHS = 3
+_SOUND_PER_MISSING = 3
+_PASSING_FOLDERS = (".changeset/",)
+"""Their files come and go with each release."""
+
+
+def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
+    if named.variable or "/" not in named.tail or named.tail.startswith(_PASSING_FOLDERS):
+        return None
+    places = [path for path in candidates if _is_meant(page, named, path)]
+    if not places or page.files.ending_with(named.tail) or not _is_counted_on(page, named):
+        return None
+    if deleted := [path for path in places if path in page.project.past.deleted]:
+        message = f"names {named.written}, which was deleted or moved"
+        absent = deleted[0]
+    elif _is_odd_one_out(page, named):
+        message = f"names {named.written}, which does not exist"
+        absent = named.tail
+    else:
+        return None
+    return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
+
+
+def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
+    """A published page means its user's files, unless the path leads into its own skill or among other skills."""
+    if page.serves_this_project:
+        return True
+    is_own = bool(page.skill and page.folder) and paths.within(path, page.folder) and not named.tail.startswith(".")
+    return is_own or named.rest.startswith("../") or "skills/" in named.rest.removeprefix(".claude/skills/")
+
+
+def _is_counted_on(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    is_a_path = wording.region == "span" or wording.is_run
+    if not is_a_path or not (wording.is_used or page.serves_this_project):
+        return False
+    return page.needs(named) and not is_an_example(page, named)
+
+
+def _is_odd_one_out(page: Page, named: NamedFile) -> bool:
+    """Whether its folder exists, and so do nearly all other paths that the page gives from the repository's root."""
+    if not page.serves_this_project or not page.wording(named).is_used:
+        return False
+    snapshot = page.snapshot
+    if not snapshot.is_folder(paths.parent(named.tail)):
+        return False
+    from_the_root = {
+        each.tail for each in page.named if "/" in each.tail and snapshot.is_folder(paths.parent(each.tail))
+    }
+    sound = sum(map(snapshot.exists, from_the_root))
+    if sound < max(_MIN_SOUND_PATHS, _SOUND_PER_MISSING * (len(from_the_root) - sound)):
+        return False
+    # Where the history is known, a file that it never had is more often an example or an output.
+    return not page.project.past.is_known

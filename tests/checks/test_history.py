@@ -1,0 +1,79 @@
+"""What the repository once had tells a lost skill or file from one that was never its own."""
+
+import pytest
+
+import skillvow
+
+from support import skill
+
+MEMO = ".claude/skills/memo/SKILL.md"
+
+
+def levels(repo):
+    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
+
+
+@pytest.fixture
+def old(repo):
+    repo.write({MEMO: skill("memo"), ".claude/skills/send-mail/SKILL.md": skill("send-mail")})
+    repo.write({f"src/post/{name}.py": "" for name in ("stamp", "weigh", "sort", "seal")}).commit()
+    for _ in range(20):
+        repo.git("commit", "--quiet", "--allow-empty", "-m", "Work")
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("name", "level"), [("draw-charts", "note"), ("send-mial", "warn"), ("mail-send", "warn"), ("send-mails", "warn")]
+)
+def test_a_skill_that_was_never_here_needs_a_name_like_ours(old, name, level):
+    old.write({"CLAUDE.md": f"Use the `{name}` skill."})
+    assert levels(old) == [("unknown-skill-mentioned", level)]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_skill_that_was_here_is_missed(old, is_committed):
+    old.write({"CLAUDE.md": "Use the `send-mail` skill."}).git("rm", "-r", ".claude/skills/send-mail")
+    if is_committed:
+        old.commit()
+    assert levels(old) == [("unknown-skill-mentioned", "warn")]
+
+
+def test_a_shallow_clone_cannot_say_what_was_never_here(old, tmp_path_factory):
+    old.write({"CLAUDE.md": "Use the `draw-charts` skill."}).commit()
+    clone = tmp_path_factory.mktemp("clone")
+    old.git("clone", "--quiet", "--depth=20", f"file://{old.path}", str(clone))
+    assert levels(clone) == [("unknown-skill-mentioned", "warn")]
+
+
+def test_a_reviewer_is_warned_of_a_name_that_the_change_brings(old):
+    old.write({"CLAUDE.md": "Use the `draw-charts` skill."})
+    found = skillvow.verify(old, since="HEAD").findings
+    assert [each.level for each in found if each.code == "unknown-skill-mentioned"] == ["warn"]
+    old.commit().write({"CLAUDE.md": "First this.\nUse the `draw-charts` skill."})
+    assert "unknown-skill-mentioned" not in [each.code for each in skillvow.verify(old, since="HEAD").findings]
+
+
+def test_a_projects_skill_names_a_file_that_was_deleted(old):
+    old.write({MEMO: skill("memo", "The rates are in `src/post/stamp.py`.\nRead `src/post/new.py`.")})
+    assert levels(old) == []
+    old.git("rm", "src/post/stamp.py")
+    [found] = skillvow.check(old.commit()).findings
+    assert (found.code, found.level, found.line) == ("file-missing", "warn", 5)
+    assert found.message == "names src/post/stamp.py, which was deleted or moved"
+
+
+def test_a_skill_for_other_projects_means_their_files(old):
+    body = "The rates are in `src/post/stamp.py`."
+    old.write({"skills/rates/SKILL.md": skill("rates", body), MEMO: skill("memo", body)})
+    old.write({"skills-lock.json": '{"skills": {"memo": {"source": "acme/skills"}}}'})
+    old.git("rm", "src/post/stamp.py")
+    assert levels(old.commit()) == []
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"), [(("weigh", "sort", "seal"), [("file-missing", "warn")]), (("weigh",), [])]
+)
+def test_without_history_a_missing_file_must_be_the_odd_one_out(repo, others, expected):
+    repo.write({f"src/post/{name}.py": "" for name in others})
+    body = "".join(f"- `src/post/{name}.py`\n" for name in ("stamp", *others))
+    assert levels(repo.write({MEMO: skill("memo", body)})) == expected

@@ -1,0 +1,78 @@
+"""What an author means to do is at most a note."""
+
+import json
+
+import pytest
+
+import skillvow
+
+from support import skill
+
+
+def levels(repo):
+    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
+
+
+def test_a_skill_replaces_a_built_in_one_on_purpose(repo):
+    assert levels(repo.write({".claude/skills/verify/SKILL.md": skill("verify")})) == []
+    assert levels(repo.write({".claude/skills/code-review/SKILL.md": skill("code-review")})) == [("host-quirk", "warn")]
+    assert levels(repo.write({"CLAUDE.md": "Run `/code-review` before a merge."})) == [("host-quirk", "note")]
+
+
+@pytest.mark.parametrize(("value", "level"), [("true", "note"), ("false", "warn")])
+def test_a_misspelt_flag_matters_unless_it_has_the_default(repo, value, level):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", extra=f"user_invocable: {value}\n")})
+    assert levels(repo) == [("host-quirk", level)]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("# keeps $2 whole", []), ('echo "Usage: $0 FILE"', []), ("cat $2", [("host-quirk", "warn")])],
+)
+def test_a_dollar_in_a_scripts_remark_changes_nothing(repo, line, expected):
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"```sh\n{line}\n```\n")})) == expected
+
+
+def test_a_program_has_its_own_rules_for_the_skills_in_its_sources(repo):
+    assert levels(repo.write({"post/skills/stamp/SKILL.md": skill("post.stamp")})) == [("name-invalid", "fail")]
+    assert levels(repo.write({"post/__init__.py": ""})) == [("name-invalid", "note")]
+
+
+def test_a_skill_that_nobody_may_invoke_serves_those_that_read_it(repo):
+    flags = "disable-model-invocation: true\nuser-invocable: false\n"
+    repo.write({".claude/skills/rates/SKILL.md": skill("rates", extra=flags)})
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Read `../rates/SKILL.md`.")})
+    assert levels(repo) == [("skill-not-loaded", "note")]
+
+
+@pytest.mark.parametrize(
+    ("mirror", "level"),
+    [
+        ("Read `notes/rates.md`.\nAsk twice.", "warn"),
+        ("Read `../notes/rates.md`.\nAsk.", "note"),
+        ("Read `notes/rates.md`.\nAsk with AskUserQuestion.", "note"),
+    ],
+)
+def test_a_mirror_may_be_written_for_its_host(repo, mirror, level):
+    repo.write({".agents/skills/memo/SKILL.md": skill("memo", "Read `notes/rates.md`.\nAsk.")})
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", mirror)})) == [("mirror-differs", level)]
+
+
+def test_a_bundle_of_plugins_does_not_make_their_namesakes_one_skill(repo):
+    bundle = {"name": "all", "skills": ["./mail/skills/sort", "./parcels/skills/sort"]}
+    repo.write({".claude-plugin/plugin.json": json.dumps(bundle)})
+    for name in ("mail", "parcels"):
+        repo.write({f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name})})
+        repo.write({f"{name}/skills/sort/SKILL.md": skill("sort", f"Sort the {name}.")})
+    assert [each.id for each in skillvow.check(repo).skills] == ["mail:sort", "parcels:sort"]
+    assert levels(repo) == []
+
+
+def test_a_hooks_script_needs_the_execute_bit_only_if_it_is_run_directly(repo):
+    hooks = [{"type": "command", "command": command} for command in ("sh $ROOT/a.sh", '"$ROOT/b.sh" now')]
+    text = json.dumps({"name": "kit", "hooks": {"Stop": [{"hooks": hooks}]}}).replace("$ROOT", "${CLAUDE_PLUGIN_ROOT}")
+    repo.write({".claude-plugin/plugin.json": text, "a.sh": "", "b.sh": ""}).commit()
+    [found] = skillvow.check(repo).findings
+    assert (found.code, found.subject) == ("script-not-executable", "b.sh")
+    assert found.fix == "chmod +x ./b.sh && git add --chmod=+x ./b.sh"
