@@ -77,3 +77,12 @@ def test_without_history_a_missing_file_must_be_the_odd_one_out(repo, others, ex
     repo.write({f"src/post/{name}.py": "" for name in others})
     body = "".join(f"- `src/post/{name}.py`\n" for name in ("stamp", *others))
     assert levels(repo.write({MEMO: skill("memo", body)})) == expected
+
+
+def test_copies_that_one_commit_left_different_are_meant_to_differ(old):
+    mirror = ".agents/skills/memo/SKILL.md"
+    old.write({MEMO: skill("memo", "Run `bun a`."), mirror: skill("memo", "Run `bunx a`.")})
+    assert levels(old.commit()) == [("mirror-differs", "note")]
+    old.write({mirror: skill("memo", "Run `bunx a` twice.")})
+    assert levels(old) == [("mirror-differs", "warn")]
+    assert levels(old.commit()) == [("mirror-differs", "warn")]

@@ -38,6 +38,11 @@ def test_a_program_has_its_own_rules_for_the_skills_in_its_sources(repo):
     assert levels(repo.write({"post/__init__.py": ""})) == [("name-invalid", "note")]
 
 
+def test_a_program_has_its_own_rules_for_the_skills_in_its_hidden_folder(repo):
+    repo.write({".post/roles/builder/SKILL.md": skill("parcel-packer"), ".post/skills/seal/SKILL.md": skill("wax")})
+    assert levels(repo) == [("name-mismatch", "warn"), ("name-mismatch", "note")]
+
+
 def test_a_skill_that_nobody_may_invoke_serves_those_that_read_it(repo):
     flags = "disable-model-invocation: true\nuser-invocable: false\n"
     repo.write({".claude/skills/rates/SKILL.md": skill("rates", extra=flags)})
@@ -76,3 +81,31 @@ def test_a_hooks_script_needs_the_execute_bit_only_if_it_is_run_directly(repo):
     [found] = skillvow.check(repo).findings
     assert (found.code, found.subject) == ("script-not-executable", "b.sh")
     assert found.fix == "chmod +x ./b.sh && git add --chmod=+x ./b.sh"
+
+
+def test_a_name_may_follow_a_convention_or_carry_its_author(repo):
+    assert levels(repo.write({"skills/stamp-guide/SKILL.md": skill("stamp")})) == [("name-mismatch", "warn")]
+    repo.write({"skills/weigh-guide/SKILL.md": skill("weigh")})
+    repo.write({"skills/seal/SKILL.md": skill("acme-seal", extra="metadata:\n  author: acme\n")})
+    assert levels(repo) == [("name-mismatch", "note")] * 3
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("commands/go.md", "Use the `pick-tone` skill.", []),
+        ("commands/go.md", "Run `/kit:scan`.", []),
+        ("CLAUDE.md", "Use `kit:pick-tone` first.", []),
+        ("commands/go.md", "Use the `frontend-design` skill.", []),
+        ("commands/go.md", "| Skill |\n|---|\n| `sort-mail` |\n| `sort-all` CLI |", []),
+        ("commands/go.md", "Use the `kit-sort-mail` skill.", ["note"]),
+        ("commands/go.md", "Run `/kit-sort-mail`.\nRun `/sort-mail`.", ["warn"]),
+        ("skills/sort-mail/guides/pick-tone.md", "The event `kit:end` fires last.", ["note"]),
+        ("commands/go.md", "Then comes `kit:end`.", ["warn"]),
+    ],
+)
+def test_what_a_plugin_calls_its_own_parts(repo, path, text, expected):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/sort-mail/guides/pick-tone.md": ""})
+    repo.write({"skills/sort-mail/SKILL.md": skill("sort-mail", "Read `guides/pick-tone.md`.")})
+    repo.write({"commands/kit-scan.md": "---\nname: kit:scan\n---\nScan.", path: text})
+    assert levels(repo) == [("unknown-skill-mentioned", level) for level in expected]

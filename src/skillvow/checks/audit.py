@@ -27,6 +27,7 @@ _SHARED_CHECKS = (
     "skill_files",
     "collisions",
     "clashes",
+    "mirrors",
 )
 """They need neither the reference graph nor the cases, so either process may run them. The slowest come first."""
 

@@ -65,7 +65,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _is_excused(project: Project, name: str, known: set[str]) -> bool:
     plugin, _, bare_name = name.rpartition(":")
-    if bare_name in known or wording.is_placeholder(name) or project.catalog.is_external(name):
+    if not known.isdisjoint((name, bare_name)) or wording.is_placeholder(name) or project.catalog.is_external(name):
         return True
     return bool(plugin) and plugin not in project.catalog.plugin_names
 

@@ -30,8 +30,8 @@ _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "emb
 
 def check(project: Project) -> Iterable[Finding]:
     originals = (skill.files[0] for skill in project.catalog.skills if skill.files)
-    prefixes = Counter(_name_prefix(file.frontmatter.text("name"), file.folder) for file in originals)
-    usual_prefixes = {prefix for prefix, count in prefixes.items() if prefix and count > 1}
+    patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
+    conventions = {pattern for pattern, count in patterns.items() if pattern and count > 1}
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
@@ -40,7 +40,7 @@ def check(project: Project) -> Iterable[Finding]:
             if file.error:
                 yield unreadable(file.error, skill.id)
                 continue
-            for found in _FileCheck(skill, file, usual_prefixes, used).findings():
+            for found in _FileCheck(skill, file, conventions, used).findings():
                 yield replace(found, level="note") if _is_harmless(project, skill, file, found) else found
 
 
@@ -54,17 +54,27 @@ def _is_harmless(project: Project, skill: Skill, file: SkillFile, found: Finding
 
 
 def _is_part_of_a_program(snapshot: Snapshot, skill: Skill, file: SkillFile) -> bool:
-    """Whether no host finds the skill, and it lies among the sources of a program, which has a loader of its own."""
+    """Whether no host finds the skill, and it lies in the sources or the hidden folder of a program that loads it."""
     if file.hosts or any(copy.has_host for copy in skill.copies):
         return False
     folders = [folder for folder in paths.ancestors(file.folder) if folder]
+    is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
+    if is_hidden and paths.name(skill.first_copy_of(file).skills_dir) != "skills":
+        return True
     return any(snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
 
 
-def _name_prefix(name: str, folder: str) -> str:
-    """What the name has before its folder's name, as `post-stamp` in stamp/ has `post`. It may be empty."""
-    suffix = f"-{paths.name(folder)}"
-    return name.removesuffix(suffix) if name.endswith(suffix) else ""
+def _naming_pattern(name: str, folder: str) -> str:
+    """How the name and its folder's name differ, if one holds the other.
+
+    >>> _naming_pattern("post-stamp", "stamp"), _naming_pattern("stamp", "stamp-guide"), _naming_pattern("a", "b")
+    ('name post-*', 'folder *-guide', '')
+    """
+    folder = paths.name(folder)
+    for kind, longer, shorter in (("name", name, folder), ("folder", folder, name)):
+        if longer != shorter and f"-{shorter}-" in f"-{longer}-":
+            return f"{kind} {longer.replace(shorter, '*', 1)}"
+    return ""
 
 
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
@@ -100,9 +110,9 @@ def _all_fall_back_on_the_folder(hosts: Iterable[Host]) -> bool:
 class _FileCheck:
     """The findings for one SKILL.md that could be read."""
 
-    def __init__(self, skill: Skill, file: SkillFile, usual_prefixes: set[str], used: list[Host]) -> None:
+    def __init__(self, skill: Skill, file: SkillFile, conventions: set[str], used: list[Host]) -> None:
         self.skill = skill
-        self.usual_prefixes = usual_prefixes
+        self.conventions = conventions
         self.file = file
         self.frontmatter = file.frontmatter
         self.oddities = oddities(file)
@@ -212,7 +222,8 @@ class _FileCheck:
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
-            is_a_convention = _name_prefix(name, self.file.folder) in self.usual_prefixes
+            by_its_author = f"name {self.frontmatter.meta('author')}-*"
+            is_a_convention = _naming_pattern(name, self.file.folder) in (*self.conventions, by_its_author)
             yield replace(found, level="note") if is_a_convention else found
 
     def _level_without_a_name(self) -> Level:

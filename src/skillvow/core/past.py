@@ -54,6 +54,23 @@ class Past:
                 names.add(paths.name(path).partition(".")[0])
         return names
 
+    def changed_together(self, path: str, other_path: str) -> bool:
+        """Whether one commit made the last change to both files, as when a script writes them from one source."""
+        if not self.is_known or not self._uncommitted.isdisjoint((path, other_path)):
+            return False
+        last_change = self._last_change(path)
+        return bool(last_change) and last_change == self._last_change(other_path)
+
+    @cached_property
+    def _uncommitted(self) -> set[str]:
+        from skillvow.core.differences import differing_paths
+
+        return set() if self._revision else set(differing_paths(self._root, "HEAD") or ())
+
+    def _last_change(self, path: str) -> bytes | None:
+        revision = self._revision or "HEAD"
+        return git(self._root, "--literal-pathspecs", "rev-list", "--max-count=1", revision, "--", path)
+
     @cached_property
     def is_known(self) -> bool:
         """Whether there is enough history to say that the repository never had a file."""

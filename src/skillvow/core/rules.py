@@ -174,7 +174,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The bodies of a skill's copies for two hosts have drifted apart.",
         remedy="Copy one over the other, or replace one folder with a symlink.",
-        checks=("clashes",),
+        checks=("mirrors",),
     ),
     "skill-not-invocable": Rule(
         level="warn",

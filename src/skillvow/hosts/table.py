@@ -256,9 +256,12 @@ HOME_ONLY_FOLDERS = frozenset((".copilot",))
 """Folders whose skills a host reads in the user's home, and not in a project."""
 BUNDLED = frozenset(name for host in HOSTS.values() for name in host.bundled)
 HOSTED = frozenset(
-    ("docx", "pdf", "pptx", "xlsx", "pdf-reading", "file-reading", "artifact-design", "schedule", "security-review")
+    (
+        *("docx", "pdf", "pptx", "xlsx", "pdf-reading", "file-reading", "artifact-design", "schedule"),
+        *("security-review", "frontend-design", "webapp-testing", "mcp-builder", "canvas-design", "theme-factory"),
+    )
 )
-"""The document skills that Claude's apps provide, and the built-in commands that are called as skills."""
+"""The skills that Claude's apps and its maker's plugins provide, and the built-in commands that are called as skills."""
 COMMANDS = frozenset(name for host in HOSTS.values() for name in host.commands)
 KEYS = frozenset((*SPEC_KEYS, *(key for host in HOSTS.values() for key in host.keys)))
 

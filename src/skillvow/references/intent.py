@@ -95,7 +95,7 @@ class Intent:
 
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
         bare_name = name.rpartition(":")[2]
-        if bare_name in self._commands:
+        if bare_name in self._commands or name in self._commands:
             return True
         if bare_name not in self.catalog.plugin_names:
             return False

@@ -19,7 +19,7 @@ class Listings:
     def lists_as_a_skill(self, reference: Reference, before: str, after: str) -> bool:
         return (
             self._is_in_a_list(reference, before)
-            or self._is_in_a_skill_column(reference, before)
+            or (self._is_in_a_skill_column(reference, before) and not wording.is_called_a_program(after))
             or self._is_in_a_series(reference, before, after)
         )
 

@@ -11,6 +11,7 @@ from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above, passage
 from skillvow.references.links import parsable_markdown
+from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.external import enabled_plugins
 from skillvow.skills.model import Skill
 
@@ -29,7 +30,20 @@ class Lookalikes:
         """Whether the name is a page or a folder of the skill that holds it, or the text of a working link."""
         if reference.caller and reference.name in self._guides_of(reference.caller):
             return True
-        return reference.name in self._link_texts(reference.path)
+        return reference.name in self._link_texts(reference.path) or self._is_a_page_of_its_plugin(reference)
+
+    def _is_a_page_of_its_plugin(self, reference: Reference) -> bool:
+        """Whether it is a guide in a skill of the plugin that it names, or of the plugin whose command speaks of it."""
+        plugin, _, name = reference.name.rpartition(":")
+        if reference.form not in ("called", "word", "plugin") or (reference.caller and not plugin):
+            return False
+        if plugin:
+            roots = [each.root for each in self.catalog.plugins if each.name == plugin]
+        else:
+            root = enclosing_plugin_root(self.catalog, reference.path)
+            roots = [] if root is None else [root]
+        pages = (path for _, _, path in self.graph.pages if paths.name(path) == f"{name}.md")
+        return any(paths.within(page, root) for page in pages for root in roots)
 
     def is_from_elsewhere(self, name: str, references: list[Reference]) -> bool:
         """Whether a host or another project provides the skill. To say so once is enough."""

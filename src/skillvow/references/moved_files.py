@@ -4,6 +4,7 @@ from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.references.links import LinkingPage
+from skillvow.references.paths import is_set_aside
 from skillvow.skills.catalog import Catalog
 
 
@@ -36,7 +37,8 @@ class MovedFiles:
         if page.skill_folder is None or name == "skill.md":
             return []
         own_files = self._catalog.snapshot.under(page.skill_folder)
-        return [path for path in own_files if paths.name(path).lower() == name and path != page.path]
+        namesakes = (path for path in own_files if paths.name(path).lower() == name and path != page.path)
+        return [path for path in namesakes if not is_set_aside(path, page.skill_folder)]
 
     def _may_be_meant(self, path: str, tail: str, page: LinkingPage) -> bool:
         """Many skills have a `references/api.md`, so another skill's file counts only if the link names that skill."""

@@ -39,11 +39,27 @@ class Ownership:
             return False
         if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
+        if self._is_another_spelling(name, authored) or self._may_be_a_term(name, authored):
+            return False
         if self._has_our_prefix(name) or self._is_a_slip(name):
             return True
         if name not in self._past.lost_names and self._past.is_known and not self._is_new(name):
             return False
         return self._seems_to_be_ours(name, authored)
+
+    def _is_another_spelling(self, name: str, references: list[Reference]) -> bool:
+        """Whether it is `mail-sort` for `mail:sort`, or the reverse, and nobody is told to type it."""
+        if any(reference.form in ("slash", "dollar", "tool") for reference in references):
+            return False
+        return not self.catalog.names.keys().isdisjoint(_other_spellings(name))
+
+    def _may_be_a_term(self, name: str, references: list[Reference]) -> bool:
+        """Whether only supporting pages have the `mail:sort`. A plugin is often named for a tool with such terms."""
+        if name.rpartition(":")[2] in self._past.lost_names:
+            return False
+        return all(
+            each.form == "plugin" and each.caller and each.path not in self.catalog.by_path for each in references
+        )
 
     def _has_our_prefix(self, name: str) -> bool:
         """Whether it has the prefix of a plugin here, or the first word that most skills here have."""
@@ -181,3 +197,9 @@ class Ownership:
         return bool(
             enabled_plugins(snapshot) - self.catalog.plugin_names or locked_names(snapshot, self.catalog.skills)
         )
+
+
+def _other_spellings(name: str) -> list[str]:
+    if ":" in name:
+        return [name.replace(":", "-")]
+    return [f"{name[:index]}:{name[index + 1 :]}" for index, letter in enumerate(name) if letter == "-"]

@@ -49,6 +49,8 @@ _SUBFOLDER_KINDS: dict[str, SurfaceKind] = {
 }
 """What a folder holds when it stands directly in a host's folder or in a plugin, as `.claude/agents` does."""
 _TRANSLATIONS_FOLDER = r"(?:^|/)(?:docs?|i18n|locales?|translations?|[a-z]{2}[-_][A-Za-z]{2,4})/"
+_NAME_IN_SCRIPT = r"\bname: *[\"']([\w-]+)"
+_NAME_IN_FRONTMATTER = r"\A---\n(?:(?!---).*\n){0,20}?name: *[\"']?/?([\w:-]+)"
 _IMPORT = r"@(?<![^\s(]@)([\w./-]*\w)"
 
 
@@ -176,16 +178,16 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
         stem = paths.name(path).partition(".")[0]
         group = paths.name(paths.parent(path))
         names |= {stem, stem.rpartition(":")[2], f"{group}:{stem}", f"{group}-{stem}"}
-        if path.endswith(".js") and (declared := _declared_name(catalog, path)):
+        if path.endswith((".js", ".md")) and (declared := _declared_name(catalog, path)):
             names.add(declared)
     return names
 
 
-def _declared_name(catalog: Catalog, script: str) -> str | None:
-    """The name that a workflow script gives itself, as in `name: "release"`."""
+def _declared_name(catalog: Catalog, path: str) -> str | None:
+    """The name that a command, an agent or a workflow script gives itself, as in `name: "release"`."""
     try:
-        text = catalog.snapshot.markdown(script).text
+        text = catalog.snapshot.markdown(path).text
     except SkillvowError:
         return None
-    match = re.search(r"\bname: *[\"']([\w-]+)", text)
+    match = re.search(_NAME_IN_SCRIPT if path.endswith(".js") else _NAME_IN_FRONTMATTER, text)
     return match[1] if match else None

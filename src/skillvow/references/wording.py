@@ -244,6 +244,10 @@ def is_an_entry_of_a_cell(before: str) -> bool:
     return bool(re.search(r"(?:\||[`*](?:,|,? or|,? and| \+| →)) *[`*]+$", before))
 
 
+def is_called_a_program(after: str) -> bool:
+    return bool(re.match(r"[`*]+ (?:cli|binary|package|library|tool|sdk)\b", after))
+
+
 def neighbours_in_series(before: str, after: str) -> list[str]:
     """The names in code that only a comma, an "and" or an "or" parts from this one."""
     return re.findall(rf"`([\w-]+)`{_SEPARATOR}`$", before) + re.findall(rf"^`{_SEPARATOR}`([\w-]+)`", after)

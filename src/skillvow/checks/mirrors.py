@@ -1,0 +1,118 @@
+"""Copies of one skill for several hosts whose bodies have drifted apart."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from skillvow.core.findings import Finding, finding
+from skillvow.hosts.table import BY_FOLDER
+from skillvow.project import Project
+from skillvow.skills.manifests import Plugin
+from skillvow.skills.model import Skill, SkillFile
+from skillvow.skills.sameness import without_plugin_prefixes
+
+_HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
+_HOST_FEATURE = (
+    r"\b(?:Claude|Codex|Gemini|Copilot|Cursor|OpenCode|AskUserQuestion|TodoWrite|subagent_type)\b"
+    r"|\$ARGUMENTS|CLAUDE_PROJECT_DIR|(?<=`)\$(?=<|[a-z]+[-:`])"
+)
+"""What only some hosts understand. The last is the `$` with which Codex calls a skill."""
+_MIN_OWN_LINES = 5
+_MAX_STUB_LENGTH = 1000
+_HOST_VARIABLE = r"\$\{?CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)"
+
+
+class _BodyLine(Struct, frozen=True):
+    text: str
+    number: int
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for skill in project.catalog.skills:
+        yield from _drifted_mirrors(project, skill)
+
+
+def _drifted_mirrors(project: Project, skill: Skill) -> Iterator[Finding]:
+    files = [file for file in skill.files if not file.advisory and not file.error]
+    if len(files) < 2:
+        return
+    original, *mirrors = files
+    for mirror in mirrors:
+        line = _first_difference(mirror, original, project.catalog.plugins)
+        if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
+            found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
+            is_meant = _are_meant_to_differ(mirror, original) or project.past.changed_together(
+                mirror.path, original.path
+            )
+            yield replace(found, level="note") if is_meant else found
+
+
+def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
+    """Whether each is written for its own host or folder, or they have too little in common to be copies."""
+    ours = {_without_folders(line.text) for line in _body_lines(mirror)}
+    theirs = {_without_folders(line.text) for line in _body_lines(original)}
+    differing = ours ^ theirs
+    if not differing or min(len(ours - theirs), len(theirs - ours)) > max(len(ours & theirs), _MIN_OWN_LINES):
+        return True
+    hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
+    return hosts_named[0] != hosts_named[1]
+
+
+def _points_to(stub: SkillFile, file: SkillFile) -> bool:
+    """Whether `stub` is short and names the path of `file`, as in "Read `.agents/skills/a/SKILL.md`"."""
+    if len(stub.body) > _MAX_STUB_LENGTH:
+        return False
+    return bool(re.search(rf"(?<![\w.-]){re.escape(file.path)}", stub.body))
+
+
+def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plugin]) -> int | None:
+    """The first line of the mirror's body that differs, or its last line if it ends early."""
+    if mirror.body == original.body:
+        return None
+    number = 1
+    for ours, theirs in zip_longest(_body_lines(mirror), _body_lines(original), fillvalue=_BodyLine("", 0)):
+        number = ours.number or number
+        if not _say_the_same(ours.text, theirs.text, plugins):
+            return number
+    return None
+
+
+def _say_the_same(ours: str, theirs: str, plugins: list[Plugin]) -> bool:
+    """A copy may reach a bundled file through a host's variable, where the other spells out its folder."""
+    if ours == theirs:
+        return True
+    if re.search(_HOST_VARIABLE, ours + theirs):
+        ours = _without_folders(ours)
+        theirs = _without_folders(theirs)
+    return _without_hosts(ours, plugins) == _without_hosts(theirs, plugins)
+
+
+def _without_folders(line: str) -> str:
+    """The line with only the last name of each path, and no double quotes.
+
+    >>> _without_folders('Run `bun "${CLAUDE_SKILL_DIR}"/lib/tide.ts`.')
+    'Run `bun tide.ts`.'
+    """
+    return re.sub(r"(?<![^\s`(])[^\s`(]*/", "", line.replace('"', ""))
+
+
+def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:
+    """The body's lines, without spacing and comments."""
+    first_number = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
+    for number, line in enumerate(file.body.split("\n"), first_number):
+        text = line.strip()
+        is_comment = text.startswith("<!--") and text.endswith("-->")
+        if text and not is_comment:
+            yield _BodyLine(text, number)
+
+
+def _without_hosts(line: str, plugins: list[Plugin]) -> str:
+    """A mirror may name its own host or plugin, so "Read CLAUDE.md" and "Read AGENTS.md" count as the same line."""
+    line = without_plugin_prefixes(line, plugins)
+    for word in _HOST_WORDS:
+        line = line.replace(word, "\0")
+    return line
