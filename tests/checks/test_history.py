@@ -86,3 +86,10 @@ def test_copies_that_one_commit_left_different_are_meant_to_differ(old):
     old.write({mirror: skill("memo", "Run `bunx a` twice.")})
     assert levels(old) == [("mirror-differs", "warn")]
     assert levels(old.commit()) == [("mirror-differs", "warn")]
+
+
+def test_a_deleted_file_may_be_cited_or_remembered(old):
+    old.write({MEMO: skill("memo", "Cite it as `(src/post/stamp.py)`. Read `migration.md`.")})
+    old.write({".claude/skills/memo/migration.md": "The rates came out of `src/post/stamp.py`."})
+    old.git("rm", "src/post/stamp.py")
+    assert levels(old.commit()) == []

@@ -109,3 +109,21 @@ def test_what_a_plugin_calls_its_own_parts(repo, path, text, expected):
     repo.write({"skills/sort-mail/SKILL.md": skill("sort-mail", "Read `guides/pick-tone.md`.")})
     repo.write({"commands/kit-scan.md": "---\nname: kit:scan\n---\nScan.", path: text})
     assert levels(repo) == [("unknown-skill-mentioned", level) for level in expected]
+
+
+def test_a_project_may_choose_a_name_that_only_claude_code_loads(repo):
+    assert levels(repo.write({".claude/skills/~sort/SKILL.md": skill("~sort")})) == [("name-invalid", "note")]
+    assert levels(repo.write({".github/copilot-instructions.md": ""})) == [("name-invalid", "fail")]
+
+
+@pytest.mark.parametrize(("more", "level"), [("", "note"), ("Or run `npx skills add acme/kit`.", "warn")])
+def test_a_long_description_matters_where_other_hosts_are_offered_the_plugin(repo, more, level):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": f"Run `/plugin install kit`. {more}"})
+    repo.write({"skills/sort/SKILL.md": skill("sort", description="Sorts the mail. " * 70)})
+    assert levels(repo) == [("host-quirk", level)]
+
+
+def test_a_path_may_start_with_the_checkouts_name(repo):
+    body = "Read `post/.claude/skills/sort/rates.md`."
+    assert levels(repo.write({".claude/skills/sort/SKILL.md": skill("sort", body)})) == [("file-missing", "warn")]
+    assert levels(repo.write({".claude/skills/sort/rates.md": ""})) == []

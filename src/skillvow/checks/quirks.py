@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from skillvow.checks.accidental_expansion import DollarUse, accidental_arguments, accidental_commands
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
+from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.expansion import may_have_load_commands
 from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
+from skillvow.hosts.usage import is_offered_for_claude_alone
 from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
@@ -61,7 +63,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(file)
-    yield from _long_published_description(skill, file)
+    yield from _long_published_description(project.snapshot, skill, file)
     if _replaces_built_in(skill, file):
         message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
         yield _Quirk("built-in", line_of("name"), message, is_harmless=_is_known_by_its_name(project, skill))
@@ -71,7 +73,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
         yield from _first_accidental_command(file, effect)
 
 
-def _long_published_description(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+def _long_published_description(snapshot: Snapshot, skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     """A description that the skill's own hosts accept, and others that install it do not."""
     length = len(file.frontmatter.text("description"))
     limit = min((host.description_limit for host in file.hosts), default=SPEC_DESCRIPTION_LIMIT)
@@ -80,7 +82,8 @@ def _long_published_description(skill: Skill, file: SkillFile) -> Iterator[_Quir
             f"the description has {length:,} characters; {CLAUDE.title} reads them all, "
             f"but the specification allows {SPEC_DESCRIPTION_LIMIT:,} and Codex cuts it there"
         )
-        yield _Quirk("description", file.frontmatter.document.line("description"), message)
+        line = file.frontmatter.document.line("description")
+        yield _Quirk("description", line, message, is_harmless=is_offered_for_claude_alone(snapshot))
 
 
 def _misspelt_keys(file: SkillFile) -> Iterator[_Quirk]:

@@ -214,7 +214,7 @@ class _FileCheck:
             elif Oddity.SYMBOL_IN_NAME in self.oddities:
                 message += self._consequence(Oddity.SYMBOL_IN_NAME)
             found = self._finding("name-invalid", line, message)
-            if has_a_name_to_fill_in(self.file):
+            if has_a_name_to_fill_in(self.file) or self._is_the_projects_own_command(name):
                 found = replace(found, level="note")
             elif self._is_namespaced_for_claude(name):
                 found = replace(found, level="warn")
@@ -234,6 +234,11 @@ class _FileCheck:
         if self.skill.first_copy_of(self.file).shipped:
             return "warn"  # people may install it in any host
         return "note"
+
+    def _is_the_projects_own_command(self, name: str) -> bool:
+        """Claude Code loads a name such as `_sort`. A project that gave the folder that name too has chosen it."""
+        is_for_claude_alone = set(self.named_hosts) == {CLAUDE} and not any(each.shipped for each in self.skill.copies)
+        return is_for_claude_alone and name == paths.name(self.file.folder)
 
     def _is_namespaced_for_claude(self, name: str) -> bool:
         """Claude Code loads a name such as `mail:sort`, and people write it to group their commands."""

@@ -1,9 +1,28 @@
 """Which hosts a repository shows that it uses."""
 
+import re
+
+from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import Host
+
+_OTHER_WAYS_TO_INSTALL = (
+    r"(?i)\bskills (?:add|install)\b|agentskills\.io|\.(?:agents|codex|cursor|gemini|opencode)/skills|claude\.ai\b(?!/code)"
+    r"|\b(?:codex|copilot|gemini) (?:plugins?|extensions) "
+)
 
 
 def is_used(snapshot: Snapshot, host: Host) -> bool:
     """Whether the project's root holds a file or folder that is there for this host alone."""
     return any(map(snapshot.exists, host.signs))
+
+
+def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
+    """Whether the README says how to install a plugin in Claude Code, and gives no way for another host."""
+    try:
+        readme = snapshot.markdown("README.md").text
+    except SkillvowError:
+        return False
+    return bool(re.search(r"\bplugin (?:install|marketplace add)\b", readme)) and not re.search(
+        _OTHER_WAYS_TO_INSTALL, readme
+    )

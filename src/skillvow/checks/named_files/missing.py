@@ -36,7 +36,7 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
 
 def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:
     """Where the file should be, unless it may be one of the user's project."""
-    if not candidates or _is_own_file_in_another_layout(page, named):
+    if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
         return None
     if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
         return candidates[0]
@@ -47,6 +47,14 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
         if is_bundled and page.wording(named).is_used:
             return path
     return None
+
+
+def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:
+    """As `boats/.claude/skills/sail/knots.md` does in the repository `boats`."""
+    first, _, rest = named.rest.partition("/")
+    if named.variable or first.startswith(".") or page.snapshot.exists(first):
+        return False
+    return "/" in rest and page.snapshot.exists(paths.join("", rest))
 
 
 def _is_own_file_in_another_layout(page: Page, named: NamedFile) -> bool:

@@ -1,5 +1,7 @@
 """`file-missing` for a file outside the skill: the page was written for this repository, which has moved on."""
 
+import re
+
 from skillvow.checks.named_files.missing import is_an_example
 from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core import paths
@@ -8,12 +10,15 @@ from skillvow.references.named_files import NamedFile
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
+_TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|retro|post-?mortem|incident|decision|adr-"
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
 
 def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if named.variable or "/" not in named.tail or named.tail.startswith(_PASSING_FOLDERS):
+        return None
+    if re.search(_TELLS_OF_THE_PAST, paths.name(page.path)):
         return None
     places = [path for path in candidates if _is_meant(page, named, path)]
     if not places or page.files.ending_with(named.tail) or not _is_counted_on(page, named):
@@ -40,7 +45,8 @@ def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
 def _is_counted_on(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
     is_a_path = wording.region == "span" or wording.is_run
-    if not is_a_path or not (wording.is_used or page.serves_this_project):
+    is_a_citation = page.markdown.text.endswith("`(", 0, named.start)
+    if not is_a_path or is_a_citation or not (wording.is_used or page.serves_this_project):
         return False
     return page.needs(named) and not is_an_example(page, named)
 
