@@ -89,7 +89,8 @@ def test_copies_that_one_commit_left_different_are_meant_to_differ(old):
 
 
 def test_a_deleted_file_may_be_cited_or_remembered(old):
-    old.write({MEMO: skill("memo", "Cite it as `(src/post/stamp.py)`. Read `migration.md`.")})
+    table = "| Kind | Example |\n|---|---|\n| code | `src/post/stamp.py` |"
+    old.write({MEMO: skill("memo", "Cite it as `(src/post/stamp.py)`. Read `migration.md`.\n\n" + table)})
     old.write({".claude/skills/memo/migration.md": "The rates came out of `src/post/stamp.py`."})
     old.git("rm", "src/post/stamp.py")
     assert levels(old.commit()) == []

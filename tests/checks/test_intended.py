@@ -127,3 +127,15 @@ def test_a_path_may_start_with_the_checkouts_name(repo):
     body = "Read `post/.claude/skills/sort/rates.md`."
     assert levels(repo.write({".claude/skills/sort/SKILL.md": skill("sort", body)})) == [("file-missing", "warn")]
     assert levels(repo.write({".claude/skills/sort/rates.md": ""})) == []
+
+
+def test_an_agent_may_name_a_skill_that_git_would_ignore(repo):
+    repo.write({".claude/agents/clerk.md": "---\nname: clerk\ndescription: Sorts.\nskills: [weigh]\n---\n"})
+    assert levels(repo) == [("unknown-skill-invoked", "fail")]
+    assert levels(repo.write({".gitignore": ".claude/skills/*\n"})) == []
+
+
+def test_folders_called_skill_belong_to_the_folders_above(repo):
+    repo.write({f"modes/{name}/skill/SKILL.md": skill(f"post-{name}", f"Do {name}.") for name in ("mail", "parcel")})
+    assert [each.id for each in skillvow.check(repo).skills] == ["mail:skill", "parcel:skill"]
+    assert levels(repo) == [("name-mismatch", "note")] * 2

@@ -125,6 +125,8 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
         return True
     if _names_own_command(one.skill) and _names_own_command(other.skill):
         return True
+    if _commands(one.skill) - _commands(other.skill) and _commands(other.skill) - _commands(one.skill):
+        return True
     if _opens_with_own_name(one, other) and _opens_with_own_name(other, one):
         return True
     return _has_own_subject(one, other) and _has_own_subject(other, one)
@@ -134,6 +136,10 @@ def _names_own_command(skill: Skill) -> bool:
     """As in "Use only when asked for by /mail:sort"."""
     command = rf"\bonly\b[^.]*\s/(?:[\w-]+:)?{re.escape(skill.name)}(?![\w-])"
     return bool(re.search(command, skill.description, re.IGNORECASE))
+
+
+def _commands(skill: Skill) -> set[str]:
+    return set(re.findall(r"(?<![^\s`'\"(])/[a-z][\w:-]*", skill.description))
 
 
 def _opens_with_own_name(one: _Description, other: _Description) -> bool:

@@ -6,16 +6,27 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.references.link_wording import Samples, is_other_checkout, is_scraped, project_files
-from skillvow.references.links import LinkingPage, file_part, linking_pages, targets
+from skillvow.references.link_wording import (
+    Samples,
+    calls_it_a_template,
+    has_a_title_to_fill_in,
+    is_other_checkout,
+    is_scraped,
+    project_files,
+)
+from skillvow.references.links import LinkingPage, file_part, linking_pages, parsable_markdown, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
 from skillvow.skills.catalog import Catalog
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
+_FRONT_PAGES = ("SKILL.md", "README.md")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+"""A page that is copied into a skill often leaves them behind, since an agent reads its text."""
 _PROJECT_FILE = (
     r"(?:src|app|apps|lib|pkg|cmd|internal|packages|tests?|\.[\w-]+)/"
     r"|(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING)\.md$|package\.json$|pyproject\.toml$"
@@ -63,7 +74,7 @@ class _PageLinks:
 
     def _is_excused(self, link: str, written: str, line: int) -> bool:
         """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""
-        if self._is_copied or is_other_checkout(written, self.page.markdown.line_text(line)):
+        if self._is_copied or self._is_a_form or is_other_checkout(written, self.page.markdown.line_text(line)):
             return True
         if "docs/" not in written and paths.name(written) in self._files_of_the_user:
             return True
@@ -72,6 +83,15 @@ class _PageLinks:
     @cached_property
     def _is_copied(self) -> bool:
         return paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
+
+    @cached_property
+    def _is_a_form(self) -> bool:
+        """Whether the page is there to be filled in, by its title or by what its SKILL.md calls it."""
+        page = self.page
+        if page.skill_folder is None or page.path in self.catalog.by_path:
+            return False
+        entry = parsable_markdown(self.catalog, paths.join(page.skill_folder, "SKILL.md"))
+        return has_a_title_to_fill_in(page.markdown) or (entry is not None and calls_it_a_template(entry, page.path))
 
     @cached_property
     def _files_of_the_user(self) -> set[str]:
@@ -114,7 +134,7 @@ class _PageLinks:
             return True
         if ending or written.endswith("/"):
             return False
-        is_in_copied_docs = paths.name(self.page.path) not in ("SKILL.md", "README.md") and self._has_only_routes
+        is_in_copied_docs = paths.name(self.page.path) not in _FRONT_PAGES and self._has_only_routes
         return is_in_copied_docs or not self.snapshot.exists(paths.parent(target))
 
     @cached_property
@@ -163,7 +183,9 @@ class _PageLinks:
             message += f"; did you mean {self._link_to(moved_to, link)}?"
             assumed, actual = differing_folders(target, moved_to)
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
-        return finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
+        dead = finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
+        is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES
+        return replace(dead, level="note") if is_an_illustration and self.page.skill_id else dead
 
     def _highest_missing(self, target: str) -> str:
         """Links into one folder that is not there have one cause."""

@@ -58,6 +58,8 @@ def _is_part_of_a_program(snapshot: Snapshot, skill: Skill, file: SkillFile) -> 
     if file.hosts or any(copy.has_host for copy in skill.copies):
         return False
     folders = [folder for folder in paths.ancestors(file.folder) if folder]
+    if paths.name(file.folder) == "skill" and folders:
+        return True
     is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
     if is_hidden and paths.name(skill.first_copy_of(file).skills_dir) != "skills":
         return True

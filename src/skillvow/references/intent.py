@@ -72,7 +72,8 @@ class Intent:
                 certain = [reference for reference in certain if reference.form == "key"]
         is_lost = was_a_skill or name in self._just_deleted
         if not is_lost and (certain or ambiguous):
-            if self._lookalikes.is_from_elsewhere(name, references):
+            is_local = self._lookalikes.may_be_kept_locally(references[0]) and not self._ownership.once_had(name)
+            if is_local or self._lookalikes.is_from_elsewhere(name, references):
                 certain = _without_forms(certain, "path", "list")
                 ambiguous = []
             unexcused = set(self._lookalikes.without_excused(name, references))

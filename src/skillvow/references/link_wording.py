@@ -74,6 +74,18 @@ def is_generated(markdown: Markdown) -> bool:
     return bool(re.search(_GENERATED, markdown.text[:_HEAD_CHARACTERS]))
 
 
+def has_a_title_to_fill_in(markdown: Markdown) -> bool:
+    """As in "# Plan: [Feature]"."""
+    title = re.search(r"(?m)^# .*", markdown.text[:_HEAD_CHARACTERS])
+    return title is not None and bool(re.search(r"(?<= )(?:\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>)", title[0]))
+
+
+def calls_it_a_template(markdown: Markdown, path: str) -> bool:
+    """Whether a line that names the file calls it one."""
+    lines = (line for line in markdown.text.split("\n") if paths.name(path) in line)
+    return any(re.search(r"(?i)\btemplate\b", line) for line in lines)
+
+
 def is_other_checkout(written: str, line_text: str) -> bool:
     """Whether a link such as `../../billing` is said to lead to another repository's folder."""
     is_folder_above = re.fullmatch(r"(?:\.\./)+[\w-]+/?", written)

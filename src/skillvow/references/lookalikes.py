@@ -85,6 +85,13 @@ class Lookalikes:
         """Whether .gitignore names the skill's folder."""
         return any(pattern.endswith(f"skills/{name}") for pattern in self._gitignore_patterns)
 
+    def may_be_kept_locally(self, reference: Reference) -> bool:
+        """Whether a file in a host's folder names it, and git would ignore such a skill in that folder."""
+        top = reference.path.partition("/")[0]
+        if not top.startswith(".") or top == reference.path:
+            return False
+        return bool(self.catalog.snapshot.ignored([f"{top}/skills/{reference.wanted}/SKILL.md"]))
+
     def _texts_of_callers(self, references: list[Reference]) -> Iterator[str]:
         callers = {reference.caller for reference in references[:_MAX_READ]}
         return self._texts(path for skill, _, path in self.graph.pages if skill in callers)

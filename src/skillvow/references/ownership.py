@@ -43,9 +43,12 @@ class Ownership:
             return False
         if self._has_our_prefix(name) or self._is_a_slip(name):
             return True
-        if name not in self._past.lost_names and self._past.is_known and not self._is_new(name):
+        if not self.once_had(name) and self._past.is_known and not self._is_new(name):
             return False
         return self._seems_to_be_ours(name, authored)
+
+    def once_had(self, name: str) -> bool:
+        return name.rpartition(":")[2] in self._past.lost_names
 
     def _is_another_spelling(self, name: str, references: list[Reference]) -> bool:
         """Whether it is `mail-sort` for `mail:sort`, or the reverse, and nobody is told to type it."""
@@ -55,11 +58,9 @@ class Ownership:
 
     def _may_be_a_term(self, name: str, references: list[Reference]) -> bool:
         """Whether only supporting pages have the `mail:sort`. A plugin is often named for a tool with such terms."""
-        if name.rpartition(":")[2] in self._past.lost_names:
-            return False
-        return all(
-            each.form == "plugin" and each.caller and each.path not in self.catalog.by_path for each in references
-        )
+        is_bare = all(each.form == "plugin" for each in references)
+        is_in_guides = all(each.caller and each.path not in self.catalog.by_path for each in references)
+        return is_bare and is_in_guides and not self.once_had(name)
 
     def _has_our_prefix(self, name: str) -> bool:
         """Whether it has the prefix of a plugin here, or the first word that most skills here have."""

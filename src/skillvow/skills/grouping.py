@@ -128,6 +128,8 @@ def _split(namesakes: list[SkillCopy], body_of: BodyReader) -> list[CopyGroup]:
         return [namesakes]
     if _has_no_original(namesakes):
         namesakes = [_scoped_by_project(copy) for copy in namesakes]
+    elif all(copy.name == "skill" and not copy.has_host for copy in namesakes):  # as in modes/mail/skill/
+        namesakes = [replace(copy, scope=paths.name(paths.parent(paths.parent(copy.path)))) for copy in namesakes]
     namesakes = [_scoped_by_own_plugin(copy, namesakes) for copy in namesakes]
 
     by_scope: dict[str, CopyGroup] = defaultdict(list)

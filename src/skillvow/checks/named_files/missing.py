@@ -134,6 +134,9 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
+    column = page.tables.column_at(named.start)
+    if column and re.match(r"examples?$|e\.g", column.title) and not named.tail.startswith(_BUNDLE_FOLDERS):
+        return True
     is_a_plugins_skill = page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
     if not is_a_plugins_skill and page.wording(named).is_in_sample_code:
         return True

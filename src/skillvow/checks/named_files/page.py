@@ -12,6 +12,7 @@ from skillvow.core.findings import CHECK_COMMAND, Cause, Finding, finding
 from skillvow.core.markdown import require_parsable
 from skillvow.project import Project
 from skillvow.references.file_wording import Wording
+from skillvow.references.layout import Tables
 from skillvow.references.named_files import NamedFile, named_files
 from skillvow.references.paths import enclosing_plugin_root, expand, is_set_aside, is_template
 from skillvow.references.surfaces import describes
@@ -72,6 +73,10 @@ class Page:
         self.markdown = self.snapshot.markdown(path)
         require_parsable(self.markdown.text, path)
         self.named = list(named_files(self.markdown.text))
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.markdown)
 
     @cached_property
     def plugin_root(self) -> str | None:

@@ -15,7 +15,7 @@ from skillvow.references.surfaces import describes
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
-_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand)|\bmanual(?:ly)? install"
+_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
 
 
 def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding | None:
