@@ -139,3 +139,96 @@ def test_folders_called_skill_belong_to_the_folders_above(repo):
     repo.write({f"modes/{name}/skill/SKILL.md": skill(f"post-{name}", f"Do {name}.") for name in ("mail", "parcel")})
     assert [each.id for each in skillvow.check(repo).skills] == ["mail:skill", "parcel:skill"]
     assert levels(repo) == [("name-mismatch", "note")] * 2
+
+
+def test_the_text_of_an_installed_skill_is_its_authors_to_mend(repo):
+    repo.write({".agents/skills/sort/SKILL.md": skill("sort", "See [rates](references/rates.md).")})
+    repo.write({".agents/skills/seal/SKILL.md": "Seal it."})
+    lock = {"skills": {name: {"source": "acme/skills"} for name in ("sort", "seal")}}
+    repo.write({"skills-lock.json": json.dumps(lock)})
+    assert levels(repo) == [("frontmatter-missing", "fail"), ("link-broken", "note")]
+    repo.write({"skillvow.toml": '[rules]\nlink-broken = "warn"\n'})
+    assert levels(repo) == [("frontmatter-missing", "fail"), ("link-broken", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "level"),
+    [
+        ("kit/skills/sort", "kit-sort", "note"),
+        ("kit/skills/sort", "kit", "note"),
+        ("kit/skills/init", "begin", "note"),
+        ("tool", "sort-mail", "note"),
+        ("kit/skills/sort", "sort-mail", "warn"),
+    ],
+)
+def test_why_a_name_differs_from_its_folder(repo, folder, name, level):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "tool/package.json": "{}"})
+    assert levels(repo.write({f"{folder}/SKILL.md": skill(name)})) == [("name-mismatch", level)]
+
+
+def test_groups_that_no_host_reads_each_have_their_own_names(repo):
+    repo.write({f"skills/{group}/sort/SKILL.md": skill("sort", f"Sort {group}.") for group in ("mail", "parcels")})
+    assert levels(repo) == []
+
+
+def test_twins_in_two_plugins_are_installed_apart(repo):
+    for plugin, name in (("mail", "a"), ("parcels", "b")):
+        repo.write({f"{plugin}/.claude-plugin/plugin.json": json.dumps({"name": plugin})})
+        repo.write(
+            {
+                f"{plugin}/skills/{name}/SKILL.md": skill(
+                    name, description="Sorts incoming letters by sender and weight."
+                )
+            }
+        )
+    assert levels(repo) == [("description-collision", "note")]
+
+
+def test_cases_may_describe_an_imagined_project(repo):
+    cases = [{"id": number, "prompt": "Go", "files": [f"src/{number}.py"]} for number in (1, 2, 3)]
+    repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": cases})})
+    assert levels(repo) == [("fixture-missing", "note")] * 3
+    assert levels(repo.write({"skills/sort/src/1.py": ""})) == [("fixture-missing", "warn")] * 2
+
+
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+CLERK = {"agents/clerk.md": "---\nname: clerk\ndescription: Sorts.\n---\n"}
+HOME = "Run `sh ~/.claude/skills/sort/a.sh`."
+SORT = "skills/sort/SKILL.md"
+GUIDE = "skills/sort/rates.md"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {**PLUGIN, SORT: skill("sort", f"First `cp -r sort ~/.claude/skills/`.\n\n{HOME}"), "skills/sort/a.sh": ""},
+        {**PLUGIN, GUIDE: HOME, "skills/sort/a.sh": "", "README.md": "ln -s sort ~/.claude/skills/sort"},
+        {**PLUGIN, **CLERK, SORT: skill("sort", '```\n# NOTE: subagent_type="clerk" has a bug\n```')},
+        {**PLUGIN, "commands/readme.md": "Write it.", "CLAUDE.md": "Run `/kit:readme`."},
+        {**PLUGIN, SORT: skill("sort", "Now: !`pumpctl status`", extra="allowed-tools: '*'\n")},
+        {".claude-plugin/plugin.json": '{"name": "kit", "privacy": "https://example.org/privacy"}'},
+        {GUIDE: "---\nname: sort-rates\n---\nUse the `sort-rates` skill for letters."},
+        {GUIDE: "---\ntitle: Rates\n---\nimport Aside from '@site/Aside'\n\nSee [zones](zones.md)."},
+        {"skills/sort/post-upstream/README.md": "See [zones](zones.md)."},
+        {GUIDE: "See [zones](zones.md).", "skills/seal/SKILL.md": skill("seal", "Fill in the `rates.md` template.")},
+        {SORT: skill("sort", "Link by a path (for example `../docs/a.md`), as in [`a`](../docs/a.md).")},
+        {SORT: skill("sort", 'It takes `--goal "Do as told (read skills/sort/GOAL.md)"`.')},
+        {SORT: skill("sort", "```sh\n# If it is /home/mira/post/skills/sort/a.sh\n```"), "skills/sort/a.sh": ""},
+        {
+            SORT: skill("sort", "Read `post/mail-rates.md`. If it exists, keep to it."),
+            "skills/seal/SKILL.md": skill("seal", "Write `post/parcel-rates.md`."),
+        },
+    ],
+)
+def test_what_is_no_fault(repo, files):
+    assert levels(repo.write({SORT: skill("sort", "Read `rates.md`."), **files})) == []
+
+
+def test_a_skill_that_no_user_starts_gets_no_arguments(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "```sh\ncat $2\n```\n", extra="user-invocable: false\n")})
+    assert levels(repo) == [("host-quirk", "note")]
+
+
+def test_a_plugin_for_an_unknown_host_may_register_commands_in_code(repo):
+    repo.write({".post-plugin/plugin.json": '{"name": "kit"}', SORT: skill("sort", "Run `/kit:setup`.")})
+    assert levels(repo) == [("unknown-skill-mentioned", "note")]

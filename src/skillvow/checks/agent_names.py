@@ -111,6 +111,8 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
     for match in re.finditer(_SUBAGENT_TYPE, text):
         name = match[1]
+        if _is_an_example(text, match):
+            continue
         if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
             message = f"names agent '{name}', which is '{plugin.name}:{name}' once the plugin is installed"
             line = file.markdown.line(match.start(1))
@@ -195,4 +197,7 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
 def _is_an_example(text: str, match: re.Match[str]) -> bool:
     before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
     after = text[match.end() : match.end() + 200].partition("\n")[0]
-    return wording.is_placeholder(match[1]) or wording.is_disclaimed(before.lower(), after.lower())
+    is_a_remark = re.match(r"\s*(?:#|//) (?:NOTE|WRONG|BAD)\b", before) or re.search(
+        r"(?i)\bwill fail\b|❌", before + after
+    )
+    return bool(is_a_remark) or wording.is_placeholder(match[1]) or wording.is_disclaimed(before.lower(), after.lower())

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
-from skillvow.core.headings import anchors
+from skillvow.core.headings import anchors, slug
 from skillvow.core.text import nearest
 from skillvow.project import Project
 from skillvow.references.link_wording import Samples, is_generated, is_scraped
@@ -130,7 +130,11 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
     known = index.anchors_of(target) or set()
     place = "this file" if target == page.path else paths.name(target)
     message = f"links to {link}, but {place} has no such heading"
-    if meant := _spelled_otherwise(anchor, known):
+    if anchor in map(slug, re.findall(r"(?m)^#{2,6} (.*)", index.catalog.snapshot.markdown(target).text)):
+        message = f"links to {link}, but in {place} that heading is inside a code block; is a fence left open?"
+        meant = None
+        cause = Cause("missing-anchor", f"{target}#{anchor}")
+    elif meant := _spelled_otherwise(anchor, known):
         cause = Cause("anchor-spelling", target)
     else:
         meant = nearest(anchor, known, _CLOSE_ENOUGH)

@@ -1,5 +1,6 @@
 """Files that a skill reads and none writes: beside a near twin, or since a change took them away."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -40,6 +41,8 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
         write = _write_of_a_twin(artifacts, read, twins)
         if write is None or not _is_unwritten(artifacts, read, write.skill):
             continue
+        if all(_may_do_without(artifacts, each) for each in artifacts.having(Role.READ, read)):
+            continue
         place = f"{write.path}:{artifacts.line(write)}"
         reason = f"which no skill writes; '{write.skill.id}' writes {write.spelling} at {place}"
         yield from _path_findings(artifacts, read, write.skill, reason)
@@ -61,6 +64,12 @@ def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[Pa
             if artifacts.role(mention) is Role.WRITE:
                 return mention
     return None
+
+
+def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:
+    """Whether its line makes the path a matter of "if", or offers another in its place."""
+    line = artifacts.catalog.snapshot.markdown(read.path).line_text(artifacts.line(read))
+    return bool(re.search(rf"(?i)\bif (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line))
 
 
 def _is_unwritten(artifacts: Artifacts, read: PathPattern, likely_writer: Skill) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
 from skillvow.hosts.table import Host
@@ -46,11 +47,12 @@ def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
 
 
 def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
-    """The folder in which the file's name must be unique: that of the skill above it, or its folder of skills."""
+    """The folder in which the file's name must be unique: that of the skill above it, its host's, or its group."""
     parent_skill = catalog.owner(file.folder) if file.folder else None
     if parent_skill and parent_skill.folder:
         return parent_skill.folder
-    return skill.first_copy_of(file).skills_dir
+    copy = skill.first_copy_of(file)
+    return copy.skills_dir if copy.has_host or copy.fault or file.hosts else paths.parent(file.folder)
 
 
 def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:

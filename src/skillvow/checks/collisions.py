@@ -85,11 +85,17 @@ def _collision(one: _Description, earlier: _Description, weights: _WordWeights) 
     skill = one.skill
     other = earlier.skill
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
+    is_certain = is_certain and not _are_installed_apart(skill, other)
     verb = "cannot" if is_certain else "may not"
     message = f"an agent {verb} tell this description from that of '{other.id}' ({other.source})"
     line = skill.frontmatter.document.line("description")
     found = finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
     return found if is_certain else replace(found, level="note")
+
+
+def _are_installed_apart(skill: Skill, other: Skill) -> bool:
+    plugins = [{shipment.plugin.name for copy in each.copies for shipment in copy.shipped} for each in (skill, other)]
+    return any(plugins) and plugins[0].isdisjoint(plugins[1])
 
 
 def _is_picked_by_description(skill: Skill) -> bool:

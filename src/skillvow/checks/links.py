@@ -19,7 +19,7 @@ from skillvow.references.link_wording import (
     is_scraped,
     project_files,
 )
-from skillvow.references.links import LinkingPage, file_part, linking_pages, parsable_markdown, targets
+from skillvow.references.links import LinkingPage, file_part, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
 from skillvow.skills.catalog import Catalog
 
@@ -86,12 +86,19 @@ class _PageLinks:
 
     @cached_property
     def _is_a_form(self) -> bool:
-        """Whether the page is there to be filled in, by its title or by what its SKILL.md calls it."""
+        """Whether the page is there to be filled in, by its title or by what a SKILL.md calls it."""
         page = self.page
         if page.skill_folder is None or page.path in self.catalog.by_path:
             return False
-        entry = parsable_markdown(self.catalog, paths.join(page.skill_folder, "SKILL.md"))
-        return has_a_title_to_fill_in(page.markdown) or (entry is not None and calls_it_a_template(entry, page.path))
+        if has_a_title_to_fill_in(page.markdown):
+            return True
+        name = paths.name(page.path)
+        for skill in self.catalog.skills:
+            if f"{name}` template" in skill.body or (
+                skill.id == page.skill_id and calls_it_a_template(skill.body, name)
+            ):
+                return True
+        return False
 
     @cached_property
     def _files_of_the_user(self) -> set[str]:

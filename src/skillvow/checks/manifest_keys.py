@@ -23,7 +23,9 @@ def check(project: Project) -> Iterable[Finding]:
         if manifest.host is not CLAUDE or manifest.is_marketplace or is_template(manifest):
             continue
         document = manifest.document
-        for key in mapping(document.data):
+        for key, value in mapping(document.data).items():
+            if isinstance(value, str) and value.startswith("https://") and not did_you_mean(key, _KNOWN, 0.8):
+                continue  # an address is there for people and catalogues
             if key in _KNOWN or key in _FOR_OTHER_READERS or key.startswith(_COMMENT_MARKS):
                 continue
             message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{did_you_mean(key, _KNOWN, 0.8)}"

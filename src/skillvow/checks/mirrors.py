@@ -86,6 +86,8 @@ def _say_the_same(ours: str, theirs: str, plugins: list[Plugin]) -> bool:
     if ours == theirs:
         return True
     if re.search(_HOST_VARIABLE, ours + theirs):
+        if "CLAUDE_PROJECT_DIR" in ours + theirs:
+            return True  # one finds the file in the plugin, and the other in the project
         ours = _without_folders(ours)
         theirs = _without_folders(theirs)
     return _without_hosts(ours, plugins) == _without_hosts(theirs, plugins)

@@ -137,7 +137,9 @@ def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]
     for offset, use in islice(accidental_arguments(file), 1):
         written = file.markdown.text[offset : offset + 2]
         advice = _ADVICE[use].format(digit=written[1])
-        yield _Quirk("argument", file.markdown.line(offset), f"`{written}` is not escaped{effect}. {advice}")
+        message = f"`{written}` is not escaped{effect}. {advice}"
+        gets_no_arguments = file.frontmatter.data.get("user-invocable") is False and "$ARGUMENTS" not in file.body
+        yield _Quirk("argument", file.markdown.line(offset), message, is_harmless=gets_no_arguments)
 
 
 def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:

@@ -1,16 +1,15 @@
 """Faults in one SKILL.md that stop a host from loading it, or break the specification."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.conventions import NamingConventions, is_part_of_a_program
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.rules import Level
-from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
@@ -25,13 +24,10 @@ from skillvow.skills.oddities import oddities
 
 _MAX_COMPATIBILITY_LENGTH = 500
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid")
-_PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
 
 def check(project: Project) -> Iterable[Finding]:
-    originals = (skill.files[0] for skill in project.catalog.skills if skill.files)
-    patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
-    conventions = {pattern for pattern, count in patterns.items() if pattern and count > 1}
+    conventions = NamingConventions(project.catalog)
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
@@ -46,37 +42,11 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _is_harmless(project: Project, skill: Skill, file: SkillFile, found: Finding) -> bool:
     if found.code in _RULES_OF_THE_LOADER:
-        return _is_part_of_a_program(project.snapshot, skill, file)
+        return is_part_of_a_program(project.snapshot, skill, file)
     # A skill that nobody may invoke still serves the skills that read it.
     is_about_flags = found.code == "skill-not-loaded" and found.line == file.frontmatter.document.line("user-invocable")
     is_hidden = is_about_flags and Oddity.NOT_INVOCABLE in oddities(file)
     return is_hidden and any(each.caller is not skill for each in project.graph.callers.get(skill, ()))
-
-
-def _is_part_of_a_program(snapshot: Snapshot, skill: Skill, file: SkillFile) -> bool:
-    """Whether no host finds the skill, and it lies in the sources or the hidden folder of a program that loads it."""
-    if file.hosts or any(copy.has_host for copy in skill.copies):
-        return False
-    folders = [folder for folder in paths.ancestors(file.folder) if folder]
-    if paths.name(file.folder) == "skill" and folders:
-        return True
-    is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
-    if is_hidden and paths.name(skill.first_copy_of(file).skills_dir) != "skills":
-        return True
-    return any(snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
-
-
-def _naming_pattern(name: str, folder: str) -> str:
-    """How the name and its folder's name differ, if one holds the other.
-
-    >>> _naming_pattern("post-stamp", "stamp"), _naming_pattern("stamp", "stamp-guide"), _naming_pattern("a", "b")
-    ('name post-*', 'folder *-guide', '')
-    """
-    folder = paths.name(folder)
-    for kind, longer, shorter in (("name", name, folder), ("folder", folder, name)):
-        if longer != shorter and f"-{shorter}-" in f"-{longer}-":
-            return f"{kind} {longer.replace(shorter, '*', 1)}"
-    return ""
 
 
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
@@ -112,7 +82,7 @@ def _all_fall_back_on_the_folder(hosts: Iterable[Host]) -> bool:
 class _FileCheck:
     """The findings for one SKILL.md that could be read."""
 
-    def __init__(self, skill: Skill, file: SkillFile, conventions: set[str], used: list[Host]) -> None:
+    def __init__(self, skill: Skill, file: SkillFile, conventions: NamingConventions, used: list[Host]) -> None:
         self.skill = skill
         self.conventions = conventions
         self.file = file
@@ -224,9 +194,7 @@ class _FileCheck:
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
-            by_its_author = f"name {self.frontmatter.meta('author')}-*"
-            is_a_convention = _naming_pattern(name, self.file.folder) in (*self.conventions, by_its_author)
-            yield replace(found, level="note") if is_a_convention else found
+            yield replace(found, level="note") if self.conventions.explain(self.skill, self.file) else found
 
     def _level_without_a_name(self) -> Level:
         if not _all_fall_back_on_the_folder(self.file.hosts):

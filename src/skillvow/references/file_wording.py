@@ -74,6 +74,12 @@ class Wording:
         return self._fence_language in SHELL_LANGUAGES
 
     @property
+    def is_listed_in_a_block(self) -> bool:
+        """It opens a line of a block that does not say that it holds commands."""
+        is_first = not self._before.strip() and not self._named.written.startswith(".")
+        return is_first and self.region == "block" and not self._fence_language
+
+    @property
     def is_in_sample_code(self) -> bool:
         """It is in a block of settings or of a program, which shows the reader what to write."""
         return self.region == "block" and self._fence_language in _SAMPLE_LANGUAGES
@@ -122,7 +128,8 @@ class Wording:
             return False
         before = self._sentence_before
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
-        if is_quoted or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
+        is_an_argument = self.region == "span" and re.search(r'--[\w-]+ "[^"`]* [^"`]*$', self._before)
+        if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
             return False
         if re.search(_FALLBACK, self._after):
             return False

@@ -72,7 +72,7 @@ class Intent:
                 certain = [reference for reference in certain if reference.form == "key"]
         is_lost = was_a_skill or name in self._just_deleted
         if not is_lost and (certain or ambiguous):
-            is_local = self._lookalikes.may_be_kept_locally(references[0]) and not self._ownership.once_had(name)
+            is_local = self._may_be_kept_locally(name, references[0])
             if is_local or self._lookalikes.is_from_elsewhere(name, references):
                 certain = _without_forms(certain, "path", "list")
                 ambiguous = []
@@ -94,6 +94,11 @@ class Intent:
             return True
         return self._ownership.belongs_here(name, references)
 
+    def _may_be_kept_locally(self, name: str, reference: Reference) -> bool:
+        if self._is_a_commands_own_skill(reference) or not self._lookalikes.may_be_kept_locally(reference):
+            return False
+        return not self._ownership.once_had(name)
+
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
         bare_name = name.rpartition(":")[2]
         if bare_name in self._commands or name in self._commands:
@@ -107,7 +112,7 @@ class Intent:
 
     def _is_from_another_plugin(self, name: str) -> bool:
         plugin = name.rpartition(":")[0]
-        return bool(plugin) and plugin not in self.catalog.plugin_names and plugin not in self._ownership.wrong_prefixes
+        return bool(plugin) and plugin not in self.catalog.plugin_names
 
     def _is_a_commands_own_skill(self, reference: Reference) -> bool:
         """Whether a command hands its work to a skill of its own name. The command cannot be that skill."""
@@ -122,7 +127,8 @@ class Intent:
     def _is_near_a_skill(self, name: str) -> bool:
         if len(name) < _MIN_TYPO_LENGTH:
             return False
-        return any(is_one_typo_apart(name, known) for known in self.catalog.names_near(name))
+        long_names = (known for known in self.catalog.names_near(name) if len(known) >= _MIN_TYPO_LENGTH)
+        return any(is_one_typo_apart(name, known) for known in long_names)
 
     # Certain references
 

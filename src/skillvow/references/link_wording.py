@@ -22,6 +22,7 @@ _WHOLE_SITE = (
     r"|^<SYSTEM>This is the (?:full|abridged)\b|^\*\*Pages:\*\* \d+\s*$"
 )
 """How the tools that join a site's pages into one file, such as llms-full.txt, begin it."""
+_SOURCE_OF_A_SITE = r"(?m)^---\n+import .* from [\"']@|\bGenerated from \[?(?:https?://)?[\w.-]+\.(?:com|org|io|dev)\b"
 _SITE_FURNITURE = (
     r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#",
     r"\"(?:Direct link to|Permanent link|Permalink)",
@@ -65,7 +66,7 @@ def is_scraped(markdown: Markdown) -> bool:
     """Whether the page was copied from a site, whose layout and anchors its links still assume."""
     text = markdown.text
     head = text[:_HEAD_CHARACTERS]
-    if re.search(_SOURCE_ADDRESS, head) or re.search(_WHOLE_SITE, head):
+    if any(re.search(pattern, head) for pattern in (_SOURCE_ADDRESS, _WHOLE_SITE, _SOURCE_OF_A_SITE)):
         return True
     return any(re.search(pattern, text) for pattern in _SITE_FURNITURE)
 
@@ -80,9 +81,9 @@ def has_a_title_to_fill_in(markdown: Markdown) -> bool:
     return title is not None and bool(re.search(r"(?<= )(?:\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>)", title[0]))
 
 
-def calls_it_a_template(markdown: Markdown, path: str) -> bool:
+def calls_it_a_template(text: str, name: str) -> bool:
     """Whether a line that names the file calls it one."""
-    lines = (line for line in markdown.text.split("\n") if paths.name(path) in line)
+    lines = (line for line in text.split("\n") if name in line)
     return any(re.search(r"(?i)\btemplate\b", line) for line in lines)
 
 
@@ -101,6 +102,8 @@ class Samples:
     def holds(self, link: str, line: int) -> bool:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
+            return True
+        if re.search(rf"(?:example|e\.g\.),? `{re.escape(link)}`", self._markdown.line_text(line)):
             return True
         if not self._may_have_a_sample_heading:
             return False

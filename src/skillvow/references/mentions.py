@@ -33,7 +33,7 @@ _DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")
 _NAME_BEFORE_SKILL = re.compile(
-    rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$-])(?P<bare>{_NAME}))[ ]\Z"
+    rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$~@-])(?P<bare>{_NAME}))[ ]\Z"
 )
 _NAME_AFTER_SKILL = re.compile(
     rf"(?:://(?P<uri>{_NAME})(?![<{{*-]|\.\w)"

@@ -1,6 +1,6 @@
 """Whether a missing skill should be in this repository, or may as well be installed from another."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cached_property
 from itertools import islice
 
@@ -41,6 +41,8 @@ class Ownership:
             return False
         if self._is_another_spelling(name, authored) or self._may_be_a_term(name, authored):
             return False
+        if {plugin.host for plugin in self.catalog.plugins if name.startswith(f"{plugin.name}:")} == {None}:
+            return False  # an unknown host may let a plugin register commands in code
         if self._has_our_prefix(name) or self._is_a_slip(name):
             return True
         if not self.once_had(name) and self._past.is_known and not self._is_new(name):
@@ -65,7 +67,7 @@ class Ownership:
     def _has_our_prefix(self, name: str) -> bool:
         """Whether it has the prefix of a plugin here, or the first word that most skills here have."""
         if ":" in name:
-            return name.rpartition(":")[0] in (*self.catalog.plugin_names, *self.wrong_prefixes)
+            return name.rpartition(":")[0] in self.catalog.plugin_names
         family = self._families[name.partition("-")[0]]
         return "-" in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
 
@@ -139,19 +141,6 @@ class Ownership:
         if reference.caller is None or reference.path in self.catalog.by_path:
             return False
         return is_scraped(self.catalog.snapshot.markdown(reference.path))
-
-    @cached_property
-    def wrong_prefixes(self) -> set[str]:
-        """Those that no plugin has, and that stand only before skills which a plugin here ships, as after a rename."""
-        shipped = {skill.name for skill in self.catalog.skills if any(copy.shipped for copy in skill.copies)}
-        by_prefix = defaultdict(set)
-        for reference in self.graph.unresolved:
-            prefix, _, name = reference.name.rpartition(":")
-            is_a_mention_by_kind = prefix.startswith(("agent-", "skill-"))  # as in @agent-mail:sorter
-            if prefix and reference.form != "path" and not is_a_mention_by_kind:
-                by_prefix[prefix].add(name)
-        ours = {prefix for prefix, names in by_prefix.items() if len(names) > 1 and names <= shipped}
-        return ours - enabled_plugins(self.catalog.snapshot)
 
     @cached_property
     def _inner_folders(self) -> set[str]:

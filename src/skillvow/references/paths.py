@@ -10,7 +10,7 @@ from skillvow.skills.model import Skill, SkillFile
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
 _LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO)\.md"
-_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|backups?))/"
+_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|backups?|(?:[^/]+-)?upstream))/"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 
@@ -40,7 +40,7 @@ def is_log(path: str) -> bool:
 
 
 def is_set_aside(path: str, folder: str) -> bool:
-    """Whether a skill's file lies in an archive or a hidden folder of that skill, such as `.planning/`."""
+    """Whether a skill's file lies in an archive, a copy of upstream or a hidden folder of that skill, such as `.planning/`."""
     return bool(re.search(_SET_ASIDE, "/" + path.removeprefix(folder).lstrip("/")))
 
 

@@ -171,7 +171,8 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
     files = [path for path, kind in surfaces.items() if kind in ("agent", "command")]
     for base in {".claude", *(plugin.root for plugin in catalog.plugins)}:
         files += catalog.snapshot.under(paths.join(base, "workflows"))
-        files += (path for path in catalog.snapshot.under(paths.join(base, "agents")) if path.endswith(".md"))
+        for folder in ("agents", "commands"):
+            files += (path for path in catalog.snapshot.under(paths.join(base, folder)) if path.endswith(".md"))
     files += (path for path in catalog.snapshot.files if path.endswith(".agent.md"))
     names = set()
     for path in files:

@@ -40,6 +40,8 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         target = _end_in_the_repository(page, match["rest"])
         if target is None or re.search(_ANY_USER, match["user"]):
             continue
+        if page.markdown.line_text(page.markdown.line(named.start)).lstrip().startswith("# "):
+            return  # a remark that introduces an example
         if page.wording(named).is_needed and not is_an_example(page, named):
             message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
             yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"])))

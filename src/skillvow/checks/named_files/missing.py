@@ -137,8 +137,8 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
     column = page.tables.column_at(named.start)
     if column and re.match(r"examples?$|e\.g", column.title) and not named.tail.startswith(_BUNDLE_FOLDERS):
         return True
-    is_a_plugins_skill = page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
-    if not is_a_plugins_skill and page.wording(named).is_in_sample_code:
+    is_the_plugins_own = named.variable and page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
+    if not is_the_plugins_own and page.wording(named).is_in_sample_code:
         return True
     is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run

@@ -10,11 +10,13 @@ from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRI
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding
 from skillvow.core.snapshot import Snapshot
+from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
+_COPIES_INTO_THE_HOME = r"\b(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+ \"?(?:~|\$HOME)/\.claude/skills"
 _MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
 
 
@@ -74,7 +76,11 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
     """A page that explains how to install the skill by hand is right to name that folder."""
     if named.variable not in HOME_VARIABLES or not named.rest.startswith(".claude/skills/"):
         return False
-    return not re.search(_MANUAL_INSTALL, page.markdown.text)
+    if re.search(_MANUAL_INSTALL, page.markdown.text) or re.search(_COPIES_INTO_THE_HOME, page.markdown.text):
+        return False
+    readme = parsable_markdown(page.project.catalog, "README.md")
+    is_for_people = paths.name(page.path) != "SKILL.md"
+    return not (is_for_people and readme and re.search(_COPIES_INTO_THE_HOME, readme.text))
 
 
 def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:

@@ -44,9 +44,9 @@ def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
 
 def _is_counted_on(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
-    is_a_path = wording.region == "span" or wording.is_run
-    is_a_citation = page.markdown.text.endswith("`(", 0, named.start)
-    if not is_a_path or is_a_citation or not (wording.is_used or page.serves_this_project):
+    is_a_path = wording.region == "span" or (wording.is_run and not wording.is_listed_in_a_block)
+    is_an_aside = page.markdown.text.endswith(("`(", "(or `"), 0, named.start)
+    if not is_a_path or is_an_aside or not (wording.is_used or page.serves_this_project):
         return False
     return page.needs(named) and not is_an_example(page, named)
 
