@@ -232,3 +232,31 @@ def test_a_skill_that_no_user_starts_gets_no_arguments(repo):
 def test_a_plugin_for_an_unknown_host_may_register_commands_in_code(repo):
     repo.write({".post-plugin/plugin.json": '{"name": "kit"}', SORT: skill("sort", "Run `/kit:setup`.")})
     assert levels(repo) == [("unknown-skill-mentioned", "note")]
+
+
+@pytest.mark.parametrize(
+    ("folder", "level"),
+    [
+        (".claude/archive/skills/sort", "note"),
+        (".agents/skills/_archived/sort", "note"),
+        ("archive/plugins/old/skills/sort", "note"),
+        ("archive/plugins/kit/skills/sort", "fail"),
+        ("skills/archive", "fail"),
+        ("api/src/post/roles/sort", "note"),
+        ("src/skills/sort", "fail"),
+    ],
+)
+def test_an_archive_is_not_in_use_unless_a_marketplace_offers_it(repo, folder, level):
+    listing = {"name": "m", "owner": {"name": "Post"}, "plugins": [{"name": "kit", "source": "./archive/plugins/kit"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(listing), "archive/plugins/kit/README.md": ""})
+    assert ("name-invalid", level) in levels(repo.write({f"{folder}/SKILL.md": skill("Sort Mail")}))
+
+
+def test_numbered_folders_are_a_convention(repo):
+    repo.write({"skills/01-sort/SKILL.md": skill("sort"), "skills/02-seal/SKILL.md": skill("seal")})
+    assert levels(repo) == [("name-mismatch", "note")] * 2
+
+
+def test_pages_about_topics_do_not_show_that_a_name_was_a_skill(repo):
+    repo.write({f"docs/skills/{topic}.md": "" for topic in ("air-mail", "parcels", "customs", "rates")})
+    assert levels(repo.write({SORT: skill("sort", "The kinds are `air-mail` and `parcels`.")})) == []

@@ -31,8 +31,8 @@ _CANDIDATES_PER_WORD = 6
 """A skill is compared with this many earlier ones for each of its rarest words, which keeps the work linear."""
 _OPENING_WORDS = 7
 _ROUTINE_WORDS = frozenset(("use", "user", "skill", "ask", "want", "need", "trigger"))
-_PROPER_NOUN = r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*"
-"""A capitalised word that does not start a sentence, or a word with a digit."""
+_PROPER_NOUN = r"(?<![.!?] )(?<!^)\b[A-Z]\w*|\w*\d\w*|\b[a-z]+[A-Z]\w*"
+"""A capitalised word that does not start a sentence, or a word with a digit or a capital inside."""
 
 
 class _Description(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.exemptions import Exemptions
 from skillvow.checks.repeats import without_repeats_in_copies
 from skillvow.contracts.boundary import real_path
 from skillvow.core import globs, paths
@@ -14,13 +15,8 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.external import locked_names
 from skillvow.skills.model import Skill
 
-_FAULTS_OF_THE_TEXT = (
-    *("link-broken", "link-unresolved", "anchor-missing", "file-missing", "file-not-shipped", "host-quirk"),
-    *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
-)
 _IGNORE_COMMENT = r"(?m)(?:<!--|#) *skillvow: *ignore +([\w, -]+?) *(?:--|$)"
 """Such as `<!-- skillvow: ignore link-broken, host-quirk -->`. It applies to the next line."""
 
@@ -32,14 +28,14 @@ def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Itera
     """
     in_repository = {_as_shown(file): real_path(catalog.snapshot.root, os.path.abspath(file)) for file in arguments}
     ignored_by_path: dict[str, dict[int, set[str]]] = {}
-    installed = locked_names(catalog.snapshot, catalog.skills)
+    exemptions = Exemptions(catalog)
     kept = []
     for finding in findings:
         skill = catalog.by_id.get(finding.skill) if finding.skill else None
         path = in_repository.get(_as_shown(finding.path)) or finding.path
         places = [path, skill.path, *skill.aliases] if skill else [path]
         level = configured_level(catalog.config, finding.code, finding.skill, places)
-        level = level or ("note" if skill and _is_upstreams(finding, skill, installed) else finding.level)
+        level = level or ("note" if exemptions.cover(finding, skill) else finding.level)
         if level == "off":
             continue
         if path not in ignored_by_path:
@@ -49,14 +45,6 @@ def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Itera
             level = "note"
         kept.append(finding if level == finding.level else replace(finding, level=level))
     return without_repeats_in_copies(catalog, kept)
-
-
-def _is_upstreams(finding: Finding, skill: Skill, installed: set[str]) -> bool:
-    """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
-    if finding.code not in _FAULTS_OF_THE_TEXT or skill.name not in installed:
-        return False
-    is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
-    return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
 
 
 def _as_shown(file: str) -> str:

@@ -205,7 +205,7 @@ class _PageLinks:
         if folder is None or paths.escapes(target) or not paths.within(target, folder):
             return False
         # In a skill that has no `docs` folder, `docs/setup.md` may as well be a project's page.
-        return not written.startswith("docs/") or self._is_beside_the_page("docs")
+        return not written.removeprefix("./").startswith("docs/") or self._is_beside_the_page("docs")
 
     def _root_that_resolves(self, written: str) -> tuple[str, str] | None:
         """The name of the folder from which the link works, and the path that it then leads to."""

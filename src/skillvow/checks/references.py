@@ -16,6 +16,7 @@ from skillvow.references.ownership import Ownership
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
+_MAX_STRAY_PAGES = 3
 _USER_ONLY = "disable-model-invocation"
 _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
 _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
@@ -38,6 +39,8 @@ def unknown_skill_message(catalog: Catalog, verb: str, name: str) -> str:
 def _former_names(project: Project) -> set[str]:
     """The names that a page, the ledger or the earlier commit shows to have been skills."""
     names = set(project.site.names())
+    if len(names - project.catalog.names.keys()) > max(len(names) // 2, _MAX_STRAY_PAGES):
+        names.clear()  # these pages are about topics or groups, and not one for each skill
     for entry in project.ledger.entries.values():
         names.update(entry.skills)
     if project.earlier:

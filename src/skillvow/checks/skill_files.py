@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.conventions import NamingConventions, is_part_of_a_program
+from skillvow.checks.conventions import NamingConventions
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
@@ -23,7 +23,6 @@ from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
 _MAX_COMPATIBILITY_LENGTH = 500
-_RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -37,13 +36,11 @@ def check(project: Project) -> Iterable[Finding]:
                 yield unreadable(file.error, skill.id)
                 continue
             for found in _FileCheck(skill, file, conventions, used).findings():
-                yield replace(found, level="note") if _is_harmless(project, skill, file, found) else found
+                yield replace(found, level="note") if _is_read_by_others(project, skill, file, found) else found
 
 
-def _is_harmless(project: Project, skill: Skill, file: SkillFile, found: Finding) -> bool:
-    if found.code in _RULES_OF_THE_LOADER:
-        return is_part_of_a_program(project.snapshot, skill, file)
-    # A skill that nobody may invoke still serves the skills that read it.
+def _is_read_by_others(project: Project, skill: Skill, file: SkillFile, found: Finding) -> bool:
+    """Whether the finding is that nobody may invoke the skill, and other files name it all the same."""
     is_about_flags = found.code == "skill-not-loaded" and found.line == file.frontmatter.document.line("user-invocable")
     is_hidden = is_about_flags and Oddity.NOT_INVOCABLE in oddities(file)
     return is_hidden and any(each.caller is not skill for each in project.graph.callers.get(skill, ()))

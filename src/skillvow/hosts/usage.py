@@ -7,7 +7,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import Host
 
 _OTHER_WAYS_TO_INSTALL = (
-    r"(?i)\bskills (?:add|install)\b|agentskills\.io|\.(?:agents|codex|cursor|gemini|opencode)/skills|claude\.ai\b(?!/code)"
+    r"(?i)\bskills (?:add|install)\b|agentskills\.io|\.(?:agents|codex|cursor|gemini|opencode)/skills"
     r"|\b(?:codex|copilot|gemini) (?:plugins?|extensions) "
 )
 

@@ -10,7 +10,7 @@ from skillvow.skills.model import Skill, SkillFile
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
 _LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO)\.md"
-_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|backups?|(?:[^/]+-)?upstream))/"
+_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|(?:[^/]+-)?upstream))/"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 

@@ -17,7 +17,9 @@ from skillvow.references.surfaces import describes
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = r"\b(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+ \"?(?:~|\$HOME)/\.claude/skills"
-_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
+_MANUAL_INSTALL = (
+    r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
+)
 
 
 def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding | None:

@@ -1,0 +1,77 @@
+"""Faults that are not this repository's to mend: in an archive, an installed skill or a program's own skill."""
+
+import re
+from functools import cached_property
+
+from skillvow.core import paths
+from skillvow.core.findings import Finding
+from skillvow.core.rules import RULES
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.external import locked_names
+from skillvow.skills.model import Skill
+
+_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired)(?:[-_](?:skills|plugins))?/"
+_FAULTS_OF_THE_TEXT = (
+    *("link-broken", "link-unresolved", "anchor-missing", "file-missing", "file-not-shipped", "host-quirk"),
+    *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
+)
+_RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
+_PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
+
+
+class Exemptions:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def cover(self, finding: Finding, skill: Skill | None) -> bool:
+        rule = RULES.get(finding.code)
+        if finding.level == "note" or rule is None or not rule.checks:
+            return False
+        if self._is_archived(finding.path):
+            return True
+        if skill is None:
+            return False
+        is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
+        return is_the_programs or self._is_upstreams(finding, skill)
+
+    def _is_archived(self, path: str) -> bool:
+        """A skill or plugin may itself be called `archive`, and a marketplace may still offer one from there."""
+        if not re.search(_ARCHIVE, path):
+            return False
+        owner = self._catalog.owner(path)
+        folders = [file.folder for file in owner.files if paths.within(path, file.folder)] if owner else []
+        if not re.search(_ARCHIVE, max(folders, key=len, default=path)):
+            return False
+        return not any(paths.within(path, folder) and re.search(_ARCHIVE, f"{folder}/") for folder in self._offered)
+
+    def _is_part_of_a_program(self, skill: Skill) -> bool:
+        """Whether no host finds the skill, and it lies in the sources or hidden folder of a program that loads it."""
+        if any(copy.has_host for copy in skill.copies) or any(file.hosts for file in skill.files):
+            return False
+        folders = [folder for folder in paths.ancestors(skill.folder) if folder]
+        if (folders and paths.name(skill.folder) == "skill") or re.search(
+            r"(?:^|/)src/(?!skills/)[^/]+/", skill.folder
+        ):
+            return True
+        is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
+        if is_hidden and paths.name(skill.copies[0].skills_dir) != "skills":
+            return True
+        return any(self._catalog.snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
+
+    def _is_upstreams(self, finding: Finding, skill: Skill) -> bool:
+        """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
+        if finding.code not in _FAULTS_OF_THE_TEXT or skill.name not in self._installed:
+            return False
+        is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
+        return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
+
+    @cached_property
+    def _installed(self) -> set[str]:
+        return locked_names(self._catalog.snapshot, self._catalog.skills)
+
+    @cached_property
+    def _offered(self) -> set[str]:
+        """The folders of the plugins and skills that a manifest outside the archives lists."""
+        plugins = [each for each in self._catalog.plugins if not re.search(_ARCHIVE, each.manifest.path)]
+        listed = {entry.folder for plugin in plugins for entry in plugin.entries if entry.folder}
+        return listed | {plugin.root for plugin in plugins}
