@@ -118,7 +118,7 @@ def test_a_project_may_choose_a_name_that_only_claude_code_loads(repo):
 
 @pytest.mark.parametrize(("more", "level"), [("", "note"), ("Or run `npx skills add acme/kit`.", "warn")])
 def test_a_long_description_matters_where_other_hosts_are_offered_the_plugin(repo, more, level):
-    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": f"Run `/plugin install kit`. {more}"})
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": f"A plugin for Claude Code. {more}"})
     repo.write({"skills/sort/SKILL.md": skill("sort", description="Sorts the mail. " * 70)})
     assert levels(repo) == [("host-quirk", level)]
 
@@ -157,12 +157,12 @@ def test_the_text_of_an_installed_skill_is_its_authors_to_mend(repo):
         ("kit/skills/sort", "kit-sort", "note"),
         ("kit/skills/sort", "kit", "note"),
         ("kit/skills/init", "begin", "note"),
-        ("tool", "sort-mail", "note"),
+        ("packages/tool", "sort-mail", "note"),
         ("kit/skills/sort", "sort-mail", "warn"),
     ],
 )
 def test_why_a_name_differs_from_its_folder(repo, folder, name, level):
-    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "tool/package.json": "{}"})
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
     assert levels(repo.write({f"{folder}/SKILL.md": skill(name)})) == [("name-mismatch", level)]
 
 
@@ -206,7 +206,6 @@ GUIDE = "skills/sort/rates.md"
         {**PLUGIN, **CLERK, SORT: skill("sort", '```\n# NOTE: subagent_type="clerk" has a bug\n```')},
         {**PLUGIN, "commands/readme.md": "Write it.", "CLAUDE.md": "Run `/kit:readme`."},
         {**PLUGIN, SORT: skill("sort", "Now: !`pumpctl status`", extra="allowed-tools: '*'\n")},
-        {".claude-plugin/plugin.json": '{"name": "kit", "privacy": "https://example.org/privacy"}'},
         {GUIDE: "---\nname: sort-rates\n---\nUse the `sort-rates` skill for letters."},
         {GUIDE: "---\ntitle: Rates\n---\nimport Aside from '@site/Aside'\n\nSee [zones](zones.md)."},
         {"skills/sort/post-upstream/README.md": "See [zones](zones.md)."},
@@ -260,3 +259,31 @@ def test_numbered_folders_are_a_convention(repo):
 def test_pages_about_topics_do_not_show_that_a_name_was_a_skill(repo):
     repo.write({f"docs/skills/{topic}.md": "" for topic in ("air-mail", "parcels", "customs", "rates")})
     assert levels(repo.write({SORT: skill("sort", "The kinds are `air-mail` and `parcels`.")})) == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "more", "level"),
+    [
+        ("post:{}", {}, "note"),
+        ("Post {}", {}, "warn"),
+        ("~{}", {".github/copilot-instructions.md": ""}, "fail"),
+    ],
+)
+def test_a_house_style_of_names_fails_only_where_a_host_drops_them(repo, pattern, more, level):
+    repo.write({f".agents/skills/{name}/SKILL.md": skill(pattern.format(name)) for name in ("sort", "seal", "weigh")})
+    assert levels(repo.write(more)) == [("name-invalid", level)] * 3
+
+
+@pytest.mark.parametrize(("name", "level"), [("sort-mail", "note"), ("weigh", "warn")])
+def test_a_projects_folder_may_shorten_a_name(repo, name, level):
+    assert levels(repo.write({".claude/skills/sort/SKILL.md": skill(name)})) == [("name-mismatch", level)]
+
+
+def test_a_generated_page_is_linked_by_its_symbol(repo):
+    repo.write({SORT: skill("sort", "Read `rates.md`."), "skills/sort/post.send.md": "# post.send"})
+    assert levels(repo.write({GUIDE: "See [send](post.send.md#post.send)."})) == [("anchor-missing", "note")]
+
+
+def test_an_install_path_is_not_one_into_the_skill_at_the_top(repo):
+    repo.write({SORT: skill("sort", "Run `sh .pi/skills/seal/run.sh`."), "skills/SKILL.md": skill("skills")})
+    assert levels(repo.write({"skills/seal/SKILL.md": skill("seal"), "skills/seal/run.sh": ""})) == []

@@ -1,4 +1,4 @@
-"""Signs that a skill's name differs from its folder's on purpose."""
+"""Signs that a skill's name breaks the specification on purpose."""
 
 import re
 from collections import Counter
@@ -7,16 +7,21 @@ from skillvow.core import paths
 from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
+from skillvow.skills.names import name_problem, normal_name
 
-_PACKAGE_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
+_MIN_HOUSE_STYLE = 3
 
 
 class NamingConventions:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        originals = (skill.files[0] for skill in catalog.skills if skill.files)
+        originals = [skill.files[0] for skill in catalog.skills if skill.files]
+        self._faults = Counter(name_problem(normal_name(file.frontmatter.text("name"))) for file in originals)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
+
+    def is_house_style(self, name: str) -> bool:
+        """Whether several names break the specification in the way that this one does."""
+        return self._faults[name_problem(normal_name(name))] >= _MIN_HOUSE_STYLE
 
     def explain(self, skill: Skill, file: SkillFile) -> bool:
         """Whether something shows why the skill's name differs from its folder's."""
@@ -28,9 +33,12 @@ class NamingConventions:
             return True
         if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill:
             return True
-        if copy.has_host:
-            return copy.name in BUNDLED or copy.name in COMMANDS  # the name steers clear of a host's own
-        return any(self._catalog.snapshot.is_file(f"{file.folder}/{each}") for each in _PACKAGE_MANIFESTS)
+        if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):
+            return True  # the name steers clear of a host's own
+        if copy.host_dir and not any(each.shipped or not each.host_dir for each in skill.copies):
+            # In a project, the folder often has a shorter or longer form of the name that a skill came with.
+            return bool(_naming_pattern(name, file.folder))
+        return not copy.has_host and paths.name(copy.skills_dir) not in ("skills", "")  # no installer looks there
 
 
 def _naming_pattern(name: str, folder: str) -> str:

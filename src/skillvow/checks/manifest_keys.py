@@ -24,8 +24,6 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         document = manifest.document
         for key, value in mapping(document.data).items():
-            if isinstance(value, str) and value.startswith("https://") and not did_you_mean(key, _KNOWN, 0.8):
-                continue  # an address is there for people and catalogues
             if key in _KNOWN or key in _FOR_OTHER_READERS or key.startswith(_COMMENT_MARKS):
                 continue
             message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{did_you_mean(key, _KNOWN, 0.8)}"
@@ -37,4 +35,6 @@ def check(project: Project) -> Iterable[Finding]:
                 subject=pointer((key,)),
                 cause=Cause("unknown-key", key),
             )
-            yield replace(found, level="warn")
+            # A word or an address is the author's own note. A list, a table or a path was meant to do something.
+            is_a_setting = isinstance(value, list | dict) or str(value).startswith("./")
+            yield replace(found, level="warn" if is_a_setting or did_you_mean(key, _KNOWN, 0.8) else "note")

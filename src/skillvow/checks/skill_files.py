@@ -182,12 +182,7 @@ class _FileCheck:
                 message += self._consequence(Oddity.LONG_NAME)
             elif Oddity.SYMBOL_IN_NAME in self.oddities:
                 message += self._consequence(Oddity.SYMBOL_IN_NAME)
-            found = self._finding("name-invalid", line, message)
-            if has_a_name_to_fill_in(self.file) or self._is_the_projects_own_command(name):
-                found = replace(found, level="note")
-            elif self._is_namespaced_for_claude(name):
-                found = replace(found, level="warn")
-            yield found
+            yield replace(self._finding("name-invalid", line, message), level=self._level_of_a_bad_name(name))
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
@@ -202,14 +197,20 @@ class _FileCheck:
             return "warn"  # people may install it in any host
         return "note"
 
-    def _is_the_projects_own_command(self, name: str) -> bool:
-        """Claude Code loads a name such as `_sort`. A project that gave the folder that name too has chosen it."""
-        is_for_claude_alone = set(self.named_hosts) == {CLAUDE} and not any(each.shipped for each in self.skill.copies)
-        return is_for_claude_alone and name == paths.name(self.file.folder)
-
-    def _is_namespaced_for_claude(self, name: str) -> bool:
-        """Claude Code loads a name such as `mail:sort`, and people write it to group their commands."""
-        return set(self.file.hosts) == {CLAUDE} and ":" in name and not any(map(name_problem, name.split(":")))
+    def _level_of_a_bad_name(self, name: str) -> Level:
+        if has_a_name_to_fill_in(self.file):
+            return "note"
+        copy = self.skill.first_copy_of(self.file)
+        faults = (oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities)
+        if not self.file.hosts or any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+            return "fail"
+        is_for_claude_alone = set(self.named_hosts) == {CLAUDE}
+        if is_for_claude_alone and name == copy.name and not any(each.shipped for each in self.skill.copies):
+            return "note"  # a project that gave the folder that name too has chosen it
+        if self.conventions.is_house_style(name):
+            return "note" if name.islower() and " " not in name else "warn"
+        is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
+        return "warn" if is_namespaced and set(self.file.hosts) == {CLAUDE} else "fail"
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")

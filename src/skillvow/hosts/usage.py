@@ -18,11 +18,9 @@ def is_used(snapshot: Snapshot, host: Host) -> bool:
 
 
 def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
-    """Whether the README says how to install a plugin in Claude Code, and gives no way for another host."""
+    """Whether the README speaks of Claude Code, and gives no way to install the skills in another host."""
     try:
         readme = snapshot.markdown("README.md").text
     except SkillvowError:
         return False
-    return bool(re.search(r"\bplugin (?:install|marketplace add)\b", readme)) and not re.search(
-        _OTHER_WAYS_TO_INSTALL, readme
-    )
+    return "Claude Code" in readme and not re.search(_OTHER_WAYS_TO_INSTALL, readme)

@@ -36,9 +36,9 @@ def check(project: Project) -> Iterator[Finding]:
 
 
 def _at_its_level(reach: Reach, found: Finding) -> Finding:
-    """A missing file is a note if nothing leads to the page that names it, unless the change removed the file."""
+    """A fault is a note if nothing leads to the page that has it, unless the change removed the file."""
     was_removed = found.cause is not None and found.cause.kind == "removed-file"
-    if found.code == "file-missing" and not was_removed and reach.is_orphan(found.path):
+    if not was_removed and reach.is_orphan(found.path):
         return replace(found, level="note")
     return found
 

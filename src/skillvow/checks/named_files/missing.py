@@ -11,7 +11,7 @@ from skillvow.references.named_files import NamedFile
 _BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
 _PLACEHOLDER = (
     r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]"
-    r"|(?:^|/)(?:foo|bar|baz|[xyz]|file|filename|name|topic|script|example)\d?\.\w+$"
+    r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _ABOUT_SKILLS = (
     r"(?:skills?|plugins?|commands?|hooks?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
@@ -99,7 +99,7 @@ def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
     owner = page.project.catalog.owner(path)
     if owner is None or owner is page.skill or f"/{owner.name}/" not in named.rest:
         return False
-    return not page.files.ending_with(named.tail)
+    return owner.name != "skills" and not page.files.ending_with(named.tail)
 
 
 def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
