@@ -39,8 +39,8 @@ def test_a_program_has_its_own_rules_for_the_skills_in_its_sources(repo):
 
 
 def test_a_program_has_its_own_rules_for_the_skills_in_its_hidden_folder(repo):
-    repo.write({".post/roles/builder/SKILL.md": skill("parcel-packer"), ".post/skills/seal/SKILL.md": skill("wax")})
-    assert levels(repo) == [("name-mismatch", "warn"), ("name-mismatch", "note")]
+    repo.write({".post/roles/builder/SKILL.md": skill("Packer"), ".post/skills/seal/SKILL.md": skill("Wax")})
+    assert levels(repo) == [("name-invalid", "fail"), ("name-invalid", "note")]
 
 
 def test_a_skill_that_nobody_may_invoke_serves_those_that_read_it(repo):
@@ -157,6 +157,8 @@ def test_the_text_of_an_installed_skill_is_its_authors_to_mend(repo):
         ("kit/skills/sort", "kit-sort", "note"),
         ("kit/skills/sort", "kit", "note"),
         ("kit/skills/init", "begin", "note"),
+        ("kit/skills/郵便", "mail", "note"),
+        ("server/config/skills/sort", "weigh", "note"),
         ("packages/tool", "sort-mail", "note"),
         ("kit/skills/sort", "sort-mail", "warn"),
     ],
@@ -208,6 +210,12 @@ GUIDE = "skills/sort/rates.md"
         {**PLUGIN, SORT: skill("sort", "Now: !`pumpctl status`", extra="allowed-tools: '*'\n")},
         {GUIDE: "---\nname: sort-rates\n---\nUse the `sort-rates` skill for letters."},
         {GUIDE: "---\ntitle: Rates\n---\nimport Aside from '@site/Aside'\n\nSee [zones](zones.md)."},
+        {
+            "mail/.claude-plugin/plugin.json": '{"name": "mail"}',
+            "mail/skills/seal/SKILL.md": skill("seal", "Load [sort](../../../skills/sort/SKILL.md)."),
+        },
+        {**PLUGIN, SORT: skill("sort", '- Wrong: `Agent(subagent_type: "kit:sort-all")`')},
+        {"CLAUDE.md": "Use the `sort-all` skill; without that skill, sort by hand."},
         {"skills/sort/post-upstream/README.md": "See [zones](zones.md)."},
         {GUIDE: "See [zones](zones.md).", "skills/seal/SKILL.md": skill("seal", "Fill in the `rates.md` template.")},
         {SORT: skill("sort", "Link by a path (for example `../docs/a.md`), as in [`a`](../docs/a.md).")},

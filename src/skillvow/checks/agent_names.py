@@ -197,7 +197,5 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
 def _is_an_example(text: str, match: re.Match[str]) -> bool:
     before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
     after = text[match.end() : match.end() + 200].partition("\n")[0]
-    is_a_remark = re.match(r"\s*(?:#|//) (?:NOTE|WRONG|BAD)\b", before) or re.search(
-        r"(?i)\bwill fail\b|❌", before + after
-    )
+    is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
     return bool(is_a_remark) or wording.is_placeholder(match[1]) or wording.is_disclaimed(before.lower(), after.lower())

@@ -85,7 +85,8 @@ def _collision(one: _Description, earlier: _Description, weights: _WordWeights) 
     skill = one.skill
     other = earlier.skill
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
-    is_certain = is_certain and not _are_installed_apart(skill, other)
+    if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
+        is_certain = False
     verb = "cannot" if is_certain else "may not"
     message = f"an agent {verb} tell this description from that of '{other.id}' ({other.source})"
     line = skill.frontmatter.document.line("description")

@@ -33,12 +33,14 @@ class NamingConventions:
             return True
         if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill:
             return True
+        if name.isascii() != copy.name.isascii():
+            return True  # one translates the other
         if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):
             return True  # the name steers clear of a host's own
         if copy.host_dir and not any(each.shipped or not each.host_dir for each in skill.copies):
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))
-        return not copy.has_host and paths.name(copy.skills_dir) not in ("skills", "")  # no installer looks there
+        return not copy.has_host and copy.skills_dir not in ("skills", "")  # installers look there first
 
 
 def _naming_pattern(name: str, folder: str) -> str:

@@ -204,8 +204,7 @@ class _FileCheck:
         faults = (oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities)
         if not self.file.hosts or any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
             return "fail"
-        is_for_claude_alone = set(self.named_hosts) == {CLAUDE}
-        if is_for_claude_alone and name == copy.name and not any(each.shipped for each in self.skill.copies):
+        if name == copy.name and all(each.host_dir and not each.shipped for each in self.skill.copies):
             return "note"  # a project that gave the folder that name too has chosen it
         if self.conventions.is_house_style(name):
             return "note" if name.islower() and " " not in name else "warn"

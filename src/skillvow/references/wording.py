@@ -118,6 +118,8 @@ def says_optional(passage: str, name: str) -> bool:
     condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
     if re.search(condition + r"(?:installed|present|(?:un)?available)\b", passage):
         return True
+    if re.search(r"\bwithout (?:that|this) skill\b", passage):
+        return True
     if re.search(rf"\binstall(?:ing)? the \W*{re.escape(name)}\W* skill", passage):
         return True
     return bool(re.search(_INSTALL_COMMAND, passage))

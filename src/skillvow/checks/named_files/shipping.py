@@ -67,6 +67,8 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
         target = paths.join(paths.parent(page.path), named.rest)
         if paths.escapes(target) or not page.snapshot.is_file(target) or describes(target):
             continue
+        if target in page.project.catalog.by_path:
+            continue  # the agent can load another plugin's skill by its name
         wording = page.wording(named)
         if wording.region == "span" or not wording.is_read:
             continue
