@@ -214,7 +214,22 @@ GUIDE = "skills/sort/rates.md"
             "mail/.claude-plugin/plugin.json": '{"name": "mail"}',
             "mail/skills/seal/SKILL.md": skill("seal", "Load [sort](../../../skills/sort/SKILL.md)."),
         },
-        {**PLUGIN, SORT: skill("sort", '- Wrong: `Agent(subagent_type: "kit:sort-all")`')},
+        {**PLUGIN, **CLERK, SORT: skill("sort", '- Wrong: `Agent(subagent_type: "clerk")`')},
+        {"skills/xstate/SKILL.md": skill("xstate"), GUIDE: "Svelte has `$state`."},
+        {"skills/post-kit/SKILL.md": skill("post-kit"), GUIDE: "The tool has the `/postkit.*` commands."},
+        {**PLUGIN, SORT: skill("sort", "The `/kit:weigh` command is deferred.\n\nRejected: a `/kit:seal` step.")},
+        {
+            SORT: skill("sort", "Run the project's checks:\n\n```sh\nnode scripts/check.js\n```"),
+            "skills/sort/scripts/a.sh": "",
+        },
+        {SORT: skill("sort", "- `npm run new`: runs it; see `scripts/new.js`."), "skills/sort/scripts/a.sh": ""},
+        {SORT: skill("sort", "First `git clone URL sort`.\n\nRead `~/.claude/skills/sort/AUTH.md`.")},
+        {".claude-plugin/plugin.json": '{"name": "kit", "skills": "./built/"}', ".gitignore": "built/"},
+        {
+            "mail/.claude-plugin/plugin.json": '{"name": "mail"}',
+            "mail/skills/seal/SKILL.md": skill("seal", "See [why](../../../docs/decisions/wax.md)."),
+            "docs/decisions/wax.md": "",
+        },
         {"CLAUDE.md": "Use the `sort-all` skill; without that skill, sort by hand."},
         {"skills/sort/post-upstream/README.md": "See [zones](zones.md)."},
         {GUIDE: "See [zones](zones.md).", "skills/seal/SKILL.md": skill("seal", "Fill in the `rates.md` template.")},
@@ -295,3 +310,10 @@ def test_a_generated_page_is_linked_by_its_symbol(repo):
 def test_an_install_path_is_not_one_into_the_skill_at_the_top(repo):
     repo.write({SORT: skill("sort", "Run `sh .pi/skills/seal/run.sh`."), "skills/SKILL.md": skill("skills")})
     assert levels(repo.write({"skills/seal/SKILL.md": skill("seal"), "skills/seal/run.sh": ""})) == []
+
+
+def test_a_skill_may_be_in_a_submodule_that_is_not_checked_out(repo):
+    repo.write({".claude/agents/clerk.md": "---\nname: clerk\ndescription: Sorts.\nskills: [weigh]\n---\n"})
+    (repo.path / ".claude/skills").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},.claude/skills")
+    assert levels(repo) == []

@@ -60,6 +60,9 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             # `"skills": "./skills/"` names no skill.
             if name == "skills" or catalog.is_external(name):
                 continue
+            folder = paths.join(plugin.root, entry.written)
+            if catalog.snapshot.ignored([folder, folder + "/"]):
+                continue  # it may be built before the plugin is published
             message = f"ships {entry.written}, which does not exist"
             if catalog.snapshot.is_file(paths.join(plugin.root, f"{entry.written}.md")):
                 message += f"; a skill is a folder, so move {name}.md to {name}/SKILL.md"

@@ -9,7 +9,7 @@ _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
-    r"|legacy|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
+    r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓"
 )
 _MAY_BE_ABSENT = (
@@ -34,6 +34,8 @@ _READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
+_PROJECT_TASK = r"`(?:(?:npm|pnpm|yarn) run|(?:swift|cargo|go) (?:build|test))\b"
+_LEADS_PROJECT_COMMANDS = r"(?i)\b(?:the|your) project['’]s\b[^\n]*:\s*\Z"
 _OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
 """Words before "'s" that name no other owner."""
 _SAMPLE_LANGUAGES = ("json", "jsonc", "toml", "js", "javascript", "ts", "typescript")
@@ -86,11 +88,13 @@ class Wording:
 
     @property
     def is_among_project_commands(self) -> bool:
-        """It is in a block whose other commands work on the user's project, as `pytest tests/` does."""
+        """It stands with commands that work on the user's project, as `pytest tests/` and `npm run build` do."""
         if self.region != "block":
-            return False
+            return bool(re.search(_PROJECT_TASK, self._before))
         text = self._markdown.text
-        before = _FENCE.split(text[: self._named.start])[-1]
+        *above, before = _FENCE.split(text[: self._named.start])
+        if len(above) > 1 and re.search(_LEADS_PROJECT_COMMANDS, above[-2][-_MAX_CONTEXT:]):
+            return True
         after = _FENCE.split(text[self._named.end :], maxsplit=1)[0]
         other_lines = [*before.split("\n")[:-1], *after.split("\n")[1:]]
         commands = (line for line in other_lines if "scripts/" not in line)

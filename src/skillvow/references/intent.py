@@ -282,14 +282,14 @@ class Intent:
         is_told_to_run = wording.says_to_run(before)
         if stands_out and not is_told_to_run and not has_plugin and wording.speaks_of_routes(before, after):
             return False
+        if reference.form == "dollar" and not is_hyphenated and not has_plugin and not is_told_to_run:
+            return False  # a variable, such as $path
         if (has_markup or is_told_to_run) and (has_plugin or self._is_near_a_skill(reference.name)):
             return True
         if reference.form not in self._forms_in_use:
             return False
-        if reference.form == "dollar" and not is_hyphenated:
-            return False  # a variable, such as $path
         if is_told_to_run:
-            return stands_out
+            return stands_out and (is_hyphenated or reference.form != "dollar")
 
         opens_an_item = wording.opens_an_item(before)
         if not has_markup and not opens_an_item:

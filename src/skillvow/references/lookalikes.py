@@ -1,12 +1,13 @@
 """What a name is when it reads like a missing skill and is none: a guide, a skill from elsewhere, a route."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
-from skillvow.hosts.table import HOSTED
+from skillvow.hosts.table import BY_FOLDER, HOSTED
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above, passage
@@ -48,6 +49,8 @@ class Lookalikes:
     def is_from_elsewhere(self, name: str, references: list[Reference]) -> bool:
         """Whether a host or another project provides the skill. To say so once is enough."""
         if name in HOSTED or name in self._enabled_plugins or self._is_kept_private(name):
+            return True
+        if self._has_unseen_skills and not any(reference.form == "path" for reference in references):
             return True
         if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
             return True
@@ -177,6 +180,13 @@ class Lookalikes:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _has_unseen_skills(self) -> bool:
+        """Whether a submodule that is not checked out stands where skills are kept."""
+        snapshot = self.catalog.snapshot
+        likely = (path for path in snapshot.listing.submodules if "skill" in path or path in BY_FOLDER)
+        return any(not os.path.exists(f"{snapshot.root}/{path}/.git") for path in likely)
 
     @cached_property
     def _gitignore_patterns(self) -> list[str]:

@@ -23,13 +23,13 @@ _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
     rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|legacy|old|retired|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
-    r"|^\W*(?:future|planned|todo)\W*:"
+    r"|^\W*(?:future|planned|todo)\W*:|\b(?:considered and )?rejected:"
 )
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:it )?exists\)|planned|coming (?:soon|later|in a))"
-    r"|^\W*skill\b.{0,30}\b(?:optional|installed)"
+    r"|^\W*future skill\b|^[^.]{0,80}\bis \W*deferred\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
 _OUTSIDE = (
@@ -205,8 +205,8 @@ def goes_on_as_a_path(after: str) -> bool:
 
 
 def goes_on_as_a_pattern(after: str) -> bool:
-    """Whether the slash opened a regular expression, as in `/letter|parcel/i`."""
-    return bool(re.match(r"\|[^\s`]*/[gimsu]*`", after))
+    """Whether the slash opened a regular expression, as in `/letter|parcel/i`, or a glob, as in `/post.*`."""
+    return bool(re.match(r"\.\*|\|[^\s`]*/[gimsu]*`", after))
 
 
 def is_typed_elsewhere(before: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from skillvow.checks.named_files.page import GUIDE_FOLDERS, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.layout import heading_above
@@ -38,6 +38,8 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
     """Where the file should be, unless it may be one of the user's project."""
     if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
         return None
+    if named.variable in HOME_VARIABLES and "git clone " in page.markdown.text:
+        return None  # the page has its user put another repository there
     if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
         return candidates[0]
     if _is_own_file_by_a_wrong_way(page, named):

@@ -15,6 +15,8 @@ from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
+_RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
+"""It is cited for people."""
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = r"\b(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+ \"?(?:~|\$HOME)/\.claude/skills"
 _MANUAL_INSTALL = (
@@ -66,6 +68,8 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
     for named in links_upwards(page.markdown.text):
         target = paths.join(paths.parent(page.path), named.rest)
         if paths.escapes(target) or not page.snapshot.is_file(target) or describes(target):
+            continue
+        if re.search(_RECORD_OF_A_DECISION, target):
             continue
         if target in page.project.catalog.by_path:
             continue  # the agent can load another plugin's skill by its name
