@@ -215,6 +215,11 @@ GUIDE = "skills/sort/rates.md"
             "mail/skills/seal/SKILL.md": skill("seal", "Load [sort](../../../skills/sort/SKILL.md)."),
         },
         {**PLUGIN, **CLERK, SORT: skill("sort", '- Wrong: `Agent(subagent_type: "clerk")`')},
+        {**PLUGIN, "CLAUDE.md": "- Bad: writing `kit:weigh` in the plan"},
+        {
+            "mail/.claude-plugin/plugin.json": '{"name": "mail"}',
+            "mail/skills/seal/SKILL.md": skill("seal", extra="related:\n  - ../../../skills/sort/SKILL.md\n"),
+        },
         {"skills/xstate/SKILL.md": skill("xstate"), GUIDE: "Svelte has `$state`."},
         {"skills/post-kit/SKILL.md": skill("post-kit"), GUIDE: "The tool has the `/postkit.*` commands."},
         {**PLUGIN, SORT: skill("sort", "The `/kit:weigh` command is deferred.\n\nRejected: a `/kit:seal` step.")},
@@ -317,3 +322,31 @@ def test_a_skill_may_be_in_a_submodule_that_is_not_checked_out(repo):
     (repo.path / ".claude/skills").mkdir()
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},.claude/skills")
     assert levels(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({"SKILL.md": "# Index", SORT: skill("sort")}, "frontmatter-missing"),
+        (
+            {
+                "skills/in/sort/SKILL.md": skill("sort", "See [seal](../seal/SKILL.md)."),
+                "skills/out/seal/SKILL.md": skill("seal"),
+            },
+            "link-unresolved",
+        ),
+        (
+            {
+                "system/.codex-system-skills.marker": "",
+                "system/sort/SKILL.md": skill("sort", "See [a](references/a.md)."),
+            },
+            "link-broken",
+        ),
+        (
+            {f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name, "maturity": {}}) for name in "abc"},
+            "manifest-invalid",
+        ),
+    ],
+)
+def test_what_is_only_a_note(repo, files, code):
+    assert set(levels(repo.write(files))) == {(code, "note")}

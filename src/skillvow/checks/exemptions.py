@@ -14,8 +14,10 @@ _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired)(?:[-_](?:
 _FAULTS_OF_THE_TEXT = (
     *("link-broken", "link-unresolved", "anchor-missing", "file-missing", "file-not-shipped", "host-quirk"),
     *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
+    "script-not-executable",
 )
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
+_CODEX_MARKER = ".codex-system-skills.marker"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
 
@@ -31,6 +33,8 @@ class Exemptions:
             return True
         if skill is None:
             return False
+        if finding.code == "frontmatter-missing" and self._is_an_index(skill):
+            return True
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
         return is_the_programs or self._is_upstreams(finding, skill)
 
@@ -43,6 +47,11 @@ class Exemptions:
         if not re.search(_ARCHIVE, max(folders, key=len, default=path)):
             return False
         return not any(paths.within(path, folder) and re.search(_ARCHIVE, f"{folder}/") for folder in self._offered)
+
+    def _is_an_index(self, skill: Skill) -> bool:
+        """Whether it is a plain SKILL.md at the root, above the real skills."""
+        is_plain = not skill.folder and skill.frontmatter.is_absent and not skill.copies[0].has_host
+        return is_plain and len(self._catalog.skills) > 1
 
     def _is_part_of_a_program(self, skill: Skill) -> bool:
         """Whether no host finds the skill, and it lies in the sources or hidden folder of a program that loads it."""
@@ -60,7 +69,8 @@ class Exemptions:
 
     def _is_upstreams(self, finding: Finding, skill: Skill) -> bool:
         """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
-        if finding.code not in _FAULTS_OF_THE_TEXT or skill.name not in self._installed:
+        comes_with_codex = self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER))
+        if finding.code not in _FAULTS_OF_THE_TEXT or not (comes_with_codex or skill.name in self._installed):
             return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")

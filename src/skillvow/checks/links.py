@@ -25,7 +25,7 @@ from skillvow.skills.catalog import Catalog
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
 _FRONT_PAGES = ("SKILL.md", "README.md")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 """A page that is copied into a skill often leaves them behind, since an agent reads its text."""
 _PROJECT_FILE = (
     r"(?:src|app|apps|lib|pkg|cmd|internal|packages|tests?|\.[\w-]+)/"
@@ -192,7 +192,18 @@ class _PageLinks:
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
         dead = finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
         is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES
-        return replace(dead, level="note") if is_an_illustration and self.page.skill_id else dead
+        is_harmless = self.page.skill_id and (is_an_illustration or self._works_once_installed(written))
+        return replace(dead, level="note") if is_harmless else dead
+
+    def _works_once_installed(self, written: str) -> bool:
+        """Whether it leads to a skill in another group of one folder. An installer puts the two side by side."""
+        own = self.catalog.owner(self.page.path)
+        if own is None or own.copies[0].has_host:
+            return False
+        target = paths.join(paths.parent(self.page.path), written)
+        name, _, rest = target.removeprefix(f"{paths.parent(own.folder)}/").partition("/")
+        others = (each for each in self.catalog.resolve(name) if each.copies[0].skills_dir == own.copies[0].skills_dir)
+        return any(self.snapshot.exists(paths.join(each.folder, rest)) for each in others)
 
     def _highest_missing(self, target: str) -> str:
         """Links into one folder that is not there have one cause."""

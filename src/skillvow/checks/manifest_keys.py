@@ -1,5 +1,6 @@
 """Keys of a plugin.json that Claude Code does not know, and that `claude plugin validate` warns of."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -15,12 +16,15 @@ from skillvow.project import Project
 _KNOWN = frozenset((*CLAUDE_PLUGIN.keys, *CLAUDE_UNCHECKED_KEYS))
 _FOR_OTHER_READERS = frozenset(("category", "tags", "logo", "rules", "interface", "apps", "extensions"))
 """Other hosts and catalogues read the same file."""
+_MIN_TEAM_KEY = 3
 _COMMENT_MARKS = ("$", "_", "x-", "//")
 
 
 def check(project: Project) -> Iterable[Finding]:
-    for manifest in project.catalog.manifests:
-        if manifest.host is not CLAUDE or manifest.is_marketplace or is_template(manifest):
+    manifests = [each for each in project.catalog.manifests if each.host is CLAUDE and not each.is_marketplace]
+    uses = Counter(key for manifest in manifests for key in mapping(manifest.document.data))
+    for manifest in manifests:
+        if is_template(manifest):
             continue
         document = manifest.document
         for key, value in mapping(document.data).items():
@@ -35,6 +39,6 @@ def check(project: Project) -> Iterable[Finding]:
                 subject=pointer((key,)),
                 cause=Cause("unknown-key", key),
             )
-            # A word or an address is the author's own note. A list, a table or a path was meant to do something.
-            is_a_setting = isinstance(value, list | dict) or str(value).startswith("./")
+            # A word, an address or a key of many plugins is the team's own. A path was meant to load something.
+            is_a_setting = "./" in str(value) or (isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY)
             yield replace(found, level="warn" if is_a_setting or did_you_mean(key, _KNOWN, 0.8) else "note")

@@ -14,7 +14,7 @@ _NOT_MEANT = (
 )
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
-    r"|planned|todo|coming soon|to be (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
+    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))"
     r"|\| *(?:removed|deleted) *\|"
 )

@@ -23,7 +23,7 @@ _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
     rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|legacy|old|retired|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
-    r"|^\W*(?:future|planned|todo)\W*:|\b(?:considered and )?rejected:"
+    r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\b(?:considered and )?rejected:"
 )
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"

@@ -13,6 +13,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
+from skillvow.skills.frontmatter import read_frontmatter
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
@@ -94,6 +95,8 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
 def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     if "../" not in named.rest or paths.within(target, page.plugin_root or ""):
         return False
+    if named.start < read_frontmatter(page.markdown.text, page.path).body and not named.variable:
+        return False  # a team's own list of related files
     return page.is_certainly_bundled(named) or page.wording(named).is_used
 
 

@@ -39,7 +39,7 @@ def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
     if page.serves_this_project:
         return True
     is_own = bool(page.skill and page.folder) and paths.within(path, page.folder) and not named.tail.startswith(".")
-    return is_own or named.rest.startswith("../") or "skills/" in named.rest.removeprefix(".claude/skills/")
+    return is_own or named.rest.startswith("../") or ("skills/" in named.rest and not named.tail.startswith("."))
 
 
 def _is_counted_on(page: Page, named: NamedFile) -> bool:
