@@ -146,7 +146,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="Claude Code or Codex refuses a plugin's or a marketplace's manifest, or cannot find a path in it.",
         remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
-        checks=("manifests", "manifest_keys", "plugin_hooks", "stray_manifests"),
+        checks=("manifests", "manifest_keys", "plugin_hooks", "plugin_listing", "stray_manifests"),
     ),
     "manifest-mismatch": Rule(
         level="warn",

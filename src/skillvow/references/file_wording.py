@@ -145,7 +145,21 @@ class Wording:
         """It follows a verb such as "see", or leads a list item or a table cell."""
         if self.region == "block":
             return False
-        return bool(re.search(_READS, self._sentence_before) or re.match(_LEADS_AN_ITEM, self._before))
+        return self.is_told_to_read or bool(re.match(_LEADS_AN_ITEM, self._before))
+
+    @property
+    def is_told_to_read(self) -> bool:
+        return self.region != "block" and bool(re.search(_READS, self._sentence_before))
+
+    @property
+    def is_pointed_at(self) -> bool:
+        """It is in a code span that opens a list item, or comes straight after a verb such as "read"."""
+        return bool(re.search(r"(?i)(?:\b(?:see|read|reference|follow) |^\s*[-*] )`$", self._before))
+
+    @property
+    def is_consulted(self) -> bool:
+        """As in "the schema in `a.md`" or "per `a.md`"."""
+        return bool(re.search(r"(?i)\b(?:in|per|from|against|reference|apply|match) `$", self._sentence_before))
 
     @property
     def is_used(self) -> bool:

@@ -12,6 +12,7 @@ from skillvow.checks.named_files.page import Fault, Page, pages
 from skillvow.checks.named_files.removed import removed
 from skillvow.checks.named_files.shipping import (
     INVENTED_VARIABLE,
+    assumes_the_project_folder,
     ignored_by_git,
     invented_variable,
     links_out_of_the_plugin,
@@ -63,4 +64,5 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
     for target in candidates:
         if page.snapshot.exists(target):
             return not_shipped(page, named, target) or not_executable(page, named, target)
-    return removed(page, named, candidates) or missing(page, named, candidates) or stale(page, named, candidates)
+    fault = removed(page, named, candidates) or assumes_the_project_folder(page, named)
+    return fault or missing(page, named, candidates) or stale(page, named, candidates)

@@ -42,6 +42,8 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
         return None  # the page has its user put another repository there
     if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
         return candidates[0]
+    if _is_the_projects_own_tooling(page, named):
+        return named.tail
     if _is_own_file_by_a_wrong_way(page, named):
         return paths.join(paths.parent(page.path), named.rest)
     for path in candidates:
@@ -74,15 +76,25 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
         return False
     wording = page.wording(named)
     if first_folder in GUIDE_FOLDERS and tail.endswith(".md"):
-        return wording.is_read
+        has_guides = page.snapshot.is_folder(paths.join(page.folder, first_folder))
+        return wording.is_read or (has_guides and wording.is_consulted)
     folder = paths.parent(tail)
     if not page.snapshot.is_folder(paths.join(page.folder, folder)):
         return False
     if paths.name(page.path) != "SKILL.md":
-        return wording.is_read and _names_a_file_in(page, folder)
+        is_a_guide = tail.endswith(".md") and folder != "docs" and wording.is_pointed_at
+        return is_a_guide or (wording.is_read and _names_a_file_in(page, folder))
     if not wording.is_used or wording.is_among_project_commands:
         return False
     return first_folder in _BUNDLE_FOLDERS or _names_a_file_in(page, folder)
+
+
+def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
+    """Whether a page in a host's folder follows a command, an agent or a rule of that same folder."""
+    top = re.escape(page.path.partition("/")[0])
+    if named.variable or not page.serves_this_project or not re.match(rf"{top}/(?:commands|agents|rules)/", named.tail):
+        return False
+    return page.wording(named).is_told_to_read
 
 
 def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
@@ -137,7 +149,11 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
     column = page.tables.column_at(named.start)
-    if column and re.match(r"examples?$|e\.g", column.title) and not named.tail.startswith(_BUNDLE_FOLDERS):
+    if (
+        column
+        and re.match(r"examples?$|e\.g|not ok|bad|wrong|don.t", column.title)
+        and not named.tail.startswith(_BUNDLE_FOLDERS)
+    ):
         return True
     is_the_plugins_own = named.variable and page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
     if not is_the_plugins_own and page.wording(named).is_in_sample_code:

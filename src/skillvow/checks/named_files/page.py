@@ -166,8 +166,11 @@ def _is_history(path: str) -> bool:
 def _places(project: Project) -> Iterator[tuple[str, str, Skill | None]]:
     for skill, file, path in project.page_index.pages:
         is_outdated = _is_history(path) or is_set_aside(path, file.folder)
+        if "/templates/" in file.folder and project.catalog.owner(file.folder):
+            continue  # a sample skill inside another
         if not (file.advisory or is_template(path, file.folder) or describes(path) or is_outdated):
             yield path, file.folder, skill
     for path, kind in project.page_index.surfaces.items():
-        if kind in ("agent", "command") and path.endswith(".md") and not project.catalog.owner(path):
+        is_followed = kind in ("agent", "command") and path.endswith(".md") and "/templates/" not in path
+        if is_followed and not project.catalog.owner(path):
             yield path, paths.parent(path), None

@@ -62,6 +62,23 @@ def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
 
 
+def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
+    """A plugin's page looks for a file of the plugin in `.claude/skills`, where it lay before the plugin was made."""
+    root = page.plugin_root
+    if root is None or named.variable or page.serves_this_project or not named.tail.startswith(".claude/skills/"):
+        return None
+    inside = named.tail.removeprefix(".claude/")
+    target = paths.join(root, inside)
+    if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md") or not page.wording(named).is_used:
+        return None
+    readme = parsable_markdown(page.project.catalog, "README.md")
+    is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
+    if is_a_fallback or not page.needs(named) or (readme and ".claude/skills" in readme.text):
+        return None  # it may be installed there too
+    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
 def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
     """Links that the agent is told to follow. Others, such as one to the licence, are for people."""
     if "](../" not in page.markdown.text or not _is_only_in_a_plugin(page):
