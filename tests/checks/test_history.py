@@ -94,3 +94,23 @@ def test_a_deleted_file_may_be_cited_or_remembered(old):
     old.write({".claude/skills/memo/migration.md": "The rates came out of `src/post/stamp.py`."})
     old.git("rm", "src/post/stamp.py")
     assert levels(old.commit()) == []
+
+
+def test_the_only_command_that_a_file_runs_is_missed(old):
+    old.write({"CLAUDE.md": "Run `/send-mail`."}).git("rm", "-r", ".claude/skills/send-mail")
+    assert levels(old.commit()) == [("unknown-skill-mentioned", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("page", "written", "file"),
+    [
+        (MEMO, "Read `src/post/rates.go`.", "src/post/rates.go"),
+        (MEMO, 'Run `sh "$CLAUDE_PROJECT_DIR/tools/rates.sh"`.', "tools/rates.sh"),
+        ("app/.claude/skills/rates/SKILL.md", "Read `lib/rates.tsx`.", "app/lib/rates.tsx"),
+    ],
+)
+def test_the_ways_to_name_a_projects_file(old, page, written, file):
+    old.write({page: skill(page.split("/")[-2], written), file: ""}).commit()
+    assert levels(old) == []
+    old.git("rm", file)
+    assert levels(old.commit()) == [("file-missing", "warn")]

@@ -29,7 +29,7 @@ class Exemptions:
         rule = RULES.get(finding.code)
         if finding.level == "note" or rule is None or not rule.checks:
             return False
-        if self._is_archived(finding.path):
+        if self.is_archived(finding.path):
             return True
         if skill is None:
             return False
@@ -38,7 +38,7 @@ class Exemptions:
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
         return is_the_programs or self._is_upstreams(finding, skill)
 
-    def _is_archived(self, path: str) -> bool:
+    def is_archived(self, path: str) -> bool:
         """A skill or plugin may itself be called `archive`, and a marketplace may still offer one from there."""
         if not re.search(_ARCHIVE, path):
             return False

@@ -3,34 +3,52 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.checks.named_files.executable import lacks_execute_bit, setting_execute_bit
 from skillvow.checks.plugin_hooks import hook_documents
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
+from skillvow.references.paths import is_template
 
-_SETTINGS = ".claude/settings.json"
-_SCRIPT = (
-    r"\A(?P<interpreter>(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|(?:bun|uv|deno) run)(?: +-[\w-]+)* +)?"
-    r"\"?\$\{?VARIABLE\}?\"?/(?P<path>[\w./-]+)(?=[\" ]|\Z)(?!.*\|\|)"
+_SETTINGS = "/.claude/settings.json"
+_PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
+_PROJECT_FOLDER = r"(?:\$\{?CLAUDE_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
+_PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|(?=[\w.-]+/[\w./-]*\.\w))"
+"""A project's hook starts in the project's folder, so a relative path does too."""
+_INTERPRETER = (
+    r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
 )
-"""The script that a command starts with. After `||`, the command has a way to do without it."""
 
 
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
-        yield from _faults(snapshot, document, root, "CLAUDE_PLUGIN_ROOT")
-    if not snapshot.is_file(_SETTINGS):
-        return
-    try:
-        settings = snapshot.document(_SETTINGS, repeats=True)
-    except SkillvowError:
-        return
-    yield from _faults(snapshot, settings, "", "CLAUDE_PROJECT_DIR")
+        yield from _faults(snapshot, document, root, _PLUGIN_ROOT)
+    for path in snapshot.named("settings.json"):
+        root = f"/{path}".removesuffix(_SETTINGS).lstrip("/")
+        if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
+            continue
+        try:
+            yield from _faults(snapshot, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
+        except SkillvowError as error:
+            yield replace(unreadable(error), level="warn")
+
+
+def _has_skills_of_its_own(project: Project, folder: str) -> bool:
+    """Settings in any other subfolder are often a sample."""
+    is_a_sample = is_template(f"{folder}/", "")
+    return not is_a_sample and any(path.startswith(f"{folder}/.claude/") for path in project.catalog.by_path)
+
+
+def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
+    """The script that a command starts with. After `||`, the command has a way to do without it."""
+    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
+    return re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)(?!.*\|\|)", command)
 
 
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
@@ -41,11 +59,11 @@ def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
                     yield ("hooks", event, group_index, "hooks", index, "command"), command
 
 
-def _faults(snapshot: Snapshot, document: Document, root: str, variable: str) -> Iterator[Finding]:
-    """`variable` stands for the folder `root`. Each script is reported once."""
+def _faults(snapshot: Snapshot, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
+    """`root_pattern` matches how a path in the folder `root` starts. Each script is reported once."""
     seen = set()
     for where, command in _commands(document):
-        match = re.search(_SCRIPT.replace("VARIABLE", variable), command)
+        match = _script_in(command, root_pattern)
         if match is None:
             continue
         script = paths.join(root, match["path"])

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.table import BY_FOLDER
 from skillvow.project import Project
@@ -42,6 +43,7 @@ def _drifted_mirrors(project: Project, skill: Skill) -> Iterator[Finding]:
         return
     original, *mirrors = files
     for mirror in mirrors:
+        yield from _lost_files(project, skill, mirror)
         line = _first_difference(mirror, original, project.catalog.plugins)
         if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
             found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
@@ -49,6 +51,22 @@ def _drifted_mirrors(project: Project, skill: Skill) -> Iterator[Finding]:
                 mirror.path, original.path
             )
             yield replace(found, level="note") if is_meant else found
+
+
+def _lost_files(project: Project, skill: Skill, mirror: SkillFile) -> Iterator[Finding]:
+    """The first file that the mirror names and only the original has. The links of an exact copy are not read again."""
+    original = skill.files[0]
+    if mirror.markdown.text != original.markdown.text or not original.folder:
+        return
+    for path in project.catalog.files_of(original):
+        name = path.removeprefix(f"{original.folder}/")
+        wanted = paths.join(mirror.folder, name)
+        named = re.search(rf"(?<![\w/.-])(?:\./)?{re.escape(name)}\b", mirror.markdown.text) if "/" in name else None
+        if named and not project.snapshot.exists(wanted) and not project.snapshot.ignored([wanted]):
+            message = f"names {name}, which only the copy in {original.folder} has"
+            line = mirror.markdown.line(named.start())
+            yield finding("mirror-differs", mirror.path, line, message, skill=skill.id, subject=name)
+            return
 
 
 def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:

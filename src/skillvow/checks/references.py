@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.exemptions import Exemptions
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
@@ -13,6 +14,7 @@ from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
 from skillvow.references.layout import list_leads
 from skillvow.references.ownership import Ownership
+from skillvow.references.wording import is_disclaimed, says_to_run, says_to_use
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -27,6 +29,7 @@ _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
 def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
+    yield from _archived(project.graph)
     yield from _not_invocable(project.graph)
     yield from project.markers.findings
 
@@ -80,6 +83,38 @@ def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) 
     line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
     caller = reference.caller.id if reference.caller else None
     return finding(code, reference.path, line, message, skill=caller, subject=name, cause=Cause("missing-skill", name))
+
+
+def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
+    """Calls of a skill that is now only in an archive, where no host loads it."""
+    exemptions = Exemptions(graph.catalog)
+    for target, references in graph.callers.items():
+        if not all(exemptions.is_archived(copy.path) and not copy.has_host for copy in target.copies):
+            continue
+        if any(not exemptions.is_archived(each.path) for each in graph.catalog.resolve(target.name)):
+            continue
+        for reference in references:
+            if _is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
+                message = f"mentions skill '{target.name}', which is archived in {target.folder}"
+                caller = reference.caller.id if reference.caller else None
+                yield finding(
+                    "unknown-skill-mentioned",
+                    reference.path,
+                    reference.line,
+                    message,
+                    skill=caller,
+                    subject=target.name,
+                    cause=Cause("missing-skill", target.name),
+                )
+
+
+def _is_a_call(markdown: Markdown, reference: Reference) -> bool:
+    if reference.form in ("uri", "list", "tool"):
+        return True
+    before, after = reference.around(markdown)
+    if reference.form not in ("slash", "called") or is_disclaimed(before, after) or "archiv" in before + after:
+        return False
+    return says_to_use(before.rstrip("/")) or says_to_run(before)
 
 
 def _not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:

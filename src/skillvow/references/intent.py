@@ -78,7 +78,7 @@ class Intent:
                 ambiguous = []
             unexcused = set(self._lookalikes.without_excused(name, references))
             ambiguous = [reference for reference in ambiguous if reference in unexcused]
-        ambiguous = [reference for reference in ambiguous if not self._lookalikes.is_guide(reference)]
+        ambiguous = [each for each in ambiguous if not self._lookalikes.is_guide(each) and not self._is_a_request(each)]
 
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
@@ -98,6 +98,12 @@ class Intent:
         if self._is_a_commands_own_skill(reference) or not self._lookalikes.may_be_kept_locally(reference):
             return False
         return not self._ownership.once_had(name)
+
+    def _is_a_request(self, reference: Reference) -> bool:
+        """As in "POST to `/release`", even if a skill had that name."""
+        return reference.form == "slash" and wording.follows_an_http_method(
+            self._markdown(reference).text[max(reference.offset - 20, 0) : reference.offset]
+        )
 
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
         bare_name = name.rpartition(":")[2]
@@ -286,7 +292,9 @@ class Intent:
             return False  # a variable, such as $path
         if (has_markup or is_told_to_run) and (has_plugin or self._is_near_a_skill(reference.name)):
             return True
-        if reference.form not in self._forms_in_use:
+        if reference.form not in self._forms_in_use and not (
+            is_told_to_run and self._ownership.once_had(reference.name)
+        ):
             return False
         if is_told_to_run:
             return stands_out and (is_hyphenated or reference.form != "dollar")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 _ENDING = re.compile(
     r"\.(?:md|mdx|txt|json|jsonl|ya?ml|toml|csv|tsv|xml|html|css|sql|py|sh|bash|zsh|ps1|[cm]?[jt]s|rb|pl|swift|"
+    r"[jt]sx|go|rs|java|kt|php|c|h|cpp|cs|vue|svelte|astro|scss|proto|graphql|prisma|dart|exs?|lua|gd|"
     r"tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg)(?![\w/*{<\[-]|\.\w)"
 )
 _BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;])+")

@@ -175,6 +175,10 @@ def shows_a_route(text: str, name: str) -> bool:
     return bool(re.search(rf"{request}|{path}(?:[`*]* (?:endpoint|route)|{series})\b", text))
 
 
+def follows_an_http_method(text_before: str) -> bool:
+    return bool(re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE)(?: to)?[ `]+/$", text_before))
+
+
 def opens_markup(before: str) -> bool:
     """Whether the name is that of an XML element, a meta tag or a marker in a comment."""
     return before.endswith(("<", "<!-- ", '<meta name="'))

@@ -87,7 +87,8 @@ class Page:
         """Whether the page lies in a folder such as `.claude`, and was not installed there from elsewhere."""
         if self.skill and self.skill.name in self.files.installed_skills:
             return False
-        return self.path.startswith(".") and not self.path.startswith(".claude-plugin/")
+        is_in_a_subproject = self.skill is not None and all(copy.host_dir for copy in self.skill.copies)
+        return is_in_a_subproject or (self.path.startswith(".") and not self.path.startswith(".claude-plugin/"))
 
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""
@@ -96,7 +97,7 @@ class Page:
         own = self.after_own_folder(named)
         if named.variable in HOME_VARIABLES and own:
             return [paths.join(self.folder, own)]
-        if named.variable:
+        if named.variable and not (named.variable == "CLAUDE_PROJECT_DIR" and self.serves_this_project):
             return []
         starts = dict.fromkeys([self.folder, paths.parent(self.path), *paths.ancestors(self.path)])
         candidates = [paths.join(start, named.rest) for start in starts]
@@ -136,7 +137,8 @@ class Page:
         """Whether the page counts on the file: it does not write it, ask whether it exists, or call it another's."""
         if not self.wording(named).is_needed:
             return False
-        if re.search(rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}", self.markdown.text):
+        in_the_users_folder = rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}"
+        if not named.variable and re.search(in_the_users_folder, self.markdown.text):
             return False  # elsewhere the page spells out that it lies in the user's folder
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
         return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)

@@ -16,7 +16,11 @@ _PASSING_FOLDERS = (".changeset/",)
 
 
 def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
-    if named.variable or "/" not in named.tail or named.tail.startswith(_PASSING_FOLDERS):
+    if (
+        named.variable not in ("", "CLAUDE_PROJECT_DIR")
+        or "/" not in named.tail
+        or named.tail.startswith(_PASSING_FOLDERS)
+    ):
         return None
     if re.search(_TELLS_OF_THE_PAST, paths.name(page.path)):
         return None
