@@ -207,7 +207,6 @@ GUIDE = "skills/sort/rates.md"
         {**PLUGIN, GUIDE: HOME, "skills/sort/a.sh": "", "README.md": "ln -s sort ~/.claude/skills/sort"},
         {**PLUGIN, **CLERK, SORT: skill("sort", '```\n# NOTE: subagent_type="clerk" has a bug\n```')},
         {**PLUGIN, "commands/readme.md": "Write it.", "CLAUDE.md": "Run `/kit:readme`."},
-        {**PLUGIN, SORT: skill("sort", "Now: !`pumpctl status`", extra="allowed-tools: '*'\n")},
         {GUIDE: "---\nname: sort-rates\n---\nUse the `sort-rates` skill for letters."},
         {GUIDE: "---\ntitle: Rates\n---\nimport Aside from '@site/Aside'\n\nSee [zones](zones.md)."},
         {

@@ -60,8 +60,6 @@ def check(project: Project) -> Iterable[Finding]:
 def _allowed_patterns(snapshot: Snapshot, file: LoadedFile) -> list[str]:
     """What stands inside each `Bash(...)`, with `*` for a bare `Bash`."""
     rules = strings(file.frontmatter.data.get("allowed-tools"))
-    if "*" in rules:
-        return ["*"]
     if not file.plugins:  # A plugin runs in other people's projects.
         rules += _project_rules(snapshot, file.path)
     found = re.finditer(r"\bBash\b(?:\(((?:[^()]|\([^()]*\))*+)\))?", ",".join(rules))
