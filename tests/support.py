@@ -8,6 +8,8 @@ import threading
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
+import skillvow
+
 TOP = Path(__file__).resolve().parent.parent
 WORKFLOW = "on: [push]\njobs:\n  skills:\n    steps:\n      - run: skillvow verify\n"
 
@@ -22,6 +24,10 @@ def places(result, code):
 
 def codes(result, *levels):
     return {finding.code for finding in result.findings if finding.level in (levels or ("fail", "warn"))}
+
+
+def levels(repo):
+    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
 
 
 def row(result, skill_id):

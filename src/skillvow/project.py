@@ -65,7 +65,6 @@ class Project:
 
         with history.snapshot_at(self.snapshot, ref) as snapshot:
             self.earlier = Project(snapshot)
-            self.earlier.past = Past(snapshot, history.revision_of(snapshot))
             try:
                 yield self.earlier
             finally:

@@ -4,13 +4,9 @@ import pytest
 
 import skillvow
 
-from support import skill
+from support import levels, skill
 
 MEMO = ".claude/skills/memo/SKILL.md"
-
-
-def levels(repo):
-    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
 
 
 @pytest.fixture

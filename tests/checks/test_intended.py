@@ -6,11 +6,7 @@ import pytest
 
 import skillvow
 
-from support import skill
-
-
-def levels(repo):
-    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
+from support import levels, skill
 
 
 def test_a_skill_replaces_a_built_in_one_on_purpose(repo):

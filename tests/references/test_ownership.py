@@ -2,13 +2,7 @@
 
 import pytest
 
-import skillvow
-
-from support import skill
-
-
-def levels(repo):
-    return [(finding.code, finding.level) for finding in skillvow.check(repo).findings]
+from support import levels, skill
 
 
 @pytest.fixture

@@ -115,10 +115,12 @@ def _missing_anchors(index: _AnchorIndex, page: LinkingPage) -> list[Finding]:
 
 
 def _names_a_symbol(index: _AnchorIndex, page: LinkingPage, found: Finding) -> bool:
-    """Only a generator of API pages gives an anchor such as `#post.Letter.send`, with no heading like it or as the page's title."""
-    is_dotted = re.fullmatch(r"\w+(?:\.\w+)+", _anchor(found.subject))
-    is_the_title = _anchor(found.subject).count(".") > 1 or f"{_anchor(found.subject)}.md" in found.subject.lower()
-    return bool(is_dotted) and (is_the_title or not index.has_a_near_heading(found.subject, page))
+    """Whether the anchor is one that only a generator of API pages gives, such as `#post.Letter.send`."""
+    anchor = _anchor(found.subject)
+    if not re.fullmatch(r"\w+(?:\.\w+)+", anchor):
+        return False
+    names_its_page = f"{anchor}.md" in found.subject.lower()
+    return anchor.count(".") > 1 or names_its_page or not index.has_a_near_heading(found.subject, page)
 
 
 def _is_converted_page(anchors_linked: set[str], missing: set[str]) -> bool:

@@ -67,7 +67,7 @@ def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[Pa
 
 
 def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:
-    """Whether its line makes the path a matter of "if", or offers another in its place."""
+    """Whether its line says "if it exists" or the like, or offers another path in its place."""
     line = artifacts.catalog.snapshot.markdown(read.path).line_text(artifacts.line(read))
     return bool(re.search(rf"(?i)\bif (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line))
 

@@ -29,7 +29,7 @@ _SHARED_CHECKS = (
     "clashes",
     "mirrors",
 )
-"""They need neither the reference graph nor the cases, so either process may run them. The slowest come first."""
+"""They seldom need the reference graph and never the cases, so either process may run them. The slowest come first."""
 
 
 class ListedSkill(Struct, frozen=True):

@@ -23,7 +23,7 @@ class NamingConventions:
         """Whether several names break the specification in the way that this one does."""
         return self._faults[name_problem(normal_name(name))] >= _MIN_HOUSE_STYLE
 
-    def explain(self, skill: Skill, file: SkillFile) -> bool:
+    def explains_mismatch(self, skill: Skill, file: SkillFile) -> bool:
         """Whether something shows why the skill's name differs from its folder's."""
         name = file.frontmatter.text("name")
         copy = skill.first_copy_of(file)
@@ -37,7 +37,7 @@ class NamingConventions:
             return True  # one translates the other
         if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):
             return True  # the name steers clear of a host's own
-        if copy.host_dir and not any(each.shipped or not each.host_dir for each in skill.copies):
+        if skill.is_the_projects_own:
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))
         return not copy.has_host and copy.skills_dir not in ("skills", "")  # installers look there first

@@ -7,7 +7,6 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.external import locked_names
 from skillvow.skills.model import Skill
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired)(?:[-_](?:skills|plugins))?/"
@@ -17,6 +16,7 @@ _FAULTS_OF_THE_TEXT = (
     "script-not-executable",
 )
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
+_DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _CODEX_MARKER = ".codex-system-skills.marker"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -25,7 +25,7 @@ class Exemptions:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
-    def cover(self, finding: Finding, skill: Skill | None) -> bool:
+    def applies_to(self, finding: Finding, skill: Skill | None) -> bool:
         rule = RULES.get(finding.code)
         if finding.level == "note" or rule is None or not rule.checks:
             return False
@@ -36,7 +36,7 @@ class Exemptions:
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
             return True
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
-        return is_the_programs or self._is_upstreams(finding, skill)
+        return is_the_programs or self._is_in_an_installed_skill(finding, skill)
 
     def is_archived(self, path: str) -> bool:
         """A skill or plugin may itself be called `archive`, and a marketplace may still offer one from there."""
@@ -58,26 +58,24 @@ class Exemptions:
         if any(copy.has_host for copy in skill.copies) or any(file.hosts for file in skill.files):
             return False
         folders = [folder for folder in paths.ancestors(skill.folder) if folder]
-        if (folders and paths.name(skill.folder) == "skill") or re.search(
-            r"(?:^|/)src/(?!skills/)[^/]+/", skill.folder
-        ):
+        is_in_a_module = bool(folders) and paths.name(skill.folder) == "skill"  # as in modes/mail/skill/
+        if is_in_a_module or re.search(_DEEP_IN_SOURCES, skill.folder):
             return True
         is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
         if is_hidden and paths.name(skill.copies[0].skills_dir) != "skills":
             return True
         return any(self._catalog.snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
 
-    def _is_upstreams(self, finding: Finding, skill: Skill) -> bool:
+    def _is_in_an_installed_skill(self, finding: Finding, skill: Skill) -> bool:
         """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
-        comes_with_codex = self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER))
-        if finding.code not in _FAULTS_OF_THE_TEXT or not (comes_with_codex or skill.name in self._installed):
+        if finding.code not in _FAULTS_OF_THE_TEXT or not self._is_installed(skill):
             return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
 
-    @cached_property
-    def _installed(self) -> set[str]:
-        return locked_names(self._catalog.snapshot, self._catalog.skills)
+    def _is_installed(self, skill: Skill) -> bool:
+        codex_marker = paths.join(paths.parent(skill.folder), _CODEX_MARKER)
+        return skill.name in self._catalog.installed_names or self._catalog.snapshot.is_file(codex_marker)
 
     @cached_property
     def _offered(self) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.named_files.executable import lacks_execute_bit, setting_execute_bit
+from skillvow.checks.named_files.executable import execute_bit_command, lacks_execute_bit
 from skillvow.checks.plugin_hooks import hook_documents
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
@@ -77,5 +77,5 @@ def _faults(snapshot: Snapshot, document: Document, root: str, root_pattern: str
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
             seen.add(script)
             message = f"a hook runs {script} directly, but git has it without the execute bit"
-            fix = setting_execute_bit(snapshot, script)
+            fix = execute_bit_command(snapshot, script)
             yield finding("script-not-executable", document.path, line, message, subject=script, fix=fix)

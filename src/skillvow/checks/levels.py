@@ -35,7 +35,7 @@ def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Itera
         path = in_repository.get(_as_shown(finding.path)) or finding.path
         places = [path, skill.path, *skill.aliases] if skill else [path]
         level = configured_level(catalog.config, finding.code, finding.skill, places)
-        level = level or ("note" if exemptions.cover(finding, skill) else finding.level)
+        level = level or ("note" if exemptions.applies_to(finding, skill) else finding.level)
         if level == "off":
             continue
         if path not in ignored_by_path:

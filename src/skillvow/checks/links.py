@@ -74,7 +74,11 @@ class _PageLinks:
 
     def _is_excused(self, link: str, written: str, line: int) -> bool:
         """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""
-        if self._is_copied or self._is_a_form or is_other_checkout(written, self.page.markdown.line_text(line)):
+        if (
+            self._is_copied
+            or self._is_to_be_filled_in
+            or is_other_checkout(written, self.page.markdown.line_text(line))
+        ):
             return True
         if "docs/" not in written and paths.name(written) in self._files_of_the_user:
             return True
@@ -85,7 +89,7 @@ class _PageLinks:
         return paths.name(self.page.path) != "SKILL.md" and is_scraped(self.page.markdown)
 
     @cached_property
-    def _is_a_form(self) -> bool:
+    def _is_to_be_filled_in(self) -> bool:
         """Whether the page is there to be filled in, by its title or by what a SKILL.md calls it."""
         page = self.page
         if page.skill_folder is None or page.path in self.catalog.by_path:
@@ -93,12 +97,10 @@ class _PageLinks:
         if has_a_title_to_fill_in(page.markdown):
             return True
         name = paths.name(page.path)
-        for skill in self.catalog.skills:
-            if f"{name}` template" in skill.body or (
-                skill.id == page.skill_id and calls_it_a_template(skill.body, name)
-            ):
-                return True
-        return False
+        own = self.catalog.by_id.get(page.skill_id or "")
+        if own and calls_it_a_template(own.body, name):
+            return True
+        return any(f"{name}` template" in skill.body for skill in self.catalog.skills)
 
     @cached_property
     def _files_of_the_user(self) -> set[str]:

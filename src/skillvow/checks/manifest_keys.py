@@ -30,7 +30,8 @@ def check(project: Project) -> Iterable[Finding]:
         for key, value in mapping(document.data).items():
             if key in _KNOWN or key in _FOR_OTHER_READERS or key.startswith(_COMMENT_MARKS):
                 continue
-            message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{did_you_mean(key, _KNOWN, 0.8)}"
+            hint = did_you_mean(key, _KNOWN, 0.8)
+            message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{hint}"
             found = finding(
                 "manifest-invalid",
                 document.path,
@@ -41,4 +42,4 @@ def check(project: Project) -> Iterable[Finding]:
             )
             # A word, an address or a key of many plugins is the team's own. A path was meant to load something.
             is_a_setting = "./" in str(value) or (isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY)
-            yield replace(found, level="warn" if is_a_setting or did_you_mean(key, _KNOWN, 0.8) else "note")
+            yield replace(found, level="warn" if is_a_setting or hint else "note")

@@ -60,9 +60,8 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             # `"skills": "./skills/"` names no skill.
             if name == "skills" or catalog.is_external(name):
                 continue
-            folder = paths.join(plugin.root, entry.written)
-            if catalog.snapshot.ignored([folder, folder + "/"]):
-                continue  # it may be built before the plugin is published
+            if _may_be_built(catalog.snapshot, paths.join(plugin.root, entry.written)):
+                continue
             message = f"ships {entry.written}, which does not exist"
             if catalog.snapshot.is_file(paths.join(plugin.root, f"{entry.written}.md")):
                 message += f"; a skill is a folder, so move {name}.md to {name}/SKILL.md"
@@ -72,6 +71,11 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
                 finding("unknown-skill-invoked", plugin.manifest.path, line, message, subject=name, cause=cause),
                 entry,
             )
+
+
+def _may_be_built(snapshot: Snapshot, path: str) -> bool:
+    """What git ignores may be built before the plugin is published."""
+    return bool(snapshot.ignored([path, path + "/"]))
 
 
 def _skill_name(path: str) -> str:
@@ -256,8 +260,7 @@ class _ManifestCheck:
         return ""
 
     def _is_absent(self, path: str) -> bool:
-        """What git ignores may be built before the plugin is published."""
-        return not self._snapshot.exists(path) and not self._snapshot.ignored([path, path + "/"])
+        return not self._snapshot.exists(path) and not _may_be_built(self._snapshot, path)
 
     def _repeated_hooks(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
         seen = set()

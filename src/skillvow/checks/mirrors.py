@@ -61,8 +61,10 @@ def _lost_files(project: Project, skill: Skill, mirror: SkillFile) -> Iterator[F
     for path in project.catalog.files_of(original):
         name = path.removeprefix(f"{original.folder}/")
         wanted = paths.join(mirror.folder, name)
-        named = re.search(rf"(?<![\w/.-])(?:\./)?{re.escape(name)}\b", mirror.markdown.text) if "/" in name else None
-        if named and not project.snapshot.exists(wanted) and not project.snapshot.ignored([wanted]):
+        if "/" not in name or project.snapshot.exists(wanted):
+            continue
+        named = re.search(rf"(?<![\w/.-])(?:\./)?{re.escape(name)}\b", mirror.markdown.text)
+        if named and not project.snapshot.ignored([wanted]):
             message = f"names {name}, which only the copy in {original.folder} has"
             line = mirror.markdown.line(named.start())
             yield finding("mirror-differs", mirror.path, line, message, skill=skill.id, subject=name)
@@ -73,8 +75,8 @@ def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
     """Whether each is written for its own host or folder, or they have too little in common to be copies."""
     ours = {_without_folders(line.text) for line in _body_lines(mirror)}
     theirs = {_without_folders(line.text) for line in _body_lines(original)}
-    differing = ours ^ theirs
-    if not differing or min(len(ours - theirs), len(theirs - ours)) > max(len(ours & theirs), _MIN_OWN_LINES):
+    own_lines = min(len(ours - theirs), len(theirs - ours))
+    if ours == theirs or own_lines > max(len(ours & theirs), _MIN_OWN_LINES):
         return True
     hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
     return hosts_named[0] != hosts_named[1]

@@ -29,8 +29,9 @@ def check(project: Project) -> Iterable[Finding]:
                 yield _warning(document, (*where, "name"), message)
             source = local_source(data) if manifest.is_marketplace else None
             folder = source_folder(manifest, source) if source else ""
-            has_parts = any(part in data or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS)
-            if paths.name(folder) == ".claude-plugin" and not has_parts:
+            if paths.name(folder) != ".claude-plugin":
+                continue
+            if not any(part in data or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS):
                 message = f"has the `source` {source}, which holds only the manifest; name the folder above it"
                 yield _warning(document, (*where, "source"), message)
 

@@ -130,7 +130,7 @@ def _is_known_by_its_name(project: Project, skill: Skill) -> bool:
     """Whether the team calls the skill by that name, or shares it with other hosts, and so means to keep the name."""
     if len(skill.copies) > 1 or f"/{skill.name}" in skill.files[0].markdown.text:
         return True
-    return any(reference.caller is not skill for reference in project.graph.callers.get(skill, ()))
+    return project.graph.is_named_by_others(skill)
 
 
 def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:

@@ -34,16 +34,8 @@ def check(project: Project) -> Iterable[Finding]:
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
-                continue
-            for found in _FileCheck(skill, file, conventions, used).findings():
-                yield replace(found, level="note") if _is_read_by_others(project, skill, file, found) else found
-
-
-def _is_read_by_others(project: Project, skill: Skill, file: SkillFile, found: Finding) -> bool:
-    """Whether the finding is that nobody may invoke the skill, and other files name it all the same."""
-    is_about_flags = found.code == "skill-not-loaded" and found.line == file.frontmatter.document.line("user-invocable")
-    is_hidden = is_about_flags and Oddity.NOT_INVOCABLE in oddities(file)
-    return is_hidden and any(each.caller is not skill for each in project.graph.callers.get(skill, ()))
+            else:
+                yield from _FileCheck(project, skill, file, conventions, used).findings()
 
 
 def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
@@ -79,7 +71,10 @@ def _all_fall_back_on_the_folder(hosts: Iterable[Host]) -> bool:
 class _FileCheck:
     """The findings for one SKILL.md that could be read."""
 
-    def __init__(self, skill: Skill, file: SkillFile, conventions: NamingConventions, used: list[Host]) -> None:
+    def __init__(
+        self, project: Project, skill: Skill, file: SkillFile, conventions: NamingConventions, used: list[Host]
+    ) -> None:
+        self.project = project
         self.skill = skill
         self.conventions = conventions
         self.file = file
@@ -186,7 +181,7 @@ class _FileCheck:
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
-            yield replace(found, level="note") if self.conventions.explain(self.skill, self.file) else found
+            yield replace(found, level="note") if self.conventions.explains_mismatch(self.skill, self.file) else found
 
     def _level_without_a_name(self) -> Level:
         if not _all_fall_back_on_the_folder(self.file.hosts):
@@ -204,7 +199,7 @@ class _FileCheck:
         faults = (oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities)
         if not self.file.hosts or any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
             return "fail"
-        if name == copy.name and all(each.host_dir and not each.shipped for each in self.skill.copies):
+        if name == copy.name and self.skill.is_the_projects_own:
             return "note"  # a project that gave the folder that name too has chosen it
         if self.conventions.is_house_style(name):
             return "note" if name.islower() and " " not in name else "warn"
@@ -269,7 +264,9 @@ class _FileCheck:
     def _flags(self) -> Iterator[Finding]:
         if Oddity.NOT_INVOCABLE in self.oddities and self._is_fatal(Oddity.NOT_INVOCABLE):
             line = self.frontmatter.document.line("user-invocable")
-            yield self._finding("skill-not-loaded", line, _describe(Oddity.NOT_INVOCABLE, self.file.hosts))
+            found = self._finding("skill-not-loaded", line, _describe(Oddity.NOT_INVOCABLE, self.file.hosts))
+            # Files that name the skill can still read it.
+            yield replace(found, level="note") if self.project.graph.is_named_by_others(self.skill) else found
 
     def _is_fatal(self, oddity: Oddity) -> bool:
         return _stops_loading(oddity, self.skill, self.skill.first_copy_of(self.file), self.file.hosts)

@@ -15,11 +15,16 @@ _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
 
 class Past:
-    def __init__(self, snapshot: Snapshot, revision: str | None = None) -> None:
-        """`revision` is the commit that the snapshot shows, unless it shows the work tree."""
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._root = snapshot.root
-        self._revision = revision
+
+    @cached_property
+    def _revision(self) -> str | None:
+        """None for the work tree."""
+        from skillvow.core.history import revision_of
+
+        return revision_of(self._snapshot)
 
     @cached_property
     def _commits(self) -> bytes:

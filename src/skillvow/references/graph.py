@@ -143,6 +143,9 @@ class ReferenceGraph:
                         offset=mention.offset,
                     )
 
+    def is_named_by_others(self, skill: Skill) -> bool:
+        return any(reference.caller is not skill for reference in self.callers.get(skill, ()))
+
     def declare(self, name: str, path: str, line: int) -> None:
         """Add a name that can only mean a skill, such as a trigger table's key."""
         targets = self._skills_named(name, path)

@@ -101,9 +101,8 @@ class Intent:
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""
-        return reference.form == "slash" and wording.follows_an_http_method(
-            self._markdown(reference).text[max(reference.offset - 20, 0) : reference.offset]
-        )
+        before = self._markdown(reference).text[max(reference.offset - 20, 0) : reference.offset]
+        return reference.form == "slash" and wording.follows_an_http_method(before)
 
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
         bare_name = name.rpartition(":")[2]

@@ -14,7 +14,7 @@ from skillvow.references.link_wording import is_scraped
 from skillvow.references.listings import Listings
 from skillvow.references.reach import Reach
 from skillvow.references.wording import heads_a_history, is_placeholder, titles_skills
-from skillvow.skills.external import enabled_plugins, locked_names
+from skillvow.skills.external import enabled_plugins
 
 _NEAR_LINES = 2
 _MIN_FAMILY = 2
@@ -43,7 +43,7 @@ class Ownership:
             return False
         if {plugin.host for plugin in self.catalog.plugins if name.startswith(f"{plugin.name}:")} == {None}:
             return False  # an unknown host may let a plugin register commands in code
-        if self._has_our_prefix(name) or self._is_a_slip(name):
+        if self._has_our_prefix(name) or self._is_nearly_a_real_name(name):
             return True
         if not self.once_had(name) and self._past.is_known and not self._is_new(name):
             return False
@@ -71,7 +71,7 @@ class Ownership:
         family = self._families[name.partition("-")[0]]
         return "-" in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
 
-    def _is_a_slip(self, name: str) -> bool:
+    def _is_nearly_a_real_name(self, name: str) -> bool:
         """Whether it is a real name with a typo, another ending, or its words in another order."""
         stems = sorted(content_stems(name))
         is_similar = "-" in name and len(stems) > 1 and stems in self._stems_of_names
@@ -183,10 +183,8 @@ class Ownership:
 
     @cached_property
     def _uses_outside_skills(self) -> bool:
-        snapshot = self.catalog.snapshot
-        return bool(
-            enabled_plugins(snapshot) - self.catalog.plugin_names or locked_names(snapshot, self.catalog.skills)
-        )
+        other_plugins = enabled_plugins(self.catalog.snapshot) - self.catalog.plugin_names
+        return bool(other_plugins or self.catalog.installed_names)
 
 
 def _other_spellings(name: str) -> list[str]:

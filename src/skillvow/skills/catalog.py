@@ -174,14 +174,15 @@ class Catalog:
         bare = name.rpartition(":")[2]
         if self._is_configured_external(name) or self._is_configured_external(bare):
             return True
-        return bare in self._external_names or bare in self._submodule_names or bare in self._locked_names
+        return bare in self._external_names or bare in self._submodule_names or bare in self.installed_names
 
     @cached_property
     def _submodule_names(self) -> set[str]:
         return submodule_names(self.snapshot)
 
     @cached_property
-    def _locked_names(self) -> set[str]:
+    def installed_names(self) -> set[str]:
+        """The skills that `skills-lock.json` installs from elsewhere."""
         return locked_names(self.snapshot, self.skills)
 
     def owner(self, path: str) -> Skill | None:

@@ -143,6 +143,11 @@ class Skill(Struct, frozen=True, eq=False, dict=True):
         return paths.parent(self.source)
 
     @property
+    def is_the_projects_own(self) -> bool:
+        """Whether every copy lies in a folder that hosts read, and no plugin ships one."""
+        return all(copy.host_dir and not copy.shipped for copy in self.copies)
+
+    @property
     def description(self) -> str:
         return self.frontmatter.text("description")
 

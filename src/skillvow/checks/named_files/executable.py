@@ -20,7 +20,7 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
     if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, target):
         return None
     message = f"runs {named.written} directly, but git has it without the execute bit"
-    return Fault(page.finding("script-not-executable", named, message, setting_execute_bit(page.snapshot, target)))
+    return Fault(page.finding("script-not-executable", named, message, execute_bit_command(page.snapshot, target)))
 
 
 def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:
@@ -28,8 +28,7 @@ def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:
     return snapshot.is_tracked(script) and script not in snapshot.listing.executable
 
 
-def setting_execute_bit(snapshot: Snapshot, path: str) -> str:
-    """The command that does so."""
+def execute_bit_command(snapshot: Snapshot, path: str) -> str:
     quoted = shlex.quote(f"./{snapshot.resolve(path) or path}")
     return f"chmod +x {quoted} && git add --chmod=+x {quoted}"
 

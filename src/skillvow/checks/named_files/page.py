@@ -16,7 +16,6 @@ from skillvow.references.layout import Tables
 from skillvow.references.named_files import NamedFile, named_files
 from skillvow.references.paths import enclosing_plugin_root, expand, is_set_aside, is_template
 from skillvow.references.surfaces import describes
-from skillvow.skills.external import locked_names
 from skillvow.skills.model import Skill
 
 GUIDE_FOLDERS = ("references", "reference")
@@ -47,10 +46,6 @@ class FileIndex:
 
     def ending_with(self, tail: str) -> list[str]:
         return [path for path in self._by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
-
-    @cached_property
-    def installed_skills(self) -> set[str]:
-        return locked_names(self.project.snapshot, self.project.catalog.skills)
 
     @cached_property
     def renames(self) -> dict[str, str]:
@@ -85,7 +80,7 @@ class Page:
     @property
     def serves_this_project(self) -> bool:
         """Whether the page lies in a folder such as `.claude`, and was not installed there from elsewhere."""
-        if self.skill and self.skill.name in self.files.installed_skills:
+        if self.skill and self.skill.name in self.project.catalog.installed_names:
             return False
         is_in_a_subproject = self.skill is not None and all(copy.host_dir for copy in self.skill.copies)
         return is_in_a_subproject or (self.path.startswith(".") and not self.path.startswith(".claude-plugin/"))

@@ -17,7 +17,7 @@ from skillvow.skills.frontmatter import read_frontmatter
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
-"""It is cited for people."""
+"""A link to one is there for people, and not for the agent to follow."""
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = r"\b(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+ \"?(?:~|\$HOME)/\.claude/skills"
 _MANUAL_INSTALL = (
