@@ -110,3 +110,32 @@ def test_the_ways_to_name_a_projects_file(old, page, written, file):
     assert levels(old) == []
     old.git("rm", file)
     assert levels(old.commit()) == [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("line", "level"), [("The image's tag is `kit:latest`.", "note"), ("Delegate to `kit:latest`.", "warn")]
+)
+def test_a_bare_name_that_was_never_here_must_be_invoked(old, line, level):
+    old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "CLAUDE.md": line})
+    assert levels(old) == [("unknown-skill-mentioned", level)]
+
+
+@pytest.mark.parametrize(("title", "expected"), [("Example 1", []), ("Sources", [("file-missing", "warn")])])
+def test_a_worked_example_may_name_a_deleted_file(old, title, expected):
+    old.write({MEMO: skill("memo", f"## {title}\n\n### Result\n\n- `src/post/stamp.py`")})
+    old.git("rm", "src/post/stamp.py")
+    assert levels(old.commit()) == expected
+
+
+def test_sample_settings_name_a_plugins_file_only_if_it_had_one(old):
+    body = '```json\n{"command": "${CLAUDE_PLUGIN_ROOT}/bin/serve.sh"}\n```'
+    old.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/mcp/SKILL.md": skill("mcp", body)})
+    assert levels(old) == []
+    old.write({"kit/bin/serve.sh": ""}).commit().git("rm", "kit/bin/serve.sh")
+    assert levels(old.commit()) == [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("skill-tips", []), ("post-tips", [("file-missing", "warn")])])
+def test_a_skill_about_skills_names_guides_that_it_never_had(old, name, expected):
+    old.write({f"skills/{name}/SKILL.md": skill(name, "Use forward slashes (`references/guide.md`).")})
+    assert levels(old) == expected

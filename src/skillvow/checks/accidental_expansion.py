@@ -21,6 +21,7 @@ _BEFORE_A_PRICE = r"(?i)(?:~|\b(?:costs?|costing|pays?|charges?|spends?|worth) (
 _OTHER_PRICE = r"\$\d(?:\d|[.,]\d|[kKMB]\b)"
 _IN_QUOTED_PROGRAM = r"\b(?:[gm]?awk|sed|perl)\b[^'|\n]*+(?:'[^']*+'[^'|\n]*+)*+'[^'`]*+\Z"
 _IN_SHELL_FUNCTION = r"\blocal \w+=|\w\(\) *\{"
+_TAKES_USER_INPUT = r"(?i)\s*#.*\buser(?:'s)? (?:input|argument|request)"
 _REACH = 200
 _PROGRAM_REACH = 1_000
 
@@ -81,6 +82,8 @@ def _takes_arguments(file: SkillFile, offsets: list[int]) -> bool:
         return True
     for offset in offsets:
         digit = markdown.text[offset + 1]
+        if re.match(_TAKES_USER_INPUT, markdown.line_text(markdown.line(offset) - 1)):
+            return True
         if digit not in "01" or markdown.region(offset) == "block":
             continue
         if digit == "1" or not re.search(_OTHER_PRICE, markdown.line_text(markdown.line(offset))):

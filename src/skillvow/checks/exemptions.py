@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from skillvow.checks.origins import Origins
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
@@ -10,20 +11,22 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired)(?:[-_](?:skills|plugins))?/"
+_FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
 _FAULTS_OF_THE_TEXT = (
-    *("link-broken", "link-unresolved", "anchor-missing", "file-missing", "file-not-shipped", "host-quirk"),
+    *_FAULTS_OF_LINKS,
+    *("file-missing", "file-not-shipped", "host-quirk"),
     *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
     "script-not-executable",
 )
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
-_CODEX_MARKER = ".codex-system-skills.marker"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
 
 class Exemptions:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._origins = Origins(catalog)
 
     def applies_to(self, finding: Finding, skill: Skill | None) -> bool:
         rule = RULES.get(finding.code)
@@ -36,6 +39,8 @@ class Exemptions:
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
             return True
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
+        if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
+            return True
         return is_the_programs or self._is_in_an_installed_skill(finding, skill)
 
     def is_archived(self, path: str) -> bool:
@@ -68,14 +73,10 @@ class Exemptions:
 
     def _is_in_an_installed_skill(self, finding: Finding, skill: Skill) -> bool:
         """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
-        if finding.code not in _FAULTS_OF_THE_TEXT or not self._is_installed(skill):
+        if finding.code not in _FAULTS_OF_THE_TEXT or not self._origins.is_installed(skill):
             return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
-
-    def _is_installed(self, skill: Skill) -> bool:
-        codex_marker = paths.join(paths.parent(skill.folder), _CODEX_MARKER)
-        return skill.name in self._catalog.installed_names or self._catalog.snapshot.is_file(codex_marker)
 
     @cached_property
     def _offered(self) -> set[str]:

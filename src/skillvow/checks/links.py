@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -32,6 +33,8 @@ _PROJECT_FILE = (
     r"|(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING)\.md$|package\.json$|pyproject\.toml$"
 )
 """What most projects have, and few skills bundle."""
+_FROM_THE_SKILLS_ROOT = Cause("written-from", "skill's root")
+_MIN_CONVENTION = 10
 
 
 class _DeadLink(Struct, frozen=True):
@@ -49,7 +52,20 @@ def check(project: Project) -> Iterable[Finding]:
     ignored = project.snapshot.ignored(
         target for link in dead_links for target in link.targets if not paths.escapes(target)
     )
-    return [link.finding for link in dead_links if ignored.isdisjoint(link.targets)]
+    return _with_conventions([link.finding for link in dead_links if ignored.isdisjoint(link.targets)])
+
+
+def _with_conventions(findings: list[Finding]) -> Iterator[Finding]:
+    """The specification has paths start at the skill's root, and some skills write their links so on every page."""
+    per_skill = Counter(each.skill for each in findings if _starts_at_the_skills_root(each))
+    for found in findings:
+        is_a_convention = _starts_at_the_skills_root(found) and per_skill[found.skill] >= _MIN_CONVENTION
+        yield replace(found, level="note") if is_a_convention else found
+
+
+def _starts_at_the_skills_root(found: Finding) -> bool:
+    """A link that leaves the skill more often came along when its text moved to another page."""
+    return found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../")
 
 
 class _PageLinks:

@@ -126,7 +126,7 @@ def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:
     """The body's lines, without spacing and comments."""
     first_number = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
     for number, line in enumerate(file.body.split("\n"), first_number):
-        text = line.strip()
+        text = re.sub(r"(?<=---)-+", "", " ".join(line.split()))  # a formatter pads tables
         is_comment = text.startswith("<!--") and text.endswith("-->")
         if text and not is_comment:
             yield _BodyLine(text, number)

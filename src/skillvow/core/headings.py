@@ -19,6 +19,7 @@ class Heading(NamedTuple):
     line: int
     title: str
     """Without its markup."""
+    level: int
 
 
 def headings(text: str) -> Iterator[Heading]:
@@ -40,7 +41,7 @@ def headings(text: str) -> Iterator[Heading]:
         elif words is None:
             continue
         elif _has_tag(event.get("End"), "Heading"):
-            yield Heading(line, "".join(words))
+            yield Heading(line, "".join(words), int(event["End"]["Heading"][1]))
             words = None
         elif _has_tag(event.get("Start"), "Image") or event.get("End") == "Image":
             is_in_image = "Start" in event

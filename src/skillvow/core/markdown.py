@@ -102,13 +102,19 @@ class Markdown:
         for fence in re.finditer(r"(?m)^[ \t]*```(\w*)[ \t]*$", self.text):
             language = fence[1]
             if depth:
-                depth += 1 if language else -1
+                opens = bool(language) or (depth == 1 and self._is_announced(fence))
+                depth += 1 if opens else -1
                 if not depth:
                     edges += [first_line, self.line(fence.start())]
             elif language in ("markdown", "md"):
                 depth = 1
                 first_line = self.line(fence.start())
         return edges
+
+    def _is_announced(self, fence: re.Match[str]) -> bool:
+        """Whether a bare fence opens a block: it follows a colon, and text follows it at once."""
+        before = self.text[max(fence.start() - 10, 0) : fence.start()].rstrip("\n *")
+        return before.endswith(":") and bool(self.text[fence.end() : fence.end() + 2].strip())
 
     def _is_in_a_sample(self, line: int) -> bool:
         return bisect_right(self._sample_edges, line) % 2 == 1

@@ -3,10 +3,13 @@
 import re
 
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
+from skillvow.references.layout import list_intro
 from skillvow.references.named_files import NamedFile
 
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
+_NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
+_LEADS_OUTPUTS = r"(?i)\W*(?:files )?(?:creat|writ|generat|produc|output)\w*(?: files)?\W*:\W*"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
@@ -52,7 +55,8 @@ class Wording:
         lines_before = text[max(0, named.start - _MAX_CONTEXT) : named.start].split("\n")
         self._before = lines_before[-1]
         self._previous_line = lines_before[-2] if len(lines_before) > 1 else ""
-        self._after = text[named.end : named.end + _MAX_CONTEXT].partition("\n")[0]
+        self._text_after = text[named.end : named.end + _MAX_CONTEXT]
+        self._after = self._text_after.partition("\n")[0]
 
     @property
     def region(self) -> Region:
@@ -63,6 +67,11 @@ class Wording:
         is_wrapped = self.region != "block" and not re.match(r"\s*(?:[-*+] |\d+\. |[|#])", self._before)
         words = f"{self._previous_line} {self._before}" if is_wrapped else self._before
         return re.split(_SENTENCE_END, words.replace("e.g. ", "e.g., "))[-1]
+
+    @property
+    def _sentence_after(self) -> str:
+        words = self._after if self.region == "block" else re.split(_NEXT_BLOCK, self._text_after)[0]
+        return re.split(_SENTENCE_END, " ".join(words.split("\n")))[0]
 
     @property
     def _fence_language(self) -> str:
@@ -102,8 +111,11 @@ class Wording:
 
     @property
     def is_written(self) -> bool:
-        """As in "Save it as `a.sh`" or `echo > a.sh`."""
-        return bool(re.search(_WRITES, self._sentence_before))
+        """As in "Save it as `a.sh`", `echo > a.sh`, or an item below "Creates:"."""
+        if re.search(_WRITES, self._sentence_before):
+            return True
+        intro = list_intro(self._markdown, self._markdown.line(self._named.start))
+        return bool(re.match(_LEADS_AN_ITEM, self._before) and re.fullmatch(_LEADS_OUTPUTS, intro))
 
     @property
     def is_tested_for(self) -> bool:
@@ -137,8 +149,7 @@ class Wording:
             return False
         if re.search(_FALLBACK, self._after):
             return False
-        after = re.split(_SENTENCE_END, self._after)[0]
-        return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {after}"))
+        return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {self._sentence_after}"))
 
     @property
     def is_read(self) -> bool:

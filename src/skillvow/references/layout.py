@@ -1,8 +1,10 @@
 """What stands round a name beyond its own line: its heading, its paragraph, its column in a table."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from skillvow.core.headings import Heading, headings
 from skillvow.core.markdown import Markdown
 
 _REACH = 3
@@ -54,6 +56,40 @@ def heading_above(text: str, offset: int) -> str:
     if start < 0:
         return ""
     return text[start + 1 : start + 80].partition("\n")[0].lower()
+
+
+def enclosing_headings(markdown: Markdown, offset: int) -> list[str]:
+    """The titles of the section that holds the offset and of those round it, in lower case, without the page's own."""
+    line = markdown.line(offset)
+    enclosing: list[Heading] = []
+    for heading in _headings_of(markdown):
+        if heading.line > line:
+            break
+        enclosing = [*(outer for outer in enclosing if outer.level < heading.level), heading]
+    return [heading.title.lower() for heading in enclosing if heading.level > 1]
+
+
+def section(markdown: Markdown, offset: int) -> str:
+    """The text between the headings before and after the offset, in lower case."""
+    line = markdown.line(offset)
+    lines = [heading.line for heading in _headings_of(markdown)]
+    first = max((each for each in lines if each <= line), default=1)
+    end = min((each for each in lines if each > line), default=markdown.line(len(markdown.text)) + 1)
+    return "\n".join(map(markdown.line_text, range(first, end))).lower()
+
+
+@lru_cache(maxsize=16)
+def _headings_of(markdown: Markdown) -> list[Heading]:
+    return list(headings(markdown.text))
+
+
+def list_intro(markdown: Markdown, line: int) -> str:
+    """The line that introduces the list in which this line is an item, or "" if it is none."""
+    for number in range(line, max(line - _LONGEST_LIST, 0), -1):
+        text = markdown.line_text(number)
+        if text.strip() and not re.match(r"\s*(?:[-*+]|\d+\.) ", text):
+            return text if number < line else ""
+    return ""
 
 
 def passage(markdown: Markdown, offset: int) -> str:

@@ -37,6 +37,7 @@ _SAMPLE_LEAD = (
     r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
     r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
 )
+_QUOTED_ITEM = r'\s*[-*+>] ["“][^"“”]+["”]\.?\s*'
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
 
 _LINK_AFTER_TO = r" \[(?i:(?<=(?:to|as) \[)|(?<=(?:to|as): \[))"
@@ -102,6 +103,8 @@ class Samples:
     def holds(self, link: str, line: int) -> bool:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
+            return True
+        if re.fullmatch(_QUOTED_ITEM, self._markdown.line_text(line)):
             return True
         if re.search(rf"(?:example|e\.g\.),? `{re.escape(link)}`", self._markdown.line_text(line)):
             return True

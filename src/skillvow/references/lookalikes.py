@@ -10,7 +10,7 @@ from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import BY_FOLDER, HOSTED
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import heading_above, passage
+from skillvow.references.layout import heading_above, list_intro, passage, section
 from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.external import enabled_plugins
@@ -31,7 +31,18 @@ class Lookalikes:
         """Whether the name is a page or a folder of the skill that holds it, or the text of a working link."""
         if reference.caller and reference.name in self._guides_of(reference.caller):
             return True
-        return reference.name in self._link_texts(reference.path) or self._is_a_page_of_its_plugin(reference)
+        if reference.name in self._link_texts(reference.path):
+            return True
+        return self._is_a_page_of_its_plugin(reference) or self._is_another_part_of_its_plugin(reference)
+
+    def _is_another_part_of_its_plugin(self, reference: Reference) -> bool:
+        """Whether `mail:sort` is an output style of that plugin, or a label for its script `mail-sort.sh`."""
+        if reference.form != "plugin":
+            return False
+        plugin, _, name = reference.name.rpartition(":")
+        roots = (each.root for each in self.catalog.plugins if each.name == plugin)
+        part = rf"(?:^|/)(?:output-styles|scripts|bin)/(?:{re.escape(plugin)}-)?{re.escape(name)}(?:\.\w+)?$"
+        return any(re.search(part, path) for root in roots for path in self.catalog.snapshot.under(root))
 
     def _is_a_page_of_its_plugin(self, reference: Reference) -> bool:
         """Whether it is a guide in a skill of the plugin that it names, or of the plugin whose command speaks of it."""
@@ -50,7 +61,7 @@ class Lookalikes:
         """Whether a host or another project provides the skill. To say so once is enough."""
         if name in HOSTED or name in self._enabled_plugins or self._is_kept_private(name):
             return True
-        if self._has_unseen_skills and not any(reference.form == "path" for reference in references):
+        if self._has_unseen_skills and not all(reference.form == "path" for reference in references):
             return True
         if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
             return True
@@ -107,14 +118,9 @@ class Lookalikes:
 
     def _is_among_examples(self, reference: Reference) -> bool:
         """Whether it is called a skill in a list that "Examples:" leads."""
-        if reference.form != "called":
-            return False
         markdown = self._markdown(reference)
-        for line in range(markdown.line(reference.offset), 0, -1)[:_MAX_READ]:
-            text = markdown.line_text(line)
-            if text.strip() and not re.match(r"\s*[-*+] ", text):
-                return wording.leads_examples(text)
-        return False
+        intro = list_intro(markdown, markdown.line(reference.offset))
+        return reference.form == "called" and wording.leads_examples(intro)
 
     def _names_its_source(self, reference: Reference) -> bool:
         before, after = reference.around(self._markdown(reference))
@@ -149,6 +155,8 @@ class Lookalikes:
         if wording.heads_optional_skills(heading) or wording.says_retired(heading, nearby):
             return True
         if wording.offers_another_way(*reference.around(markdown)):
+            return True
+        if wording.calls_all_optional(section(markdown, reference.offset)):
             return True
         return wording.says_optional(nearby, reference.name.lower())
 

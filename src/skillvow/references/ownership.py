@@ -9,11 +9,11 @@ from skillvow.core.english import content_stems
 from skillvow.core.past import Past
 from skillvow.core.text import is_one_typo_apart
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import heading_above
+from skillvow.references.layout import enclosing_headings
 from skillvow.references.link_wording import is_scraped
 from skillvow.references.listings import Listings
 from skillvow.references.reach import Reach
-from skillvow.references.wording import heads_a_history, is_placeholder, titles_skills
+from skillvow.references.wording import heads_a_history, is_placeholder, speaks_of_invoking, titles_skills
 from skillvow.skills.external import enabled_plugins
 
 _NEAR_LINES = 2
@@ -59,10 +59,22 @@ class Ownership:
         return not self.catalog.names.keys().isdisjoint(_other_spellings(name))
 
     def _may_be_a_term(self, name: str, references: list[Reference]) -> bool:
-        """Whether only supporting pages have the `mail:sort`. A plugin is often named for a tool with such terms."""
-        is_bare = all(each.form == "plugin" for each in references)
-        is_in_guides = all(each.caller and each.path not in self.catalog.by_path for each in references)
-        return is_bare and is_in_guides and not self.once_had(name)
+        """Whether nothing calls the bare name a skill. `mail:end` may be an event, a task or an image's tag."""
+        if self.once_had(name) or any(each.form not in ("plugin", "term") for each in references):
+            return False
+        if all(each.caller and each.path not in self.catalog.by_path for each in references):
+            return True
+        if ":" not in name or not self._past.is_known or self._is_new(name):
+            return False
+        bare = name.rpartition(":")[2]
+        if bare in self.catalog.names or self._is_a_variant(bare):
+            return False
+        return not any(self._is_said_to_be_invoked(each) for each in references)
+
+    def _is_said_to_be_invoked(self, reference: Reference) -> bool:
+        markdown = self.catalog.snapshot.markdown(reference.path)
+        line = markdown.line_text(markdown.line(reference.offset))
+        return speaks_of_invoking(line) or self._has_a_real_skill_nearby(reference)
 
     def _has_our_prefix(self, name: str) -> bool:
         """Whether it has the prefix of a plugin here, or the first word that most skills here have."""
@@ -134,8 +146,8 @@ class Ownership:
         return column is not None and titles_skills(column.title)
 
     def _is_history(self, reference: Reference) -> bool:
-        text = self.catalog.snapshot.markdown(reference.path).text
-        return heads_a_history(heading_above(text, reference.offset))
+        markdown = self.catalog.snapshot.markdown(reference.path)
+        return any(map(heads_a_history, enclosing_headings(markdown, reference.offset)))
 
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
         if reference.caller is None or reference.path in self.catalog.by_path:

@@ -101,6 +101,10 @@ def is_labelled_external(after: str) -> bool:
     return label is not None and label[1] in _OUTSIDE
 
 
+def speaks_of_invoking(line: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:skill|agent|command|invoke|delegate|spawn)", line))
+
+
 def speaks_of_tasks(line: str) -> bool:
     """Whether the line is about a build tool, whose tasks are often `group:name`."""
     return bool(re.search(r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b", line))
@@ -123,6 +127,13 @@ def says_optional(passage: str, name: str) -> bool:
     if re.search(rf"\binstall(?:ing)? the \W*{re.escape(name)}\W* skill", passage):
         return True
     return bool(re.search(_INSTALL_COMMAND, passage))
+
+
+def calls_all_optional(section: str) -> bool:
+    """Whether the section says of all the skills that it names that they may be absent."""
+    optional = r"\b(?:these|those|all) (?:\w+ )?(?:skills|plugins) are optional\b"
+    conditional = r"\b(?:if|when) (?:\w+ ){1,2}(?:skills|plugins) are (?:installed|available)\b"
+    return bool(re.search(f"{optional}|{conditional}", section))
 
 
 def offers_another_way(before: str, after: str) -> bool:
@@ -215,7 +226,9 @@ def goes_on_as_a_pattern(after: str) -> bool:
 
 def is_typed_elsewhere(before: str) -> bool:
     """Whether the command is for a chat program or a pull request's bot."""
-    return bool(re.search(r"\b(?:in|on) (?:slack|discord|telegram)\b[^.]*$|\bcomment(?:ing)? `$", before))
+    return bool(
+        re.search(r"\b(?:in|on) (?:slack|discord|telegram)\b[^.]*$|\bcomment(?:ing)? `$|\bnative [\w ]+ `$", before)
+    )
 
 
 def is_part_of_a_skill(before: str, after: str) -> bool:

@@ -1,6 +1,6 @@
 """Skills that a repository uses, but that are written elsewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from skillvow.core import paths
 from skillvow.core.documents import mapping
@@ -10,16 +10,19 @@ from skillvow.core.worktree import walk
 from skillvow.skills.model import SKILL, Skill
 
 
-def locked_names(snapshot: Snapshot, skills: Iterable[Skill]) -> set[str]:
+def locked_names(snapshot: Snapshot, skills: Sequence[Skill]) -> set[str]:
     """The skills that the `skills` installer fetches. Teams commit its lock file and ignore the folders."""
-    try:
-        lock = mapping(snapshot.document("skills-lock.json", repeats=True).data)
-    except SkillvowError:
-        return set()
-    entries = {name: mapping(entry) for name, entry in mapping(lock.get("skills")).items()}
+    subprojects = {skill.source.partition("/.")[0] for skill in skills if "/." in skill.source}
+    entries: dict[str, dict[str, object]] = {}
+    for folder in (*sorted(subprojects), ""):
+        try:
+            lock = mapping(snapshot.document(paths.join(folder, "skills-lock.json"), repeats=True).data)
+        except SkillvowError:
+            continue
+        entries |= {name: mapping(entry) for name, entry in mapping(lock.get("skills")).items()}
     sources = {name: str(entry.get("source")) for name, entry in entries.items()}
     # A repository may install from itself. The source of a skill that is written here is therefore not external.
-    written_here = [skill.name for skill in skills if not skill.source.startswith(".")]
+    written_here = [skill.name for skill in skills if "/." not in f"/{skill.source}"]
     own_sources = {sources[name] for name in written_here if name in sources}
     fetched = [name for name, entry in entries.items() if entry.get("sourceType") != "local"]
     return {name for name in fetched if sources[name] not in own_sources}

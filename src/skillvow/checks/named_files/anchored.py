@@ -14,7 +14,7 @@ _WITHOUT_ENDING = (
 )
 _IN_A_HOME = r"/(?:home|Users)/(?<![\w.}]/home/)(?<![\w.}]/Users/)(?P<user>[\w.-]+)/(?P<rest>[\w./-]*[\w/])"
 _ANY_USER = (
-    r"(?i)user|^(?:you|me|name|dev|runner|claude|agent|ubuntu|node|vscode|sandbox|alice|bob|jane|john|foo|x+)$|your"
+    r"(?i)user|^(?:you|me|name|dev|runner|claude|agent|ubuntu|node|vscode|sandbox|alice|bob|jane|john|foo|x+|\.+)$|your"
 )
 _MIN_SEGMENTS = 3
 

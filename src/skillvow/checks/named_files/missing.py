@@ -155,8 +155,26 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         and not named.tail.startswith(_BUNDLE_FOLDERS)
     ):
         return True
-    is_the_plugins_own = named.variable and page.plugin_root is not None and paths.name(page.path) == "SKILL.md"
-    if not is_the_plugins_own and page.wording(named).is_in_sample_code:
+    if page.wording(named).is_in_sample_code and not _is_the_plugins_own_setting(page, named):
+        return True
+    is_evident = page.wording(named).is_pointed_at or page.wording(named).is_run or page.is_certainly_bundled(named)
+    if _has_skills_for_its_topic(name) and not is_evident and not _may_have_been_bundled(page, named):
         return True
     is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run
+
+
+def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:
+    """A block of settings more often shows the reader what to write for a plugin of their own."""
+    if not named.variable or page.plugin_root is None or paths.name(page.path) != "SKILL.md":
+        return False
+    return _may_have_been_bundled(page, named)
+
+
+def _has_skills_for_its_topic(name: str) -> bool:
+    return not {"skill", "skills", "plugin", "plugins"}.isdisjoint(name.split("-")[:-1])
+
+
+def _may_have_been_bundled(page: Page, named: NamedFile) -> bool:
+    past = page.project.past
+    return not past.is_known or not past.deleted.isdisjoint(page.candidates(named))

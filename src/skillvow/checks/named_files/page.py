@@ -133,10 +133,16 @@ class Page:
         if not self.wording(named).is_needed:
             return False
         in_the_users_folder = rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}"
-        if not named.variable and re.search(in_the_users_folder, self.markdown.text):
-            return False  # elsewhere the page spells out that it lies in the user's folder
+        if not named.variable and any(re.search(in_the_users_folder, text) for text in self._texts_that_name(named)):
+            return False  # another line spells out that it lies in the user's folder
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
         return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)
+
+    def _texts_that_name(self, named: NamedFile) -> Iterator[str]:
+        """This page, and for a file that may be this skill's, the other skills."""
+        yield self.markdown.text
+        if named.rest.startswith(GUIDE_FOLDERS):
+            yield from (skill.body for skill in self.project.catalog.skills if f"/{named.rest}" in skill.body)
 
     def finding(
         self, code: str, named: NamedFile, message: str, fix: str = CHECK_COMMAND, cause: Cause | None = None

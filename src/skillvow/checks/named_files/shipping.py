@@ -19,7 +19,9 @@ INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
 """A link to one is there for people, and not for the agent to follow."""
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
-_COPIES_INTO_THE_HOME = r"\b(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+ \"?(?:~|\$HOME)/\.claude/skills"
+_COPIES_INTO_THE_HOME = (
+    r"\b(?:(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+|cd(?= \S+skills/?\s)) \"?(?:~|\$HOME)/\.claude/skills"
+)
 _MANUAL_INSTALL = (
     r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
 )
@@ -91,6 +93,8 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
             continue
         if target in page.project.catalog.by_path:
             continue  # the agent can load another plugin's skill by its name
+        if "docs" in target.split("/") and not page.project.catalog.owner(target):
+            continue  # further reading in the project's manual
         wording = page.wording(named)
         if wording.region == "span" or not wording.is_read:
             continue

@@ -1,0 +1,66 @@
+"""Signs that a skill, or some of its pages, were written elsewhere. The next update would undo a repair."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from skillvow.core import paths
+from skillvow.references.links import parsable_markdown
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import Skill
+
+_CODEX_MARKER = ".codex-system-skills.marker"
+_UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
+_DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
+
+
+class Origins:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._downloaded: dict[Skill, list[str]] = {}
+
+    def is_installed(self, skill: Skill) -> bool:
+        """Whether a lock file or a marker says so, or the skill is a project's and has an outside author."""
+        if skill.name in self._catalog.installed_names:
+            return True
+        if self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER)):
+            return True
+        if not skill.is_the_projects_own:
+            return False
+        outer = self._catalog.owner(skill.folder)
+        if outer is not None and outer.name in self._catalog.installed_names:
+            return True
+        author = _author(skill)
+        if not author or 2 * self._authors[author] >= self._authors.total():
+            return False
+        licence = parsable_markdown(self._catalog, "LICENSE")
+        return licence is None or author.lower() not in licence.text.lower()
+
+    def is_downloaded(self, skill: Skill, path: str) -> bool:
+        """Whether the page lies in a folder of the skill that one of the repository's scripts fills from the network."""
+        folder, slash, _ = path.removeprefix(f"{skill.folder}/").partition("/")
+        if not slash or not paths.within(path, skill.folder):
+            return False
+        if skill not in self._downloaded:
+            whole_name = rf"[/\"']{re.escape(skill.name)}[/\"'\n]"
+            self._downloaded[skill] = [
+                text
+                for script, text in self._updaters.items()
+                if self._catalog.owner(script) is skill or re.search(whole_name, text)
+            ]
+        return any(re.search(rf"[/\"']{re.escape(folder)}\b", text) for text in self._downloaded[skill])
+
+    @cached_property
+    def _authors(self) -> Counter[str]:
+        return Counter(_author(skill) for skill in self._catalog.skills if skill.is_the_projects_own)
+
+    @cached_property
+    def _updaters(self) -> dict[str, str]:
+        """The text of each script that downloads something and is named for it."""
+        scripts = (path for path in self._catalog.snapshot.files if re.search(_UPDATER, paths.name(path)))
+        readable = {path: read.text for path in scripts if (read := parsable_markdown(self._catalog, path))}
+        return {path: text for path, text in readable.items() if "skill" in path + text and re.search(_DOWNLOADS, text)}
+
+
+def _author(skill: Skill) -> str:
+    return str(skill.frontmatter.meta("author") or "")

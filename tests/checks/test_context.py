@@ -1,0 +1,70 @@
+"""What a name or a path means may show only in its section, its list or the next line."""
+
+import json
+
+import pytest
+
+from support import levels, skill
+
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+SORT = "skills/sort/SKILL.md"
+GUIDE = "skills/sort/rates.md"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {**PLUGIN, "CLAUDE.md": "Use the style `kit:terse`.", "output-styles/terse.md": ""},
+        {**PLUGIN, "CLAUDE.md": "Use `kit:weigh` first.", "skills/sort/scripts/kit-weigh.sh": ""},
+        {**PLUGIN, "CLAUDE.md": "## More\n\n- Run `/kit:weigh`.\n- Ask.\n\nThese skills are optional.\n"},
+        {"skills/checkin/SKILL.md": skill("checkin", "The chat has the native slash command `/checkins`.")},
+        {SORT: skill("sort", "Creates:\n\n- `references/plan.md`\n")},
+        {SORT: skill("sort", "See `references/plan.md`, which\nwas deleted in May.")},
+        {
+            SORT: skill("sort", "See `references/plan.md`."),
+            "skills/seal/SKILL.md": skill("seal", 'Run `cp a "$PROJECT_PATH/references/plan.md"`.'),
+        },
+        {GUIDE: 'Link like so:\n\n- "See [zones](zones.md) for more"\n'},
+        {GUIDE: "```markdown\nYou should see:\n```\nHello\n```\n\n[Zones](zones.md)\n```\n"},
+        {**PLUGIN, GUIDE: "```sh\ncd ~/.claude/skills\nhead ~/.claude/skills/sort/rates.md\n```"},
+        {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
+        {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
+        {
+            "mail/.claude-plugin/plugin.json": '{"name": "mail"}',
+            "mail/skills/seal/SKILL.md": skill("seal", "See [the manual](../../../docs/wax.md)."),
+            "docs/wax.md": "",
+        },
+        {
+            ".claude/skills/memo/SKILL.md": skill("memo", "| A | B |\n| --- | --- |"),
+            ".agents/skills/memo/SKILL.md": skill("memo", "| A     | B |\n| ----- | --- |"),
+        },
+    ],
+)
+def test_what_is_no_fault(repo, files):
+    assert levels(repo.write({SORT: skill("sort", "Read `rates.md`."), **files})) == []
+
+
+def test_a_changelog_has_sections_of_its_own(repo):
+    repo.write({**PLUGIN, SORT: skill("sort", "## Changelog\n\n### 2.0\n\nRun `/kit:weigh`.")})
+    assert levels(repo) == [("unknown-skill-mentioned", "note")]
+    repo.write({SORT: skill("sort", "## Changelog\n\n## Steps\n\nRun `/kit:weigh`.")})
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+
+
+@pytest.mark.parametrize(("count", "level"), [(9, "warn"), (10, "note")])
+def test_a_skill_may_write_all_its_links_from_its_root(repo, count, level):
+    repo.write({SORT: skill("sort"), "skills/sort/guides/zones.md": "See [zones](guides/zones.md).\n" * count})
+    assert levels(repo) == [("link-unresolved", level)] * count
+
+
+def test_many_other_names_are_a_habit_where_the_host_answers_to_both(repo):
+    names = {"sort": "order", "seal": "close", "weigh": "measure"}
+    repo.write({f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})
+    assert levels(repo) == [("name-mismatch", "warn")] * 3
+    assert levels(repo.write(PLUGIN)) == [("name-mismatch", "note")] * 3
+
+
+def test_a_file_at_the_root_does_not_make_an_imagined_project_real(repo):
+    cases = [{"id": number, "prompt": "Go", "files": [f"src/{number}.py", "AGENTS.md"]} for number in (1, 2)]
+    repo.write({SORT: skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": cases}), "AGENTS.md": ""})
+    assert levels(repo) == [("fixture-missing", "note")] * 2

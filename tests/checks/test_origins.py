@@ -1,0 +1,45 @@
+"""A fault in text that came from elsewhere is a note, since the next update would undo a repair."""
+
+import json
+
+import pytest
+
+from support import levels, skill
+
+DEAD = "See [rates](references/rates.md)."
+LOCK = json.dumps({"skills": {"sort": {"source": "acme/skills"}}})
+
+
+def test_a_subproject_has_its_own_lock_file(repo):
+    assert levels(repo.write({"web/.agents/skills/sort/SKILL.md": skill("sort", DEAD)})) == [("link-broken", "fail")]
+    assert levels(repo.write({"web/skills-lock.json": LOCK})) == [("link-broken", "note")]
+
+
+def test_a_skill_inside_an_installed_one_came_with_it(repo):
+    repo.write(
+        {".agents/skills/sort/SKILL.md": skill("sort"), ".agents/skills/sort/seal/SKILL.md": skill("seal", DEAD)}
+    )
+    assert ("link-broken", "fail") in levels(repo)
+    assert ("link-broken", "note") in levels(repo.write({"skills-lock.json": LOCK}))
+
+
+def test_a_projects_skill_by_an_outside_author(repo):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", DEAD, extra="metadata:\n  author: Acme\n")})
+    assert levels(repo) == [("link-broken", "fail")]
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("seal", "weigh")})
+    assert levels(repo) == [("link-broken", "note")]
+    assert levels(repo.write({"LICENSE": "Copyright ACME"})) == [("link-broken", "fail")]
+
+
+@pytest.mark.parametrize(
+    ("path", "script", "level"),
+    [
+        ("tools/sync-docs.sh", "git clone $URL skills/sort/references", "note"),
+        ("skills/sort/rebuild.sh", 'curl -o "references/zones.md" $URL', "note"),
+        ("tools/sync-docs.sh", "git clone $URL skills/seal/references", "fail"),
+        ("tools/sync-docs.sh", "cp -r notes skills/sort/references", "fail"),
+    ],
+)
+def test_pages_that_a_script_downloads(repo, path, script, level):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `references/zones.md`."), path: script})
+    assert levels(repo.write({"skills/sort/references/zones.md": "See [rates](rates.md)."})) == [("link-broken", level)]
