@@ -70,6 +70,11 @@ class Project:
             finally:
                 self.earlier = None
 
+    def has_stood(self, path: str, line: int) -> bool:
+        """Whether the line has been as it is for many commits, so that what it does is no fresh slip."""
+        text = self.snapshot.markdown(path).line_text(line).strip()
+        return (self.earlier or self).past.has_long_had(path, text)
+
     @cached_property
     def page_index(self) -> PageIndex:
         return PageIndex(self.catalog)

@@ -27,6 +27,24 @@ GUIDE = "skills/sort/rates.md"
         {GUIDE: 'Link like so:\n\n- "See [zones](zones.md) for more"\n'},
         {GUIDE: "```markdown\nYou should see:\n```\nHello\n```\n\n[Zones](zones.md)\n```\n"},
         {**PLUGIN, GUIDE: "```sh\ncd ~/.claude/skills\nhead ~/.claude/skills/sort/rates.md\n```"},
+        {SORT: skill("sort", 'Point upwards: "See the [root file](../../CHANGELOG.md) for more"')},
+        {GUIDE: "![build](https://img.shields.io/a)\n\nSee [how](CONTRIBUTING.md).", "CONTRIBUTING.md": ""},
+        {GUIDE: "## Easy CLA {.plain}\n\nSee [above](#easy-cla)."},
+        {GUIDE: "See [Linux](tool-name-linux.md)."},
+        {"skills/jobs-to-do/SKILL.md": skill("jobs-to-do"), "CLAUDE.md": "This skill finds the **job-to-do** in it."},
+        {**PLUGIN, SORT: skill("sort", "Hand it `agents/clerk.md`."), "agents/clerk.md": "Sort it."},
+        {
+            SORT: skill(
+                "sort", "Read `state/mail-run.json`.\n\nWrite it all (a, b, c, d, e, f) to `state/mail-run.json`."
+            ),
+            "skills/seal/SKILL.md": skill("seal", "Write `state/parcel-run.json`."),
+        },
+        {
+            **PLUGIN,
+            SORT: skill("sort", "Read `state/mail-run.json`."),
+            "skills/seal/SKILL.md": skill("seal", "Write `state/parcel-run.json`."),
+            "scripts/watch.py": "open('mail-run.json', 'w')",
+        },
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {

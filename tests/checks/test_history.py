@@ -139,3 +139,57 @@ def test_sample_settings_name_a_plugins_file_only_if_it_had_one(old):
 def test_a_skill_about_skills_names_guides_that_it_never_had(old, name, expected):
     old.write({f"skills/{name}/SKILL.md": skill(name, "Use forward slashes (`references/guide.md`).")})
     assert levels(old) == expected
+
+
+def aged(repo):
+    repo.commit()
+    for _ in range(20):
+        repo.git("commit", "--quiet", "--allow-empty", "-m", "Work")
+    return repo
+
+
+GUIDE = ".claude/skills/memo/rates.md"
+LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "fresh", "later"),
+    [
+        ({MEMO: skill("write-notes")}, "name-mismatch", "warn", "note"),
+        ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
+        ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
+        ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),
+        ({GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "note"),
+        ({GUIDE: "See [zones](../../zones.md)."}, "link-unresolved", "warn", "note"),
+        ({MEMO: skill("memo", "See [zones](zones.md).")}, "link-broken", "fail", "fail"),
+        ({MEMO: skill("memo", "## Example\n\nThen use `references/a.md`.")}, "file-missing", "warn", "note"),
+        ({MEMO: skill("memo", "## Steps\n\nThen use `references/a.md`.")}, "file-missing", "warn", "warn"),
+    ],
+)
+def test_a_line_that_has_stood_is_no_fresh_slip(old, files, code, fresh, later):
+    assert levels(old.write(files).commit()) == [(code, fresh)]
+    assert levels(aged(old.write({"README.md": ""}))) == [(code, later)]
+
+
+def test_an_old_link_to_a_deleted_file_still_fails(old):
+    old.write({GUIDE: "See [zones](zones.md).", ".claude/skills/memo/zones.md": ""}).commit()
+    old.git("rm", ".claude/skills/memo/zones.md")
+    assert levels(aged(old)) == [("link-broken", "fail")]
+
+
+def test_a_name_that_a_rename_left_behind_still_warns(old):
+    old.git("mv", ".claude/skills/memo", ".claude/skills/jot")
+    assert levels(aged(old)) == [("name-mismatch", "warn")]
+
+
+def test_a_reviewer_is_not_shown_an_old_line_of_a_changed_file(old):
+    aged(old.write({MEMO: skill("write-notes")})).write({MEMO: skill("write-notes", "Do it well.")})
+    found = skillvow.verify(old, since="HEAD").findings
+    assert [each for each in found if each.code == "name-mismatch" and each.level != "note"] == []
+
+
+@pytest.mark.parametrize(("subject", "level"), [("Move mail to the office plugin", "note"), ("Drop mail", "warn")])
+def test_a_skill_may_have_been_handed_to_another_repository(old, subject, level):
+    old.write({"CLAUDE.md": "Use the `send-mail` skill."}).commit().git("rm", "-r", ".claude/skills/send-mail")
+    old.git("commit", "--quiet", "-m", subject)
+    assert levels(old) == [("unknown-skill-mentioned", level)]

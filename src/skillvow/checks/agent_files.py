@@ -19,8 +19,16 @@ def check(project: Project) -> Iterable[Finding]:
     for file in project.agent_files:
         if file.path.endswith(".toml"):
             yield from _toml_faults(file)
-        else:
+        elif not _is_read_by_a_skill(project, file):
             yield from _frontmatter_faults(file)
+
+
+def _is_read_by_a_skill(project: Project, file: AgentFile) -> bool:
+    """Whether it is a plain prompt that a skill names by its path, to hand to an agent of its own making."""
+    if not file.frontmatter.is_absent:
+        return False
+    written = "/".join(file.path.split("/")[-2:])
+    return any(written in skill.body for skill in project.catalog.skills)
 
 
 def _fault(file: AgentFile, line: int | None, subject: str, message: str) -> Finding:

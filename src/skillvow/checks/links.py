@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.rules import Level
 from skillvow.project import Project
 from skillvow.references.link_wording import (
     Samples,
@@ -20,12 +21,20 @@ from skillvow.references.link_wording import (
     is_scraped,
     project_files,
 )
-from skillvow.references.links import LinkingPage, file_part, linking_pages, targets
+from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
-from skillvow.skills.catalog import Catalog
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
 _FRONT_PAGES = ("SKILL.md", "README.md")
+_IN_EVERY_PROJECT = (
+    "README.md",
+    "CONTRIBUTING.md",
+    "CHANGELOG.md",
+    "SECURITY.md",
+    "LICENSE.md",
+    "CLAUDE.md",
+    "AGENTS.md",
+)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 """A page that is copied into a skill often leaves them behind, since an agent reads its text."""
 _PROJECT_FILE = (
@@ -47,7 +56,7 @@ def check(project: Project) -> Iterable[Finding]:
     moved_files = MovedFiles(project.catalog)
     dead_links: list[_DeadLink] = []
     for page in linking_pages(project.page_index):
-        dead_links += _PageLinks(project.catalog, moved_files, page).dead_links()
+        dead_links += _PageLinks(project, moved_files, page).dead_links()
     # A target that git ignores is probably generated, so it is right that it is absent.
     ignored = project.snapshot.ignored(
         target for link in dead_links for target in link.targets if not paths.escapes(target)
@@ -69,9 +78,10 @@ def _starts_at_the_skills_root(found: Finding) -> bool:
 
 
 class _PageLinks:
-    def __init__(self, catalog: Catalog, moved_files: MovedFiles, page: LinkingPage) -> None:
-        self.catalog = catalog
-        self.snapshot = catalog.snapshot
+    def __init__(self, project: Project, moved_files: MovedFiles, page: LinkingPage) -> None:
+        self.project = project
+        self.catalog = project.catalog
+        self.snapshot = project.snapshot
         self.moved_files = moved_files
         self.page = page
         self._missing: dict[str, list[str]] = {}
@@ -84,9 +94,25 @@ class _PageLinks:
             missing = self._missing_targets(written)
             if not missing:
                 continue
-            is_ours = re.match(_BUNDLED, written) or self.moved_files.find(missing[0], self.page)
-            if is_ours or not self._is_excused(link, written, line):
-                yield _DeadLink(missing, self._finding(link, line, missing[0]))
+            has_moved = paths.name(written) not in _IN_EVERY_PROJECT and self.moved_files.find(missing[0], self.page)
+            if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
+                continue
+            found = self._finding(link, line, missing[0])
+            if not has_moved and found.level != "note" and self._was_never_sound(missing, line):
+                found = replace(found, level=self._level_of_a_link_that_was_never_sound(found))
+            yield _DeadLink(missing, found)
+
+    def _was_never_sound(self, missing: list[str], line: int) -> bool:
+        """Whether a supporting page has long had the link, and the repository never had its target."""
+        if self.page.skill_folder is None or self.page.path in self.catalog.by_path:
+            return False
+        return self.project.past.deleted.isdisjoint(missing) and self.project.has_stood(self.page.path, line)
+
+    def _level_of_a_link_that_was_never_sound(self, found: Finding) -> Level:
+        """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
+        if found.cause and found.cause.kind == "written-from":
+            return found.level
+        return "warn" if found.code == "link-broken" and is_in_use(self.catalog, self.page) else "note"
 
     def _is_excused(self, link: str, written: str, line: int) -> bool:
         """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""

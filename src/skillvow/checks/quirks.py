@@ -66,7 +66,8 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
     yield from _long_published_description(project.snapshot, skill, file)
     if _replaces_built_in(skill, file):
         message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
-        yield _Quirk("built-in", line_of("name"), message, is_harmless=_is_known_by_its_name(project, skill))
+        is_chosen = _is_known_by_its_name(project, skill) or project.has_stood(file.path, line_of("name"))
+        yield _Quirk("built-in", line_of("name"), message, is_harmless=is_chosen)
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
         yield from _first_accidental_argument(file, effect)
     if may_have_load_commands(file.markdown.text) and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):

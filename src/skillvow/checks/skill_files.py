@@ -10,7 +10,7 @@ from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.rules import Level
-from skillvow.core.text import one_line
+from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.hosts.usage import is_used
@@ -181,7 +181,15 @@ class _FileCheck:
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
-            yield replace(found, level="note") if self.conventions.explains_mismatch(self.skill, self.file) else found
+            is_chosen = self.conventions.explains_mismatch(self.skill, self.file) or self._is_a_settled_name(name, line)
+            yield replace(found, level="note") if is_chosen else found
+
+    def _is_a_settled_name(self, name: str, line: int) -> bool:
+        """Whether it has long been so, and is no typo, no other skill's name and not left from a rename."""
+        if name in self.project.past.lost_names or is_one_typo_apart(name, self.skill.name):
+            return False
+        is_copied = any(other.name == name for other in self.project.catalog.skills)
+        return not is_copied and self.project.has_stood(self.file.path, line)
 
     def _level_without_a_name(self) -> Level:
         if not _all_fall_back_on_the_folder(self.file.hosts):

@@ -73,7 +73,9 @@ def anchors(text: str) -> set[str]:
     titles = [heading.title for heading in headings(text)]
     titles += [re.sub(r"<[^<>]*>", "", title) for title in re.findall(_HTML_HEADING, text)]
     found = set(_numbered(map(slug, titles)))
-    found.update(slug(title.partition("{#")[0].strip()) for title in titles if "{#" in title or title != title.strip())
+    found.update(
+        slug(title.partition("{")[0].strip()) for title in titles if title.endswith("}") or title != title.strip()
+    )
     found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
     for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):
         found.update("".join(spellings).lower() for spellings in re.findall(_HTML_ID, tag))

@@ -18,6 +18,7 @@ class Past:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._root = snapshot.root
+        self._old_texts: dict[str, bytes] = {}
 
     @cached_property
     def _revision(self) -> str | None:
@@ -58,6 +59,23 @@ class Past:
             elif folder in _INVOKED_FOLDERS:
                 names.add(paths.name(path).partition(".")[0])
         return names
+
+    def has_long_had(self, path: str, text: str) -> bool:
+        """Whether the file held this text many commits ago."""
+        if not self.is_known:
+            return False
+        if path not in self._old_texts:
+            commit = self._commits.split()[_MIN_COMMITS - 1].decode()
+            self._old_texts[path] = git(self._root, "cat-file", "blob", f"{commit}:./{path}") or b""
+        return text.encode(errors="replace") in self._old_texts[path]
+
+    def farewell(self, name: str) -> str:
+        """The subject of the last commit that deleted a skill of this name."""
+        lost = [path for path in self.deleted if path.endswith(f"/{name}/SKILL.md")]
+        if not lost:
+            return ""
+        last_deletion = ("log", "--max-count=1", "--no-show-signature", "--format=%s", self._revision or "HEAD")
+        return (git(self._root, "--literal-pathspecs", *last_deletion, "--", *lost) or b"").decode(errors="replace")
 
     def changed_together(self, path: str, other_path: str) -> bool:
         """Whether one commit made the last change to both files, as when a script writes them from one source."""

@@ -93,7 +93,7 @@ class Artifacts:
         return any(literal in path and globs.matches(glob, path) for path in self.catalog.snapshot.listing.files)
 
     def may_be_written(self, read: PathPattern, likely_writer: Skill) -> bool:
-        """Whether a skill, a script that it bundles, an agent or a command may write what the reader means.
+        """Whether a skill, a script of a skill or plugin, an agent or a command may write what the reader means.
 
         `docs/[name].md` fits every file in `docs/`, so it counts only in a skill that has to do with this one.
         """
@@ -150,12 +150,15 @@ class Artifacts:
         literal = read.name if read.name and "*" not in read.name else globs.stem(read.text)
         return any(literal.encode("utf-8", "replace") in script for script in self._scripts)
 
+    def _is_in_a_plugin(self, path: str) -> bool:
+        return any(paths.within(path, plugin.root) for plugin in self.catalog.plugins)
+
     @cached_property
     def _scripts(self) -> list[bytes]:
         scripts = []
         snapshot = self.catalog.snapshot
         for path in snapshot.files:
-            if path.endswith(_SCRIPT_ENDINGS) and self.catalog.owner(path):
+            if path.endswith(_SCRIPT_ENDINGS) and (self.catalog.owner(path) or self._is_in_a_plugin(path)):
                 with suppress(SkillvowError):  # other checks report a file that cannot be read
                     scripts.append(snapshot.read(path, keep=False))
         return scripts

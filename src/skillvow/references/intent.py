@@ -227,7 +227,8 @@ class Intent:
     def _reads_as_a_skill(self, reference: Reference) -> bool:
         before, after = self._around(reference)
         if reference.form == "term":
-            is_misspelt = "skill" in before + after and self._is_near_a_skill(reference.name)
+            is_said_to_be_one = "skill" in before + after and (before.endswith("`") or wording.opens_an_item(before))
+            is_misspelt = is_said_to_be_one and self._is_near_a_skill(reference.name)
             return is_misspelt or self._listings.lists_as_a_skill(reference, before, after)
         if reference.form == "word":
             return wording.says_to_use(before) and not wording.is_adjective(reference.name)

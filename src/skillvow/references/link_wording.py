@@ -23,6 +23,8 @@ _WHOLE_SITE = (
 )
 """How the tools that join a site's pages into one file, such as llms-full.txt, begin it."""
 _SOURCE_OF_A_SITE = r"(?m)^---\n+import .* from [\"']@|\bGenerated from \[?(?:https?://)?[\w.-]+\.(?:com|org|io|dev)\b"
+_BADGE_OR_LOGO = r'img\.shields\.io|/badge\.svg|<(?:p|div) align="center">'
+"""How a project's README begins."""
 _SITE_FURNITURE = (
     r"\[(?:¶|#|\u200b|Skip to (?:main )?content)?\]\(#",
     r"\"(?:Direct link to|Permanent link|Permalink)",
@@ -37,7 +39,7 @@ _SAMPLE_LEAD = (
     r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
     r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
 )
-_QUOTED_ITEM = r'\s*[-*+>] ["“][^"“”]+["”]\.?\s*'
+_OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
 
 _LINK_AFTER_TO = r" \[(?i:(?<=(?:to|as) \[)|(?<=(?:to|as): \[))"
@@ -67,7 +69,7 @@ def is_scraped(markdown: Markdown) -> bool:
     """Whether the page was copied from a site, whose layout and anchors its links still assume."""
     text = markdown.text
     head = text[:_HEAD_CHARACTERS]
-    if any(re.search(pattern, head) for pattern in (_SOURCE_ADDRESS, _WHOLE_SITE, _SOURCE_OF_A_SITE)):
+    if any(re.search(pattern, head) for pattern in (_SOURCE_ADDRESS, _WHOLE_SITE, _SOURCE_OF_A_SITE, _BADGE_OR_LOGO)):
         return True
     return any(re.search(pattern, text) for pattern in _SITE_FURNITURE)
 
@@ -104,7 +106,7 @@ class Samples:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
             return True
-        if re.fullmatch(_QUOTED_ITEM, self._markdown.line_text(line)):
+        if re.search(_OPEN_QUOTATION, before):
             return True
         if re.search(rf"(?:example|e\.g\.),? `{re.escape(link)}`", self._markdown.line_text(line)):
             return True

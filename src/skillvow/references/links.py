@@ -21,7 +21,7 @@ _NOT_A_FILE = re.compile(
     r"|[{}<>\[\]$*|…^\\\"'`=]|\.\.\.|%s\b"  # a variable, a pattern, quoting or an ellipsis
     r"|path/to|relative/path|NN|XX|YYYY|[A-Z]-(?:ID|NAME|SLUG)\b|__[A-Z_]+__|(?:^|/)(?i:your|my|some)[-_]"  # a placeholder in the path
     r"|^(?:\./)?(?i:link|url|path|file|filename|image|foo|bar|baz)(?:\.\w+)?$"  # a placeholder as the whole path
-    r"|(?:^|/)(?:(?:skill|file|page|topic|feature|project)[-_](?:name|slug)|other-skill)(?:[./]|$)"
+    r"|(?:^|/)(?:(?:skill|file|page|topic|feature|project|tool)[-_](?:name|slug)|other-skill)(?:[-./]|$)"
 )
 
 

@@ -13,7 +13,13 @@ from skillvow.references.layout import enclosing_headings
 from skillvow.references.link_wording import is_scraped
 from skillvow.references.listings import Listings
 from skillvow.references.reach import Reach
-from skillvow.references.wording import heads_a_history, is_placeholder, speaks_of_invoking, titles_skills
+from skillvow.references.wording import (
+    heads_a_history,
+    is_placeholder,
+    speaks_of_invoking,
+    tells_of_a_handover,
+    titles_skills,
+)
 from skillvow.skills.external import enabled_plugins
 
 _NEAR_LINES = 2
@@ -45,12 +51,21 @@ class Ownership:
             return False  # an unknown host may let a plugin register commands in code
         if self._has_our_prefix(name) or self._is_nearly_a_real_name(name):
             return True
-        if not self.once_had(name) and self._past.is_known and not self._is_new(name):
+        if self._past.is_known and not self._is_new(name) and not self._is_missed(name, authored):
             return False
         return self._seems_to_be_ours(name, authored)
 
     def once_had(self, name: str) -> bool:
         return name.rpartition(":")[2] in self._past.lost_names
+
+    def _is_missed(self, name: str, references: list[Reference]) -> bool:
+        """Whether the repository lost the skill, did not give it to another, and still names it in a loaded file."""
+        if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
+            return False
+        return not tells_of_a_handover(self._past.farewell(name.rpartition(":")[2]))
+
+    def _is_in_a_guide(self, reference: Reference) -> bool:
+        return reference.caller is not None and reference.path not in self.catalog.by_path
 
     def _is_another_spelling(self, name: str, references: list[Reference]) -> bool:
         """Whether it is `mail-sort` for `mail:sort`, or the reverse, and nobody is told to type it."""
@@ -62,9 +77,10 @@ class Ownership:
         """Whether nothing calls the bare name a skill. `mail:end` may be an event, a task or an image's tag."""
         if self.once_had(name) or any(each.form not in ("plugin", "term") for each in references):
             return False
-        if all(each.caller and each.path not in self.catalog.by_path for each in references):
-            return True
-        if ":" not in name or not self._past.is_known or self._is_new(name):
+        was_never_here = self._past.is_known and not self._is_new(name)
+        if all(map(self._is_in_a_guide, references)):
+            return ":" in name or was_never_here
+        if ":" not in name or not was_never_here:
             return False
         bare = name.rpartition(":")[2]
         if bare in self.catalog.names or self._is_a_variant(bare):
@@ -150,9 +166,7 @@ class Ownership:
         return any(map(heads_a_history, enclosing_headings(markdown, reference.offset)))
 
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
-        if reference.caller is None or reference.path in self.catalog.by_path:
-            return False
-        return is_scraped(self.catalog.snapshot.markdown(reference.path))
+        return self._is_in_a_guide(reference) and is_scraped(self.catalog.snapshot.markdown(reference.path))
 
     @cached_property
     def _inner_folders(self) -> set[str]:

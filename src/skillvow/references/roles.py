@@ -80,7 +80,7 @@ def ends_with_write(text: str) -> bool:
     verbs = list(re.finditer(_WRITE_VERB, text))
     if not verbs:
         return False
-    between = text[verbs[-1].end() :]
+    between = re.sub(r"\([^()]*\)", "", text[verbs[-1].end() :])
     word_before = " ".join(text[: verbs[-1].start()].split()[-1:])
     if re.search(_NEGATION, f"{word_before} {between}") or re.search(_OTHER_ROLE, between):
         return False

@@ -174,6 +174,13 @@ def says_retired(heading: str, passage: str) -> bool:
     return bool(re.search(r"\b(?:skills?|commands?) no longer exists?\b", passage))
 
 
+def tells_of_a_handover(subject: str) -> bool:
+    """Whether a commit's subject says that what it deletes now comes from another place."""
+    place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
+    handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|in favou?r)\w*\b.*\b(?:{place})\b"
+    return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party)\b", subject))
+
+
 def heads_a_history(heading: str) -> bool:
     return bool(re.fullmatch(r"[#\d. ]*(?:change ?log|(?:version|revision|change) history|release notes)\s*", heading))
 

@@ -2,15 +2,17 @@
 
 import re
 
+from msgspec.structs import replace
+
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
-from skillvow.references.layout import heading_above
+from skillvow.references.layout import enclosing_headings, heading_above
 from skillvow.references.named_files import NamedFile
 
 _BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
 _PLACEHOLDER = (
-    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]"
+    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _ABOUT_SKILLS = (
@@ -18,6 +20,7 @@ _ABOUT_SKILLS = (
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin)|^_?template"
 )
 """The name of a skill about writing skills, whose paths are examples."""
+_EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any))\b"
 
 
@@ -31,7 +34,22 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     if page.skill and len(same_name) == 1:
         message += f"; did you mean {same_name[0].removeprefix(page.folder).lstrip('/')}?"
         cause = Cause("moved-file", same_name[0])
-    return Fault(page.finding("file-missing", named, message, cause=cause), absent)
+    found = page.finding("file-missing", named, message, cause=cause)
+    if not same_name and _is_doubtful(page, named) and page.project.has_stood(page.path, found.line):
+        found = replace(found, level="note")
+    return Fault(found, absent)
+
+
+def _is_doubtful(page: Page, named: NamedFile) -> bool:
+    """Whether the repository never had the file, and the text may as well mean a sample or another project's file."""
+    if _may_have_been_bundled(page, named) or page.wording(named).is_pointed_at:
+        return False
+    is_in_a_guide = page.skill is not None and page.path not in page.project.catalog.by_path
+    return is_in_a_worked_example(page, named) or (is_in_a_guide and not page.is_certainly_bundled(named))
+
+
+def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
+    return any(re.match(_EXAMPLE_HEADING, title) for title in enclosing_headings(page.markdown, named.start))
 
 
 def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:

@@ -2,17 +2,15 @@
 
 import re
 
-from skillvow.checks.named_files.missing import is_an_example
+from skillvow.checks.named_files.missing import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
-from skillvow.references.layout import enclosing_headings
 from skillvow.references.named_files import NamedFile
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|retro|post-?mortem|incident|decision|adr-"
-_EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
@@ -54,17 +52,17 @@ def _is_counted_on(page: Page, named: NamedFile) -> bool:
     is_an_aside = page.markdown.text.endswith(("`(", "(or `"), 0, named.start)
     if not is_a_path or is_an_aside or not (wording.is_used or page.serves_this_project):
         return False
-    return page.needs(named) and not is_an_example(page, named) and not _is_in_a_worked_example(page, named)
+    return page.needs(named) and not is_an_example(page, named) and not _is_only_shown(page, named)
 
 
-def _is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
-    """Its paths show a run as it might go. Only a file that it runs, or sends the reader to, must be there."""
+def _is_only_shown(page: Page, named: NamedFile) -> bool:
+    """A worked example shows a run as it might go. Only a file that it runs, or sends the reader to, must be there."""
     wording = page.wording(named)
     if wording.is_told_to_read or (
         wording.is_run and named.rest.endswith(SCRIPT_ENDINGS) and wording.is_in_shell_fence
     ):
         return False
-    return any(re.match(_EXAMPLE_HEADING, title) for title in enclosing_headings(page.markdown, named.start))
+    return is_in_a_worked_example(page, named)
 
 
 def _is_odd_one_out(page: Page, named: NamedFile) -> bool:
