@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import skillvow
+
 from support import levels, skill
 
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
@@ -45,6 +47,12 @@ GUIDE = "skills/sort/rates.md"
             "skills/seal/SKILL.md": skill("seal", "Write `state/parcel-run.json`."),
             "scripts/watch.py": "open('mail-run.json', 'w')",
         },
+        {**PLUGIN, SORT: skill("sort", "Dots go. For example, `kit.git.add` becomes `/kit:git-add`.")},
+        {**PLUGIN, SORT: skill("sort", "Use `kit:embed`.\n\n```go\n//kit:embed a.sql\n```")},
+        {"skills/sort-mails/SKILL.md": skill("sort-mails", "Run `/sort-mail`.", "Triggers on '/sort-mail' too.")},
+        {".claude/skills/memo/SKILL.md": skill("memo", '```sh\nRUN="$1"\n```')},
+        {SORT: skill("sort", "Read `~/.claude/skills/sort/lessons.md`.")},
+        {SORT: skill("sort", "- `references/a.md` OR `docs/a.md`")},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -86,3 +94,9 @@ def test_a_file_at_the_root_does_not_make_an_imagined_project_real(repo):
     cases = [{"id": number, "prompt": "Go", "files": [f"src/{number}.py", "AGENTS.md"]} for number in (1, 2)]
     repo.write({SORT: skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": cases}), "AGENTS.md": ""})
     assert levels(repo) == [("fixture-missing", "note")] * 2
+
+
+def test_a_manifest_is_told_where_its_skill_is(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "skills": ["./sort"]}', SORT: skill("sort")})
+    messages = [each.message for each in skillvow.check(repo).findings]
+    assert messages == ["ships ./sort, which does not exist there; the skill is in skills/sort"]

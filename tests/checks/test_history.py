@@ -156,6 +156,12 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
     ("files", "code", "fresh", "later"),
     [
         ({MEMO: skill("write-notes")}, "name-mismatch", "warn", "note"),
+        (
+            {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/a/SKILL.md": "---\ndescription: Jots.\n---\n"},
+            "name-invalid",
+            "warn",
+            "note",
+        ),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),
@@ -193,3 +199,8 @@ def test_a_skill_may_have_been_handed_to_another_repository(old, subject, level)
     old.write({"CLAUDE.md": "Use the `send-mail` skill."}).commit().git("rm", "-r", ".claude/skills/send-mail")
     old.git("commit", "--quiet", "-m", subject)
     assert levels(old) == [("unknown-skill-mentioned", level)]
+
+
+def test_a_name_with_our_first_word_that_was_never_here_may_be_published_apart(old):
+    old.write({f".claude/skills/post-{name}/SKILL.md": skill(f"post-{name}") for name in ("sort", "seal", "weigh")})
+    assert levels(old.write({"CLAUDE.md": "Use the `post-customs` skill."})) == [("unknown-skill-mentioned", "note")]

@@ -82,13 +82,21 @@ def _takes_arguments(file: SkillFile, offsets: list[int]) -> bool:
         return True
     for offset in offsets:
         digit = markdown.text[offset + 1]
-        if re.match(_TAKES_USER_INPUT, markdown.line_text(markdown.line(offset) - 1)):
+        if _is_taken_as_input(markdown, offset):
             return True
         if digit not in "01" or markdown.region(offset) == "block":
             continue
         if digit == "1" or not re.search(_OTHER_PRICE, markdown.line_text(markdown.line(offset))):
             return True
     return False
+
+
+def _is_taken_as_input(markdown: Markdown, offset: int) -> bool:
+    """Whether a comment says so, or it is given a name in a block that is no script of its own."""
+    if re.match(_TAKES_USER_INPUT, markdown.line_text(markdown.line(offset) - 1)):
+        return True
+    block_before = markdown.text[:offset].rpartition("```")[2]
+    return bool(re.fullmatch(r'\w+="?', _line_before(markdown, offset))) and "#!/" not in block_before
 
 
 def accidental_commands(file: SkillFile) -> Iterator[LoadCommand]:

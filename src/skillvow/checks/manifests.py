@@ -65,6 +65,8 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             message = f"ships {entry.written}, which does not exist"
             if catalog.snapshot.is_file(paths.join(plugin.root, f"{entry.written}.md")):
                 message += f"; a skill is a folder, so move {name}.md to {name}/SKILL.md"
+            elif namesakes := catalog.resolve(name):
+                message += f" there; the skill is in {namesakes[0].folder}"
             line = plugin.manifest.line(*entry.where)
             cause = Cause("path-absent", plugin.manifest.path)
             yield (

@@ -196,9 +196,12 @@ class _FileCheck:
             return "fail"
         if not _all_fall_back_on_the_folder(self.named_hosts):
             return "warn"  # another host that the repository uses reads it too
-        if self.skill.first_copy_of(self.file).shipped:
+        if self.skill.first_copy_of(self.file).shipped and not self._has_long_had_no_name():
             return "warn"  # people may install it in any host
         return "note"
+
+    def _has_long_had_no_name(self) -> bool:
+        return self.project.has_stood(self.file.path, self.frontmatter.document.line("description"))
 
     def _level_of_a_bad_name(self, name: str) -> Level:
         if has_a_name_to_fill_in(self.file):

@@ -147,7 +147,7 @@ class Wording:
         is_an_argument = self.region == "span" and re.search(r'--[\w-]+ "[^"`]* [^"`]*$', self._before)
         if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
             return False
-        if re.search(_FALLBACK, self._after):
+        if re.search(_FALLBACK, self._after) or re.match(r"` OR `", self._after):
             return False
         return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {self._sentence_after}"))
 

@@ -81,7 +81,15 @@ class Lookalikes:
             is_key = form == "plugin" and wording.shows_a_key(text, name)
             is_own_command = form == "slash" and self._is_defined_by_its_skill(name, text, caller)
             is_own_name = caller is not None and text.startswith(f"---\nname: {name}\n")  # a guide that was a skill
-            if is_route or is_key or is_own_command or is_own_name or wording.shows_a_sample_skill(text, name):
+            is_an_alias = caller is not None and wording.lists_a_trigger(caller.description, name)
+            if (
+                is_route
+                or is_key
+                or is_own_command
+                or is_own_name
+                or is_an_alias
+                or wording.shows_a_sample_skill(text, name)
+            ):
                 excused.add(path)
         if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
             excused.update(reference.path for reference in references if reference.form == "plugin")

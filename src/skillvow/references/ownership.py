@@ -49,11 +49,11 @@ class Ownership:
             return False
         if {plugin.host for plugin in self.catalog.plugins if name.startswith(f"{plugin.name}:")} == {None}:
             return False  # an unknown host may let a plugin register commands in code
-        if self._has_our_prefix(name) or self._is_nearly_a_real_name(name):
+        if name.rpartition(":")[0] in self.catalog.plugin_names or self._is_nearly_a_real_name(name):
             return True
         if self._past.is_known and not self._is_new(name) and not self._is_missed(name, authored):
             return False
-        return self._seems_to_be_ours(name, authored)
+        return self._has_our_first_word(name) or self._seems_to_be_ours(name, authored)
 
     def once_had(self, name: str) -> bool:
         return name.rpartition(":")[2] in self._past.lost_names
@@ -88,16 +88,13 @@ class Ownership:
         return not any(self._is_said_to_be_invoked(each) for each in references)
 
     def _is_said_to_be_invoked(self, reference: Reference) -> bool:
-        markdown = self.catalog.snapshot.markdown(reference.path)
-        line = markdown.line_text(markdown.line(reference.offset))
-        return speaks_of_invoking(line) or self._has_a_real_skill_nearby(reference)
+        before, after = reference.around(self.catalog.snapshot.markdown(reference.path))
+        return speaks_of_invoking(before, after) or self._has_a_real_skill_nearby(reference)
 
-    def _has_our_prefix(self, name: str) -> bool:
-        """Whether it has the prefix of a plugin here, or the first word that most skills here have."""
-        if ":" in name:
-            return name.rpartition(":")[0] in self.catalog.plugin_names
+    def _has_our_first_word(self, name: str) -> bool:
+        """Whether it starts as most skills here do."""
         family = self._families[name.partition("-")[0]]
-        return "-" in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
+        return "-" in name and ":" not in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
 
     def _is_nearly_a_real_name(self, name: str) -> bool:
         """Whether it is a real name with a typo, another ending, or its words in another order."""

@@ -21,7 +21,7 @@ _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _DISCLAIMER_BEFORE = (
-    rf"(?:{_EXAMPLE}|\bcreates?\b)[^.]{{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
+    rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
     rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|legacy|old|retired|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\b(?:considered and )?rejected:"
 )
@@ -101,8 +101,8 @@ def is_labelled_external(after: str) -> bool:
     return label is not None and label[1] in _OUTSIDE
 
 
-def speaks_of_invoking(line: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:skill|agent|command|invoke|delegate|spawn)", line))
+def speaks_of_invoking(before: str, after: str) -> bool:
+    return bool(re.search(r"\b(?:skill|agent|command|invoke|delegate|spawn)", f"{before[-30:]} {after[:20]}"))
 
 
 def speaks_of_tasks(line: str) -> bool:
@@ -208,13 +208,20 @@ def prefixes_of(text: str, name: str) -> list[str]:
 
 
 def shows_a_key(text: str, name: str) -> bool:
-    """Whether the text anywhere uses `prefix:name` as an XML attribute, a block's label or the start of a longer key."""
+    """Whether the text anywhere uses `prefix:name` as an attribute, a directive, a block's label or part of a key."""
+    if f"//{name} " in text:
+        return True
     return bool(re.search(rf"{re.escape(name)}(?:=| \{{\n|:[\w`<{{]|:\*(?!\*))", text))
 
 
 def shows_a_sample_skill(text: str, name: str) -> bool:
     """Whether the text spells out a skill of this name below its own frontmatter, as a tutorial does."""
     return f"\n---\nname: {name}\n" in text
+
+
+def lists_a_trigger(description: str, name: str) -> bool:
+    """Whether a skill's description quotes the command as something that a user may say to start it."""
+    return bool(re.search(rf"""(?i)\b(?:triggers?|says?|types?)\b[^.]*['"]/{re.escape(name)}['"]""", description))
 
 
 def defines_a_command(text: str, name: str) -> bool:
