@@ -53,6 +53,22 @@ GUIDE = "skills/sort/rates.md"
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\nRUN="$1"\n```')},
         {SORT: skill("sort", "Read `~/.claude/skills/sort/lessons.md`.")},
         {SORT: skill("sort", "- `references/a.md` OR `docs/a.md`")},
+        {GUIDE: "```yaml\n# Sample\n```python\nrun()\n```\nSee [forms](references/forms.md).\n```\n"},
+        {GUIDE: "````xml\n<a>\n```python\nrun()\n````\n\nSee [forms](references/forms.md).\n````\n"},
+        {GUIDE: "Generate these:\n\n```\nout/\n└── zones.md\n```\n\nIts index has [zones](./zones.md)."},
+        {GUIDE: "<postal_zones>\nTwo.\n</postal_zones>\n\nSee [zones](#postal_zones)."},
+        {**PLUGIN, SORT: skill("sort", '"Then run `/kit:plan`" (future)')},
+        {".claude/skills/memo/SKILL.md": skill("memo", "```sh\nrg -r X  # knows $1\n```")},
+        {**PLUGIN, "commands/go.md": "Be `agents/clerk.md`.", "agents/clerk.md": "---\nname: clerk\n---\n"},
+        {
+            "skills/make-subagent/SKILL.md": skill("make-subagent", 'subagent_type: "mail-clerks"'),
+            ".claude/agents/mail-clerk.md": skill("mail-clerk"),
+        },
+        {
+            ".claude/skills/memo/SKILL.md": skill(
+                "memo", "```!\ndate\n```\n\n```!\ndate\n```\n\n```sh\nls\n```\n\n```\na\n```"
+            )
+        },
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -100,3 +116,15 @@ def test_a_manifest_is_told_where_its_skill_is(repo):
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "skills": ["./sort"]}', SORT: skill("sort")})
     messages = [each.message for each in skillvow.check(repo).findings]
     assert messages == ["ships ./sort, which does not exist there; the skill is in skills/sort"]
+
+
+def test_a_link_after_a_sample_is_followed(repo):
+    assert levels(repo.write({SORT: skill("sort", "````md\n```sh\nls\n```\n````\n\nSee [zones](zones.md).")})) == [
+        ("link-broken", "fail")
+    ]
+
+
+def test_the_instructions_may_lead_to_a_skill_that_lies_too_deep(repo):
+    path = ".claude/skills/post/sort/SKILL.md"
+    assert levels(repo.write({path: skill("sort")})) == [("skill-not-loaded", "fail")]
+    assert levels(repo.write({"AGENTS.md": f"For mail, read `{path}`."})) == [("skill-not-loaded", "note")]

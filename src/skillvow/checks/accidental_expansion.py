@@ -52,7 +52,7 @@ def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
 
 def _is_remark(markdown: Markdown, offset: int) -> bool:
     """In a script's comment or its usage line, another word changes nothing that the script does."""
-    is_remark = re.match(r"""\s*# |(?:.*\s)?// |.*["'?]Usage: $""", _line_before(markdown, offset))
+    is_remark = re.match(r"""(?:.*\s)?(?:#|//) |.*["'?]Usage: $""", _line_before(markdown, offset))
     return bool(is_remark) and markdown.fence(offset) not in (None, *_TEXT_FENCES)
 
 

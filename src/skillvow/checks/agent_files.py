@@ -19,16 +19,17 @@ def check(project: Project) -> Iterable[Finding]:
     for file in project.agent_files:
         if file.path.endswith(".toml"):
             yield from _toml_faults(file)
-        elif not _is_read_by_a_skill(project, file):
-            yield from _frontmatter_faults(file)
+        elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
+            yield from faults
 
 
-def _is_read_by_a_skill(project: Project, file: AgentFile) -> bool:
-    """Whether it is a plain prompt that a skill names by its path, to hand to an agent of its own making."""
-    if not file.frontmatter.is_absent:
+def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
+    """Whether an agent's file has no description, and a skill or a command names it by its path to have it read."""
+    frontmatter = file.frontmatter
+    if file.kind is not FileKind.AGENT or "description" in frontmatter.raw or frontmatter.error:
         return False
     written = "/".join(file.path.split("/")[-2:])
-    return any(written in skill.body for skill in project.catalog.skills)
+    return any(written in each.markdown.text for each in project.loaded_files if not each.is_agent)
 
 
 def _fault(file: AgentFile, line: int | None, subject: str, message: str) -> Finding:

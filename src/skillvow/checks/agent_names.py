@@ -89,8 +89,10 @@ def check(project: Project) -> Iterable[Finding]:
             markdown = project.snapshot.markdown(path)
         except SkillvowError:
             continue
+        is_a_tutorial = wording.teaches_authoring(skill or "")
         for name, offset in _unknown_subagents(markdown, names, former).items():
-            yield _unknown(names, name, path, markdown.line(offset), skill)
+            if not is_a_tutorial or ":" in name or (former and former.has(name)):
+                yield _unknown(names, name, path, markdown.line(offset), skill)
 
 
 def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | None) -> Finding:

@@ -15,6 +15,7 @@ from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.hosts.usage import is_used
 from skillvow.project import Project
+from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry
 from skillvow.skills.loading import drops
@@ -30,7 +31,7 @@ def check(project: Project) -> Iterable[Finding]:
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
-            yield from _path_faults(skill, copy)
+            yield from _path_faults(project, skill, copy)
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
@@ -38,14 +39,16 @@ def check(project: Project) -> Iterable[Finding]:
                 yield from _FileCheck(project, skill, file, conventions, used).findings()
 
 
-def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
+def _path_faults(project: Project, skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
     """A path at which a host never sees the skill."""
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
         yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
-        yield finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
+        found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
+        is_reached = copy.fault.kind is PathFaultKind.TOO_DEEP and _is_named_in_the_instructions(project, copy)
+        yield replace(found, level="note") if is_reached else found
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
         yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
@@ -53,6 +56,13 @@ def _path_faults(skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
         # A note, because that is how people set a skill aside.
         message = _describe(Oddity.IN_DOT_FOLDER, copy.hosts)
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
+
+
+def _is_named_in_the_instructions(project: Project, copy: SkillCopy) -> bool:
+    """Whether a file such as AGENTS.md gives its path, so that an agent reads it though no host lists it."""
+    instructions = (path for path, kind in project.page_index.surfaces.items() if kind == "instructions")
+    pages = (parsable_markdown(project.catalog, path) for path in instructions)
+    return any(page and copy.path in page.text for page in pages)
 
 
 def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:

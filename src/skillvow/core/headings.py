@@ -11,6 +11,8 @@ from skillvow.core.markdown import events
 _FRONTMATTER = r"(?s)\A---[ \t]*\r?\n.*?\n---[ \t]*(?=\r?\n|\Z)"
 _HTML_HEADING = r"(?i)<h[1-6]\b[^<>]{0,500}>(.{1,500}?)</h[1-6]>"
 _HTML_ID = r"""\s(?:id|name|ID|NAME)\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>]+))"""
+_SECTION_TAG = r"(?m)^<([a-z_-]+)>$"
+"""Some skills part their text with such tags in place of headings."""
 _ATTRIBUTE_ID = r"\{(?::|/\*)? ?#([^\s{}*]+)"
 """`{#id}`, kramdown's `{: #id}` and MDX's `{/* #id */}`."""
 
@@ -77,6 +79,7 @@ def anchors(text: str) -> set[str]:
         slug(title.partition("{")[0].strip()) for title in titles if title.endswith("}") or title != title.strip()
     )
     found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
+    found.update(re.findall(_SECTION_TAG, text))
     for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):
         found.update("".join(spellings).lower() for spellings in re.findall(_HTML_ID, tag))
     return found

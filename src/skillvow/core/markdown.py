@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from skillvow.core import limits
 from skillvow.core.errors import TooLargeError
+from skillvow.core.samples import samples
 from skillvow.core.text import Lines
 
 Region = Literal["prose", "span", "block", "comment"]
@@ -90,31 +91,8 @@ class Markdown:
 
     @cached_property
     def _sample_edges(self) -> list[int]:
-        """The first and last line of each ```markdown fence, as its author meant it.
-
-        A fence inside one closes it early for a parser, but the rest is still a sample to whoever reads the source.
-        """
-        if "```m" not in self.text:
-            return []
-        edges = []
-        depth = 0
-        first_line = 0
-        for fence in re.finditer(r"(?m)^[ \t]*```(\w*)[ \t]*$", self.text):
-            language = fence[1]
-            if depth:
-                opens = bool(language) or (depth == 1 and self._is_announced(fence))
-                depth += 1 if opens else -1
-                if not depth:
-                    edges += [first_line, self.line(fence.start())]
-            elif language in ("markdown", "md"):
-                depth = 1
-                first_line = self.line(fence.start())
-        return edges
-
-    def _is_announced(self, fence: re.Match[str]) -> bool:
-        """Whether a bare fence opens a block: it follows a colon, and text follows it at once."""
-        before = self.text[max(fence.start() - 10, 0) : fence.start()].rstrip("\n *")
-        return before.endswith(":") and bool(self.text[fence.end() : fence.end() + 2].strip())
+        """The first and last line of each sample."""
+        return [self.line(offset) for sample in samples(self.text) for offset in sample]
 
     def _is_in_a_sample(self, line: int) -> bool:
         return bisect_right(self._sample_edges, line) % 2 == 1

@@ -52,6 +52,7 @@ _LIST_OF_OUTPUTS = (
     r"(?im)^[#* ]*(?:files (?:created|generated|written|produced)|(?:created|generated|output) files)[*: ]*\n+"
     r"((?: *(?:[-*+]|\d+\.) .*\n?)+)"
 )
+_TREE_OF_OUTPUTS = r"(?im)^.*\b(?:generat|creat|writ|produc|output).*\n+```\w*\n([^`]+)```"
 
 
 def project_files(markdown: Markdown) -> set[str]:
@@ -62,6 +63,9 @@ def project_files(markdown: Markdown) -> set[str]:
         found += re.findall(_SAVED_TO, text)
     for items in re.findall(_LIST_OF_OUTPUTS, text):
         found += re.findall(r"(?m)^ *\S+ \[[^\]\n]*\]\(([^\s)]+)", items)
+    if "── " in text:
+        for tree in re.findall(_TREE_OF_OUTPUTS, text):
+            found += re.findall(r"── ([\w.-]+)", tree)
     return {paths.name(path) for path in found}
 
 

@@ -29,7 +29,7 @@ _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:it )?exists\)|planned|coming (?:soon|later|in a))"
-    r"|^\W*future skill\b|^[^.]{0,80}\bis \W*deferred\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
+    r"|^\W*future(?: skill\b|\))|^[^.]{0,80}\bis \W*deferred\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
 _OUTSIDE = (
@@ -45,7 +45,16 @@ _SOURCE = (
     r"|[`*]* skill \(?from (?P<bare>[\w-]+/[\w-]+)(?![\w/-]|\.\w)"
 )
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
+_ABOUT_SKILLS = (
+    r"(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
+    r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|^_?template"
+)
 _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
+
+
+def teaches_authoring(name: str) -> bool:
+    """Whether it is the name of a skill about writing skills or agents, whose paths and names are examples."""
+    return bool(re.search(_ABOUT_SKILLS, name))
 
 
 def is_sure_placeholder(name: str) -> bool:

@@ -9,17 +9,13 @@ from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.layout import enclosing_headings, heading_above
 from skillvow.references.named_files import NamedFile
+from skillvow.references.wording import teaches_authoring
 
 _BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
 _PLACEHOLDER = (
     r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
-_ABOUT_SKILLS = (
-    r"(?:skills?|plugins?|commands?|hooks?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
-    r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin)|^_?template"
-)
-"""The name of a skill about writing skills, whose paths are examples."""
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any))\b"
 
@@ -163,7 +159,7 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
 
 def is_an_example(page: Page, named: NamedFile) -> bool:
     name = page.skill.name if page.skill else paths.name(page.path)
-    if re.search(_PLACEHOLDER, named.rest) or re.search(_ABOUT_SKILLS, name):
+    if re.search(_PLACEHOLDER, named.rest) or teaches_authoring(name):
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
@@ -179,7 +175,7 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
     is_evident = page.wording(named).is_pointed_at or page.wording(named).is_run or page.is_certainly_bundled(named)
     if _has_skills_for_its_topic(name) and not is_evident and not _may_have_been_bundled(page, named):
         return True
-    is_in_a_kit = any(re.search(_ABOUT_SKILLS, folder) for folder in page.folder.split("/"))
+    is_in_a_kit = any(teaches_authoring(folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run
 
 
