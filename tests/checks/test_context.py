@@ -69,6 +69,9 @@ GUIDE = "skills/sort/rates.md"
                 "memo", "```!\ndate\n```\n\n```!\ndate\n```\n\n```sh\nls\n```\n\n```\na\n```"
             )
         },
+        {SORT: skill("sort", "See [zones](references/zones.md) if it exists.")},
+        {SORT: skill("sort", 'Run `cat "${CLAUDE_SKILL_DIR}/zones.md" || echo none`.')},
+        {**PLUGIN, "CLAUDE.md": "| Command | State |\n|---|---|\n| `/kit:weigh` | **Legacy** |"},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -127,4 +130,7 @@ def test_a_link_after_a_sample_is_followed(repo):
 def test_the_instructions_may_lead_to_a_skill_that_lies_too_deep(repo):
     path = ".claude/skills/post/sort/SKILL.md"
     assert levels(repo.write({path: skill("sort")})) == [("skill-not-loaded", "fail")]
-    assert levels(repo.write({"AGENTS.md": f"For mail, read `{path}`."})) == [("skill-not-loaded", "note")]
+    assert levels(repo.write({"spec/config.yaml": "read: post/sort"})) == [("skill-not-loaded", "note")]
+    assert levels(repo.write({"spec/config.yaml": "", "AGENTS.md": f"For mail, read `{path}`."})) == [
+        ("skill-not-loaded", "note")
+    ]

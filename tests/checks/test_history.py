@@ -135,7 +135,9 @@ def test_sample_settings_name_a_plugins_file_only_if_it_had_one(old):
     assert levels(old.commit()) == [("file-missing", "warn")]
 
 
-@pytest.mark.parametrize(("name", "expected"), [("skill-tips", []), ("post-tips", [("file-missing", "warn")])])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("skill-tips", []), ("better-skills", []), ("post-tips", [("file-missing", "warn")])]
+)
 def test_a_skill_about_skills_names_guides_that_it_never_had(old, name, expected):
     old.write({f"skills/{name}/SKILL.md": skill(name, "Use forward slashes (`references/guide.md`).")})
     assert levels(old) == expected
@@ -159,6 +161,18 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         (
             {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/a/SKILL.md": "---\ndescription: Jots.\n---\n"},
             "name-invalid",
+            "warn",
+            "note",
+        ),
+        ({".claude-plugin/plugin.json": '{"name": "kit", "credits": ["Acme"]}'}, "manifest-invalid", "warn", "note"),
+        (
+            {
+                f"skills/{name}/SKILL.md": skill(
+                    name, description=f"Sorts incoming letters by sender, weight, zone and stamp {end}."
+                )
+                for name, end in (("a", "colour"), ("b", "colour daily"))
+            },
+            "description-collision",
             "warn",
             "note",
         ),

@@ -77,21 +77,27 @@ def check(project: Project) -> Iterable[Finding]:
         for candidate in sorted(candidates):
             earlier = descriptions[candidate]
             if _are_alike(description, earlier, weights) and not _can_be_told_apart(description, earlier):
-                yield _collision(description, earlier, weights)
+                yield _collision(project, description, earlier, weights)
                 break
 
 
-def _collision(one: _Description, earlier: _Description, weights: _WordWeights) -> Finding:
+def _collision(project: Project, one: _Description, earlier: _Description, weights: _WordWeights) -> Finding:
     skill = one.skill
     other = earlier.skill
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
     if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
+        is_certain = False
+    if one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
         is_certain = False
     verb = "cannot" if is_certain else "may not"
     message = f"an agent {verb} tell this description from that of '{other.id}' ({other.source})"
     line = skill.frontmatter.document.line("description")
     found = finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
     return found if is_certain else replace(found, level="note")
+
+
+def _has_stood(project: Project, skill: Skill) -> bool:
+    return project.has_stood(skill.source, skill.frontmatter.document.line("description"))
 
 
 def _are_installed_apart(skill: Skill, other: Skill) -> bool:

@@ -10,7 +10,7 @@ from skillvow.core.rules import RULES
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
-_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired)(?:[-_](?:skills|plugins))?/"
+_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|upstream-snapshots?)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
 _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,

@@ -17,6 +17,7 @@ from skillvow.references.link_wording import (
     Samples,
     calls_it_a_template,
     has_a_title_to_fill_in,
+    is_optional,
     is_other_checkout,
     is_scraped,
     project_files,
@@ -92,7 +93,7 @@ class _PageLinks:
         for link, line in self.page.links():
             written = file_part(link)
             missing = self._missing_targets(written)
-            if not missing:
+            if not missing or is_optional(link, self.page.markdown.line_text(line)):
                 continue
             has_moved = paths.name(written) not in _IN_EVERY_PROJECT and self.moved_files.find(missing[0], self.page)
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):

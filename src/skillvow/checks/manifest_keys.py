@@ -41,5 +41,6 @@ def check(project: Project) -> Iterable[Finding]:
                 cause=Cause("unknown-key", key),
             )
             # A word, an address or a key of many plugins is the team's own. A path was meant to load something.
-            is_a_setting = "./" in str(value) or (isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY)
+            is_rare = isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY
+            is_a_setting = "./" in str(value) or (is_rare and not project.has_stood(found.path, found.line))
             yield replace(found, level="warn" if is_a_setting or hint else "note")

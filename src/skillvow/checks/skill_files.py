@@ -59,10 +59,15 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy) -> Iterator[Fi
 
 
 def _is_named_in_the_instructions(project: Project, copy: SkillCopy) -> bool:
-    """Whether a file such as AGENTS.md gives its path, so that an agent reads it though no host lists it."""
-    instructions = (path for path, kind in project.page_index.surfaces.items() if kind == "instructions")
-    pages = (parsable_markdown(project.catalog, path) for path in instructions)
-    return any(page and copy.path in page.text for page in pages)
+    """Whether a file such as AGENTS.md leads into its group, so that an agent reads what no host lists."""
+    group = paths.parent(paths.parent(copy.path))
+    members = [path for path in project.catalog.by_path if paths.within(path, group)]
+    places = [path for path, kind in project.page_index.surfaces.items() if kind == "instructions"]
+    if copy.host_dir and not copy.shipped:
+        places += project.snapshot.named("config.yaml")
+        members = ["/".join(path.split("/")[-3:-1]) for path in members]
+    pages = (parsable_markdown(project.catalog, path) for path in places)
+    return any(member in page.text for page in pages if page for member in members)
 
 
 def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:

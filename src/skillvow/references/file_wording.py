@@ -18,7 +18,7 @@ _NOT_MEANT = (
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
-    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))"
+    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\|"
 )
 _FALLBACK = (
@@ -26,6 +26,7 @@ _FALLBACK = (
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
+_ALTERNATIVE = r'` OR `|"?(?: 2>\S+)? \|\| (?!exit|\{)'
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
     r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
@@ -147,7 +148,7 @@ class Wording:
         is_an_argument = self.region == "span" and re.search(r'--[\w-]+ "[^"`]* [^"`]*$', self._before)
         if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
             return False
-        if re.search(_FALLBACK, self._after) or re.match(r"` OR `", self._after):
+        if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):
             return False
         return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {self._sentence_after}"))
 

@@ -94,6 +94,14 @@ def calls_it_a_template(text: str, name: str) -> bool:
     return any(re.search(r"(?i)\btemplate\b", line) for line in lines)
 
 
+def is_optional(link: str, line_text: str) -> bool:
+    """Whether the words after the link allow that its target is absent."""
+    after = line_text.partition(f"({link})")[2]
+    return bool(
+        re.match(r"(?i)[*,]* \(?(?:(?:if|when) (?:it exists|present|available|∃)|planned\)|coming soon)", after)
+    )
+
+
 def is_other_checkout(written: str, line_text: str) -> bool:
     """Whether a link such as `../../billing` is said to lead to another repository's folder."""
     is_folder_above = re.fullmatch(r"(?:\.\./)+[\w-]+/?", written)

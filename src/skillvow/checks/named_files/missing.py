@@ -187,7 +187,8 @@ def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:
 
 
 def _has_skills_for_its_topic(name: str) -> bool:
-    return not {"skill", "skills", "plugin", "plugins"}.isdisjoint(name.split("-")[:-1])
+    """A last word `skill` only says what the folder is."""
+    return bool(re.search(r"\b(?:skill|plugin)(?:s\b|-)", name))
 
 
 def _may_have_been_bundled(page: Page, named: NamedFile) -> bool:

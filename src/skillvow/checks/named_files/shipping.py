@@ -18,6 +18,7 @@ from skillvow.skills.frontmatter import read_frontmatter
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
 """A link to one is there for people, and not for the agent to follow."""
+_IN_THE_MANUAL = r"(?:^|/)docs/.*\.md$"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = (
     r"\b(?:(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+|cd(?= \S+skills/?\s)) \"?(?:~|\$HOME)/\.claude/skills"
@@ -93,8 +94,6 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
             continue
         if target in page.project.catalog.by_path:
             continue  # the agent can load another plugin's skill by its name
-        if "docs" in target.split("/") and not page.project.catalog.owner(target):
-            continue  # further reading in the project's manual
         wording = page.wording(named)
         if wording.region == "span" or not wording.is_read:
             continue
@@ -116,6 +115,8 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
 def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     if "../" not in named.rest or paths.within(target, page.plugin_root or ""):
         return False
+    if re.search(_IN_THE_MANUAL, target) and not named.variable and not page.project.catalog.owner(target):
+        return False  # further reading
     if named.start < read_frontmatter(page.markdown.text, page.path).body and not named.variable:
         return False  # a team's own list of related files
     return page.is_certainly_bundled(named) or page.wording(named).is_used
