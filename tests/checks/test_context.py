@@ -72,6 +72,13 @@ GUIDE = "skills/sort/rates.md"
         {SORT: skill("sort", "See [zones](references/zones.md) if it exists.")},
         {SORT: skill("sort", 'Run `cat "${CLAUDE_SKILL_DIR}/zones.md" || echo none`.')},
         {**PLUGIN, "CLAUDE.md": "| Command | State |\n|---|---|\n| `/kit:weigh` | **Legacy** |"},
+        {SORT: skill("sort", "`npx skills add acme/kit --skill sort-all`"), "CLAUDE.md": "Use the `sort-all` skill."},
+        {"CLAUDE.md": "Use the `sort-all` skill, one of two external skills."},
+        {
+            "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+            "kit/agents/clerk.md": skill("clerk", "Read `.claude/skills/vitest/SKILL.md`."),
+        },
+        {**PLUGIN, "skills/plugin-tips/SKILL.md": skill("plugin-tips", "`source ${CLAUDE_PLUGIN_ROOT}/lib/a.sh`")},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -102,13 +109,6 @@ def test_a_skill_may_write_all_its_links_from_its_root(repo, count, level):
     assert levels(repo) == [("link-unresolved", level)] * count
 
 
-def test_many_other_names_are_a_habit_where_the_host_answers_to_both(repo):
-    names = {"sort": "order", "seal": "close", "weigh": "measure"}
-    repo.write({f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})
-    assert levels(repo) == [("name-mismatch", "warn")] * 3
-    assert levels(repo.write(PLUGIN)) == [("name-mismatch", "note")] * 3
-
-
 def test_a_file_at_the_root_does_not_make_an_imagined_project_real(repo):
     cases = [{"id": number, "prompt": "Go", "files": [f"src/{number}.py", "AGENTS.md"]} for number in (1, 2)]
     repo.write({SORT: skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": cases}), "AGENTS.md": ""})
@@ -134,3 +134,7 @@ def test_the_instructions_may_lead_to_a_skill_that_lies_too_deep(repo):
     assert levels(repo.write({"spec/config.yaml": "", "AGENTS.md": f"For mail, read `{path}`."})) == [
         ("skill-not-loaded", "note")
     ]
+
+
+def test_a_template_of_a_plugin_is_not_loaded(repo):
+    assert levels(repo.write({"plugin-template/skills/a/SKILL.md": "# A"})) == [("frontmatter-missing", "note")]

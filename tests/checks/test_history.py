@@ -218,3 +218,8 @@ def test_a_skill_may_have_been_handed_to_another_repository(old, subject, level)
 def test_a_name_with_our_first_word_that_was_never_here_may_be_published_apart(old):
     old.write({f".claude/skills/post-{name}/SKILL.md": skill(f"post-{name}") for name in ("sort", "seal", "weigh")})
     assert levels(old.write({"CLAUDE.md": "Use the `post-customs` skill."})) == [("unknown-skill-mentioned", "note")]
+
+
+def test_the_path_of_a_lost_skill_is_one_fault(old):
+    old.write({MEMO: skill("memo", "Read `../send-mail/SKILL.md`.")}).git("rm", "-r", ".claude/skills/send-mail")
+    assert levels(old.commit()) == [("unknown-skill-invoked", "fail")]

@@ -98,6 +98,7 @@ def test_a_name_may_follow_a_convention_or_carry_its_author(repo):
         ("commands/go.md", "Run `/kit-sort-mail`.\nRun `/sort-mail`.", ["warn"]),
         ("skills/sort-mail/guides/pick-tone.md", "The event `kit:end` fires last.", ["note"]),
         ("commands/go.md", "Then comes `kit:end`.", ["warn"]),
+        ("commands/go.md", "| Event |\n|---|\n| `kit:end` |\n\nUse `kit:end` to tidy up.", []),
     ],
 )
 def test_what_a_plugin_calls_its_own_parts(repo, path, text, expected):

@@ -4,12 +4,10 @@ import re
 from collections import Counter
 
 from skillvow.core import paths
-from skillvow.hosts.behaviour import Oddity
-from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
+from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem, normal_name
-from skillvow.skills.oddities import oddities
 
 _MIN_HOUSE_STYLE = 3
 
@@ -19,7 +17,6 @@ class NamingConventions:
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
         self._faults = Counter(name_problem(normal_name(file.frontmatter.text("name"))) for file in originals)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
-        self._mismatches = sum(Oddity.NAME_MISMATCH in oddities(file) for file in originals)
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     def is_house_style(self, name: str) -> bool:
@@ -36,8 +33,6 @@ class NamingConventions:
             return True
         if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill:
             return True
-        if self._mismatches >= _MIN_HOUSE_STYLE and file.hosts == (CLAUDE,):
-            return True  # its only host answers to both
         if name.isascii() != copy.name.isascii():
             return True  # one translates the other
         if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):

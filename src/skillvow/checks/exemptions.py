@@ -19,6 +19,7 @@ _FAULTS_OF_THE_TEXT = (
     "script-not-executable",
 )
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
+_IN_A_TEMPLATE = r"(?:^|/)(?:plugin|skill)-template/"
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -37,6 +38,8 @@ class Exemptions:
         if skill is None:
             return False
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
+            return True
+        if finding.code in _RULES_OF_THE_LOADER and re.search(_IN_A_TEMPLATE, skill.folder):
             return True
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):

@@ -12,7 +12,7 @@ from skillvow.checks.levels import apply_levels
 from skillvow.core.findings import Finding, ordered
 from skillvow.skills.catalog import Catalog
 
-_LINK_CODES = ("link-broken", "link-unresolved")
+_PATH_CODES = ("link-broken", "link-unresolved", "file-missing")
 _UNKNOWN_SKILL_CODES = ("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-skill-in-test")
 
 
@@ -70,7 +70,7 @@ def _missing_skill(finding: Finding) -> str | None:
     """The skill that the finding says is missing, such as `triage` for a dead link to `../triage/SKILL.md`."""
     if finding.code in _UNKNOWN_SKILL_CODES:
         return finding.subject
-    if finding.code in _LINK_CODES and "/SKILL.md" in finding.subject:
+    if finding.code in _PATH_CODES and "/SKILL.md" in finding.subject:
         folder = finding.subject.partition("/SKILL.md")[0]
         return folder.rpartition("/")[2]
     return None

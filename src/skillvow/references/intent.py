@@ -19,7 +19,7 @@ from skillvow.references.listings import Listings
 from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.mentions import Form
 from skillvow.references.ownership import Ownership
-from skillvow.references.paths import is_template, skill_folder
+from skillvow.references.paths import enclosing_plugin_root, is_template, skill_folder
 from skillvow.references.surfaces import other_names
 
 _CERTAIN_FORMS = ("uri", "list", "key")
@@ -186,6 +186,8 @@ class Intent:
         skills_dirs = (paths.parent(paths.parent(place)) for place in places)
         if reference.caller and not any(self.catalog.snapshot.is_folder(folder) for folder in skills_dirs):
             return False  # the skill speaks of its user's repository, not of this one
+        if reference.name.startswith(".claude/") and enclosing_plugin_root(self.catalog, reference.path):
+            return False  # so does a plugin that lies in a folder of its own
         if not self._is_in_a_recipe(reference) and not self._is_in_running_text(reference):
             return False
         before, _ = self._around(reference)
@@ -198,6 +200,8 @@ class Intent:
         if name in _COMMON_FOLDERS:
             references = _without_forms(references, *_COMMAND_FORMS)
         is_hyphenated = "-" in name
+        if ":" in name and any(map(self._is_listed_as_a_task, references)):
+            references = _without_forms(references, "plugin")
         if is_hyphenated and name in self._just_deleted:
             evident = [reference for reference in references if self._claims_it_exists(reference)]
         else:
@@ -247,10 +251,14 @@ class Intent:
             before = f"{self._markdown(reference).line_text(self._line(reference) - 1).lower()} `"
         return wording.is_indefinite(before)
 
-    def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether `prefix:name` stands in a column of agents or tasks, or may be markup or a task."""
+    def _is_listed_as_a_task(self, reference: Reference) -> bool:
         column = self._listings.column(reference)
-        if column and (wording.titles_agents(column.title) or wording.titles_tasks(column.title)):
+        return column is not None and wording.titles_tasks(column.title)
+
+    def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
+        """Whether `prefix:name` stands in a column of agents, or may be markup or a task."""
+        column = self._listings.column(reference)
+        if column and wording.titles_agents(column.title):
             return True
         prefix, _, name = reference.name.partition(":")
         is_shared_prefix = prefix in self._markup_prefixes or prefix in self._task_prefixes

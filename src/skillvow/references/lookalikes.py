@@ -61,6 +61,8 @@ class Lookalikes:
         """Whether a host or another project provides the skill. To say so once is enough."""
         if name in HOSTED or name in self._enabled_plugins or self._is_kept_private(name):
             return True
+        if name in self._fetched_by_skills:
+            return True
         if self._has_unseen_skills and not all(reference.form == "path" for reference in references):
             return True
         if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
@@ -219,6 +221,11 @@ class Lookalikes:
             if is_call and self._markdown(each).line_text(each.line).startswith("#"):
                 found.add(each.caller)
         return found
+
+    @cached_property
+    def _fetched_by_skills(self) -> set[str]:
+        """The skills that a skill here has its user install, as with `skills add acme/skills --skill charts`."""
+        return {name for skill in self.catalog.skills for name in wording.installed_skills(skill.body)}
 
     @cached_property
     def _upstream_plugins(self) -> set[str]:

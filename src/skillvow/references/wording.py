@@ -131,7 +131,7 @@ def says_optional(passage: str, name: str) -> bool:
     condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
     if re.search(condition + r"(?:installed|present|(?:un)?available)\b", passage):
         return True
-    if re.search(r"\bwithout (?:that|this) skill\b", passage):
+    if re.search(r"\bwithout (?:that|this) skill\b|\b(?:external|third-party) skills?\b", passage):
         return True
     if re.search(rf"\binstall(?:ing)? the \W*{re.escape(name)}\W* skill", passage):
         return True
@@ -159,6 +159,10 @@ def leads_examples(line: str) -> bool:
 def installed_plugins(text: str) -> list[tuple[str, str]]:
     """The plugin and the marketplace of each command such as `/plugin install office@acme`."""
     return re.findall(r"\bplugin install ([\w-]+)@([\w-]+)", text)
+
+
+def installed_skills(text: str) -> list[str]:
+    return re.findall(r"skills add (?:-\S+ )*[\w.:/-]+(?:@|(?: -[\w-]+)* (?:--skill|-s)[ =])([\w-]+)", text)
 
 
 def installs_a_package(text: str, name: str) -> bool:

@@ -38,7 +38,7 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
 
 def _is_doubtful(page: Page, named: NamedFile) -> bool:
     """Whether the repository never had the file, and the text may as well mean a sample or another project's file."""
-    if _may_have_been_bundled(page, named) or page.wording(named).is_pointed_at:
+    if _was_deleted(page, named) or page.wording(named).is_pointed_at:
         return False
     is_in_a_guide = page.skill is not None and page.path not in page.project.catalog.by_path
     return is_in_a_worked_example(page, named) or (is_in_a_guide and not page.is_certainly_bundled(named))
@@ -172,8 +172,7 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if page.wording(named).is_in_sample_code and not _is_the_plugins_own_setting(page, named):
         return True
-    is_evident = page.wording(named).is_pointed_at or page.wording(named).is_run or page.is_certainly_bundled(named)
-    if _has_skills_for_its_topic(name) and not is_evident and not _may_have_been_bundled(page, named):
+    if _has_skills_for_its_topic(name) and _may_be_part_of_the_lesson(page, named):
         return True
     is_in_a_kit = any(teaches_authoring(folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run
@@ -183,7 +182,19 @@ def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:
     """A block of settings more often shows the reader what to write for a plugin of their own."""
     if not named.variable or page.plugin_root is None or paths.name(page.path) != "SKILL.md":
         return False
-    return _may_have_been_bundled(page, named)
+    return _was_deleted(page, named) or not page.project.past.is_known
+
+
+def _may_be_part_of_the_lesson(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    if _was_deleted(page, named) or wording.is_pointed_at:
+        return False
+    is_needed = wording.is_run or page.is_certainly_bundled(named) or not page.project.past.is_known
+    return not (is_needed and _has_its_folder(page, named))
+
+
+def _has_its_folder(page: Page, named: NamedFile) -> bool:
+    return any(page.snapshot.is_folder(paths.parent(path)) for path in page.candidates(named)[:1])
 
 
 def _has_skills_for_its_topic(name: str) -> bool:
@@ -191,6 +202,5 @@ def _has_skills_for_its_topic(name: str) -> bool:
     return bool(re.search(r"\b(?:skill|plugin)(?:s\b|-)", name))
 
 
-def _may_have_been_bundled(page: Page, named: NamedFile) -> bool:
-    past = page.project.past
-    return not past.is_known or not past.deleted.isdisjoint(page.candidates(named))
+def _was_deleted(page: Page, named: NamedFile) -> bool:
+    return not page.project.past.deleted.isdisjoint(page.candidates(named))
