@@ -79,6 +79,16 @@ GUIDE = "skills/sort/rates.md"
             "kit/agents/clerk.md": skill("clerk", "Read `.claude/skills/vitest/SKILL.md`."),
         },
         {**PLUGIN, "skills/plugin-tips/SKILL.md": skill("plugin-tips", "`source ${CLAUDE_PLUGIN_ROOT}/lib/a.sh`")},
+        {SORT: skill("sort", "Read `_kit/skills/sort/flow.md`."), ".gitignore": "/_kit/"},
+        {
+            ".claude/agents/README.md": "Read `.claude/agents/clerk.md` in the prompt.",
+            ".claude/agents/clerk.md": "Sort.",
+        },
+        {
+            **PLUGIN,
+            "skills/plugin-tips/SKILL.md": skill("plugin-tips", "Read `more.md`."),
+            "skills/plugin-tips/more.md": "Use `${CLAUDE_PLUGIN_ROOT}/server.js`.",
+        },
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {

@@ -176,6 +176,10 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
             "warn",
             "note",
         ),
+        ({".claude-plugin/plugin.json": '{"name": "ex_doc"}'}, "manifest-invalid", "warn", "note"),
+        ({MEMO: skill("post:memo")}, "name-invalid", "warn", "note"),
+        ({MEMO: skill("memo", extra="argument-hint: [file]\n")}, "host-quirk", "warn", "note"),
+        ({**LEADS_TO_THE_GUIDE, GUIDE: "# Rates\n\n# Sample\n\n[zones](zones.md)"}, "link-broken", "fail", "note"),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),
@@ -223,3 +227,9 @@ def test_a_name_with_our_first_word_that_was_never_here_may_be_published_apart(o
 def test_the_path_of_a_lost_skill_is_one_fault(old):
     old.write({MEMO: skill("memo", "Read `../send-mail/SKILL.md`.")}).git("rm", "-r", ".claude/skills/send-mail")
     assert levels(old.commit()) == [("unknown-skill-invoked", "fail")]
+
+
+def test_an_agent_may_speak_of_another_repositorys_skills(old):
+    old.write({".claude/agents/clerk.md": skill("clerk", "Open `source/skills/polish/SKILL.md`.")})
+    assert levels(old) == []
+    assert levels(old.write({"source/skills/wax/SKILL.md": skill("wax")})) == [("unknown-skill-invoked", "fail")]

@@ -1,5 +1,6 @@
 """Agents, commands and prompts that their host cannot read as their author meant."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from skillvow.core import paths
@@ -11,6 +12,7 @@ from skillvow.hosts.agents import FRONTMATTER_RULES, FileKind, FrontmatterRules
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
+from skillvow.references.links import parsable_markdown
 
 _MAX_QUOTED = 60
 
@@ -24,10 +26,15 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
-    """Whether an agent's file has no description, and a skill or a command names it by its path to have it read."""
+    """Whether an agent's file has no description, and is read by its path: a skill, a command or a README says so."""
     frontmatter = file.frontmatter
     if file.kind is not FileKind.AGENT or "description" in frontmatter.raw or frontmatter.error:
         return False
+    readme = parsable_markdown(project.catalog, paths.join(paths.parent(file.path), "README.md"))
+    if readme and re.search(
+        rf"(?i)\b(?:read|use|follow|load|prompt)\b.*{re.escape(paths.parent(file.path))}/", readme.text
+    ):
+        return True
     written = "/".join(file.path.split("/")[-2:])
     return any(written in each.markdown.text for each in project.loaded_files if not each.is_agent)
 

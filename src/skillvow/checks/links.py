@@ -17,6 +17,7 @@ from skillvow.references.link_wording import (
     Samples,
     calls_it_a_template,
     has_a_title_to_fill_in,
+    holds_other_documents,
     is_optional,
     is_other_checkout,
     is_scraped,
@@ -113,7 +114,9 @@ class _PageLinks:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
         if found.cause and found.cause.kind == "written-from":
             return found.level
-        return "warn" if found.code == "link-broken" and is_in_use(self.catalog, self.page) else "note"
+        if found.code != "link-broken" or holds_other_documents(self.page.markdown):
+            return "note"
+        return "warn" if is_in_use(self.catalog, self.page) else "note"
 
     def _is_excused(self, link: str, written: str, line: int) -> bool:
         """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""

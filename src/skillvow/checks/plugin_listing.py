@@ -26,7 +26,9 @@ def check(project: Project) -> Iterable[Finding]:
             name = data.get("name")
             if isinstance(name, str) and re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
                 message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
-                yield _warning(document, (*where, "name"), message)
+                found = _warning(document, (*where, "name"), message)
+                # A new name would break the installs that an old one has.
+                yield replace(found, level="note") if project.has_stood(found.path, found.line) else found
             source = local_source(data) if manifest.is_marketplace else None
             folder = source_folder(manifest, source) if source else ""
             if paths.name(folder) != ".claude-plugin":

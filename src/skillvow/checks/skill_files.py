@@ -192,7 +192,10 @@ class _FileCheck:
                 message += self._consequence(Oddity.LONG_NAME)
             elif Oddity.SYMBOL_IN_NAME in self.oddities:
                 message += self._consequence(Oddity.SYMBOL_IN_NAME)
-            yield replace(self._finding("name-invalid", line, message), level=self._level_of_a_bad_name(name))
+            level = self._level_of_a_bad_name(name)
+            if level == "warn" and self.project.has_stood(self.file.path, line):
+                level = "note"
+            yield replace(self._finding("name-invalid", line, message), level=level)
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
@@ -211,12 +214,18 @@ class _FileCheck:
             return "fail"
         if not _all_fall_back_on_the_folder(self.named_hosts):
             return "warn"  # another host that the repository uses reads it too
-        if self.skill.first_copy_of(self.file).shipped and not self._has_long_had_no_name():
+        if self.skill.first_copy_of(self.file).shipped and not self._is_usual_to_have_no_name():
             return "warn"  # people may install it in any host
         return "note"
 
-    def _has_long_had_no_name(self) -> bool:
-        return self.project.has_stood(self.file.path, self.frontmatter.document.line("description"))
+    def _is_usual_to_have_no_name(self) -> bool:
+        """Whether this skill, or another, has long had none."""
+        nameless = (
+            each for each in self.project.catalog.skills if each.description and not each.frontmatter.text("name")
+        )
+        return any(
+            self.project.has_stood(each.source, each.frontmatter.document.line("description")) for each in nameless
+        )
 
     def _level_of_a_bad_name(self, name: str) -> Level:
         if has_a_name_to_fill_in(self.file):

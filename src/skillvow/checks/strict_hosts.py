@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
-from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, SPEC_DESCRIPTION_LIMIT, Host
 from skillvow.hosts.usage import is_used
@@ -35,7 +34,7 @@ def check(project: Project) -> Iterable[Finding]:
             for risk in _risks(skill, copy):
                 copies_at_risk.setdefault(risk, []).append(copy)
         for risk, copies in copies_at_risk.items():
-            yield from _judge(project.snapshot, skill, copies, risk)
+            yield from _judge(project, skill, copies, risk)
 
 
 def _risks(skill: Skill, copy: SkillCopy) -> Iterator[_Risk]:
@@ -74,7 +73,7 @@ def _in_settings(file: SkillFile) -> Iterator[_Risk]:
         yield _Risk(Oddity.FLAG_NOT_BOOLEAN, key, file.path, line_of(key), message)
 
 
-def _judge(snapshot: Snapshot, skill: Skill, copies: list[SkillCopy], risk: _Risk) -> Iterator[Finding]:
+def _judge(project: Project, skill: Skill, copies: list[SkillCopy], risk: _Risk) -> Iterator[Finding]:
     """An owner, or a host of the config, fails it. Another reader warns if it is in use here, and else gives a note."""
     strict = _hosts_that_drop(skill, copies, risk.oddity)
     if not strict and not risk.always_warns:
@@ -84,7 +83,8 @@ def _judge(snapshot: Snapshot, skill: Skill, copies: list[SkillCopy], risk: _Ris
     code = "skill-not-loaded" if counts_in_full else "host-quirk"
     message = risk.message + "".join(f"; {host.title} drops this skill" for host in strict)
     found = finding(code, risk.path, risk.line, message, skill=skill.id, subject=risk.subject, fix=risk.fix)
-    if counts_in_full or risk.always_warns or any(is_used(snapshot, host) for host in strict):
+    is_a_fresh_mistake = risk.always_warns and not project.has_stood(risk.path, risk.line)
+    if counts_in_full or is_a_fresh_mistake or any(is_used(project.snapshot, host) for host in strict):
         yield found
     else:
         yield replace(found, level="note")

@@ -184,8 +184,9 @@ class Intent:
 
     def _is_told_to_read(self, reference: Reference, places: list[str]) -> bool:
         skills_dirs = (paths.parent(paths.parent(place)) for place in places)
-        if reference.caller and not any(self.catalog.snapshot.is_folder(folder) for folder in skills_dirs):
-            return False  # the skill speaks of its user's repository, not of this one
+        has_the_folder = any(self.catalog.snapshot.is_folder(folder) for folder in skills_dirs)
+        if not has_the_folder and (reference.caller or self._ownership.never_had(reference.wanted)):
+            return False  # it speaks of another repository, such as its user's
         if reference.name.startswith(".claude/") and enclosing_plugin_root(self.catalog, reference.path):
             return False  # so does a plugin that lies in a folder of its own
         if not self._is_in_a_recipe(reference) and not self._is_in_running_text(reference):

@@ -88,6 +88,11 @@ def has_a_title_to_fill_in(markdown: Markdown) -> bool:
     return title is not None and bool(re.search(r"(?<= )(?:\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>)", title[0]))
 
 
+def holds_other_documents(markdown: Markdown) -> bool:
+    """Whether it has more titles than its own, as a page of samples does."""
+    return sum(heading.level == 1 for heading in headings(markdown.text)) > 1
+
+
 def calls_it_a_template(text: str, name: str) -> bool:
     """Whether a line that names the file calls it one."""
     lines = (line for line in text.split("\n") if name in line)

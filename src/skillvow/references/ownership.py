@@ -58,6 +58,11 @@ class Ownership:
     def once_had(self, name: str) -> bool:
         return name.rpartition(":")[2] in self._past.lost_names
 
+    def never_had(self, name: str) -> bool:
+        """Whether the history shows that, and the change under review is not the first to mention the name."""
+        is_known = name in self.catalog.names or self.once_had(name)
+        return self._past.is_known and not is_known and not self._is_new(name)
+
     def _is_missed(self, name: str, references: list[Reference]) -> bool:
         """Whether the repository lost the skill, did not give it to another, and still names it in a loaded file."""
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
@@ -77,10 +82,9 @@ class Ownership:
         """Whether nothing calls the bare name a skill. `mail:end` may be an event, a task or an image's tag."""
         if self.once_had(name) or any(each.form not in ("plugin", "term") for each in references):
             return False
-        was_never_here = self._past.is_known and not self._is_new(name)
         if all(map(self._is_in_a_guide, references)):
-            return ":" in name or was_never_here
-        if ":" not in name or not was_never_here:
+            return ":" in name or self.never_had(name)
+        if ":" not in name or not self.never_had(name):
             return False
         bare = name.rpartition(":")[2]
         if bare in self.catalog.names or self._is_a_variant(bare):

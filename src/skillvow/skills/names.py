@@ -20,6 +20,8 @@ def name_problem(name: str) -> str | None:
         return "is empty"
     if len(name) > MAX_NAME_LENGTH:
         return f"has {len(name)} characters, and the limit is {MAX_NAME_LENGTH}"
+    if "/" in name:
+        return "has a slash, as a path does"
     if name != name.lower():
         return "has upper-case letters"
     if not name.replace("-", "a").isalnum():

@@ -52,6 +52,8 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
     """Where the file should be, unless it may be one of the user's project."""
     if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
         return None
+    if _is_in_an_ignored_twin(page, named):
+        return None
     if named.variable in HOME_VARIABLES and "git clone " in page.markdown.text:
         return None  # the page has its user put another repository there
     if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
@@ -73,6 +75,13 @@ def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:
     if named.variable or first.startswith(".") or page.snapshot.exists(first):
         return False
     return "/" in rest and page.snapshot.exists(paths.join("", rest))
+
+
+def _is_in_an_ignored_twin(page: Page, named: NamedFile) -> bool:
+    """Whether it leads through another folder of the skill's name, which git ignores because an installer fills it."""
+    if named.variable or page.after_own_folder(named) is None or paths.within(named.tail, page.folder):
+        return False
+    return bool(page.snapshot.ignored([named.tail]))
 
 
 def _is_own_file_in_another_layout(page: Page, named: NamedFile) -> bool:
@@ -189,6 +198,8 @@ def _may_be_part_of_the_lesson(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
     if _was_deleted(page, named) or wording.is_pointed_at:
         return False
+    if page.skill and page.path not in page.project.catalog.by_path:
+        return True
     is_needed = wording.is_run or page.is_certainly_bundled(named) or not page.project.past.is_known
     return not (is_needed and _has_its_folder(page, named))
 
