@@ -89,6 +89,9 @@ GUIDE = "skills/sort/rates.md"
             "skills/plugin-tips/SKILL.md": skill("plugin-tips", "Read `more.md`."),
             "skills/plugin-tips/more.md": "Use `${CLAUDE_PLUGIN_ROOT}/server.js`.",
         },
+        {GUIDE: "- [Zones](zones.md) - All the zones (coming soon)"},
+        {SORT: skill("sort", "Run `sort --with skills/sort/assets/custom_rates.yaml`.")},
+        {"examples/app/.claude/skills/sort/SKILL.md": skill("sort", "Sort it.")},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -139,12 +142,38 @@ def test_a_link_after_a_sample_is_followed(repo):
 
 def test_the_instructions_may_lead_to_a_skill_that_lies_too_deep(repo):
     path = ".claude/skills/post/sort/SKILL.md"
+    hub = ".claude/skills/hub/SKILL.md"
     assert levels(repo.write({path: skill("sort")})) == [("skill-not-loaded", "fail")]
     assert levels(repo.write({"spec/config.yaml": "read: post/sort"})) == [("skill-not-loaded", "note")]
-    assert levels(repo.write({"spec/config.yaml": "", "AGENTS.md": f"For mail, read `{path}`."})) == [
+    repo.write({"spec/config.yaml": "", hub: skill("hub", "See `post/sort/`.")})
+    assert levels(repo) == [("skill-not-loaded", "note")]
+    assert levels(repo.write({hub: skill("hub"), "AGENTS.md": f"For mail, read `{path}`."})) == [
         ("skill-not-loaded", "note")
     ]
 
 
-def test_a_template_of_a_plugin_is_not_loaded(repo):
-    assert levels(repo.write({"plugin-template/skills/a/SKILL.md": "# A"})) == [("frontmatter-missing", "note")]
+@pytest.mark.parametrize(
+    ("folder", "level"),
+    [
+        ("plugin-template/skills/a", "note"),
+        ("kit/test-output/a", "note"),
+        ("examples/a", "note"),
+        ("examples", "fail"),
+        ("skills/examples/a", "fail"),
+    ],
+)
+def test_a_sample_beside_the_real_skills(repo, folder, level):
+    assert levels(repo.write({f"{folder}/SKILL.md": "# A"})) == [("frontmatter-missing", "fail")]
+    assert levels(repo.write({SORT: skill("sort")})) == [("frontmatter-missing", level)]
+
+
+def test_a_marketplace_may_offer_a_sample(repo):
+    listing = {"name": "m", "owner": {"name": "Post"}, "plugins": [{"name": "kit", "source": "./examples/kit"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(listing), SORT: skill("sort")})
+    assert levels(repo.write({"examples/kit/skills/a/SKILL.md": "# A"})) == [("frontmatter-missing", "fail")]
+
+
+def test_an_archived_skill_takes_no_name_and_no_query(repo):
+    text = skill("sort", description="Sorts incoming letters by sender and weight.")
+    repo.write({".agents/skills/sort/SKILL.md": text, ".agents/skills/archive/old/SKILL.md": text})
+    assert {level for _, level in levels(repo)} <= {"note"}

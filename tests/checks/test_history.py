@@ -233,3 +233,10 @@ def test_an_agent_may_speak_of_another_repositorys_skills(old):
     old.write({".claude/agents/clerk.md": skill("clerk", "Open `source/skills/polish/SKILL.md`.")})
     assert levels(old) == []
     assert levels(old.write({"source/skills/wax/SKILL.md": skill("wax")})) == [("unknown-skill-invoked", "fail")]
+
+
+def test_folders_that_were_all_renamed_keep_their_names_on_purpose(old):
+    old.write({".claude/skills/seal/SKILL.md": skill("seal")}).commit()
+    for name, folder in (("memo", "jot"), ("seal", "wax"), ("send-mail", "post")):
+        old.git("mv", f".claude/skills/{name}", f".claude/skills/{folder}")
+    assert levels(aged(old)) == [("name-mismatch", "note")] * 3

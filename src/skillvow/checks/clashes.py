@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.checks.exemptions import Exemptions
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
@@ -31,11 +32,12 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
+    exemptions = Exemptions(catalog)
     by_folder_and_name: dict[tuple[str, str], list[_Namesake]] = defaultdict(list)
     for skill in catalog.skills:
         for file in skill.files:
             name = file.frontmatter.text("name")
-            if name and not file.advisory:
+            if name and not file.advisory and not exemptions.is_archived(file.path):
                 by_folder_and_name[_name_space(catalog, skill, file), name].append(_Namesake(skill, file))
     for (_, name), namesakes in by_folder_and_name.items():
         # The skill whose folder has the name keeps it.

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.checks.exemptions import Exemptions
 from skillvow.core import paths
 from skillvow.core.english import content_stems
 from skillvow.core.findings import Finding, finding
@@ -60,10 +61,11 @@ class _WordWeights:
 
 def check(project: Project) -> Iterable[Finding]:
     """One finding for each skill that collides with an earlier one."""
+    exemptions = Exemptions(project.catalog)
     descriptions = [
         _Description(skill, frozenset(content_stems(skill.description)) - _ROUTINE_WORDS)
         for skill in project.catalog.skills
-        if _is_picked_by_description(skill)
+        if _is_picked_by_description(skill) and not exemptions.is_archived(skill.source)
     ]
     weights = _WordWeights(descriptions)
     positions_by_word: dict[str, list[int]] = defaultdict(list)

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 
 from skillvow.core import paths
+from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem, normal_name
+from skillvow.skills.oddities import oddities
 
 _MIN_HOUSE_STYLE = 3
 
@@ -17,6 +19,9 @@ class NamingConventions:
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
         self._faults = Counter(name_problem(normal_name(file.frontmatter.text("name"))) for file in originals)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
+        self.mismatches_are_usual = (
+            sum(Oddity.NAME_MISMATCH in oddities(file) for file in originals) >= _MIN_HOUSE_STYLE
+        )
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     def is_house_style(self, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Faults that are not this repository's to mend: in an archive, an installed skill or a program's own skill."""
+"""Faults that are not this repository's to mend: in an archive, a sample, an installed skill or a program's own skill."""
 
 import re
 from functools import cached_property
@@ -19,7 +19,7 @@ _FAULTS_OF_THE_TEXT = (
     "script-not-executable",
 )
 _RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
-_IN_A_TEMPLATE = r"(?:^|/)(?:plugin|skill)-template/"
+_SAMPLES = r"(?:(?!skills/)[^/]+/)*?(?:examples?|samples?|te?mp|test-outputs?|(?:plugin|skill)-template)/"
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -33,13 +33,11 @@ class Exemptions:
         rule = RULES.get(finding.code)
         if finding.level == "note" or rule is None or not rule.checks:
             return False
-        if self.is_archived(finding.path):
+        if self.is_archived(finding.path) or self.is_a_sample(finding.path):
             return True
         if skill is None:
             return False
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
-            return True
-        if finding.code in _RULES_OF_THE_LOADER and re.search(_IN_A_TEMPLATE, skill.folder):
             return True
         is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
@@ -55,6 +53,21 @@ class Exemptions:
         if not re.search(_ARCHIVE, max(folders, key=len, default=path)):
             return False
         return not any(paths.within(path, folder) and re.search(_ARCHIVE, f"{folder}/") for folder in self._offered)
+
+    def is_a_sample(self, path: str) -> bool:
+        """Whether it lies in a folder such as `examples/`, beside the real skills, and no marketplace offers it."""
+        samples = re.match(_SAMPLES, path)
+        if samples is None or self._catalog.owner(samples[0].rstrip("/")):
+            return False
+        if samples[0].rstrip("/") in (paths.parent(each) for each in self._catalog.by_path):
+            return False  # a skill of that name
+        if all(each.startswith(samples[0]) for each in self._catalog.by_path):
+            return False
+        plugins = (each for each in self._catalog.plugins if not each.manifest.path.startswith(samples[0]))
+        listed = (folder for each in plugins for folder in (each.root, *(entry.folder for entry in each.entries)))
+        return not any(
+            folder and f"{folder}/".startswith(samples[0]) and paths.within(path, folder) for folder in listed
+        )
 
     def _is_an_index(self, skill: Skill) -> bool:
         """Whether it is a plain SKILL.md at the root, above the real skills."""

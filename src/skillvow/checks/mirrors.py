@@ -8,6 +8,7 @@ from itertools import zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.checks.exemptions import Exemptions
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.table import BY_FOLDER
@@ -33,12 +34,14 @@ class _BodyLine(Struct, frozen=True):
 
 
 def check(project: Project) -> Iterable[Finding]:
+    exemptions = Exemptions(project.catalog)
     for skill in project.catalog.skills:
-        yield from _drifted_mirrors(project, skill)
+        if len(skill.files) > 1:
+            yield from _drifted_mirrors(project, skill, exemptions)
 
 
-def _drifted_mirrors(project: Project, skill: Skill) -> Iterator[Finding]:
-    files = [file for file in skill.files if not file.advisory and not file.error]
+def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> Iterator[Finding]:
+    files = [file for file in skill.files if not (file.advisory or file.error or exemptions.is_a_sample(file.path))]
     if len(files) < 2:
         return
     original, *mirrors = files

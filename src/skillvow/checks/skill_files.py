@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.conventions import NamingConventions
+from skillvow.checks.deep_groups import DeepGroups
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
@@ -15,7 +16,6 @@ from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
 from skillvow.hosts.usage import is_used
 from skillvow.project import Project
-from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry
 from skillvow.skills.loading import drops
@@ -28,10 +28,11 @@ _MAX_COMPATIBILITY_LENGTH = 500
 
 def check(project: Project) -> Iterable[Finding]:
     conventions = NamingConventions(project.catalog)
+    groups = DeepGroups(project)
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
-            yield from _path_faults(project, skill, copy)
+            yield from _path_faults(skill, copy, groups)
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
@@ -39,7 +40,7 @@ def check(project: Project) -> Iterable[Finding]:
                 yield from _FileCheck(project, skill, file, conventions, used).findings()
 
 
-def _path_faults(project: Project, skill: Skill, copy: SkillCopy) -> Iterator[Finding]:
+def _path_faults(skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
     """A path at which a host never sees the skill."""
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
@@ -47,7 +48,7 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy) -> Iterator[Fi
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
-        is_reached = copy.fault.kind is PathFaultKind.TOO_DEEP and _is_named_in_the_instructions(project, copy)
+        is_reached = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_reached_by_path(copy)
         yield replace(found, level="note") if is_reached else found
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
@@ -56,18 +57,6 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy) -> Iterator[Fi
         # A note, because that is how people set a skill aside.
         message = _describe(Oddity.IN_DOT_FOLDER, copy.hosts)
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
-
-
-def _is_named_in_the_instructions(project: Project, copy: SkillCopy) -> bool:
-    """Whether a file such as AGENTS.md leads into its group, so that an agent reads what no host lists."""
-    group = paths.parent(paths.parent(copy.path))
-    members = [path for path in project.catalog.by_path if paths.within(path, group)]
-    places = [path for path, kind in project.page_index.surfaces.items() if kind == "instructions"]
-    if copy.host_dir and not copy.shipped:
-        places += project.snapshot.named("config.yaml")
-        members = ["/".join(path.split("/")[-3:-1]) for path in members]
-    pages = (parsable_markdown(project.catalog, path) for path in places)
-    return any(member in page.text for page in pages if page for member in members)
 
 
 def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:
@@ -204,7 +193,8 @@ class _FileCheck:
 
     def _is_a_settled_name(self, name: str, line: int) -> bool:
         """Whether it has long been so, and is no typo, no other skill's name and not left from a rename."""
-        if name in self.project.past.lost_names or is_one_typo_apart(name, self.skill.name):
+        is_left_over = name in self.project.past.lost_names and not self.conventions.mismatches_are_usual
+        if is_left_over or is_one_typo_apart(name, self.skill.name):
             return False
         is_copied = any(other.name == name for other in self.project.catalog.skills)
         return not is_copied and self.project.has_stood(self.file.path, line)

@@ -39,6 +39,10 @@ _SAMPLE_LEAD = (
     r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
     r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
 )
+_MAY_BE_ABSENT = (
+    r"(?i)[*,]* \(?(?:if|when) (?:it exists|present|available|∃)"
+    r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
+)
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
 
@@ -102,9 +106,7 @@ def calls_it_a_template(text: str, name: str) -> bool:
 def is_optional(link: str, line_text: str) -> bool:
     """Whether the words after the link allow that its target is absent."""
     after = line_text.partition(f"({link})")[2]
-    return bool(
-        re.match(r"(?i)[*,]* \(?(?:(?:if|when) (?:it exists|present|available|∃)|planned\)|coming soon)", after)
-    )
+    return bool(re.match(_MAY_BE_ABSENT, after))
 
 
 def is_other_checkout(written: str, line_text: str) -> bool:

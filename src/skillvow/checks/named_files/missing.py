@@ -13,7 +13,7 @@ from skillvow.references.wording import teaches_authoring
 
 _BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
 _PLACEHOLDER = (
-    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]|(?:script|file|skill|tool)[-_]name\."
+    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"

@@ -1,0 +1,32 @@
+"""Skills that lie too deep for their host on purpose: an agent is sent to them by path."""
+
+from skillvow.core import paths
+from skillvow.project import Project
+from skillvow.references.links import parsable_markdown
+from skillvow.skills.model import SkillCopy
+
+
+class DeepGroups:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._is_reached: dict[str, bool] = {}
+
+    def is_reached_by_path(self, copy: SkillCopy) -> bool:
+        """Whether a file that an agent reads leads into the copy's group."""
+        top = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
+        group = paths.join(copy.skills_dir, top)
+        if group not in self._is_reached:
+            self._is_reached[group] = self._leads_into(group, is_the_projects=bool(copy.host_dir and not copy.shipped))
+        return self._is_reached[group]
+
+    def _leads_into(self, group: str, *, is_the_projects: bool) -> bool:
+        """A project may send the agent there from a skill or a tool's settings too, and by the end of the path."""
+        catalog = self._project.catalog
+        written = {path for path in catalog.by_path if paths.within(path, group)}
+        places = [path for path, kind in self._project.page_index.surfaces.items() if kind == "instructions"]
+        if is_the_projects:
+            places += catalog.snapshot.named("config.yaml")
+            places += [skill.source for skill in catalog.skills if not any(copy.fault for copy in skill.copies)]
+            written = {"/".join(path.removeprefix(f"{paths.parent(group)}/").split("/")[:2]) for path in written}
+        pages = (parsable_markdown(catalog, path) for path in places)
+        return any(each in page.text for page in pages if page for each in written)
