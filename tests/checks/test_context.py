@@ -92,6 +92,9 @@ GUIDE = "skills/sort/rates.md"
         {GUIDE: "- [Zones](zones.md) - All the zones (coming soon)"},
         {SORT: skill("sort", "Run `sort --with skills/sort/assets/custom_rates.yaml`.")},
         {"examples/app/.claude/skills/sort/SKILL.md": skill("sort", "Sort it.")},
+        {**PLUGIN, "CLAUDE.md": "Run `/kit:weigh`? That command is gone for good."},
+        {**PLUGIN, SORT: skill("sort", "Run `node ${CLAUDE_PLUGIN_ROOT}/dist/cli.js`.")},
+        {GUIDE: "```markdown\n## Tree\n\n```\na -> b\n```\n\n[Zones](zones.md)\n```\n"},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -177,3 +180,16 @@ def test_an_archived_skill_takes_no_name_and_no_query(repo):
     text = skill("sort", description="Sorts incoming letters by sender and weight.")
     repo.write({".agents/skills/sort/SKILL.md": text, ".agents/skills/archive/old/SKILL.md": text})
     assert {level for _, level in levels(repo)} <= {"note"}
+
+
+@pytest.mark.parametrize("folder", ["src/post/roles/a", "kit/snippets/a"])
+def test_a_program_may_read_frontmatter_by_its_own_rules(repo, folder):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/sort/SKILL.md": skill("sort")})
+    repo.write({f"{folder}/SKILL.md": skill("a", description="Sorts: the mail")})
+    assert levels(repo) == [("frontmatter-invalid", "note")]
+
+
+def test_a_block_that_looks_for_its_own_folder_is_told_of_the_variable(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", '```sh\ncd "$(dirname "$0")"\n```')})
+    [found] = skillvow.check(repo).findings
+    assert "write `${CLAUDE_SKILL_DIR}`" in found.message

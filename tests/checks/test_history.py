@@ -180,6 +180,9 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         ({MEMO: skill("post:memo")}, "name-invalid", "warn", "note"),
         ({MEMO: skill("memo", extra="argument-hint: [file]\n")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "# Rates\n\n# Sample\n\n[zones](zones.md)"}, "link-broken", "fail", "note"),
+        ({"skills/jot/SKILL.md": skill("Jot Notes")}, "name-invalid", "fail", "warn"),
+        ({"skills/Jot/SKILL.md": skill("Jot")}, "name-invalid", "fail", "note"),
+        ({"skills/memo/SKILL.md": skill("memo", "Do it twice.")}, "mirror-differs", "warn", "note"),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),
@@ -240,3 +243,11 @@ def test_folders_that_were_all_renamed_keep_their_names_on_purpose(old):
     for name, folder in (("memo", "jot"), ("seal", "wax"), ("send-mail", "post")):
         old.git("mv", f".claude/skills/{name}", f".claude/skills/{folder}")
     assert levels(aged(old)) == [("name-mismatch", "note")] * 3
+
+
+def test_a_deleted_file_that_a_skill_writes_will_be_back(old):
+    old.write({MEMO: skill("memo", "Read `specs/index.md`."), "specs/index.md": ""}).commit().git(
+        "rm", "specs/index.md"
+    )
+    assert levels(old.commit()) == [("file-missing", "warn")]
+    assert levels(old.write({"skills/plan/SKILL.md": skill("plan", "Write `specs/index.md`.")})) == []

@@ -33,6 +33,8 @@ class DollarUse(Enum):
     CODE = auto()
     """A field of awk, a parameter of SQL, a group of a regular expression, and the like."""
     TEXT = auto()
+    OWN_FOLDER = auto()
+    """The `$0` from which a script learns where it lies."""
 
 
 def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
@@ -64,6 +66,8 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     code_before = before if fence is None else markdown.text[max(offset - _PROGRAM_REACH, 0) : offset]
     if re.search(_IN_QUOTED_PROGRAM, code_before):
         return DollarUse.CODE
+    if fence in SHELL_LANGUAGES and re.search(r'\bdirname "?$', before) and markdown.text[offset + 1] == "0":
+        return DollarUse.OWN_FOLDER
     if fence in SHELL_LANGUAGES:
         return DollarUse.SHELL if re.search(_IN_SHELL_FUNCTION, before) else None
     if fence is not None and fence not in _TEXT_FENCES:

@@ -7,6 +7,7 @@ from skillvow.checks.origins import Origins
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
+from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -18,7 +19,14 @@ _FAULTS_OF_THE_TEXT = (
     *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
     "script-not-executable",
 )
-_RULES_OF_THE_LOADER = ("name-invalid", "name-mismatch", "frontmatter-missing", "description-invalid", "host-quirk")
+_RULES_OF_THE_LOADER = (
+    "name-invalid",
+    "name-mismatch",
+    "frontmatter-missing",
+    "frontmatter-invalid",
+    "description-invalid",
+    "host-quirk",
+)
 _SAMPLES = r"(?:(?!skills/)[^/]+/)*?(?:examples?|samples?|te?mp|test-outputs?|(?:plugin|skill)-template)/"
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
@@ -39,7 +47,9 @@ class Exemptions:
             return False
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
             return True
-        is_the_programs = finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
+        is_for_installers_too = finding.code == "frontmatter-invalid" and skill.folder.startswith("skills/")
+        is_the_loaders_rule = finding.code in _RULES_OF_THE_LOADER and not is_for_installers_too
+        is_the_programs = is_the_loaders_rule and self._is_part_of_a_program(skill)
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
         return is_the_programs or self._is_in_an_installed_skill(finding, skill)
@@ -82,10 +92,19 @@ class Exemptions:
         is_in_a_module = bool(folders) and paths.name(skill.folder) == "skill"  # as in modes/mail/skill/
         if is_in_a_module or re.search(_DEEP_IN_SOURCES, skill.folder):
             return True
+        if self._is_beside_a_plugins_skills(skill):
+            return True
         is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
         if is_hidden and paths.name(skill.copies[0].skills_dir) != "skills":
             return True
         return any(self._catalog.snapshot.is_file(f"{folder}/{name}") for folder in folders for name in _PACKAGE_FILES)
+
+    def _is_beside_a_plugins_skills(self, skill: Skill) -> bool:
+        """Whether a plugin ships other skills, and keeps this one apart for its own hooks or scripts."""
+        root = enclosing_plugin_root(self._catalog, skill.path)
+        if not root or "skills" in skill.folder.removeprefix(root).split("/"):
+            return False
+        return any(each.plugin.root == root for other in self._catalog.skills for each in other.copies[0].shipped)
 
     def _is_in_an_installed_skill(self, finding: Finding, skill: Skill) -> bool:
         """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""

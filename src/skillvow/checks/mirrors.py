@@ -53,7 +53,9 @@ def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> 
             is_meant = _are_meant_to_differ(mirror, original) or project.past.changed_together(
                 mirror.path, original.path
             )
-            yield replace(found, level="note") if is_meant else found
+            is_a_fork = not skill.is_the_projects_own and project.has_stood(mirror.path, line)
+            is_a_fork = is_a_fork and any(copy.host_dir for copy in skill.copies)
+            yield replace(found, level="note") if is_meant or is_a_fork else found
 
 
 def _lost_files(project: Project, skill: Skill, mirror: SkillFile) -> Iterator[Finding]:

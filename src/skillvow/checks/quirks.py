@@ -22,6 +22,7 @@ _ADVICE = {
     DollarUse.PRICE: "Write `US${digit}` or `${digit}.00`",
     DollarUse.SHELL: "Write `${{{digit}}}`",
     DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
+    DollarUse.OWN_FOLDER: "For the skill's folder write `${{CLAUDE_SKILL_DIR}}`, and in a script's own text `${{0}}`",
     DollarUse.TEXT: "Write `\\${digit}`",
 }
 """A backslash is the last choice, because other hosts show it to the model."""

@@ -181,10 +181,7 @@ class _FileCheck:
                 message += self._consequence(Oddity.LONG_NAME)
             elif Oddity.SYMBOL_IN_NAME in self.oddities:
                 message += self._consequence(Oddity.SYMBOL_IN_NAME)
-            level = self._level_of_a_bad_name(name)
-            if level == "warn" and self.project.has_stood(self.file.path, line):
-                level = "note"
-            yield replace(self._finding("name-invalid", line, message), level=level)
+            yield replace(self._finding("name-invalid", line, message), level=self._level_of_a_bad_name(name, line))
         elif Oddity.NAME_MISMATCH in self.oddities and not is_template_skill(self.file):
             message = f"is named '{name}' in the folder '{paths.name(self.file.folder)}'"
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
@@ -217,18 +214,23 @@ class _FileCheck:
             self.project.has_stood(each.source, each.frontmatter.document.line("description")) for each in nameless
         )
 
-    def _level_of_a_bad_name(self, name: str) -> Level:
+    def _level_of_a_bad_name(self, name: str, line: int) -> Level:
         if has_a_name_to_fill_in(self.file):
             return "note"
         copy = self.skill.first_copy_of(self.file)
         faults = (oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities)
-        if not self.file.hosts or any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+        if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+            return "fail"
+        is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
+        if self.project.has_stood(self.file.path, line):
+            is_chosen = self.conventions.is_house_style(name) or is_namespaced or name == copy.name
+            return "note" if is_chosen else "warn"
+        if not self.file.hosts:
             return "fail"
         if name == copy.name and self.skill.is_the_projects_own:
             return "note"  # a project that gave the folder that name too has chosen it
         if self.conventions.is_house_style(name):
             return "note" if name.islower() and " " not in name else "warn"
-        is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
         return "warn" if is_namespaced and set(self.file.hosts) == {CLAUDE} else "fail"
 
     def _description(self) -> Iterator[Finding]:

@@ -36,10 +36,11 @@ def samples(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _opens_inside(outer: re.Match[str], fence: re.Match[str], depth: int) -> bool:
-    """A bare fence opens a block if it follows a colon, and text follows it at once."""
+    """A bare fence opens a block if it follows a colon or an empty line, and text follows it at once."""
     if fence["language"]:
         return outer["language"] in _MAY_HOLD_FENCES
     if depth or outer["language"] not in _MARKDOWN:
         return False
-    before = fence.string[max(fence.start() - 10, 0) : fence.start()].rstrip("\n *")
-    return before.endswith(":") and bool(fence.string[fence.end() : fence.end() + 2].strip())
+    before = fence.string[max(fence.start() - 10, 0) : fence.start()]
+    is_announced = before.endswith("\n\n") or before.rstrip("\n *").endswith(":")
+    return is_announced and bool(fence.string[fence.end() : fence.end() + 2].strip())

@@ -159,7 +159,9 @@ def _names_a_file_in(page: Page, folder: str) -> bool:
 
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
-    """A data file outside the usual bundled folders, such as `results.json`, may be made when the skill runs."""
+    """A data file outside the usual bundled folders, such as `results.json`, may be made by a run, and `dist/` by a build."""
+    if "/dist/" in f"/{named.rest}":
+        return True
     is_a_guide = named.rest.endswith(".md") and named.variable not in HOME_VARIABLES
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):
         return False

@@ -6,7 +6,9 @@ from skillvow.checks.named_files.missing import is_an_example, is_in_a_worked_ex
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
+from skillvow.references.artifacts import artifact_pattern
 from skillvow.references.named_files import NamedFile
+from skillvow.references.roles import Role
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
@@ -27,6 +29,8 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     places = [path for path in candidates if _is_meant(page, named, path)]
     if not places or page.files.ending_with(named.tail) or not _is_counted_on(page, named):
         return None
+    if _is_written_by_another_skill(page, named):
+        return None
     if deleted := [path for path in places if path in page.project.past.deleted]:
         message = f"names {named.written}, which was deleted or moved"
         absent = deleted[0]
@@ -36,6 +40,15 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     else:
         return None
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
+
+
+def _is_written_by_another_skill(page: Page, named: NamedFile) -> bool:
+    """Such a file comes and goes with the work."""
+    artifacts = page.project.inference.artifacts
+    pattern = artifact_pattern(named.tail)
+    if pattern is None or pattern not in artifacts.mentions:
+        return False
+    return any(write.skill is not page.skill for write in artifacts.having(Role.WRITE, pattern))
 
 
 def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
