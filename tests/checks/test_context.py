@@ -95,6 +95,7 @@ GUIDE = "skills/sort/rates.md"
         {**PLUGIN, "CLAUDE.md": "Run `/kit:weigh`? That command is gone for good."},
         {**PLUGIN, SORT: skill("sort", "Run `node ${CLAUDE_PLUGIN_ROOT}/dist/cli.js`.")},
         {GUIDE: "```markdown\n## Tree\n\n```\na -> b\n```\n\n[Zones](zones.md)\n```\n"},
+        {SORT: skill("sort", "Use `/sort references/letter.md` for one file.")},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -193,3 +194,10 @@ def test_a_block_that_looks_for_its_own_folder_is_told_of_the_variable(repo):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo", '```sh\ncd "$(dirname "$0")"\n```')})
     [found] = skillvow.check(repo).findings
     assert "write `${CLAUDE_SKILL_DIR}`" in found.message
+
+
+def test_a_plugin_may_give_its_commands_to_codex_as_skills(repo):
+    repo.write({**PLUGIN, "commands/sort.md": "Sort.", "skills/from-commands/sort/SKILL.md": skill("sort")})
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    repo.write({".codex-plugin/plugin.json": '{"name": "kit", "skills": "./skills/"}'})
+    assert levels(repo) == [("skill-not-loaded", "note")]

@@ -183,6 +183,7 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         ({"skills/jot/SKILL.md": skill("Jot Notes")}, "name-invalid", "fail", "warn"),
         ({"skills/Jot/SKILL.md": skill("Jot")}, "name-invalid", "fail", "note"),
         ({"skills/memo/SKILL.md": skill("memo", "Do it twice.")}, "mirror-differs", "warn", "note"),
+        ({"public/guides/jot/SKILL.md": skill("Jot Notes")}, "name-invalid", "fail", "note"),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),
@@ -251,3 +252,10 @@ def test_a_deleted_file_that_a_skill_writes_will_be_back(old):
     )
     assert levels(old.commit()) == [("file-missing", "warn")]
     assert levels(old.write({"skills/plan/SKILL.md": skill("plan", "Write `specs/index.md`.")})) == []
+
+
+def test_a_plugin_may_have_long_been_installed_by_hand_too(old):
+    old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": "It goes to `~/.claude/skills`."})
+    old.write({"skills/jot/SKILL.md": skill("jot", "Run `sh ~/.claude/skills/jot/a.sh`."), "skills/jot/a.sh": ""})
+    assert levels(old) == [("file-not-shipped", "warn")]
+    assert levels(aged(old)) == []

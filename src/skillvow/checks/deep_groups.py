@@ -1,9 +1,9 @@
-"""Skills that lie too deep for their host on purpose: an agent is sent to them by path."""
+"""Skills that lie too deep for their host on purpose: they are for another host, or are read by their path."""
 
 from skillvow.core import paths
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
-from skillvow.skills.model import SkillCopy
+from skillvow.skills.model import Skill, SkillCopy
 
 
 class DeepGroups:
@@ -11,7 +11,16 @@ class DeepGroups:
         self._project = project
         self._is_reached: dict[str, bool] = {}
 
-    def is_reached_by_path(self, copy: SkillCopy) -> bool:
+    def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
+        return self._is_a_commands_twin(skill, copy) or self._is_reached_by_path(copy)
+
+    def _is_a_commands_twin(self, skill: Skill, copy: SkillCopy) -> bool:
+        """Whether it gives a plugin's command to a host that has no commands, and does look into groups."""
+        hosts = [each.plugin.host for each in copy.shipped]
+        commands = (paths.join(each.plugin.root, f"commands/{skill.name}.md") for each in copy.shipped)
+        return any(host and host.nests for host in hosts) and any(map(self._project.snapshot.is_file, commands))
+
+    def _is_reached_by_path(self, copy: SkillCopy) -> bool:
         """Whether a file that an agent reads leads into the copy's group."""
         top = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
         group = paths.join(copy.skills_dir, top)

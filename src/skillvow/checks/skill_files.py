@@ -48,8 +48,8 @@ def _path_faults(skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
-        is_reached = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_reached_by_path(copy)
-        yield replace(found, level="note") if is_reached else found
+        is_meant = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_meant(skill, copy)
+        yield replace(found, level="note") if is_meant else found
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
         yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
@@ -224,7 +224,8 @@ class _FileCheck:
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
         if self.project.has_stood(self.file.path, line):
             is_chosen = self.conventions.is_house_style(name) or is_namespaced or name == copy.name
-            return "note" if is_chosen else "warn"
+            is_found = copy.has_host or copy.skills_dir in ("skills", "")
+            return "warn" if is_found and not is_chosen else "note"
         if not self.file.hosts:
             return "fail"
         if name == copy.name and self.skill.is_the_projects_own:

@@ -27,6 +27,8 @@ _FALLBACK = (
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
 _ALTERNATIVE = r'` OR `|"?(?: 2>\S+)? \|\| (?!exit|\{)'
+_IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
+"""A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
     r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
@@ -145,7 +147,7 @@ class Wording:
             return False
         before = self._sentence_before
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
-        is_an_argument = self.region == "span" and re.search(r'--[\w-]+ "[^"`]* [^"`]*$', self._before)
+        is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
         if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
             return False
         if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):

@@ -108,8 +108,10 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
     if re.search(_MANUAL_INSTALL, page.markdown.text) or re.search(_COPIES_INTO_THE_HOME, page.markdown.text):
         return False
     readme = parsable_markdown(page.project.catalog, "README.md")
+    if readme is None or "~/.claude/skills" not in readme.text:
+        return True
     is_for_people = paths.name(page.path) != "SKILL.md"
-    return not (is_for_people and readme and re.search(_COPIES_INTO_THE_HOME, readme.text))
+    return not (is_for_people or page.project.has_stood(page.path, page.markdown.line(named.start)))
 
 
 def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
