@@ -96,6 +96,10 @@ GUIDE = "skills/sort/rates.md"
         {**PLUGIN, SORT: skill("sort", "Run `node ${CLAUDE_PLUGIN_ROOT}/dist/cli.js`.")},
         {GUIDE: "```markdown\n## Tree\n\n```\na -> b\n```\n\n[Zones](zones.md)\n```\n"},
         {SORT: skill("sort", "Use `/sort references/letter.md` for one file.")},
+        {**PLUGIN, "CLAUDE.md": "Run `/kit:weigh`, a subcommand (not a plugin skill)."},
+        {SORT: skill("sort", "- `references/a.md`: it lives in the `/review` skill.")},
+        {SORT: skill("sort", "```yaml\n- run: python scripts/ci.py\n```"), "skills/sort/scripts/a.py": ""},
+        {".claude/skills/memo/SKILL.md": skill("memo", "```sh\nawk '{print $1,$11}' log\n```")},
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -201,3 +205,16 @@ def test_a_plugin_may_give_its_commands_to_codex_as_skills(repo):
     assert levels(repo) == [("skill-not-loaded", "fail")]
     repo.write({".codex-plugin/plugin.json": '{"name": "kit", "skills": "./skills/"}'})
     assert levels(repo) == [("skill-not-loaded", "note")]
+
+
+def test_a_plugin_may_leave_all_its_names_to_the_folders(repo):
+    repo.write({**PLUGIN, SORT: "---\ndescription: Sorts.\n---\n"})
+    assert levels(repo) == [("name-invalid", "warn")]
+    repo.write({f"skills/{name}/SKILL.md": f"---\ndescription: Does {name}.\n---\n" for name in ("seal", "weigh")})
+    assert levels(repo) == [("name-invalid", "note")] * 3
+
+
+def test_a_dollar_in_single_quotes_is_no_parameter_of_the_shell(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "```sh\ngrep '$6$' shadow\n```")})
+    [found] = skillvow.check(repo).findings
+    assert "Write `\\$6`" in found.message

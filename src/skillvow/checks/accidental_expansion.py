@@ -66,6 +66,8 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     code_before = before if fence is None else markdown.text[max(offset - _PROGRAM_REACH, 0) : offset]
     if re.search(_IN_QUOTED_PROGRAM, code_before):
         return DollarUse.CODE
+    if fence in SHELL_LANGUAGES and before.endswith("'") and before.count("'") % 2:
+        return DollarUse.CODE  # the shell expands nothing in single quotes
     if fence in SHELL_LANGUAGES and re.search(r'\bdirname "?$', before) and markdown.text[offset + 1] == "0":
         return DollarUse.OWN_FOLDER
     if fence in SHELL_LANGUAGES:

@@ -22,6 +22,9 @@ class NamingConventions:
         self.mismatches_are_usual = (
             sum(Oddity.NAME_MISMATCH in oddities(file) for file in originals) >= _MIN_HOUSE_STYLE
         )
+        described = (file for file in originals if file.frontmatter.text("description"))
+        self.nameless = [file for file in described if not file.frontmatter.text("name")]
+        self.names_are_left_out = len(self.nameless) >= max(_MIN_HOUSE_STYLE, len(originals) // 2)
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     def is_house_style(self, name: str) -> bool:

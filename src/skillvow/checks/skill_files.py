@@ -206,12 +206,12 @@ class _FileCheck:
         return "note"
 
     def _is_usual_to_have_no_name(self) -> bool:
-        """Whether this skill, or another, has long had none."""
-        nameless = (
-            each for each in self.project.catalog.skills if each.description and not each.frontmatter.text("name")
-        )
+        """Whether several skills of plugins for Claude Code have none, or one has long had none."""
+        if self.conventions.names_are_left_out and self.file.hosts == (CLAUDE,):
+            return True
+        nameless = self.conventions.nameless
         return any(
-            self.project.has_stood(each.source, each.frontmatter.document.line("description")) for each in nameless
+            self.project.has_stood(each.path, each.frontmatter.document.line("description")) for each in nameless
         )
 
     def _level_of_a_bad_name(self, name: str, line: int) -> Level:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _PLACEHOLDER = r"\$(?<![A-Z]\$)(?<!(?<!\\)\\\$)\d(?!\w|\.\d|,\d{3})"
-_AWK_PRINT = r"\bg?awk (?:-F ?\S{1,20} )?'\{ *print \$\d(?:, *\$\d)* *\}'"
+_AWK_PRINT = r"\bg?awk (?:-F ?\S{1,20} )?'\{ *print \$\d+(?:, *\$\d+)* *\}'"
 """An awk program that only prints fields is left alone. Any other has its fields replaced."""
 _BLOCK = r"```!\s*+(.*?)```"
 _INLINE = r"!(?<!\S!)`([^`]+)`"

@@ -44,7 +44,7 @@ _PROJECT_TASK = r"`(?:(?:npm|pnpm|yarn) run|(?:swift|cargo|go) (?:build|test))\b
 _LEADS_PROJECT_COMMANDS = r"(?i)\b(?:the|your) project['’]s\b[^\n]*:\s*\Z"
 _OWN = ("skill", "plugin", "agent", "command", "repo", "repository", "it", "that", "here")
 """Words before "'s" that name no other owner."""
-_SAMPLE_LANGUAGES = ("json", "jsonc", "toml", "js", "javascript", "ts", "typescript")
+_SAMPLE_LANGUAGES = ("json", "jsonc", "toml", "yaml", "yml", "js", "javascript", "ts", "typescript")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```+|~~~+) *(\w*)")
 
 
@@ -134,6 +134,8 @@ class Wording:
     def has_another_owner(self) -> bool:
         """As in "the target's own `a.sh`", "acme's `a.md`" or "the `acme` skill; see its `a.md`"."""
         if re.search(r"` skill\b.*\bits\s+`$|\b[Ss]ee `[\w-]+` (?:→|->|>) `$", self._sentence_before):
+            return True
+        if re.search(r"\blives? in the `[^`]+` skill", self._after):
             return True
         owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
         return owner is not None and owner[1] not in _OWN

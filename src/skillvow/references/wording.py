@@ -27,7 +27,7 @@ _DISCLAIMER_BEFORE = (
 )
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
-    r"|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
+    r"|\bnot an? (?:\w+ )?skill\b|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:it )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*future(?: skill\b|\))|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )

@@ -23,9 +23,7 @@ _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = (
     r"\b(?:(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+|cd(?= \S+skills/?\s)) \"?(?:~|\$HOME)/\.claude/skills"
 )
-_MANUAL_INSTALL = (
-    r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install"
-)
+_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install|\binstall\w*`? (?:puts|copies|links)\b"
 
 
 def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding | None:
