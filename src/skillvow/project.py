@@ -57,6 +57,7 @@ class Project:
         self.catalog = Catalog(snapshot)
         self.earlier: Project | None = None
         """Under `--since`, the project as it was at that commit. A check reads it to see what the change did."""
+        self._renames: dict[str, str] | None = None
 
     @contextmanager
     def since(self, ref: str) -> Iterator["Project"]:
@@ -69,11 +70,27 @@ class Project:
                 yield self.earlier
             finally:
                 self.earlier = None
+                self._renames = None
 
     def has_stood(self, path: str, line: int) -> bool:
         """Whether the line has been as it is for many commits, so that what it does is no fresh slip."""
-        text = self.snapshot.markdown(path).line_text(line).strip()
-        return (self.earlier or self).past.has_long_had(path, text)
+        old_text = self.old_text(path)
+        return bool(old_text) and self.snapshot.markdown(path).line_text(line).strip() in old_text
+
+    def old_text(self, path: str) -> str:
+        """What the file held many commits ago. Under `--since` they count from the base, however long the change is."""
+        if self.earlier is None:
+            return self.past.old_text(path)
+        return self.earlier.past.old_text(next((old for old, new in self.renames.items() if new == path), path))
+
+    @property
+    def renames(self) -> dict[str, str]:
+        """The new path of each file that moved since the earlier commit."""
+        from skillvow.core.history import renames
+
+        if self.earlier and self._renames is None:
+            self._renames = renames(self.earlier.snapshot, self.snapshot)
+        return self._renames or {}
 
     @cached_property
     def page_index(self) -> PageIndex:

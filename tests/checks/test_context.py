@@ -218,3 +218,10 @@ def test_a_dollar_in_single_quotes_is_no_parameter_of_the_shell(repo):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo", "```sh\ngrep '$6$' shadow\n```")})
     [found] = skillvow.check(repo).findings
     assert "Write `\\$6`" in found.message
+
+
+def test_an_agent_that_is_called_needs_a_description_though_its_path_is_named(repo):
+    repo.write(
+        {".claude/agents/clerk.md": "Sort.", SORT: skill("sort", "`subagent_type: clerk` is `agents/clerk.md`.")}
+    )
+    assert levels(repo) == [("agent-invalid", "warn")]

@@ -259,3 +259,36 @@ def test_a_plugin_may_have_long_been_installed_by_hand_too(old):
     old.write({"skills/jot/SKILL.md": skill("jot", "Run `sh ~/.claude/skills/jot/a.sh`."), "skills/jot/a.sh": ""})
     assert levels(old) == [("file-not-shipped", "warn")]
     assert levels(aged(old)) == []
+
+
+def new_faults(repo):
+    found = skillvow.check(repo, since="HEAD").findings
+    return [(each.code, each.level) for each in found if each.level != "note"]
+
+
+def test_an_old_link_keeps_its_age_when_its_line_changes_or_its_page_moves(old):
+    aged(old.write({**LEADS_TO_THE_GUIDE, GUIDE: "Weigh it. See [zones](zones.md).\n" + "More.\n" * 20}))
+    assert new_faults(old.write({GUIDE: "Weigh it well. See [zones](zones.md).\n" + "More.\n" * 20})) == []
+    old.git("mv", ".claude/skills", "skills")
+    assert ("link-broken", "fail") not in new_faults(old)
+    assert levels(old.commit()) == [("link-broken", "warn")]
+
+
+@pytest.mark.parametrize("text", ["See [zones][z].\n\n[z]: {}\n", "See [the\nzones]({}).\n"])
+def test_a_link_that_a_change_breaks_on_another_line_fails(old, text):
+    aged(old.write({**LEADS_TO_THE_GUIDE, GUIDE: text.format("zones.md"), ".claude/skills/memo/zones.md": ""}))
+    assert new_faults(old.write({GUIDE: text.format("areas.md")})) == [("link-broken", "fail")]
+
+
+def test_an_old_link_to_a_deleted_folder_fails_even_after_a_rename(old):
+    aged(old.write({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](a/zones/).", ".claude/skills/memo/a/zones/b.md": ""}))
+    old.git("rm", "-r", ".claude/skills/memo/a")
+    assert new_faults(old) == [("link-broken", "fail")]
+    old.commit().git("mv", ".claude/skills", "skills")
+    assert levels(aged(old)) == [("link-broken", "fail")]
+
+
+def test_a_name_that_a_change_takes_away_warns(old):
+    aged(old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/jot/SKILL.md": skill("jot")}))
+    old.write({"skills/jot/SKILL.md": skill("jot").replace("name: jot\n", "")})
+    assert new_faults(old) == [("name-invalid", "warn")]

@@ -24,7 +24,9 @@ def test_a_skill_inside_an_installed_one_came_with_it(repo):
 
 
 def test_a_projects_skill_by_an_outside_author(repo):
-    repo.write({".claude/skills/sort/SKILL.md": skill("sort", DEAD, extra="metadata:\n  author: Acme\n")})
+    repo.write(
+        {".claude/skills/sort/SKILL.md": skill("sort", DEAD, extra="metadata:\n  author: Acme\n  version: 1.0.0\n")}
+    )
     assert levels(repo) == [("link-broken", "fail")]
     repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("seal", "weigh")})
     assert levels(repo) == [("link-broken", "note")]
@@ -43,3 +45,11 @@ def test_a_projects_skill_by_an_outside_author(repo):
 def test_pages_that_a_script_downloads(repo, path, script, level):
     repo.write({"skills/sort/SKILL.md": skill("sort", "Read `references/zones.md`."), path: script})
     assert levels(repo.write({"skills/sort/references/zones.md": "See [rates](rates.md)."})) == [("link-broken", level)]
+
+
+@pytest.mark.parametrize("metadata", ["author: Acme", "author: '@Mira Holm'\n  version: 1.0.0"])
+def test_an_author_alone_or_one_who_commits_here_is_no_outsider(repo, metadata):
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("seal", "weigh")})
+    repo.git("commit", "--quiet", "--allow-empty", "--author", "Mira <m@example.org>", "-m", "Work")
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", DEAD, extra=f"metadata:\n  {metadata}\n")})
+    assert levels(repo) == [("link-broken", "fail")]

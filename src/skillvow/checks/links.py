@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.markdown import Markdown
 from skillvow.core.rules import Level
 from skillvow.project import Project
 from skillvow.references.link_wording import (
@@ -100,15 +101,20 @@ class _PageLinks:
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
                 continue
             found = self._finding(link, line, missing[0])
-            if not has_moved and found.level != "note" and self._was_never_sound(missing, line):
+            if not has_moved and found.level != "note" and self._was_never_sound(link, missing):
                 found = replace(found, level=self._level_of_a_link_that_was_never_sound(found))
             yield _DeadLink(missing, found)
 
-    def _was_never_sound(self, missing: list[str], line: int) -> bool:
+    def _was_never_sound(self, link: str, missing: list[str]) -> bool:
         """Whether a supporting page has long had the link, and the repository never had its target."""
         if self.page.skill_folder is None or self.page.path in self.catalog.by_path:
             return False
-        return self.project.past.deleted.isdisjoint(missing) and self.project.has_stood(self.page.path, line)
+        earlier = self.project.earlier
+        if any(map(self.project.past.may_have_had, missing)) or (
+            earlier and any(map(earlier.snapshot.exists, missing))
+        ):
+            return False
+        return link in Markdown(self.project.old_text(self.page.path)).possible_links
 
     def _level_of_a_link_that_was_never_sound(self, found: Finding) -> Level:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from skillvow.core import paths
+from skillvow.core.past import Past
 from skillvow.references.links import parsable_markdown
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -17,6 +18,7 @@ _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 class Origins:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._past = Past(catalog.snapshot)
         self._downloaded: dict[Skill, list[str]] = {}
 
     def is_installed(self, skill: Skill) -> bool:
@@ -30,11 +32,16 @@ class Origins:
         outer = self._catalog.owner(skill.folder)
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
+        return self._has_an_outside_author(skill)
+
+    def _has_an_outside_author(self, skill: Skill) -> bool:
+        """Whether it was published, by someone who wrote few skills here, made no commit and holds no copyright."""
         author = _author(skill)
-        if not author or 2 * self._authors[author] >= self._authors.total():
+        is_published = skill.frontmatter.meta("version") or "license" in skill.frontmatter.data
+        if not author or not is_published or 2 * self._authors[author] >= self._authors.total():
             return False
         licence = parsable_markdown(self._catalog, "LICENSE")
-        return licence is None or author.lower() not in licence.text.lower()
+        return author not in self._past.authors and (licence is None or author not in licence.text.lower())
 
     def is_downloaded(self, skill: Skill, path: str) -> bool:
         """Whether the page lies in a folder of the skill that one of the repository's scripts fills from the network."""
@@ -63,4 +70,6 @@ class Origins:
 
 
 def _author(skill: Skill) -> str:
-    return str(skill.frontmatter.meta("author") or "")
+    """The first word of the name, in lower case."""
+    word = re.search(r"\w+", str(skill.frontmatter.meta("author") or ""))
+    return word[0].lower() if word else ""

@@ -209,10 +209,8 @@ class _FileCheck:
         """Whether several skills of plugins for Claude Code have none, or one has long had none."""
         if self.conventions.names_are_left_out and self.file.hosts == (CLAUDE,):
             return True
-        nameless = self.conventions.nameless
-        return any(
-            self.project.has_stood(each.path, each.frontmatter.document.line("description")) for each in nameless
-        )
+        old_texts = (self.project.old_text(each.path) for each in self.conventions.nameless)
+        return any(text and "\nname:" not in text for text in old_texts)
 
     def _level_of_a_bad_name(self, name: str, line: int) -> Level:
         if has_a_name_to_fill_in(self.file):

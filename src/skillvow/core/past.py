@@ -11,6 +11,7 @@ _MAX_COMMITS = 3000
 _MIN_COMMITS = 20
 """Fewer are often a squashed export of work that was done elsewhere."""
 _DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-only", "--relative", "-z")
+_RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
 _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
 
@@ -18,7 +19,7 @@ class Past:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._root = snapshot.root
-        self._old_texts: dict[str, bytes] = {}
+        self._old_texts: dict[str, str] = {}
 
     @cached_property
     def _revision(self) -> str | None:
@@ -60,14 +61,42 @@ class Past:
                 names.add(paths.name(path).partition(".")[0])
         return names
 
-    def has_long_had(self, path: str, text: str) -> bool:
-        """Whether the file held this text many commits ago."""
+    def old_text(self, path: str) -> str:
+        """What the file held many commits ago, under its name of the time. Empty if the history cannot tell."""
         if not self.is_known:
-            return False
+            return ""
         if path not in self._old_texts:
-            commit = self._commits.split()[_MIN_COMMITS - 1].decode()
-            self._old_texts[path] = git(self._root, "cat-file", "blob", f"{commit}:./{path}") or b""
-        return text.encode(errors="replace") in self._old_texts[path]
+            blob = self._old_blob(path) or self._old_blob(self._old_names.get(path, path)) or b""
+            self._old_texts[path] = blob.decode(errors="replace")
+        return self._old_texts[path]
+
+    def _old_blob(self, path: str) -> bytes | None:
+        return git(self._root, "cat-file", "blob", f"{self._old_commit}:./{path}")
+
+    @cached_property
+    def _old_commit(self) -> str:
+        return self._commits.split()[_MIN_COMMITS - 1].decode()
+
+    @cached_property
+    def _old_names(self) -> dict[str, str]:
+        commits = (self._old_commit, self._revision or "HEAD")
+        fields = records(git(self._root, "diff-tree", "-r", *_RENAMED_PATHS, *commits, "--"))
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+    def may_have_had(self, path: str) -> bool:
+        """Whether a file or folder whose path ends alike was deleted. The folders above it may have moved since."""
+        return "/".join(path.split("/")[-2:]) in self._deleted_ends
+
+    @cached_property
+    def _deleted_ends(self) -> set[str]:
+        lost = (each for path in self.deleted for each in (path, paths.parent(path)))
+        return {"/".join(path.split("/")[-2:]) for path in lost}
+
+    @cached_property
+    def authors(self) -> str:
+        """The names and addresses of those who made the recent commits, in lower case."""
+        log = ("log", f"--max-count={_MAX_COMMITS}", "--no-show-signature", "--format=%an %ae")
+        return (git(self._root, *log, self._revision or "HEAD", "--") or b"").decode(errors="replace").lower()
 
     def farewell(self, name: str) -> str:
         """The subject of the last commit that deleted a skill of this name."""

@@ -47,14 +47,6 @@ class FileIndex:
     def ending_with(self, tail: str) -> list[str]:
         return [path for path in self._by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
 
-    @cached_property
-    def renames(self) -> dict[str, str]:
-        """The new path of each file that moved since the earlier commit."""
-        from skillvow.core.history import renames
-
-        earlier = self.project.earlier
-        return renames(earlier.snapshot, self.project.snapshot) if earlier else {}
-
 
 class Page:
     def __init__(self, files: FileIndex, path: str, folder: str, skill: Skill | None) -> None:

@@ -21,7 +21,7 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     if not _is_written_as_a_path(page, named) or not _was_named_before(page, named, earlier.snapshot):
         return None
     message = f"names {named.written}, which this change removed"
-    if moved_to := page.files.renames.get(target):
+    if moved_to := page.project.renames.get(target):
         message = f"names {named.written}, which this change moved to {moved_to}"
     found = page.finding("file-missing", named, message, cause=Cause("removed-file", target))
     return Fault(replace(found, level="fail"), target)
@@ -40,7 +40,7 @@ def _is_written_as_a_path(page: Page, named: NamedFile) -> bool:
 
 def _was_named_before(page: Page, named: NamedFile, earlier: Snapshot) -> bool:
     """Whether the line read the same up to the path. One that the change wrote may well speak of the removal."""
-    old_path = next((old for old, new in page.files.renames.items() if new == page.path), page.path)
+    old_path = next((old for old, new in page.project.renames.items() if new == page.path), page.path)
     if not earlier.is_file(old_path):
         return False
     text = page.markdown.text
