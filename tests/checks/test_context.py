@@ -225,3 +225,10 @@ def test_an_agent_that_is_called_needs_a_description_though_its_path_is_named(re
         {".claude/agents/clerk.md": "Sort.", SORT: skill("sort", "`subagent_type: clerk` is `agents/clerk.md`.")}
     )
     assert levels(repo) == [("agent-invalid", "warn")]
+
+
+def test_a_server_that_users_add_by_hand_has_plain_tool_names(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": '{"post": {"command": "a"}}'})
+    repo.write({"kit/agents/clerk.md": skill("clerk", extra="tools: mcp__post__send\n")})
+    assert levels(repo) == [("unknown-agent", "warn")]
+    assert levels(repo.write({"kit/README.md": "`claude mcp add --transport sse post $URL`"})) == []

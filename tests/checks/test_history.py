@@ -184,6 +184,8 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         ({"skills/Jot/SKILL.md": skill("Jot")}, "name-invalid", "fail", "note"),
         ({"skills/memo/SKILL.md": skill("memo", "Do it twice.")}, "mirror-differs", "warn", "note"),
         ({"public/guides/jot/SKILL.md": skill("Jot Notes")}, "name-invalid", "fail", "note"),
+        ({MEMO: skill("memo", "See [charts](../charts/SKILL.md).")}, "unknown-skill-invoked", "fail", "note"),
+        ({MEMO: skill("memo", "See [mail](../send-mails/SKILL.md).")}, "unknown-skill-invoked", "fail", "fail"),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),

@@ -53,3 +53,9 @@ def test_an_author_alone_or_one_who_commits_here_is_no_outsider(repo, metadata):
     repo.git("commit", "--quiet", "--allow-empty", "--author", "Mira <m@example.org>", "-m", "Work")
     repo.write({".claude/skills/sort/SKILL.md": skill("sort", DEAD, extra=f"metadata:\n  {metadata}\n")})
     assert levels(repo) == [("link-broken", "fail")]
+
+
+def test_a_plugin_whose_skills_a_script_mirrors(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/sort/SKILL.md": skill("sort")})
+    assert levels(repo.write({"kit/skills/sort/guides/a.md": "See [b](b.md)."})) == [("link-broken", "fail")]
+    assert levels(repo.write({"kit/scripts/sync.sh": 'git clone $URL "$HERE/../skills"'})) == [("link-broken", "note")]

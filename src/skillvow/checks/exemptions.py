@@ -27,7 +27,7 @@ _RULES_OF_THE_LOADER = (
     "description-invalid",
     "host-quirk",
 )
-_SAMPLES = r"(?:(?!skills/)[^/]+/)*?(?:examples?|samples?|te?mp|test-outputs?|(?:plugin|skill)-template)/"
+_SAMPLES = r"(?:(?!skills/)[^/]+/)*?(?:examples?|samples?|te?mp|test-outputs?|vendors|third[-_]party|(?:plugin|skill)-template)/"
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 

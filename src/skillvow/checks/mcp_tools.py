@@ -12,6 +12,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.agent_files import declaration
+from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.skills.manifests import Plugin
 
@@ -27,7 +28,14 @@ def check(project: Project) -> Iterable[Finding]:
         if plugin is None:
             continue
         for server in sorted(_servers(project.snapshot, plugin)):
-            yield from _unprefixed(file, plugin, server)
+            if not _is_added_by_hand(project, plugin, server):
+                yield from _unprefixed(file, plugin, server)
+
+
+def _is_added_by_hand(project: Project, plugin: Plugin, server: str) -> bool:
+    """Whether the README has the user add the server too, which gives its tools their plain names."""
+    readme = parsable_markdown(project.catalog, paths.join(plugin.root, "README.md"))
+    return readme is not None and bool(re.search(rf"claude mcp add\b.* {re.escape(server)} ", readme.text))
 
 
 def _servers(snapshot: Snapshot, plugin: Plugin) -> set[str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from skillvow.core import paths
 from skillvow.core.past import Past
 from skillvow.references.links import parsable_markdown
+from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -55,7 +56,15 @@ class Origins:
                 for script, text in self._updaters.items()
                 if self._catalog.owner(script) is skill or re.search(whole_name, text)
             ]
-        return any(re.search(rf"[/\"']{re.escape(folder)}\b", text) for text in self._downloaded[skill])
+        if any(re.search(rf"[/\"']{re.escape(folder)}\b", text) for text in self._downloaded[skill]):
+            return True
+        return self._is_in_a_mirrored_plugin(skill)
+
+    def _is_in_a_mirrored_plugin(self, skill: Skill) -> bool:
+        """Whether a script of its plugin fills the plugin's whole folder of skills."""
+        root = enclosing_plugin_root(self._catalog, skill.path)
+        scripts = (text for path, text in self._updaters.items() if root and paths.within(path, root))
+        return any(re.search(r"/skills/?[\"'\n]", text) for text in scripts)
 
     @cached_property
     def _authors(self) -> Counter[str]:

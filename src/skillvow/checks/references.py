@@ -56,14 +56,16 @@ def _dangling(project: Project) -> Iterator[Finding]:
     earlier_graph = project.earlier.graph if project.earlier else None
     lost_words = graph.lost_words(earlier_graph) if earlier_graph else ()
     former_names = _former_names(project)
-    intent = Intent(graph, Ownership(graph, project.past, earlier_graph))
+    ownership = Ownership(graph, project.past, earlier_graph)
+    intent = Intent(graph, ownership)
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in (*graph.unresolved, *lost_words):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):
             found = _dangling_finding(graph.catalog, reference, is_certain)
-            if may_be_external:
+            is_an_old_path = reference.form == "path" and reference.caller and project.has_stood(found.path, found.line)
+            if may_be_external or (is_an_old_path and ownership.is_a_stranger(name)):
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
                 found = replace(found, level="note", message=message)
             yield found

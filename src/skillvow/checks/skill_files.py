@@ -190,11 +190,12 @@ class _FileCheck:
 
     def _is_a_settled_name(self, name: str, line: int) -> bool:
         """Whether it has long been so, and is no typo, no other skill's name and not left from a rename."""
-        is_left_over = name in self.project.past.lost_names and not self.conventions.mismatches_are_usual
-        if is_left_over or is_one_typo_apart(name, self.skill.name):
+        if is_one_typo_apart(name, self.skill.name) or not self.project.has_stood(self.file.path, line):
             return False
-        is_copied = any(other.name == name for other in self.project.catalog.skills)
-        return not is_copied and self.project.has_stood(self.file.path, line)
+        is_taken = name in self.project.past.lost_names or any(
+            each.name == name for each in self.project.catalog.skills
+        )
+        return not is_taken or self.conventions.mismatches_are_usual
 
     def _level_without_a_name(self) -> Level:
         if not _all_fall_back_on_the_folder(self.file.hosts):

@@ -63,6 +63,10 @@ class Ownership:
         is_known = name in self.catalog.names or self.once_had(name)
         return self._past.is_known and not is_known and not self._is_new(name)
 
+    def is_a_stranger(self, name: str) -> bool:
+        """Whether the repository never had it, nor one of nearly its name."""
+        return self.never_had(name) and not self._is_a_variant(name) and not self._is_nearly_a_real_name(name)
+
     def _is_missed(self, name: str, references: list[Reference]) -> bool:
         """Whether the repository lost the skill, did not give it to another, and still names it in a loaded file."""
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
