@@ -100,6 +100,17 @@ GUIDE = "skills/sort/rates.md"
         {SORT: skill("sort", "- `references/a.md`: it lives in the `/review` skill.")},
         {SORT: skill("sort", "```yaml\n- run: python scripts/ci.py\n```"), "skills/sort/scripts/a.py": ""},
         {".claude/skills/memo/SKILL.md": skill("memo", "```sh\nawk '{print $1,$11}' log\n```")},
+        {SORT: skill("sort", "- Read the guides (`references/a.md`, `references/b.md`, etc.)")},
+        {SORT: skill("sort", "Use the tool, which replaces `references/a.md`.")},
+        {**PLUGIN, "CLAUDE.md": "# Kit\n\n## Future Enhancements\n\n- Run `/kit:weigh`."},
+        {**PLUGIN, "CLAUDE.md": "Run `/kit:weigh` (if command exists)."},
+        {"CLAUDE.md": "Read `skills/before going on./SKILL.md`."},
+        {
+            ".claude/skills/a/SKILL.md": skill(
+                "a", "See `app/b/SKILL.md`.", "Sorts incoming letters by sender and weight."
+            ),
+            "app/b/SKILL.md": skill("b", description="Sorts incoming letters by sender and weight."),
+        },
         {GUIDE: "It is `/Users/.../post/skills/sort/rates.md`."},
         {".claude/skills/memo/SKILL.md": skill("memo", '```sh\n# Take the user input\necho "$1"\n```')},
         {
@@ -232,3 +243,19 @@ def test_a_server_that_users_add_by_hand_has_plain_tool_names(repo):
     repo.write({"kit/agents/clerk.md": skill("clerk", extra="tools: mcp__post__send\n")})
     assert levels(repo) == [("unknown-agent", "warn")]
     assert levels(repo.write({"kit/README.md": "`claude mcp add --transport sse post $URL`"})) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({".claude/skills/kit/a/SKILL.md": skill("a", description="Consumer-side template.")}, "skill-not-loaded"),
+        ({"skills/sort_mail/SKILL.md": skill("sort-mail")}, "name-mismatch"),
+    ],
+)
+def test_what_is_only_a_note(repo, files, code):
+    assert levels(repo.write(files)) == [(code, "note")]
+
+
+def test_a_skills_name_shows_its_topic_as_well_as_its_folder(repo):
+    repo.write({**PLUGIN, "skills/tips/SKILL.md": skill("plugin-tips", "`source ${CLAUDE_PLUGIN_ROOT}/lib/a.sh`")})
+    assert levels(repo) == [("name-mismatch", "warn")]

@@ -98,6 +98,11 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     return found if is_certain else replace(found, level="note")
 
 
+def _is_a_stub_for(skill: Skill, other: Skill) -> bool:
+    """Whether it leads the agent to a skill that no host finds."""
+    return not other.copies[0].has_host and other.source in skill.body
+
+
 def _has_stood(project: Project, skill: Skill) -> bool:
     return project.has_stood(skill.source, skill.frontmatter.document.line("description"))
 
@@ -133,6 +138,8 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
     if one.skill.name == other.skill.name:
         return True  # they are copies of one skill
     if _points_to(one.skill, other.skill) or _points_to(other.skill, one.skill):
+        return True
+    if _is_a_stub_for(one.skill, other.skill) or _is_a_stub_for(other.skill, one.skill):
         return True
     if _is_parent_of(one.skill, other.skill) or _is_parent_of(other.skill, one.skill):
         return True

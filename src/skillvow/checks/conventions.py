@@ -41,6 +41,8 @@ class NamingConventions:
             return True
         if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill:
             return True
+        if name == copy.name.replace("_", "-"):
+            return True  # the folder is a Python package
         if name.isascii() != copy.name.isascii():
             return True  # one translates the other
         if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):

@@ -1,9 +1,13 @@
-"""Skills that lie too deep for their host on purpose: they are for another host, or are read by their path."""
+"""Skills that lie too deep for their host on purpose: they are templates, are for another host, or are read by their path."""
+
+import re
 
 from skillvow.core import paths
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.skills.model import Skill, SkillCopy
+
+_CALLS_ITSELF_A_TEMPLATE = r"(?i)\W*(?:[\w-]+ )?template\b"
 
 
 class DeepGroups:
@@ -12,6 +16,8 @@ class DeepGroups:
         self._is_reached: dict[str, bool] = {}
 
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
+        if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description):
+            return True
         return self._is_a_commands_twin(skill, copy) or self._is_reached_by_path(copy)
 
     def _is_a_commands_twin(self, skill: Skill, copy: SkillCopy) -> bool:

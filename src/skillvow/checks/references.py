@@ -157,7 +157,7 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
     names_the_tool = reference.form == "tool" or "skill tool" in before + after
     if not names_the_tool and not _follows_a_verb(reference, before):
         return False
-    if re.search(_NAMES_A_CALLER, before) or re.search(_POINTS_ELSEWHERE, after) or "/skill.md" in after:
+    if re.search(_NAMES_A_CALLER, before) or re.search(_POINTS_ELSEWHERE, after) or "skill.md" in before + after:
         return False
     return markdown.region(reference.offset) != "block"
 

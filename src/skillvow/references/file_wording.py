@@ -12,7 +12,7 @@ _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
 _LEADS_OUTPUTS = r"(?i)\W*(?:files )?(?:creat|writ|generat|produc|output)\w*(?: files)?\W*:\W*"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
-    r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|deprecated|bad\b|wrong|good:|optional|would|might"
+    r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓"
 )
 _MAY_BE_ABSENT = (
@@ -26,7 +26,7 @@ _FALLBACK = (
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
-_ALTERNATIVE = r'` OR `|"?(?: 2>\S+)? \|\| (?!exit|\{)'
+_ALTERNATIVE = r'` OR `|`(?:, `[^`]+`)*, etc\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
 _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (

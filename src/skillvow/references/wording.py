@@ -28,7 +28,7 @@ _DISCLAIMER_BEFORE = (
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\bnot an? (?:\w+ )?skill\b|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
-    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:it )?exists\)|planned|coming (?:soon|later|in a))"
+    r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*future(?: skill\b|\))|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
@@ -70,7 +70,7 @@ def is_placeholder(name: str) -> bool:
 def is_placeholder_path(path: str) -> bool:
     """Whether the path names no file of the repository, such as `skills/<name>/SKILL.md` or `~/x/SKILL.md`."""
     without_variable = re.sub(r"^\$\{?CLAUDE_\w+\}?/", "", path)
-    return bool(re.search(r"[<>{}\[\]$*~…]|\.\.\.|^/|path/to", without_variable))
+    return bool(re.search(r"[<>{}\[\]$*~…]|\.\.\.|^/|path/to|\w\./", without_variable))
 
 
 def is_adjective(name: str) -> bool:
@@ -177,7 +177,9 @@ def installs_a_package(text: str, name: str) -> bool:
 
 def heads_optional_skills(heading: str) -> bool:
     kinds = "optional|external|third-party|community|planned|future|proposed|upcoming"
-    return bool(re.search(rf"\b(?:{kinds}) skills\b|\bif (?:installed|available)", heading))
+    return bool(
+        re.search(rf"\b(?:{kinds}) (?:skills|commands|enhancements|work)\b|\bif (?:installed|available)", heading)
+    )
 
 
 def says_retired(heading: str, passage: str) -> bool:

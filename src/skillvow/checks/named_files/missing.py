@@ -183,7 +183,8 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if page.wording(named).is_in_sample_code and not _is_the_plugins_own_setting(page, named):
         return True
-    if _has_skills_for_its_topic(name) and _may_be_part_of_the_lesson(page, named):
+    title = page.skill.frontmatter.text("name").lower().replace(" ", "-") if page.skill else name
+    if any(map(_has_skills_for_its_topic, (name, title))) and _may_be_part_of_the_lesson(page, named):
         return True
     is_in_a_kit = any(teaches_authoring(folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run

@@ -12,7 +12,7 @@ from skillvow.references.roles import Role
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
-_TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|retro|post-?mortem|incident|decision|adr-"
+_TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
