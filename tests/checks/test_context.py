@@ -259,3 +259,13 @@ def test_what_is_only_a_note(repo, files, code):
 def test_a_skills_name_shows_its_topic_as_well_as_its_folder(repo):
     repo.write({**PLUGIN, "skills/tips/SKILL.md": skill("plugin-tips", "`source ${CLAUDE_PLUGIN_ROOT}/lib/a.sh`")})
     assert levels(repo) == [("name-mismatch", "warn")]
+
+
+def test_a_sample_of_frontmatter_is_not_the_skills_own(repo):
+    repo.write({SORT: "# Sort\n\n```yaml\n---\nname: a\ndescription: b\n---\n```\n"})
+    assert [each.message for each in skillvow.check(repo).findings] == ["has no frontmatter"]
+
+
+def test_a_guides_link_to_the_readme_beside_it_does_not_mean_the_repositorys(repo):
+    repo.write({SORT: skill("sort"), "skills/sort/zones/a.md": "[Back](./README.md)", "README.md": ""})
+    assert [each.message for each in skillvow.check(repo).findings] == ["links to ./README.md, which does not exist"]

@@ -186,6 +186,15 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         ({"public/guides/jot/SKILL.md": skill("Jot Notes")}, "name-invalid", "fail", "note"),
         ({MEMO: skill("memo", "See [charts](../charts/SKILL.md).")}, "unknown-skill-invoked", "fail", "note"),
         ({MEMO: skill("memo", "See [mail](../send-mails/SKILL.md).")}, "unknown-skill-invoked", "fail", "fail"),
+        (
+            {
+                "skills/skill-writer/SKILL.md": skill("skill-writer", "Read `a.md`."),
+                "skills/skill-writer/a.md": "[b](b.md)",
+            },
+            "link-broken",
+            "fail",
+            "note",
+        ),
         ({MEMO: skill("meom")}, "name-mismatch", "warn", "warn"),
         ({".claude/skills/code-review/SKILL.md": skill("code-review")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md)."}, "link-broken", "fail", "warn"),

@@ -13,6 +13,7 @@ from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
 from skillvow.references.links import parsable_markdown
+from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
 
@@ -64,7 +65,7 @@ def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:
     rules = FRONTMATTER_RULES.get((file.host, file.kind), FrontmatterRules())
     if frontmatter.missing:
         if _needs_frontmatter(file, rules):
-            yield _fault(file, 1, "frontmatter", f"the {file.kind.value} {_why_missing(file)}")
+            yield _fault(file, 1, "frontmatter", f"the {file.kind.value} {why_missing(frontmatter, file.markdown)}")
     elif frontmatter.error:
         if isinstance(frontmatter.error, TooLargeError):
             yield unreadable(frontmatter.error)
@@ -84,12 +85,6 @@ def _needs_frontmatter(file: AgentFile, rules: FrontmatterRules) -> bool:
         return bool(rules.required)
     # Further down in a command, it is a sample of what the command writes.
     return bool(rules.required) or file.markdown.text.lstrip().startswith("---")
-
-
-def _why_missing(file: AgentFile) -> str | None:
-    frontmatter = file.frontmatter
-    is_sample = frontmatter.raw and file.markdown.region(file.markdown.text.find(frontmatter.raw)) == "block"
-    return "has no frontmatter" if is_sample else frontmatter.missing
 
 
 def _may_be_a_guide(file: AgentFile) -> bool:

@@ -26,6 +26,7 @@ from skillvow.references.link_wording import (
 )
 from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
+from skillvow.references.wording import teaches_authoring
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
 _FRONT_PAGES = ("SKILL.md", "README.md")
@@ -120,6 +121,8 @@ class _PageLinks:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
         if found.cause and found.cause.kind == "written-from":
             return found.level
+        if teaches_authoring(self.page.skill_id or ""):
+            return "note"
         if found.code != "link-broken" or holds_other_documents(self.page.markdown):
             return "note"
         return "warn" if is_in_use(self.catalog, self.page) else "note"
@@ -274,7 +277,12 @@ class _PageLinks:
 
     def _root_that_resolves(self, written: str) -> tuple[str, str] | None:
         """The name of the folder from which the link works, and the path that it then leads to."""
-        for root, folder in (("skill's root", self.page.skill_folder), ("repository's root", "")):
+        is_in_a_guide = self.page.skill_folder is not None and self.page.path not in self.catalog.by_path
+        means_a_neighbour = is_in_a_guide and written == "./README.md"
+        for root, folder in (
+            ("skill's root", self.page.skill_folder),
+            ("repository's root", None if means_a_neighbour else ""),
+        ):
             if folder is not None and self.snapshot.exists(found := paths.join(folder, written)):
                 return root, found
         return None

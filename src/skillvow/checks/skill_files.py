@@ -17,7 +17,7 @@ from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, co
 from skillvow.hosts.usage import is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
-from skillvow.skills.frontmatter import FrontmatterEntry
+from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
 from skillvow.skills.loading import drops
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
@@ -94,7 +94,7 @@ class _FileCheck:
         if Oddity.CLOSED_BY_DOTS in self.oddities:
             yield self._closed_by_dots()
         if self.frontmatter.missing:
-            message = self.frontmatter.missing + self._consequence(Oddity.NO_FRONTMATTER)
+            message = why_missing(self.frontmatter, self.file.markdown) + self._consequence(Oddity.NO_FRONTMATTER)
             yield self._finding("frontmatter-missing", 1, message)
         elif self.frontmatter.error:
             yield self._yaml(self.frontmatter.error)

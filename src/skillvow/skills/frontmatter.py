@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
+from skillvow.core.markdown import Markdown
 from skillvow.core.yaml_reader import read_yaml
 
 _OPENING = re.compile(r"---[ \t]*\n")
@@ -192,3 +193,9 @@ def _entries(raw: str, first_line: int) -> Iterator[FrontmatterEntry]:
         counted_to = key.start()
         end = next_key.start() if next_key else len(raw)
         yield FrontmatterEntry(key[1], line, raw[key.end() : end])
+
+
+def why_missing(frontmatter: Frontmatter, markdown: Markdown) -> str:
+    """Frontmatter that stands in a code block is a sample, and not the file's own in a wrong place."""
+    is_sample = frontmatter.raw and markdown.region(markdown.text.find(frontmatter.raw)) == "block"
+    return "has no frontmatter" if is_sample else frontmatter.missing or ""
