@@ -269,3 +269,8 @@ def test_a_sample_of_frontmatter_is_not_the_skills_own(repo):
 def test_a_guides_link_to_the_readme_beside_it_does_not_mean_the_repositorys(repo):
     repo.write({SORT: skill("sort"), "skills/sort/zones/a.md": "[Back](./README.md)", "README.md": ""})
     assert [each.message for each in skillvow.check(repo).findings] == ["links to ./README.md, which does not exist"]
+
+
+def test_a_folder_of_skills_at_the_top_is_for_installers_too(repo):
+    repo.write({".post-skills/a/SKILL.md": skill("a", description="Sorts: the mail")})
+    assert levels(repo) == [("frontmatter-invalid", "fail")]

@@ -29,7 +29,8 @@ def test_a_projects_skill_by_an_outside_author(repo):
     )
     assert levels(repo) == [("link-broken", "fail")]
     repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("seal", "weigh")})
-    assert levels(repo) == [("link-broken", "note")]
+    assert levels(repo) == [("link-broken", "fail")]
+    assert levels(repo.commit()) == [("link-broken", "note")]
     assert levels(repo.write({"LICENSE": "Copyright ACME"})) == [("link-broken", "fail")]
 
 

@@ -47,7 +47,7 @@ class Exemptions:
             return False
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
             return True
-        is_for_installers_too = finding.code == "frontmatter-invalid" and skill.folder.startswith("skills/")
+        is_for_installers_too = finding.code == "frontmatter-invalid" and re.match(r"[^/]*skills/", skill.folder)
         is_the_loaders_rule = finding.code in _RULES_OF_THE_LOADER and not is_for_installers_too
         is_the_programs = is_the_loaders_rule and self._is_part_of_a_program(skill)
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):

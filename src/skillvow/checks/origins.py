@@ -42,7 +42,9 @@ class Origins:
         if not author or not is_published or 2 * self._authors[author] >= self._authors.total():
             return False
         licence = parsable_markdown(self._catalog, "LICENSE")
-        return author not in self._past.authors and (licence is None or author not in licence.text.lower())
+        if licence and author in licence.text.lower():
+            return False
+        return bool(self._past.authors) and author not in self._past.authors
 
     def is_downloaded(self, skill: Skill, path: str) -> bool:
         """Whether the page lies in a folder of the skill that one of the repository's scripts fills from the network."""
