@@ -31,17 +31,19 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
     frontmatter = file.frontmatter
     if file.kind is not FileKind.AGENT or "description" in frontmatter.raw or frontmatter.error:
         return False
-    texts = [each.markdown.text for each in project.loaded_files if not each.is_agent]
-    call = rf"(?:subagent_type|\bagent:)\W+(?:[\w-]+:)?{re.escape(paths.name(file.path).removesuffix('.md'))}(?![\w.-])"
-    if any(re.search(call, text) for text in texts):
-        return False
-    readme = parsable_markdown(project.catalog, paths.join(paths.parent(file.path), "README.md"))
-    if readme and re.search(
-        rf"(?i)\b(?:read|use|follow|load|prompt)\b.*{re.escape(paths.parent(file.path))}/", readme.text
-    ):
-        return True
+    name = paths.name(file.path).removesuffix(".md")
+    texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
     written = "/".join(file.path.split("/")[-2:])
-    return any(written in text for text in texts)
+    if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):
+        return False
+    call = rf"(?:subagent_type|\bagent:)\W+(?:[\w-]+:)?{re.escape(name)}(?![\w.-])"
+    return not any(re.search(call, text) for text in texts)
+
+
+def _readme_says_to_read(project: Project, folder: str) -> bool:
+    readme = parsable_markdown(project.catalog, paths.join(folder, "README.md"))
+    lines = (line for line in readme.text.split("\n") if f"{folder}/" in line) if readme else ()
+    return any(re.search(r"(?i)\b(?:read|use|follow|load|prompt)\b", line.partition(folder)[0]) for line in lines)
 
 
 def _fault(file: AgentFile, line: int | None, subject: str, message: str) -> Finding:

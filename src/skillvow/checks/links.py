@@ -115,7 +115,11 @@ class _PageLinks:
             earlier and any(map(earlier.snapshot.exists, missing))
         ):
             return False
-        return link in Markdown(self.project.old_text(self.page.path)).possible_links
+        return link in self._old_links
+
+    @cached_property
+    def _old_links(self) -> tuple[str, ...]:
+        return Markdown(self.project.old_text(self.page.path)).possible_links
 
     def _level_of_a_link_that_was_never_sound(self, found: Finding) -> Level:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
