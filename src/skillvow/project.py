@@ -81,7 +81,11 @@ class Project:
         """What the file held many commits ago. Under `--since` they count from the base, however long the change is."""
         if self.earlier is None:
             return self.past.old_text(path)
-        return self.earlier.past.old_text(next((old for old, new in self.renames.items() if new == path), path))
+        return self.earlier.past.old_text(self.former_path(path))
+
+    def former_path(self, path: str) -> str:
+        """Where the file was at the earlier commit."""
+        return next((old for old, new in self.renames.items() if new == path), path)
 
     @property
     def renames(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.hosts.behaviour import Oddity
@@ -19,13 +20,15 @@ class NamingConventions:
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
         self._faults = Counter(name_problem(normal_name(file.frontmatter.text("name"))) for file in originals)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
-        self.mismatches_are_usual = (
-            sum(Oddity.NAME_MISMATCH in oddities(file) for file in originals) >= _MIN_HOUSE_STYLE
-        )
+        self._originals = originals
         described = (file for file in originals if file.frontmatter.text("description"))
         self.nameless = [file for file in described if not file.frontmatter.text("name")]
         self.names_are_left_out = len(self.nameless) >= max(_MIN_HOUSE_STYLE, len(originals) // 2)
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
+
+    @cached_property
+    def mismatches_are_usual(self) -> bool:
+        return sum(Oddity.NAME_MISMATCH in oddities(file) for file in self._originals) >= _MIN_HOUSE_STYLE
 
     def is_house_style(self, name: str) -> bool:
         """Whether several names break the specification in the way that this one does."""

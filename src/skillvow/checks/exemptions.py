@@ -47,12 +47,15 @@ class Exemptions:
             return False
         if finding.code == "frontmatter-missing" and self._is_an_index(skill):
             return True
-        is_for_installers_too = finding.code == "frontmatter-invalid" and re.match(r"[^/]*skills/", skill.folder)
-        is_the_loaders_rule = finding.code in _RULES_OF_THE_LOADER and not is_for_installers_too
-        is_the_programs = is_the_loaders_rule and self._is_part_of_a_program(skill)
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
-        return is_the_programs or self._is_in_an_installed_skill(finding, skill)
+        return self._is_up_to_its_program(finding, skill) or self._is_in_an_installed_skill(finding, skill)
+
+    def _is_up_to_its_program(self, finding: Finding, skill: Skill) -> bool:
+        """Whether the finding applies a host's rule to a skill that a program loads by its own."""
+        if finding.code == "frontmatter-invalid" and re.match(r"[^/]*skills/", skill.folder):
+            return False  # installers read a top folder of skills too
+        return finding.code in _RULES_OF_THE_LOADER and self._is_part_of_a_program(skill)
 
     def is_archived(self, path: str) -> bool:
         """A skill or plugin may itself be called `archive`, and a marketplace may still offer one from there."""
@@ -66,18 +69,22 @@ class Exemptions:
 
     def is_a_sample(self, path: str) -> bool:
         """Whether it lies in a folder such as `examples/`, beside the real skills, and no marketplace offers it."""
-        samples = re.match(_SAMPLES, path)
-        if samples is None or self._catalog.owner(samples[0].rstrip("/")):
+        match = re.match(_SAMPLES, path)
+        if match is None:
             return False
-        if samples[0].rstrip("/") in (paths.parent(each) for each in self._catalog.by_path):
-            return False  # a skill of that name
-        if all(each.startswith(samples[0]) for each in self._catalog.by_path):
+        folder = match[0].rstrip("/")
+        skill_files = self._catalog.by_path
+        if self._catalog.owner(folder) or folder in map(paths.parent, skill_files):
+            return False  # it is part of a skill, or a skill of that name
+        if all(paths.within(each, folder) for each in skill_files):
             return False
-        plugins = (each for each in self._catalog.plugins if not each.manifest.path.startswith(samples[0]))
-        listed = (folder for each in plugins for folder in (each.root, *(entry.folder for entry in each.entries)))
-        return not any(
-            folder and f"{folder}/".startswith(samples[0]) and paths.within(path, folder) for folder in listed
-        )
+        return not self._is_listed_from_outside(path, folder)
+
+    def _is_listed_from_outside(self, path: str, folder: str) -> bool:
+        """Whether a manifest outside the folder lists a plugin or skill in it that holds the path."""
+        plugins = (each for each in self._catalog.plugins if not paths.within(each.manifest.path, folder))
+        listed = (place for each in plugins for place in (each.root, *(entry.folder for entry in each.entries)))
+        return any(place and f"{place}/".startswith(f"{folder}/") and paths.within(path, place) for place in listed)
 
     def _is_an_index(self, skill: Skill) -> bool:
         """Whether it is a plain SKILL.md at the root, above the real skills."""

@@ -102,26 +102,30 @@ class _PageLinks:
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
                 continue
             found = self._finding(link, line, missing[0])
-            if not has_moved and found.level != "note" and self._was_never_sound(link, missing):
-                found = replace(found, level=self._level_of_a_link_that_was_never_sound(found))
+            if not has_moved and found.level != "note" and self._is_old_and_never_worked(link, missing):
+                found = replace(found, level=self._level_of_an_old_link(found))
             yield _DeadLink(missing, found)
 
-    def _was_never_sound(self, link: str, missing: list[str]) -> bool:
+    def _is_old_and_never_worked(self, link: str, missing: list[str]) -> bool:
         """Whether a supporting page has long had the link, and the repository never had its target."""
-        if self.page.skill_folder is None or self.page.path in self.catalog.by_path:
+        if not self._is_a_supporting_page:
+            return False
+        if any(map(self.project.past.may_have_had, missing)):
             return False
         earlier = self.project.earlier
-        if any(map(self.project.past.may_have_had, missing)) or (
-            earlier and any(map(earlier.snapshot.exists, missing))
-        ):
+        if earlier and any(map(earlier.snapshot.exists, missing)):
             return False
         return link in self._old_links
+
+    @property
+    def _is_a_supporting_page(self) -> bool:
+        return self.page.skill_folder is not None and self.page.path not in self.catalog.by_path
 
     @cached_property
     def _old_links(self) -> tuple[str, ...]:
         return Markdown(self.project.old_text(self.page.path)).possible_links
 
-    def _level_of_a_link_that_was_never_sound(self, found: Finding) -> Level:
+    def _level_of_an_old_link(self, found: Finding) -> Level:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
         if found.cause and found.cause.kind == "written-from":
             return found.level
@@ -151,7 +155,7 @@ class _PageLinks:
     def _is_to_be_filled_in(self) -> bool:
         """Whether the page is there to be filled in, by its title or by what a SKILL.md calls it."""
         page = self.page
-        if page.skill_folder is None or page.path in self.catalog.by_path:
+        if not self._is_a_supporting_page:
             return False
         if has_a_title_to_fill_in(page.markdown):
             return True
@@ -281,12 +285,11 @@ class _PageLinks:
 
     def _root_that_resolves(self, written: str) -> tuple[str, str] | None:
         """The name of the folder from which the link works, and the path that it then leads to."""
-        is_in_a_guide = self.page.skill_folder is not None and self.page.path not in self.catalog.by_path
-        means_a_neighbour = is_in_a_guide and written == "./README.md"
-        for root, folder in (
-            ("skill's root", self.page.skill_folder),
-            ("repository's root", None if means_a_neighbour else ""),
-        ):
+        roots = [("skill's root", self.page.skill_folder)]
+        means_a_neighbour = self._is_a_supporting_page and written == "./README.md"
+        if not means_a_neighbour:
+            roots.append(("repository's root", ""))
+        for root, folder in roots:
             if folder is not None and self.snapshot.exists(found := paths.join(folder, written)):
                 return root, found
         return None

@@ -53,9 +53,12 @@ def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> 
             is_meant = _are_meant_to_differ(mirror, original) or project.past.changed_together(
                 mirror.path, original.path
             )
-            is_a_fork = not skill.is_the_projects_own and project.has_stood(mirror.path, line)
-            is_a_fork = is_a_fork and any(copy.host_dir for copy in skill.copies)
-            yield replace(found, level="note") if is_meant or is_a_fork else found
+            is_an_old_fork = _is_both_used_here_and_published(skill) and project.has_stood(mirror.path, line)
+            yield replace(found, level="note") if is_meant or is_an_old_fork else found
+
+
+def _is_both_used_here_and_published(skill: Skill) -> bool:
+    return any(copy.host_dir for copy in skill.copies) and not skill.is_the_projects_own
 
 
 def _lost_files(project: Project, skill: Skill, mirror: SkillFile) -> Iterator[Finding]:

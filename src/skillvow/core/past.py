@@ -66,8 +66,10 @@ class Past:
         if not self.is_known:
             return ""
         if path not in self._old_texts:
-            blob = self._old_blob(path) or self._old_blob(self._old_names.get(path, path)) or b""
-            self._old_texts[path] = blob.decode(errors="replace")
+            blob = self._old_blob(path)
+            if not blob and path in self._old_names:
+                blob = self._old_blob(self._old_names[path])
+            self._old_texts[path] = (blob or b"").decode(errors="replace")
         return self._old_texts[path]
 
     def _old_blob(self, path: str) -> bytes | None:
@@ -98,7 +100,7 @@ class Past:
         log = ("log", f"--max-count={_MAX_COMMITS}", "--no-show-signature", "--format=%an %ae")
         return (git(self._root, *log, self._revision or "HEAD", "--") or b"").decode(errors="replace").lower()
 
-    def farewell(self, name: str) -> str:
+    def subject_of_deletion(self, name: str) -> str:
         """The subject of the last commit that deleted a skill of this name."""
         lost = [path for path in self.deleted if path.endswith(f"/{name}/SKILL.md")]
         if not lost:

@@ -117,8 +117,10 @@ class Wording:
         """As in "Save it as `a.sh`", `echo > a.sh`, or an item below "Creates:"."""
         if re.search(_WRITES, self._sentence_before):
             return True
+        if not re.match(_LEADS_AN_ITEM, self._before):
+            return False
         intro = list_intro(self._markdown, self._markdown.line(self._named.start))
-        return bool(re.match(_LEADS_AN_ITEM, self._before) and re.fullmatch(_LEADS_OUTPUTS, intro))
+        return bool(re.fullmatch(_LEADS_OUTPUTS, intro))
 
     @property
     def is_tested_for(self) -> bool:

@@ -62,7 +62,7 @@ def enclosing_headings(markdown: Markdown, offset: int) -> list[str]:
     """The titles of the section that holds the offset and of those round it, in lower case, without the page's own."""
     line = markdown.line(offset)
     enclosing: list[Heading] = []
-    for heading in _headings_of(markdown):
+    for heading in headings_of(markdown):
         if heading.line > line:
             break
         enclosing = [*(outer for outer in enclosing if outer.level < heading.level), heading]
@@ -72,14 +72,14 @@ def enclosing_headings(markdown: Markdown, offset: int) -> list[str]:
 def section(markdown: Markdown, offset: int) -> str:
     """The text between the headings before and after the offset, in lower case."""
     line = markdown.line(offset)
-    lines = [heading.line for heading in _headings_of(markdown)]
+    lines = [heading.line for heading in headings_of(markdown)]
     first = max((each for each in lines if each <= line), default=1)
     end = min((each for each in lines if each > line), default=markdown.line(len(markdown.text)) + 1)
     return "\n".join(map(markdown.line_text, range(first, end))).lower()
 
 
 @lru_cache(maxsize=16)
-def _headings_of(markdown: Markdown) -> list[Heading]:
+def headings_of(markdown: Markdown) -> list[Heading]:
     return list(headings(markdown.text))
 
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from functools import cached_property
 
 from skillvow.core import paths
-from skillvow.core.headings import Heading, headings
 from skillvow.core.markdown import Markdown
+from skillvow.references.layout import headings_of
 
 _HEAD_CHARACTERS = 1000
 _GENERATED = (
@@ -94,7 +94,7 @@ def has_a_title_to_fill_in(markdown: Markdown) -> bool:
 
 def holds_other_documents(markdown: Markdown) -> bool:
     """Whether it has more titles than its own, as a page of samples does."""
-    return sum(heading.level == 1 for heading in headings(markdown.text)) > 1
+    return sum(heading.level == 1 for heading in headings_of(markdown)) > 1
 
 
 def calls_it_a_template(text: str, name: str) -> bool:
@@ -131,14 +131,11 @@ class Samples:
             return True
         if not self._may_have_a_sample_heading:
             return False
-        index = bisect_right(self._headings, line, key=lambda heading: heading.line) - 1
-        return index >= 0 and bool(re.search(_SAMPLE_HEADING, self._headings[index].title))
+        headings = headings_of(self._markdown)
+        index = bisect_right(headings, line, key=lambda heading: heading.line) - 1
+        return index >= 0 and bool(re.search(_SAMPLE_HEADING, headings[index].title))
 
     @cached_property
     def _may_have_a_sample_heading(self) -> bool:
         """Parsing is slow, and few pages have the words of such a heading anywhere."""
         return bool(re.search(_SAMPLE_WORDS, self._markdown.text.lower()))
-
-    @cached_property
-    def _headings(self) -> list[Heading]:
-        return list(headings(self._markdown.text))

@@ -128,9 +128,10 @@ class Lookalikes:
 
     def _is_among_examples(self, reference: Reference) -> bool:
         """Whether it is called a skill in a list that "Examples:" leads."""
+        if reference.form != "called":
+            return False
         markdown = self._markdown(reference)
-        intro = list_intro(markdown, markdown.line(reference.offset))
-        return reference.form == "called" and wording.leads_examples(intro)
+        return wording.leads_examples(list_intro(markdown, markdown.line(reference.offset)))
 
     def _names_its_source(self, reference: Reference) -> bool:
         before, after = reference.around(self._markdown(reference))

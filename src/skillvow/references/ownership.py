@@ -59,9 +59,10 @@ class Ownership:
         return name.rpartition(":")[2] in self._past.lost_names
 
     def never_had(self, name: str) -> bool:
-        """Whether the history shows that, and the change under review is not the first to mention the name."""
-        is_known = name in self.catalog.names or self.once_had(name)
-        return self._past.is_known and not is_known and not self._is_new(name)
+        """Whether the history shows that no skill had the name. False if the change under review first mentions it."""
+        if name in self.catalog.names or self.once_had(name):
+            return False
+        return self._past.is_known and not self._is_new(name)
 
     def is_a_stranger(self, name: str) -> bool:
         """Whether the repository never had it, nor one of nearly its name."""
@@ -71,7 +72,7 @@ class Ownership:
         """Whether the repository lost the skill, did not give it to another, and still names it in a loaded file."""
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
             return False
-        return not tells_of_a_handover(self._past.farewell(name.rpartition(":")[2]))
+        return not tells_of_a_handover(self._past.subject_of_deletion(name.rpartition(":")[2]))
 
     def _is_in_a_guide(self, reference: Reference) -> bool:
         return reference.caller is not None and reference.path not in self.catalog.by_path

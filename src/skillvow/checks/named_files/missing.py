@@ -40,8 +40,9 @@ def _is_doubtful(page: Page, named: NamedFile) -> bool:
     """Whether the repository never had the file, and the text may as well mean a sample or another project's file."""
     if _was_deleted(page, named) or page.wording(named).is_pointed_at:
         return False
-    is_in_a_guide = page.skill is not None and page.path not in page.project.catalog.by_path
-    return is_in_a_worked_example(page, named) or (is_in_a_guide and not page.is_certainly_bundled(named))
+    if page.is_a_supporting_page and not page.is_certainly_bundled(named):
+        return True
+    return is_in_a_worked_example(page, named)
 
 
 def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
@@ -52,7 +53,7 @@ def _bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | 
     """Where the file should be, unless it may be one of the user's project."""
     if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
         return None
-    if _is_in_an_ignored_twin(page, named):
+    if _leads_into_an_ignored_namesake(page, named):
         return None
     if named.variable in HOME_VARIABLES and "git clone " in page.markdown.text:
         return None  # the page has its user put another repository there
@@ -77,7 +78,7 @@ def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:
     return "/" in rest and page.snapshot.exists(paths.join("", rest))
 
 
-def _is_in_an_ignored_twin(page: Page, named: NamedFile) -> bool:
+def _leads_into_an_ignored_namesake(page: Page, named: NamedFile) -> bool:
     """Whether it leads through another folder of the skill's name, which git ignores because an installer fills it."""
     if named.variable or page.after_own_folder(named) is None or paths.within(named.tail, page.folder):
         return False
@@ -201,7 +202,7 @@ def _may_be_part_of_the_lesson(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
     if _was_deleted(page, named) or wording.is_pointed_at:
         return False
-    if page.skill and page.path not in page.project.catalog.by_path:
+    if page.is_a_supporting_page:
         return True
     is_needed = wording.is_run or page.is_certainly_bundled(named) or not page.project.past.is_known
     return not (is_needed and _has_its_folder(page, named))
@@ -212,7 +213,7 @@ def _has_its_folder(page: Page, named: NamedFile) -> bool:
 
 
 def _has_skills_for_its_topic(name: str) -> bool:
-    """A last word `skill` only says what the folder is."""
+    """As `plugin-tips` and `better-skills` do. `mail-skill` is about mail."""
     return bool(re.search(r"\b(?:skill|plugin)(?:s\b|-)", name))
 
 

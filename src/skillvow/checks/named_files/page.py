@@ -77,6 +77,10 @@ class Page:
         is_in_a_subproject = self.skill is not None and all(copy.host_dir for copy in self.skill.copies)
         return is_in_a_subproject or (self.path.startswith(".") and not self.path.startswith(".claude-plugin/"))
 
+    @property
+    def is_a_supporting_page(self) -> bool:
+        return self.skill is not None and self.path not in self.project.catalog.by_path
+
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""
         if named.variable in BUNDLE_VARIABLES:

@@ -40,7 +40,7 @@ def _is_written_as_a_path(page: Page, named: NamedFile) -> bool:
 
 def _was_named_before(page: Page, named: NamedFile, earlier: Snapshot) -> bool:
     """Whether the line read the same up to the path. One that the change wrote may well speak of the removal."""
-    old_path = next((old for old, new in page.project.renames.items() if new == page.path), page.path)
+    old_path = page.project.former_path(page.path)
     if not earlier.is_file(old_path):
         return False
     text = page.markdown.text

@@ -29,8 +29,6 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     places = [path for path in candidates if _is_meant(page, named, path)]
     if not places or page.files.ending_with(named.tail) or not _is_counted_on(page, named):
         return None
-    if _is_written_by_another_skill(page, named):
-        return None
     if deleted := [path for path in places if path in page.project.past.deleted]:
         message = f"names {named.written}, which was deleted or moved"
         absent = deleted[0]
@@ -38,6 +36,8 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
         message = f"names {named.written}, which does not exist"
         absent = named.tail
     else:
+        return None
+    if _is_written_by_another_skill(page, named):
         return None
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
 
@@ -71,9 +71,8 @@ def _is_counted_on(page: Page, named: NamedFile) -> bool:
 def _is_only_shown(page: Page, named: NamedFile) -> bool:
     """A worked example shows a run as it might go. Only a file that it runs, or sends the reader to, must be there."""
     wording = page.wording(named)
-    if wording.is_told_to_read or (
-        wording.is_run and named.rest.endswith(SCRIPT_ENDINGS) and wording.is_in_shell_fence
-    ):
+    runs_a_script = named.rest.endswith(SCRIPT_ENDINGS) and wording.is_run and wording.is_in_shell_fence
+    if runs_a_script or wording.is_told_to_read:
         return False
     return is_in_a_worked_example(page, named)
 
