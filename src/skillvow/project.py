@@ -29,6 +29,9 @@ from skillvow.skills.catalog import Catalog
 if TYPE_CHECKING:
     from skillvow.routing.table import TriggerTable
 
+_PADDING = " \t,"
+"""A line of JSON gains a comma when another is added below it."""
+
 
 class ProjectTables(NamedTuple):
     valid: list["TriggerTable"]
@@ -74,8 +77,8 @@ class Project:
 
     def has_stood(self, path: str, line: int) -> bool:
         """Whether the line has been as it is for many commits, so that what it does is no fresh slip."""
-        old_text = self.old_text(path)
-        return bool(old_text) and self.snapshot.markdown(path).line_text(line).strip() in old_text
+        old_lines = {each.strip(_PADDING) for each in self.old_text(path).split("\n")} - {""}
+        return self.snapshot.markdown(path).line_text(line).strip(_PADDING) in old_lines
 
     def old_text(self, path: str) -> str:
         """What the file held many commits ago. Under `--since` they count from the base, however long the change is."""

@@ -265,8 +265,9 @@ def test_a_deleted_file_that_a_skill_writes_will_be_back(old):
     assert levels(old.write({"skills/plan/SKILL.md": skill("plan", "Write `specs/index.md`.")})) == []
 
 
-def test_a_plugin_may_have_long_been_installed_by_hand_too(old):
-    old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": "It goes to `~/.claude/skills`."})
+@pytest.mark.parametrize("home", ["~", "$HOME", "${HOME}"])
+def test_a_plugin_may_have_long_been_installed_by_hand_too(old, home):
+    old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": f"It goes to `{home}/.claude/skills`."})
     old.write({"skills/jot/SKILL.md": skill("jot", "Run `sh ~/.claude/skills/jot/a.sh`."), "skills/jot/a.sh": ""})
     assert levels(old) == [("file-not-shipped", "warn")]
     assert levels(aged(old)) == []
@@ -303,3 +304,29 @@ def test_a_name_that_a_change_takes_away_warns(old):
     aged(old.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/jot/SKILL.md": skill("jot")}))
     old.write({"skills/jot/SKILL.md": skill("jot").replace("name: jot\n", "")})
     assert new_faults(old) == [("name-invalid", "warn")]
+
+
+def test_a_line_that_was_cut_short_is_new(old):
+    aged(old.write({MEMO: skill("write-notes-daily")})).write({MEMO: skill("write-notes")})
+    assert levels(old) == [("name-mismatch", "warn")]
+
+
+def test_a_line_of_a_utf_16_page_grows_old_too(old):
+    aged(old.write({**LEADS_TO_THE_GUIDE, GUIDE: "See [zones](zones.md).".encode("utf-16")}))
+    assert levels(old) == [("link-broken", "warn")]
+
+
+def test_a_renamed_skill_keeps_its_old_faults(repo):
+    body = "See [zones](zones.md).\n" + "".join(f"Step {number}.\n" for number in range(20))
+    repo.write({MEMO: skill("memo", body)}).commit().git("mv", ".claude/skills/memo", ".claude/skills/jot")
+    assert new_faults(repo.write({".claude/skills/jot/SKILL.md": skill("jot", body)})) == []
+    repo.write({".claude/skills/jot/SKILL.md": skill("jot", body + "See [rates](rates.md).")})
+    assert new_faults(repo) == [("link-broken", "fail")]
+
+
+def test_a_line_with_a_hosts_variables_can_drift_too(repo):
+    line = "Run `sh ${{CLAUDE_SKILL_DIR}}/a.sh $CLAUDE_PROJECT_DIR {}`."
+    for folder, option in ((".claude", "--all"), (".agents", "--new")):
+        repo.write({f"{folder}/skills/memo/SKILL.md": skill("memo", line.format(option))})
+        repo.write({f"{folder}/skills/memo/a.sh": ""})
+    assert levels(repo) == [("mirror-differs", "warn")]

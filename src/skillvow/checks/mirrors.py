@@ -46,7 +46,7 @@ def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> 
         return
     original, *mirrors = files
     for mirror in mirrors:
-        yield from _lost_files(project, skill, mirror)
+        yield from _lost_files(project, skill, mirror, original)
         line = _first_difference(mirror, original, project.catalog.plugins)
         if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
             found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
@@ -61,9 +61,8 @@ def _is_both_used_here_and_published(skill: Skill) -> bool:
     return any(copy.host_dir for copy in skill.copies) and not skill.is_the_projects_own
 
 
-def _lost_files(project: Project, skill: Skill, mirror: SkillFile) -> Iterator[Finding]:
+def _lost_files(project: Project, skill: Skill, mirror: SkillFile, original: SkillFile) -> Iterator[Finding]:
     """The first file that the mirror names and only the original has. The links of an exact copy are not read again."""
-    original = skill.files[0]
     if mirror.markdown.text != original.markdown.text or not original.folder:
         return
     for path in project.catalog.files_of(original):
@@ -114,8 +113,6 @@ def _say_the_same(ours: str, theirs: str, plugins: list[Plugin]) -> bool:
     if ours == theirs:
         return True
     if re.search(_HOST_VARIABLE, ours + theirs):
-        if "CLAUDE_PROJECT_DIR" in ours + theirs:
-            return True  # one finds the file in the plugin, and the other in the project
         ours = _without_folders(ours)
         theirs = _without_folders(theirs)
     return _without_hosts(ours, plugins) == _without_hosts(theirs, plugins)

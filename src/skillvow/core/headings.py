@@ -71,13 +71,15 @@ def _stays_in_a_slug(character: str) -> bool:
 
 
 def anchors(text: str) -> set[str]:
-    """Each fragment that leads somewhere in the text, in lower case."""
+    """Each fragment that leads somewhere in the text, in lower case.
+
+    >>> sorted(anchors("## Rates {#cost} (new)"))
+    ['cost', 'rates', 'rates-cost-new']
+    """
     titles = [heading.title for heading in headings(text)]
     titles += [re.sub(r"<[^<>]*>", "", title) for title in re.findall(_HTML_HEADING, text)]
     found = set(_numbered(map(slug, titles)))
-    found.update(
-        slug(title.partition("{")[0].strip()) for title in titles if title.endswith("}") or title != title.strip()
-    )
+    found.update(slug(re.sub(r"\{[^{}]*#[^{}]*\}.*|\{[^{}]*\}$", "", title).strip()) for title in titles)
     found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
     found.update(re.findall(_SECTION_TAG, text))
     for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):

@@ -5,6 +5,7 @@ from functools import cached_property
 from skillvow.core import paths
 from skillvow.core.git import git, records
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import decode
 
 _MAX_COMMITS = 3000
 """Reading this many takes a fraction of a second."""
@@ -69,7 +70,7 @@ class Past:
             blob = self._old_blob(path)
             if not blob and path in self._old_names:
                 blob = self._old_blob(self._old_names[path])
-            self._old_texts[path] = (blob or b"").decode(errors="replace")
+            self._old_texts[path] = decode(blob or b"", path, lossy=True)
         return self._old_texts[path]
 
     def _old_blob(self, path: str) -> bytes | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,6 +21,13 @@ from skillvow.standing.verdict import derive_standings
 
 _PROJECT_WIDE_CODES = ("listing-overflow",)
 """These are about all skills together. An edit can move one to another skill's file without making it new."""
+
+
+class _Moves(NamedTuple):
+    """What files and skills are called after the change, by what they were called before."""
+
+    paths: dict[str, str]
+    ids: dict[str | None, str]
 
 
 def verify_since(project: Project, ref: str, *, baseline: bool) -> VerifyResult:
@@ -51,14 +59,22 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     """
     renames = history.renames(earlier.snapshot, project.snapshot)
     after = without_faults_of_regrouped_copies(earlier.catalog, before, project.catalog, after)
+    moves = _Moves(renames, _new_ids(earlier, project, renames))
     for key in (_identity_and_line_text, _identity):
         before, after = unmatched(
-            keyed(before, partial(key, earlier, renames)), keyed(after, partial(key, project, {}))
+            keyed(before, partial(key, earlier, moves)), keyed(after, partial(key, project, _Moves({}, {})))
         )
     return after
 
 
-def _identity(project: Project, renames: dict[str, str], finding: Finding) -> Hashable:
+def _new_ids(earlier: Project, project: Project, renames: dict[str, str]) -> dict[str | None, str]:
+    """The id of today for each skill that the change renamed."""
+    gone = (skill for skill in earlier.catalog.skills if skill.id not in project.catalog.by_id)
+    heirs = {skill.id: project.catalog.owner(renames[skill.path]) for skill in gone if skill.path in renames}
+    return {old_id: heir.id for old_id, heir in heirs.items() if heir and heir.id not in earlier.catalog.by_id}
+
+
+def _identity(project: Project, moves: _Moves, finding: Finding) -> Hashable:
     """What stays the same about a finding when its line moves, or its file or its skill's folder does."""
     if finding.code in _PROJECT_WIDE_CODES:
         return finding.level, finding.code, finding.subject
@@ -66,12 +82,12 @@ def _identity(project: Project, renames: dict[str, str], finding: Finding) -> Ha
     if skill and skill.folder and paths.within(finding.path, skill.folder):
         path = finding.path.removeprefix(skill.folder)
     else:
-        path = renames.get(finding.path, finding.path)
-    return finding.level, finding.code, finding.skill, path, finding.subject
+        path = moves.paths.get(finding.path, finding.path)
+    return finding.level, finding.code, moves.ids.get(finding.skill, finding.skill), path, finding.subject
 
 
-def _identity_and_line_text(project: Project, renames: dict[str, str], finding: Finding) -> Hashable:
-    identity = _identity(project, renames, finding)
+def _identity_and_line_text(project: Project, moves: _Moves, finding: Finding) -> Hashable:
+    identity = _identity(project, moves, finding)
     try:
         return identity, project.snapshot.markdown(finding.path).line_text(finding.line)
     except SkillvowError:

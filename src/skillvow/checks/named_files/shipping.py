@@ -106,7 +106,7 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
     if re.search(_MANUAL_INSTALL, page.markdown.text) or re.search(_COPIES_INTO_THE_HOME, page.markdown.text):
         return False
     readme = parsable_markdown(page.project.catalog, "README.md")
-    if readme is None or "~/.claude/skills" not in readme.text:
+    if readme is None or not re.search(r"(?:~|HOME\}?)/\.claude/skills", readme.text):
         return True
     is_for_people = paths.name(page.path) != "SKILL.md"
     return not (is_for_people or page.project.has_stood(page.path, page.markdown.line(named.start)))
