@@ -177,6 +177,24 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
             "note",
         ),
         ({".claude-plugin/plugin.json": '{"name": "ex_doc"}'}, "manifest-invalid", "warn", "note"),
+        ({".claude/commands/jot.md": "---\nargument-hint: [file] [mode]\n---\n"}, "agent-invalid", "warn", "note"),
+        (
+            {".claude/commands/jot.md": "---\nargument-hint: [a] [b]\nmodel: a: b\n---\n"},
+            "agent-invalid",
+            "warn",
+            "warn",
+        ),
+        (
+            {
+                ".claude-plugin/plugin.json": '{"name": "kit"}',
+                ".claude-plugin/marketplace.json": (
+                    '{"name": "shop", "owner": {"name": "Acme"}, "plugins": [{"name": "post-kit", "source": "./"}]}'
+                ),
+            },
+            "manifest-mismatch",
+            "warn",
+            "note",
+        ),
         ({MEMO: skill("post:memo")}, "name-invalid", "warn", "note"),
         ({MEMO: skill("memo", extra="argument-hint: [file]\n")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "# Rates\n\n# Sample\n\n[zones](zones.md)"}, "link-broken", "fail", "note"),

@@ -346,3 +346,68 @@ def test_a_skill_may_be_in_a_submodule_that_is_not_checked_out(repo):
 )
 def test_what_is_only_a_note(repo, files, code):
     assert set(levels(repo.write(files))) == {(code, "note")}
+
+
+@pytest.mark.parametrize(("count", "level"), [(9, "warn"), (10, "note")])
+def test_a_project_may_write_its_links_from_its_root(repo, count, level):
+    repo.write({f".claude/skills/a{n}/SKILL.md": skill(f"a{n}", "See [rates](docs/rates.md).") for n in range(count)})
+    assert levels(repo.write({"docs/rates.md": ""})) == [("link-unresolved", level)] * count
+
+
+@pytest.mark.parametrize(("folder", "count", "level"), [("", 5, "note"), ("", 4, "fail"), ("skills/", 5, "fail")])
+def test_a_collection_may_do_without_frontmatter(repo, folder, count, level):
+    repo.write({f"{folder}a{n}/SKILL.md": f"# Prompt {n}\n" for n in range(count)})
+    assert levels(repo) == [("frontmatter-missing", level)] * count
+
+
+@pytest.mark.parametrize("folder", ["demos/.agents/skills", "notes/trial-artifacts/skills"])
+def test_demos_and_kept_output_are_samples(repo, folder):
+    repo.write({"skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": skill("sort", "[a](assets/a.md)")})
+    assert levels(repo) == [("link-broken", "note")]
+
+
+def test_a_plugins_agent_may_have_a_twin_for_codex(repo):
+    repo.write(
+        {f".{host}-plugin/plugin.json": '{"name": "kit", "skills": "./skills/"}' for host in ("claude", "codex")}
+    )
+    assert ("skill-not-loaded", "fail") in levels(repo.write({"skills/from-agents/clerk/SKILL.md": skill("clerk")}))
+    assert levels(repo.write({"agents/clerk.md": skill("clerk")})) == [("skill-not-loaded", "note")]
+
+
+def test_a_mirror_may_be_in_another_language(repo):
+    repo.write({".agents/skills/memo/SKILL.md": skill("memo", "Sort the mail.")})
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", "分拣邮件")})) == [
+        ("mirror-differs", "note")
+    ]
+
+
+def test_an_installed_copy_does_not_collide_with_its_source(repo):
+    text = skill("sort", description="Sorts incoming letters by sender, weight, zone and stamp colour.")
+    repo.write({".post/skills/sort/SKILL.md": text, ".claude/skills/post-sort/SKILL.md": text})
+    assert "description-collision" not in dict(levels(repo))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Read `reference/.state/index.md`.",
+        '- **PASS:** "[Testing](testing.md)"',
+        "```sh\nship run --live -- node scripts/migrate.js\n```",
+        "This skill adds `send-mail` labels.",
+        "Use the installed/shared `$send-mail` skill.",
+        "See `references/zones.md`, a file deleted in May.",
+    ],
+)
+def test_a_line_means_something_else(repo, body):
+    repo.write({".claude/skills/send-mails/SKILL.md": skill("send-mails", body)})
+    assert levels(repo.write({".claude/skills/send-mails/scripts/a.js": ""})) == []
+
+
+@pytest.mark.parametrize(
+    ("verb", "expected"), [("Update", [("artifact-unwritten", "warn")] * 2), ("Create or update", [])]
+)
+def test_to_create_or_update_is_to_write(repo, verb, expected):
+    bodies = {"a": "Read `post/rate-list.md`.", "b": "Write `post/rate-table.md`.", "c": f"{verb} `post/rate-list.md`."}
+    assert (
+        levels(repo.write({f"skills/{name}/SKILL.md": skill(name, body) for name, body in bodies.items()})) == expected
+    )

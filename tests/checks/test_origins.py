@@ -60,3 +60,9 @@ def test_a_plugin_whose_skills_a_script_mirrors(repo):
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/sort/SKILL.md": skill("sort")})
     assert levels(repo.write({"kit/skills/sort/guides/a.md": "See [b](b.md)."})) == [("link-broken", "fail")]
     assert levels(repo.write({"kit/scripts/sync.sh": 'git clone $URL "$HERE/../skills"'})) == [("link-broken", "note")]
+
+
+@pytest.mark.parametrize(("folder", "level"), [(".agents", "note"), (".github", "fail")])
+def test_an_installed_skills_long_description_fails_only_if_its_host_drops_it(repo, folder, level):
+    repo.write({f"{folder}/skills/sort/SKILL.md": skill("sort", description="Sorts. " * 200), "skills-lock.json": LOCK})
+    assert dict(levels(repo))["description-invalid"] == level

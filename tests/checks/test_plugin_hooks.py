@@ -18,7 +18,7 @@ def findings(repo, text, host="claude"):
     ("data", "level", "line", "says"),
     [
         ({"hooks": [{"hooks": [HOOK]}]}, "fail", 2, "a key for each event"),
-        ({"Stop": [{"hooks": [HOOK]}]}, "fail", 1, "a key for each event"),
+        ({"Stop": [{"hooks": [HOOK]}]}, "fail", 1, "must be inside"),
         ({"hooks": {"Stop": [HOOK]}}, "warn", 4, "`hooks.Stop[0].hooks` is required"),
         ({"hooks": {"Stop": {"hooks": [{"type": "command"}]}}}, "warn", 3, "`hooks.Stop` must be a list"),
         ({"hooks": {"Stop": [{"hooks": {"type": "command"}}]}}, "warn", 5, "`hooks.Stop[0].hooks` must be a list"),

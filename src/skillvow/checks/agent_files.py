@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
@@ -16,6 +18,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
+_IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -23,7 +26,17 @@ def check(project: Project) -> Iterable[Finding]:
         if file.path.endswith(".toml"):
             yield from _toml_faults(file)
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
-            yield from faults
+            is_settled = _has_an_old_hint_in_brackets(project, file)
+            yield from (replace(each, level="note") if is_settled else each for each in faults)
+
+
+def _has_an_old_hint_in_brackets(project: Project, file: AgentFile) -> bool:
+    """Claude Code's manual writes `argument-hint: [file] [mode]`, and Claude Code reads it, though it is not YAML."""
+    if file.host is not CLAUDE or not file.frontmatter.error:
+        return False
+    unquoted = [entry for entry in file.frontmatter.entries() if entry.lacks_quotes]
+    is_the_only_fault = [entry.key for entry in unquoted] == ["argument-hint"]
+    return is_the_only_fault and project.has_stood(file.path, unquoted[0].line)
 
 
 def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
@@ -102,6 +115,8 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
     entry = file.frontmatter.entry_at_error()
     if entry and entry.is_list_with_stray_comma:
         message += f"; remove the comma after the list of `{entry.key}`"
+    elif entry and entry.lacks_quotes and "\n" in entry.raw.strip():
+        message += f"; write `{entry.key}: |` and indent the text below it"
     elif entry and entry.lacks_quotes:
         message += f"; put the value of `{entry.key}` in quotes"
     return _fault(file, line, "syntax", message)
@@ -114,7 +129,9 @@ def _missing_keys(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
     for key in rules.required:
         is_named_by_file = key == "name" and file.host is CLAUDE and file.plugin is not None
         if data.get(key) in (None, "") and not is_named_by_file:
-            yield _fault(file, 1, key, f"the {file.kind.value} has no `{key}`, which {host} needs to choose it")
+            message = f"the {file.kind.value} has no `{key}`, which {host} needs to choose it"
+            stand_ins = [each for each in _IN_PLACE_OF_A_DESCRIPTION if each in data and key == "description"]
+            yield _fault(file, 1, key, message + (f"; rename `{stand_ins[0]}`" if stand_ins else ""))
 
 
 def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterator[Finding]:

@@ -69,7 +69,9 @@ def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[Pa
 def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:
     """Whether its line says "if it exists" or the like, or offers another path in its place."""
     line = artifacts.catalog.snapshot.markdown(read.path).line_text(artifacts.line(read))
-    return bool(re.search(rf"(?i)\bif (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line))
+    return bool(
+        re.search(rf"(?i)\b(?:if|when) (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line)
+    )
 
 
 def _is_unwritten(artifacts: Artifacts, read: PathPattern, likely_writer: Skill) -> bool:

@@ -99,8 +99,9 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
 
 
 def _is_a_stub_for(skill: Skill, other: Skill) -> bool:
-    """Whether it leads the agent to a skill that no host finds."""
-    return not other.copies[0].has_host and other.source in skill.body
+    """Whether it leads the agent to a skill that no host finds, or is the installed copy of that skill."""
+    is_a_copy = skill.copies[0].has_host and skill.body == other.body
+    return not other.copies[0].has_host and (is_a_copy or other.source in skill.body)
 
 
 def _has_stood(project: Project, skill: Skill) -> bool:

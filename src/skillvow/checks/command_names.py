@@ -55,7 +55,7 @@ def check(project: Project) -> Iterable[Finding]:
         lookalikes = Lookalikes(project.graph)
         if lookalikes.is_from_elsewhere(name, references):
             continue
-        hint = f"; did you mean '{meant}'?" if meant else did_you_mean(name, commands, _MIN_SIMILARITY)
+        hint = f"; did you mean /{meant}?" if meant else did_you_mean(name, commands, _MIN_SIMILARITY)
         message = f"names the command /{name}, which does not exist{hint}"
         for call in lookalikes.without_excused(name, calls):
             line = project.snapshot.markdown(call.path).line(call.offset)

@@ -18,13 +18,14 @@ class DeepGroups:
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
         if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description):
             return True
-        return self._is_a_commands_twin(skill, copy) or self._is_reached_by_path(copy)
+        return self._is_a_twin_for_another_host(skill, copy) or self._is_reached_by_path(copy)
 
-    def _is_a_commands_twin(self, skill: Skill, copy: SkillCopy) -> bool:
-        """Whether it gives a plugin's command to a host that has no commands, and does look into groups."""
+    def _is_a_twin_for_another_host(self, skill: Skill, copy: SkillCopy) -> bool:
+        """Whether it gives a plugin's command or agent to a host that has neither, and does look into groups."""
         hosts = [each.plugin.host for each in copy.shipped]
-        commands = (paths.join(each.plugin.root, f"commands/{skill.name}.md") for each in copy.shipped)
-        return any(host and host.nests for host in hosts) and any(map(self._project.snapshot.is_file, commands))
+        names = (f"commands/{skill.name}.md", f"agents/{skill.name}.md")
+        twins = (paths.join(each.plugin.root, name) for each in copy.shipped for name in names)
+        return any(host and host.nests for host in hosts) and any(map(self._project.snapshot.is_file, twins))
 
     def _is_reached_by_path(self, copy: SkillCopy) -> bool:
         """Whether a file that an agent reads leads into the copy's group."""

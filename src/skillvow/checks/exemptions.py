@@ -9,6 +9,7 @@ from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.loading import loading
 from skillvow.skills.model import Skill
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|upstream-snapshots?)(?:[-_](?:skills|plugins))?/"
@@ -17,7 +18,7 @@ _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,
     *("file-missing", "file-not-shipped", "host-quirk"),
     *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
-    "script-not-executable",
+    *("script-not-executable", "description-invalid", "description-truncated"),
 )
 _RULES_OF_THE_LOADER = (
     "name-invalid",
@@ -27,7 +28,11 @@ _RULES_OF_THE_LOADER = (
     "description-invalid",
     "host-quirk",
 )
-_SAMPLES = r"(?:(?!skills/)[^/]+/)*?(?:examples?|samples?|te?mp|test-outputs?|vendors|third[-_]party|(?:plugin|skill)-template)/"
+_SAMPLES = (
+    r"(?:(?!skills/)[^/]+/)*?"
+    r"(?:examples?|samples?|demos?|te?mp|test-outputs?|[\w-]+-artifacts|vendors|third[-_]party|(?:plugin|skill)-template)/"
+)
+_MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -45,7 +50,7 @@ class Exemptions:
             return True
         if skill is None:
             return False
-        if finding.code == "frontmatter-missing" and self._is_an_index(skill):
+        if finding.code == "frontmatter-missing" and (self._is_an_index(skill) or self._has_only_plain_files):
             return True
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
@@ -118,7 +123,17 @@ class Exemptions:
         if finding.code not in _FAULTS_OF_THE_TEXT or not self._origins.is_installed(skill):
             return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
+        if finding.code == "description-invalid":
+            return is_in_the_skill and _loads_with_its_description(skill)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
+
+    @cached_property
+    def _has_only_plain_files(self) -> bool:
+        """Whether many skills, all there are, do without frontmatter, and lie where no host looks."""
+        skills = self._catalog.skills
+        has_a_place = (copy.has_host or copy.skills_dir == "skills" for skill in skills for copy in skill.copies)
+        are_plain = all(skill.frontmatter.is_absent for skill in skills)
+        return len(skills) >= _MIN_PLAIN_FILES and are_plain and not any(has_a_place)
 
     @cached_property
     def _offered(self) -> set[str]:
@@ -126,3 +141,8 @@ class Exemptions:
         plugins = [each for each in self._catalog.plugins if not re.search(_ARCHIVE, each.manifest.path)]
         listed = {entry.folder for plugin in plugins for entry in plugin.entries if entry.folder}
         return listed | {plugin.root for plugin in plugins}
+
+
+def _loads_with_its_description(skill: Skill) -> bool:
+    hosts = {host for file in skill.files for host in file.hosts}
+    return bool(skill.description) and all(loading(skill, host).can_load for host in hosts)

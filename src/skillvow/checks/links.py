@@ -47,6 +47,7 @@ _PROJECT_FILE = (
 )
 """What most projects have, and few skills bundle."""
 _FROM_THE_SKILLS_ROOT = Cause("written-from", "skill's root")
+_FROM_THE_REPOSITORYS_ROOT = Cause("written-from", "repository's root")
 _MIN_CONVENTION = 10
 
 
@@ -65,20 +66,31 @@ def check(project: Project) -> Iterable[Finding]:
     ignored = project.snapshot.ignored(
         target for link in dead_links for target in link.targets if not paths.escapes(target)
     )
-    return _with_conventions([link.finding for link in dead_links if ignored.isdisjoint(link.targets)])
+    found = [
+        link.finding for link in dead_links if ignored.isdisjoint(link.targets) or _takes_a_wrong_way(link.finding)
+    ]
+    return _with_conventions(found)
+
+
+def _takes_a_wrong_way(found: Finding) -> bool:
+    """Whether the link climbs to the wrong folder, and its file is known to be in another."""
+    return found.subject.startswith("../") and found.cause is not None and found.cause.kind == "other-layout"
 
 
 def _with_conventions(findings: list[Finding]) -> Iterator[Finding]:
-    """The specification has paths start at the skill's root, and some skills write their links so on every page."""
-    per_skill = Counter(each.skill for each in findings if _starts_at_the_skills_root(each))
+    """Some skills, and some projects, write all their links from their root. An agent can follow those."""
+    per_root = Counter(map(_root_known_to_agents, findings))
     for found in findings:
-        is_a_convention = _starts_at_the_skills_root(found) and per_skill[found.skill] >= _MIN_CONVENTION
-        yield replace(found, level="note") if is_a_convention else found
+        root = _root_known_to_agents(found)
+        yield replace(found, level="note") if root and per_root[root] >= _MIN_CONVENTION else found
 
 
-def _starts_at_the_skills_root(found: Finding) -> bool:
-    """A link that leaves the skill more often came along when its text moved to another page."""
-    return found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../")
+def _root_known_to_agents(found: Finding) -> str | None:
+    """The specification has paths start at the skill's root, and a project's agent works in the project's."""
+    if found.cause == _FROM_THE_REPOSITORYS_ROOT and found.path.startswith("."):
+        return "."
+    # A link that leaves the skill more often came along when its text moved to another page.
+    return found.skill if found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../") else None
 
 
 class _PageLinks:
@@ -251,7 +263,7 @@ class _PageLinks:
             code = "link-unresolved"
             message = f"the link to {link} works only from the {root}; write {self._link_to(found, link)}"
             cause = Cause("written-from", root)
-        elif moved_to := self.moved_files.find(target, self.page):
+        elif moved_to := self.moved_files.find(target, self.page) or self._namesake_above(written, target):
             message += f"; did you mean {self._link_to(moved_to, link)}?"
             assumed, actual = differing_folders(target, moved_to)
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
@@ -259,6 +271,13 @@ class _PageLinks:
         is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES
         is_harmless = self.page.skill_id and (is_an_illustration or self._works_once_installed(written))
         return replace(dead, level="note") if is_harmless else dead
+
+    def _namesake_above(self, written: str, target: str) -> str | None:
+        """Where a link that climbs would lead with more `../`."""
+        if not written.startswith("../"):
+            return None
+        above = (paths.join(folder, paths.name(target)) for folder in paths.ancestors(target))
+        return next((path for path in above if path != self.page.path and self.snapshot.is_file(path)), None)
 
     def _works_once_installed(self, written: str) -> bool:
         """Whether it leads to a skill in another group of one folder. An installer puts the two side by side."""

@@ -47,7 +47,13 @@ def check(project: Project) -> Iterable[Finding]:
         for found in _ManifestCheck(catalog, manifest, plugins).findings():
             if (found.path, found.subject) not in reported:
                 reported.add((found.path, found.subject))
-                yield found
+                yield replace(found, level="note") if _is_an_old_second_name(project, found) else found
+
+
+def _is_an_old_second_name(project: Project, found: Finding) -> bool:
+    """Users install by the entry's name and call by the plugin's, so by now a change of either would break something."""
+    is_a_name = found.code == "manifest-mismatch" and found.subject.endswith("/name")
+    return is_a_name and project.has_stood(found.path, found.line)
 
 
 def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]:

@@ -79,14 +79,21 @@ def _lost_files(project: Project, skill: Skill, mirror: SkillFile, original: Ski
 
 
 def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
-    """Whether each is written for its own host or folder, or they have too little in common to be copies."""
+    """Whether each is written for its own host, folder or language, or they have too little in common to be copies."""
     ours = {_without_folders(line.text) for line in _body_lines(mirror)}
     theirs = {_without_folders(line.text) for line in _body_lines(original)}
     own_lines = min(len(ours - theirs), len(theirs - ours))
     if ours == theirs or own_lines > max(len(ours & theirs), _MIN_OWN_LINES):
         return True
+    if _is_in_another_script(mirror.body) != _is_in_another_script(original.body):
+        return True
     hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
     return hosts_named[0] != hosts_named[1]
+
+
+def _is_in_another_script(text: str) -> bool:
+    """Whether a tenth of its letters are not Latin. Code and names stay in Latin letters in any language."""
+    return 10 * len(re.findall(r"[^\W\x00-\u024f]", text)) > len(re.findall(r"\w", text))
 
 
 def _points_to(stub: SkillFile, file: SkillFile) -> bool:

@@ -18,6 +18,9 @@ from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
 
+_EVENT = r"[A-Z][A-Za-z]+"
+"""A name of another form is a comment, or an event of another host that shares the file."""
+
 
 def check(project: Project) -> Iterable[Finding]:
     for _, manifest in _plugins(project.catalog):
@@ -63,14 +66,15 @@ def _file_faults(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     data = mapping(document.data)
     if isinstance(data.get("hooks"), dict):
         yield from _event_faults(document, data["hooks"])
+    elif "hooks" not in data and any(re.fullmatch(_EVENT, key) for key in data):
+        yield _refused(document, ("hooks",), 'the events must be inside `{"hooks": {…}}`')
     elif "hooks" in data or "modules" not in data:
         yield _refused(document, ("hooks",), "`hooks` must be an object with a key for each event, such as `Stop`")
 
 
 def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Finding]:
     for event, groups in events.items():
-        # A name of another form is a comment, or an event of another host that shares the file.
-        if not re.fullmatch(r"[A-Z][A-Za-z]+", event):
+        if not re.fullmatch(_EVENT, event):
             continue
         for where, fault in _misfits(groups, ("hooks", event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")

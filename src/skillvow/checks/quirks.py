@@ -19,7 +19,7 @@ from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
 _ADVICE = {
-    DollarUse.PRICE: "Write `US${digit}` or `${digit}.00`",
+    DollarUse.PRICE: "Write `${digit}.00` or `US${digit}`",
     DollarUse.SHELL: "Write `${{{digit}}}`",
     DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
     DollarUse.OWN_FOLDER: "For the skill's folder write `${{CLAUDE_SKILL_DIR}}`, and in a script's own text `${{0}}`",

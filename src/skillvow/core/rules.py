@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_files", "strict_hosts"),
+        checks=("skill_files", "strict_hosts", "stray_skills"),
     ),
     "duplicate-name": Rule(
         level="fail",

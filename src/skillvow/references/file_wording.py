@@ -17,7 +17,7 @@ _NOT_MEANT = (
 )
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
-    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been) (?:removed|deleted)"
+    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\|"
 )
@@ -103,6 +103,8 @@ class Wording:
         """It stands with commands that work on the user's project, as `pytest tests/` and `npm run build` do."""
         if self.region != "block":
             return bool(re.search(_PROJECT_TASK, self._before))
+        if " -- " in self._before:
+            return True  # a program shows how it runs its user's command
         text = self._markdown.text
         *above, before = _FENCE.split(text[: self._named.start])
         if len(above) > 1 and re.search(_LEADS_PROJECT_COMMANDS, above[-2][-_MAX_CONTEXT:]):

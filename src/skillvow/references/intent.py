@@ -233,7 +233,8 @@ class Intent:
         before, after = self._around(reference)
         if reference.form == "term":
             is_said_to_be_one = "skill" in before + after and (before.endswith("`") or wording.opens_an_item(before))
-            is_misspelt = is_said_to_be_one and self._is_near_a_skill(reference.name)
+            may_be_one = is_said_to_be_one and not wording.is_called_a_label(after)
+            is_misspelt = may_be_one and self._is_near_a_skill(reference.name)
             return is_misspelt or self._listings.lists_as_a_skill(reference, before, after)
         if reference.form == "word":
             return wording.says_to_use(before) and not wording.is_adjective(reference.name)

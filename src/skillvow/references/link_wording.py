@@ -36,7 +36,7 @@ _SAMPLE_HEADING = (
 )
 _SAMPLE_WORDS = r"(?:output|response|report|example|sample)[\W_]{1,20}(?:format|template|example|output|response)"
 _SAMPLE_LEAD = (
-    r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect)\**:|[✅❌])"
+    r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect|pass|fail)\**:|[✅❌])"
     r"[\s,*\"“]*!?\[[^\[\]]*\]\($"
 )
 _MAY_BE_ABSENT = (

@@ -135,7 +135,8 @@ class Lookalikes:
 
     def _names_its_source(self, reference: Reference) -> bool:
         before, after = reference.around(self._markdown(reference))
-        if reference.form == "called" and wording.says_external(before):
+        is_called_a_skill = reference.form == "called" or wording.says_skill(before, after)
+        if is_called_a_skill and wording.says_external(before):
             return True
         if reference.form == "called" and wording.credits_an_owner(before) and not self._is_credited_to_us(before):
             return True

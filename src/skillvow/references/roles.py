@@ -18,6 +18,7 @@ _WRITE_VERB = (
 _NEGATION = r"(?i)\b(?:not|never|no|without|instead of|legacy|don't)\b"
 _OTHER_ROLE = r"(?i)\b(?:see|per|using|with|by|from|template|when|if|read|load|update|edit)\b|\. "
 _UPDATE_VERB = r"(?i:\b(?:updat(?:e|es|ing)|edit(?:s|ing)?|adds?|sets?|modif(?:y|ies))\b)"
+_OR_CREATES = r"(?i)\b(?:creat|writ)(?:e|es|ing)(?: or | and |/)$"
 _READ_VERB = (
     r"(?i:\b(?:read(?:s|ing)?|load(?:s|ing)?|glob|grep|scans?|check(?:s|ing)?|consults?|opens?|parses?"
     r"|look (?:for|in|at)|search(?:es)?|inputs?|review)\b)"
@@ -126,6 +127,8 @@ def _role_after(text: str) -> Role | None:
         return Role.CANCELLED
     if verb["write"]:
         return Role.WRITE if ends_with_write(text) else Role.UNKNOWN
+    if verb["update"] and re.search(_OR_CREATES, text[: verb.start()]):
+        return Role.WRITE
     return Role.UPDATE if verb["update"] else Role.READ
 
 

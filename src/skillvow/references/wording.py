@@ -34,7 +34,7 @@ _DISCLAIMER_AFTER = (
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
 _OUTSIDE = (
     *("external", "third-party", "built-in", "upstream", "community", "official", "anthropic's", "bundled"),
-    *("global", "personal", "user-level"),
+    *("global", "personal", "user-level", "installed"),
 )
 _OWN_POSSESSIVE = r"\b(?:(?:th(?:e|is|at)|our|your|each)(?: [\w-]+){1,2}|it|that|here|let)['’]s (?:original )?[`*]+$"
 _SOURCE = (
@@ -96,7 +96,8 @@ def says_to_read(before: str) -> bool:
 
 def says_external(before: str) -> bool:
     """Whether the skill is said to come from elsewhere, as in "the third-party `pdf` skill"."""
-    return before.rstrip("`* ").removesuffix(" skill").endswith(_OUTSIDE)
+    last_word = before.rstrip("`*$/ ").removesuffix(" skill").rpartition(" ")[2]
+    return any(word.endswith(_OUTSIDE) for word in last_word.split("/"))
 
 
 def credits_an_owner(before: str) -> bool:
@@ -295,6 +296,10 @@ def is_an_entry_of_a_cell(before: str) -> bool:
 
 def is_called_a_program(after: str) -> bool:
     return bool(re.match(r"[`*]+ (?:cli|binary|package|library|tool|sdk)\b", after))
+
+
+def is_called_a_label(after: str) -> bool:
+    return bool(re.match(r"[`*]+ (?:label|tag|branch|flag|field|key|status)", after))
 
 
 def neighbours_in_series(before: str, after: str) -> list[str]:

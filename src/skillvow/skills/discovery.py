@@ -17,11 +17,12 @@ _TEST_FOLDERS = FIXTURES | {"test", "tests", "__tests__", "evals"}
 _LANGUAGES = "ar bn cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
 _LOCALE = re.compile(rf"(?:^|/)(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][A-Za-z]{{2,4}})?/")
 _WORKSPACE = r"-workspace/(?:skill-snapshot[^/]*|iteration-\d+)/"
+_PART_OF_A_PLUGIN = r"plugins/(?:tests?|evals)/(?:skills|agents|commands|hooks|\.\w+-plugin)/"
 _MAX_LINK_BYTES = 500
 
 
 def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
-    """Whether the path is test material. A skill, or a group of skills, may itself be called `test`.
+    """Whether the path is test material. A skill, a group of skills or a plugin may itself be called `test`.
 
     >>> is_fixture("tests/repo/skills/a/SKILL.md"), is_fixture("skills/test/SKILL.md")
     (True, False)
@@ -31,6 +32,8 @@ def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
         names = names[:-1]
     if folders.isdisjoint(names):
         return False
+    if re.match(_PART_OF_A_PLUGIN, path):
+        names = names[2:]
     parents = ["", *names]
     return any(name in folders and parent != "skills" for parent, name in zip(parents, names, strict=False))
 

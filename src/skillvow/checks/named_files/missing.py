@@ -28,7 +28,9 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     cause = Cause("missing-files", page.path)
     same_name = page.own_files_named(named)
     if page.skill and len(same_name) == 1:
-        message += f"; did you mean {same_name[0].removeprefix(page.folder).lstrip('/')}?"
+        starts_at_the_root = not named.variable and page.after_own_folder(named) is not None
+        meant = same_name[0] if starts_at_the_root else same_name[0].removeprefix(page.folder).lstrip("/")
+        message += f"; did you mean {meant}?"
         cause = Cause("moved-file", same_name[0])
     found = page.finding("file-missing", named, message, cause=cause)
     if not same_name and _is_doubtful(page, named) and page.project.has_stood(page.path, found.line):
@@ -118,7 +120,8 @@ def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
     top = re.escape(page.path.partition("/")[0])
     if named.variable or not page.serves_this_project or not re.match(rf"{top}/(?:commands|agents|rules)/", named.tail):
         return False
-    return page.wording(named).is_told_to_read
+    wording = page.wording(named)
+    return wording.is_told_to_read or (wording.is_consulted and page.snapshot.is_folder(paths.parent(named.tail)))
 
 
 def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
@@ -160,8 +163,8 @@ def _names_a_file_in(page: Page, folder: str) -> bool:
 
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
-    """A data file outside the usual bundled folders, such as `results.json`, may be made by a run, and `dist/` by a build."""
-    if "/dist/" in f"/{named.rest}":
+    """A run may make `results.json` outside the usual bundled folders or `reference/.state/`, and a build `dist/`."""
+    if "/dist/" in f"/{named.rest}" or re.match(r"references?/\.\w+/", named.rest):
         return True
     is_a_guide = named.rest.endswith(".md") and named.variable not in HOME_VARIABLES
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):

@@ -13,6 +13,7 @@ from skillvow.references.roles import Role
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
+_COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
@@ -32,14 +33,34 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if deleted := [path for path in places if path in page.project.past.deleted]:
         message = f"names {named.written}, which was deleted or moved"
         absent = deleted[0]
-    elif _is_odd_one_out(page, named):
+    elif _is_odd_one_out(page, named) or _seems_to_have_moved(page, named):
         message = f"names {named.written}, which does not exist"
         absent = named.tail
     else:
         return None
     if _is_written_by_another_skill(page, named):
         return None
+    if heir := _heir(page, absent):
+        message += f"; did you mean {heir}?"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
+
+
+def _heir(page: Page, path: str) -> str | None:
+    """The folder into which a source file was split, or the one file of its name below the same top folder."""
+    stem = path.rpartition(".")[0]
+    if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem):
+        return f"{stem}/"
+    top = path.partition("/")[0]
+    namesakes = [each for each in page.files.ending_with(paths.name(path)) if paths.within(each, top)]
+    return namesakes[0] if len(namesakes) == 1 and paths.name(stem).lower() not in _COMMON_STEMS else None
+
+
+def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
+    """Whether a project's page gives a path from the root, and the file is near there. The history would know better."""
+    if not page.serves_this_project or named.rest.startswith(".") or page.project.past.is_known:
+        return False
+    heir = _heir(page, named.tail) if page.snapshot.is_folder(paths.parent(named.tail)) else None
+    return heir is not None and (heir.endswith("/") or page.wording(named).is_told_to_read)
 
 
 def _is_written_by_another_skill(page: Page, named: NamedFile) -> bool:

@@ -1,0 +1,47 @@
+"""A message names the repair that works."""
+
+import pytest
+
+import skillvow
+
+from support import skill
+
+MEMO = ".claude/skills/memo/SKILL.md"
+CLERK = ".claude/agents/clerk.md"
+
+
+@pytest.mark.parametrize(
+    ("files", "ending"),
+    [
+        ({MEMO: skill("memo", "See [rules](../../AGENTS.md)."), "AGENTS.md": ""}, "mean ../../../AGENTS.md?"),
+        (
+            {MEMO: skill("memo", "See [rules](../../AGENTS.md)."), "AGENTS.md": "", ".gitignore": ".claude/*.md\n"},
+            "mean ../../../AGENTS.md?",
+        ),
+        (
+            {MEMO: skill("memo", "Read `plan/done.md`."), "plan/old/done.md": ""},
+            "does not exist; did you mean plan/old/done.md?",
+        ),
+        ({MEMO: skill("memo", "Flags go in `post/cli.py`."), "post/cli/flags.py": ""}, "did you mean post/cli/?"),
+        (
+            {
+                "skills/office/sort/SKILL.md": skill("sort", "Run `python skills/sort/scripts/a.py`."),
+                "skills/office/sort/scripts/a.py": "",
+            },
+            "did you mean skills/office/sort/scripts/a.py?",
+        ),
+        (
+            {CLERK: skill("clerk", "Rules from `.claude/rules/rate.md`:"), ".claude/rules/rates.md": ""},
+            "names .claude/rules/rate.md, which does not exist",
+        ),
+        ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
+        (
+            {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},
+            "write `description: |` and indent the text below it",
+        ),
+    ],
+)
+def test_the_advice(repo, files, ending):
+    [found] = skillvow.check(repo.write(files)).findings
+    assert found.level == "warn"
+    assert found.message.endswith(ending)
