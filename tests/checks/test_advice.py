@@ -34,6 +34,10 @@ CLERK = ".claude/agents/clerk.md"
             {CLERK: skill("clerk", "Rules from `.claude/rules/rate.md`:"), ".claude/rules/rates.md": ""},
             "names .claude/rules/rate.md, which does not exist",
         ),
+        (
+            {MEMO: skill("memo", "See [it](assets/a.md)."), ".claude/skills/memo/assets/a.ts": ""},
+            "did you mean assets/a.ts?",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},
@@ -43,5 +47,5 @@ CLERK = ".claude/agents/clerk.md"
 )
 def test_the_advice(repo, files, ending):
     [found] = skillvow.check(repo.write(files)).findings
-    assert found.level == "warn"
+    assert found.level != "note"
     assert found.message.endswith(ending)

@@ -393,6 +393,7 @@ def test_an_installed_copy_does_not_collide_with_its_source(repo):
         "Read `reference/.state/index.md`.",
         '- **PASS:** "[Testing](testing.md)"',
         "```sh\nship run --live -- node scripts/migrate.js\n```",
+        "![Hero image alt text](hero.jpg)",
         "This skill adds `send-mail` labels.",
         "Use the installed/shared `$send-mail` skill.",
         "See `references/zones.md`, a file deleted in May.",
@@ -411,3 +412,35 @@ def test_to_create_or_update_is_to_write(repo, verb, expected):
     assert (
         levels(repo.write({f"skills/{name}/SKILL.md": skill(name, body) for name, body in bodies.items()})) == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("operand", "expected"), [(".claude/hooks/*.sh", []), ("bin/*.sh", [("script-not-executable", "warn")])]
+)
+def test_a_readme_may_have_the_user_set_the_execute_bit(repo, operand, expected):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": ".claude/hooks/seal.sh"}]}]}}
+    repo.write({".claude/settings.json": json.dumps(hooks), ".claude/hooks/seal.sh": ""})
+    assert levels(repo.write({"README.md": f"Run `chmod +x {operand}` once."}).commit()) == expected
+
+
+def test_a_page_that_adds_the_server_uses_its_plain_name(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": '{"mcpServers": {"post": {}}}'})
+    assert levels(repo.write({"kit/commands/init.md": "Allow `mcp__post__*`."})) == [("unknown-agent", "warn")]
+    assert levels(repo.write({"kit/commands/init.md": "Run `claude mcp add post`. Allow `mcp__post__*`."})) == []
+
+
+@pytest.mark.parametrize(("listed", "expected"), [("2026.08.0", []), ("0.2.0", [("manifest-mismatch", "warn")])])
+def test_a_marketplace_may_count_its_releases_by_date(repo, listed, expected):
+    shop = {
+        "name": "shop",
+        "owner": {"name": "Acme"},
+        "plugins": [{"name": "kit", "source": "./kit", "version": listed}],
+    }
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "version": "0.1.0"}'})
+    assert levels(repo.write({".claude-plugin/marketplace.json": json.dumps(shop)})) == expected
+
+
+def test_claude_code_starts_skills_that_all_do_without_a_description(repo):
+    repo.write({f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\n---\nDo it." for name in ("a", "b", "c")})
+    assert levels(repo) == [("description-invalid", "warn")] * 3
+    assert levels(repo.write({".claude/skills/d/SKILL.md": skill("d")})) == [("description-invalid", "fail")] * 3

@@ -66,3 +66,11 @@ def test_a_plugin_whose_skills_a_script_mirrors(repo):
 def test_an_installed_skills_long_description_fails_only_if_its_host_drops_it(repo, folder, level):
     repo.write({f"{folder}/skills/sort/SKILL.md": skill("sort", description="Sorts. " * 200), "skills-lock.json": LOCK})
     assert dict(levels(repo))["description-invalid"] == level
+
+
+@pytest.mark.parametrize(("title", "level"), [("Vendored: Acme's skills", "note"), ("Our skills", "fail")])
+def test_a_readme_may_call_a_folder_vendored(repo, title, level):
+    repo.write(
+        {"kits/acme/README.md": f"# {title}\n\nNone is vendored.", "kits/acme/sort/SKILL.md": skill("sort", DEAD)}
+    )
+    assert levels(repo) == [("link-broken", level)]

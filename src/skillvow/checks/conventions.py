@@ -1,4 +1,4 @@
-"""Signs that a skill's name breaks the specification on purpose."""
+"""Signs that a skill's name or description breaks the specification on purpose."""
 
 import re
 from collections import Counter
@@ -24,6 +24,9 @@ class NamingConventions:
         described = (file for file in originals if file.frontmatter.text("description"))
         self.nameless = [file for file in described if not file.frontmatter.text("name")]
         self.names_are_left_out = len(self.nameless) >= max(_MIN_HOUSE_STYLE, len(originals) // 2)
+        readable = (file for file in originals if not (file.frontmatter.missing or file.frontmatter.error))
+        undescribed = sum("description" not in file.frontmatter.data for file in readable)
+        self.descriptions_are_left_out = undescribed == len(originals) >= _MIN_HOUSE_STYLE
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     @cached_property

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.named_files.executable import execute_bit_command, lacks_execute_bit
+from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
 from skillvow.checks.plugin_hooks import hook_documents
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
-from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.paths import is_template
+from skillvow.skills.catalog import Catalog
 
 _SETTINGS = "/.claude/settings.json"
 _PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
@@ -28,13 +28,13 @@ _INTERPRETER = (
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
-        yield from _faults(snapshot, document, root, _PLUGIN_ROOT)
+        yield from _faults(project.catalog, document, root, _PLUGIN_ROOT)
     for path in snapshot.named("settings.json"):
         root = f"/{path}".removesuffix(_SETTINGS).lstrip("/")
         if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
             continue
         try:
-            yield from _faults(snapshot, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
+            yield from _faults(project.catalog, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
 
@@ -59,8 +59,9 @@ def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
                     yield ("hooks", event, group_index, "hooks", index, "command"), command
 
 
-def _faults(snapshot: Snapshot, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
+def _faults(catalog: Catalog, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
     """`root_pattern` matches how a path in the folder `root` starts. Each script is reported once."""
+    snapshot = catalog.snapshot
     seen = set()
     for where, command in _commands(document):
         match = _script_in(command, root_pattern)
@@ -75,6 +76,8 @@ def _faults(snapshot: Snapshot, document: Document, root: str, root_pattern: str
             message = f"a hook runs {script}, which does not exist"
             yield finding("file-missing", document.path, line, message, subject=script)
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
+            if is_made_executable_at_setup(catalog, script):
+                continue
             seen.add(script)
             message = f"a hook runs {script} directly, but git has it without the execute bit"
             fix = execute_bit_command(snapshot, script)

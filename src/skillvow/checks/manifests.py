@@ -294,6 +294,8 @@ class _ManifestCheck:
             own = mapping(plugin.document.data).get(key)
             if not isinstance(listed, str) or not isinstance(own, str) or not own or listed == own:
                 continue
+            if key == "version" and _is_a_date(own) != _is_a_date(listed):
+                continue  # the marketplace counts its releases apart from its plugins'
             if key == "name" and self._manifest.host is CODEX:
                 yield self._refused((*where, key), f"must be '{own}', as in {plugin.document.path}")
             elif key == "version" and _is_older(own, listed):
@@ -347,6 +349,10 @@ def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, o
     message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
     document = manifest.document
     return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
+
+
+def _is_a_date(version: str) -> bool:
+    return bool(re.match(r"20\d\d[.-]", version))
 
 
 def _is_older(version: str, other: str) -> bool:

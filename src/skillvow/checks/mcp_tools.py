@@ -18,6 +18,7 @@ from skillvow.skills.manifests import Plugin
 
 _TOOL_KEYS = ("tools", "allowed-tools", "disallowedTools", "disallowed-tools")
 _KNOWS_OF_PREFIXES = r"(?i)mcp__plugin_|prefix[^\n]{0,200}mcp__|mcp__[^\n]{0,200}prefix"
+_ADDS_A_SERVER = r'"mcpServers"|\bclaude mcp add\b'
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -70,9 +71,9 @@ def _in_tool_lists(file: LoadedFile, pattern: re.Pattern[str]) -> Iterator[tuple
 
 
 def _in_body(file: LoadedFile, plugin: Plugin, pattern: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    """At the repository's root, `.mcp.json` also gives the project these tools under their plain names."""
+    """The tools also have their plain names if the page adds the server, or `.mcp.json` is at the repository's root."""
     markdown = file.markdown
-    if not plugin.root or re.search(_KNOWS_OF_PREFIXES, markdown.text):
+    if not plugin.root or re.search(_KNOWS_OF_PREFIXES, markdown.text) or re.search(_ADDS_A_SERVER, markdown.text):
         return
     for match in pattern.finditer(markdown.text, file.frontmatter.body):
         if markdown.region(match.start()) in ("prose", "span"):

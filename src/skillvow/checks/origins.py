@@ -13,6 +13,7 @@ from skillvow.skills.model import Skill
 
 _CODEX_MARKER = ".codex-system-skills.marker"
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
+_VENDORED_IN_THE_TITLE = r"(?i)\s*# [^\n]*\bvendored\b"
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 
@@ -23,10 +24,12 @@ class Origins:
         self._downloaded: dict[Skill, list[str]] = {}
 
     def is_installed(self, skill: Skill) -> bool:
-        """Whether a lock file or a marker says so, or the skill is a project's and has an outside author."""
+        """Whether a lock file, a marker or a README says so, or the skill is a project's and has an outside author."""
         if skill.name in self._catalog.installed_names:
             return True
         if self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER)):
+            return True
+        if any(map(self._is_called_vendored, paths.ancestors(skill.source))):
             return True
         if not skill.is_the_projects_own:
             return False
@@ -34,6 +37,10 @@ class Origins:
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
         return self._has_an_outside_author(skill)
+
+    def _is_called_vendored(self, folder: str) -> bool:
+        readme = parsable_markdown(self._catalog, f"{folder}/README.md") if folder else None
+        return readme is not None and bool(re.match(_VENDORED_IN_THE_TITLE, readme.text))
 
     def _has_an_outside_author(self, skill: Skill) -> bool:
         """Whether it was published, by someone who wrote few skills here, made no commit and holds no copyright."""

@@ -78,7 +78,7 @@ def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) 
         message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
     elif is_certain:
         code = "unknown-skill-invoked"
-        message = unknown_skill_message(catalog, "invokes", name)
+        message = unknown_skill_message(catalog, "leads to" if reference.form == "path" else "invokes", name)
     else:
         code = "unknown-skill-mentioned"
         message = unknown_skill_message(catalog, "mentions", name)

@@ -242,7 +242,9 @@ class _FileCheck:
         if Oddity.NO_DESCRIPTION in self.oddities:
             is_blank = isinstance(self.frontmatter.data.get("description"), str | None)
             problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"
-            yield self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
+            found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
+            are_all_commands = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
+            yield replace(found, level="warn") if are_all_commands else found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)

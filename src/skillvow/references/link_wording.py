@@ -44,7 +44,7 @@ _MAY_BE_ABSENT = (
     r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
 )
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
-_PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |alt )?text|alt|title|description))\]\($"
+_PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |[^\[\]]*alt )?text|alt|title|description))\]\($"
 
 _LINK_AFTER_TO = r" \[(?i:(?<=(?:to|as) \[)|(?<=(?:to|as): \[))"
 """A quick test for a part of `_SAVED_TO`, which is slow."""

@@ -1,5 +1,6 @@
 """Where the file is that a dead link was probably meant for."""
 
+import posixpath
 from functools import cached_property
 
 from skillvow.core import paths
@@ -22,6 +23,12 @@ class MovedFiles:
 
     def _best_match(self, missing: str, page: LinkingPage) -> str | None:
         parts = missing.lower().split("/")
+        if (
+            page.skill_folder
+            and paths.within(missing, page.skill_folder)
+            and (twin := self._with_another_ending(missing))
+        ):
+            return twin
         for start in range(len(parts)):
             if start == len(parts) - 1:
                 namesakes = self._own_namesakes(parts[-1], page)
@@ -32,6 +39,13 @@ class MovedFiles:
             if matches := [path for path in matches if self._may_be_meant(path, tail, page)]:
                 return _nearest(matches, page.path)
         return None
+
+    def _with_another_ending(self, missing: str) -> str | None:
+        stem, ending = posixpath.splitext(missing)
+        twins = [
+            path for path in self._catalog.snapshot.under(paths.parent(missing)) if posixpath.splitext(path)[0] == stem
+        ]
+        return twins[0] if ending and len(twins) == 1 else None
 
     def _own_namesakes(self, name: str, page: LinkingPage) -> list[str]:
         if page.skill_folder is None or name == "skill.md":

@@ -4,9 +4,11 @@ import re
 import shlex
 
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
-from skillvow.core import paths
+from skillvow.core import globs, paths
 from skillvow.core.snapshot import Snapshot
+from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile
+from skillvow.skills.catalog import Catalog
 
 
 def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
@@ -19,6 +21,8 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
         return None
     if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, target):
         return None
+    if is_made_executable_at_setup(page.project.catalog, target):
+        return None
     message = f"runs {named.written} directly, but git has it without the execute bit"
     return Fault(page.finding("script-not-executable", named, message, execute_bit_command(page.snapshot, target)))
 
@@ -26,6 +30,14 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
 def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:
     script = snapshot.resolve(path) or path
     return snapshot.is_tracked(script) and script not in snapshot.listing.executable
+
+
+def is_made_executable_at_setup(catalog: Catalog, script: str) -> bool:
+    """Whether a README in a folder above the script has its reader run `chmod` on it."""
+    readmes = (parsable_markdown(catalog, paths.join(folder, "README.md")) for folder in paths.ancestors(script))
+    commands = (each for readme in readmes if readme for each in re.findall(r"chmod [ua]*\+x ([^`\n]+)", readme.text))
+    operands = (word.removeprefix("./") for command in commands for word in command.split())
+    return any(globs.matches(f"**/{operand}", script) for operand in operands)
 
 
 def execute_bit_command(snapshot: Snapshot, path: str) -> str:
