@@ -38,6 +38,15 @@ CLERK = ".claude/agents/clerk.md"
             {MEMO: skill("memo", "See [it](assets/a.md)."), ".claude/skills/memo/assets/a.ts": ""},
             "did you mean assets/a.ts?",
         ),
+        ({MEMO: skill("memo", "See `rates.md` in this directory.")}, "names rates.md, which does not exist"),
+        (
+            {MEMO: skill("memo", "Run `sh /mnt/skills/user/memo/a.sh`."), ".claude/skills/memo/a.sh": ""},
+            "the file is .claude/skills/memo/a.sh",
+        ),
+        (
+            {MEMO: skill("memo", "It costs $0.\n\n```sh\nawk '{b=$2; a=$1}'\n```")},
+            "Write `\\$1`, or move the code to a file of its own",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},

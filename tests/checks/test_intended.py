@@ -360,7 +360,7 @@ def test_a_collection_may_do_without_frontmatter(repo, folder, count, level):
     assert levels(repo) == [("frontmatter-missing", level)] * count
 
 
-@pytest.mark.parametrize("folder", ["demos/.agents/skills", "notes/trial-artifacts/skills"])
+@pytest.mark.parametrize("folder", ["demos/.agents/skills", "notes/trial-artifacts/skills", "kit/upstream"])
 def test_demos_and_kept_output_are_samples(repo, folder):
     repo.write({"skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": skill("sort", "[a](assets/a.md)")})
     assert levels(repo) == [("link-broken", "note")]
@@ -394,6 +394,8 @@ def test_an_installed_copy_does_not_collide_with_its_source(repo):
         '- **PASS:** "[Testing](testing.md)"',
         "```sh\nship run --live -- node scripts/migrate.js\n```",
         "![Hero image alt text](hero.jpg)",
+        "Use the local server (`/send-mail`) to start.",
+        "Run `/send-mail` for future parcels.",
         "This skill adds `send-mail` labels.",
         "Use the installed/shared `$send-mail` skill.",
         "See `references/zones.md`, a file deleted in May.",
@@ -444,3 +446,36 @@ def test_claude_code_starts_skills_that_all_do_without_a_description(repo):
     repo.write({f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\n---\nDo it." for name in ("a", "b", "c")})
     assert levels(repo) == [("description-invalid", "warn")] * 3
     assert levels(repo.write({".claude/skills/d/SKILL.md": skill("d")})) == [("description-invalid", "fail")] * 3
+
+
+def test_a_command_may_deny_a_series_of_commands(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}'})
+    assert levels(repo.write({"commands/init.md": "There is no `/kit:a1`,\n`/kit:b1`, or `/kit:c1`."})) == []
+
+
+def test_a_file_of_a_family_is_no_near_twin(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "Read `post/rate-profile.md`.")})
+    repo.write({"skills/b/SKILL.md": skill("b", "Write `post/zone-profile.md`.")})
+    assert levels(repo) == [("artifact-unwritten", "warn")]
+    repo.write({"skills/c/SKILL.md": skill("c", "Mind `post/van-profile.md` and `post/bag-profile.md`.")})
+    assert levels(repo) == []
+
+
+def test_hints_in_brackets_may_be_a_house_style_until_they_are_published(repo):
+    repo.write({f"skills/a{n}/SKILL.md": skill(f"a{n}", extra="argument-hint: [file]\n") for n in range(5)})
+    assert levels(repo) == [("host-quirk", "note")] * 5
+    assert levels(repo.write({".claude-plugin/plugin.json": '{"name": "kit"}'})) == [("host-quirk", "warn")] * 5
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["sort", "seal", False], ("case-format-unknown", "note")),
+        ([["sort"], []], ("case-format-unknown", "note")),
+        ([True, "ture"], ("case-invalid", "warn")),
+    ],
+)
+def test_a_teams_own_queries_may_name_the_skill_that_should_trigger(repo, labels, expected):
+    queries = json.dumps([{"query": "Sort the mail", "should_trigger": label} for label in labels])
+    repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/evals/trigger-evals.json": queries})
+    assert levels(repo) == [expected]

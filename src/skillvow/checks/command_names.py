@@ -77,6 +77,8 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
+    if wording.denies_a_series(markdown.text, call.offset):
+        return False
     if ":" in call.name or is_misspelt:
         return True
     is_called = wording.says_to_use(before) or wording.says_to_run(before)

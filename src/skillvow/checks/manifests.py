@@ -42,12 +42,21 @@ def check(project: Project) -> Iterable[Finding]:
     reported = {(found.path, pointer(entry.where)) for found, entry in missing}
     plugins = {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
     for manifest in catalog.manifests:
-        if not manifest.is_readable or is_template(manifest):
+        if not manifest.is_readable or is_template(manifest) or _is_only_a_record(catalog, manifest):
             continue
         for found in _ManifestCheck(catalog, manifest, plugins).findings():
             if (found.path, found.subject) not in reported:
                 reported.add((found.path, found.subject))
                 yield replace(found, level="note") if _is_an_old_second_name(project, found) else found
+
+
+def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
+    """Whether its folder holds nothing else, and a marketplace takes the plugin of that name from another folder."""
+    if manifest.is_marketplace or not manifest.root or len(catalog.snapshot.under(manifest.root)) > 1:
+        return False
+    name = mapping(manifest.document.data).get("name")
+    roots = {each.root for each in catalog.plugins if each.name == name and each.manifest is not manifest.document}
+    return bool(roots) and manifest.root not in roots
 
 
 def _is_an_old_second_name(project: Project, found: Finding) -> bool:
@@ -146,6 +155,8 @@ class _ManifestCheck:
                 continue
             root = roots[where]
             plugin = self._plugins.get((self._manifest.host, root))
+            if not self._is_judged:
+                plugin = plugin or self._plugins.get((None, root))  # a plugin.json at the plugin's root
             if self._is_claude:
                 yield from self._components(data, where, root)
                 yield from self._conflicts(data, where, plugin)

@@ -70,7 +70,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
         is_chosen = _is_known_by_its_name(project, skill) or project.has_stood(file.path, line_of("name"))
         yield _Quirk("built-in", line_of("name"), message, is_harmless=is_chosen)
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
-        yield from _first_accidental_argument(file, effect)
+        yield from _worst_accidental_argument(file, effect)
     if may_have_load_commands(file.markdown.text) and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)
 
@@ -135,9 +135,12 @@ def _is_known_by_its_name(project: Project, skill: Skill) -> bool:
     return project.graph.is_named_by_others(skill)
 
 
-def _first_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:
-    for offset, use in islice(accidental_arguments(file), 1):
-        written = file.markdown.text[offset : offset + 2]
+def _worst_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:
+    """Code comes before a price, and then the lowest digit, which the fewest arguments reach."""
+    text = file.markdown.text
+    by_harm = sorted(accidental_arguments(file), key=lambda each: (each[1] is DollarUse.PRICE, text[each[0] + 1]))
+    for offset, use in by_harm[:1]:
+        written = text[offset : offset + 2]
         advice = _ADVICE[use].format(digit=written[1])
         message = f"`{written}` is not escaped{effect}. {advice}"
         gets_no_arguments = file.frontmatter.data.get("user-invocable") is False and "$ARGUMENTS" not in file.body

@@ -1,6 +1,6 @@
-"""Manifests for Claude Code that lie beside `.claude-plugin/`, where it does not look."""
+"""Manifests and hooks for Claude Code that lie where it does not look, such as beside `.claude-plugin/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,9 +13,13 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 
+_SETTINGS = ".claude/settings.json"
+
 
 def check(project: Project) -> Iterable[Finding]:
     plugins = project.catalog.plugins
+    if not plugins:
+        yield from _stray_hooks(project.snapshot)
     roots = {plugin.root for plugin in plugins if plugin.host is CLAUDE}
     # Copilot reads both files where they are, and other hosts may.
     if not roots or any(plugin.host not in (CLAUDE, None) for plugin in plugins):
@@ -28,15 +32,29 @@ def check(project: Project) -> Iterable[Finding]:
         yield _finding("", "marketplace.json")
 
 
+def _stray_hooks(snapshot: Snapshot) -> Iterator[Finding]:
+    """Only a plugin has a file of hooks. Settings that have hooks may have been made from it."""
+    if "hooks" in _data(snapshot, _SETTINGS):
+        return
+    for path in (".claude/hooks.json", ".claude/hooks/hooks.json"):
+        if _data(snapshot, path).get("hooks"):
+            message = f"{CLAUDE.title} does not read this file; move a project's hooks to {_SETTINGS}"
+            yield replace(finding("manifest-invalid", path, 1, message), level="warn")
+
+
+def _data(snapshot: Snapshot, path: str) -> dict[str, Any]:
+    try:
+        return mapping(snapshot.document(path, repeats=True).data)
+    except SkillvowError:
+        return {}
+
+
 def _stray(snapshot: Snapshot, root: str, name: str) -> dict[str, Any]:
     """What the file in `root` holds, unless it follows a schema of its own or `.claude-plugin/` has its namesake."""
     path = paths.join(root, name)
     if not snapshot.is_file(path) or snapshot.exists(paths.join(root, f".claude-plugin/{name}")):
         return {}
-    try:
-        data = mapping(snapshot.document(path, repeats=True).data)
-    except SkillvowError:
-        return {}
+    data = _data(snapshot, path)
     return data if "claude" in str(data.get("$schema", "claude")) else {}
 
 

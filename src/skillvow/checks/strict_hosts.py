@@ -1,6 +1,7 @@
 """What most hosts accept and a strict one drops. The level depends on how much that host matters here."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import flags_that_are_not_boolean, has_tools_that_are_not_text
+
+_MIN_STYLE = 5
 
 
 class _Risk(Struct, frozen=True):
@@ -83,11 +86,19 @@ def _judge(project: Project, skill: Skill, copies: list[SkillCopy], risk: _Risk)
     code = "skill-not-loaded" if counts_in_full else "host-quirk"
     message = risk.message + "".join(f"; {host.title} drops this skill" for host in strict)
     found = finding(code, risk.path, risk.line, message, skill=skill.id, subject=risk.subject, fix=risk.fix)
-    is_a_fresh_mistake = risk.always_warns and not project.has_stood(risk.path, risk.line)
+    is_a_fresh_mistake = risk.always_warns and not _is_chosen(project, skill, risk)
     if counts_in_full or is_a_fresh_mistake or any(is_used(project.snapshot, host) for host in strict):
         yield found
     else:
         yield replace(found, level="note")
+
+
+def _is_chosen(project: Project, skill: Skill, risk: _Risk) -> bool:
+    """Whether the line is old, or several skills write the key so and no plugin brings them to other people's hosts."""
+    if project.has_stood(risk.path, risk.line):
+        return True
+    alike = (each for each in project.catalog.skills if isinstance(each.frontmatter.data.get(risk.subject), list))
+    return not any(copy.shipped for copy in skill.copies) and len(list(islice(alike, _MIN_STYLE))) == _MIN_STYLE
 
 
 def _hosts_that_drop(skill: Skill, copies: list[SkillCopy], oddity: Oddity) -> list[Host]:

@@ -15,7 +15,9 @@ _SUFFIXES = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".py")
 _PLACE = r"(?:^|/)(?:evals?|evaluations|tests/tasks)/|(?:^|[/._-])evals?\.\w+$|(?:^|/)task\.toml$"
 _KEY = r"""(?m)(?:^[ -]*|["'])(?:{})["']?[ \t]*:"""
 _REQUEST = _KEY.format("prompt|initial_prompt|instruction|query|question")
-_GRADING = _KEY.format("checks|judge|graders|success_criteria|assertions|rubric|criteria|expect(?:s|ed[a-z_]*)?")
+_GRADING = _KEY.format(
+    "checks|judge|graders|success_criteria|assertions|rubric|criteria|should_trigger|expect(?:s|ed[a-z_]*)?"
+)
 
 
 def check(project: Project) -> Iterable[Finding]:

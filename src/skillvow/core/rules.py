@@ -151,9 +151,9 @@ RULES: dict[str, Rule] = {
     "manifest-mismatch": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A marketplace's entry and its plugin disagree on the name or the version.",
-        remedy="Make them agree, or keep the version in plugin.json alone.",
-        checks=("manifests",),
+        meaning="A marketplace's entry and its plugin disagree on the name or the version, or a plugin has no entry.",
+        remedy="Make them agree, keep the version in plugin.json alone, or add the entry.",
+        checks=("manifests", "unlisted_plugins"),
     ),
     "name-mismatch": Rule(
         level="warn",

@@ -277,8 +277,7 @@ class Intent:
         return self._is_in_running_text(reference)
 
     def _is_in_a_denied_series(self, reference: Reference) -> bool:
-        text = self.catalog.snapshot.markdown(reference.path).text
-        return wording.denies_a_series(text[max(reference.offset - 200, 0) : reference.offset])
+        return wording.denies_a_series(self._markdown(reference).text, reference.offset)
 
     def _reads_as_a_command(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `/name` or `$name` invokes a skill. `before` stops short of the slash or the dollar sign."""

@@ -24,6 +24,11 @@ TwinKey = tuple[_Likeness, tuple[str, ...], frozenset[str], str]
 """A kind of likeness, with the folders, the words and the extension that two patterns must share for it."""
 
 
+def most_alike(key: TwinKey) -> int:
+    """Where more paths than this share the key, as a family of `*-profile.md` does, none stands out as a twin."""
+    return 3 if key[0] is _Likeness.WORD_REMOVED else 200
+
+
 def with_wildcards(path: str) -> str:
     """The path from the project's root, with a star for each placeholder.
 

@@ -13,9 +13,7 @@ _PLACEHOLDER = (
 )
 _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
 _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
-_ROUTE = (
-    r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|visit|http|flags?)\b"
-)
+_ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|servers?|visit|http|flags?)\b"
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
@@ -29,7 +27,7 @@ _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\bnot an? (?:\w+ )?skill\b|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"
-    r"|^\W*future(?: skill\b|\))|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
+    r"|^\W*(?:future(?: skill\b|\))|for future\b)|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
 _LIST_MARKER = r"(?:\s*(?:[-*+] |\| ?|\d+\. ?)|\*)"
 _OUTSIDE = (
@@ -324,8 +322,9 @@ def is_disclaimed(before: str, after: str) -> bool:
     return bool(re.search(_DISCLAIMER_BEFORE, before) or re.search(_DISCLAIMER_AFTER, after))
 
 
-def denies_a_series(text_before: str) -> bool:
+def denies_a_series(text: str, offset: int) -> bool:
     """Whether the name goes on from "There is no `/a`, `/b` or", which may have wrapped to another line."""
+    text_before = text[max(offset - 200, 0) : offset]
     return bool(re.search(r"\b(?:is|are)\sno\s(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z", text_before))
 
 

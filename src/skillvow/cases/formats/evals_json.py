@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from skillvow.cases.fields import Field
 from skillvow.cases.formats.evals_json_case import PROMPT_KEYS, checks_output, read_case
 from skillvow.cases.formats.evals_json_files import claims, read_document
-from skillvow.cases.formats.trigger_queries import Query, has_text, is_labelled, query_cases, read_query, sorted_queries
+from skillvow.cases.formats.trigger_queries import (
+    Query,
+    has_text,
+    is_labelled,
+    labels_name_skills,
+    query_cases,
+    read_query,
+    sorted_queries,
+)
 from skillvow.cases.model import Case
 from skillvow.cases.owners import skill_of_file, skills_under_test
 from skillvow.cases.typos import refuse_typos
@@ -26,6 +34,8 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     top = Field.root(read_document(catalog.snapshot, path))
     queries = list(sorted_queries(top))
     for items in _lists(top, holds_queries=bool(queries)):
+        if labels_name_skills(items):
+            continue
         has_labels = any(map(is_labelled, items))
         for number, item in enumerate(items, 1):
             if has_labels and _is_query(item):

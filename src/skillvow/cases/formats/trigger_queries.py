@@ -39,6 +39,13 @@ def is_labelled(item: Field) -> bool:
     return any(key in keys for key in (*_LABEL_KEYS, "expected_skill")) or ("q" in keys and "expect" in keys)
 
 
+def labels_name_skills(items: list[Field]) -> bool:
+    """Whether `should_trigger` holds names mostly, as in the formats of some teams' own runners."""
+    values = [item["should_trigger"].value for item in items if "should_trigger" in mapping(item.value)]
+    are_names = (isinstance(value, str | list) and str(value).lower() not in _LABELS for value in values)
+    return len(values) > 1 and sum(are_names) > max(1, len(values) // 2)
+
+
 def has_text(item: Field) -> bool:
     return any(key in mapping(item.value) for key in _TEXT_KEYS)
 

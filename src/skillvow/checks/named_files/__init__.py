@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.named_files.anchored import paths_in_a_home, programs_without_ending
+from skillvow.checks.named_files.anchored import paths_in_a_home, paths_of_claudes_apps, programs_without_ending
 from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
@@ -50,13 +50,14 @@ def _faults(page: Page) -> list[Fault]:
     for named in page.named:
         if named.written not in faults and (fault := _fault(page, named)):
             faults[named.written] = fault
-    for fault in (*links_out_of_the_plugin(page), *programs_without_ending(page), *paths_in_a_home(page)):
-        faults.setdefault(fault.finding.subject, fault)
+    for find in (links_out_of_the_plugin, programs_without_ending, paths_in_a_home, paths_of_claudes_apps):
+        for fault in find(page):
+            faults.setdefault(fault.finding.subject, fault)
     return list(faults.values())
 
 
 def _fault(page: Page, named: NamedFile) -> Fault | None:
-    if "/" not in named.written and not page.project.earlier:
+    if "/" not in named.written and not page.project.earlier and not page.is_said_to_lie_beside(named):
         return None
     if re.fullmatch(INVENTED_VARIABLE, named.variable):
         return invented_variable(page, named)

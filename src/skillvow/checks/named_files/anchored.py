@@ -1,4 +1,4 @@
-"""Paths whose start shows what they are, whatever their ending: a host's variable, or a person's home folder."""
+"""Paths whose start shows what they are, whatever their ending: a host's variable or mount, or a person's home."""
 
 import re
 from collections.abc import Iterator
@@ -45,6 +45,19 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         if page.wording(named).is_needed and not is_an_example(page, named):
             message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
             yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"])))
+            return
+
+
+def paths_of_claudes_apps(page: Page) -> Iterator[Fault]:
+    """The first path that looks for the skill's own file where Claude's apps mount it, in a skill of a project."""
+    if page.skill is None or not page.skill.is_the_projects_own or "/mnt/skills/" not in page.markdown.text:
+        return
+    for match in re.finditer(rf"/mnt/skills/\w+/{re.escape(page.skill.name)}/(?P<rest>[\w./-]*\w)", page.markdown.text):
+        named = _named(match, "")
+        own = paths.join(page.folder, named.rest)
+        if page.snapshot.is_file(own) and page.wording(named).is_needed:
+            message = f"names {named.written}, a folder that only Claude's apps have; the file is {own}"
+            yield Fault(page.finding("file-not-shipped", named, message))
             return
 
 

@@ -23,6 +23,7 @@ SHELL_ENDINGS = (".sh", ".bash", ".zsh")
 SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 HOME_VARIABLES = ("~", "HOME")
 BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
+_IN_THIS_FOLDER = re.compile(r"[`*]* \(?in this (?:skill's |skill )?(?:directory|folder)\b")
 
 
 class Fault(Struct, frozen=True):
@@ -114,8 +115,13 @@ class Page:
         return match[1] if match else None
 
     def is_certainly_bundled(self, named: NamedFile) -> bool:
-        """Whether the path itself says that the file comes with the skill or plugin."""
-        return named.variable in BUNDLE_VARIABLES or self.after_own_folder(named) is not None
+        """Whether the path, or the words after it, say that the file comes with the skill or plugin."""
+        if named.variable in BUNDLE_VARIABLES or self.is_said_to_lie_beside(named):
+            return True
+        return self.after_own_folder(named) is not None
+
+    def is_said_to_lie_beside(self, named: NamedFile) -> bool:
+        return self.skill is not None and bool(_IN_THIS_FOLDER.match(self.markdown.text, named.end))
 
     def own_files_named(self, named: NamedFile) -> list[str]:
         same_name = self.files.ending_with(paths.name(named.rest))

@@ -1,0 +1,53 @@
+"""A marketplace and the plugins that lie beside it."""
+
+import json
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+SHOP = ".claude-plugin/marketplace.json"
+
+
+def shop(*names, **keys):
+    entries = [{"name": name, "source": f"./plugins/{name}", **keys} for name in names]
+    return json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": entries})
+
+
+def plugins(*names):
+    return {f"plugins/{name}/.claude-plugin/plugin.json": json.dumps({"name": name}) for name in names}
+
+
+def test_a_plugin_that_is_left_out_warns_until_it_is_old(repo):
+    repo.write({SHOP: shop("sort", "seal"), **plugins("sort", "seal", "weigh")})
+    [found] = skillvow.check(repo).findings
+    assert (found.code, found.level, found.path) == ("manifest-mismatch", "warn", SHOP)
+    assert "plugins/weigh" in found.message
+    for _ in range(20):
+        repo.commit()
+    assert levels(repo) == [("manifest-mismatch", "note")]
+
+
+def test_a_marketplace_may_be_a_selection(repo):
+    assert levels(repo.write({SHOP: shop("sort", "seal"), **plugins("sort", "seal", "weigh", "stamp")})) == []
+
+
+def test_a_manifest_that_only_records_a_plugin_is_not_judged(repo):
+    record = {"records/sort/.claude-plugin/plugin.json": '{"name": "sort", "author": "Acme"}'}
+    assert levels(repo.write({SHOP: shop("sort"), **plugins("sort"), **record})) == []
+    assert levels(repo.write({"records/sort/commands/a.md": "Sort."})) == [("manifest-invalid", "fail")]
+
+
+def test_copilots_marketplace_is_compared_with_a_manifest_at_the_plugins_root(repo):
+    repo.write({".github/plugin/marketplace.json": shop("sort", version="0.4.0")})
+    repo.write({"plugins/sort/plugin.json": '{"name": "sort", "version": "0.5.0"}'})
+    assert levels(repo.write({"plugins/sort/skills/a/SKILL.md": skill("a")})) == [("manifest-mismatch", "warn")]
+
+
+@pytest.mark.parametrize("path", [".claude/hooks.json", ".claude/hooks/hooks.json"])
+def test_only_a_plugin_has_a_file_of_hooks(repo, path):
+    hooks = json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}})
+    assert levels(repo.write({path: hooks})) == [("manifest-invalid", "warn")]
+    assert levels(repo.write({".claude/settings.json": hooks})) == []
