@@ -348,3 +348,16 @@ def test_a_line_with_a_hosts_variables_can_drift_too(repo):
         repo.write({f"{folder}/skills/memo/SKILL.md": skill("memo", line.format(option))})
         repo.write({f"{folder}/skills/memo/a.sh": ""})
     assert levels(repo) == [("mirror-differs", "warn")]
+
+
+def test_a_sentence_calls_an_agent_that_was_deleted(old):
+    old.write({MEMO: skill("memo", "Spawn the `mail-clerk` agent. Use the night-porter agent.")})
+    assert levels(old.write({".claude/agents/mail-clerk.md": skill("mail-clerk")}).commit()) == []
+    old.git("rm", ".claude/agents/mail-clerk.md")
+    assert new_faults(old) == [("unknown-agent", "warn")]
+
+
+def test_the_message_says_that_a_skill_was_once_here(old):
+    old.write({"CLAUDE.md": "Use the `send-mail` skill."}).git("rm", "-r", ".claude/skills/send-mail")
+    [found] = skillvow.check(old).findings
+    assert found.message == "mentions skill 'send-mail', which does not exist any more"

@@ -479,3 +479,38 @@ def test_a_teams_own_queries_may_name_the_skill_that_should_trigger(repo, labels
     queries = json.dumps([{"query": "Sort the mail", "should_trigger": label} for label in labels])
     repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/evals/trigger-evals.json": queries})
     assert levels(repo) == [expected]
+
+
+def test_a_byte_order_mark_is_harmless_if_codex_has_its_own_copy(repo):
+    repo.write(
+        {".claude/skills/memo/SKILL.md": "\ufeff" + skill("memo"), ".agents/skills/memo/SKILL.md": skill("memo")}
+    )
+    assert levels(repo) == [("host-quirk", "note")]
+
+
+@pytest.mark.parametrize(("folder", "level"), [("skills", "warn"), ("resources/skills", "note")])
+def test_a_program_may_spell_a_key_its_own_way(repo, folder, level):
+    repo.write({f"{folder}/memo/SKILL.md": skill("memo", extra="allowedTools: [Read]\n")})
+    assert levels(repo) == [("host-quirk", level)]
+
+
+def test_opencode_may_include_a_plain_prompt(repo):
+    assert levels(repo.write({".claude/agents/farm.md": "You farm."})) == [("agent-invalid", "warn")]
+    assert levels(repo.write({"opencode.json": '{"prompt": "{file:./.claude/agents/farm.md}"}'})) == []
+
+
+def test_a_predecessor_is_not_missed_where_a_call_is(repo):
+    repo.write(
+        {".claude/skills/send-mails/SKILL.md": skill("send-mails", "It replaces /send-mail.\n\nRun `/send-mail`.")}
+    )
+    assert [each.line for each in skillvow.check(repo).findings] == [7]
+
+
+def test_a_skill_may_give_itself_an_alias_and_its_guide_a_name(repo):
+    body = "Run `/send-mail`. Use the `post-rate` skill."
+    repo.write(
+        {"skills/send-mails/SKILL.md": skill("send-mails", body), "skills/post-rates/SKILL.md": skill("post-rates")}
+    )
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")] * 2
+    repo.write({"skills/send-mails/SKILL.md": skill("send-mails", body, extra="aliases: [/send-mail]\n")})
+    assert levels(repo.write({"skills/post-rates/references/one.md": skill("post-rate")})) == []

@@ -51,3 +51,37 @@ def test_only_a_plugin_has_a_file_of_hooks(repo, path):
     hooks = json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}})
     assert levels(repo.write({path: hooks})) == [("manifest-invalid", "warn")]
     assert levels(repo.write({".claude/settings.json": hooks})) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "advice"),
+    [(".", {}, "./"), ("sort", {"metadata": {"pluginRoot": "./plugins"}}, "./plugins/sort")],
+)
+def test_a_source_that_older_versions_refuse(repo, source, keys, advice):
+    repo.write({SHOP: json.dumps(json.loads(shop("sort", source=source)) | keys), **plugins("sort")})
+    [found] = skillvow.check(repo).findings
+    assert (found.code, found.level) == ("manifest-invalid", "warn")
+    assert found.message.endswith(f"write '{advice}'")
+
+
+@pytest.mark.parametrize(("version", "expected"), [("0.4.0", [("manifest-mismatch", "warn")]), ("0.3.0.1", [])])
+def test_a_plugin_has_one_version_for_all_hosts(repo, version, expected):
+    repo.write({".codex-plugin/plugin.json": '{"name": "kit", "version": "0.3.0"}'})
+    assert (
+        levels(repo.write({".claude-plugin/plugin.json": json.dumps({"name": "kit", "version": version})})) == expected
+    )
+
+
+def test_a_plugins_hook_starts_in_the_users_project(repo):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ./hooks/seal.sh"}]}]}}
+    assert levels(repo.write({**plugins("sort"), "plugins/sort/hooks/hooks.json": json.dumps(hooks)})) == []
+    [found] = skillvow.check(repo.write({"plugins/sort/hooks/seal.sh": ""})).findings
+    assert found.code == "file-not-shipped"
+    assert found.message.endswith("write ${CLAUDE_PLUGIN_ROOT}/hooks/seal.sh")
+
+
+def test_a_manifest_may_keep_its_commands_elsewhere(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo", "Run `/kit:set-up`."), "src/commands/seal.md": "Seal."})
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./src/commands/"}'})
+    assert len(levels(repo)) == 1
+    assert levels(repo.write({"src/commands/set-up.md": "Ask."})) == []

@@ -123,7 +123,10 @@ def test_a_new_host_is_one_row_of_the_table(repo, monkeypatch):
     messages = {finding.code: finding.message for finding in skillvow.check(repo).findings}
     assert answer(repo, acme) == (False, False, "starts with a byte-order mark")
     assert messages["skill-not-loaded"] == "starts with a byte-order mark; Acme drops this skill"
-    assert messages["host-quirk"] == "`$2` is not escaped; Acme replaces it with an argument. Write `$2.00` or `US$2`"
+    assert (
+        messages["host-quirk"]
+        == "`$2` is not escaped; Acme replaces it with an argument. Write `US$2`, or `$2.00` where that fits"
+    )
     assert "Acme lists about 5" in messages["listing-overflow"]
 
 

@@ -40,12 +40,14 @@ def _has_an_old_hint_in_brackets(project: Project, file: AgentFile) -> bool:
 
 
 def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
-    """Whether an agent's file has no description, and is read by its path: a skill, a command or a README says so."""
+    """Whether an agent's file has no description, and is read by its path: a page or OpenCode's config says so."""
     frontmatter = file.frontmatter
     if file.kind is not FileKind.AGENT or "description" in frontmatter.raw or frontmatter.error:
         return False
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
+    configs = (parsable_markdown(project.catalog, path) for path in project.snapshot.named("opencode.json"))
+    texts += [config.text for config in configs if config]
     written = "/".join(file.path.split("/")[-2:])
     if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):
         return False
@@ -115,7 +117,7 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
     entry = file.frontmatter.entry_at_error()
     if entry and entry.is_list_with_stray_comma:
         message += f"; remove the comma after the list of `{entry.key}`"
-    elif entry and entry.lacks_quotes and "\n" in entry.raw.strip():
+    elif entry and entry.lacks_quotes and re.search(r'[\n"]', entry.raw.strip()):
         message += f"; write `{entry.key}: |` and indent the text below it"
     elif entry and entry.lacks_quotes:
         message += f"; put the value of `{entry.key}` in quotes"

@@ -1,4 +1,4 @@
-"""Names of agents that the repository does not have: in `agent:`, a Copilot handoff or `subagent_type`."""
+"""Names of agents that the repository does not have: in `agent:`, a Copilot handoff, `subagent_type` or a sentence."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,7 @@ _SUBAGENT_TYPE = (
     r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
     r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
 )
+_CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*]*([a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
@@ -81,6 +82,8 @@ def check(project: Project) -> Iterable[Finding]:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
+        if "agent" in file.markdown.text and "subagent_type" not in file.markdown.text:
+            yield from _lost_agents(project, file, names)
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
             yield from _without_subfolder(project, file, plugin)
@@ -194,6 +197,28 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
         if ":" in name or is_among_own or was_ours or nearest(name, names.own, _MIN_SIMILARITY):
             unknown[name] = match.start(1)
     return unknown
+
+
+def _lost_agents(project: Project, file: LoadedFile, names: _AgentNames) -> Iterator[Finding]:
+    """Each name that a sentence calls as an agent, and that was ours or holds one of ours."""
+    markdown = file.markdown
+    seen = set()
+    for match in re.finditer(_CALL_IN_PROSE, markdown.text):
+        name = match[1]
+        if (
+            name in seen
+            or not names.lacks(name)
+            or name in project.catalog.names
+            or name in project.catalog.plugin_names
+        ):
+            continue
+        if _is_an_example(markdown.text, match) or markdown.region(match.start()) != "prose":
+            continue
+        holds_one_of_ours = any("-" in own and f"-{own}-" in f"-{name}-" for own in names.own)
+        was_ours = any(path.endswith(f"agents/{name}.md") for path in project.past.deleted)
+        if holds_one_of_ours or was_ours:
+            seen.add(name)
+            yield _unknown(names, name, file.path, markdown.line(match.start(1)), file.skill)
 
 
 def _is_an_example(text: str, match: re.Match[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Scripts that a Claude Code hook runs, and that are gone or lack the execute bit."""
+"""Scripts that a Claude Code hook runs, and that are gone, out of its reach or lack the execute bit."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,7 @@ from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.paths import is_template
 from skillvow.skills.catalog import Catalog
@@ -18,7 +19,8 @@ from skillvow.skills.catalog import Catalog
 _SETTINGS = "/.claude/settings.json"
 _PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
 _PROJECT_FOLDER = r"(?:\$\{?CLAUDE_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
-_PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|(?=[\w.-]+/[\w./-]*\.\w))"
+_RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
+_PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
 _INTERPRETER = (
     r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
@@ -29,6 +31,7 @@ def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
         yield from _faults(project.catalog, document, root, _PLUGIN_ROOT)
+        yield from _relative_to_the_plugin(snapshot, document, root)
     for path in snapshot.named("settings.json"):
         root = f"/{path}".removesuffix(_SETTINGS).lstrip("/")
         if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
@@ -37,6 +40,16 @@ def check(project: Project) -> Iterable[Finding]:
             yield from _faults(project.catalog, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
+
+
+def _relative_to_the_plugin(snapshot: Snapshot, document: Document, root: str) -> Iterator[Finding]:
+    """A hook starts in the user's project, where the plugin's scripts are not."""
+    for where, command in _commands(document):
+        match = _script_in(command, _RELATIVE)
+        if match and snapshot.is_file(paths.join(root, match["path"])):
+            script = paths.join("", match["path"])
+            message = f"a hook looks for {script} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
+            yield finding("file-not-shipped", document.path, document.line(*where), message, subject=script)
 
 
 def _has_skills_of_its_own(project: Project, folder: str) -> bool:

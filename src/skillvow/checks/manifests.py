@@ -131,6 +131,18 @@ class _ManifestCheck:
             yield from self._entries()
         elif self._is_judged:
             yield from self._components(mapping(manifest.document.data), (), manifest.root)
+        if not manifest.is_marketplace and manifest.host:
+            yield from self._behind_its_twin()
+
+    def _behind_its_twin(self) -> Iterator[Finding]:
+        """One plugin with a manifest for each of several hosts has one version. A fourth number counts a fork's changes."""
+        own = mapping(self._manifest.document.data).get("version")
+        twin = self._plugins.get((CLAUDE, self._manifest.root))
+        if twin is None or not isinstance(own, str):
+            return
+        released = mapping(twin.document.data).get("version")
+        if isinstance(released, str) and _numbers(own)[:3] < _numbers(released)[:3]:
+            yield _mismatch(self._manifest, ("version",), own, twin, released)
 
     def _shape(self) -> shapes.Shape:
         if self._manifest.is_marketplace:
@@ -287,7 +299,7 @@ class _ManifestCheck:
             target = paths.join(root, written)
             if target == paths.join(root, "hooks/hooks.json"):
                 yield self._warning(
-                    place, "is loaded without being named, and older versions of Claude Code refuse it as a duplicate"
+                    place, "loads by itself, so remove it; older versions of Claude Code refuse it as a duplicate"
                 )
             elif target in seen:
                 yield self._refused(place, "is listed twice")

@@ -1,4 +1,4 @@
-"""Plugins that Claude Code installs, and that then lack their parts or are left out elsewhere."""
+"""Plugins that Claude Code installs, and that then lack their parts or are left out by its apps or older versions."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from skillvow.core.documents import Document, KeyPath, mapping, pointer
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
-from skillvow.skills.manifests import local_source, marketplace_entries, source_folder
+from skillvow.skills.manifests import Manifest, local_source, marketplace_entries, plugin_root, source_folder
 
 _PARTS = ("skills", "commands", "agents", "hooks", ".claude-plugin")
 
@@ -26,16 +26,30 @@ def check(project: Project) -> Iterable[Finding]:
             name = data.get("name")
             if isinstance(name, str) and re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
                 message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
-                found = _warning(document, (*where, "name"), message)
                 # A new name would break the installs that an old one has.
-                yield replace(found, level="note") if project.has_stood(found.path, found.line) else found
+                yield _note_if_old(project, _warning(document, (*where, "name"), message))
             source = local_source(data) if manifest.is_marketplace else None
             folder = source_folder(manifest, source) if source else ""
+            if source == "." or (source and _is_a_name_in_the_plugin_root(project, manifest, source)):
+                message = (
+                    f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
+                )
+                written = "./" + folder.removeprefix(manifest.root).lstrip("/")
+                yield _note_if_old(project, _warning(document, (*where, "source"), f"{message}; write '{written}'"))
             if paths.name(folder) != ".claude-plugin":
                 continue
             if not any(part in data or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS):
                 message = f"has the `source` {source}, which holds only the manifest; name the folder above it"
                 yield _warning(document, (*where, "source"), message)
+
+
+def _is_a_name_in_the_plugin_root(project: Project, marketplace: Manifest, source: str) -> bool:
+    is_a_name = plugin_root(marketplace) is not None and bool(re.fullmatch(r"\w[\w.-]*", source))
+    return is_a_name and project.snapshot.is_folder(source_folder(marketplace, source))
+
+
+def _note_if_old(project: Project, found: Finding) -> Finding:
+    return replace(found, level="note") if project.has_stood(found.path, found.line) else found
 
 
 def _warning(document: Document, where: KeyPath, message: str) -> Finding:

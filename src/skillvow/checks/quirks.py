@@ -19,7 +19,7 @@ from skillvow.project import Project
 from skillvow.skills.model import Skill, SkillFile
 
 _ADVICE = {
-    DollarUse.PRICE: "Write `${digit}.00` or `US${digit}`",
+    DollarUse.PRICE: "Write `US${digit}`, or `${digit}.00` where that fits",
     DollarUse.SHELL: "Write `${{{digit}}}`",
     DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
     DollarUse.OWN_FOLDER: "For the skill's folder write `${{CLAUDE_SKILL_DIR}}`, and in a script's own text `${{0}}`",
@@ -63,7 +63,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
     line_of = file.frontmatter.document.line
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
-    yield from _misspelt_keys(file)
+    yield from _misspelt_keys(skill, file)
     yield from _long_published_description(project.snapshot, skill, file)
     if _replaces_built_in(skill, file):
         message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
@@ -88,14 +88,17 @@ def _long_published_description(snapshot: Snapshot, skill: Skill, file: SkillFil
         yield _Quirk("description", line, message, is_harmless=is_offered_for_claude_alone(snapshot))
 
 
-def _misspelt_keys(file: SkillFile) -> Iterator[_Quirk]:
+def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+    """Where neither a host nor an installer finds the skill, the program that does may spell the key so."""
     data = file.frontmatter.data
+    copy = skill.first_copy_of(file)
+    is_found = bool(file.hosts) or copy.has_host or copy.skills_dir in ("skills", "")
     for key in sorted(data.keys() - KEYS):
         meant = [known for known in _similar_keys(key) if known not in data]
         if meant:
             message = f"hosts ignore `{key}`; did you mean `{meant[0]}`?"
             is_the_default = meant[0] in _FLAG_DEFAULTS and data[key] is _FLAG_DEFAULTS[meant[0]]
-            yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_the_default)
+            yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_the_default or not is_found)
 
 
 @lru_cache(maxsize=1024)

@@ -68,6 +68,8 @@ def _dangling(project: Project) -> Iterator[Finding]:
             if may_be_external or (is_an_old_path and ownership.is_a_stranger(name)):
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
                 found = replace(found, level="note", message=message)
+            elif ownership.once_had(name) and name not in graph.catalog.names and not graph.catalog.hint(name):
+                found = replace(found, message=f"{found.message} any more")
             yield found
 
 

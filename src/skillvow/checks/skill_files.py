@@ -133,7 +133,10 @@ class _FileCheck:
     def _bom(self) -> Finding:
         code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
         effect = self._consequence(Oddity.BOM) or ", which makes Codex drop a skill"
-        return self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
+        found = self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
+        others = (file for file in self.skill.files if Oddity.BOM not in oddities(file))
+        codex_has_its_own = code == "host-quirk" and any(HOSTS["codex"] in file.hosts for file in others)
+        return replace(found, level="note") if codex_has_its_own else found
 
     def _yaml(self, error: SkillvowError) -> Finding:
         if isinstance(error, TooLargeError):

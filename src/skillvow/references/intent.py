@@ -219,7 +219,8 @@ class Intent:
         """Once "run /sort-mail" has shown what the name means, every other `/sort-mail` means the same."""
         accepted = set(evident)
         if any(reference.form == "slash" for reference in evident):
-            accepted.update(reference for reference in references if reference.form == "slash")
+            commands = (reference for reference in references if reference.form == "slash")
+            accepted.update(each for each in commands if not wording.is_called_a_predecessor(self._around(each)[0]))
         if is_invoked or len(_without_forms(evident, "term")) > 1:
             terms = (reference for reference in references if reference.form == "term")
             accepted.update(term for term in terms if self._claims_it_exists(term))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from skillvow.core import paths
+from skillvow.core.documents import strings
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import BY_FOLDER, HOSTED
 from skillvow.references import wording
@@ -31,7 +32,7 @@ class Lookalikes:
         """Whether the name is a page or a folder of the skill that holds it, or the text of a working link."""
         if reference.caller and reference.name in self._guides_of(reference.caller):
             return True
-        if reference.name in self._link_texts(reference.path):
+        if reference.name in self._link_texts(reference.path) or reference.name in self._names_of_guides:
             return True
         return self._is_a_page_of_its_plugin(reference) or self._is_another_part_of_its_plugin(reference)
 
@@ -83,7 +84,7 @@ class Lookalikes:
             is_key = form == "plugin" and wording.shows_a_key(text, name)
             is_own_command = form == "slash" and self._is_defined_by_its_skill(name, text, caller)
             is_own_name = caller is not None and text.startswith(f"---\nname: {name}\n")  # a guide that was a skill
-            is_an_alias = caller is not None and wording.lists_a_trigger(caller.description, name)
+            is_an_alias = caller is not None and _is_an_alias_of(caller, name)
             if (
                 is_route
                 or is_key
@@ -202,6 +203,12 @@ class Lookalikes:
         return self.catalog.snapshot.markdown(reference.path)
 
     @cached_property
+    def _names_of_guides(self) -> set[str]:
+        """Those that supporting pages give themselves in their frontmatter, as skills do."""
+        guides = self._texts(path for _, _, path in self.graph.pages if path not in self.catalog.by_path)
+        return {match[1] for text in guides if (match := re.match(r"---\nname: ([\w-]+)\ndescription:", text))}
+
+    @cached_property
     def _has_unseen_skills(self) -> bool:
         """Whether a submodule that is not checked out stands where skills are kept."""
         snapshot = self.catalog.snapshot
@@ -241,3 +248,11 @@ class Lookalikes:
     @cached_property
     def _enabled_plugins(self) -> set[str]:
         return enabled_plugins(self.catalog.snapshot) - self.catalog.plugin_names
+
+
+def _is_an_alias_of(skill: Skill, name: str) -> bool:
+    data = skill.frontmatter.data
+    aliases = (
+        alias for key in data if re.search(r"alias|invocation.name|trigger", key) for alias in strings(data[key])
+    )
+    return f"/{name}" in aliases or wording.lists_a_trigger(skill.description, name)

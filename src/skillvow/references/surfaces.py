@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from skillvow.core import globs, majordomus, paths
+from skillvow.core.documents import mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.hosts.table import BY_FOLDER
 from skillvow.references.paths import is_log
@@ -173,6 +174,10 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
         files += catalog.snapshot.under(paths.join(base, "workflows"))
         for folder in ("agents", "commands"):
             files += (path for path in catalog.snapshot.under(paths.join(base, folder)) if path.endswith(".md"))
+    for plugin in catalog.plugins:
+        listed = (each for key in ("agents", "commands") for each in strings(mapping(plugin.manifest.data).get(key)))
+        for place in {paths.join(plugin.root, written) for written in listed} - {plugin.root}:
+            files += (path for path in (place, *catalog.snapshot.under(place)) if path.endswith(".md"))
     files += (path for path in catalog.snapshot.files if path.endswith(".agent.md"))
     names = set()
     for path in files:

@@ -18,9 +18,10 @@ _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
+_PREDECESSOR = r"\b(?:former|legacy|old|retired|(?:replace|supersede)s(?: the)?) [`*/]*$"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
-    rf"|\((?:{_EXAMPLE})[^()]*$|\b(?:former|future|legacy|old|retired|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\b(?:considered and )?rejected:"
 )
 _DISCLAIMER_AFTER = (
@@ -320,6 +321,10 @@ def is_indefinite(before: str) -> bool:
 def is_disclaimed(before: str, after: str) -> bool:
     """Whether the line gives the name as an example, denies it, or calls it optional or planned."""
     return bool(re.search(_DISCLAIMER_BEFORE, before) or re.search(_DISCLAIMER_AFTER, after))
+
+
+def is_called_a_predecessor(before: str) -> bool:
+    return bool(re.search(_PREDECESSOR, before))
 
 
 def denies_a_series(text: str, offset: int) -> bool:
