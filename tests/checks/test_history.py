@@ -350,10 +350,12 @@ def test_a_line_with_a_hosts_variables_can_drift_too(repo):
     assert levels(repo) == [("mirror-differs", "warn")]
 
 
-def test_a_sentence_calls_an_agent_that_was_deleted(old):
-    old.write({MEMO: skill("memo", "Spawn the `mail-clerk` agent. Use the night-porter agent.")})
-    assert levels(old.write({".claude/agents/mail-clerk.md": skill("mail-clerk")}).commit()) == []
-    old.git("rm", ".claude/agents/mail-clerk.md")
+@pytest.mark.parametrize(("page", "written"), [(MEMO, "mail-clerk"), (MEMO, "`@clerk`"), ("CLAUDE.md", "`clerk`")])
+def test_a_sentence_calls_an_agent_that_was_deleted(old, page, written):
+    name = written.strip("`@")
+    old.write({page: skill("memo", f"Spawn the {written} agent. Use the night-porter agent.")})
+    assert levels(old.write({f".claude/agents/{name}.md": skill(name)}).commit()) == []
+    old.git("rm", f".claude/agents/{name}.md")
     assert new_faults(old) == [("unknown-agent", "warn")]
 
 

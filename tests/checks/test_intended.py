@@ -396,6 +396,8 @@ def test_an_installed_copy_does_not_collide_with_its_source(repo):
         "![Hero image alt text](hero.jpg)",
         "Use the local server (`/send-mail`) to start.",
         "Run `/send-mail` for future parcels.",
+        "The probes use `/send-mail`.",
+        "Go to the user's folder. Run `setup.py` in this directory.",
         "This skill adds `send-mail` labels.",
         "Use the installed/shared `$send-mail` skill.",
         "See `references/zones.md`, a file deleted in May.",
@@ -417,12 +419,19 @@ def test_to_create_or_update_is_to_write(repo, verb, expected):
 
 
 @pytest.mark.parametrize(
-    ("operand", "expected"), [(".claude/hooks/*.sh", []), ("bin/*.sh", [("script-not-executable", "warn")])]
+    ("operand", "expected"),
+    [
+        ("+x .claude/hooks/*.sh", []),
+        ("755 .claude/hooks/seal.sh", []),
+        ("-R +x .claude/hooks/", []),
+        ("+x \\\n  seal.sh", []),
+        ("+x bin/*.sh", [("script-not-executable", "warn")]),
+    ],
 )
 def test_a_readme_may_have_the_user_set_the_execute_bit(repo, operand, expected):
     hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": ".claude/hooks/seal.sh"}]}]}}
     repo.write({".claude/settings.json": json.dumps(hooks), ".claude/hooks/seal.sh": ""})
-    assert levels(repo.write({"README.md": f"Run `chmod +x {operand}` once."}).commit()) == expected
+    assert levels(repo.write({"README.md": f"Run `chmod {operand}` once."}).commit()) == expected
 
 
 def test_a_page_that_adds_the_server_uses_its_plain_name(repo):
@@ -514,3 +523,9 @@ def test_a_skill_may_give_itself_an_alias_and_its_guide_a_name(repo):
     assert levels(repo) == [("unknown-skill-mentioned", "warn")] * 2
     repo.write({"skills/send-mails/SKILL.md": skill("send-mails", body, extra="aliases: [/send-mail]\n")})
     assert levels(repo.write({"skills/post-rates/references/one.md": skill("post-rate")})) == []
+
+
+def test_a_line_may_forbid_the_skill_tool(repo):
+    repo.write({".claude/skills/ship/SKILL.md": skill("ship", extra="disable-model-invocation: true\n")})
+    body = "The `ship` skill is user-only. Do not call it with the Skill tool."
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", body)})) == []

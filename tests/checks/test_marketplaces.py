@@ -49,7 +49,7 @@ def test_copilots_marketplace_is_compared_with_a_manifest_at_the_plugins_root(re
 @pytest.mark.parametrize("path", [".claude/hooks.json", ".claude/hooks/hooks.json"])
 def test_only_a_plugin_has_a_file_of_hooks(repo, path):
     hooks = json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}})
-    assert levels(repo.write({path: hooks})) == [("manifest-invalid", "warn")]
+    assert levels(repo.write({path: hooks, ".claude/settings.json": '{"hooks": {}}'})) == [("manifest-invalid", "warn")]
     assert levels(repo.write({".claude/settings.json": hooks})) == []
 
 
@@ -64,7 +64,9 @@ def test_a_source_that_older_versions_refuse(repo, source, keys, advice):
     assert found.message.endswith(f"write '{advice}'")
 
 
-@pytest.mark.parametrize(("version", "expected"), [("0.4.0", [("manifest-mismatch", "warn")]), ("0.3.0.1", [])])
+@pytest.mark.parametrize(
+    ("version", "expected"), [("0.4.0", [("manifest-mismatch", "warn")]), ("0.3.0.1", []), ("2026.08.0", [])]
+)
 def test_a_plugin_has_one_version_for_all_hosts(repo, version, expected):
     repo.write({".codex-plugin/plugin.json": '{"name": "kit", "version": "0.3.0"}'})
     assert (
@@ -72,8 +74,9 @@ def test_a_plugin_has_one_version_for_all_hosts(repo, version, expected):
     )
 
 
-def test_a_plugins_hook_starts_in_the_users_project(repo):
-    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ./hooks/seal.sh"}]}]}}
+@pytest.mark.parametrize("command", ["sh ./hooks/seal.sh", "./seal.sh"])
+def test_a_plugins_hook_starts_in_the_users_project(repo, command):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
     assert levels(repo.write({**plugins("sort"), "plugins/sort/hooks/hooks.json": json.dumps(hooks)})) == []
     [found] = skillvow.check(repo.write({"plugins/sort/hooks/seal.sh": ""})).findings
     assert found.code == "file-not-shipped"
@@ -85,3 +88,30 @@ def test_a_manifest_may_keep_its_commands_elsewhere(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./src/commands/"}'})
     assert len(levels(repo)) == 1
     assert levels(repo.write({"src/commands/set-up.md": "Ask."})) == []
+
+
+def test_a_command_in_a_folder_that_the_manifest_names_is_checked(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./cmds"}'})
+    assert levels(repo.write({"cmds/go.md": "See [rates](../rates.md)."})) == [("link-unresolved", "warn")]
+
+
+def test_a_manifest_may_name_its_commands(repo):
+    manifest = {"name": "kit", "commands": {"ship": {"source": "./cmds/go.md"}}}
+    repo.write({".claude-plugin/plugin.json": json.dumps(manifest), "cmds/go.md": "Go."})
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", "Run `/kit:ship`.")})) == []
+
+
+def test_a_skill_that_moved_to_another_plugin_has_another_name(repo):
+    repo.write({**plugins("post", "desk"), "plugins/post/commands/go.md": "Run `/post:sort-mail`."})
+    [found] = skillvow.check(repo.write({"plugins/desk/skills/sort-mail/SKILL.md": skill("sort-mail")})).findings
+    assert (found.level, found.message) == ("warn", "mentions skill 'post:sort-mail', which is 'desk:sort-mail'")
+    assert levels(repo.write({"plugins/post/commands/sort-mail.md": "Sort."})) == []
+
+
+def test_a_marketplace_that_is_a_dead_symlink_is_a_finding(repo):
+    assert levels(repo.write(plugins("sort")).link(SHOP, "gone.json")) == [("file-unreadable", "fail")]
+
+
+def test_a_folder_for_copying_needs_no_entry(repo):
+    repo.write({"plugins/_blank/.claude-plugin/plugin.json": '{"name": "blank"}'})
+    assert levels(repo.write({SHOP: shop("sort", "seal"), **plugins("sort", "seal")})) == []

@@ -68,7 +68,7 @@ def test_an_installed_skills_long_description_fails_only_if_its_host_drops_it(re
     assert dict(levels(repo))["description-invalid"] == level
 
 
-@pytest.mark.parametrize(("title", "level"), [("Vendored: Acme's skills", "note"), ("Our skills", "fail")])
+@pytest.mark.parametrize(("title", "level"), [("Vendored: Acme's skills", "note"), ("Ours (not vendored)", "fail")])
 def test_a_readme_may_call_a_folder_vendored(repo, title, level):
     repo.write(
         {"kits/acme/README.md": f"# {title}\n\nNone is vendored.", "kits/acme/sort/SKILL.md": skill("sort", DEAD)}

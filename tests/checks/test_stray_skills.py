@@ -38,3 +38,8 @@ def test_the_agent_may_be_sent_to_the_file(repo):
 def test_a_plugin_may_be_called_test(repo):
     repo.write({"plugins/test/skills/sort/SKILL.md": skill("sort"), "plugins/test/data/a/SKILL.md": "Sample"})
     assert [each.id for each in skillvow.check(repo).skills] == ["sort"]
+
+
+def test_a_plugins_skill_needs_a_folder_too(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/sort.md": skill("sort")})
+    assert levels(repo) == [("skill-not-loaded", "warn")]

@@ -15,17 +15,16 @@ from skillvow.hosts.agents import BUILT_IN_AGENTS, FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
-from skillvow.references.agent_files import declaration
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
-from skillvow.skills.manifests import Plugin
+from skillvow.skills.manifests import Plugin, declaration
 
 _SUBAGENT_TYPE = (
     r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
     r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
 )
-_CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*]*([a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\b"
+_CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
@@ -82,8 +81,6 @@ def check(project: Project) -> Iterable[Finding]:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
-        if "agent" in file.markdown.text and "subagent_type" not in file.markdown.text:
-            yield from _lost_agents(project, file, names)
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
             yield from _without_subfolder(project, file, plugin)
@@ -92,6 +89,9 @@ def check(project: Project) -> Iterable[Finding]:
             markdown = project.snapshot.markdown(path)
         except SkillvowError:
             continue
+        if skill is None or path in project.catalog.by_path:
+            for name, offset in _lost_agents(project, markdown, names).items():
+                yield _unknown(names, name, path, markdown.line(offset), skill)
         is_a_tutorial = wording.teaches_authoring(skill or "")
         for name, offset in _unknown_subagents(markdown, names, former).items():
             if not is_a_tutorial or ":" in name or (former and former.has(name)):
@@ -199,14 +199,15 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
     return unknown
 
 
-def _lost_agents(project: Project, file: LoadedFile, names: _AgentNames) -> Iterator[Finding]:
-    """Each name that a sentence calls as an agent, and that was ours or holds one of ours."""
-    markdown = file.markdown
-    seen = set()
+def _lost_agents(project: Project, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
+    """The first offset of each name that a sentence calls as an agent, and that was ours or holds one of ours."""
+    if "agent" not in markdown.text or "subagent_type" in markdown.text:
+        return {}
+    lost: dict[str, int] = {}
     for match in re.finditer(_CALL_IN_PROSE, markdown.text):
         name = match[1]
         if (
-            name in seen
+            name in lost
             or not names.lacks(name)
             or name in project.catalog.names
             or name in project.catalog.plugin_names
@@ -217,8 +218,8 @@ def _lost_agents(project: Project, file: LoadedFile, names: _AgentNames) -> Iter
         holds_one_of_ours = any("-" in own and f"-{own}-" in f"-{name}-" for own in names.own)
         was_ours = any(path.endswith(f"agents/{name}.md") for path in project.past.deleted)
         if holds_one_of_ours or was_ours:
-            seen.add(name)
-            yield _unknown(names, name, file.path, markdown.line(match.start(1)), file.skill)
+            lost[name] = match.start(1)
+    return lost
 
 
 def _is_an_example(text: str, match: re.Match[str]) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -14,6 +13,7 @@ from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.versions import have_one_scheme, is_behind
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -135,13 +135,13 @@ class _ManifestCheck:
             yield from self._behind_its_twin()
 
     def _behind_its_twin(self) -> Iterator[Finding]:
-        """One plugin with a manifest for each of several hosts has one version. A fourth number counts a fork's changes."""
+        """One plugin with a manifest for each of several hosts has one version."""
         own = mapping(self._manifest.document.data).get("version")
         twin = self._plugins.get((CLAUDE, self._manifest.root))
         if twin is None or not isinstance(own, str):
             return
         released = mapping(twin.document.data).get("version")
-        if isinstance(released, str) and _numbers(own)[:3] < _numbers(released)[:3]:
+        if isinstance(released, str) and is_behind(own, released):
             yield _mismatch(self._manifest, ("version",), own, twin, released)
 
     def _shape(self) -> shapes.Shape:
@@ -193,7 +193,7 @@ class _ManifestCheck:
         marketplace = mapping(self._manifest.document.data)
         released = mapping(marketplace.get("metadata")).get("version", marketplace.get("version"))
         own = mapping(plugin.document.data).get("version")
-        if isinstance(released, str) and isinstance(own, str) and released != "1.0.0" and _is_older(own, released):
+        if isinstance(released, str) and isinstance(own, str) and released != "1.0.0" and is_behind(own, released):
             yield _mismatch(plugin, ("version",), own, self._manifest, released)
 
     def _source(self, data: dict[str, Any], where: KeyPath) -> Iterator[Finding]:
@@ -317,11 +317,11 @@ class _ManifestCheck:
             own = mapping(plugin.document.data).get(key)
             if not isinstance(listed, str) or not isinstance(own, str) or not own or listed == own:
                 continue
-            if key == "version" and _is_a_date(own) != _is_a_date(listed):
-                continue  # the marketplace counts its releases apart from its plugins'
+            if key == "version" and not have_one_scheme(own, listed):
+                continue
             if key == "name" and self._manifest.host is CODEX:
                 yield self._refused((*where, key), f"must be '{own}', as in {plugin.document.path}")
-            elif key == "version" and _is_older(own, listed):
+            elif key == "version" and is_behind(own, listed):
                 yield _mismatch(plugin, (key,), own, self._manifest, listed)
             else:
                 yield _mismatch(self._manifest, (*where, key), listed, plugin, own)
@@ -372,18 +372,6 @@ def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, o
     message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
     document = manifest.document
     return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
-
-
-def _is_a_date(version: str) -> bool:
-    return bool(re.match(r"20\d\d[.-]", version))
-
-
-def _is_older(version: str, other: str) -> bool:
-    return _numbers(version) < _numbers(other)
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(digits) for digits in re.findall(r"\d{1,18}", version)]
 
 
 def _relative(path: str, folder: str) -> str:

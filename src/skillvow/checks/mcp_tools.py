@@ -11,10 +11,9 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
-from skillvow.references.agent_files import declaration
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
-from skillvow.skills.manifests import Plugin
+from skillvow.skills.manifests import Plugin, declaration
 
 _TOOL_KEYS = ("tools", "allowed-tools", "disallowedTools", "disallowed-tools")
 _KNOWS_OF_PREFIXES = r"(?i)mcp__plugin_|prefix[^\n]{0,200}mcp__|mcp__[^\n]{0,200}prefix"

@@ -13,7 +13,7 @@ from skillvow.skills.model import Skill
 
 _CODEX_MARKER = ".codex-system-skills.marker"
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
-_VENDORED_IN_THE_TITLE = r"(?i)\s*# [^\n]*\bvendored\b"
+_VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 

@@ -24,12 +24,14 @@ _SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b
 _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
 _NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
 _POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
+_DENIES_THE_TOOL = r"(?:\bnot|\bnever|n't)\b[^.]*skill tool"
 _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
 
 def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
     yield from _archived(project.graph)
+    yield from _in_another_plugin(project.graph)
     yield from _not_invocable(project.graph)
     yield from project.markers.findings
 
@@ -100,16 +102,32 @@ def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
         for reference in references:
             if _is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
                 message = f"mentions skill '{target.name}', which is archived in {target.folder}"
-                caller = reference.caller.id if reference.caller else None
-                yield finding(
-                    "unknown-skill-mentioned",
-                    reference.path,
-                    reference.line,
-                    message,
-                    skill=caller,
-                    subject=target.name,
-                    cause=Cause("missing-skill", target.name),
-                )
+                yield _mention(reference, message, target.name)
+
+
+def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
+    """Calls of `mail:sort`, where only another plugin has a skill `sort`."""
+    catalog = graph.catalog
+    for target, references in graph.callers.items():
+        for reference in references:
+            prefix, _, name = reference.name.rpartition(":")
+            if prefix not in catalog.plugin_names or reference.name in catalog.names:
+                continue
+            roots = {plugin.root for plugin in catalog.plugins if plugin.name == prefix}
+            homes = [each.plugin for copy in target.copies for each in copy.shipped]
+            parts = (path for root in roots for path in catalog.snapshot.under(root))
+            if not homes or any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in parts):
+                continue
+            if _is_a_call(catalog.snapshot.markdown(reference.path), reference):
+                message = f"mentions skill '{reference.name}', which is '{homes[0].name}:{name}'"
+                yield _mention(reference, message, reference.name)
+
+
+def _mention(reference: Reference, message: str, name: str) -> Finding:
+    caller = reference.caller.id if reference.caller else None
+    cause = Cause("missing-skill", name)
+    code = "unknown-skill-mentioned"
+    return finding(code, reference.path, reference.line, message, skill=caller, subject=name, cause=cause)
 
 
 def _is_a_call(markdown: Markdown, reference: Reference) -> bool:
@@ -154,7 +172,7 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
         return False
     if any(re.search(_LEADS_SUGGESTIONS, lead) for lead in list_leads(markdown, reference.line)):
         return False
-    if re.search(_OPEN_QUOTATION, before):
+    if re.search(_OPEN_QUOTATION, before) or re.search(_DENIES_THE_TOOL, after):
         return False
     names_the_tool = reference.form == "tool" or "skill tool" in before + after
     if not names_the_tool and not _follows_a_verb(reference, before):

@@ -26,7 +26,7 @@ def check(project: Project) -> Iterable[Finding]:
         return
     snapshot = project.snapshot
     for root in sorted(roots):
-        if "name" in _stray(snapshot, root, "plugin.json"):
+        if paths.name(root) != ".claude-plugin" and "name" in _stray(snapshot, root, "plugin.json"):
             yield _finding(root, "plugin.json")
     if _stray(snapshot, "", "marketplace.json").keys() >= {"owner", "plugins"}:
         yield _finding("", "marketplace.json")
@@ -34,10 +34,10 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _stray_hooks(snapshot: Snapshot) -> Iterator[Finding]:
     """Only a plugin has a file of hooks. Settings that have hooks may have been made from it."""
-    if "hooks" in _data(snapshot, _SETTINGS):
+    if _data(snapshot, _SETTINGS).get("hooks"):
         return
     for path in (".claude/hooks.json", ".claude/hooks/hooks.json"):
-        if _data(snapshot, path).get("hooks"):
+        if any(_data(snapshot, path).values()):
             message = f"{CLAUDE.title} does not read this file; move a project's hooks to {_SETTINGS}"
             yield replace(finding("manifest-invalid", path, 1, message), level="warn")
 

@@ -1,4 +1,4 @@
-"""Files that are written as skills and lie in a host's folder, under a name that no host looks for."""
+"""Files that are written as skills and lie in a host's or plugin's folder of skills, under a name that no host looks for."""
 
 import re
 from collections.abc import Iterable
@@ -16,14 +16,15 @@ from skillvow.skills.model import SKILL
 
 
 def check(project: Project) -> Iterable[Finding]:
-    for skills_dir in READERS:
+    shipped = (paths.join(plugin.root, "skills") for plugin in project.catalog.plugins if plugin.host)
+    for skills_dir in dict.fromkeys((*READERS, *shipped)):
         for path in project.snapshot.under(skills_dir):
             folder = _folder_meant(project, skills_dir, path)
             if folder is None or not _is_written_as_a_skill(project, path):
                 continue
             message = f"is written as a skill, and no host loads it; move it to {folder}/{SKILL}"
             found = finding("skill-not-loaded", path, 1, message, cause=Cause("stray-skill", skills_dir))
-            yield replace(found, level="note" if _is_read_by_its_path(project, path) else "warn")
+            yield replace(found, level="note" if _is_read_by_its_path(project, skills_dir, path) else "warn")
 
 
 def _folder_meant(project: Project, skills_dir: str, path: str) -> str | None:
@@ -40,8 +41,8 @@ def _is_written_as_a_skill(project: Project, path: str) -> bool:
     return markdown is not None and bool(read_frontmatter(markdown.text, path).text("description"))
 
 
-def _is_read_by_its_path(project: Project, path: str) -> bool:
+def _is_read_by_its_path(project: Project, skills_dir: str, path: str) -> bool:
     places = chain(project.page_index.surfaces, (skill.source for skill in project.catalog.skills))
     pages = (parsable_markdown(project.catalog, place) for place in places)
-    end = "/".join(path.split("/")[2:])
+    end = path.removeprefix(f"{skills_dir}/")
     return any(end in page.text for page in pages if page)

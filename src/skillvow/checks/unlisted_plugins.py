@@ -17,7 +17,7 @@ _LISTED_PER_UNLISTED = 2
 
 def check(project: Project) -> Iterable[Finding]:
     for manifest in project.catalog.manifests:
-        if manifest.is_marketplace and not manifest.root:
+        if manifest.is_marketplace and manifest.is_readable and not manifest.root:
             yield from _omissions(project, manifest)
 
 
@@ -32,6 +32,7 @@ def _omissions(project: Project, marketplace: Manifest) -> Iterator[Finding]:
         for each in plugins
         if listed_in[paths.parent(each.root)] and paths.name(each.root) not in text and not is_template(each)
     ]
+    unlisted = [each for each in unlisted if not paths.name(each.root).startswith(("_", "."))]
     if len(unlisted) * _LISTED_PER_UNLISTED > len(listed):
         return
     for plugin in unlisted:
@@ -39,6 +40,6 @@ def _omissions(project: Project, marketplace: Manifest) -> Iterator[Finding]:
         message = f"has no entry for the plugin in {plugin.root}, so nobody can install it"
         line = marketplace.document.line("plugins")
         found = finding("manifest-mismatch", path, line, message, subject=plugin.root, cause=Cause("unlisted", path))
-        # One that has long been left out, or was taken out, is held back on purpose.
+        # One that is old, or once had an entry, is held back on purpose.
         is_held_back = project.old_text(plugin.document.path) or paths.name(plugin.root) in project.old_text(path)
         yield replace(found, level="note") if is_held_back else found

@@ -1,12 +1,12 @@
 """The agents, commands and prompts that a host loads from the repository."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from skillvow.core import paths
-from skillvow.core.documents import as_list, mapping, strings
+from skillvow.core.documents import strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.agents import FileKind
@@ -15,7 +15,7 @@ from skillvow.references.surfaces import describes
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_vendored
 from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
-from skillvow.skills.manifests import Plugin
+from skillvow.skills.manifests import Plugin, declaration
 
 _COPILOT = HOSTS["copilot"]
 _COPILOT_SUFFIXES = (".agent.md", ".prompt.md", ".chatmode.md")
@@ -87,15 +87,6 @@ def find_agent_files(catalog: Catalog) -> list[AgentFile]:
             frontmatter=read_frontmatter(markdown.text, path),
         )
     return list(files.values())
-
-
-def declaration(plugin: Plugin) -> dict[str, Any]:
-    """What the manifest says of the plugin: all of a plugin.json, or its entry in a marketplace."""
-    data = mapping(plugin.manifest.data)
-    if not plugin.manifest.path.endswith("marketplace.json"):
-        return data
-    entries = map(mapping, as_list(data.get("plugins")))
-    return next((entry for entry in entries if entry.get("name") == plugin.name), {})
 
 
 def _in_host_folders(catalog: Catalog) -> Iterator[_AgentPath]:

@@ -11,6 +11,7 @@ from skillvow.hosts.table import BY_FOLDER
 from skillvow.references.paths import is_log
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_translation, is_vendored
+from skillvow.skills.manifests import declaration
 
 SurfaceKind = Literal["instructions", "agent", "command", "recipe"]
 
@@ -99,6 +100,7 @@ class _Conventions:
         self._plugin_roots = {plugin.root for plugin in catalog.plugins}
         self._layout = catalog.snapshot.majordomus
         self._folder_kinds: dict[str, SurfaceKind | None] = {"": None}
+        self._declared = dict(_declared_places(catalog))
 
     def kind_of_file(self, path: str) -> SurfaceKind | None:
         folder, _, name = path.rpartition("/")
@@ -112,7 +114,7 @@ class _Conventions:
         elif self._layout and paths.within(path, majordomus.FOLDER):
             kind = None  # Only the manifest says what is a surface there.
         elif name.endswith(_TEXT_SUFFIXES):
-            kind = self._kind_of_folder(folder)
+            kind = self._declared.get(path) or self._kind_of_folder(folder)
         if kind is None or is_fixture(path) or is_vendored(path):
             return None
         # `commands/changelog.md` is the command /changelog.
@@ -131,6 +133,16 @@ class _Conventions:
         if parent in self._plugin_roots or paths.name(parent) in _HOST_FOLDERS or parent.endswith(".ai/repo"):
             return _SUBFOLDER_KINDS.get(name)
         return None
+
+
+def _declared_places(catalog: Catalog) -> Iterator[tuple[str, SurfaceKind]]:
+    """The agents and commands that a manifest lists, one by one or by their folder."""
+    for plugin in catalog.plugins:
+        for key in ("agents", "commands"):
+            places = {paths.join(plugin.root, written) for written in strings(declaration(plugin).get(key))}
+            for place in places - {plugin.root}:
+                pages = (path for path in (place, *catalog.snapshot.under(place)) if path.endswith(".md"))
+                yield from ((path, _SUBFOLDER_KINDS[key]) for path in pages if not _is_part_of_a_skill(catalog, path))
 
 
 def _is_translated_copy(path: str) -> bool:
@@ -174,12 +186,8 @@ def other_names(catalog: Catalog, surfaces: dict[str, SurfaceKind]) -> set[str]:
         files += catalog.snapshot.under(paths.join(base, "workflows"))
         for folder in ("agents", "commands"):
             files += (path for path in catalog.snapshot.under(paths.join(base, folder)) if path.endswith(".md"))
-    for plugin in catalog.plugins:
-        listed = (each for key in ("agents", "commands") for each in strings(mapping(plugin.manifest.data).get(key)))
-        for place in {paths.join(plugin.root, written) for written in listed} - {plugin.root}:
-            files += (path for path in (place, *catalog.snapshot.under(place)) if path.endswith(".md"))
     files += (path for path in catalog.snapshot.files if path.endswith(".agent.md"))
-    names = set()
+    names = {name for plugin in catalog.plugins for name in mapping(declaration(plugin).get("commands"))}
     for path in files:
         stem = paths.name(path).partition(".")[0]
         group = paths.name(paths.parent(path))

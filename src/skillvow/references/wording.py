@@ -13,7 +13,7 @@ _PLACEHOLDER = (
 )
 _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
 _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
-_ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|servers?|visit|http|flags?)\b"
+_ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|servers?|probes?|visit|http|flags?)\b"
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"

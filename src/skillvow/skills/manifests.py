@@ -126,6 +126,15 @@ def _marketplace_plugins(snapshot: Snapshot, marketplace: Manifest) -> Iterator[
             yield _plugin(snapshot, marketplace, data, where, root)
 
 
+def declaration(plugin: Plugin) -> dict[str, Any]:
+    """What the manifest says of the plugin: all of a plugin.json, or its entry in a marketplace."""
+    data = mapping(plugin.manifest.data)
+    if not plugin.manifest.path.endswith("marketplace.json"):
+        return data
+    entries = map(mapping, as_list(data.get("plugins")))
+    return next((entry for entry in entries if entry.get("name") == plugin.name), {})
+
+
 def local_source(data: dict[str, Any]) -> str | None:
     """The path of a marketplace's plugin, written as `"./mail"` or `{"source": "local", "path": "./mail"}`."""
     source = data.get("source")

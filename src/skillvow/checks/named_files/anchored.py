@@ -52,7 +52,9 @@ def paths_of_claudes_apps(page: Page) -> Iterator[Fault]:
     """The first path that looks for the skill's own file where Claude's apps mount it, in a skill of a project."""
     if page.skill is None or not page.skill.is_the_projects_own or "/mnt/skills/" not in page.markdown.text:
         return
-    for match in re.finditer(rf"/mnt/skills/\w+/{re.escape(page.skill.name)}/(?P<rest>[\w./-]*\w)", page.markdown.text):
+    for match in re.finditer(
+        rf"/mnt/skills/(?:\w+/)?{re.escape(page.skill.name)}/(?P<rest>[\w./-]*\w)", page.markdown.text
+    ):
         named = _named(match, "")
         own = paths.join(page.folder, named.rest)
         if page.snapshot.is_file(own) and page.wording(named).is_needed:

@@ -33,11 +33,11 @@ def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:
 
 
 def is_made_executable_at_setup(catalog: Catalog, script: str) -> bool:
-    """Whether a README in a folder above the script has its reader run `chmod` on it."""
+    """Whether a README in a folder above the script has its reader run `chmod` on it, by its name, a glob or its folder."""
     readmes = (parsable_markdown(catalog, paths.join(folder, "README.md")) for folder in paths.ancestors(script))
-    commands = (each for readme in readmes if readme for each in re.findall(r"chmod [ua]*\+x ([^`\n]+)", readme.text))
-    operands = (word.removeprefix("./") for command in commands for word in command.split())
-    return any(globs.matches(f"**/{operand}", script) for operand in operands)
+    lines = (line for readme in readmes if readme for line in readme.text.replace("\\\n", " ").split("\n"))
+    words = (word for line in lines if "chmod " in line for word in re.findall(r"[\w.*/-]*\w", line))
+    return any(globs.covers([f"**/{word.removeprefix('./')}"], script) for word in words)
 
 
 def execute_bit_command(snapshot: Snapshot, path: str) -> str:

@@ -121,7 +121,9 @@ class Page:
         return self.after_own_folder(named) is not None
 
     def is_said_to_lie_beside(self, named: NamedFile) -> bool:
-        return self.skill is not None and bool(_IN_THIS_FOLDER.match(self.markdown.text, named.end))
+        """As in "See `a.md` in this directory". After "run", that may as well be a folder of the user's."""
+        is_placed_here = self.skill is not None and _IN_THIS_FOLDER.match(self.markdown.text, named.end)
+        return bool(is_placed_here) and self.wording(named).is_pointed_at
 
     def own_files_named(self, named: NamedFile) -> list[str]:
         same_name = self.files.ending_with(paths.name(named.rest))
