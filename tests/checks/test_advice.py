@@ -47,6 +47,10 @@ CLERK = ".claude/agents/clerk.md"
             {MEMO: skill("memo", "It costs $0.\n\n```sh\nawk '{b=$2; a=$1}'\n```")},
             "Write `\\$1`, or move the code to a file of its own",
         ),
+        (
+            {MEMO: skill("memo", "See [it](rates.md)."), ".claude/skills/memo/RATES.md": ""},
+            "where letter case counts, as on Linux; did you mean RATES.md?",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},
@@ -58,3 +62,8 @@ def test_the_advice(repo, files, ending):
     [found] = skillvow.check(repo.write(files)).findings
     assert found.level != "note"
     assert found.message.endswith(ending)
+
+
+def test_a_refused_command_is_quoted_as_it_was_written(repo):
+    [found] = skillvow.check(repo.write({MEMO: skill("memo", "!`ls; task 'a b' 2>&1`")})).findings
+    assert found.message.startswith("runs `task 'a b' 2>&1` as it loads")

@@ -195,6 +195,7 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
             "warn",
             "note",
         ),
+        ({MEMO: skill("memo", "See [it](src/post/seal.py).")}, "link-unresolved", "warn", "note"),
         ({MEMO: skill("post:memo")}, "name-invalid", "warn", "note"),
         ({MEMO: skill("memo", extra="argument-hint: [file]\n")}, "host-quirk", "warn", "note"),
         ({**LEADS_TO_THE_GUIDE, GUIDE: "# Rates\n\n# Sample\n\n[zones](zones.md)"}, "link-broken", "fail", "note"),
@@ -363,3 +364,21 @@ def test_the_message_says_that_a_skill_was_once_here(old):
     old.write({"CLAUDE.md": "Use the `send-mail` skill."}).git("rm", "-r", ".claude/skills/send-mail")
     [found] = skillvow.check(old).findings
     assert found.message == "mentions skill 'send-mail', which does not exist any more"
+
+
+def test_the_message_follows_a_file_that_moved_and_names_no_mere_namesake(old):
+    old.write({MEMO: skill("memo", "Read `src/post/stamp.py` and `src/post/seal.py`."), "src/wax/seal.py": ""}).commit()
+    old.git("rm", "src/post/seal.py")
+    for before, after in (("src/post", "src/desk"), ("src/desk", "lib")):
+        old.write({f"{after}/stamp.py": after}).git("rm", f"{before}/stamp.py")
+        old.commit()
+    assert [each.message for each in skillvow.check(old).findings] == [
+        "names src/post/seal.py, which was deleted or moved",
+        "names src/post/stamp.py, which was deleted or moved; did you mean lib/stamp.py?",
+    ]
+
+
+def test_a_manifests_key_stays_old_when_its_line_is_wrapped(old):
+    aged(old.write({".claude-plugin/plugin.json": '{"name": "kit", "credits": ["Acme"]}'}))
+    old.write({".claude-plugin/plugin.json": '{"name": "kit",\n"credits": [\n"Acme"]}'})
+    assert levels(old) == [("manifest-invalid", "note")]

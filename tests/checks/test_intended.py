@@ -360,7 +360,9 @@ def test_a_collection_may_do_without_frontmatter(repo, folder, count, level):
     assert levels(repo) == [("frontmatter-missing", level)] * count
 
 
-@pytest.mark.parametrize("folder", ["demos/.agents/skills", "notes/trial-artifacts/skills", "kit/upstream"])
+@pytest.mark.parametrize(
+    "folder", ["demos/.agents/skills", "notes/trial-artifacts/skills", "kit/upstream", "scenarios/a/.agents/skills"]
+)
 def test_demos_and_kept_output_are_samples(repo, folder):
     repo.write({"skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": skill("sort", "[a](assets/a.md)")})
     assert levels(repo) == [("link-broken", "note")]
@@ -398,6 +400,7 @@ def test_an_installed_copy_does_not_collide_with_its_source(repo):
         "Run `/send-mail` for future parcels.",
         "The probes use `/send-mail`.",
         "Go to the user's folder. Run `setup.py` in this directory.",
+        "Move it to [old](../../../old/). Ensure [index](../../../old/index.md) exists (create it if missing).",
         "This skill adds `send-mail` labels.",
         "Use the installed/shared `$send-mail` skill.",
         "See `references/zones.md`, a file deleted in May.",

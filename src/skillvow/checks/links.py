@@ -48,6 +48,7 @@ _PROJECT_FILE = (
 """What most projects have, and few skills bundle."""
 _FROM_THE_SKILLS_ROOT = Cause("written-from", "skill's root")
 _FROM_THE_REPOSITORYS_ROOT = Cause("written-from", "repository's root")
+_PROJECT = "."
 _MIN_CONVENTION = 10
 
 
@@ -88,7 +89,7 @@ def _with_conventions(findings: list[Finding]) -> Iterator[Finding]:
 def _root_known_to_agents(found: Finding) -> str | None:
     """The specification has paths start at the skill's root, and a project's agent works in the project's."""
     if found.cause == _FROM_THE_REPOSITORYS_ROOT and found.path.startswith("."):
-        return "."
+        return _PROJECT
     # A link that leaves the skill more often came along when its text moved to another page.
     return found.skill if found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../") else None
 
@@ -116,6 +117,8 @@ class _PageLinks:
             found = self._finding(link, line, missing[0])
             if not has_moved and found.level != "note" and self._is_old_and_never_worked(link, missing):
                 found = replace(found, level=self._level_of_an_old_link(found))
+            if _root_known_to_agents(found) == _PROJECT and link in self._old_links:
+                found = replace(found, level="note")
             yield _DeadLink(missing, found)
 
     def _is_old_and_never_worked(self, link: str, missing: list[str]) -> bool:
@@ -155,7 +158,7 @@ class _PageLinks:
             or is_other_checkout(written, self.page.markdown.line_text(line))
         ):
             return True
-        if "docs/" not in written and paths.name(written) in self._files_of_the_user:
+        if "docs/" not in written and paths.name(written.rstrip("/")) in self._files_of_the_user:
             return True
         return self._samples.holds(link, line)
 
@@ -264,6 +267,8 @@ class _PageLinks:
             message = f"the link to {link} works only from the {root}; write {self._link_to(found, link)}"
             cause = Cause("written-from", root)
         elif moved_to := self.moved_files.find(target, self.page) or self._namesake_above(written, target):
+            if moved_to.lower() == target.lower():
+                message += " where letter case counts, as on Linux"
             message += f"; did you mean {self._link_to(moved_to, link)}?"
             assumed, actual = differing_folders(target, moved_to)
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
@@ -274,7 +279,7 @@ class _PageLinks:
 
     def _namesake_above(self, written: str, target: str) -> str | None:
         """Where a link that climbs would lead with more `../`."""
-        if not written.startswith("../"):
+        if not written.startswith("../") or paths.name(written) == "README.md":
             return None
         above = (paths.join(folder, paths.name(target)) for folder in paths.ancestors(target))
         return next((path for path in above if path != self.page.path and self.snapshot.is_file(path)), None)

@@ -42,5 +42,5 @@ def check(project: Project) -> Iterable[Finding]:
             )
             # A word, an address or a key of many plugins is the team's own. A path was meant to load something.
             is_rare = isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY
-            is_a_setting = "./" in str(value) or (is_rare and not project.has_stood(found.path, found.line))
+            is_a_setting = "./" in str(value) or (is_rare and f'"{key}"' not in project.old_text(found.path))
             yield replace(found, level="warn" if is_a_setting or hint else "note")

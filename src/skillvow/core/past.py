@@ -1,5 +1,6 @@
 """What a repository once had, by its recent commits."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from skillvow.core import paths
@@ -13,6 +14,7 @@ _MIN_COMMITS = 20
 """Fewer are often a squashed export of work that was done elsewhere."""
 _DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-only", "--relative", "-z")
 _RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
+_ADDED_AND_DELETED = ("--no-renames", "--diff-filter=AD", "--name-status", "--relative", "-z")
 _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
 
@@ -85,6 +87,32 @@ class Past:
         commits = (self._old_commit, self._revision or "HEAD")
         fields = records(git(self._root, "diff-tree", "-r", *_RENAMED_PATHS, *commits, "--"))
         return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+    def moved_to(self, path: str) -> str | None:
+        """Where a deleted file is now, if the commit that deleted it added one file of its name."""
+        seen = set()
+        while path in self._moves and path not in seen:
+            seen.add(path)
+            path = self._moves[path]
+            if self._snapshot.is_file(path):
+                return path
+        return None
+
+    @cached_property
+    def _moves(self) -> dict[str, str]:
+        """Git's own detection of renames would read the files, which is far slower."""
+        output = git(self._root, "diff-tree", "--stdin", "-r", *_ADDED_AND_DELETED, stdin=self._commits)
+        changes: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: {"A": [], "D": []})
+        fields = iter(records(output))
+        commit = ""
+        for field in fields:
+            if field in ("A", "D"):
+                path = next(fields)
+                changes[commit, paths.name(path)][field].append(path)
+            else:
+                commit = field
+        oldest_first = reversed(changes.values())
+        return {each["D"][0]: each["A"][0] for each in oldest_first if len(each["D"]) == len(each["A"]) == 1}
 
     def may_have_had(self, path: str) -> bool:
         """Whether a file or folder whose path ends alike was deleted. The folders above it may have moved since."""

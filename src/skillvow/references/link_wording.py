@@ -52,6 +52,7 @@ _SAVED_TO = (
     r"(?i)\b(?:sav(?:e|es|ed)|writ(?:e|es|ten)|export(?:s|ed)?)\b"
     r"(?:(?!\b(?:see|refer|according|conform|adhere)\b)[^.|;\n]){0,50} (?:to|as|into):? \[[^\]\n]*\]\(([^\s)]+)"
 )
+_ENSURED = r"\]\(([^\s)]+)\) exists\W{1,3}(?:or |else |otherwise )?create\b"
 _LIST_OF_OUTPUTS = (
     r"(?im)^[#* ]*(?:files (?:created|generated|written|produced)|(?:created|generated|output) files)[*: ]*\n+"
     r"((?: *(?:[-*+]|\d+\.) .*\n?)+)"
@@ -60,11 +61,13 @@ _TREE_OF_OUTPUTS = r"(?im)^.*\b(?:generat|creat|writ|produc|output).*\n+```\w*\n
 
 
 def project_files(markdown: Markdown) -> set[str]:
-    """The names of the files that the page saves, lists as its output, or places in the `docs` of its user."""
+    """The names of the files that the page saves or creates, lists as its output, or places in the `docs` of its user."""
     text = markdown.text
     found = re.findall(r"`/?docs/([\w./-]+)`", text)
     if re.search(_LINK_AFTER_TO, text):
         found += re.findall(_SAVED_TO, text)
+    for made_when_needed in re.findall(_ENSURED, text):
+        found += (made_when_needed, paths.parent(made_when_needed))
     for items in re.findall(_LIST_OF_OUTPUTS, text):
         found += re.findall(r"(?m)^ *\S+ \[[^\]\n]*\]\(([^\s)]+)", items)
     if "── " in text:

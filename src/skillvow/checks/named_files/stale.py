@@ -33,33 +33,38 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if deleted := [path for path in places if path in page.project.past.deleted]:
         message = f"names {named.written}, which was deleted or moved"
         absent = deleted[0]
+        heir = page.project.past.moved_to(absent) or _package_of(page, absent)
     elif _is_odd_one_out(page, named) or _seems_to_have_moved(page, named):
         message = f"names {named.written}, which does not exist"
         absent = named.tail
+        heir = _likely_heir(page, absent)
     else:
         return None
     if _is_written_by_another_skill(page, named):
         return None
-    if heir := _heir(page, absent):
+    if heir:
         message += f"; did you mean {heir}?"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
 
 
-def _heir(page: Page, path: str) -> str | None:
-    """The folder into which a source file was split, or the one file of its name below the same top folder."""
+def _package_of(page: Page, path: str) -> str | None:
+    """The folder into which a source file was split."""
     stem = path.rpartition(".")[0]
-    if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem):
-        return f"{stem}/"
-    top = path.partition("/")[0]
-    namesakes = [each for each in page.files.ending_with(paths.name(path)) if paths.within(each, top)]
-    return namesakes[0] if len(namesakes) == 1 and paths.name(stem).lower() not in _COMMON_STEMS else None
+    return f"{stem}/" if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem) else None
+
+
+def _likely_heir(page: Page, path: str) -> str | None:
+    """With no history to ask: its package, or the one file of its name that lies deeper in its folder."""
+    below = [each for each in page.files.ending_with(paths.name(path)) if paths.within(each, paths.parent(path))]
+    is_common = paths.name(path).partition(".")[0].lower() in _COMMON_STEMS
+    return _package_of(page, path) or (below[0] if len(below) == 1 and not is_common else None)
 
 
 def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
     """Whether a project's page gives a path from the root, and the file is near there. The history would know better."""
     if not page.serves_this_project or named.rest.startswith(".") or page.project.past.is_known:
         return False
-    heir = _heir(page, named.tail) if page.snapshot.is_folder(paths.parent(named.tail)) else None
+    heir = _likely_heir(page, named.tail)
     return heir is not None and (heir.endswith("/") or page.wording(named).is_told_to_read)
 
 
