@@ -1,4 +1,4 @@
-"""Manifests that a host refuses, paths in them that lead nowhere, and marketplaces that disagree with a plugin."""
+"""Manifests that Claude Code or Codex refuses, and paths in them that lead nowhere."""
 
 import json
 import posixpath
@@ -13,7 +13,6 @@ from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
-from skillvow.core.versions import have_one_scheme, is_behind
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -41,13 +40,18 @@ def check(project: Project) -> Iterable[Finding]:
     # One finding for each value: the first that is raised.
     reported = {(found.path, pointer(entry.where)) for found, entry in missing}
     plugins = {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
-    for manifest in catalog.manifests:
-        if not manifest.is_readable or is_template(manifest) or _is_only_a_record(catalog, manifest):
+    for manifest in manifests_in_use(catalog):
+        if manifest.host not in (CLAUDE, CODEX):
             continue
         for found in _ManifestCheck(catalog, manifest, plugins).findings():
             if (found.path, found.subject) not in reported:
                 reported.add((found.path, found.subject))
-                yield replace(found, level="note") if _is_an_old_second_name(project, found) else found
+                yield found
+
+
+def manifests_in_use(catalog: Catalog) -> list[Manifest]:
+    readable = (manifest for manifest in catalog.manifests if manifest.is_readable)
+    return [each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each)]
 
 
 def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
@@ -57,12 +61,6 @@ def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
     name = mapping(manifest.document.data).get("name")
     roots = {each.root for each in catalog.plugins if each.name == name and each.manifest is not manifest.document}
     return bool(roots) and manifest.root not in roots
-
-
-def _is_an_old_second_name(project: Project, found: Finding) -> bool:
-    """Users install by the entry's name and call by the plugin's, so by now a change of either would break something."""
-    is_a_name = found.code == "manifest-mismatch" and found.subject.endswith("/name")
-    return is_a_name and project.has_stood(found.path, found.line)
 
 
 def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]:
@@ -121,28 +119,14 @@ class _ManifestCheck:
         self._manifest = manifest
         self._plugins = plugins
         self._is_claude = manifest.host is CLAUDE
-        self._is_judged = manifest.host in (CLAUDE, CODEX)
 
     def findings(self) -> Iterator[Finding]:
         manifest = self._manifest
-        if self._is_judged:
-            yield from self._misfits(manifest.document.data, self._shape(), ())
+        yield from self._misfits(manifest.document.data, self._shape(), ())
         if manifest.is_marketplace:
             yield from self._entries()
-        elif self._is_judged:
+        else:
             yield from self._components(mapping(manifest.document.data), (), manifest.root)
-        if not manifest.is_marketplace and manifest.host:
-            yield from self._behind_its_twin()
-
-    def _behind_its_twin(self) -> Iterator[Finding]:
-        """One plugin with a manifest for each of several hosts has one version."""
-        own = mapping(self._manifest.document.data).get("version")
-        twin = self._plugins.get((CLAUDE, self._manifest.root))
-        if twin is None or not isinstance(own, str):
-            return
-        released = mapping(twin.document.data).get("version")
-        if isinstance(released, str) and is_behind(own, released):
-            yield _mismatch(self._manifest, ("version",), own, twin, released)
 
     def _shape(self) -> shapes.Shape:
         if self._manifest.is_marketplace:
@@ -161,22 +145,17 @@ class _ManifestCheck:
         if self._is_claude:
             yield from self._repeated_names(entries)
         for where, data in entries:
-            faults = list(self._source(data, (*where, "source"))) if self._is_judged else []
+            faults = list(self._source(data, (*where, "source")))
             yield from faults
             if faults or where not in roots or not self._snapshot.is_folder(roots[where]):
                 continue
             root = roots[where]
             plugin = self._plugins.get((self._manifest.host, root))
-            if not self._is_judged:
-                plugin = plugin or self._plugins.get((None, root))  # a plugin.json at the plugin's root
             if self._is_claude:
                 yield from self._components(data, where, root)
                 yield from self._conflicts(data, where, plugin)
-            # Several entries with one source are different selections from it, each with a name of its own.
-            if plugin and (uses[root] == 1 or data.get("name") == mapping(plugin.document.data).get("name")):
-                yield from self._disagreements(data, where, plugin)
-            if plugin and len(entries) == 1 and root == self._manifest.root and "version" not in data:
-                yield from self._behind_marketplace(plugin)
+            elif plugin and uses[root] == 1:
+                yield from self._other_name(data, where, plugin)
 
     def _repeated_names(self, entries: list[tuple[KeyPath, dict[str, Any]]]) -> Iterator[Finding]:
         seen = set()
@@ -187,14 +166,6 @@ class _ManifestCheck:
             if name in seen:
                 yield self._refused((*where, "name"), "is the name of an earlier entry")
             seen.add(name)
-
-    def _behind_marketplace(self, plugin: Manifest) -> Iterator[Finding]:
-        """A repository that is one plugin has one version. Many leave the marketplace's at 1.0.0 for good."""
-        marketplace = mapping(self._manifest.document.data)
-        released = mapping(marketplace.get("metadata")).get("version", marketplace.get("version"))
-        own = mapping(plugin.document.data).get("version")
-        if isinstance(released, str) and isinstance(own, str) and released != "1.0.0" and is_behind(own, released):
-            yield _mismatch(plugin, ("version",), own, self._manifest, released)
 
     def _source(self, data: dict[str, Any], where: KeyPath) -> Iterator[Finding]:
         source = data.get("source")
@@ -311,20 +282,10 @@ class _ManifestCheck:
             fault = f"conflicts with {plugin.document.path}, since the entry also sets `{keys[0]}`"
             yield self._refused((*where, "strict"), fault)
 
-    def _disagreements(self, data: dict[str, Any], where: KeyPath, plugin: Manifest) -> Iterator[Finding]:
-        for key in ("name", "version"):
-            listed = data.get(key)
-            own = mapping(plugin.document.data).get(key)
-            if not isinstance(listed, str) or not isinstance(own, str) or not own or listed == own:
-                continue
-            if key == "version" and not have_one_scheme(own, listed):
-                continue
-            if key == "name" and self._manifest.host is CODEX:
-                yield self._refused((*where, key), f"must be '{own}', as in {plugin.document.path}")
-            elif key == "version" and is_behind(own, listed):
-                yield _mismatch(plugin, (key,), own, self._manifest, listed)
-            else:
-                yield _mismatch(self._manifest, (*where, key), listed, plugin, own)
+    def _other_name(self, data: dict[str, Any], where: KeyPath, plugin: Manifest) -> Iterator[Finding]:
+        own = mapping(plugin.document.data).get("name")
+        if isinstance(data.get("name"), str) and isinstance(own, str) and own and data["name"] != own:
+            yield self._refused((*where, "name"), f"must be '{own}', as in {plugin.document.path}")
 
     def _refused(self, where: KeyPath, fault: str, kind: str | None = None) -> Finding:
         host = CLAUDE if self._is_claude else CODEX
@@ -366,12 +327,6 @@ def component_paths(data: dict[str, Any], key: str, where: KeyPath) -> Iterator[
                 yield (*where, key, name, "source"), source
     else:
         yield from (((*where, key, index), item) for index, item in enumerate(as_list(value)) if isinstance(item, str))
-
-
-def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, other_value: str) -> Finding:
-    message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
-    document = manifest.document
-    return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
 
 
 def _relative(path: str, folder: str) -> str:

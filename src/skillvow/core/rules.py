@@ -153,7 +153,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A marketplace's entry and its plugin disagree on the name or the version, or a plugin has no entry.",
         remedy="Make them agree, keep the version in plugin.json alone, or add the entry.",
-        checks=("manifests", "unlisted_plugins"),
+        checks=("manifest_mismatches", "unlisted_plugins"),
     ),
     "name-mismatch": Rule(
         level="warn",

@@ -1,0 +1,105 @@
+"""Manifests of one plugin that disagree on its name or its version."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from skillvow.checks.manifests import manifests_in_use
+from skillvow.core.documents import KeyPath, mapping, pointer
+from skillvow.core.findings import Finding, finding
+from skillvow.core.versions import have_one_scheme, is_behind
+from skillvow.hosts.table import CLAUDE, Host
+from skillvow.project import Project
+from skillvow.skills.manifests import CODEX, Manifest, local_source, marketplace_entries, source_folder
+
+_Plugins = dict[tuple[Host | None, str], Manifest]
+"""The plugins' own manifests, by host and root."""
+
+
+def check(project: Project) -> Iterable[Finding]:
+    """One finding for each value, however many others it differs from."""
+    plugins = {(each.host, each.root): each for each in project.catalog.manifests if not each.is_marketplace}
+    first: dict[tuple[str, str], Finding] = {}
+    for manifest in manifests_in_use(project.catalog):
+        mismatches = (
+            _of_entries(project, manifest, plugins) if manifest.is_marketplace else _of_twins(manifest, plugins)
+        )
+        for found in mismatches:
+            first.setdefault((found.path, found.subject), found)
+    return first.values()
+
+
+def _of_twins(manifest: Manifest, plugins: _Plugins) -> Iterator[Finding]:
+    """One plugin with a manifest for each of several hosts has one version."""
+    if manifest.host and (twin := plugins.get((CLAUDE, manifest.root))):
+        yield from _if_behind(manifest, twin, _data(twin).get("version"))
+
+
+def _of_entries(project: Project, marketplace: Manifest, plugins: _Plugins) -> Iterator[Finding]:
+    entries = dict(marketplace_entries(marketplace))
+    sources = {where: local_source(entry) for where, entry in entries.items()}
+    roots = {where: source_folder(marketplace, source) for where, source in sources.items() if source}
+    uses = Counter(roots.values())
+    for where, root in roots.items():
+        plugin = plugins.get((marketplace.host, root))
+        if plugin is None and marketplace.host not in (CLAUDE, CODEX):
+            plugin = plugins.get((None, root))  # a plugin.json at the plugin's root
+        if plugin is None:
+            continue
+        entry = entries[where]
+        # Several entries with one source are different selections from it, each with a name of its own.
+        if uses[root] == 1 or entry.get("name") == _data(plugin).get("name"):
+            yield from _names(project, marketplace, where, entry, plugin)
+            yield from _versions(marketplace, where, entry, plugin)
+        if len(entries) == 1 and root == marketplace.root and "version" not in entry:
+            yield from _behind_marketplace(marketplace, plugin)
+
+
+def _names(
+    project: Project, marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plugin: Manifest
+) -> Iterator[Finding]:
+    listed = entry.get("name")
+    own = _data(plugin).get("name")
+    if marketplace.host is CODEX:
+        return  # Codex refuses the entry, which is `manifest-invalid`.
+    if isinstance(listed, str) and isinstance(own, str) and own and listed != own:
+        found = _mismatch(marketplace, (*where, "name"), listed, plugin, own)
+        # Users install by the one name and call by the other, so by now a change of either would break something.
+        yield replace(found, level="note") if project.has_stood(found.path, found.line) else found
+
+
+def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plugin: Manifest) -> Iterator[Finding]:
+    listed = entry.get("version")
+    own = _data(plugin).get("version")
+    if not isinstance(listed, str) or not isinstance(own, str) or not own:
+        return
+    if is_behind(own, listed):
+        yield _mismatch(plugin, ("version",), own, marketplace, listed)
+    elif listed != own and have_one_scheme(own, listed):
+        yield _mismatch(marketplace, (*where, "version"), listed, plugin, own)
+
+
+def _behind_marketplace(marketplace: Manifest, plugin: Manifest) -> Iterator[Finding]:
+    """A repository that is one plugin has one version. Many leave the marketplace's at 1.0.0 for good."""
+    data = _data(marketplace)
+    released = mapping(data.get("metadata")).get("version", data.get("version"))
+    if released != "1.0.0":
+        yield from _if_behind(plugin, marketplace, released)
+
+
+def _if_behind(plugin: Manifest, other: Manifest, released: object) -> Iterator[Finding]:
+    own = _data(plugin).get("version")
+    if isinstance(own, str) and isinstance(released, str) and is_behind(own, released):
+        yield _mismatch(plugin, ("version",), own, other, released)
+
+
+def _data(manifest: Manifest) -> dict[str, Any]:
+    return mapping(manifest.document.data)
+
+
+def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, other_value: str) -> Finding:
+    message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
+    document = manifest.document
+    return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))
