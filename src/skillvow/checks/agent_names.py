@@ -24,11 +24,12 @@ _SUBAGENT_TYPE = (
     r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
     r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
 )
-_CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\b"
+_CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\Z"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
 _MIN_SIMILARITY = 0.85
+_MAX_CALL_LENGTH = 90
 
 
 class _AgentNames:
@@ -201,10 +202,10 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
 
 def _lost_agents(project: Project, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
     """The first offset of each name that a sentence calls as an agent, and that was ours or holds one of ours."""
-    if "agent" not in markdown.text or "subagent_type" in markdown.text:
+    if "subagent_type" in markdown.text:
         return {}
     lost: dict[str, int] = {}
-    for match in re.finditer(_CALL_IN_PROSE, markdown.text):
+    for match in _calls_in_prose(markdown.text):
         name = match[1]
         if (
             name in lost
@@ -220,6 +221,14 @@ def _lost_agents(project: Project, markdown: Markdown, names: _AgentNames) -> di
         if holds_one_of_ours or was_ours:
             lost[name] = match.start(1)
     return lost
+
+
+def _calls_in_prose(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow, so it is tried only before the word "agent"."""
+    call = re.compile(_CALL_IN_PROSE)
+    for word in re.finditer(r"agent\b", text):
+        if match := call.search(text, max(word.start() - _MAX_CALL_LENGTH, 0), word.end()):
+            yield match
 
 
 def _is_an_example(text: str, match: re.Match[str]) -> bool:

@@ -50,11 +50,12 @@ def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> 
         line = _first_difference(mirror, original, project.catalog.plugins)
         if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
             found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
-            is_meant = _are_meant_to_differ(mirror, original) or project.past.changed_together(
-                mirror.path, original.path
+            is_meant = (
+                (_is_both_used_here_and_published(skill) and project.has_stood(mirror.path, line))
+                or _are_meant_to_differ(mirror, original)
+                or project.past.changed_together(mirror.path, original.path)
             )
-            is_an_old_fork = _is_both_used_here_and_published(skill) and project.has_stood(mirror.path, line)
-            yield replace(found, level="note") if is_meant or is_an_old_fork else found
+            yield replace(found, level="note") if is_meant else found
 
 
 def _is_both_used_here_and_published(skill: Skill) -> bool:

@@ -15,6 +15,7 @@ _MIN_COMMITS = 20
 _DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-only", "--relative", "-z")
 _RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
 _ADDED_AND_DELETED = ("--no-renames", "--diff-filter=AD", "--name-status", "--relative", "-z")
+_LAST_COMMIT = ("log", "--max-count=1", "--no-show-signature")
 _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
 
@@ -134,25 +135,29 @@ class Past:
         lost = [path for path in self.deleted if path.endswith(f"/{name}/SKILL.md")]
         if not lost:
             return ""
-        last_deletion = ("log", "--max-count=1", "--no-show-signature", "--format=%s", self._revision or "HEAD")
+        last_deletion = (*_LAST_COMMIT, "--format=%s", self._revision or "HEAD")
         return (git(self._root, "--literal-pathspecs", *last_deletion, "--", *lost) or b"").decode(errors="replace")
 
     def changed_together(self, path: str, other_path: str) -> bool:
         """Whether one commit made the last change to both files, as when a script writes them from one source."""
         if not self.is_known or not self._uncommitted.isdisjoint((path, other_path)):
             return False
-        last_change = self._last_change(path)
-        return bool(last_change) and last_change == self._last_change(other_path)
+        last_change = (
+            *_LAST_COMMIT,
+            "--format=",
+            "--name-only",
+            "--no-renames",
+            "--root",
+            "-z",
+            self._revision or "HEAD",
+        )
+        return len(records(git(self._root, "--literal-pathspecs", *last_change, "--", path, other_path))) == 2
 
     @cached_property
     def _uncommitted(self) -> set[str]:
         from skillvow.core.differences import differing_paths
 
         return set() if self._revision else set(differing_paths(self._root, "HEAD") or ())
-
-    def _last_change(self, path: str) -> bytes | None:
-        revision = self._revision or "HEAD"
-        return git(self._root, "--literal-pathspecs", "rev-list", "--max-count=1", revision, "--", path)
 
     @cached_property
     def is_known(self) -> bool:

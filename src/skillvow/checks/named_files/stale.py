@@ -28,12 +28,17 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if re.search(_TELLS_OF_THE_PAST, paths.name(page.path)):
         return None
     places = [path for path in candidates if _is_meant(page, named, path)]
-    if not places or page.files.ending_with(named.tail) or not _is_counted_on(page, named):
+    if not places or page.files.ending_with(named.tail):
         return None
-    if deleted := [path for path in places if path in page.project.past.deleted]:
+    past = page.project.past
+    deleted = [path for path in places if path in past.deleted]
+    # Where the history is known, a file that it never had is more often an example or an output.
+    if (past.is_known and not deleted) or not _is_counted_on(page, named):
+        return None
+    if deleted:
         message = f"names {named.written}, which was deleted or moved"
         absent = deleted[0]
-        heir = page.project.past.moved_to(absent) or _package_of(page, absent)
+        heir = past.moved_to(absent) or _package_of(page, absent)
     elif _is_odd_one_out(page, named) or _seems_to_have_moved(page, named):
         message = f"names {named.written}, which does not exist"
         absent = named.tail
@@ -61,8 +66,8 @@ def _likely_heir(page: Page, path: str) -> str | None:
 
 
 def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
-    """Whether a project's page gives a path from the root, and the file is near there. The history would know better."""
-    if not page.serves_this_project or named.rest.startswith(".") or page.project.past.is_known:
+    """Whether a project's page gives a path from the root, and the file is near there."""
+    if not page.serves_this_project or named.rest.startswith("."):
         return False
     heir = _likely_heir(page, named.tail)
     return heir is not None and (heir.endswith("/") or page.wording(named).is_told_to_read)
@@ -114,7 +119,4 @@ def _is_odd_one_out(page: Page, named: NamedFile) -> bool:
         each.tail for each in page.named if "/" in each.tail and snapshot.is_folder(paths.parent(each.tail))
     }
     sound = sum(map(snapshot.exists, from_the_root))
-    if sound < max(_MIN_SOUND_PATHS, _SOUND_PER_MISSING * (len(from_the_root) - sound)):
-        return False
-    # Where the history is known, a file that it never had is more often an example or an output.
-    return not page.project.past.is_known
+    return sound >= max(_MIN_SOUND_PATHS, _SOUND_PER_MISSING * (len(from_the_root) - sound))
