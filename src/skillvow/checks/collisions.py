@@ -100,7 +100,7 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
 
 def _is_a_stub_for(skill: Skill, other: Skill) -> bool:
     """Whether it leads the agent to a skill that no host finds, or is the installed copy of that skill."""
-    is_a_copy = skill.copies[0].has_host and skill.body == other.body
+    is_a_copy = skill.copies[0].has_host and skill.files[0].markdown.text == other.files[0].markdown.text
     return not other.copies[0].has_host and (is_a_copy or other.source in skill.body)
 
 
