@@ -66,12 +66,8 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     code_before = before if fence is None else markdown.text[max(offset - _PROGRAM_REACH, 0) : offset]
     if re.search(_IN_QUOTED_PROGRAM, code_before):
         return DollarUse.CODE
-    if fence in SHELL_LANGUAGES and before.endswith("'") and before.count("'") % 2:
-        return DollarUse.CODE  # the shell expands nothing in single quotes
-    if fence in SHELL_LANGUAGES and re.search(r'\bdirname "?$', before) and markdown.text[offset + 1] == "0":
-        return DollarUse.OWN_FOLDER
     if fence in SHELL_LANGUAGES:
-        return DollarUse.SHELL if re.search(_IN_SHELL_FUNCTION, before) else None
+        return _evident_use_in_a_shell(before, digit=markdown.text[offset + 1])
     if fence is not None and fence not in _TEXT_FENCES:
         return None if fence in _DATA_FENCES else DollarUse.CODE
     if markdown.region(offset) == "span":
@@ -79,6 +75,14 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     if re.match(_AFTER_A_PRICE, after) or re.search(_BEFORE_A_PRICE, before):
         return DollarUse.PRICE
     return None
+
+
+def _evident_use_in_a_shell(before: str, digit: str) -> DollarUse | None:
+    if before.endswith("'") and before.count("'") % 2:
+        return DollarUse.CODE  # the shell expands nothing in single quotes
+    if digit == "0" and re.search(r'\bdirname "?$', before):
+        return DollarUse.OWN_FOLDER
+    return DollarUse.SHELL if re.search(_IN_SHELL_FUNCTION, before) else None
 
 
 def _takes_arguments(file: SkillFile, offsets: list[int]) -> bool:

@@ -132,8 +132,10 @@ def _missing_keys(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         is_named_by_file = key == "name" and file.host is CLAUDE and file.plugin is not None
         if data.get(key) in (None, "") and not is_named_by_file:
             message = f"the {file.kind.value} has no `{key}`, which {host} needs to choose it"
-            stand_ins = [each for each in _IN_PLACE_OF_A_DESCRIPTION if each in data and key == "description"]
-            yield _fault(file, 1, key, message + (f"; rename `{stand_ins[0]}`" if stand_ins else ""))
+            misnamed = next((each for each in _IN_PLACE_OF_A_DESCRIPTION if each in data), None)
+            if key == "description" and misnamed:
+                message += f"; rename `{misnamed}`"
+            yield _fault(file, 1, key, message)
 
 
 def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.artifacts import Artifacts, PathMention
 from skillvow.references.inferred import HandoffInference, headings_in
-from skillvow.references.patterns import PathPattern, TwinKey, most_alike
+from skillvow.references.patterns import PathPattern, TwinKey, max_paths_alike
 from skillvow.references.roles import Role
 from skillvow.skills.model import Skill
 
@@ -32,7 +32,7 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
             continue  # `docs/**/plan.md` is a search, and names no place to write
         for key in pattern.keys_as_written():
             by_key[key].append(pattern)
-    by_key = {key: alike for key, alike in by_key.items() if len(alike) <= most_alike(key)}
+    by_key = {key: alike for key, alike in by_key.items() if len(alike) <= max_paths_alike(key)}
     for read in patterns:
         twins = (twin for key in read.keys_as_read() for twin in by_key.get(key, []) if twin != read)
         write = _write_of_a_twin(artifacts, read, twins)

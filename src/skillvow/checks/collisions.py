@@ -89,7 +89,7 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
     if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
         is_certain = False
-    if one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
+    if is_certain and one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
         is_certain = False
     verb = "cannot" if is_certain else "may not"
     message = f"an agent {verb} tell this description from that of '{other.id}' ({other.source})"
@@ -98,7 +98,7 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     return found if is_certain else replace(found, level="note")
 
 
-def _is_a_stub_for(skill: Skill, other: Skill) -> bool:
+def _stands_in_for(skill: Skill, other: Skill) -> bool:
     """Whether it leads the agent to a skill that no host finds, or is the installed copy of that skill."""
     is_a_copy = skill.copies[0].has_host and skill.files[0].markdown.text == other.files[0].markdown.text
     return not other.copies[0].has_host and (is_a_copy or other.source in skill.body)
@@ -140,7 +140,7 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
         return True  # they are copies of one skill
     if _points_to(one.skill, other.skill) or _points_to(other.skill, one.skill):
         return True
-    if _is_a_stub_for(one.skill, other.skill) or _is_a_stub_for(other.skill, one.skill):
+    if _stands_in_for(one.skill, other.skill) or _stands_in_for(other.skill, one.skill):
         return True
     if _is_parent_of(one.skill, other.skill) or _is_parent_of(other.skill, one.skill):
         return True

@@ -26,7 +26,7 @@ class NamingConventions:
         self.names_are_left_out = len(self.nameless) >= max(_MIN_HOUSE_STYLE, len(originals) // 2)
         readable = (file for file in originals if not (file.frontmatter.missing or file.frontmatter.error))
         undescribed = sum("description" not in file.frontmatter.data for file in readable)
-        self.descriptions_are_left_out = undescribed == len(originals) >= _MIN_HOUSE_STYLE
+        self.descriptions_are_left_out = undescribed == len(originals) and undescribed >= _MIN_HOUSE_STYLE
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     @cached_property
@@ -56,7 +56,7 @@ class NamingConventions:
         if skill.is_the_projects_own:
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))
-        return not copy.has_host and copy.skills_dir not in ("skills", "")  # installers look there first
+        return not copy.is_found_by_hosts_or_installers
 
 
 def _naming_pattern(name: str, folder: str) -> str:

@@ -46,8 +46,10 @@ def _relative_to_the_plugin(snapshot: Snapshot, document: Document, root: str) -
     """A hook starts in the user's project, where the plugin's scripts are not."""
     for where, command in _commands(document):
         match = _script_in(command, _RELATIVE)
-        places = [paths.join(start, match["path"]) for start in (root, paths.parent(document.path))] if match else []
-        if match and (found := next(filter(snapshot.is_file, places), None)):
+        if match is None:
+            continue
+        places = (paths.join(start, match["path"]) for start in (root, paths.parent(document.path)))
+        if found := next(filter(snapshot.is_file, places), None):
             script = found.removeprefix(f"{root}/")
             message = f"a hook looks for {match['path']} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
             yield finding("file-not-shipped", document.path, document.line(*where), message, subject=script)

@@ -49,6 +49,7 @@ _PROJECT_FILE = (
 _FROM_THE_SKILLS_ROOT = Cause("written-from", "skill's root")
 _FROM_THE_REPOSITORYS_ROOT = Cause("written-from", "repository's root")
 _PROJECT = "."
+"""Stands for the project's root where a skill's id stands for the skill's."""
 _MIN_CONVENTION = 10
 
 

@@ -47,7 +47,9 @@ def check(project: Project) -> Iterable[Finding]:
             refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
             if not refused:
                 continue
-            command = one_line(script[max(script.find(refused[0][0]), 0) :], _MAX_QUOTED)
+            program = refused[0][0]
+            start = max(script.find(program), 0)
+            command = one_line(script[start:], _MAX_QUOTED)
             message = (
                 f"runs `{command}` as it loads, which no `allowed-tools` entry permits; "
                 f"{CLAUDE.title} then stops, unless the user's own settings allow it"

@@ -6,21 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import manifests_in_use
+from skillvow.checks.manifests import PluginManifests, manifests_in_use, plugin_manifests
 from skillvow.core.documents import KeyPath, mapping, pointer
 from skillvow.core.findings import Finding, finding
 from skillvow.core.versions import have_one_scheme, is_behind
-from skillvow.hosts.table import CLAUDE, Host
+from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
-from skillvow.skills.manifests import CODEX, Manifest, local_source, marketplace_entries, source_folder
-
-_Plugins = dict[tuple[Host | None, str], Manifest]
-"""The plugins' own manifests, by host and root."""
+from skillvow.skills.manifests import CODEX, Manifest, marketplace_entries, source_folders
 
 
 def check(project: Project) -> Iterable[Finding]:
     """One finding for each value, however many others it differs from."""
-    plugins = {(each.host, each.root): each for each in project.catalog.manifests if not each.is_marketplace}
+    plugins = plugin_manifests(project.catalog)
     first: dict[tuple[str, str], Finding] = {}
     for manifest in manifests_in_use(project.catalog):
         mismatches = (
@@ -31,16 +28,15 @@ def check(project: Project) -> Iterable[Finding]:
     return first.values()
 
 
-def _of_twins(manifest: Manifest, plugins: _Plugins) -> Iterator[Finding]:
+def _of_twins(manifest: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
     """One plugin with a manifest for each of several hosts has one version."""
     if manifest.host and (twin := plugins.get((CLAUDE, manifest.root))):
         yield from _if_behind(manifest, twin, _data(twin).get("version"))
 
 
-def _of_entries(project: Project, marketplace: Manifest, plugins: _Plugins) -> Iterator[Finding]:
+def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
     entries = dict(marketplace_entries(marketplace))
-    sources = {where: local_source(entry) for where, entry in entries.items()}
-    roots = {where: source_folder(marketplace, source) for where, source in sources.items() if source}
+    roots = source_folders(marketplace)
     uses = Counter(roots.values())
     for where, root in roots.items():
         plugin = plugins.get((marketplace.host, root))

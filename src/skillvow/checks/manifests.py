@@ -14,7 +14,7 @@ from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
-from skillvow.hosts.table import CLAUDE
+from skillvow.hosts.table import CLAUDE, Host
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.manifests import (
@@ -26,11 +26,15 @@ from skillvow.skills.manifests import (
     marketplace_entries,
     plugin_root,
     source_folder,
+    source_folders,
 )
 
 _TEMPLATE_FOLDERS = frozenset(("template", "templates", "_template", "assets"))
 _PLUGIN_MANIFEST_FOLDERS = ("", ".codex-plugin", ".claude-plugin", ".cursor-plugin")
 _CONFLICTING_KEYS = ("skills", "agents", "commands", "hooks", "outputStyles")
+
+PluginManifests = dict[tuple[Host | None, str], Manifest]
+"""The plugins' own manifests, by host and root."""
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -39,7 +43,7 @@ def check(project: Project) -> Iterable[Finding]:
     yield from (found for found, _ in missing)
     # One finding for each value: the first that is raised.
     reported = {(found.path, pointer(entry.where)) for found, entry in missing}
-    plugins = {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
+    plugins = plugin_manifests(catalog)
     for manifest in manifests_in_use(catalog):
         if manifest.host not in (CLAUDE, CODEX):
             continue
@@ -47,6 +51,10 @@ def check(project: Project) -> Iterable[Finding]:
             if (found.path, found.subject) not in reported:
                 reported.add((found.path, found.subject))
                 yield found
+
+
+def plugin_manifests(catalog: Catalog) -> PluginManifests:
+    return {(each.host, each.root): each for each in catalog.manifests if not each.is_marketplace}
 
 
 def manifests_in_use(catalog: Catalog) -> list[Manifest]:
@@ -112,8 +120,7 @@ class _ComponentFault(Struct, frozen=True):
 
 
 class _ManifestCheck:
-    def __init__(self, catalog: Catalog, manifest: Manifest, plugins: dict[Any, Manifest]) -> None:
-        """`plugins` holds the plugins' own manifests, by host and root."""
+    def __init__(self, catalog: Catalog, manifest: Manifest, plugins: PluginManifests) -> None:
         self._catalog = catalog
         self._snapshot: Snapshot = catalog.snapshot
         self._manifest = manifest
@@ -139,8 +146,7 @@ class _ManifestCheck:
 
     def _entries(self) -> Iterator[Finding]:
         entries = list(marketplace_entries(self._manifest))
-        sources = {where: local_source(data) for where, data in entries}
-        roots = {where: source_folder(self._manifest, source) for where, source in sources.items() if source}
+        roots = source_folders(self._manifest)
         uses = Counter(roots.values())
         if self._is_claude:
             yield from self._repeated_names(entries)

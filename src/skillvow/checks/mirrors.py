@@ -86,13 +86,13 @@ def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
     own_lines = min(len(ours - theirs), len(theirs - ours))
     if ours == theirs or own_lines > max(len(ours & theirs), _MIN_OWN_LINES):
         return True
-    if _is_in_another_script(mirror.body) != _is_in_another_script(original.body):
+    if _is_in_another_alphabet(mirror.body) != _is_in_another_alphabet(original.body):
         return True
     hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
     return hosts_named[0] != hosts_named[1]
 
 
-def _is_in_another_script(text: str) -> bool:
+def _is_in_another_alphabet(text: str) -> bool:
     """Whether a tenth of its letters are not Latin. Code and names stay in Latin letters in any language."""
     return 10 * len(re.findall(r"[^\W\x00-\u024f]", text)) > len(re.findall(r"\w", text))
 

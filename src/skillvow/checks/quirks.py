@@ -91,8 +91,7 @@ def _long_published_description(snapshot: Snapshot, skill: Skill, file: SkillFil
 def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     """Where neither a host nor an installer finds the skill, the program that does may spell the key so."""
     data = file.frontmatter.data
-    copy = skill.first_copy_of(file)
-    is_found = bool(file.hosts) or copy.has_host or copy.skills_dir in ("skills", "")
+    is_found = bool(file.hosts) or skill.first_copy_of(file).is_found_by_hosts_or_installers
     for key in sorted(data.keys() - KEYS):
         meant = [known for known in _similar_keys(key) if known not in data]
         if meant:

@@ -65,17 +65,21 @@ def _dangling(project: Project) -> Iterator[Finding]:
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):
-            found = _dangling_finding(graph.catalog, reference, is_certain)
-            is_an_old_path = reference.form == "path" and reference.caller and project.has_stood(found.path, found.line)
-            if may_be_external or (is_an_old_path and ownership.is_a_stranger(name)):
+            found = _dangling_finding(graph.catalog, reference, is_certain, was_here=ownership.once_had(name))
+            if may_be_external or _is_an_old_path_to_a_stranger(project, ownership, reference, found.line):
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
                 found = replace(found, level="note", message=message)
-            elif ownership.once_had(name) and name not in graph.catalog.names and not graph.catalog.hint(name):
-                found = replace(found, message=f"{found.message} any more")
             yield found
 
 
-def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) -> Finding:
+def _is_an_old_path_to_a_stranger(project: Project, ownership: Ownership, reference: Reference, line: int) -> bool:
+    """Whether a skill has long given the path of a SKILL.md that this repository never had."""
+    if reference.form != "path" or reference.caller is None:
+        return False
+    return ownership.is_a_stranger(reference.wanted) and project.has_stood(reference.path, line)
+
+
+def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool, *, was_here: bool) -> Finding:
     name = reference.wanted
     if reference.form == "path" and name in catalog.names:
         code = "unknown-skill-invoked"
@@ -86,6 +90,12 @@ def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool) 
     else:
         code = "unknown-skill-mentioned"
         message = unknown_skill_message(catalog, "mentions", name)
+    if was_here and name not in catalog.names and not catalog.hint(name):
+        message += " any more"
+    return _missing_skill(catalog, code, reference, message, name)
+
+
+def _missing_skill(catalog: Catalog, code: str, reference: Reference, message: str, name: str) -> Finding:
     line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
     caller = reference.caller.id if reference.caller else None
     return finding(code, reference.path, line, message, skill=caller, subject=name, cause=Cause("missing-skill", name))
@@ -102,7 +112,7 @@ def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
         for reference in references:
             if _is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
                 message = f"mentions skill '{target.name}', which is archived in {target.folder}"
-                yield _mention(reference, message, target.name)
+                yield _missing_skill(graph.catalog, "unknown-skill-mentioned", reference, message, target.name)
 
 
 def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
@@ -113,21 +123,19 @@ def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
             prefix, _, name = reference.name.rpartition(":")
             if prefix not in catalog.plugin_names or reference.name in catalog.names:
                 continue
-            roots = {plugin.root for plugin in catalog.plugins if plugin.name == prefix}
-            homes = [each.plugin for copy in target.copies for each in copy.shipped]
-            parts = (path for root in roots for path in catalog.snapshot.under(root))
-            if not homes or any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in parts):
+            shipped = [shipment for copy in target.copies for shipment in copy.shipped]
+            if not shipped or _has_a_part_called(catalog, prefix, name):
                 continue
             if _is_a_call(catalog.snapshot.markdown(reference.path), reference):
-                message = f"mentions skill '{reference.name}', which is '{homes[0].name}:{name}'"
-                yield _mention(reference, message, reference.name)
+                message = f"mentions skill '{reference.name}', which is '{shipped[0].plugin.name}:{name}'"
+                yield _missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
 
-def _mention(reference: Reference, message: str, name: str) -> Finding:
-    caller = reference.caller.id if reference.caller else None
-    cause = Cause("missing-skill", name)
-    code = "unknown-skill-mentioned"
-    return finding(code, reference.path, reference.line, message, skill=caller, subject=name, cause=cause)
+def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str) -> bool:
+    """Whether the plugin has a folder or a page of that name, such as a command."""
+    roots = {plugin.root for plugin in catalog.plugins if plugin.name == plugin_name}
+    files = (path for root in roots for path in catalog.snapshot.under(root))
+    return any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in files)
 
 
 def _is_a_call(markdown: Markdown, reference: Reference) -> bool:

@@ -226,8 +226,7 @@ class _FileCheck:
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
         if self.project.has_stood(self.file.path, line):
             is_chosen = self.conventions.is_house_style(name) or is_namespaced or name == copy.name
-            is_found = copy.has_host or copy.skills_dir in ("skills", "")
-            return "warn" if is_found and not is_chosen else "note"
+            return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
         if not self.file.hosts:
             return "fail"
         if name == copy.name and self.skill.is_the_projects_own:
@@ -246,8 +245,8 @@ class _FileCheck:
             is_blank = isinstance(self.frontmatter.data.get("description"), str | None)
             problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"
             found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
-            are_all_commands = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
-            yield replace(found, level="warn") if are_all_commands else found
+            is_a_house_style = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
+            yield replace(found, level="warn") if is_a_house_style else found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)

@@ -13,6 +13,8 @@ _HTML_HEADING = r"(?i)<h[1-6]\b[^<>]{0,500}>(.{1,500}?)</h[1-6]>"
 _HTML_ID = r"""\s(?:id|name|ID|NAME)\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>]+))"""
 _SECTION_TAG = r"(?m)^<([a-z_-]+)>$"
 """Some skills part their text with such tags in place of headings."""
+_ATTRIBUTES_OF_A_TITLE = r"\{[^{}]*#[^{}]*\}.*|\{[^{}]*\}$"
+"""An id in braces with all that follows it, or any braces at the end."""
 _ATTRIBUTE_ID = r"\{(?::|/\*)? ?#([^\s{}*]+)"
 """`{#id}`, kramdown's `{: #id}` and MDX's `{/* #id */}`."""
 
@@ -79,7 +81,8 @@ def anchors(text: str) -> set[str]:
     titles = [heading.title for heading in headings(text)]
     titles += [re.sub(r"<[^<>]*>", "", title) for title in re.findall(_HTML_HEADING, text)]
     found = set(_numbered(map(slug, titles)))
-    found.update(slug(re.sub(r"\{[^{}]*#[^{}]*\}.*|\{[^{}]*\}$", "", title).strip()) for title in titles)
+    with_extras = (title for title in titles if "{" in title or title != title.strip())
+    found.update(slug(re.sub(_ATTRIBUTES_OF_A_TITLE, "", title).strip()) for title in with_extras)
     found.update(name.lower() for name in re.findall(_ATTRIBUTE_ID, text))
     found.update(re.findall(_SECTION_TAG, text))
     for tag in re.findall(r"<[A-Za-z][^<>]{1,1000}>", text):

@@ -15,6 +15,7 @@ _MIN_COMMITS = 20
 _DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-only", "--relative", "-z")
 _RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
 _ADDED_AND_DELETED = ("--no-renames", "--diff-filter=AD", "--name-status", "--relative", "-z")
+_CHANGED_PATHS = ("--format=", "--name-only", "--no-renames", "--root", "-z")
 _LAST_COMMIT = ("log", "--max-count=1", "--no-show-signature")
 _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
@@ -117,12 +118,12 @@ class Past:
 
     def may_have_had(self, path: str) -> bool:
         """Whether a file or folder whose path ends alike was deleted. The folders above it may have moved since."""
-        return "/".join(path.split("/")[-2:]) in self._deleted_ends
+        return _last_two_names(path) in self._deleted_ends
 
     @cached_property
     def _deleted_ends(self) -> set[str]:
         lost = (each for path in self.deleted for each in (path, paths.parent(path)))
-        return {"/".join(path.split("/")[-2:]) for path in lost}
+        return set(map(_last_two_names, lost))
 
     @cached_property
     def authors(self) -> str:
@@ -142,15 +143,7 @@ class Past:
         """Whether one commit made the last change to both files, as when a script writes them from one source."""
         if not self.is_known or not self._uncommitted.isdisjoint((path, other_path)):
             return False
-        last_change = (
-            *_LAST_COMMIT,
-            "--format=",
-            "--name-only",
-            "--no-renames",
-            "--root",
-            "-z",
-            self._revision or "HEAD",
-        )
+        last_change = (*_LAST_COMMIT, *_CHANGED_PATHS, self._revision or "HEAD")
         return len(records(git(self._root, "--literal-pathspecs", *last_change, "--", path, other_path))) == 2
 
     @cached_property
@@ -165,3 +158,7 @@ class Past:
         if self._commits.count(b"\n") < _MIN_COMMITS or self._deletions is None:
             return False
         return git(self._root, "rev-parse", "--is-shallow-repository") == b"false\n"
+
+
+def _last_two_names(path: str) -> str:
+    return "/".join(path.split("/")[-2:])

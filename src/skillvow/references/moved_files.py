@@ -22,13 +22,9 @@ class MovedFiles:
         return self._found[key]
 
     def _best_match(self, missing: str, page: LinkingPage) -> str | None:
-        parts = missing.lower().split("/")
-        if (
-            page.skill_folder
-            and paths.within(missing, page.skill_folder)
-            and (twin := self._with_another_ending(missing))
-        ):
+        if twin := self._own_file_with_another_ending(missing, page):
             return twin
+        parts = missing.lower().split("/")
         for start in range(len(parts)):
             if start == len(parts) - 1:
                 namesakes = self._own_namesakes(parts[-1], page)
@@ -40,12 +36,13 @@ class MovedFiles:
                 return _nearest(matches, page.path)
         return None
 
-    def _with_another_ending(self, missing: str) -> str | None:
+    def _own_file_with_another_ending(self, missing: str, page: LinkingPage) -> str | None:
         stem, ending = posixpath.splitext(missing)
-        twins = [
-            path for path in self._catalog.snapshot.under(paths.parent(missing)) if posixpath.splitext(path)[0] == stem
-        ]
-        return twins[0] if ending and len(twins) == 1 else None
+        if not ending or not page.skill_folder or not paths.within(missing, page.skill_folder):
+            return None
+        neighbours = self._catalog.snapshot.under(paths.parent(missing))
+        twins = [path for path in neighbours if posixpath.splitext(path)[0] == stem]
+        return twins[0] if len(twins) == 1 else None
 
     def _own_namesakes(self, name: str, page: LinkingPage) -> list[str]:
         if page.skill_folder is None or name == "skill.md":

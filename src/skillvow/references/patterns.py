@@ -11,6 +11,8 @@ from skillvow.core import globs
 
 _PLACEHOLDER = r"\[[^\]]*\]|<[^>]*>|\$?\{+[^}]*\}+|\$\w+|YYYY-MM-DD|N{3,}"
 _ROOT_VARIABLE = r"^(?:\./|\$?\{*\w*(?i:project|repo)[_-](?i:root|dir)\}*/)"
+_MAX_ALIKE = 200
+_MAX_ONE_WORD_APART = 3
 
 
 class _Likeness(Enum):
@@ -24,9 +26,9 @@ TwinKey = tuple[_Likeness, tuple[str, ...], frozenset[str], str]
 """A kind of likeness, with the folders, the words and the extension that two patterns must share for it."""
 
 
-def most_alike(key: TwinKey) -> int:
+def max_paths_alike(key: TwinKey) -> int:
     """Where more paths than this share the key, as a family of `*-profile.md` does, none stands out as a twin."""
-    return 3 if key[0] is _Likeness.WORD_REMOVED else 200
+    return _MAX_ONE_WORD_APART if key[0] is _Likeness.WORD_REMOVED else _MAX_ALIKE
 
 
 def with_wildcards(path: str) -> str:

@@ -138,8 +138,9 @@ class _Conventions:
 def _declared_places(catalog: Catalog) -> Iterator[tuple[str, SurfaceKind]]:
     """The agents and commands that a manifest lists, one by one or by their folder."""
     for plugin in catalog.plugins:
+        declared = declaration(plugin)
         for key in ("agents", "commands"):
-            places = {paths.join(plugin.root, written) for written in strings(declaration(plugin).get(key))}
+            places = {paths.join(plugin.root, written) for written in strings(declared.get(key))}
             for place in places - {plugin.root}:
                 pages = (path for path in (place, *catalog.snapshot.under(place)) if path.endswith(".md"))
                 yield from ((path, _SUBFOLDER_KINDS[key]) for path in pages if not _is_part_of_a_skill(catalog, path))

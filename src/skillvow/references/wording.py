@@ -186,8 +186,8 @@ def says_retired(heading: str, passage: str) -> bool:
     """Whether the text knows that the name is gone."""
     if re.search(r"\b(?:deprecated|removed|retired|old|former) (?:alias(?:es)?|names|commands|skills)\b", heading):
         return True
-    is_in_a_past_row = r"\|[ *]*(?:legacy|deprecated|retired|removed)[ *]*\|"
-    return bool(re.search(rf"\b(?:skills?|commands?) no longer exists?\b|{is_in_a_past_row}", passage))
+    retired_cell = r"\|[ *]*(?:legacy|deprecated|retired|removed)[ *]*\|"
+    return bool(re.search(rf"\b(?:skills?|commands?) no longer exists?\b|{retired_cell}", passage))
 
 
 def tells_of_a_handover(subject: str) -> bool:

@@ -160,6 +160,12 @@ def source_folder(marketplace: Manifest, source: str) -> str:
     return paths.join(_source_bases(marketplace, source)[0], source)
 
 
+def source_folders(marketplace: Manifest) -> dict[KeyPath, str]:
+    """The folder of each entry that has a local source."""
+    sources = {where: local_source(data) for where, data in marketplace_entries(marketplace)}
+    return {where: source_folder(marketplace, source) for where, source in sources.items() if source}
+
+
 def _source_bases(marketplace: Manifest, source: str) -> list[str]:
     """Claude Code applies `pluginRoot` to a bare name only, and Codex never does. For other hosts, both are tried."""
     folder = plugin_root(marketplace)

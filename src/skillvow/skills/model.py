@@ -76,6 +76,11 @@ class SkillCopy(Struct, frozen=True):
         return self.host_dir.readers if self.host_dir else ()
 
     @property
+    def is_found_by_hosts_or_installers(self) -> bool:
+        """Installers look in the top `skills/` and at the root."""
+        return self.has_host or self.skills_dir in ("skills", "")
+
+    @property
     def has_host(self) -> bool:
         """Whether a host reads its folder, or a plugin ships it."""
         return bool(self.hosts or self.shipped)

@@ -57,9 +57,8 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     Findings on lines with the same text are paired first. So if a file had one dead link to `a.md` and now has two,
     the one on the new line is reported.
     """
-    renames = history.renames(earlier.snapshot, project.snapshot)
     after = without_faults_of_regrouped_copies(earlier.catalog, before, project.catalog, after)
-    moves = _Moves(renames, _new_ids(earlier, project, renames))
+    moves = _Moves(project.renames, _new_ids(earlier, project))
     for key in (_identity_and_line_text, _identity):
         before, after = unmatched(
             keyed(before, partial(key, earlier, moves)), keyed(after, partial(key, project, _Moves({}, {})))
@@ -67,11 +66,16 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     return after
 
 
-def _new_ids(earlier: Project, project: Project, renames: dict[str, str]) -> dict[str | None, str]:
+def _new_ids(earlier: Project, project: Project) -> dict[str | None, str]:
     """The id of today for each skill that the change renamed."""
-    gone = (skill for skill in earlier.catalog.skills if skill.id not in project.catalog.by_id)
-    heirs = {skill.id: project.catalog.owner(renames[skill.path]) for skill in gone if skill.path in renames}
-    return {old_id: heir.id for old_id, heir in heirs.items() if heir and heir.id not in earlier.catalog.by_id}
+    new_ids: dict[str | None, str] = {}
+    for old in earlier.catalog.skills:
+        if old.id in project.catalog.by_id or old.path not in project.renames:
+            continue
+        new = project.catalog.owner(project.renames[old.path])
+        if new and new.id not in earlier.catalog.by_id:
+            new_ids[old.id] = new.id
+    return new_ids
 
 
 def _identity(project: Project, moves: _Moves, finding: Finding) -> Hashable:

@@ -40,10 +40,10 @@ def is_labelled(item: Field) -> bool:
 
 
 def labels_name_skills(items: list[Field]) -> bool:
-    """Whether `should_trigger` holds names mostly, as in the formats of some teams' own runners."""
+    """Whether most items, and at least two, have names in `should_trigger`, as some teams' own runners want."""
     values = [item["should_trigger"].value for item in items if "should_trigger" in mapping(item.value)]
     are_names = (isinstance(value, str | list) and str(value).lower() not in _LABELS for value in values)
-    return len(values) > 1 and sum(are_names) > max(1, len(values) // 2)
+    return sum(are_names) > max(1, len(values) // 2)
 
 
 def has_text(item: Field) -> bool:

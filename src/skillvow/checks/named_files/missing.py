@@ -163,7 +163,7 @@ def _names_a_file_in(page: Page, folder: str) -> bool:
 
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
-    """A run may make `results.json` outside the usual bundled folders or `reference/.state/`, and a build `dist/`."""
+    """Whether a run or a build may make it: data outside the bundled folders, or anything in `dist/` or `reference/.state/`."""
     if "/dist/" in f"/{named.rest}" or re.match(r"references?/\.\w+/", named.rest):
         return True
     is_a_guide = named.rest.endswith(".md") and named.variable not in HOME_VARIABLES

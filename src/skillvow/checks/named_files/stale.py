@@ -35,20 +35,20 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     # Where the history is known, a file that it never had is more often an example or an output.
     if (past.is_known and not deleted) or not _is_counted_on(page, named):
         return None
-    if deleted:
-        message = f"names {named.written}, which was deleted or moved"
-        absent = deleted[0]
-        heir = past.moved_to(absent) or _package_of(page, absent)
-    elif _is_odd_one_out(page, named) or _seems_to_have_moved(page, named):
-        message = f"names {named.written}, which does not exist"
-        absent = named.tail
-        heir = _likely_heir(page, absent)
-    else:
+    if not (deleted or _is_odd_one_out(page, named) or _seems_to_have_moved(page, named)):
         return None
     if _is_written_by_another_skill(page, named):
         return None
-    if heir:
-        message += f"; did you mean {heir}?"
+    if deleted:
+        absent = deleted[0]
+        message = f"names {named.written}, which was deleted or moved"
+        new_place = past.moved_to(absent) or _package_of(page, absent)
+    else:
+        absent = named.tail
+        message = f"names {named.written}, which does not exist"
+        new_place = _likely_new_place(page, absent)
+    if new_place:
+        message += f"; did you mean {new_place}?"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
 
 
@@ -58,7 +58,7 @@ def _package_of(page: Page, path: str) -> str | None:
     return f"{stem}/" if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem) else None
 
 
-def _likely_heir(page: Page, path: str) -> str | None:
+def _likely_new_place(page: Page, path: str) -> str | None:
     """With no history to ask: its package, or the one file of its name that lies deeper in its folder."""
     below = [each for each in page.files.ending_with(paths.name(path)) if paths.within(each, paths.parent(path))]
     is_common = paths.name(path).partition(".")[0].lower() in _COMMON_STEMS
@@ -69,8 +69,8 @@ def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
     """Whether a project's page gives a path from the root, and the file is near there."""
     if not page.serves_this_project or named.rest.startswith("."):
         return False
-    heir = _likely_heir(page, named.tail)
-    return heir is not None and (heir.endswith("/") or page.wording(named).is_told_to_read)
+    new_place = _likely_new_place(page, named.tail)
+    return new_place is not None and (new_place.endswith("/") or page.wording(named).is_told_to_read)
 
 
 def _is_written_by_another_skill(page: Page, named: NamedFile) -> bool:
