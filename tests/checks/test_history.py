@@ -1,5 +1,7 @@
 """What the repository once had tells a lost skill or file from one that was never its own."""
 
+import json
+
 import pytest
 
 import skillvow
@@ -382,3 +384,46 @@ def test_a_manifests_key_stays_old_when_its_line_is_wrapped(old):
     aged(old.write({".claude-plugin/plugin.json": '{"name": "kit", "credits": ["Acme"]}'}))
     old.write({".claude-plugin/plugin.json": '{"name": "kit",\n"credits": [\n"Acme"]}'})
     assert levels(old) == [("manifest-invalid", "note")]
+
+
+@pytest.mark.parametrize(("before", "level"), [(("1.0.0", "1.4.0"), "note"), (("1.4.0", "1.4.0"), "warn")])
+def test_a_marketplace_may_count_its_versions_apart(repo, before, level):
+    def write(listed, own):
+        entry = {"name": "kit", "source": "./kit", "version": listed}
+        marketplace = {"name": "post", "owner": {"name": "Post"}, "plugins": [entry]}
+        repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+        return repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "version": own})})
+
+    for _ in range(20):
+        write(*before).commit()
+    assert levels(write("1.5.0", "2.0.0")) == [("manifest-mismatch", level)]
+
+
+def test_a_merge_may_write_both_mirrors(old):
+    def write(text):
+        old.write({MEMO: skill("memo", f"One.\nTwo.\n{text} it now.")})
+        old.write({".agents/skills/memo/SKILL.md": skill("memo", f"One.\nTwo.\n{text} it later.")})
+
+    write("Draft")
+    old.commit().git("checkout", "-b", "side")
+    old.write({"side.md": ""}).commit().git("checkout", "-")
+    old.git("merge", "--no-ff", "--no-commit", "side")
+    write("Send")
+    assert levels(old.commit()) == [("mirror-differs", "note")]
+
+
+def test_a_new_skill_may_follow_an_old_style_of_names(repo):
+    for name in ("Sort Mail", "Weigh Mail", "Send Mail"):
+        repo.write({f"skills/{name.lower().replace(' ', '-')}/SKILL.md": skill(name)})
+    assert set(levels(repo)) == {("name-invalid", "fail")}
+    for _ in range(20):
+        repo.commit()
+    repo.write({"skills/seal/SKILL.md": skill("Seal Mail"), "skills/stamp/SKILL.md": skill("postage")})
+    assert set(levels(repo)) == {("name-invalid", "note"), ("name-mismatch", "note")}
+
+
+def test_a_link_is_told_where_its_file_went(old):
+    old.write({MEMO: skill("memo", "[Rates](rates.md)"), ".claude/skills/memo/rates.md": ""}).commit()
+    old.git("mv", ".claude/skills/memo/rates.md", ".claude/skills/send-mail/rates.md")
+    [found] = skillvow.check(old.commit()).findings
+    assert found.message.endswith("did you mean ../send-mail/rates.md?")

@@ -506,9 +506,10 @@ def test_a_program_may_spell_a_key_its_own_way(repo, folder, level):
     assert levels(repo) == [("host-quirk", level)]
 
 
-def test_opencode_may_include_a_plain_prompt(repo):
+@pytest.mark.parametrize("config", ["opencode.json", "opencode.jsonc"])
+def test_opencode_may_include_a_plain_prompt(repo, config):
     assert levels(repo.write({".claude/agents/farm.md": "You farm."})) == [("agent-invalid", "warn")]
-    assert levels(repo.write({"opencode.json": '{"prompt": "{file:./.claude/agents/farm.md}"}'})) == []
+    assert levels(repo.write({config: '{"prompt": "{file:./.claude/agents/farm.md}"}'})) == []
 
 
 def test_a_predecessor_is_not_missed_where_a_call_is(repo):
@@ -532,3 +533,27 @@ def test_a_line_may_forbid_the_skill_tool(repo):
     repo.write({".claude/skills/ship/SKILL.md": skill("ship", extra="disable-model-invocation: true\n")})
     body = "The `ship` skill is user-only. Do not call it with the Skill tool."
     assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", body)})) == []
+
+
+def test_a_name_with_colons_may_have_a_folder_with_hyphens(repo):
+    repo.write({".claude/skills/list-hooks/SKILL.md": skill("list:hooks")})
+    assert levels(repo) == [("name-invalid", "note")]
+
+
+def test_a_plugins_prefix_may_lead_the_name_of_its_settings(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/a/SKILL.md": skill("a")})
+    assert levels(repo.write({"kit/commands/go.md": "Run `kit:basic`."})) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.write({"kit/flows/basic.json": "{}"})) == []
+
+
+@pytest.mark.parametrize(("count", "level"), [(1, "warn"), (3, "note")])
+def test_a_chapter_links_to_the_anchors_of_the_next(repo, count, level):
+    repo.write({"skills/a/SKILL.md": skill("a", "Read [it](one.md)."), "skills/a/two.md": "# r0\n# r1\n# r2"})
+    repo.write({"skills/a/one.md": " ".join(f"[rule](#r{n})" for n in range(count))})
+    found = skillvow.check(repo).findings
+    assert [(each.level, each.message.rpartition("; ")[2]) for each in found] == [(level, "two.md has it")] * count
+
+
+def test_a_sentence_about_load_commands_is_one_fault(repo):
+    repo.write({".claude/skills/a/SKILL.md": skill("a", "A ` ```! ` block takes `bash` (default) or more.\n\n```")})
+    assert [each.subject for each in skillvow.check(repo).findings] == ["shell"]

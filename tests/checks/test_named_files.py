@@ -42,3 +42,13 @@ def test_a_link_that_the_agent_must_follow_out_of_the_plugin_is_not_shipped(repo
     repo.write({"bay.md": "", "crew.md": "", "p/cove.md": ""})
     found = [each.subject for each in skillvow.check(repo).findings if each.code == "file-not-shipped"]
     assert found == ["../../../bay.md"]
+
+
+def test_a_move_that_is_not_staged_brings_no_old_fault(repo):
+    hooks = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/gone.sh"}]}]}}'
+    repo.write({"old/.claude-plugin/plugin.json": '{"name": "kit"}', "old/hooks/hooks.json": hooks})
+    repo.write({"old/agents/mate.md": "No frontmatter.", "skills/a/SKILL.md": skill("a", "[Gone](gone.md)")}).commit()
+    assert len(skillvow.check(repo).findings) == 3
+    (repo.path / "old").rename(repo.path / "new")
+    (repo.path / "skills").rename(repo.path / "boats")
+    assert skillvow.verify(repo, since="HEAD").findings == []

@@ -46,7 +46,9 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
         return False
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
-    configs = (parsable_markdown(project.catalog, path) for path in project.snapshot.named("opencode.json"))
+    configs = (
+        parsable_markdown(project.catalog, path) for path in project.snapshot.named("opencode.json", "opencode.jsonc")
+    )
     texts += [config.text for config in configs if config]
     written = "/".join(file.path.split("/")[-2:])
     if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):

@@ -35,6 +35,8 @@ _EMOJI_SELECTOR = "\ufe0f"
 """GitHub drops an emoji from a slug and keeps this invisible part of it, which nobody types."""
 _MANY_MISSING = 10
 _CLOSE_ENOUGH = 0.75
+_MIN_OF_A_CHAPTER = 3
+"""A page with this many links to its neighbours' anchors is a chapter of a document that was cut up."""
 
 
 def check(project: Project) -> Iterator[Finding]:
@@ -65,6 +67,15 @@ class _AnchorIndex:
         target = self._target(file_part(link), page)
         known = (self.anchors_of(target) if target else None) or set()
         return bool(_spelled_otherwise(_anchor(link), known) or nearest(_anchor(link), known, _CLOSE_ENOUGH))
+
+    def page_beside_with(self, link: str, page: LinkingPage) -> str | None:
+        """The one other page in a supporting page's folder that has the anchor of a link such as `#rates`."""
+        if not link.startswith("#") or page.skill_folder is None or paths.name(page.path) == "SKILL.md":
+            return None
+        folder = paths.parent(page.path)
+        beside = (path for path in self.catalog.snapshot.under(folder) if paths.parent(path) == folder)
+        having = [path for path in beside if path.endswith(".md") and _anchor(link) in (self.anchors_of(path) or ())]
+        return having[0] if len(having) == 1 else None
 
     def _target(self, written: str, page: LinkingPage) -> str | None:
         if not written:
@@ -107,6 +118,8 @@ def _missing_anchors(index: _AnchorIndex, page: LinkingPage) -> list[Finding]:
     if _is_converted_page(own_anchors, own_anchors & {each.subject for each in findings}):
         return []
     findings = [replace(each, level="note") if _names_a_symbol(index, page, each) else each for each in findings]
+    if sum(bool(index.page_beside_with(each.subject, page)) for each in findings) >= _MIN_OF_A_CHAPTER:
+        return [replace(each, level="note") for each in findings]
     local_links = [link for link, _ in links if "://" not in link]
     if is_in_use(index.catalog, page) or 2 * len(findings) < len(local_links):
         return findings
@@ -139,6 +152,9 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     elif meant := _spelled_otherwise(anchor, known):
         cause = Cause("anchor-spelling", target)
+    elif beside := index.page_beside_with(link, page):
+        message += f"; {paths.name(beside)} has it"
+        cause = Cause("missing-anchor", f"{target}#{anchor}")
     else:
         meant = nearest(anchor, known, _CLOSE_ENOUGH)
         cause = Cause("missing-anchor", f"{target}#{anchor}")

@@ -18,7 +18,9 @@ _MIN_HOUSE_STYLE = 3
 class NamingConventions:
     def __init__(self, catalog: Catalog) -> None:
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
-        self._faults = Counter(name_problem(normal_name(file.frontmatter.text("name"))) for file in originals)
+        self._by_fault: dict[str | None, list[SkillFile]] = {}
+        for file in originals:
+            self._by_fault.setdefault(name_problem(normal_name(file.frontmatter.text("name"))), []).append(file)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
         self._originals = originals
         described = (file for file in originals if file.frontmatter.text("description"))
@@ -34,8 +36,17 @@ class NamingConventions:
         return sum(Oddity.NAME_MISMATCH in oddities(file) for file in self._originals) >= _MIN_HOUSE_STYLE
 
     def is_house_style(self, name: str) -> bool:
-        """Whether several names break the specification in the way that this one does."""
-        return self._faults[name_problem(normal_name(name))] >= _MIN_HOUSE_STYLE
+        return len(self.in_the_style_of(name)) >= _MIN_HOUSE_STYLE
+
+    def in_the_style_of(self, name: str) -> list[SkillFile]:
+        """The skills whose names break the specification in the way that this one does."""
+        return self._by_fault.get(name_problem(normal_name(name)), [])
+
+    @cached_property
+    def _names_are_labels(self) -> bool:
+        """Whether most names are titles such as "Sort Mail", so that only the folders are ids."""
+        titles = sum(" " in file.frontmatter.text("name").strip() for file in self._originals)
+        return titles >= _MIN_HOUSE_STYLE and 2 * titles > len(self._originals)
 
     def explains_mismatch(self, skill: Skill, file: SkillFile) -> bool:
         """Whether something shows why the skill's name differs from its folder's."""
@@ -45,7 +56,7 @@ class NamingConventions:
         by_an_owner = [f"name {owner}-*" for owner in (str(file.frontmatter.meta("author")).lower(), *plugins)]
         if _naming_pattern(name, file.folder) in (*self._usual, *by_an_owner) or name in plugins:
             return True
-        if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill:
+        if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill or self._names_are_labels:
             return True
         if name == copy.name.replace("_", "-"):
             return True  # the folder is a Python package

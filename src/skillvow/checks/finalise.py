@@ -40,20 +40,22 @@ def select_reported(
 
 
 def _without_overlaps(findings: list[Finding]) -> list[Finding]:
-    """Where a line invokes a missing skill, do not also report a dead link to it or a mention of it."""
-    invocations = {
-        (finding.path, finding.line, finding.subject): finding
-        for finding in findings
-        if finding.code == "unknown-skill-invoked"
-    }
-    kept = []
-    for finding in findings:
-        invocation = None
-        if (name := _missing_skill(finding)) is not None:
-            invocation = invocations.get((finding.path, finding.line, name))
-        if invocation is None or invocation is finding:
-            kept.append(finding)
-    return kept
+    """A line that names a missing skill has one finding for it: the invocation, or else the dead path."""
+    invocations = {_place(each): each for each in findings if each.code == "unknown-skill-invoked"}
+    dead_paths = {_place(each) for each in findings if each.code in _PATH_CODES and each.level != "note"}
+
+    def is_a_repeat(finding: Finding) -> bool:
+        if _missing_skill(finding) is None:
+            return False
+        if _place(finding) in invocations:
+            return invocations[_place(finding)] is not finding
+        return finding.code == "unknown-skill-mentioned" and _place(finding) in dead_paths
+
+    return [finding for finding in findings if not is_a_repeat(finding)]
+
+
+def _place(finding: Finding) -> tuple[str, int, str | None]:
+    return finding.path, finding.line, _missing_skill(finding)
 
 
 def _one_refusal_per_file(findings: list[Finding]) -> list[Finding]:

@@ -13,6 +13,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
+from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.paths import is_template
 from skillvow.skills.catalog import Catalog
 
@@ -31,7 +32,10 @@ def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
         yield from _faults(project.catalog, document, root, _PLUGIN_ROOT)
-        yield from _relative_to_the_plugin(snapshot, document, root)
+        yield from _out_of_reach(snapshot, document, root)
+    for file in project.loaded_files:
+        if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
+            yield from _faults_in_frontmatter(project.catalog, file)
     for path in snapshot.named("settings.json"):
         root = f"/{path}".removesuffix(_SETTINGS).lstrip("/")
         if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
@@ -42,17 +46,31 @@ def check(project: Project) -> Iterable[Finding]:
             yield replace(unreadable(error), level="warn")
 
 
-def _relative_to_the_plugin(snapshot: Snapshot, document: Document, root: str) -> Iterator[Finding]:
-    """A hook starts in the user's project, where the plugin's scripts are not."""
+def _faults_in_frontmatter(catalog: Catalog, file: LoadedFile) -> Iterator[Finding]:
+    """A skill's own script is left to the check of named files, which reads the frontmatter too."""
+    folder = paths.parent(file.path)
+    for found in _faults(catalog, file.frontmatter.document, "", _PROJECT_ROOT):
+        is_own = paths.within(found.subject, folder) and file.skill and found.code == "file-missing"
+        if not is_own and not catalog.snapshot.exists(paths.join(folder, found.subject)):
+            yield replace(found, skill=file.skill)
+
+
+def _out_of_reach(snapshot: Snapshot, document: Document, root: str) -> Iterator[Finding]:
+    """A hook starts in the user's project, where the plugin's scripts are not. And only the plugin's folder is installed."""
     for where, command in _commands(document):
-        match = _script_in(command, _RELATIVE)
-        if match is None:
-            continue
-        places = (paths.join(start, match["path"]) for start in (root, paths.parent(document.path)))
-        if found := next(filter(snapshot.is_file, places), None):
-            script = found.removeprefix(f"{root}/")
-            message = f"a hook looks for {match['path']} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
-            yield finding("file-not-shipped", document.path, document.line(*where), message, subject=script)
+        line = document.line(*where)
+        if "CLAUDE_PLUGIN_ROOT" not in command and (match := _script_in(command, _RELATIVE)):
+            places = (paths.join(start, match["path"]) for start in (root, paths.parent(document.path)))
+            if found := next(filter(snapshot.is_file, places), None):
+                script = found.removeprefix(f"{root}/")
+                advice = f"write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
+                message = f"a hook looks for {match['path']} in the user's project; {advice}"
+                yield finding("file-not-shipped", document.path, line, message, subject=script)
+        elif (match := _script_in(command, _PLUGIN_ROOT)) and "||" not in command:
+            script = paths.join(root, match["path"])
+            if paths.escapes(script) or (not paths.within(script, root) and snapshot.exists(script)):
+                message = f"a hook runs {match['path']}, which is outside the plugin, and only its folder is installed"
+                yield finding("file-not-shipped", document.path, line, message, subject=match["path"])
 
 
 def _has_skills_of_its_own(project: Project, folder: str) -> bool:
@@ -62,9 +80,9 @@ def _has_skills_of_its_own(project: Project, folder: str) -> bool:
 
 
 def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
-    """The script that a command starts with. After `||`, the command has a way to do without it."""
-    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
-    return re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)(?!.*\|\|)", command)
+    """The script that a command starts with."""
+    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?:[A-Z_]+=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
+    return re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
 
 
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
@@ -81,7 +99,7 @@ def _faults(catalog: Catalog, document: Document, root: str, root_pattern: str) 
     seen = set()
     for where, command in _commands(document):
         match = _script_in(command, root_pattern)
-        if match is None:
+        if match is None or "||" in command:  # it has a way to do without the script
             continue
         script = paths.join(root, match["path"])
         if script in seen or paths.escapes(script):

@@ -267,7 +267,7 @@ class _PageLinks:
             code = "link-unresolved"
             message = f"the link to {link} works only from the {root}; write {self._link_to(found, link)}"
             cause = Cause("written-from", root)
-        elif moved_to := self.moved_files.find(target, self.page) or self._namesake_above(written, target):
+        elif moved_to := self._new_place(written, target):
             if moved_to.lower() == target.lower():
                 message += " where letter case counts, as on Linux"
             message += f"; did you mean {self._link_to(moved_to, link)}?"
@@ -277,6 +277,12 @@ class _PageLinks:
         is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES
         is_harmless = self.page.skill_id and (is_an_illustration or self._works_once_installed(written))
         return replace(dead, level="note") if is_harmless else dead
+
+    def _new_place(self, written: str, target: str) -> str | None:
+        past = self.project.past
+        if target in past.deleted and paths.name(target) != "SKILL.md" and (moved_to := past.moved_to(target)):
+            return moved_to
+        return self.moved_files.find(target, self.page) or self._namesake_above(written, target)
 
     def _namesake_above(self, written: str, target: str) -> str | None:
         """Where a link that climbs would lead with more `../`."""

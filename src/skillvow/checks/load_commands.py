@@ -47,9 +47,7 @@ def check(project: Project) -> Iterable[Finding]:
             refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
             if not refused:
                 continue
-            program = refused[0][0]
-            start = max(script.find(program), 0)
-            command = one_line(script[start:], _MAX_QUOTED)
+            command = one_line(_as_written(script, refused[0][0]), _MAX_QUOTED)
             message = (
                 f"runs `{command}` as it loads, which no `allowed-tools` entry permits; "
                 f"{CLAUDE.title} then stops, unless the user's own settings allow it"
@@ -57,6 +55,12 @@ def check(project: Project) -> Iterable[Finding]:
             line = file.markdown.line(offset)
             yield finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
             break
+
+
+def _as_written(script: str, program: str) -> str:
+    """The rest of the line on which a command starts with the program."""
+    match = re.search(rf"""(?m)(?:^|[;&|(])[ \t]*(["']?{re.escape(program)}(?![\w-]).*)""", script)
+    return match[1] if match else script
 
 
 def _allowed_patterns(snapshot: Snapshot, file: LoadedFile) -> list[str]:
@@ -84,7 +88,7 @@ def _project_rules(snapshot: Snapshot, path: str) -> list[str]:
 
 def _commands(script: str) -> list[list[str]]:
     """The words of each command in the script, or none if they cannot be told apart."""
-    if "<<" in script or len(script) > _MAX_COMMAND:
+    if "<<" in script or "`" in script or len(script) > _MAX_COMMAND:
         return []
     script = script.replace("\\\n", " ")
     script = script.replace("\n", "\n\n")  # the lexer drops one line end with each comment

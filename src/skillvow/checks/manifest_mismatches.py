@@ -1,5 +1,6 @@
 """Manifests of one plugin that disagree on its name or its version."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillvow.checks.manifests import PluginManifests, manifests_in_use, plugin_manifests
-from skillvow.core.documents import KeyPath, mapping, pointer
+from skillvow.core.documents import KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Finding, finding
 from skillvow.core.versions import have_one_scheme, is_behind
 from skillvow.hosts.table import CLAUDE
@@ -48,7 +49,9 @@ def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifest
         # Several entries with one source are different selections from it, each with a name of its own.
         if uses[root] == 1 or entry.get("name") == _data(plugin).get("name"):
             yield from _names(project, marketplace, where, entry, plugin)
-            yield from _versions(marketplace, where, entry, plugin)
+            for found in _versions(marketplace, where, entry, plugin):
+                is_chosen = _are_versioned_apart(project, marketplace, entry, plugin)
+                yield replace(found, level="note") if is_chosen else found
         if len(entries) == 1 and root == marketplace.root and "version" not in entry:
             yield from _behind_marketplace(marketplace, plugin)
 
@@ -75,6 +78,23 @@ def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plug
         yield _mismatch(plugin, ("version",), own, marketplace, listed)
     elif listed != own and have_one_scheme(own, listed):
         yield _mismatch(marketplace, (*where, "version"), listed, plugin, own)
+
+
+def _are_versioned_apart(project: Project, marketplace: Manifest, entry: dict[str, Any], plugin: Manifest) -> bool:
+    """Whether both versions have been raised lately, and did not agree before either."""
+    old_entries = as_list(_old_data(project, marketplace).get("plugins"))
+    old_entry = next((each for each in map(mapping, old_entries) if each.get("name") == entry.get("name")), {})
+    versions = (old_entry.get("version"), _old_data(project, plugin).get("version"))
+    if None in versions or versions[0] == versions[1]:
+        return False
+    return versions[0] != entry.get("version") and versions[1] != _data(plugin).get("version")
+
+
+def _old_data(project: Project, manifest: Manifest) -> dict[str, Any]:
+    try:
+        return mapping(json.loads(project.old_text(manifest.document.path)))
+    except (ValueError, RecursionError):
+        return {}
 
 
 def _behind_marketplace(marketplace: Manifest, plugin: Manifest) -> Iterator[Finding]:

@@ -61,7 +61,8 @@ def _dangling(project: Project) -> Iterator[Finding]:
     ownership = Ownership(graph, project.past, earlier_graph)
     intent = Intent(graph, ownership)
     by_name: dict[str, list[Reference]] = defaultdict(list)
-    for reference in (*graph.unresolved, *lost_words):
+    lost_skills = {name for name in (*former_names, *ownership.lost_skills) if name not in graph.catalog.names}
+    for reference in (*graph.unresolved, *lost_words, *graph.bare_references(lost_skills)):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):

@@ -24,6 +24,7 @@ from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
 _MAX_COMPATIBILITY_LENGTH = 500
+_STYLE_SAMPLE = 9
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -224,16 +225,27 @@ class _FileCheck:
         if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
             return "fail"
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
+        is_house_style = self.conventions.is_house_style(name)
+        if is_house_style and self._is_an_old_style(name):
+            return "note"
         if self.project.has_stood(self.file.path, line):
-            is_chosen = self.conventions.is_house_style(name) or is_namespaced or name == copy.name
+            is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
         if not self.file.hosts:
             return "fail"
         if name == copy.name and self.skill.is_the_projects_own:
             return "note"  # a project that gave the folder that name too has chosen it
-        if self.conventions.is_house_style(name):
+        if is_house_style:
             return "note" if name.islower() and " " not in name else "warn"
-        return "warn" if is_namespaced and set(self.file.hosts) == {CLAUDE} else "fail"
+        if is_namespaced and set(self.file.hosts) == {CLAUDE}:
+            return "note" if name.replace(":", "-") == copy.name else "warn"
+        return "fail"
+
+    def _is_an_old_style(self, name: str) -> bool:
+        """Whether the names in this style are mostly old, going by the first few."""
+        alike = self.conventions.in_the_style_of(name)[:_STYLE_SAMPLE]
+        old = sum(self.project.has_stood(file.path, file.frontmatter.document.line("name")) for file in alike)
+        return 2 * old > len(alike)
 
     def _description(self) -> Iterator[Finding]:
         line = self.frontmatter.document.line("description")

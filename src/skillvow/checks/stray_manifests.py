@@ -18,7 +18,7 @@ _SETTINGS = ".claude/settings.json"
 
 def check(project: Project) -> Iterable[Finding]:
     plugins = project.catalog.plugins
-    if not plugins:
+    if all(plugin.host is CLAUDE and plugin.root not in ("", ".claude") for plugin in plugins):
         yield from _stray_hooks(project.snapshot)
     roots = {plugin.root for plugin in plugins if plugin.host is CLAUDE}
     # Copilot reads both files where they are, and other hosts may.

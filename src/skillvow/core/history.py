@@ -13,6 +13,9 @@ from skillvow.core.git import commit, git, records
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.worktree import EXECUTABLE_MODE, SYMLINK_MODE, Listing
 
+_MAX_UNSTAGED_MOVES = 2000
+"""Their paths must fit on one command line."""
+
 
 class _TreeEntry(Struct, frozen=True):
     mode: str
@@ -51,6 +54,10 @@ class _CommitTree:
             submodule_commits=submodule_commits,
         )
 
+    def object_id(self, path: str) -> str:
+        """Empty if the commit lacks the file."""
+        return self._entries[path].object_id if path in self._entries else ""
+
     def read(self, path: str, limit: int) -> bytes:
         return self._reader.read(self._entries[path].object_id, path, limit)
 
@@ -83,10 +90,30 @@ def changed_since(root: str, ref: str) -> list[str]:
 
 
 def renames(earlier: Snapshot, today: Snapshot) -> dict[str, str]:
-    """The new path of each file that git sees as moved since `earlier`. A move counts once it is staged."""
-    revision = revision_of(earlier)
-    if revision is None:
+    """The new path of each file that git sees as moved since `earlier`. Until a move is staged, it counts
+    only if the file is unchanged.
+    """
+    if not isinstance(earlier.source, _CommitTree):
         return {}
+    revision = earlier.source.revision
     options = ("--cached", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
     fields = records(git(today.root, "diff-index", *options, revision, "--"))
-    return {old: new for old, new in zip(fields[1::3], fields[2::3], strict=True) if today.is_file(new)}
+    staged = {old: new for old, new in zip(fields[1::3], fields[2::3], strict=True) if today.is_file(new)}
+    return _unstaged_moves(earlier.source, today) | staged
+
+
+def _unstaged_moves(tree: _CommitTree, today: Snapshot) -> dict[str, str]:
+    """Each tracked file that is gone, with the one untracked file of its name and content."""
+    tracked = today.listing.tracked or frozenset()
+    gone = tracked.difference(today.listing.files)
+    names = set(map(paths.name, gone))
+    untracked = (path for path in today.listing.files if path not in tracked and path not in today.listing.links)
+    arrived = [path for path in untracked if paths.name(path) in names]
+    if not arrived or len(arrived) > _MAX_UNSTAGED_MOVES:
+        return {}
+    by_content: dict[tuple[str, str], list[str]] = {}
+    object_ids = git(today.root, "hash-object", "--no-filters", "--", *arrived) or b""
+    for path, object_id in zip(arrived, object_ids.decode().split(), strict=False):
+        by_content.setdefault((paths.name(path), object_id), []).append(path)
+    twins = {path: by_content.get((paths.name(path), tree.object_id(path)), []) for path in gone}
+    return {old: new[0] for old, new in twins.items() if len(new) == 1}

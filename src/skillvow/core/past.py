@@ -1,6 +1,7 @@
 """What a repository once had, by its recent commits."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from skillvow.core import paths
@@ -12,10 +13,10 @@ _MAX_COMMITS = 3000
 """Reading this many takes a fraction of a second."""
 _MIN_COMMITS = 20
 """Fewer are often a squashed export of work that was done elsewhere."""
-_DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-only", "--relative", "-z")
+_DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-status", "--relative", "-z")
 _RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
 _ADDED_AND_DELETED = ("--no-renames", "--diff-filter=AD", "--name-status", "--relative", "-z")
-_CHANGED_PATHS = ("--format=", "--name-only", "--no-renames", "--root", "-z")
+_CHANGED_PATHS = ("-m", "--format=", "--name-only", "--no-renames", "--root", "-z")
 _LAST_COMMIT = ("log", "--max-count=1", "--no-show-signature")
 _INVOKED_FOLDERS = ("skills", "commands", "agents")
 
@@ -24,7 +25,7 @@ class Past:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._root = snapshot.root
-        self._old_texts: dict[str, str] = {}
+        self._texts: dict[tuple[str, str], str] = {}
 
     @cached_property
     def _revision(self) -> str | None:
@@ -42,43 +43,63 @@ class Past:
         """None if git cannot say, as in a partial clone."""
         if not self._commits:
             return None
-        return git(self._root, "diff-tree", "--stdin", "-r", "--no-commit-id", *_DELETED_PATHS, stdin=self._commits)
+        return git(self._root, "diff-tree", "--stdin", "-r", *_DELETED_PATHS, stdin=self._commits)
 
     @cached_property
-    def deleted(self) -> frozenset[str]:
-        """The files that were deleted or moved away, by a commit or since the last. Some may be back."""
-        deleted = records(self._deletions)
+    def deleted(self) -> dict[str, str]:
+        """Each file that was deleted or moved away, with the last revision that had it. Some may be back."""
+        last_seen: dict[str, str] = {}
         if self._revision is None and self._commits:
             listing = self._snapshot.listing
-            deleted += records(git(self._root, "diff-index", "--cached", *_DELETED_PATHS, "HEAD", "--"))
-            deleted += set(listing.tracked or ()).difference(listing.files)
-        return frozenset(deleted)
+            staged = git(self._root, "diff-index", "--cached", *_DELETED_PATHS, "HEAD", "--")
+            last_seen.update((path, "HEAD") for _, _, path in _changes(staged))
+            last_seen.update((path, "HEAD") for path in set(listing.tracked or ()).difference(listing.files))
+        for commit, _, path in _changes(self._deletions):
+            last_seen.setdefault(path, f"{commit}^")
+        return last_seen
 
     @cached_property
-    def lost_names(self) -> set[str]:
-        """The names of the skills, commands and agents among them."""
-        names = set()
+    def lost_names(self) -> dict[str, str]:
+        """The names of the skills, commands and agents among them, each with its latest file."""
+        names: dict[str, str] = {}
         for path in self.deleted:
             folder = paths.name(paths.parent(path))
             if paths.name(path).lower() == "skill.md":
-                names.add(folder)
+                names.setdefault(folder, path)
             elif folder in _INVOKED_FOLDERS:
-                names.add(paths.name(path).partition(".")[0])
+                names.setdefault(paths.name(path).partition(".")[0], path)
         return names
+
+    @cached_property
+    def emptied(self) -> dict[str, str]:
+        """Each folder that lost a file, with the last that it lost."""
+        last_lost: dict[str, str] = {}
+        for path in self.deleted:
+            folder = paths.parent(path)
+            while folder and folder not in last_lost:
+                last_lost[folder] = path
+                folder = paths.parent(folder)
+        return last_lost
+
+    def outlived(self, deleted: str, page: str, line: int) -> bool:
+        """Whether the page had this very line while the deleted file was there. A later line may tell of the loss."""
+        line_text = self._snapshot.markdown(page).line_text(line).strip()
+        return line_text in map(str.strip, self._text_at(self.deleted[deleted], page).split("\n"))
 
     def old_text(self, path: str) -> str:
         """What the file held many commits ago, under its name of the time. Empty if the history cannot tell."""
         if not self.is_known:
             return ""
-        if path not in self._old_texts:
-            blob = self._old_blob(path)
-            if not blob and path in self._old_names:
-                blob = self._old_blob(self._old_names[path])
-            self._old_texts[path] = decode(blob or b"", path, lossy=True)
-        return self._old_texts[path]
+        text = self._text_at(self._old_commit, path)
+        if not text and path in self._old_names:
+            return self._text_at(self._old_commit, self._old_names[path])
+        return text
 
-    def _old_blob(self, path: str) -> bytes | None:
-        return git(self._root, "cat-file", "blob", f"{self._old_commit}:./{path}")
+    def _text_at(self, revision: str, path: str) -> str:
+        if (revision, path) not in self._texts:
+            blob = git(self._root, "cat-file", "blob", f"{revision}:./{path}")
+            self._texts[revision, path] = decode(blob or b"", path, lossy=True)
+        return self._texts[revision, path]
 
     @cached_property
     def _old_commit(self) -> str:
@@ -105,14 +126,8 @@ class Past:
         """Git's own detection of renames would read the files, which is far slower."""
         output = git(self._root, "diff-tree", "--stdin", "-r", *_ADDED_AND_DELETED, stdin=self._commits)
         changes: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: {"A": [], "D": []})
-        fields = iter(records(output))
-        commit = ""
-        for field in fields:
-            if field in ("A", "D"):
-                path = next(fields)
-                changes[commit, paths.name(path)][field].append(path)
-            else:
-                commit = field
+        for commit, status, path in _changes(output):
+            changes[commit, paths.name(path)][status].append(path)
         oldest_first = reversed(changes.values())
         return {each["D"][0]: each["A"][0] for each in oldest_first if len(each["D"]) == len(each["A"]) == 1}
 
@@ -144,7 +159,7 @@ class Past:
         if not self.is_known or not self._uncommitted.isdisjoint((path, other_path)):
             return False
         last_change = (*_LAST_COMMIT, *_CHANGED_PATHS, self._revision or "HEAD")
-        return len(records(git(self._root, "--literal-pathspecs", *last_change, "--", path, other_path))) == 2
+        return len(set(records(git(self._root, "--literal-pathspecs", *last_change, "--", path, other_path)))) == 2
 
     @cached_property
     def _uncommitted(self) -> set[str]:
@@ -158,6 +173,17 @@ class Past:
         if self._commits.count(b"\n") < _MIN_COMMITS or self._deletions is None:
             return False
         return git(self._root, "rev-parse", "--is-shallow-repository") == b"false\n"
+
+
+def _changes(output: bytes | None) -> Iterator[tuple[str, str, str]]:
+    """The commit, the status and the path of each added or deleted file in the output of `--name-status`."""
+    fields = iter(records(output))
+    commit = ""
+    for field in fields:
+        if field in ("A", "D"):
+            yield commit, field, next(fields)
+        else:
+            commit = field
 
 
 def _last_two_names(path: str) -> str:

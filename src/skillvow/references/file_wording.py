@@ -16,10 +16,15 @@ _NOT_MEANT = (
     r"|could|consider|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓"
 )
 _MAY_BE_ABSENT = (
-    r"(?i)\b(?:exists?|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
+    r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\|"
+)
+_LAST_ORDER = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
+"""A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
+_CARRIES_OVER = (
+    r"(?i)\be\.g\b|example|such as|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
 )
 _FALLBACK = (
     r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "
@@ -125,6 +130,13 @@ class Wording:
         return bool(re.fullmatch(_LEADS_OUTPUTS, intro))
 
     @property
+    def is_plainly_written(self) -> bool:
+        """As in "add it to `a.md`", and unlike "each output passes the test in `a.md`"."""
+        return self.is_written and not re.search(
+            r"(?i)(?:\b(?:in|of|against|and|template)|[:,(]) ?[`*]*$", self._before
+        )
+
+    @property
     def is_tested_for(self) -> bool:
         """As in "If `a.sh` exists" or `[ -f a.sh ]`."""
         if re.search(r"(?:\[|\btest) +(?:! +)?-[efrsx] +\"?$", self._before):
@@ -158,6 +170,8 @@ class Wording:
             return False
         if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):
             return False
+        if (order := re.search(_LAST_ORDER, before)) and not re.search(_CARRIES_OVER, before):
+            before = order[1]
         return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {self._sentence_after}"))
 
     @property
@@ -165,16 +179,31 @@ class Wording:
         """It follows a verb such as "see", or leads a list item or a table cell."""
         if self.region == "block":
             return False
-        return self.is_told_to_read or bool(re.match(_LEADS_AN_ITEM, self._before))
+        return self.is_told_to_read or self.leads_an_item
+
+    @property
+    def leads_an_item(self) -> bool:
+        return self.region != "block" and bool(re.match(_LEADS_AN_ITEM, self._before))
 
     @property
     def is_told_to_read(self) -> bool:
-        return self.region != "block" and bool(re.search(_READS, self._sentence_before))
+        return self.region != "block" and (self.is_imported or bool(re.search(_READS, self._sentence_before)))
+
+    @property
+    def is_imported(self) -> bool:
+        """As in "@docs/a.md", for which the host puts in the file's text."""
+        return (
+            self.region == "prose" and self._named.rest.endswith(".md") and bool(re.search(r"(?:^|\s)@$", self._before))
+        )
 
     @property
     def is_pointed_at(self) -> bool:
         """It is in a code span that opens a list item, or comes straight after a verb such as "read"."""
-        return bool(re.search(r"(?i)(?:\b(?:see|read|reference|follow) |^\s*[-*] )`$", self._before))
+        return self.is_sent_to or bool(re.fullmatch(r"\s*[-*] `", self._before))
+
+    @property
+    def is_sent_to(self) -> bool:
+        return bool(re.search(r"(?i)\b(?:see|read|reference|follow) `$", self._before))
 
     @property
     def is_consulted(self) -> bool:

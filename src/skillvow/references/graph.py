@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -11,7 +11,8 @@ from msgspec import Struct
 from skillvow.core import limits, paths
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown, require_parsable
-from skillvow.references.mentions import Form, Mention, mentions
+from skillvow.references.links import parsable_markdown
+from skillvow.references.mentions import Form, Mention, bare_names, mentions
 from skillvow.references.page_index import PageIndex
 from skillvow.references.paths import expand
 from skillvow.references.surfaces import describes
@@ -97,9 +98,7 @@ class ReferenceGraph:
             form = mention.form
             targets = self._skills_at(name, path, caller) if form == "path" else self._skills_named(name, path)
             if not targets:
-                yield Reference(
-                    path=path, line=0, name=name, form=form, caller=caller, target=None, offset=mention.offset
-                )
+                yield _unresolved(path, mention, caller)
             elif not _is_coincidence(markdown, mention, in_recipe=in_recipe):
                 line = markdown.line(mention.offset)
                 for target in targets:
@@ -133,15 +132,22 @@ class ReferenceGraph:
             for mention in mentions(markdown.text, ()):
                 is_lost = mention.form == "word" and (path, mention.name) in lost
                 if is_lost and not _is_coincidence(markdown, mention, in_recipe=False):
-                    yield Reference(
-                        path=path,
-                        line=0,
-                        name=mention.name,
-                        form="word",
-                        caller=caller,
-                        target=None,
-                        offset=mention.offset,
-                    )
+                    yield _unresolved(path, mention, caller)
+
+    def bare_references(self, lost_names: Collection[str]) -> Iterator[Reference]:
+        """Each "use sort-mail" with one of these names, in a SKILL.md or on a surface."""
+        if not lost_names:
+            return
+        known = {(each.path, each.offset) for each in self.unresolved if each.name in lost_names}
+        callers: dict[str, Skill | None] = dict.fromkeys(self.surfaces)
+        callers |= {
+            path: skill for skill, file, path in self.pages if path == file.path and self._can_invoke(file, path)
+        }
+        for path, caller in callers.items():
+            markdown = parsable_markdown(self.catalog, path)
+            for mention in bare_names(markdown.text if markdown else ""):
+                if mention.name in lost_names and (path, mention.offset) not in known:
+                    yield _unresolved(path, mention, caller)
 
     def is_named_by_others(self, skill: Skill) -> bool:
         return any(reference.caller is not skill for reference in self.callers.get(skill, ()))
@@ -228,6 +234,12 @@ class ReferenceGraph:
                 used.add(skill)
                 pending += self.calls.get(skill, ())
         return used
+
+
+def _unresolved(path: str, mention: Mention, caller: Skill | None) -> Reference:
+    return Reference(
+        path=path, line=0, name=mention.name, form=mention.form, caller=caller, target=None, offset=mention.offset
+    )
 
 
 def _listed_skills(text: str, path: str) -> Iterator[Mention]:

@@ -148,26 +148,41 @@ class Intent:
         """Whether a reference in a certain form may be sound all the same, and so must not fail."""
         if reference.form == "list":
             return reference.name in self._folders_of_skills
-        if reference.form != "path" or reference.caller is None or reference.path in self.catalog.by_path:
+        if reference.form != "path":
+            return False
+        if not self._is_an_order_to_read(reference):
+            return True
+        if reference.caller is None or reference.path in self.catalog.by_path:
             return False
         # A skill's supporting page may describe the files of another project.
         return reference.wanted not in self.catalog.names and not self._is_link_or_import(reference)
 
     def _is_path_to_read(self, reference: Reference) -> bool:
-        """Whether the path of a missing SKILL.md is a link, an import, or something that the reader is told to read."""
+        """Whether the path of a missing SKILL.md is there to be followed."""
         if wording.is_placeholder_path(reference.name) or self._is_in_a_template(reference):
             return False
         snapshot = self.catalog.snapshot
         places = self.graph.places(reference.name, reference.path)
         if any(snapshot.exists(place) for place in places):
             return False
-        if (
-            self._is_majordomus_invocation(reference)
-            or self._is_link_or_import(reference)
-            or self._is_told_to_read(reference, places)
-        ):
-            return not snapshot.ignored(places)
-        return False
+        is_meant = self._is_an_order_to_read(reference) or self._is_a_pointer(reference)
+        return is_meant and not snapshot.ignored(places)
+
+    def _is_an_order_to_read(self, reference: Reference) -> bool:
+        if self._is_majordomus_invocation(reference) or self._is_link_or_import(reference):
+            return True
+        return self._is_told_to_read(reference, self.graph.places(reference.name, reference.path))
+
+    def _is_a_pointer(self, reference: Reference) -> bool:
+        """Whether a path with no verb leads from one skill to the next, is listed beside real ones, or once worked."""
+        before, _ = self._around(reference)
+        if not before.endswith("`") or reference.wanted in self.catalog.names or not self._claims_it_exists(reference):
+            return False
+        if reference.path in self.catalog.by_path and reference.name == f"../{reference.wanted}/SKILL.md":
+            return reference.caller is not None and not wording.teaches_authoring(reference.caller.name)
+        if wording.opens_an_item(before) and self._listings.has_a_real_path_beside(reference):
+            return True
+        return self._ownership.outlived_its_skill(reference)
 
     def _is_majordomus_invocation(self, reference: Reference) -> bool:
         """Every path on one of the manifest's surfaces is one. On other surfaces, a path into its skills is."""
@@ -228,7 +243,14 @@ class Intent:
 
     def _is_evident(self, reference: Reference) -> bool:
         """Whether this one mention is enough to show that the name is meant as a skill."""
-        return self._reads_as_a_skill(reference) and self._claims_it_exists(reference)
+        reads_as_a_skill = self._reads_as_a_skill(reference) or self._is_left_behind(reference)
+        return reads_as_a_skill and self._claims_it_exists(reference)
+
+    def _is_left_behind(self, reference: Reference) -> bool:
+        """Whether it named a skill that is lost, and no file or folder that it may mean instead."""
+        if not self._ownership.outlived_its_skill(reference):
+            return False
+        return reference.wanted not in self._names_in_paths and not wording.speaks_of_imports(*self._around(reference))
 
     def _reads_as_a_skill(self, reference: Reference) -> bool:
         before, after = self._around(reference)
@@ -377,6 +399,11 @@ class Intent:
         snapshot = self.catalog.snapshot
         tracked = (path for path in snapshot.listing.tracked or () if path.endswith("/SKILL.md"))
         return {paths.name(paths.parent(path)) for path in tracked if not snapshot.exists(path)}
+
+    @cached_property
+    def _names_in_paths(self) -> set[str]:
+        """The names of all folders, and those of all files without their endings."""
+        return {name.partition(".")[0] for path in self.catalog.snapshot.files for name in path.split("/")}
 
     @cached_property
     def _folders_of_skills(self) -> set[str]:

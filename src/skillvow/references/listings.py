@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
@@ -27,6 +28,13 @@ class Listings:
         """How many of the four lines around it name a real skill in the same form."""
         line = self._markdown(reference).line(reference.offset)
         return sum((reference.path, line + step, reference.form) in self._skills_by_line for step in (-2, -1, 1, 2))
+
+    def has_a_real_path_beside(self, reference: Reference) -> bool:
+        """Whether a line next to it gives the path of a real skill in the same folder."""
+        line = self._markdown(reference).line(reference.offset)
+        beside = (self._skills_by_line.get((reference.path, line + step, "path"), ()) for step in (-1, 1))
+        folders = {paths.parent(paths.parent(path)) for written in beside for path in written}
+        return paths.parent(paths.parent(reference.name)) in folders
 
     def column(self, reference: Reference) -> Column | None:
         if reference.path not in self._tables:

@@ -37,13 +37,15 @@ class Lookalikes:
         return self._is_a_page_of_its_plugin(reference) or self._is_another_part_of_its_plugin(reference)
 
     def _is_another_part_of_its_plugin(self, reference: Reference) -> bool:
-        """Whether `mail:sort` is an output style of that plugin, or a label for its script `mail-sort.sh`."""
+        """Whether `mail:sort` is an output style of that plugin, its `sort.json`, or its script `mail-sort.sh`."""
         if reference.form != "plugin":
             return False
         plugin, _, name = reference.name.rpartition(":")
         roots = (each.root for each in self.catalog.plugins if each.name == plugin)
         part = rf"(?:^|/)(?:output-styles|scripts|bin)/(?:{re.escape(plugin)}-)?{re.escape(name)}(?:\.\w+)?$"
-        return any(re.search(part, path) for root in roots for path in self.catalog.snapshot.under(root))
+        settings = (f"/{name}.json", f"/{name}.yaml", f"/{name}.yml")
+        files = (path for root in roots for path in self.catalog.snapshot.under(root))
+        return any(re.search(part, path) or (path.endswith(settings) and "eval" not in path) for path in files)
 
     def _is_a_page_of_its_plugin(self, reference: Reference) -> bool:
         """Whether it is a guide in a skill of the plugin that it names, or of the plugin whose command speaks of it."""

@@ -31,6 +31,12 @@ _END_OF_NAME = r"(?![/<{*=-]|\.\w|:\w)"
 _SLASH = re.compile(rf"/(?<![^\s`*(\[\"'“|→（：、，]/)({_NAME}){_END_OF_NAME}|/(?<=\*\*/)({_NAME})(?=\*\*)")
 _DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
+_AFTER_A_VERB = tuple(
+    re.compile(
+        rf"{verb[1:]} (?<=\b[{verb[0].upper()}{verb[0]}]{verb[1:]} )({_HYPHENATED})(?=[,;)]|\.\s|\.\"|\n| (?:for|to|instead|first|skill)\b)"
+    )
+    for verb in ("use", "see", "invoke")
+)
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")
 _NAME_BEFORE_SKILL = re.compile(
     rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$~@-])(?P<bare>{_NAME}))[ ]\Z"
@@ -69,6 +75,13 @@ def mentions(text: str, plugins: Container[str]) -> Iterator[Mention]:
         yield from _plugin_names(text, plugins)
     if "/SKILL.md" in text:
         yield from _skill_paths(text)
+
+
+def bare_names(text: str) -> Iterator[Mention]:
+    """The name in "use sort-mail". Only a name that is known to have been a skill's can be told from English so."""
+    for pattern in _AFTER_A_VERB:
+        for match in pattern.finditer(text):
+            yield Mention(match.start(1), match[1], "word")
 
 
 def _beside_the_word_skill(text: str) -> Iterator[Mention]:

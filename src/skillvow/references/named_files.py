@@ -8,18 +8,18 @@ from msgspec import Struct
 _ENDING = re.compile(
     r"\.(?:md|mdx|txt|json|jsonl|ya?ml|toml|csv|tsv|xml|html|css|sql|py|sh|bash|zsh|ps1|[cm]?[jt]s|rb|pl|swift|"
     r"[jt]sx|go|rs|java|kt|php|c|h|cpp|cs|vue|svelte|astro|scss|proto|graphql|prisma|dart|exs?|lua|gd|"
-    r"tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg)(?![\w/*{<\[-]|\.\w)"
+    r"conf|ini|mmd|drawio|tex|tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg)(?![\w/*{<\[-]|\.\w)"
 )
 _BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;])+")
 """A path, read from its end. A quote may close a variable, as in `"$DIR"/run.sh`."""
-_PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{baseDir\}|~)/)?(?P<rest>[\w.][\w./-]*)")
+_PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{+[\w-]+\}+|<[\w-]+>|~)/)?(?P<rest>[\w.][\w./-]*)")
 _MAX_PATH_LENGTH = 300
 
 
 class NamedFile(Struct, frozen=True, kw_only=True):
     written: str
     variable: str
-    """What the path starts with, without `$` or braces: `CLAUDE_SKILL_DIR`, `baseDir`, `~`, or nothing."""
+    """What the path starts with, without `$` or brackets: `CLAUDE_SKILL_DIR`, `baseDir`, `~`, or nothing."""
     rest: str
     """The path after the variable."""
     start: int
@@ -50,8 +50,23 @@ def named_files(text: str) -> Iterator[NamedFile]:
             continue
         written = written.replace('"', "")
         if path := _PATH.fullmatch(written):
-            variable = (path["variable"] or "").strip("${}")
+            variable = (path["variable"] or "").strip("${}<>")
             yield NamedFile(written=written, variable=variable, rest=path["rest"], start=start, end=end)
+
+
+def named_folders(text: str) -> Iterator[NamedFile]:
+    """Each code span that is the path of a folder inside another.
+
+    >>> [named.rest for named in named_folders("Look in `src/boats/`, not in `src/`.")]
+    ['src/boats/']
+    """
+    for ending in re.finditer(r"/`(?!\])", text):
+        end = ending.start() + 1
+        start = text.rfind("`", max(0, end - _MAX_PATH_LENGTH), end) + 1
+        path = _PATH.fullmatch(text, start, end)
+        if path and path[0].count("/") > 1:
+            variable = (path["variable"] or "").strip("${}<>")
+            yield NamedFile(written=path[0], variable=variable, rest=path["rest"], start=start, end=end)
 
 
 def links_upwards(text: str) -> Iterator[NamedFile]:

@@ -51,12 +51,23 @@ class Ownership:
             return False  # an unknown host may let a plugin register commands in code
         if name.rpartition(":")[0] in self.catalog.plugin_names or self._is_nearly_a_real_name(name):
             return True
-        if self._past.is_known and not self._is_new(name) and not self._is_missed(name, authored):
+        is_missed = self._is_missed(name, authored)
+        if is_missed and any(map(self.outlived_its_skill, authored)):
+            return True
+        if self._past.is_known and not self._is_new(name) and not is_missed:
             return False
         return self._has_our_first_word(name) or self._seems_to_be_ours(name, authored)
 
     def once_had(self, name: str) -> bool:
         return name.rpartition(":")[2] in self._past.lost_names
+
+    def outlived_its_skill(self, reference: Reference) -> bool:
+        """Whether its line stood as it does now while the repository had a skill of that name."""
+        lost = self.lost_skills.get(reference.wanted.rpartition(":")[2])
+        if lost is None:
+            return False
+        line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
+        return self._past.outlived(lost, reference.path, line)
 
     def never_had(self, name: str) -> bool:
         """Whether the history shows that no skill had the name. False if the change under review first mentions it."""
@@ -173,6 +184,12 @@ class Ownership:
 
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
         return self._is_in_a_guide(reference) and is_scraped(self.catalog.snapshot.markdown(reference.path))
+
+    @cached_property
+    def lost_skills(self) -> dict[str, str]:
+        """The SKILL.md of each deleted skill, by its name. A name of one word too often means something else."""
+        lost = self._past.lost_names.items()
+        return {name: path for name, path in lost if "-" in name and paths.name(path) == "SKILL.md"}
 
     @cached_property
     def _inner_folders(self) -> set[str]:

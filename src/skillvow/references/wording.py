@@ -20,7 +20,7 @@ _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
 _PREDECESSOR = r"\b(?:former|legacy|old|retired|(?:replace|supersede)s(?: the)?) [`*/]*$"
 _DISCLAIMER_BEFORE = (
-    rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b[^.,;]{{0,30}}$"
+    rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
     rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\b(?:considered and )?rejected:"
 )
@@ -112,6 +112,11 @@ def is_labelled_external(after: str) -> bool:
 
 def speaks_of_invoking(before: str, after: str) -> bool:
     return bool(re.search(r"\b(?:skill|agent|command|invoke|delegate|spawn)", f"{before[-30:]} {after[:20]}"))
+
+
+def speaks_of_imports(before: str, after: str) -> bool:
+    """Whether the name may be a package's. A skill about a package often takes its name."""
+    return bool(re.search(r"\b(?:imports?|packages?|librar(?:y|ies)|dependenc(?:y|ies))\b", before + after))
 
 
 def speaks_of_tasks(line: str) -> bool:

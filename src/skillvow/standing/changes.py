@@ -14,6 +14,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding
 from skillvow.core.multisets import keyed, unmatched
 from skillvow.project import Project
+from skillvow.references.moved_files import differing_folders
 from skillvow.standing.facts import invocation
 from skillvow.standing.model import AffectedSkill, ChangeSummary, SkillStanding, StandingChange, VerifyResult
 from skillvow.standing.result import verify_result
@@ -21,6 +22,7 @@ from skillvow.standing.verdict import derive_standings
 
 _PROJECT_WIDE_CODES = ("listing-overflow",)
 """These are about all skills together. An edit can move one to another skill's file without making it new."""
+_CODES_OF_SCRIPTS = ("file-missing", "script-not-executable")
 
 
 class _Moves(NamedTuple):
@@ -87,7 +89,17 @@ def _identity(project: Project, moves: _Moves, finding: Finding) -> Hashable:
         path = finding.path.removeprefix(skill.folder)
     else:
         path = moves.paths.get(finding.path, finding.path)
-    return finding.level, finding.code, moves.ids.get(finding.skill, finding.skill), path, finding.subject
+    return finding.level, finding.code, moves.ids.get(finding.skill, finding.skill), path, _subject(moves, finding)
+
+
+def _subject(moves: _Moves, finding: Finding) -> str:
+    """The subject of a hook's finding is a script's path, which moves with the hook's plugin."""
+    if finding.skill or finding.code not in _CODES_OF_SCRIPTS or finding.path not in moves.paths:
+        return finding.subject
+    old_folder, new_folder = differing_folders(finding.path, moves.paths[finding.path])
+    if not finding.path.endswith(".json") or not paths.within(finding.subject, old_folder):
+        return finding.subject
+    return paths.join(new_folder, finding.subject.removeprefix(old_folder).lstrip("/"))
 
 
 def _identity_and_line_text(project: Project, moves: _Moves, finding: Finding) -> Hashable:

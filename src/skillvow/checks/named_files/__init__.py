@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from skillvow.checks.named_files.anchored import paths_in_a_home, paths_of_claudes_apps, programs_without_ending
 from skillvow.checks.named_files.executable import not_executable
+from skillvow.checks.named_files.folders import lost_folders
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
 from skillvow.checks.named_files.removed import removed
@@ -18,11 +19,14 @@ from skillvow.checks.named_files.shipping import (
     links_out_of_the_plugin,
     not_shipped,
 )
-from skillvow.checks.named_files.stale import stale
+from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.core.findings import Finding
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
 from skillvow.references.reach import Reach
+
+_FINDERS = (links_out_of_the_plugin, programs_without_ending, paths_in_a_home, paths_of_claudes_apps, lost_folders)
+"""They look for what is no plain path of a file."""
 
 
 def check(project: Project) -> Iterator[Finding]:
@@ -50,14 +54,14 @@ def _faults(page: Page) -> list[Fault]:
     for named in page.named:
         if named.written not in faults and (fault := _fault(page, named)):
             faults[named.written] = fault
-    for find in (links_out_of_the_plugin, programs_without_ending, paths_in_a_home, paths_of_claudes_apps):
+    for find in _FINDERS:
         for fault in find(page):
             faults.setdefault(fault.finding.subject, fault)
     return list(faults.values())
 
 
 def _fault(page: Page, named: NamedFile) -> Fault | None:
-    if "/" not in named.written and not page.project.earlier and not page.is_said_to_lie_beside(named):
+    if "/" not in named.written and not page.project.earlier and not _may_lie_beside(page, named):
         return None
     if re.fullmatch(INVENTED_VARIABLE, named.variable):
         return invented_variable(page, named)
@@ -67,3 +71,12 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
             return not_shipped(page, named, target) or not_executable(page, named, target)
     fault = removed(page, named, candidates) or assumes_the_project_folder(page, named)
     return fault or missing(page, named, candidates) or stale(page, named, candidates)
+
+
+def _may_lie_beside(page: Page, named: NamedFile) -> bool:
+    """A quick test, since most bare names are the user's files."""
+    return (
+        page.is_said_to_lie_beside(named)
+        or bool(page.own_files_beside(named))
+        or lost_own_file(page, named) is not None
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillvow.checks.named_files.missing import is_an_example
+from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause

@@ -19,11 +19,20 @@ from skillvow.references.surfaces import describes
 from skillvow.skills.model import Skill
 
 GUIDE_FOLDERS = ("references", "reference")
+BUNDLE_FOLDERS = (*GUIDE_FOLDERS, "scripts", "assets", "templates", "resources", "steps", "workflows", "rules")
 SHELL_ENDINGS = (".sh", ".bash", ".zsh")
 SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 HOME_VARIABLES = ("~", "HOME")
 BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
-_IN_THIS_FOLDER = re.compile(r"[`*]* \(?in this (?:skill's |skill )?(?:directory|folder)\b")
+_OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
+"""No host sets these. The author has the agent fill them in."""
+_IN_THIS_FOLDER = re.compile(r"[`*]* \(?(?:in (?:this|the same) |same )(?:directory|folder)\b")
+_IN_THE_SKILL = re.compile(
+    r"[`*]* \(?(?:(?:in|from|relative to) this skill(?:'s)? (?:own )?(?:directory|folder)\b|bundled\)|sibling file\))"
+)
+_OF_THE_SKILL = re.compile(r"(?i)\bthis skill's(?: own)? [`*]+\Z")
+_IN_EVERY_FOLDER = ("SKILL.md", "README.md")
+_NEAR_LINES = 2
 
 
 class Fault(Struct, frozen=True):
@@ -82,15 +91,17 @@ class Page:
     def is_a_supporting_page(self) -> bool:
         return self.skill is not None and self.path not in self.project.catalog.by_path
 
+    @property
+    def may_be_about_skills(self) -> bool:
+        return "skill" in paths.name(self.folder)
+
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""
         if named.variable in BUNDLE_VARIABLES:
             return self._expansions(named)
         own = self.after_own_folder(named)
-        if named.variable in HOME_VARIABLES and own:
-            return [paths.join(self.folder, own)]
         if named.variable and not (named.variable == "CLAUDE_PROJECT_DIR" and self.serves_this_project):
-            return []
+            return [paths.join(self.folder, own)] if own else []
         starts = dict.fromkeys([self.folder, paths.parent(self.path), *paths.ancestors(self.path)])
         candidates = [paths.join(start, named.rest) for start in starts]
         if own and named.rest.startswith("."):
@@ -107,12 +118,28 @@ class Page:
         return [expanded]
 
     def after_own_folder(self, named: NamedFile) -> str | None:
-        """`scripts/a.sh` for `.claude/skills/NAME/scripts/a.sh`, where NAME is this skill's."""
-        name = paths.name(self.folder)
-        if not self.skill or f"{name}/" not in named.rest:
+        """`scripts/a.sh` for `$SKILL_DIR/scripts/a.sh`, or `.claude/skills/NAME/scripts/a.sh` with this skill's name."""
+        if not self.skill:
             return None
+        if named.variable and self._stands_for_own_folder(named):
+            return named.rest
+        name = paths.name(self.folder)
+        if f"{name}/" not in named.rest:
+            return None
+        if "skills" in named.variable.lower() and named.rest.startswith(f"{name}/"):
+            return named.rest.removeprefix(f"{name}/")
         match = re.search(rf"(?:^|/)skills/(?:[\w-]+/)?{re.escape(name)}/(.+)", named.rest)
         return match[1] if match else None
+
+    def _stands_for_own_folder(self, named: NamedFile) -> bool:
+        """A skill that works on other skills may mean one of those, and a script may set the variable to another's."""
+        if not re.fullmatch(_OWN_FOLDER_VARIABLE, named.variable):
+            return False
+        if not named.rest.startswith(BUNDLE_FOLDERS) and not named.rest.endswith(SCRIPT_ENDINGS):
+            return False
+        if self.snapshot.exists(paths.join(self.folder, named.rest)):
+            return True
+        return not self.may_be_about_skills and not self.files.ending_with(named.rest)
 
     def is_certainly_bundled(self, named: NamedFile) -> bool:
         """Whether the path, or the words after it, say that the file comes with the skill or plugin."""
@@ -122,8 +149,40 @@ class Page:
 
     def is_said_to_lie_beside(self, named: NamedFile) -> bool:
         """As in "See `a.md` in this directory". After "run", that may as well be a folder of the user's."""
-        is_placed_here = self.skill is not None and _IN_THIS_FOLDER.match(self.markdown.text, named.end)
-        return bool(is_placed_here) and self.wording(named).is_pointed_at
+        if self.skill is None:
+            return False
+        text = self.markdown.text
+        if _IN_THE_SKILL.match(text, named.end) or _OF_THE_SKILL.search(text, max(named.start - 30, 0), named.start):
+            return "/" in named.tail or not self.files.ending_with(named.tail)
+        return bool(_IN_THIS_FOLDER.match(text, named.end)) and self.wording(named).is_pointed_at
+
+    def own_files_beside(self, named: NamedFile) -> list[NamedFile]:
+        """The page's other paths into the same folder of the skill, for which there is a file."""
+        return [each for each in self._own_files.get(paths.parent(named.tail), ()) if each.tail != named.tail]
+
+    def lists_among_own_files(self, named: NamedFile) -> bool:
+        """Whether it opens an item or a cell, as one of the skill's files of its kind does a line or two away."""
+        line = self.markdown.line(named.start)
+        ending = named.rest.rpartition(".")[2]
+        alike = (each for each in self.own_files_beside(named) if each.rest.endswith(ending))
+        near = [each for each in alike if 0 < abs(self.markdown.line(each.start) - line) <= _NEAR_LINES]
+        if not near or not self.wording(named).leads_an_item:
+            return False
+        column = self.tables.column_at(named.start)
+        return any(self.wording(each).leads_an_item and self.tables.column_at(each.start) == column for each in near)
+
+    @cached_property
+    def _own_files(self) -> dict[str, list[NamedFile]]:
+        """The paths that lead from the skill's folder to a file, by the folder that they give."""
+        by_folder: dict[str, list[NamedFile]] = {}
+        for named in self.named:
+            is_plain = not named.rest.startswith("../") and named.rest not in _IN_EVERY_FOLDER
+            if self.skill and is_plain and self.snapshot.is_file(paths.join(self.folder, named.rest)):
+                by_folder.setdefault(paths.parent(named.tail), []).append(named)
+        return by_folder
+
+    def was_deleted(self, named: NamedFile) -> bool:
+        return any(path in self.project.past.deleted for path in self.candidates(named))
 
     def own_files_named(self, named: NamedFile) -> list[str]:
         same_name = self.files.ending_with(paths.name(named.rest))
@@ -134,13 +193,21 @@ class Page:
 
     def needs(self, named: NamedFile) -> bool:
         """Whether the page counts on the file: it does not write it, ask whether it exists, or call it another's."""
-        if not self.wording(named).is_needed:
-            return False
+        wording = self.wording(named)
+        return wording.is_needed and not wording.is_written and not self.can_do_without(named)
+
+    def can_do_without(self, named: NamedFile) -> bool:
+        """Whether any line that names the file shows that it need not be in the repository."""
         in_the_users_folder = rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}"
         if not named.variable and any(re.search(in_the_users_folder, text) for text in self._texts_that_name(named)):
-            return False  # another line spells out that it lies in the user's folder
+            return True  # another line spells out that it lies in the user's folder
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
-        return not any(each.is_written or each.is_tested_for or each.has_another_owner for each in mentions)
+        is_a_guide = named.tail.startswith(GUIDE_FOLDERS)
+        for each in mentions:
+            is_written = each.is_plainly_written if is_a_guide else each.is_written
+            if is_written or each.is_tested_for or each.has_another_owner:
+                return True
+        return False
 
     def _texts_that_name(self, named: NamedFile) -> Iterator[str]:
         """This page, and for a file that may be this skill's, the other skills."""

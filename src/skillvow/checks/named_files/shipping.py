@@ -90,8 +90,6 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
             continue
         if re.search(_RECORD_OF_A_DECISION, target):
             continue
-        if target in page.project.catalog.by_path:
-            continue  # the agent can load another plugin's skill by its name
         wording = page.wording(named)
         if wording.region == "span" or not wording.is_read:
             continue
@@ -115,6 +113,10 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
 def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     if "../" not in named.rest or paths.within(target, page.plugin_root or ""):
         return False
+    kind = page.project.page_index.surfaces.get(target)
+    is_invocable = target in page.project.catalog.by_path or kind in ("agent", "command")
+    if is_invocable and not named.variable:
+        return False  # the agent can call another plugin's skill, command or agent by its name
     if re.search(_IN_THE_MANUAL, target) and not named.variable and not page.project.catalog.owner(target):
         return False  # further reading
     if named.start < read_frontmatter(page.markdown.text, page.path).body and not named.variable:

@@ -1,8 +1,8 @@
-"""`file-missing` for a file outside the skill: the page was written for this repository, which has moved on."""
+"""`file-missing` for a path that was once right: the page was written for this repository, which has moved on."""
 
 import re
 
-from skillvow.checks.named_files.missing import is_an_example, is_in_a_worked_example
+from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
@@ -19,15 +19,17 @@ _PASSING_FOLDERS = (".changeset/",)
 
 
 def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
+    if tells_of_the_past(page):
+        return None
+    if lost := lost_own_file(page, named):
+        return _deleted(page, named, lost)
     if (
         named.variable not in ("", "CLAUDE_PROJECT_DIR")
         or "/" not in named.tail
         or named.tail.startswith(_PASSING_FOLDERS)
     ):
         return None
-    if re.search(_TELLS_OF_THE_PAST, paths.name(page.path)):
-        return None
-    places = [path for path in candidates if _is_meant(page, named, path)]
+    places = [path for path in candidates if is_about_this_repository(page, named, path)]
     if not places or page.files.ending_with(named.tail):
         return None
     past = page.project.past
@@ -40,13 +42,36 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if _is_written_by_another_skill(page, named):
         return None
     if deleted:
-        absent = deleted[0]
-        message = f"names {named.written}, which was deleted or moved"
-        new_place = past.moved_to(absent) or _package_of(page, absent)
-    else:
-        absent = named.tail
-        message = f"names {named.written}, which does not exist"
-        new_place = _likely_new_place(page, absent)
+        return _deleted(page, named, deleted[0])
+    return _fault(page, named, named.tail, "does not exist", _likely_new_place(page, named.tail))
+
+
+def tells_of_the_past(page: Page) -> bool:
+    return bool(re.search(_TELLS_OF_THE_PAST, paths.name(page.path)))
+
+
+def lost_own_file(page: Page, named: NamedFile) -> str | None:
+    """The skill's own file that the line named when it was deleted. However the line is worded, it meant that file."""
+    if page.skill is None or not page.folder or named.variable:
+        return None
+    past = page.project.past
+    places = (paths.join(start, named.rest) for start in (page.folder, paths.parent(page.path)))
+    lost = next((path for path in places if path in past.deleted and paths.within(path, page.folder)), None)
+    if lost is None or page.files.ending_with(named.tail) or page.can_do_without(named):
+        return None
+    if not page.wording(named).is_needed or not past.outlived(lost, page.path, page.markdown.line(named.start)):
+        return None
+    return lost
+
+
+def _deleted(page: Page, named: NamedFile, path: str) -> Fault:
+    return _fault(
+        page, named, path, "was deleted or moved", page.project.past.moved_to(path) or _package_of(page, path)
+    )
+
+
+def _fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
+    message = f"names {named.written}, which {fate}"
     if new_place:
         message += f"; did you mean {new_place}?"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-files", page.path)), absent)
@@ -82,7 +107,7 @@ def _is_written_by_another_skill(page: Page, named: NamedFile) -> bool:
     return any(write.skill is not page.skill for write in artifacts.having(Role.WRITE, pattern))
 
 
-def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
+def is_about_this_repository(page: Page, named: NamedFile, path: str) -> bool:
     """A published page means its user's files, unless the path leads into its own skill or among other skills."""
     if page.serves_this_project:
         return True
@@ -92,7 +117,7 @@ def _is_meant(page: Page, named: NamedFile, path: str) -> bool:
 
 def _is_counted_on(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
-    is_a_path = wording.region == "span" or (wording.is_run and not wording.is_listed_in_a_block)
+    is_a_path = wording.region == "span" or wording.is_imported or (wording.is_run and not wording.is_listed_in_a_block)
     is_an_aside = page.markdown.text.endswith(("`(", "(or `"), 0, named.start)
     if not is_a_path or is_an_aside or not (wording.is_used or page.serves_this_project):
         return False

@@ -1,0 +1,155 @@
+"""Whether a path that leads nowhere means a file that comes with the skill or plugin."""
+
+import re
+
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
+from skillvow.core import paths
+from skillvow.references.named_files import NamedFile
+
+_IN_EVERY_PROJECT = ("scripts", "assets")
+"""A user's project often has these folders too."""
+_OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
+
+
+def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:
+    """Where the file should be, unless it may be one of the user's project."""
+    if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
+        return None
+    if _leads_into_an_ignored_namesake(page, named):
+        return None
+    if named.variable in HOME_VARIABLES and "git clone " in page.markdown.text:
+        return None  # the page has its user put another repository there
+    if page.is_certainly_bundled(named) or _looks_like_the_skills_own(page, named):
+        return candidates[0]
+    if _is_the_projects_own_tooling(page, named):
+        return named.tail
+    if _is_own_file_by_a_wrong_way(page, named):
+        return paths.join(paths.parent(page.path), named.rest)
+    for path in candidates:
+        is_bundled = _leads_into_a_skill(page, named, path) or _lies_beside_the_page(page, named, path)
+        if is_bundled and page.wording(named).is_used:
+            return path
+    return None
+
+
+def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:
+    """As `boats/.claude/skills/sail/knots.md` does in the repository `boats`."""
+    first, _, rest = named.rest.partition("/")
+    if named.variable or first.startswith(".") or page.snapshot.exists(first):
+        return False
+    return "/" in rest and page.snapshot.exists(paths.join("", rest))
+
+
+def _leads_into_an_ignored_namesake(page: Page, named: NamedFile) -> bool:
+    """Whether it leads through another folder of the skill's name, which git ignores because an installer fills it."""
+    if named.variable or page.after_own_folder(named) is None or paths.within(named.tail, page.folder):
+        return False
+    return bool(page.snapshot.ignored([named.tail]))
+
+
+def _is_own_file_in_another_layout(page: Page, named: NamedFile) -> bool:
+    """A reader finds the skill's `a.md` from `skills/GROUP/NAME/a.md`, whatever the group. Only a shell does not."""
+    own = page.after_own_folder(named)
+    if own is None or not page.snapshot.exists(paths.join(page.folder, own)):
+        return False
+    return not (own.endswith(SCRIPT_ENDINGS) and page.wording(named).is_run)
+
+
+def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
+    if not page.skill or named.variable:
+        return False
+    if "/" not in named.tail:
+        return _is_a_guide_beside_the_page(page, named)
+    if page.files.ending_with(named.tail):
+        return False
+    if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
+        return True
+    if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
+        return False
+    if page.is_a_supporting_page:
+        return _is_named_as_own_by_a_guide(page, named)
+    return _is_named_as_own_by_the_skill(page, named)
+
+
+def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
+    """A bare name is mostly the user's file or an output, unless the page names the skill's own guides so."""
+    if page.is_a_supporting_page or not page.folder or not named.rest.endswith(".md") or named.rest.startswith("../"):
+        return False
+    if page.files.ending_with(named.tail):
+        return False
+    wording = page.wording(named)
+    if named.rest.startswith("./") and re.search(r"example|template", named.rest):
+        return wording.region == "span"
+    guides = [each for each in page.own_files_beside(named) if each.rest.endswith(".md")]
+    is_read_like_them = wording.is_sent_to and any(page.wording(each).is_sent_to for each in guides)
+    return page.lists_among_own_files(named) or (is_read_like_them and "-" in named.rest)
+
+
+def _is_a_guide(page: Page, named: NamedFile) -> bool:
+    """Few projects have a `references/` of their own, so in SKILL.md such a path needs no verb, in any language."""
+    wording = page.wording(named)
+    has_guides = page.snapshot.is_folder(paths.join(page.folder, named.tail.partition("/")[0]))
+    is_markdown = named.tail.endswith(".md")
+    is_the_front_page = not page.is_a_supporting_page and not page.may_be_about_skills
+    if is_the_front_page and wording.region != "block" and not named.rest.startswith("../"):
+        return has_guides or (is_markdown and (wording.is_read or named.tail.startswith("references/")))
+    return is_markdown and (wording.is_read or (has_guides and wording.is_consulted))
+
+
+def _is_named_as_own_by_a_guide(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    if named.tail.endswith(".md") and paths.parent(named.tail) != "docs" and wording.is_pointed_at:
+        return True
+    return wording.is_read and bool(page.own_files_beside(named))
+
+
+def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    if wording.is_among_project_commands:
+        return False
+    top = named.tail.partition("/")[0]
+    if wording.is_used:
+        return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))
+    is_seldom_the_users = top in BUNDLE_FOLDERS and top not in _IN_EVERY_PROJECT
+    return is_seldom_the_users and wording.region == "span" and not page.may_be_about_skills
+
+
+def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
+    """Whether a page in a host's folder follows a command, an agent or a rule of that same folder."""
+    top = re.escape(page.path.partition("/")[0])
+    if named.variable or not page.serves_this_project or not re.match(rf"{top}/(?:commands|agents|rules)/", named.tail):
+        return False
+    wording = page.wording(named)
+    return wording.is_told_to_read or (wording.is_consulted and page.snapshot.is_folder(paths.parent(named.tail)))
+
+
+def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
+    """As `../knots.md` is, where the skill has the guide in another folder."""
+    if not page.skill or not named.rest.startswith("../") or not named.rest.endswith(".md"):
+        return False
+    own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
+    is_universal = paths.name(named.rest) in ("SKILL.md", "README.md", "index.md")
+    return len(own) == 1 and not is_universal and page.wording(named).is_read
+
+
+def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether the name spells out the folder of another skill, as `skills/mail/scripts/sort.py` does."""
+    if "skills/" not in named.rest and not named.rest.startswith("../"):
+        return False
+    owner = page.project.catalog.owner(path)
+    if owner is None or owner is page.skill or f"/{owner.name}/" not in named.rest:
+        return False
+    return owner.name != "skills" and not page.files.ending_with(named.tail)
+
+
+def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether an agent or a command means a script or guide in a folder of its own plugin, or of `.claude/`."""
+    folder = paths.parent(path)
+    if page.skill or paths.name(folder) not in BUNDLE_FOLDERS or not page.snapshot.is_folder(folder):
+        return False
+    if "/" not in named.rest or page.files.ending_with(named.tail):
+        return False
+    if paths.name(folder) in GUIDE_FOLDERS or named.rest.startswith("../"):
+        return True
+    is_in_own_hosts_folder = named.rest.startswith(".") and named.rest.split("/")[0] == page.path.split("/")[0]
+    return is_in_own_hosts_folder and page.wording(named).is_run

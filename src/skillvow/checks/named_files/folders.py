@@ -1,0 +1,40 @@
+"""`file-missing` for a folder that a page names, and whose files have all been deleted or moved."""
+
+from collections.abc import Iterator
+
+from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.stale import is_about_this_repository, tells_of_the_past
+from skillvow.core.findings import Cause
+from skillvow.references.named_files import NamedFile, named_folders
+
+_CODE_ENDINGS = (*SCRIPT_ENDINGS, ".tsx", ".jsx", ".go", ".rs", ".java", ".kt", ".swift", ".php", ".cs", ".cpp", ".vue")
+"""A folder of data or notes may only be empty for now."""
+
+
+def lost_folders(page: Page) -> Iterator[Fault]:
+    if tells_of_the_past(page):
+        return
+    for named in named_folders(page.markdown.text):
+        if (folder := _lost_folder(page, named)) and _is_counted_on(page, named):
+            message = f"names {named.written}, which was deleted or moved"
+            found = page.finding("file-missing", named, message, cause=Cause("missing-files", page.path))
+            yield Fault(found, f"{folder}/")
+
+
+def _lost_folder(page: Page, named: NamedFile) -> str | None:
+    past = page.project.past
+    candidates = page.candidates(named)
+    if any(map(page.snapshot.exists, candidates)):
+        return None
+    folder = next((path for path in candidates if path in past.emptied), None)
+    if folder is None or not is_about_this_repository(page, named, folder):
+        return None
+    last_file = past.emptied[folder]
+    if last_file.endswith(_CODE_ENDINGS) and past.outlived(last_file, page.path, page.markdown.line(named.start)):
+        return folder
+    return None
+
+
+def _is_counted_on(page: Page, named: NamedFile) -> bool:
+    return page.needs(named) and not is_an_example(page, named) and not is_in_a_worked_example(page, named)

@@ -1,0 +1,83 @@
+"""A line that stood while a skill, file or folder was there still means it, however the line is worded."""
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+MEMO = ".claude/skills/memo/SKILL.md"
+SEND_MAIL = ".claude/skills/send-mail"
+
+
+def after_deleting(repo, path, body):
+    repo.write({MEMO: skill("memo", body), f"{SEND_MAIL}/SKILL.md": skill("send-mail")})
+    repo.write({".claude/skills/memo/stamp.py": "", "src/post/rates.py": "", "data/post/rates.csv": ""}).commit()
+    repo.git("rm", "-r", path)
+    return repo.commit()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "The rest is up to `send-mail`.",
+        "Not for parcels (use send-mail).",
+        "- **send-mail** posts it",
+        "It goes through the send-mail skill.",
+    ],
+)
+def test_a_deleted_skill_is_missed(repo, body):
+    assert levels(after_deleting(repo, SEND_MAIL, body)) == [("unknown-skill-mentioned", "warn")]
+
+
+@pytest.mark.parametrize("body", ["Import it from `send-mail`.", "We use send-mail scripts.", "Not `send-mail`."])
+def test_a_deleted_skills_name_may_mean_something_else(repo, body):
+    assert levels(after_deleting(repo, SEND_MAIL, body)) == []
+
+
+def test_the_path_of_a_deleted_skill_is_one_fault(repo):
+    assert levels(after_deleting(repo, SEND_MAIL, f"The rules: `{SEND_MAIL}/SKILL.md`")) == [("file-missing", "warn")]
+
+
+def test_a_file_may_have_the_name_of_a_deleted_skill(repo):
+    repo.write({"bin/send-mail.sh": ""})
+    assert levels(after_deleting(repo, SEND_MAIL, "The rest is up to `send-mail`.")) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        (SEND_MAIL, "This took over from `send-mail`."),
+        (".claude/skills/memo/stamp.py", "This took over from `stamp.py`."),
+        ("src/post", "This took over from `src/post/`."),
+    ],
+)
+def test_a_line_that_came_later_knows_of_the_loss(repo, path, body):
+    after_deleting(repo, path, "Write it.").write({MEMO: skill("memo", body)})
+    assert levels(repo.commit()) == []
+
+
+def test_a_change_that_deletes_a_skill_fails_for_a_bare_name(repo):
+    after_deleting(repo, SEND_MAIL, "For parcels, use send-mail instead.")
+    found = skillvow.verify(repo, since="HEAD~").findings
+    assert [(each.path, each.subject) for each in found if each.level == "fail"] == [(MEMO, "send-mail")]
+
+
+@pytest.mark.parametrize("body", ["`stamp.py` で切手を貼る。", "```sh\npython stamp.py --all\n```"])
+def test_a_skills_own_deleted_file_is_missed(repo, body):
+    [found] = skillvow.check(after_deleting(repo, ".claude/skills/memo/stamp.py", body)).findings
+    assert (found.level, found.message) == ("warn", "names stamp.py, which was deleted or moved")
+
+
+def test_a_bare_name_finds_its_file_in_another_folder(repo):
+    repo.write({".claude/skills/memo/scripts/stamp.py": ""})
+    assert levels(after_deleting(repo, ".claude/skills/memo/stamp.py", "It all hangs on `stamp.py`.")) == []
+
+
+def test_a_deleted_folder_of_code_is_missed(repo):
+    [found] = skillvow.check(after_deleting(repo, "src/post", "The rates are in `src/post/`.")).findings
+    assert (found.level, found.message) == ("warn", "names src/post/, which was deleted or moved")
+
+
+def test_a_folder_of_data_may_be_empty_for_now(repo):
+    assert levels(after_deleting(repo, "data/post", "The rates are in `data/post/`.")) == []
