@@ -81,3 +81,41 @@ def test_a_deleted_folder_of_code_is_missed(repo):
 
 def test_a_folder_of_data_may_be_empty_for_now(repo):
     assert levels(after_deleting(repo, "data/post", "The rates are in `data/post/`.")) == []
+
+
+@pytest.mark.parametrize("body", ["- `src/post/rates.py` (now `src/fees.py`)", "Flag `src/post/rates.py` as obsolete."])
+def test_a_line_may_know_that_a_file_is_gone(repo, body):
+    assert levels(after_deleting(repo, "src/post", body)) == []
+
+
+def in_a_plugin(repo, body):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/memo/SKILL.md": skill("memo", body)})
+    repo.write({"kit/agents/mail-clerk.md": skill("mail-clerk"), "kit/commands/post-all.md": "Post."})
+    return repo.write({"kit/shared/rates.md": ""}).commit()
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "code"),
+    [
+        ("kit/agents", "| Filing | `mail-clerk` |", "unknown-agent"),
+        ("kit/agents", "Escalate to @mail-clerk.", "unknown-agent"),
+        ("kit/agents", "判定は mail-clerk agent が行う。", "unknown-agent"),
+        ("kit/commands", "Afterwards comes /post-all.", "unknown-agent"),
+        ("kit/shared", "詳細: `shared/rates.md`", "file-missing"),
+    ],
+)
+def test_a_deleted_part_of_a_plugin_is_missed(repo, path, body, code):
+    in_a_plugin(repo, body).git("rm", "-r", path)
+    assert levels(repo.commit()) == [(code, "warn")]
+
+
+@pytest.mark.parametrize("subject", ["Move the clerk to the shared plugin", "Defer to upstream"])
+def test_an_agent_may_now_come_from_elsewhere(repo, subject):
+    in_a_plugin(repo, "| Filing | `mail-clerk` |").git("rm", "-r", "kit/agents")
+    repo.git("commit", "-m", subject)
+    assert levels(repo) == []
+
+
+def test_an_agent_may_have_become_a_skill(repo):
+    in_a_plugin(repo, "| Filing | `mail-clerk` |").git("rm", "-r", "kit/agents")
+    assert levels(repo.write({"kit/skills/mail-clerk/SKILL.md": skill("mail-clerk")}).commit()) == []

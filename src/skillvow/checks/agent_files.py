@@ -119,6 +119,8 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
     entry = file.frontmatter.entry_at_error()
     if entry and entry.is_list_with_stray_comma:
         message += f"; remove the comma after the list of `{entry.key}`"
+    elif entry and entry.is_meant_as_data:
+        message += f"; mend the items of `{entry.key}`"
     elif entry and entry.lacks_quotes and re.search(r'[\n"]', entry.raw.strip()):
         message += f"; write `{entry.key}: |` and indent the text below it"
     elif entry and entry.lacks_quotes:

@@ -16,6 +16,7 @@ from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
 from skillvow.references.loaded_files import LoadedFile
+from skillvow.references.lost_parts import LostParts
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.manifests import Plugin, declaration
@@ -25,6 +26,7 @@ _SUBAGENT_TYPE = (
     r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
 )
 _CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\Z"
+_MARKED_NAME = r"(?:[`*@]|subagent_type\W{1,4})([a-z\d]++(?:-[a-z\d]++)++)(?![\w/:]|\.\w)| ([a-z\d]++(?:-[a-z\d]++)++) (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
@@ -75,6 +77,24 @@ class _AgentNames:
         return not self._project.catalog.is_external(name)
 
 
+class _LostAgents:
+    def __init__(self, project: Project, names: _AgentNames) -> None:
+        self._names = names
+        self._lost = LostParts(project.catalog, project.past, "agents")
+
+    def left_behind(self, path: str, markdown: Markdown) -> dict[str, int]:
+        """The first offset of each deleted agent that the page still marks as a name."""
+        offsets: dict[str, int] = {}
+        text = markdown.text
+        for match in re.finditer(_MARKED_NAME, text) if self._lost.files else ():
+            name = match[1] or match[2]
+            if name in offsets or name not in self._lost.files or not self._names.lacks(name):
+                continue
+            if not _is_an_example(text, match) and self._lost.is_left_behind(name, path, match.start()):
+                offsets[name] = match.start()
+        return offsets
+
+
 def check(project: Project) -> Iterable[Finding]:
     names = _AgentNames(project)
     former = _AgentNames(project.earlier) if project.earlier else None
@@ -85,18 +105,21 @@ def check(project: Project) -> Iterable[Finding]:
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
             yield from _without_subfolder(project, file, plugin)
+    lost = _LostAgents(project, names)
     for path, skill in _pages(project).items():
         try:
             markdown = project.snapshot.markdown(path)
         except SkillvowError:
             continue
+        offsets = {}
         if skill is None or path in project.catalog.by_path:
-            for name, offset in _lost_agents(project, markdown, names).items():
-                yield _unknown(names, name, path, markdown.line(offset), skill)
+            offsets = lost.left_behind(path, markdown) | _called_in_prose(project, markdown, names)
         is_a_tutorial = wording.teaches_authoring(skill or "")
         for name, offset in _unknown_subagents(markdown, names, former).items():
             if not is_a_tutorial or ":" in name or (former and former.has(name)):
-                yield _unknown(names, name, path, markdown.line(offset), skill)
+                offsets[name] = offset
+        for name, offset in offsets.items():
+            yield _unknown(names, name, path, markdown.line(offset), skill)
 
 
 def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | None) -> Finding:
@@ -200,7 +223,7 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
     return unknown
 
 
-def _lost_agents(project: Project, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
+def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
     """The first offset of each name that a sentence calls as an agent, and that was ours or holds one of ours."""
     if "subagent_type" in markdown.text:
         return {}
@@ -235,4 +258,8 @@ def _is_an_example(text: str, match: re.Match[str]) -> bool:
     before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
     after = text[match.end() : match.end() + 200].partition("\n")[0]
     is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
-    return bool(is_a_remark) or wording.is_placeholder(match[1]) or wording.is_disclaimed(before.lower(), after.lower())
+    return (
+        bool(is_a_remark)
+        or wording.is_placeholder(match[match.lastindex or 0])
+        or wording.is_disclaimed(before.lower(), after.lower())
+    )

@@ -34,7 +34,12 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
             by_key[key].append(pattern)
     by_key = {key: alike for key, alike in by_key.items() if len(alike) <= max_paths_alike(key)}
     for read in patterns:
-        twins = (twin for key in read.keys_as_read() for twin in by_key.get(key, []) if twin != read)
+        twins = (
+            twin
+            for key in read.keys_as_read()
+            for twin in by_key.get(key, [])
+            if not _differ_only_in_numbers(twin, read)
+        )
         write = _write_of_a_twin(artifacts, read, twins)
         if write is None or not _is_unwritten(artifacts, read, write.skill):
             continue
@@ -43,6 +48,11 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
         place = f"{write.path}:{artifacts.line(write)}"
         reason = f"which no skill writes; '{write.skill.id}' writes {write.spelling} at {place}"
         yield from _path_findings(artifacts, read, write.skill, reason)
+
+
+def _differ_only_in_numbers(one: PathPattern, other: PathPattern) -> bool:
+    """Two dated reports are samples of one kind of file."""
+    return re.sub(r"\d+", "0", one.text) == re.sub(r"\d+", "0", other.text)
 
 
 def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[PathPattern]) -> PathMention | None:

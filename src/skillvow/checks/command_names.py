@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from skillvow.core import paths
-from skillvow.core.findings import Finding, finding
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts.agents import FileKind
 from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.project import Project
 from skillvow.references import wording
+from skillvow.references.agent_files import AgentFile
 from skillvow.references.graph import Reference
 from skillvow.references.intent import Intent
 from skillvow.references.lookalikes import Lookalikes
+from skillvow.references.lost_parts import LostParts
 from skillvow.references.ownership import Ownership
 from skillvow.references.surfaces import other_names
 
@@ -23,7 +25,8 @@ _MIN_SIMILARITY = 0.8
 
 def check(project: Project) -> Iterable[Finding]:
     command_files = [file for file in project.agent_files if file.kind is FileKind.COMMAND]
-    if not command_files:
+    lost = LostParts(project.catalog, project.past, "commands")
+    if not command_files and not lost.files:
         return
     commands = {paths.name(file.path).partition(".")[0] for file in command_files}
     known = {*other_names(project.catalog, project.graph.surfaces), *commands, *BUNDLED, *COMMANDS}
@@ -32,22 +35,23 @@ def check(project: Project) -> Iterable[Finding]:
     if project.earlier:
         known.update(project.earlier.catalog.names)  # A skill that is gone has its own finding.
 
-    with_a_colon = {
-        f"{file.plugin.name}-{stem}": f"{file.plugin.name}:{stem}"
-        for file in command_files
-        if file.plugin and (stem := paths.name(file.path).partition(".")[0])
-    }
-
+    misspelt = _misspellings(project, command_files)
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in project.graph.unresolved:
         by_name[reference.name].append(reference)
     loaded = {file.path for file in project.loaded_files}
     for name, references in by_name.items():
         calls = [reference for reference in references if reference.form == "slash" and reference.path in loaded]
-        if not calls or _is_excused(project, name, known):
+        is_by_folder = ":" in name and name in misspelt
+        if not calls or (_is_excused(project, name, known) and not is_by_folder):
             continue
-        meant = with_a_colon.get(name)
-        calls = [call for call in calls if _means_own_command(project, call, commands, is_misspelt=bool(meant))]
+        meant = misspelt.get(name)
+        calls = [
+            call
+            for call in calls
+            if _is_left_behind(project, lost, call)
+            or (commands and _means_own_command(project, call, commands, is_misspelt=bool(meant)))
+        ]
         if not calls:
             continue
         if Intent(project.graph, Ownership(project.graph, project.past)).meant(name, references, was_a_skill=False):
@@ -57,10 +61,25 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         hint = f"; did you mean /{meant}?" if meant else did_you_mean(name, commands, _MIN_SIMILARITY)
         message = f"names the command /{name}, which does not exist{hint}"
+        cause = Cause("plugin-prefix", name.partition(":")[0]) if is_by_folder else None
         for call in lookalikes.without_excused(name, calls):
             line = project.snapshot.markdown(call.path).line(call.offset)
             skill = call.caller.id if call.caller else None
-            yield finding("unknown-agent", call.path, line, message, skill=skill, subject=name)
+            yield finding("unknown-agent", call.path, line, message, skill=skill, subject=name, cause=cause)
+
+
+def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, str]:
+    """Each plugin's command, by its name with a hyphen for the colon, and with the plugin's folder for its name."""
+    right_names = {}
+    for file in command_files:
+        if file.plugin is None:
+            continue
+        stem = paths.name(file.path).partition(".")[0]
+        right_names[f"{file.plugin.name}-{stem}"] = f"{file.plugin.name}:{stem}"
+        folder = paths.name(file.plugin.root)
+        if folder and folder not in project.catalog.plugin_names:
+            right_names[f"{folder}:{stem}"] = f"{file.plugin.name}:{stem}"
+    return right_names
 
 
 def _is_excused(project: Project, name: str, known: set[str]) -> bool:
@@ -68,6 +87,17 @@ def _is_excused(project: Project, name: str, known: set[str]) -> bool:
     if not known.isdisjoint((name, bare_name)) or wording.is_placeholder(name) or project.catalog.is_external(name):
         return True
     return bool(plugin) and plugin not in project.catalog.plugin_names
+
+
+def _is_left_behind(project: Project, lost: LostParts, call: Reference) -> bool:
+    name = call.name.rpartition(":")[2]
+    if name not in lost.files:
+        return False
+    before, after = call.around(project.snapshot.markdown(call.path))
+    stands_out = "-" in name or ":" in call.name or before.endswith("`/")
+    if not stands_out or wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
+        return False
+    return lost.is_left_behind(name, call.path, call.offset)
 
 
 def _means_own_command(project: Project, call: Reference, commands: set[str], *, is_misspelt: bool) -> bool:

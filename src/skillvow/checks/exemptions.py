@@ -18,7 +18,7 @@ _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,
     *("file-missing", "file-not-shipped", "host-quirk"),
     *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
-    *("script-not-executable", "description-invalid", "description-truncated"),
+    *("script-not-executable", "skill-not-invocable", "description-invalid", "description-truncated"),
 )
 _RULES_OF_THE_LOADER = (
     "name-invalid",

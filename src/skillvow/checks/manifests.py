@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -149,6 +150,7 @@ class _ManifestCheck:
         roots = source_folders(self._manifest)
         uses = Counter(roots.values())
         if self._is_claude:
+            yield from self._reserved_name()
             yield from self._repeated_names(entries)
         for where, data in entries:
             faults = list(self._source(data, (*where, "source")))
@@ -162,6 +164,13 @@ class _ManifestCheck:
                 yield from self._conflicts(data, where, plugin)
             elif plugin and uses[root] == 1:
                 yield from self._other_name(data, where, plugin)
+
+    def _reserved_name(self) -> Iterator[Finding]:
+        data = mapping(self._manifest.document.data)
+        name = str(data.get("name")).lower()
+        is_reserved = name in shapes.CLAUDE_RESERVED_MARKETPLACES or re.search(shapes.CLAUDE_OFFICIAL_SOUNDING, name)
+        if is_reserved and not re.search(r"(?i)'anthropic\b|@anthropic\.com", str(data.get("owner"))):
+            yield self._refused(("name",), "is reserved for Anthropic's own marketplaces")
 
     def _repeated_names(self, entries: list[tuple[KeyPath, dict[str, Any]]]) -> Iterator[Finding]:
         seen = set()

@@ -152,7 +152,7 @@ class _FileCheck:
             effect = self._consequence(oddity) or "; strict parsers reject it"
         entry = self.frontmatter.entry_at_error()
         subject = f"`{entry.key}`" if entry else "the frontmatter"
-        fixable = entry is not None and entry.lacks_quotes and not entry.is_list_with_stray_comma
+        fixable = entry is not None and entry.lacks_quotes and not entry.is_meant_as_data
         return self._finding(
             "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", fixable=fixable
         )

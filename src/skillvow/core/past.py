@@ -26,6 +26,7 @@ class Past:
         self._snapshot = snapshot
         self._root = snapshot.root
         self._texts: dict[tuple[str, str], str] = {}
+        self._subjects: dict[str, str] = {}
 
     @cached_property
     def _revision(self) -> str | None:
@@ -146,13 +147,15 @@ class Past:
         log = ("log", f"--max-count={_MAX_COMMITS}", "--no-show-signature", "--format=%an %ae")
         return (git(self._root, *log, self._revision or "HEAD", "--") or b"").decode(errors="replace").lower()
 
-    def subject_of_deletion(self, name: str) -> str:
-        """The subject of the last commit that deleted a skill of this name."""
-        lost = [path for path in self.deleted if path.endswith(f"/{name}/SKILL.md")]
-        if not lost:
+    def subject_of_deletion(self, path: str) -> str:
+        """The subject of the last commit that deleted the file. Empty if none has yet."""
+        commit, has_parent, _ = self.deleted[path].partition("^")
+        if not has_parent:
             return ""
-        last_deletion = (*_LAST_COMMIT, "--format=%s", self._revision or "HEAD")
-        return (git(self._root, "--literal-pathspecs", *last_deletion, "--", *lost) or b"").decode(errors="replace")
+        if commit not in self._subjects:
+            subject = git(self._root, *_LAST_COMMIT, "--format=%s", commit, "--")
+            self._subjects[commit] = (subject or b"").decode(errors="replace")
+        return self._subjects[commit]
 
     def changed_together(self, path: str, other_path: str) -> bool:
         """Whether one commit made the last change to both files, as when a script writes them from one source."""

@@ -22,6 +22,6 @@ def _is_a_date(version: str) -> bool:
 
 
 def _rank(version: str) -> tuple[list[int], bool]:
-    release, *preview = re.split(r"-(?=[A-Za-z])", version)
+    release, *preview = re.split(r"-(?=[A-Za-z])", version.partition("+")[0])
     numbers = [int(digits) for digits in re.findall(r"\d{1,18}", release)]
     return [*numbers, 0, 0, 0][:3], not preview

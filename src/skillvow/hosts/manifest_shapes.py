@@ -149,6 +149,16 @@ CLAUDE_MARKETPLACE = Record(
     },
     ("name", "owner", "plugins"),
 )
+CLAUDE_RESERVED_MARKETPLACES = (
+    *("agent-skills", "anthropic-agent-skills", "claude-code-marketplace", "claude-code-plugins", "claude-community"),
+    *("claude-for-financial-services", "claude-for-legal", "financial-services-plugins", "first-party-plugins"),
+    *("healthcare", "knowledge-work-plugins", "life-sciences", "builtin", "inline", "skills-dir"),
+)
+CLAUDE_OFFICIAL_SOUNDING = (
+    r"official[-_.]*(?:anthropic|claude)|(?:anthropic|claude)[-_.]*official"
+    r"|^(?:anthropic|claude)[-_.]*(?:marketplace|plugins)"
+)
+"""Claude Code does not add anybody else's marketplace with such a name, or with one of those above."""
 CLAUDE_REMOTE_SOURCES = {
     "github": Record({"repo": _TEXT}, ("repo",)),
     "url": Record({"url": _TEXT}, ("url",)),

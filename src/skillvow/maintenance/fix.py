@@ -95,7 +95,7 @@ def _with_frontmatter_repaired(data: bytes, file: SkillFile) -> bytes:
 
 
 def _needs_quotes(entry: FrontmatterEntry) -> bool:
-    if not entry.plain or entry.is_list_with_stray_comma:
+    if not entry.plain or entry.is_meant_as_data:
         return False
     if entry.key == "argument-hint" and isinstance(entry.value(), list):
         return "#" not in entry.raw

@@ -3,7 +3,7 @@
 import re
 
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
-from skillvow.references.layout import list_intro
+from skillvow.references.layout import list_intro, passage
 from skillvow.references.named_files import NamedFile
 
 _MAX_CONTEXT = 300
@@ -19,7 +19,7 @@ _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
-    r"|\| *(?:removed|deleted) *\|"
+    r"|\| *(?:removed|deleted) *\||\bobsolete\b|\((?:now|merged into) "
 )
 _LAST_ORDER = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
@@ -157,6 +157,12 @@ class Wording:
         return owner is not None and owner[1] not in _OWN
 
     @property
+    def follows_another_skill(self) -> bool:
+        """Whether its paragraph or item has spoken of a skill, whose file it may then be."""
+        words = passage(self._markdown, self._named.start).partition(self._named.written.lower())[0]
+        return bool(re.search(r"(?<!this )skill", words))
+
+    @property
     def is_needed(self) -> bool:
         """False for an example, a quotation, a denial, a comment, another skill's file, and a file that may be absent."""
         if self.region == "comment":
@@ -166,7 +172,7 @@ class Wording:
         before = self._sentence_before
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
-        if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's `?$", before.lower()):
+        if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's (?:own )?`?$", before.lower()):
             return False
         if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):
             return False

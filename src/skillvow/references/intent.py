@@ -402,8 +402,7 @@ class Intent:
 
     @cached_property
     def _names_in_paths(self) -> set[str]:
-        """The names of all folders, and those of all files without their endings."""
-        return {name.partition(".")[0] for path in self.catalog.snapshot.files for name in path.split("/")}
+        return paths.stems(self.catalog.snapshot.files)
 
     @cached_property
     def _folders_of_skills(self) -> set[str]:

@@ -10,6 +10,8 @@ _ENDING = re.compile(
     r"[jt]sx|go|rs|java|kt|php|c|h|cpp|cs|vue|svelte|astro|scss|proto|graphql|prisma|dart|exs?|lua|gd|"
     r"conf|ini|mmd|drawio|tex|tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg)(?![\w/*{<\[-]|\.\w)"
 )
+_ANY_ENDING = tuple(re.compile(rf"`{folder}/[\w./-]+\.[a-z]\w+(?=`)") for folder in ("assets", "templates"))
+"""These folders hold files of any kind."""
 _BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;])+")
 """A path, read from its end. A quote may close a variable, as in `"$DIR"/run.sh`."""
 _PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{+[\w-]+\}+|<[\w-]+>|~)/)?(?P<rest>[\w.][\w./-]*)")
@@ -37,8 +39,8 @@ def named_files(text: str) -> Iterator[NamedFile]:
     >>> [named.rest for named in named_files("Run `$DIR/a.sh` on docs/b.md, not docs/<x>.md or [c](c.md).")]
     ['a.sh', 'docs/b.md']
     """
-    for ending in _ENDING.finditer(text):
-        end = ending.end()
+    ends = {match.end() for pattern in (_ENDING, *_ANY_ENDING) for match in pattern.finditer(text)}
+    for end in sorted(ends):
         if text.startswith(("](", "`]("), end):
             continue
         word = _BACKWARDS_WORD.match(text[max(0, end - _MAX_PATH_LENGTH) : end][::-1])

@@ -198,7 +198,7 @@ def says_retired(heading: str, passage: str) -> bool:
 def tells_of_a_handover(subject: str) -> bool:
     """Whether a commit's subject says that what it deletes now comes from another place."""
     place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
-    handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|in favou?r)\w*\b.*\b(?:{place})\b"
+    handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|defer|in favou?r)\w*\b.*\b(?:{place})\b"
     return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party)\b", subject))
 
 

@@ -20,6 +20,8 @@ _LATE_OPENING = r"(?m)^[ \t]*---[ \t]*\n(?=(?:.*\n){0,5}?(?:name|description):)"
 _TOP_LEVEL_KEY = r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)"
 _MAX_LATE_OPENING_OFFSET = 2000
 _MAX_RECOVERED_CHARACTERS = 100_000
+_TEXT_KEYS = ("name", "description", "when_to_use", "argument-hint", "compatibility", "license")
+_MAPPING_KEYS = ("metadata", "hooks")
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -53,8 +55,18 @@ class FrontmatterEntry(Struct, frozen=True):
         return False
 
     @property
+    def is_meant_as_data(self) -> bool:
+        """Whether it is a list or a mapping with a fault inside. Quotes would turn it into text."""
+        value = self.raw.strip()
+        if self.is_list_with_stray_comma:
+            return True
+        if self.key in _TEXT_KEYS or re.search(r"\]\s*\[", value):
+            return False
+        return value[:1] + value[-1:] in ("[]", "{}") or self.key in _MAPPING_KEYS
+
+    @property
     def is_list_with_stray_comma(self) -> bool:
-        """As in `tools: [a, b],`, where quotes would turn the list into text."""
+        """As in `tools: [a, b],`."""
         return bool(re.fullmatch(r"\[[^][]*\]\s*,", self.raw.strip()))
 
     @property
@@ -197,5 +209,7 @@ def _entries(raw: str, first_line: int) -> Iterator[FrontmatterEntry]:
 
 def why_missing(frontmatter: Frontmatter, markdown: Markdown) -> str:
     """Frontmatter that stands in a code block is a sample, and not the file's own in a wrong place."""
+    if re.fullmatch(r"\.\.?/[^\n]*\.md\n?", markdown.text):
+        return "has no frontmatter and holds only a path, as a symlink does that was saved as a plain file"
     is_sample = frontmatter.raw and markdown.region(markdown.text.find(frontmatter.raw)) == "block"
     return "has no frontmatter" if is_sample else frontmatter.missing or ""

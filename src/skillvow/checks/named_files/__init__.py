@@ -18,6 +18,7 @@ from skillvow.checks.named_files.shipping import (
     invented_variable,
     links_out_of_the_plugin,
     not_shipped,
+    variable_without_braces,
 )
 from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.core.findings import Finding
@@ -25,8 +26,15 @@ from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
 from skillvow.references.reach import Reach
 
-_FINDERS = (links_out_of_the_plugin, programs_without_ending, paths_in_a_home, paths_of_claudes_apps, lost_folders)
-"""They look for what is no plain path of a file."""
+_FINDERS = (
+    links_out_of_the_plugin,
+    programs_without_ending,
+    paths_in_a_home,
+    paths_of_claudes_apps,
+    lost_folders,
+    variable_without_braces,
+)
+"""Each searches the whole page."""
 
 
 def check(project: Project) -> Iterator[Finding]:

@@ -26,7 +26,9 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
     if _is_own_file_by_a_wrong_way(page, named):
         return paths.join(paths.parent(page.path), named.rest)
     for path in candidates:
-        is_bundled = _leads_into_a_skill(page, named, path) or _lies_beside_the_page(page, named, path)
+        is_bundled = any(
+            is_own(page, named, path) for is_own in (_leads_into_a_skill, _leads_into_the_plugin, _lies_beside_the_page)
+        )
         if is_bundled and page.wording(named).is_used:
             return path
     return None
@@ -91,9 +93,9 @@ def _is_a_guide(page: Page, named: NamedFile) -> bool:
     has_guides = page.snapshot.is_folder(paths.join(page.folder, named.tail.partition("/")[0]))
     is_markdown = named.tail.endswith(".md")
     is_the_front_page = not page.is_a_supporting_page and not page.may_be_about_skills
-    if is_the_front_page and wording.region != "block" and not named.rest.startswith("../"):
-        return has_guides or (is_markdown and (wording.is_read or named.tail.startswith("references/")))
-    return is_markdown and (wording.is_read or (has_guides and wording.is_consulted))
+    if is_markdown and (wording.is_read or (has_guides and wording.is_consulted)):
+        return True
+    return has_guides and is_the_front_page and wording.region != "block" and not wording.follows_another_skill
 
 
 def _is_named_as_own_by_a_guide(page: Page, named: NamedFile) -> bool:
@@ -111,7 +113,8 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     if wording.is_used:
         return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))
     is_seldom_the_users = top in BUNDLE_FOLDERS and top not in _IN_EVERY_PROJECT
-    return is_seldom_the_users and wording.region == "span" and not page.may_be_about_skills
+    may_be_anothers = page.may_be_about_skills or wording.follows_another_skill
+    return is_seldom_the_users and wording.region == "span" and not may_be_anothers
 
 
 def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
@@ -140,6 +143,12 @@ def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
     if owner is None or owner is page.skill or f"/{owner.name}/" not in named.rest:
         return False
     return owner.name != "skills" and not page.files.ending_with(named.tail)
+
+
+def _leads_into_the_plugin(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether it spells out the way to a script of the page's own plugin, as `plugins/mail/scripts/sort.py` does."""
+    root = page.plugin_root or ""
+    return "/" in root and path == named.rest and paths.within(path, root) and path.endswith(SCRIPT_ENDINGS)
 
 
 def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:

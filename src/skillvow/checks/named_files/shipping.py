@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding
@@ -18,6 +19,9 @@ from skillvow.skills.frontmatter import read_frontmatter
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR$|PLUGIN_ROOT$)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
 """A link to one is there for people, and not for the agent to follow."""
+_SETS_OR_TESTS_A_VARIABLE = (
+    r"CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)(?:=|:[-+=?]|\W{0,2} is (?:not |un)?set)|-[nz] \W{1,3}CLAUDE_"
+)
 _IN_THE_MANUAL = r"(?:^|/)docs/.*\.md$"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = (
@@ -48,6 +52,22 @@ def invented_variable(page: Page, named: NamedFile) -> Fault | None:
     real = "CLAUDE_SKILL_DIR" if "SKILL" in named.variable else "CLAUDE_PLUGIN_ROOT"
     message = f"no host sets {named.variable}, so {named.written} leads nowhere; did you mean ${{{real}}}?"
     return Fault(page.finding("file-not-shipped", named, message))
+
+
+def variable_without_braces(page: Page) -> Iterator[Fault]:
+    """The first command that counts on `$CLAUDE_PLUGIN_ROOT`. The host fills in only the form with braces."""
+    text = page.markdown.text
+    if "$CLAUDE_" not in text or page.is_a_supporting_page or re.search(_SETS_OR_TESTS_A_VARIABLE, text):
+        return
+    body = read_frontmatter(text, page.path).body  # a hook there does get the variables
+    for named in page.named:
+        if named.start < body or not named.written.startswith(("$CLAUDE_PLUGIN_ROOT/", "$CLAUDE_SKILL_DIR/")):
+            continue
+        wording = page.wording(named)
+        if wording.is_run and wording.is_needed and not is_an_example(page, named):
+            message = f"runs {named.written}, but the shell has no such variable; write ${{{named.variable}}}"
+            yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("no-braces", named.variable)))
+            return
 
 
 def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:

@@ -1,6 +1,7 @@
 """`file-missing` for a path that was once right: the page was written for this repository, which has moved on."""
 
 import re
+from collections.abc import Iterator
 
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
@@ -14,6 +15,7 @@ _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
+_IN_EVERY_PROJECT = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
@@ -51,17 +53,27 @@ def tells_of_the_past(page: Page) -> bool:
 
 
 def lost_own_file(page: Page, named: NamedFile) -> str | None:
-    """The skill's own file that the line named when it was deleted. However the line is worded, it meant that file."""
-    if page.skill is None or not page.folder or named.variable:
+    """The file of the skill or its plugin that the line named when it was deleted, however the line is worded."""
+    if named.variable:
         return None
     past = page.project.past
-    places = (paths.join(start, named.rest) for start in (page.folder, paths.parent(page.path)))
-    lost = next((path for path in places if path in past.deleted and paths.within(path, page.folder)), None)
+    lost = next((path for path in _own_places(page, named) if path in past.deleted), None)
     if lost is None or page.files.ending_with(named.tail) or page.can_do_without(named):
         return None
     if not page.wording(named).is_needed or not past.outlived(lost, page.path, page.markdown.line(named.start)):
         return None
     return lost
+
+
+def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
+    if page.skill and page.folder:
+        places = (paths.join(start, named.rest) for start in (page.folder, paths.parent(page.path)))
+        yield from (path for path in places if paths.within(path, page.folder))
+    if "/" not in named.tail or not named.tail.endswith((".md", *SCRIPT_ENDINGS)) or page.plugin_root is None:
+        return
+    # Where the plugin is the whole repository, a folder such as `docs/` may be the user's, and only a namesake here.
+    if not named.tail.startswith(".") and (page.plugin_root or not re.match(_IN_EVERY_PROJECT, named.tail)):
+        yield from (path for path in page.candidates(named) if paths.within(path, page.plugin_root))
 
 
 def _deleted(page: Page, named: NamedFile, path: str) -> Fault:

@@ -1,0 +1,78 @@
+"""Faults in a plugin's wiring, as the real Claude Code treats them."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+import skillvow
+from skillvow.hosts.manifest_shapes import CLAUDE_RESERVED_MARKETPLACES
+
+from support import codes, skill
+
+pytestmark = pytest.mark.parametrize("model", ["claude"], indirect=True)
+
+NAMES = [
+    *CLAUDE_RESERVED_MARKETPLACES,
+    *("claude-plugins", "claude-marketplace-x", "anthropic-plugins-v2", "my-official-claude", "Agent-Skills"),
+    *("claude-plugin", "claude-skills", "my-claude-plugins", "claude-code-plugins-marketplace", "acme-official"),
+]
+
+
+def claude(repo, *arguments):
+    command = ["claude", *arguments]
+    return subprocess.run(command, cwd=repo, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+
+
+def test_the_reserved_names_are_those_that_it_does_not_add(repo, model):
+    ours = []
+    theirs = []
+    for name in NAMES:
+        repo.write(
+            {".claude-plugin/marketplace.json": json.dumps({"name": name, "owner": {"name": "A"}, "plugins": []})}
+        )
+        if codes(skillvow.check(repo), "fail"):
+            ours.append(name)
+        if claude(repo, "plugin", "marketplace", "add", "./").returncode:
+            theirs.append(name)
+        else:
+            claude(repo, "plugin", "marketplace", "remove", name)
+    assert ours == theirs == NAMES[:-5]
+
+
+def test_a_variable_without_braces_is_neither_filled_in_nor_set(repo, model):
+    forms = ["$CLAUDE_PLUGIN_ROOT", "$CLAUDE_SKILL_DIR", "${CLAUDE_PLUGIN_ROOT}"]
+    body = "".join(f"FORM< {form} >FORM\n" for form in forms)
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/a/SKILL.md": skill("a", body)})
+    model.script = [("shell", 'echo "SET<$CLAUDE_PLUGIN_ROOT$CLAUDE_SKILL_DIR>"'), ("say", "Done.")]
+    claude(repo, "-p", "/kit:a", "--plugin-dir", "kit", "--allowedTools", "Bash")
+    assert re.findall("FORM< (.*?) >FORM", model.requests[0]) == [*forms[:2], str(repo.path / "kit")]
+    assert "SET<>" in model.requests[-1]
+
+
+def test_a_command_has_its_plugins_name_and_not_its_folders(repo, model):
+    repo.write({"mail/.claude-plugin/plugin.json": '{"name": "acme"}', "mail/commands/sort.md": "Sort.\n\nBODY_MARK"})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "/mail:sort", "--plugin-dir", "mail")
+    assert not any("BODY_MARK" in request for request in model.requests)
+    claude(repo, "-p", "/acme:sort", "--plugin-dir", "mail")
+    assert "BODY_MARK" in model.requests[-1]
+
+
+@pytest.mark.parametrize(("path", "runs"), [(".claude/settings.json", True), (".claude/hooks.json", False)])
+def test_a_projects_hooks_run_only_from_its_settings(repo, model, path, runs):
+    repo.write({path: json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch ran"}]}]}})})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Hello")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(("script", "runs"), [('"${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"', True), ("hooks/a.sh", False)])
+def test_a_plugins_hook_starts_in_the_users_project(repo, model, script, runs):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": f"bash {script}"}]}]}}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/hooks/hooks.json": json.dumps(hooks)})
+    repo.write({"kit/hooks/a.sh": "touch ran\n"})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Hello", "--plugin-dir", "kit")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
