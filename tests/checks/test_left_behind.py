@@ -119,3 +119,19 @@ def test_an_agent_may_now_come_from_elsewhere(repo, subject):
 def test_an_agent_may_have_become_a_skill(repo):
     in_a_plugin(repo, "| Filing | `mail-clerk` |").git("rm", "-r", "kit/agents")
     assert levels(repo.write({"kit/skills/mail-clerk/SKILL.md": skill("mail-clerk")}).commit()) == []
+
+
+def test_a_file_that_users_now_make_from_a_template_is_not_missed(repo):
+    repo.write({"src/rates.example.py": ""})
+    assert levels(after_deleting(repo, "src/post", "The rates are in `src/post/rates.py`.")) == []
+
+
+def test_a_name_that_only_shows_a_spelling_is_not_missed(repo):
+    assert levels(after_deleting(repo, SEND_MAIL, "Prefer kebab-case for folders (`send-mail`).")) == []
+
+
+def test_a_page_that_became_a_skill_is_pointed_to(repo):
+    repo.write({MEMO: skill("memo", "Read `.claude/skills/seal.md`."), ".claude/skills/seal.md": "Seal."}).commit()
+    repo.git("rm", ".claude/skills/seal.md")
+    [found] = skillvow.check(repo.write({".claude/skills/seal/SKILL.md": skill("seal")}).commit()).findings
+    assert found.message.endswith("did you mean .claude/skills/seal/SKILL.md?")

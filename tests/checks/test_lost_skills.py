@@ -1,14 +1,33 @@
-"""A change that deletes a skill whose name is one plain word."""
+"""A change that deletes a skill which other pages name."""
+
+import pytest
 
 import skillvow
 
 from support import skill
 
 
-def test_a_sentence_that_still_names_it_fails(repo):
+def test_a_sentence_that_still_has_its_one_word_name_fails(repo):
     body = "First use the brew skill.\n\nIt takes real brew skill, which is a useful skill."
     repo.write({"skills/brew/SKILL.md": skill("brew"), "skills/serve/SKILL.md": skill("serve", body)})
     repo.write({"skills/pour/SKILL.md": skill("pour", "Use the brew skill.")}).commit()
     repo.git("rm", "-r", "skills/brew", "skills/pour")
     found = [each for each in skillvow.verify(repo, since="HEAD").findings if each.code == "unknown-skill-invoked"]
     assert [(each.path, each.subject) for each in found] == [("skills/serve/SKILL.md", "brew")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The `send-mail` skill was removed in v2.",
+        "The former `send-mail` skill did this.",
+        "The `send-mail` skill no longer exists.",
+        "Do not use the `send-mail` skill.",
+        "Use the `send-mail` skill from `acme/skills`.",
+        "Add the `send-mail` label to each pull request.",
+    ],
+)
+def test_a_line_that_does_without_it_passes(repo, line):
+    repo.write({"skills/send-mail/SKILL.md": skill("send-mail"), "skills/a/SKILL.md": skill("a")}).commit()
+    repo.write({"CLAUDE.md": line}).git("rm", "-r", "skills/send-mail")
+    assert skillvow.verify(repo, since="HEAD").findings == []

@@ -52,3 +52,21 @@ def test_a_move_that_is_not_staged_brings_no_old_fault(repo):
     (repo.path / "old").rename(repo.path / "new")
     (repo.path / "skills").rename(repo.path / "boats")
     assert skillvow.verify(repo, since="HEAD").findings == []
+
+
+def test_a_line_keeps_its_old_fault_in_another_file(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "Read [it](setup.md)."), "skills/a/setup.md": "[Zip](zip.md)"})
+    repo.write({"CLAUDE.md": "Use skill://gone-skill."}).commit()
+    repo.git("mv", "skills/a/setup.md", "skills/a/install.md")
+    repo.edit("skills/a/SKILL.md", "setup", "install").write({"AGENTS.md": repo.read("CLAUDE.md")})
+    assert places(skillvow.verify(repo, since="HEAD"), "unknown-skill-invoked") == [("AGENTS.md", 1)]
+    assert skillvow.verify(repo.write({"CLAUDE.md": "@AGENTS.md"}).commit(), since="HEAD~").findings == []
+
+
+def test_a_script_that_moved_to_another_skill_is_missed(repo):
+    repo.write(
+        {"skills/a/SKILL.md": skill("a", "Run `python $SKILL_DIR/scripts/tide.py`."), "skills/b/SKILL.md": skill("b")}
+    )
+    repo.write({"skills/a/scripts/tide.py": "print(1)"}).commit().git("mv", "skills/a/scripts", "skills/b/scripts")
+    [found] = [each for each in skillvow.verify(repo, since="HEAD").findings if each.level == "fail"]
+    assert found.message.endswith("moved to skills/b/scripts/tide.py")

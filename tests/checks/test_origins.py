@@ -74,3 +74,10 @@ def test_a_readme_may_call_a_folder_vendored(repo, title, level):
         {"kits/acme/README.md": f"# {title}\n\nNone is vendored.", "kits/acme/sort/SKILL.md": skill("sort", DEAD)}
     )
     assert levels(repo) == [("link-broken", level)]
+
+
+@pytest.mark.parametrize(("plain_skills", "level"), [(1, "fail"), (2, "note")])
+def test_a_skill_with_a_version_and_a_licence_stands_out_as_installed(repo, plain_skills, level):
+    repo.write({f".claude/skills/own{n}/SKILL.md": skill(f"own{n}") for n in range(plain_skills)})
+    repo.write({".claude/skills/a/SKILL.md": skill("a", "[Gone](gone.md)", extra="version: 4.0.4\nlicense: MIT\n")})
+    assert levels(repo) == [("link-broken", level)]

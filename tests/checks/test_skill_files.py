@@ -156,3 +156,32 @@ def test_a_list_with_a_stray_comma_is_not_turned_into_text(repo):
     result = skillvow.check(repo.write({CLAUDE: text, ".claude/agents/b.md": agent}), fix=True)
     assert repo.read(CLAUDE) == text
     assert any(found.message.endswith("remove the comma after the list of `tools`") for found in result.findings)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'metadata: {"emoji": "\\ud83c", "bins": ["npm"]}',
+        "allowed-tools: [Read, @Grep]",
+        "allowed-tools: [Read, Grep",
+        "allowed-tools: - Read\n  - Grep",
+        "  allowed-tools: Read",
+    ],
+)
+def test_data_or_a_key_with_a_fault_is_not_turned_into_text(repo, line):
+    text = skill("a", extra=f"{line}\n")
+    [found] = skillvow.check(repo.write({CLAUDE: text}), fix=True).findings
+    assert (found.code, found.fix, repo.read(CLAUDE)) == ("frontmatter-invalid", "skillvow check", text)
+
+
+def test_a_title_on_the_closing_line_is_named_as_the_cause(repo):
+    repo.write({CLAUDE: "---\nname: a\ndescription: Sorts.\ntags: []\n---# Sort\n\nSort it:\n---\n"})
+    [found] = skillvow.check(repo).findings
+    assert (found.line, found.fix) == (5, "skillvow check")
+    assert found.message.startswith("has text after the closing `---`")
+
+
+def test_an_alias_outlasts_the_repair_of_another_line(repo):
+    repo.write({CLAUDE: skill("a", extra="when_to_use: Use when: a bug\nallowed-tools: &t [Read]\ntools: *t\n")})
+    skillvow.check(repo, fix=True)
+    assert '"Use when: a bug"\nallowed-tools: &t [Read]\ntools: *t\n' in repo.read(CLAUDE)

@@ -26,7 +26,8 @@ _MIN_SIMILARITY = 0.8
 def check(project: Project) -> Iterable[Finding]:
     command_files = [file for file in project.agent_files if file.kind is FileKind.COMMAND]
     lost = LostParts(project.catalog, project.past, "commands")
-    if not command_files and not lost.files:
+    misspelt = _misspellings(project, command_files)
+    if not (command_files or lost.files or misspelt):
         return
     commands = {paths.name(file.path).partition(".")[0] for file in command_files}
     known = {*other_names(project.catalog, project.graph.surfaces), *commands, *BUNDLED, *COMMANDS}
@@ -35,7 +36,6 @@ def check(project: Project) -> Iterable[Finding]:
     if project.earlier:
         known.update(project.earlier.catalog.names)  # A skill that is gone has its own finding.
 
-    misspelt = _misspellings(project, command_files)
     by_name: dict[str, list[Reference]] = defaultdict(list)
     for reference in project.graph.unresolved:
         by_name[reference.name].append(reference)
@@ -50,7 +50,7 @@ def check(project: Project) -> Iterable[Finding]:
             call
             for call in calls
             if _is_left_behind(project, lost, call)
-            or (commands and _means_own_command(project, call, commands, is_misspelt=bool(meant)))
+            or ((commands or meant) and _means_own_command(project, call, commands, is_misspelt=bool(meant)))
         ]
         if not calls:
             continue
@@ -69,16 +69,15 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, str]:
-    """Each plugin's command, by its name with a hyphen for the colon, and with the plugin's folder for its name."""
-    right_names = {}
-    for file in command_files:
-        if file.plugin is None:
-            continue
-        stem = paths.name(file.path).partition(".")[0]
-        right_names[f"{file.plugin.name}-{stem}"] = f"{file.plugin.name}:{stem}"
-        folder = paths.name(file.plugin.root)
+    """The right name for a command with a hyphen for its colon, and for one with its plugin's folder as the prefix."""
+    commands = [(file.plugin, paths.name(file.path).partition(".")[0]) for file in command_files if file.plugin]
+    right_names = {f"{plugin.name}-{name}": f"{plugin.name}:{name}" for plugin, name in commands}
+    copies = (copy for skill in project.catalog.skills for copy in skill.copies)
+    skills = [(shipment.plugin, copy.name) for copy in copies for shipment in copy.shipped]
+    for plugin, name in (*commands, *skills):
+        folder = paths.name(plugin.root)
         if folder and folder not in project.catalog.plugin_names:
-            right_names[f"{folder}:{stem}"] = f"{file.plugin.name}:{stem}"
+            right_names[f"{folder}:{name}"] = f"{plugin.name}:{name}"
     return right_names
 
 

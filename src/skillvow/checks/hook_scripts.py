@@ -29,6 +29,19 @@ _INTERPRETER = (
 
 
 def check(project: Project) -> Iterable[Finding]:
+    return (_with_the_change(project, found) for found in _findings(project))
+
+
+def _with_the_change(project: Project, found: Finding) -> Finding:
+    """A missing script fails if the change under review removed it."""
+    script = found.subject
+    if found.code != "file-missing" or project.earlier is None or not project.earlier.snapshot.is_file(script):
+        return found
+    fate = f"moved to {project.renames[script]}" if script in project.renames else "removed"
+    return replace(found, level="fail", message=f"a hook runs {script}, which this change {fate}")
+
+
+def _findings(project: Project) -> Iterator[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
         yield from _faults(project.catalog, document, root, _PLUGIN_ROOT)
@@ -82,7 +95,9 @@ def _has_skills_of_its_own(project: Project, folder: str) -> bool:
 def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
     """The script that a command starts with."""
     start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?:[A-Z_]+=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
-    return re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
+    match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
+    has_a_space_in_its_name = match and match[0].count('"') % 2 and command.startswith(" ", match.end())
+    return None if has_a_space_in_its_name else match
 
 
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:

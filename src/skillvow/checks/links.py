@@ -26,19 +26,11 @@ from skillvow.references.link_wording import (
 )
 from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders
+from skillvow.references.named_files import PROJECT_PAGES
 from skillvow.references.wording import teaches_authoring
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
 _FRONT_PAGES = ("SKILL.md", "README.md")
-_IN_EVERY_PROJECT = (
-    "README.md",
-    "CONTRIBUTING.md",
-    "CHANGELOG.md",
-    "SECURITY.md",
-    "LICENSE.md",
-    "CLAUDE.md",
-    "AGENTS.md",
-)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 """A page that is copied into a skill often leaves them behind, since an agent reads its text."""
 _PROJECT_FILE = (
@@ -112,7 +104,7 @@ class _PageLinks:
             missing = self._missing_targets(written)
             if not missing or is_optional(link, self.page.markdown.line_text(line)):
                 continue
-            has_moved = paths.name(written) not in _IN_EVERY_PROJECT and self.moved_files.find(missing[0], self.page)
+            has_moved = paths.name(written) not in PROJECT_PAGES and self.moved_files.find(missing[0], self.page)
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
                 continue
             found = self._finding(link, line, missing[0])

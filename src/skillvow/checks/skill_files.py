@@ -150,9 +150,11 @@ class _FileCheck:
         else:
             oddity = Oddity.UNQUOTED_VALUE if Oddity.UNQUOTED_VALUE in self.oddities else Oddity.UNQUOTED_COLON
             effect = self._consequence(oddity) or "; strict parsers reject it"
+        if line := self.frontmatter.line_of_joined_closing():
+            return self._finding("frontmatter-invalid", line, f"has text after the closing `---`{effect}")
         entry = self.frontmatter.entry_at_error()
         subject = f"`{entry.key}`" if entry else "the frontmatter"
-        fixable = entry is not None and entry.lacks_quotes and not entry.is_meant_as_data
+        fixable = entry is not None and entry.quotes_would_mend_it
         return self._finding(
             "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", fixable=fixable
         )

@@ -100,14 +100,8 @@ def _needs_quotes(entry: FrontmatterEntry) -> bool:
     if entry.key == "argument-hint" and isinstance(entry.value(), list):
         return "#" not in entry.raw
     if entry.key == "description" and entry.is_cut_by_hash:
-        return entry.lacks_quotes or not entry.may_have_comment
-    return entry.lacks_quotes and _later_lines_belong_to_value(entry)
-
-
-def _later_lines_belong_to_value(entry: FrontmatterEntry) -> bool:
-    """Whether each is empty, indented or a comment. Any other line may be a mistyped key."""
-    later_lines = entry.raw.split("\n")[1:]
-    return all(not line or line.startswith((" ", "\t", "#")) for line in later_lines)
+        return entry.quotes_would_mend_it if entry.lacks_quotes else not entry.may_have_comment
+    return entry.quotes_would_mend_it
 
 
 def _quote(lines: list[bytes], entry: FrontmatterEntry) -> None:

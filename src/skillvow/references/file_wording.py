@@ -23,9 +23,7 @@ _MAY_BE_ABSENT = (
 )
 _LAST_ORDER = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
-_CARRIES_OVER = (
-    r"(?i)\be\.g\b|example|such as|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
-)
+_CARRIES_OVER = r"(?i)\be\.g\b|example|such as|project|repo|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
 _FALLBACK = (
     r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
@@ -128,6 +126,10 @@ class Wording:
             return False
         intro = list_intro(self._markdown, self._markdown.line(self._named.start))
         return bool(re.fullmatch(_LEADS_OUTPUTS, intro))
+
+    @property
+    def is_called_an_output(self) -> bool:
+        return bool(re.match(r"(?i)\W*(?:the |your )?(?:output|result|generated)\b", self._after))
 
     @property
     def is_plainly_written(self) -> bool:

@@ -66,7 +66,9 @@ class Intent:
             ambiguous = []  # a frontmatter key, such as `allowed-tools`
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
-        if not was_a_skill:
+        if was_a_skill:
+            ambiguous = [reference for reference in ambiguous if not self._does_without_it(reference)]
+        else:
             ambiguous = self._with_evidence(name, ambiguous, is_invoked=bool(certain))
             if certain and wording.is_sure_placeholder(name):
                 certain = [reference for reference in certain if reference.form == "key"]
@@ -98,6 +100,13 @@ class Intent:
         if self._is_a_commands_own_skill(reference) or not self._lookalikes.may_be_kept_locally(reference):
             return False
         return not self._ownership.once_had(name)
+
+    def _does_without_it(self, reference: Reference) -> bool:
+        """Whether the line knows that a lost skill is gone, has it from elsewhere, or means a label of its name."""
+        before, after = self._around(reference)
+        if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
+            return True
+        return self._lookalikes.names_its_source(reference)
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""
@@ -248,7 +257,7 @@ class Intent:
 
     def _is_left_behind(self, reference: Reference) -> bool:
         """Whether it named a skill that is lost, and no file or folder that it may mean instead."""
-        if not self._ownership.outlived_its_skill(reference):
+        if not self._ownership.outlived_its_skill(reference) or self._does_without_it(reference):
             return False
         return reference.wanted not in self._names_in_paths and not wording.speaks_of_imports(*self._around(reference))
 

@@ -68,7 +68,7 @@ class Lookalikes:
             return True
         if self._has_unseen_skills and not all(reference.form == "path" for reference in references):
             return True
-        if any(self._names_its_source(reference) for reference in references[:_MAX_READ]):
+        if any(self.names_its_source(reference) for reference in references[:_MAX_READ]):
             return True
         if ":" in name:
             return name.partition(":")[0] in self._upstream_plugins
@@ -136,7 +136,7 @@ class Lookalikes:
         markdown = self._markdown(reference)
         return wording.leads_examples(list_intro(markdown, markdown.line(reference.offset)))
 
-    def _names_its_source(self, reference: Reference) -> bool:
+    def names_its_source(self, reference: Reference) -> bool:
         before, after = reference.around(self._markdown(reference))
         is_called_a_skill = reference.form == "called" or wording.says_skill(before, after)
         if is_called_a_skill and wording.says_external(before):

@@ -5,6 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+PROJECT_PAGES = (
+    "README.md",
+    "CONTRIBUTING.md",
+    "CHANGELOG.md",
+    "SECURITY.md",
+    "LICENSE.md",
+    "CLAUDE.md",
+    "AGENTS.md",
+)
+"""Any project may have these."""
 _ENDING = re.compile(
     r"\.(?:md|mdx|txt|json|jsonl|ya?ml|toml|csv|tsv|xml|html|css|sql|py|sh|bash|zsh|ps1|[cm]?[jt]s|rb|pl|swift|"
     r"[jt]sx|go|rs|java|kt|php|c|h|cpp|cs|vue|svelte|astro|scss|proto|graphql|prisma|dart|exs?|lua|gd|"

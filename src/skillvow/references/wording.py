@@ -17,12 +17,12 @@ _ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
-_EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as)\b"
+_EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b"
 _PREDECESSOR = r"\b(?:former|legacy|old|retired|(?:replace|supersede)s(?: the)?) [`*/]*$"
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
     rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
-    r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\b(?:considered and )?rejected:"
+    r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|\b(?:considered and )?rejected:"
 )
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
@@ -330,6 +330,12 @@ def is_disclaimed(before: str, after: str) -> bool:
 
 def is_called_a_predecessor(before: str) -> bool:
     return bool(re.search(_PREDECESSOR, before))
+
+
+def tells_of_a_removal(before: str, after: str) -> bool:
+    gone = r"[`*]*(?: skill)? (?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
+    is_forbidden = re.search(r"\b(?:do not|don't|never) (?:use|invoke|run) (?:the )?[`*/]*$", before)
+    return bool(re.match(gone, after) or is_forbidden) or is_called_a_predecessor(before)
 
 
 def denies_a_series(text: str, offset: int) -> bool:

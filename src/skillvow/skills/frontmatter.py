@@ -12,6 +12,7 @@ from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown
 from skillvow.core.yaml_reader import read_yaml
+from skillvow.hosts.table import KEYS
 
 _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -55,14 +56,18 @@ class FrontmatterEntry(Struct, frozen=True):
         return False
 
     @property
+    def quotes_would_mend_it(self) -> bool:
+        later_lines = self.raw.split("\n")[1:]
+        return self.lacks_quotes and not self.is_meant_as_data and not any(map(_may_be_a_key, later_lines))
+
+    @property
     def is_meant_as_data(self) -> bool:
-        """Whether it is a list or a mapping with a fault inside. Quotes would turn it into text."""
-        value = self.raw.strip()
+        """Whether it is an alias, or a list or mapping with a fault inside. Quotes would turn it into text."""
         if self.is_list_with_stray_comma:
             return True
-        if self.key in _TEXT_KEYS or re.search(r"\]\s*\[", value):
+        if self.key in _TEXT_KEYS or re.search(r"\]\s*\[", self.raw):
             return False
-        return value[:1] + value[-1:] in ("[]", "{}") or self.key in _MAPPING_KEYS
+        return bool(re.match(r"\s*(?:[\[{]|- |[*&]\w+\s)", self.raw)) or self.key in _MAPPING_KEYS
 
     @property
     def is_list_with_stray_comma(self) -> bool:
@@ -88,6 +93,13 @@ class FrontmatterEntry(Struct, frozen=True):
 
     def _parse(self) -> Any:
         return mapping(read_yaml(f"key:{self.raw}", "", repeats=True).data).get("key")
+
+
+def _may_be_a_key(line: str) -> bool:
+    """Whether a line below a key may be another key, mistyped or indented by mistake, and no part of the value."""
+    if line.startswith((" ", "\t")):
+        return line.strip().partition(":")[0] in KEYS and ":" in line
+    return bool(line) and not line.startswith("#")
 
 
 class Frontmatter(Struct, frozen=True, dict=True):
@@ -127,6 +139,11 @@ class Frontmatter(Struct, frozen=True, dict=True):
 
     def entries(self) -> Iterator[FrontmatterEntry]:
         return _entries(self.raw, self.first_line)
+
+    def line_of_joined_closing(self) -> int | None:
+        """The line of a `---# Title`, where the body starts too early."""
+        joined = re.search(r"(?m)^--- ?[^\s-]", self.raw)
+        return self.first_line + self.raw.count("\n", 0, joined.start()) if joined else None
 
     def entry_at_error(self) -> FrontmatterEntry | None:
         """The entry in which the YAML stops parsing."""

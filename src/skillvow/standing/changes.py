@@ -22,6 +22,10 @@ from skillvow.standing.verdict import derive_standings
 
 _PROJECT_WIDE_CODES = ("listing-overflow",)
 """These are about all skills together. An edit can move one to another skill's file without making it new."""
+_CODES_OF_DEAD_NAMES = (
+    *("link-broken", "link-unresolved", "anchor-missing", "file-missing"),
+    *("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-agent"),
+)
 _CODES_OF_SCRIPTS = ("file-missing", "script-not-executable")
 
 
@@ -61,7 +65,7 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     """
     after = without_faults_of_regrouped_copies(earlier.catalog, before, project.catalog, after)
     moves = _Moves(project.renames, _new_ids(earlier, project))
-    for key in (_identity_and_line_text, _identity):
+    for key in (_identity_and_line_text, _identity, _line_in_any_file):
         before, after = unmatched(
             keyed(before, partial(key, earlier, moves)), keyed(after, partial(key, project, _Moves({}, {})))
         )
@@ -108,6 +112,17 @@ def _identity_and_line_text(project: Project, moves: _Moves, finding: Finding) -
         return identity, project.snapshot.markdown(finding.path).line_text(finding.line)
     except SkillvowError:
         return identity
+
+
+def _line_in_any_file(project: Project, moves: _Moves, finding: Finding) -> Hashable:
+    """A line that names its fault, as a dead link does, keeps that fault when it moves to another file."""
+    try:
+        line = project.snapshot.markdown(finding.path).line_text(finding.line).strip()
+    except SkillvowError:
+        line = ""
+    if finding.code in _CODES_OF_DEAD_NAMES and finding.subject in line:
+        return finding.level, finding.code, finding.subject, line
+    return _identity(project, moves, finding)
 
 
 def _summarise_changes(

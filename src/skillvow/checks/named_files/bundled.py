@@ -4,7 +4,7 @@ import re
 
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
-from skillvow.references.named_files import NamedFile
+from skillvow.references.named_files import PROJECT_PAGES, NamedFile
 
 _IN_EVERY_PROJECT = ("scripts", "assets")
 """A user's project often has these folders too."""
@@ -77,9 +77,11 @@ def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
     """A bare name is mostly the user's file or an output, unless the page names the skill's own guides so."""
     if page.is_a_supporting_page or not page.folder or not named.rest.endswith(".md") or named.rest.startswith("../"):
         return False
-    if page.files.ending_with(named.tail):
+    if page.files.ending_with(named.tail) or named.tail in PROJECT_PAGES:
         return False
     wording = page.wording(named)
+    if wording.is_called_an_output:
+        return False
     if named.rest.startswith("./") and re.search(r"example|template", named.rest):
         return wording.region == "span"
     guides = [each for each in page.own_files_beside(named) if each.rest.endswith(".md")]

@@ -137,8 +137,12 @@ class Page:
             return False
         if not named.rest.startswith(BUNDLE_FOLDERS) and not named.rest.endswith(SCRIPT_ENDINGS):
             return False
-        if self.snapshot.exists(paths.join(self.folder, named.rest)):
+        own = paths.join(self.folder, named.rest)
+        if self.snapshot.exists(own) or own in self.project.past.deleted:
             return True
+        value = re.search(rf"\b{re.escape(named.variable)}=\S*skills/([\w-]+)", self.markdown.text)
+        if value and value[1] != paths.name(self.folder):
+            return False
         return not self.may_be_about_skills and not self.files.ending_with(named.rest)
 
     def is_certainly_bundled(self, named: NamedFile) -> bool:

@@ -64,7 +64,7 @@ def variable_without_braces(page: Page) -> Iterator[Fault]:
         if named.start < body or not named.written.startswith(("$CLAUDE_PLUGIN_ROOT/", "$CLAUDE_SKILL_DIR/")):
             continue
         wording = page.wording(named)
-        if wording.is_run and wording.is_needed and not is_an_example(page, named):
+        if wording.is_run and wording.is_needed and not wording.is_in_sample_code and not is_an_example(page, named):
             message = f"runs {named.written}, but the shell has no such variable; write ${{{named.variable}}}"
             yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("no-braces", named.variable)))
             return

@@ -76,10 +76,19 @@ def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
         yield from (path for path in page.candidates(named) if paths.within(path, page.plugin_root))
 
 
-def _deleted(page: Page, named: NamedFile, path: str) -> Fault:
-    return _fault(
-        page, named, path, "was deleted or moved", page.project.past.moved_to(path) or _package_of(page, path)
-    )
+def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
+    if _has_a_template(page, path):
+        return None
+    new_place = page.project.past.moved_to(path) or _package_of(page, path)
+    return _fault(page, named, path, "was deleted or moved", new_place)
+
+
+def _has_a_template(page: Page, path: str) -> bool:
+    """Each user then makes the file from it."""
+    stem, _, ending = paths.name(path).rpartition(".")
+    kinds = ("template", "example", "sample")
+    names = (name for kind in kinds for name in (f"{stem}.{kind}.{ending}", f"{stem}.{ending}.{kind}"))
+    return any(map(page.files.ending_with, names))
 
 
 def _fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
@@ -90,8 +99,10 @@ def _fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str 
 
 
 def _package_of(page: Page, path: str) -> str | None:
-    """The folder into which a source file was split."""
+    """The folder into which a source file was split, or the skill that a page became."""
     stem = path.rpartition(".")[0]
+    if page.snapshot.is_file(f"{stem}/SKILL.md"):
+        return f"{stem}/SKILL.md"
     return f"{stem}/" if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem) else None
 
 
