@@ -557,3 +557,15 @@ def test_a_chapter_links_to_the_anchors_of_the_next(repo, count, level):
 def test_a_sentence_about_load_commands_is_one_fault(repo):
     repo.write({".claude/skills/a/SKILL.md": skill("a", "A ` ```! ` block takes `bash` (default) or more.\n\n```")})
     assert [each.subject for each in skillvow.check(repo).findings] == ["shell"]
+
+
+@pytest.mark.parametrize(("line", "count"), [("Invoke `kit:micro` for lessons.", 0), ("Run `/kit:micro`.", 1)])
+def test_a_skills_title_may_label_it_but_cannot_be_typed(repo, line, count):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/commands/go.md": line})
+    repo.write({"kit/skills/kit-micro/SKILL.md": skill("kit-micro", "# kit:micro")})
+    assert len(levels(repo)) == count
+
+
+def test_a_sample_commit_message_names_no_skill(repo):
+    repo.write({"skills/a/SKILL.md": skill("a"), "CLAUDE.md": "Be brief. Examples:\n- use the send-mail skill"})
+    assert levels(repo) == []

@@ -81,3 +81,8 @@ def test_a_skill_with_a_version_and_a_licence_stands_out_as_installed(repo, plai
     repo.write({f".claude/skills/own{n}/SKILL.md": skill(f"own{n}") for n in range(plain_skills)})
     repo.write({".claude/skills/a/SKILL.md": skill("a", "[Gone](gone.md)", extra="version: 4.0.4\nlicense: MIT\n")})
     assert levels(repo) == [("link-broken", level)]
+
+
+def test_a_notice_may_call_a_skill_vendored(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "[Gone](gone.md)"), "skills/a/NOTICE.md": "# Vendored from Acme"})
+    assert levels(repo) == [("link-broken", "note")]

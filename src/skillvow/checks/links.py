@@ -265,6 +265,8 @@ class _PageLinks:
             message += f"; did you mean {self._link_to(moved_to, link)}?"
             assumed, actual = differing_folders(target, moved_to)
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
+        elif namesake := self.moved_files.only_namesake(target):
+            message += f"; did you mean {self._link_to(namesake, link)}?"
         dead = finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
         is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES
         is_harmless = self.page.skill_id and (is_an_illustration or self._works_once_installed(written))

@@ -45,8 +45,8 @@ class Origins:
         return not _author(skill) and _PLAIN_PER_RELEASE * sum(map(_is_a_release, own)) < len(own)
 
     def _is_called_vendored(self, folder: str) -> bool:
-        readme = parsable_markdown(self._catalog, f"{folder}/README.md") if folder else None
-        return readme is not None and bool(re.match(_VENDORED_IN_THE_TITLE, readme.text))
+        pages = (parsable_markdown(self._catalog, f"{folder}/{name}") for name in ("README.md", "NOTICE.md") if folder)
+        return any(page and re.match(_VENDORED_IN_THE_TITLE, page.text) for page in pages)
 
     def _has_an_outside_author(self, skill: Skill) -> bool:
         """Whether it was published, by someone who wrote few skills here, made no commit and holds no copyright."""

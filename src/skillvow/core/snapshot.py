@@ -92,6 +92,14 @@ class Snapshot:
         end = bisect_left(files, folder + "0")  # "0" is the character after "/"
         return files[start:end]
 
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """The paths of every file, by its name."""
+        by_name: dict[str, list[str]] = {}
+        for path in self.listing.files:
+            by_name.setdefault(paths.name(path), []).append(path)
+        return by_name
+
     def named(self, *names: str) -> list[str]:
         """The project's own files with one of these names, in any folder."""
         return [path for path in self.files if path.endswith(names) and paths.name(path) in names]

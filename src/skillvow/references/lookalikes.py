@@ -29,10 +29,12 @@ class Lookalikes:
         self._links: dict[str, set[str]] = {}
 
     def is_guide(self, reference: Reference) -> bool:
-        """Whether the name is a page or a folder of the skill that holds it, or the text of a working link."""
+        """Whether the name is a page or a folder of the skill that holds it, the text of a working link, or a title."""
         if reference.caller and reference.name in self._guides_of(reference.caller):
             return True
         if reference.name in self._link_texts(reference.path) or reference.name in self._names_of_guides:
+            return True
+        if reference.form == "plugin" and reference.name in self._titles_of_skills:
             return True
         return self._is_a_page_of_its_plugin(reference) or self._is_another_part_of_its_plugin(reference)
 
@@ -131,7 +133,7 @@ class Lookalikes:
 
     def _is_among_examples(self, reference: Reference) -> bool:
         """Whether it is called a skill in a list that "Examples:" leads."""
-        if reference.form != "called":
+        if reference.form not in ("called", "word"):
             return False
         markdown = self._markdown(reference)
         return wording.leads_examples(list_intro(markdown, markdown.line(reference.offset)))
@@ -203,6 +205,10 @@ class Lookalikes:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _titles_of_skills(self) -> set[str]:
+        return {title[1] for skill in self.catalog.skills if (title := re.search(r"(?m)^# `?([\w:-]+)", skill.body))}
 
     @cached_property
     def _names_of_guides(self) -> set[str]:

@@ -1,12 +1,15 @@
 """Where the file is that a dead link was probably meant for."""
 
 import posixpath
+import re
 from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.references.links import LinkingPage
 from skillvow.references.paths import is_set_aside
 from skillvow.skills.catalog import Catalog
+
+_MIN_JOINTS = 2
 
 
 class MovedFiles:
@@ -20,6 +23,12 @@ class MovedFiles:
         if key not in self._found:
             self._found[key] = self._best_match(missing, page)
         return self._found[key]
+
+    def only_namesake(self, missing: str) -> str | None:
+        """The repository's one file of that name, if the name has three or more words and so is no coincidence."""
+        name = paths.name(missing)
+        namesakes = self._catalog.snapshot.by_name.get(name, ())
+        return namesakes[0] if len(namesakes) == 1 and len(re.findall("[-_]", name)) >= _MIN_JOINTS else None
 
     def _best_match(self, missing: str, page: LinkingPage) -> str | None:
         if twin := self._own_file_with_another_ending(missing, page):

@@ -158,7 +158,7 @@ def offers_another_way(before: str, after: str) -> bool:
 
 
 def leads_examples(line: str) -> bool:
-    return bool(re.fullmatch(r"(?i)[*_ ]*(?:for )?examples?[*_]*:[*_ ]*", line))
+    return bool(re.fullmatch(r"(?i)(?:.*\. )?[*_ ]*(?:for )?examples?[*_]*:[*_ ]*", line))
 
 
 def installed_plugins(text: str) -> list[tuple[str, str]]:

@@ -62,7 +62,7 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
         return False
     if "/" not in named.tail:
         return _is_a_guide_beside_the_page(page, named)
-    if page.files.ending_with(named.tail):
+    if page.files_ending_with(named.tail):
         return False
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True
@@ -77,7 +77,7 @@ def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
     """A bare name is mostly the user's file or an output, unless the page names the skill's own guides so."""
     if page.is_a_supporting_page or not page.folder or not named.rest.endswith(".md") or named.rest.startswith("../"):
         return False
-    if page.files.ending_with(named.tail) or named.tail in PROJECT_PAGES:
+    if page.files_ending_with(named.tail) or named.tail in PROJECT_PAGES:
         return False
     wording = page.wording(named)
     if wording.is_called_an_output:
@@ -144,7 +144,7 @@ def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
     owner = page.project.catalog.owner(path)
     if owner is None or owner is page.skill or f"/{owner.name}/" not in named.rest:
         return False
-    return owner.name != "skills" and not page.files.ending_with(named.tail)
+    return owner.name != "skills" and not page.files_ending_with(named.tail)
 
 
 def _leads_into_the_plugin(page: Page, named: NamedFile, path: str) -> bool:
@@ -158,7 +158,7 @@ def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
     folder = paths.parent(path)
     if page.skill or paths.name(folder) not in BUNDLE_FOLDERS or not page.snapshot.is_folder(folder):
         return False
-    if "/" not in named.rest or page.files.ending_with(named.tail):
+    if "/" not in named.rest or page.files_ending_with(named.tail):
         return False
     if paths.name(folder) in GUIDE_FOLDERS or named.rest.startswith("../"):
         return True

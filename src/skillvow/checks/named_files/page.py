@@ -41,29 +41,11 @@ class Fault(Struct, frozen=True):
     """The path that does not exist, if that is the fault."""
 
 
-class FileIndex:
-    """What is asked about the whole repository's files."""
-
-    def __init__(self, project: Project) -> None:
-        self.project = project
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name: dict[str, list[str]] = {}
-        for path in self.project.snapshot.listing.files:
-            by_name.setdefault(paths.name(path), []).append(path)
-        return by_name
-
-    def ending_with(self, tail: str) -> list[str]:
-        return [path for path in self._by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
-
-
 class Page:
-    def __init__(self, files: FileIndex, path: str, folder: str, skill: Skill | None) -> None:
+    def __init__(self, project: Project, path: str, folder: str, skill: Skill | None) -> None:
         """`folder` is the skill's, or the file's own for an agent or a command."""
-        self.files = files
-        self.project = files.project
-        self.snapshot = files.project.snapshot
+        self.project = project
+        self.snapshot = project.snapshot
         self.path = path
         self.folder = folder
         self.skill = skill
@@ -143,7 +125,7 @@ class Page:
         value = re.search(rf"\b{re.escape(named.variable)}=\S*skills/([\w-]+)", self.markdown.text)
         if value and value[1] != paths.name(self.folder):
             return False
-        return not self.may_be_about_skills and not self.files.ending_with(named.rest)
+        return not self.may_be_about_skills and not self.files_ending_with(named.rest)
 
     def is_certainly_bundled(self, named: NamedFile) -> bool:
         """Whether the path, or the words after it, say that the file comes with the skill or plugin."""
@@ -157,7 +139,7 @@ class Page:
             return False
         text = self.markdown.text
         if _IN_THE_SKILL.match(text, named.end) or _OF_THE_SKILL.search(text, max(named.start - 30, 0), named.start):
-            return "/" in named.tail or not self.files.ending_with(named.tail)
+            return "/" in named.tail or not self.files_ending_with(named.tail)
         return bool(_IN_THIS_FOLDER.match(text, named.end)) and self.wording(named).is_pointed_at
 
     def own_files_beside(self, named: NamedFile) -> list[NamedFile]:
@@ -188,8 +170,11 @@ class Page:
     def was_deleted(self, named: NamedFile) -> bool:
         return any(path in self.project.past.deleted for path in self.candidates(named))
 
+    def files_ending_with(self, tail: str) -> list[str]:
+        return [path for path in self.snapshot.by_name.get(paths.name(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+
     def own_files_named(self, named: NamedFile) -> list[str]:
-        same_name = self.files.ending_with(paths.name(named.rest))
+        same_name = self.files_ending_with(paths.name(named.rest))
         return [path for path in same_name if paths.within(path, self.folder) and path != self.path]
 
     def wording(self, named: NamedFile) -> Wording:
@@ -228,10 +213,9 @@ class Page:
 
 
 def pages(project: Project) -> Iterator[Page]:
-    files = FileIndex(project)
     for path, folder, skill in _places(project):
         try:
-            yield Page(files, path, folder, skill)
+            yield Page(project, path, folder, skill)
         except SkillvowError:
             continue  # checks/unreadable.py reports it
 

@@ -8,6 +8,7 @@ from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.artifacts import artifact_pattern
+from skillvow.references.moved_files import MovedFiles
 from skillvow.references.named_files import NamedFile
 from skillvow.references.roles import Role
 
@@ -32,7 +33,7 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     ):
         return None
     places = [path for path in candidates if is_about_this_repository(page, named, path)]
-    if not places or page.files.ending_with(named.tail):
+    if not places or page.files_ending_with(named.tail):
         return None
     past = page.project.past
     deleted = [path for path in places if path in past.deleted]
@@ -58,7 +59,7 @@ def lost_own_file(page: Page, named: NamedFile) -> str | None:
         return None
     past = page.project.past
     lost = next((path for path in _own_places(page, named) if path in past.deleted), None)
-    if lost is None or page.files.ending_with(named.tail) or page.can_do_without(named):
+    if lost is None or page.files_ending_with(named.tail) or page.can_do_without(named):
         return None
     if not page.wording(named).is_needed or not past.outlived(lost, page.path, page.markdown.line(named.start)):
         return None
@@ -79,7 +80,11 @@ def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
 def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
     if _has_a_template(page, path):
         return None
-    new_place = page.project.past.moved_to(path) or _package_of(page, path)
+    new_place = (
+        page.project.past.moved_to(path)
+        or _package_of(page, path)
+        or MovedFiles(page.project.catalog).only_namesake(path)
+    )
     return _fault(page, named, path, "was deleted or moved", new_place)
 
 
@@ -88,7 +93,7 @@ def _has_a_template(page: Page, path: str) -> bool:
     stem, _, ending = paths.name(path).rpartition(".")
     kinds = ("template", "example", "sample")
     names = (name for kind in kinds for name in (f"{stem}.{kind}.{ending}", f"{stem}.{ending}.{kind}"))
-    return any(map(page.files.ending_with, names))
+    return any(map(page.files_ending_with, names))
 
 
 def _fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
@@ -108,7 +113,7 @@ def _package_of(page: Page, path: str) -> str | None:
 
 def _likely_new_place(page: Page, path: str) -> str | None:
     """With no history to ask: its package, or the one file of its name that lies deeper in its folder."""
-    below = [each for each in page.files.ending_with(paths.name(path)) if paths.within(each, paths.parent(path))]
+    below = [each for each in page.files_ending_with(paths.name(path)) if paths.within(each, paths.parent(path))]
     is_common = paths.name(path).partition(".")[0].lower() in _COMMON_STEMS
     return _package_of(page, path) or (below[0] if len(below) == 1 and not is_common else None)
 
