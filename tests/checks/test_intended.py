@@ -569,3 +569,39 @@ def test_a_skills_title_may_label_it_but_cannot_be_typed(repo, line, count):
 def test_a_sample_commit_message_names_no_skill(repo):
     repo.write({"skills/a/SKILL.md": skill("a"), "CLAUDE.md": "Be brief. Examples:\n- use the send-mail skill"})
     assert levels(repo) == []
+
+
+def test_a_plugin_may_ship_the_template_for_its_skills(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/a/SKILL.md": skill("a")})
+    repo.write({"skills/SKILL_TEMPLATE/SKILL.md": skill("<its-name>", "[Topic](references/rates.md)")})
+    assert levels(repo) == [("name-invalid", "note")]
+
+
+def marketplace_of(*entries):
+    return json.dumps({"name": "post", "owner": {"name": "Post"}, "plugins": entries})
+
+
+@pytest.mark.parametrize(("source", "level"), [("./", "fail"), ("./other", "note")])
+def test_nested_skills_of_a_root_plugin_matter_if_it_is_on_offer(repo, source, level):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/mail/sort/SKILL.md": skill("sort")})
+    repo.write({".claude-plugin/marketplace.json": marketplace_of({"name": "kit", "source": source}), "other/a": ""})
+    assert levels(repo) == [("skill-not-loaded", level)]
+
+
+def test_an_entry_that_is_not_strict_needs_no_manifest(repo):
+    repo.write({".claude-plugin/marketplace.json": marketplace_of({"name": "kit", "source": "./kit", "strict": False})})
+    assert levels(repo.write({"kit/plugin.json": '{"name": "kit"}', "kit/skills/a/SKILL.md": skill("a")})) == []
+
+
+@pytest.mark.parametrize(("hint", "level"), [("<file>", "note"), ("<file> <mode>", "warn")])
+def test_a_placeholder_may_be_beyond_the_arguments_that_a_skill_takes(repo, hint, level):
+    body = "```sh\nawk '{sum+=$2}' a.txt\n```"
+    repo.write({".claude/skills/a/SKILL.md": skill("a", body, extra=f"argument-hint: {hint}\n")})
+    assert levels(repo) == [("host-quirk", level)]
+
+
+@pytest.mark.parametrize(("readme", "level"), [("For Claude Code.", "note"), ("Run `npx skills add post`.", "warn")])
+def test_a_plugin_for_claude_code_alone_may_write_its_hints_as_lists(repo, readme, level):
+    repo.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", extra="argument-hint: [file]\n") for n in range(5)})
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": readme})
+    assert [each for code, each in levels(repo) if code == "host-quirk"] == [level] * 5

@@ -156,11 +156,17 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
         message += f"; {paths.name(beside)} has it"
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     else:
-        meant = nearest(anchor, known, _CLOSE_ENOUGH)
+        meant = _by_its_text(page.markdown.line_text(line), link, known) or nearest(anchor, known, _CLOSE_ENOUGH)
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     if meant:
         message += f"; did you mean #{meant}?"
     return finding("anchor-missing", page.path, line, message, skill=page.skill_id, subject=link, cause=cause)
+
+
+def _by_its_text(line: str, link: str, known: set[str]) -> str | None:
+    """The anchor of the heading that the link's text spells out."""
+    text = line.partition(f"]({link}")[0].rpartition("[")[2]
+    return slug(text) if slug(text) in known else None
 
 
 def _spelled_otherwise(anchor: str, known: set[str]) -> str | None:

@@ -145,8 +145,17 @@ def _worst_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]
         written = text[offset : offset + 2]
         advice = _ADVICE[use].format(digit=written[1])
         message = f"`{written}` is not escaped{effect}. {advice}"
-        gets_no_arguments = file.frontmatter.data.get("user-invocable") is False and "$ARGUMENTS" not in file.body
-        yield _Quirk("argument", file.markdown.line(offset), message, is_harmless=gets_no_arguments)
+        yield _Quirk(
+            "argument", file.markdown.line(offset), message, is_harmless=_is_out_of_reach(file, int(written[1]))
+        )
+
+
+def _is_out_of_reach(file: SkillFile, index: int) -> bool:
+    """Whether the skill gets no arguments, or by its hint at least two too few for that index, which counts from 0."""
+    if file.frontmatter.data.get("user-invocable") is False and "$ARGUMENTS" not in file.body:
+        return True
+    hint = file.frontmatter.data.get("argument-hint")
+    return bool(hint) and index > len(str(hint).split())
 
 
 def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:

@@ -12,6 +12,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
+from skillvow.skills.manifests import declaration
 
 _SETTINGS = ".claude/settings.json"
 
@@ -25,7 +26,8 @@ def check(project: Project) -> Iterable[Finding]:
     if not roots or any(plugin.host not in (CLAUDE, None) for plugin in plugins):
         return
     snapshot = project.snapshot
-    for root in sorted(roots):
+    described_by_their_entry = {plugin.root for plugin in plugins if declaration(plugin).get("strict") is False}
+    for root in sorted(roots - described_by_their_entry):
         if paths.name(root) != ".claude-plugin" and "name" in _stray(snapshot, root, "plugin.json"):
             yield _finding(root, "plugin.json")
     if _stray(snapshot, "", "marketplace.json").keys() >= {"owner", "plugins"}:

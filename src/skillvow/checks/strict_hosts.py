@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, SPEC_DESCRIPTION_LIMIT, Host
-from skillvow.hosts.usage import is_used
+from skillvow.hosts.usage import is_offered_for_claude_alone, is_used
 from skillvow.project import Project
 from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
@@ -98,7 +98,9 @@ def _is_chosen(project: Project, skill: Skill, risk: _Risk) -> bool:
     if project.has_stood(risk.path, risk.line):
         return True
     alike = (each for each in project.catalog.skills if isinstance(each.frontmatter.data.get(risk.subject), list))
-    return not any(copy.shipped for copy in skill.copies) and len(list(islice(alike, _MIN_STYLE))) == _MIN_STYLE
+    if len(list(islice(alike, _MIN_STYLE))) < _MIN_STYLE:
+        return False
+    return not any(copy.shipped for copy in skill.copies) or is_offered_for_claude_alone(project.snapshot)
 
 
 def _hosts_that_drop(skill: Skill, copies: list[SkillCopy], oddity: Oddity) -> list[Host]:

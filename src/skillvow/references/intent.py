@@ -9,17 +9,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skillvow.core import paths
-from skillvow.core.markdown import Markdown
 from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.table import BUNDLED, COMMANDS, KEYS
 from skillvow.references import wording
+from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above
 from skillvow.references.listings import Listings
 from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.mentions import Form
 from skillvow.references.ownership import Ownership
-from skillvow.references.paths import enclosing_plugin_root, is_template, skill_folder
+from skillvow.references.skill_paths import SkillPaths
 from skillvow.references.surfaces import other_names
 
 _CERTAIN_FORMS = ("uri", "list", "key")
@@ -49,6 +49,8 @@ class Intent:
         self._listings = Listings(graph)
         self._lookalikes = Lookalikes(graph)
         self._ownership = ownership
+        self._context = ReferenceContext(graph)
+        self._paths = SkillPaths(graph, ownership, self._listings)
 
     def meant(self, name: str, references: list[Reference], *, was_a_skill: bool) -> list[MeantReference]:
         """Those of one name's references that mean a skill.
@@ -103,14 +105,14 @@ class Intent:
 
     def _does_without_it(self, reference: Reference) -> bool:
         """Whether the line knows that a lost skill is gone, has it from elsewhere, or means a label of its name."""
-        before, after = self._around(reference)
+        before, after = self._context.around(reference)
         if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
             return True
         return self._lookalikes.names_its_source(reference)
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""
-        before = self._markdown(reference).text[max(reference.offset - 20, 0) : reference.offset]
+        before = self._context.markdown(reference).text[max(reference.offset - 20, 0) : reference.offset]
         return reference.form == "slash" and wording.follows_an_http_method(before)
 
     def _is_command_or_plugin(self, name: str, references: list[Reference]) -> bool:
@@ -135,7 +137,7 @@ class Intent:
             return False
         if name in BUNDLED or (plugin and plugin not in self.catalog.plugin_names):
             return False
-        before, after = self._around(reference)
+        before, after = self._context.around(reference)
         return reference.form == "tool" or (wording.says_to_use(before) and wording.says_skill(before, after))
 
     def _is_near_a_skill(self, name: str) -> bool:
@@ -148,8 +150,8 @@ class Intent:
 
     def _is_certain(self, reference: Reference) -> bool:
         if reference.form == "path":
-            return self._is_path_to_read(reference)
-        if reference.form == "uri" and wording.goes_on_as_a_path(self._around(reference)[1]):
+            return self._paths.is_to_be_followed(reference)
+        if reference.form == "uri" and wording.goes_on_as_a_path(self._context.around(reference)[1]):
             return False  # an MCP server's resource, such as skill://triage/SKILL.md
         return reference.form in _CERTAIN_FORMS
 
@@ -157,66 +159,7 @@ class Intent:
         """Whether a reference in a certain form may be sound all the same, and so must not fail."""
         if reference.form == "list":
             return reference.name in self._folders_of_skills
-        if reference.form != "path":
-            return False
-        if not self._is_an_order_to_read(reference):
-            return True
-        if reference.caller is None or reference.path in self.catalog.by_path:
-            return False
-        # A skill's supporting page may describe the files of another project.
-        return reference.wanted not in self.catalog.names and not self._is_link_or_import(reference)
-
-    def _is_path_to_read(self, reference: Reference) -> bool:
-        """Whether the path of a missing SKILL.md is there to be followed."""
-        if wording.is_placeholder_path(reference.name) or self._is_in_a_template(reference):
-            return False
-        snapshot = self.catalog.snapshot
-        places = self.graph.places(reference.name, reference.path)
-        if any(snapshot.exists(place) for place in places):
-            return False
-        is_meant = self._is_an_order_to_read(reference) or self._is_a_pointer(reference)
-        return is_meant and not snapshot.ignored(places)
-
-    def _is_an_order_to_read(self, reference: Reference) -> bool:
-        if self._is_majordomus_invocation(reference) or self._is_link_or_import(reference):
-            return True
-        return self._is_told_to_read(reference, self.graph.places(reference.name, reference.path))
-
-    def _is_a_pointer(self, reference: Reference) -> bool:
-        """Whether a path with no verb leads from one skill to the next, is listed beside real ones, or once worked."""
-        before, _ = self._around(reference)
-        if not before.endswith("`") or reference.wanted in self.catalog.names or not self._claims_it_exists(reference):
-            return False
-        if reference.path in self.catalog.by_path and reference.name == f"../{reference.wanted}/SKILL.md":
-            return reference.caller is not None and not wording.teaches_authoring(reference.caller.name)
-        if wording.opens_an_item(before) and self._listings.has_a_real_path_beside(reference):
-            return True
-        return self._ownership.outlived_its_skill(reference)
-
-    def _is_majordomus_invocation(self, reference: Reference) -> bool:
-        """Every path on one of the manifest's surfaces is one. On other surfaces, a path into its skills is."""
-        layout = self.catalog.snapshot.majordomus
-        if layout is None or reference.caller:
-            return False
-        return layout.holds_surface(reference.path) or layout.holds_skill(reference.name)
-
-    def _is_link_or_import(self, reference: Reference) -> bool:
-        before, _ = self._around(reference)
-        if not before.endswith(("](", "@", "](<")) or self._is_in_a_recipe(reference):
-            return False
-        return self._markdown(reference).region(reference.offset) == "prose"
-
-    def _is_told_to_read(self, reference: Reference, places: list[str]) -> bool:
-        skills_dirs = (paths.parent(paths.parent(place)) for place in places)
-        has_the_folder = any(self.catalog.snapshot.is_folder(folder) for folder in skills_dirs)
-        if not has_the_folder and (reference.caller or self._ownership.never_had(reference.wanted)):
-            return False  # it speaks of another repository, such as its user's
-        if reference.name.startswith(".claude/") and enclosing_plugin_root(self.catalog, reference.path):
-            return False  # so does a plugin that lies in a folder of its own
-        if not self._is_in_a_recipe(reference) and not self._is_in_running_text(reference):
-            return False
-        before, _ = self._around(reference)
-        return wording.says_to_read(before)
+        return reference.form == "path" and self._paths.is_doubtful(reference)
 
     # Ambiguous references
 
@@ -228,7 +171,7 @@ class Intent:
         if ":" in name and any(map(self._is_listed_as_a_task, references)):
             references = _without_forms(references, "plugin")
         if is_hyphenated and name in self._just_deleted:
-            evident = [reference for reference in references if self._claims_it_exists(reference)]
+            evident = [reference for reference in references if self._context.claims_it_exists(reference)]
         else:
             evident = [reference for reference in references if self._is_evident(reference)]
         if is_hyphenated and (evident or is_invoked):
@@ -244,25 +187,29 @@ class Intent:
         accepted = set(evident)
         if any(reference.form == "slash" for reference in evident):
             commands = (reference for reference in references if reference.form == "slash")
-            accepted.update(each for each in commands if not wording.is_called_a_predecessor(self._around(each)[0]))
+            accepted.update(
+                each for each in commands if not wording.is_called_a_predecessor(self._context.around(each)[0])
+            )
         if is_invoked or len(_without_forms(evident, "term")) > 1:
             terms = (reference for reference in references if reference.form == "term")
-            accepted.update(term for term in terms if self._claims_it_exists(term))
+            accepted.update(term for term in terms if self._context.claims_it_exists(term))
         return [reference for reference in references if reference in accepted]
 
     def _is_evident(self, reference: Reference) -> bool:
         """Whether this one mention is enough to show that the name is meant as a skill."""
         reads_as_a_skill = self._reads_as_a_skill(reference) or self._is_left_behind(reference)
-        return reads_as_a_skill and self._claims_it_exists(reference)
+        return reads_as_a_skill and self._context.claims_it_exists(reference)
 
     def _is_left_behind(self, reference: Reference) -> bool:
         """Whether it named a skill that is lost, and no file or folder that it may mean instead."""
         if not self._ownership.outlived_its_skill(reference) or self._does_without_it(reference):
             return False
-        return reference.wanted not in self._names_in_paths and not wording.speaks_of_imports(*self._around(reference))
+        return reference.wanted not in self._names_in_paths and not wording.speaks_of_imports(
+            *self._context.around(reference)
+        )
 
     def _reads_as_a_skill(self, reference: Reference) -> bool:
-        before, after = self._around(reference)
+        before, after = self._context.around(reference)
         if reference.form == "term":
             is_said_to_be_one = "skill" in before + after and (before.endswith("`") or wording.opens_an_item(before))
             may_be_one = is_said_to_be_one and not wording.is_called_a_label(after)
@@ -280,9 +227,9 @@ class Intent:
 
     def _is_indefinite(self, reference: Reference) -> bool:
         """The article may end the line before."""
-        before, _ = self._around(reference)
+        before, _ = self._context.around(reference)
         if re.fullmatch(r"\s*`", before):
-            before = f"{self._markdown(reference).line_text(self._line(reference) - 1).lower()} `"
+            before = f"{self._context.markdown(reference).line_text(self._context.line(reference) - 1).lower()} `"
         return wording.is_indefinite(before)
 
     def _is_listed_as_a_task(self, reference: Reference) -> bool:
@@ -299,17 +246,6 @@ class Intent:
         if not is_shared_prefix or wording.says_skill(before, after) or wording.says_to_run(before):
             return False
         return name not in self.catalog.names and not self._is_near_a_skill(name)
-
-    def _claims_it_exists(self, reference: Reference) -> bool:
-        """Whether the text says that the thing exists, unlike a template, an example or a denial."""
-        if self._is_in_a_template(reference) or self._is_in_a_recipe(reference):
-            return False
-        if wording.is_disclaimed(*self._around(reference)) or self._is_in_a_denied_series(reference):
-            return False
-        return self._is_in_running_text(reference)
-
-    def _is_in_a_denied_series(self, reference: Reference) -> bool:
-        return wording.denies_a_series(self._markdown(reference).text, reference.offset)
 
     def _reads_as_a_command(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `/name` or `$name` invokes a skill. `before` stops short of the slash or the dollar sign."""
@@ -351,35 +287,14 @@ class Intent:
 
     def _is_among_unknown_names(self, reference: Reference) -> bool:
         """Whether its line or its file is full of names that are no skills, such as the routes of a site."""
-        if self._unknown_per_line[reference.path, self._line(reference)] > 1:
+        if self._unknown_per_line[reference.path, self._context.line(reference)] > 1:
             return True
         return self._known_minus_unknown[reference.path, reference.form] < 0
 
     def _is_under_a_title_of_routes(self, reference: Reference) -> bool:
         column = self._listings.column(reference)
-        title = column.title if column else heading_above(self._markdown(reference).text, reference.offset)
+        title = column.title if column else heading_above(self._context.markdown(reference).text, reference.offset)
         return wording.titles_routes(title)
-
-    # Where a reference stands
-
-    def _markdown(self, reference: Reference) -> Markdown:
-        return self.catalog.snapshot.markdown(reference.path)
-
-    def _around(self, reference: Reference) -> tuple[str, str]:
-        return reference.around(self._markdown(reference))
-
-    def _line(self, reference: Reference) -> int:
-        return self._markdown(reference).line(reference.offset)
-
-    def _is_in_running_text(self, reference: Reference) -> bool:
-        return self._markdown(reference).region(reference.offset) in ("prose", "span")
-
-    def _is_in_a_recipe(self, reference: Reference) -> bool:
-        return self.graph.surfaces.get(reference.path) == "recipe"
-
-    def _is_in_a_template(self, reference: Reference) -> bool:
-        folder = skill_folder(reference.caller, reference.path)
-        return folder is not None and is_template(reference.path, folder)
 
     # Facts about the whole repository, worked out on first use
 
@@ -392,14 +307,16 @@ class Intent:
     def _markup_prefixes(self) -> set[str]:
         """The plugins whose name is also a namespace, as `post` is in `<post:address>`."""
         prefixed = (reference for reference in self.graph.unresolved if reference.form == "plugin")
-        return {each.name.partition(":")[0] for each in prefixed if wording.opens_markup(self._around(each)[0])}
+        return {each.name.partition(":")[0] for each in prefixed if wording.opens_markup(self._context.around(each)[0])}
 
     @cached_property
     def _task_prefixes(self) -> set[str]:
         """The plugins whose name also groups a build tool's tasks."""
         prefixed = (reference for reference in self.graph.unresolved if reference.form == "plugin")
         return {
-            each.name.partition(":")[0] for each in prefixed if wording.speaks_of_tasks("".join(self._around(each)))
+            each.name.partition(":")[0]
+            for each in prefixed
+            if wording.speaks_of_tasks("".join(self._context.around(each)))
         }
 
     @cached_property
@@ -433,7 +350,7 @@ class Intent:
     def _unknown_per_line(self) -> Counter[tuple[str, int]]:
         """For each file and line, how many different unknown slash names it has."""
         slashes = (reference for reference in self._unknown if reference.form == "slash")
-        distinct = {(slash.path, self._line(slash), slash.name) for slash in slashes}
+        distinct = {(slash.path, self._context.line(slash), slash.name) for slash in slashes}
         return Counter((path, line) for path, line, _ in distinct)
 
     @cached_property

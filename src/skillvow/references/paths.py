@@ -24,14 +24,17 @@ def is_template(path: str, folder: str) -> bool:
 
 def is_template_skill(file: SkillFile) -> bool:
     """Whether the skill is there to be copied. Its name and its links are those that the copy will have."""
-    if file.hosts:
-        return False
-    return has_a_name_to_fill_in(file) or bool(re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder)))
+    return has_a_name_to_fill_in(file) or (not file.hosts and _has_a_templates_folder(file))
 
 
 def has_a_name_to_fill_in(file: SkillFile) -> bool:
-    """Whether no host loads the skill, and its name holds a template's variable, as `post-{{kind}}` does."""
-    return not file.hosts and bool(re.search(r"\{\{.+\}\}|\$\{\w+\}|<[\w -]+>", file.frontmatter.text("name")))
+    """Whether its name holds a template's variable, as `post-{{kind}}` does, and that is no slip in a real skill."""
+    has_a_variable = re.search(r"\{\{.+\}\}|\$\{\w+\}|<[\w -]+>", file.frontmatter.text("name"))
+    return bool(has_a_variable) and (not file.hosts or _has_a_templates_folder(file))
+
+
+def _has_a_templates_folder(file: SkillFile) -> bool:
+    return bool(re.fullmatch(_TEMPLATE_SKILL, paths.name(file.folder).lower()))
 
 
 def is_log(path: str) -> bool:

@@ -11,6 +11,7 @@ from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRI
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding
 from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.table import CLAUDE
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
@@ -57,7 +58,9 @@ def invented_variable(page: Page, named: NamedFile) -> Fault | None:
 def variable_without_braces(page: Page) -> Iterator[Fault]:
     """The first command that counts on `$CLAUDE_PLUGIN_ROOT`. The host fills in only the form with braces."""
     text = page.markdown.text
-    if "$CLAUDE_" not in text or page.is_a_supporting_page or re.search(_SETS_OR_TESTS_A_VARIABLE, text):
+    if "$CLAUDE_" not in text or re.search(_SETS_OR_TESTS_A_VARIABLE, text):
+        return
+    if not any(file.path == page.path and CLAUDE in file.hosts for file in page.project.loaded_files):
         return
     body = read_frontmatter(text, page.path).body  # a hook there does get the variables
     for named in page.named:

@@ -1,0 +1,42 @@
+"""Where a reference stands, and whether the text there says that what it names exists."""
+
+from skillvow.core.markdown import Markdown
+from skillvow.references import wording
+from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.paths import is_template, skill_folder
+
+
+class ReferenceContext:
+    def __init__(self, graph: ReferenceGraph) -> None:
+        self.graph = graph
+        self.catalog = graph.catalog
+
+    def markdown(self, reference: Reference) -> Markdown:
+        return self.catalog.snapshot.markdown(reference.path)
+
+    def around(self, reference: Reference) -> tuple[str, str]:
+        return reference.around(self.markdown(reference))
+
+    def line(self, reference: Reference) -> int:
+        return self.markdown(reference).line(reference.offset)
+
+    def is_in_running_text(self, reference: Reference) -> bool:
+        return self.markdown(reference).region(reference.offset) in ("prose", "span")
+
+    def is_in_a_recipe(self, reference: Reference) -> bool:
+        return self.graph.surfaces.get(reference.path) == "recipe"
+
+    def is_in_a_template(self, reference: Reference) -> bool:
+        folder = skill_folder(reference.caller, reference.path)
+        return folder is not None and is_template(reference.path, folder)
+
+    def claims_it_exists(self, reference: Reference) -> bool:
+        """Whether the text says that the thing exists, unlike a template, an example or a denial."""
+        if self.is_in_a_template(reference) or self.is_in_a_recipe(reference):
+            return False
+        if wording.is_disclaimed(*self.around(reference)) or self._is_in_a_denied_series(reference):
+            return False
+        return self.is_in_running_text(reference)
+
+    def _is_in_a_denied_series(self, reference: Reference) -> bool:
+        return wording.denies_a_series(self.markdown(reference).text, reference.offset)
