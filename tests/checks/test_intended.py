@@ -577,19 +577,11 @@ def test_a_plugin_may_ship_the_template_for_its_skills(repo):
     assert levels(repo) == [("name-invalid", "note")]
 
 
-def marketplace_of(*entries):
-    return json.dumps({"name": "post", "owner": {"name": "Post"}, "plugins": entries})
-
-
-@pytest.mark.parametrize(("source", "level"), [("./", "fail"), ("./other", "note")])
-def test_nested_skills_of_a_root_plugin_matter_if_it_is_on_offer(repo, source, level):
-    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/mail/sort/SKILL.md": skill("sort")})
-    repo.write({".claude-plugin/marketplace.json": marketplace_of({"name": "kit", "source": source}), "other/a": ""})
-    assert levels(repo) == [("skill-not-loaded", level)]
-
-
 def test_an_entry_that_is_not_strict_needs_no_manifest(repo):
-    repo.write({".claude-plugin/marketplace.json": marketplace_of({"name": "kit", "source": "./kit", "strict": False})})
+    entry = {"name": "kit", "source": "./kit", "strict": False}
+    repo.write(
+        {".claude-plugin/marketplace.json": json.dumps({"name": "post", "owner": {"name": "P"}, "plugins": [entry]})}
+    )
     assert levels(repo.write({"kit/plugin.json": '{"name": "kit"}', "kit/skills/a/SKILL.md": skill("a")})) == []
 
 

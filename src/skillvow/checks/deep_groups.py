@@ -5,7 +5,6 @@ import re
 from skillvow.core import paths
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
-from skillvow.skills.manifests import source_folders
 from skillvow.skills.model import Skill, SkillCopy
 
 _CALLS_ITSELF_A_TEMPLATE = r"(?i)\W*(?:[\w-]+ )?template\b"
@@ -19,17 +18,7 @@ class DeepGroups:
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
         if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description):
             return True
-        if self._is_a_twin_for_another_host(skill, copy) or self._is_in_a_root_plugin_not_on_offer(copy):
-            return True
-        return self._is_reached_by_path(copy)
-
-    def _is_in_a_root_plugin_not_on_offer(self, copy: SkillCopy) -> bool:
-        """Whether the repository's marketplace leaves out the plugin at its root, so that people install another way."""
-        if copy.host_dir or any(each.plugin.root for each in copy.shipped):
-            return False
-        marketplaces = [each for each in self._project.catalog.manifests if each.is_marketplace and not each.root]
-        sources = [source_folders(each) for each in marketplaces]
-        return any(sources) and not any("" in each.values() for each in sources)
+        return self._is_a_twin_for_another_host(skill, copy) or self._is_reached_by_path(copy)
 
     def _is_a_twin_for_another_host(self, skill: Skill, copy: SkillCopy) -> bool:
         """Whether it gives a plugin's command or agent to a host that has neither, and does look into groups."""
