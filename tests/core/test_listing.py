@@ -54,3 +54,7 @@ def test_hidden_files_are_listed_and_read_from_git(repo, index):
         assert first + b"".join(chunks) == LARGE
     with pytest.raises(SkillvowError, match="no such file"):
         snapshot.chunks("out/none")
+
+
+def test_the_stems_are_the_names_of_folders_and_of_files_without_their_endings(repo):
+    assert sorted(Snapshot.open(str(repo.write({"bin/send.sh": ""}).path)).stems) == ["bin", "send"]

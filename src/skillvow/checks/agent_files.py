@@ -10,7 +10,7 @@ from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.text import one_line
-from skillvow.hosts.agents import FRONTMATTER_RULES, FileKind, FrontmatterRules
+from skillvow.hosts.agents import FRONTMATTER_RULES, OPENCODE_CONFIGS, FileKind, FrontmatterRules
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
@@ -46,9 +46,7 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
         return False
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
-    configs = (
-        parsable_markdown(project.catalog, path) for path in project.snapshot.named("opencode.json", "opencode.jsonc")
-    )
+    configs = (parsable_markdown(project.catalog, path) for path in project.snapshot.named(*OPENCODE_CONFIGS))
     texts += [config.text for config in configs if config]
     written = "/".join(file.path.split("/")[-2:])
     if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):

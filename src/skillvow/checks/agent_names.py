@@ -11,7 +11,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.core.text import did_you_mean, nearest
-from skillvow.hosts.agents import BUILT_IN_AGENTS, FileKind
+from skillvow.hosts.agents import BUILT_IN_AGENTS, OPENCODE_CONFIGS, FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
@@ -29,7 +29,6 @@ _CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |a
 _MARKED_NAME = r"(?:[`*@]|subagent_type\W{1,4})([a-z\d]++(?:-[a-z\d]++)++)(?![\w/:]|\.\w)| ([a-z\d]++(?:-[a-z\d]++)++) (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
-_OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
 _MIN_SIMILARITY = 0.85
 _MAX_CALL_LENGTH = 90
 
@@ -59,7 +58,7 @@ class _AgentNames:
         """The keys of OpenCode's config, where agents can be defined too."""
         snapshot = self._project.snapshot
         keys = set()
-        for path in snapshot.named(*_OPENCODE_CONFIGS):
+        for path in snapshot.named(*OPENCODE_CONFIGS):
             with suppress(SkillvowError):
                 keys.update(re.findall(r'"([\w:-]+)"\s*:\s*\{', snapshot.markdown(path).text.lower()))
         return keys
@@ -77,24 +76,6 @@ class _AgentNames:
         return not self._project.catalog.is_external(name)
 
 
-class _LostAgents:
-    def __init__(self, project: Project, names: _AgentNames) -> None:
-        self._names = names
-        self._lost = LostParts(project.catalog, project.past, "agents")
-
-    def left_behind(self, path: str, markdown: Markdown) -> dict[str, int]:
-        """The first offset of each deleted agent that the page still marks as a name."""
-        offsets: dict[str, int] = {}
-        text = markdown.text
-        for match in re.finditer(_MARKED_NAME, text) if self._lost.files else ():
-            name = match[1] or match[2]
-            if name in offsets or name not in self._lost.files or not self._names.lacks(name):
-                continue
-            if not _is_an_example(text, match) and self._lost.is_left_behind(name, path, match.start()):
-                offsets[name] = match.start()
-        return offsets
-
-
 def check(project: Project) -> Iterable[Finding]:
     names = _AgentNames(project)
     former = _AgentNames(project.earlier) if project.earlier else None
@@ -105,7 +86,7 @@ def check(project: Project) -> Iterable[Finding]:
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
             yield from _without_subfolder(project, file, plugin)
-    lost = _LostAgents(project, names)
+    lost = LostParts(project.catalog, project.past, "agents")
     for path, skill in _pages(project).items():
         try:
             markdown = project.snapshot.markdown(path)
@@ -113,7 +94,7 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         offsets = {}
         if skill is None or path in project.catalog.by_path:
-            offsets = lost.left_behind(path, markdown) | _called_in_prose(project, markdown, names)
+            offsets = _left_behind(lost, path, markdown, names) | _called_in_prose(project, markdown, names)
         is_a_tutorial = wording.teaches_authoring(skill or "")
         for name, offset in _unknown_subagents(markdown, names, former).items():
             if not is_a_tutorial or ":" in name or (former and former.has(name)):
@@ -223,6 +204,20 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
     return unknown
 
 
+def _left_behind(lost: LostParts, path: str, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
+    """The first offset of each deleted agent that the page still marks as a name."""
+    if not lost.files:
+        return {}
+    offsets: dict[str, int] = {}
+    for match in re.finditer(_MARKED_NAME, markdown.text):
+        name = _name_in(match)
+        if name in offsets or name not in lost.files or not names.lacks(name):
+            continue
+        if not _is_an_example(markdown.text, match) and lost.is_left_behind(name, path, match.start()):
+            offsets[name] = match.start()
+    return offsets
+
+
 def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
     """The first offset of each name that a sentence calls as an agent, and that was ours or holds one of ours."""
     if "subagent_type" in markdown.text:
@@ -260,6 +255,11 @@ def _is_an_example(text: str, match: re.Match[str]) -> bool:
     is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
     return (
         bool(is_a_remark)
-        or wording.is_placeholder(match[match.lastindex or 0])
+        or wording.is_placeholder(_name_in(match))
         or wording.is_disclaimed(before.lower(), after.lower())
     )
+
+
+def _name_in(match: re.Match[str]) -> str:
+    """Each pattern here has the name in its first group. `_MARKED_NAME` may have it in its second."""
+    return match[1] or match[2]

@@ -40,32 +40,44 @@ def check(project: Project) -> Iterable[Finding]:
     for reference in project.graph.unresolved:
         by_name[reference.name].append(reference)
     loaded = {file.path for file in project.loaded_files}
+
+    def is_meant(call: Reference) -> bool:
+        if _is_left_behind(project, lost, call):
+            return True
+        is_misspelt = call.name in misspelt
+        if not commands and not is_misspelt:
+            return False
+        return _means_own_command(project, call, commands, is_misspelt=is_misspelt)
+
+    calls_by_name = {}
     for name, references in by_name.items():
         calls = [reference for reference in references if reference.form == "slash" and reference.path in loaded]
-        is_by_folder = ":" in name and name in misspelt
-        if not calls or (_is_excused(project, name, known) and not is_by_folder):
-            continue
-        meant = misspelt.get(name)
-        calls = [
-            call
-            for call in calls
-            if _is_left_behind(project, lost, call)
-            or ((commands or meant) and _means_own_command(project, call, commands, is_misspelt=bool(meant)))
-        ]
-        if not calls:
-            continue
-        if Intent(project.graph, Ownership(project.graph, project.past)).meant(name, references, was_a_skill=False):
+        if calls and (_has_a_folder_for_its_prefix(name, misspelt) or not _is_excused(project, name, known)):
+            calls_by_name[name] = list(filter(is_meant, calls))
+    if not any(calls_by_name.values()):
+        return
+    intent = Intent(project.graph, Ownership(project.graph, project.past))
+    lookalikes = Lookalikes(project.graph)
+    for name, calls in calls_by_name.items():
+        if not calls or intent.meant(name, by_name[name], was_a_skill=False):
             continue  # If the name is meant as a skill, it is reported as one.
-        lookalikes = Lookalikes(project.graph)
-        if lookalikes.is_from_elsewhere(name, references):
-            continue
-        hint = f"; did you mean /{meant}?" if meant else did_you_mean(name, commands, _MIN_SIMILARITY)
-        message = f"names the command /{name}, which does not exist{hint}"
-        cause = Cause("plugin-prefix", name.partition(":")[0]) if is_by_folder else None
-        for call in lookalikes.without_excused(name, calls):
-            line = project.snapshot.markdown(call.path).line(call.offset)
-            skill = call.caller.id if call.caller else None
-            yield finding("unknown-agent", call.path, line, message, skill=skill, subject=name, cause=cause)
+        if not lookalikes.is_from_elsewhere(name, by_name[name]):
+            yield from (_unknown(project, call, commands, misspelt) for call in lookalikes.without_excused(name, calls))
+
+
+def _unknown(project: Project, call: Reference, commands: set[str], misspelt: dict[str, str]) -> Finding:
+    name = call.name
+    hint = f"; did you mean /{misspelt[name]}?" if name in misspelt else did_you_mean(name, commands, _MIN_SIMILARITY)
+    message = f"names the command /{name}, which does not exist{hint}"
+    cause = Cause("plugin-prefix", name.partition(":")[0]) if _has_a_folder_for_its_prefix(name, misspelt) else None
+    line = project.snapshot.markdown(call.path).line(call.offset)
+    skill = call.caller.id if call.caller else None
+    return finding("unknown-agent", call.path, line, message, skill=skill, subject=name, cause=cause)
+
+
+def _has_a_folder_for_its_prefix(name: str, misspelt: dict[str, str]) -> bool:
+    """The other misspelling has a hyphen in place of its colon."""
+    return ":" in name and name in misspelt
 
 
 def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
+from skillvow.checks.named_files.removed import what_the_change_did
 from skillvow.checks.plugin_hooks import hook_documents
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
@@ -29,16 +30,15 @@ _INTERPRETER = (
 
 
 def check(project: Project) -> Iterable[Finding]:
-    return (_with_the_change(project, found) for found in _findings(project))
+    return (_failing_if_removed(project, found) for found in _findings(project))
 
 
-def _with_the_change(project: Project, found: Finding) -> Finding:
+def _failing_if_removed(project: Project, found: Finding) -> Finding:
     """A missing script fails if the change under review removed it."""
     script = found.subject
     if found.code != "file-missing" or project.earlier is None or not project.earlier.snapshot.is_file(script):
         return found
-    fate = f"moved to {project.renames[script]}" if script in project.renames else "removed"
-    return replace(found, level="fail", message=f"a hook runs {script}, which this change {fate}")
+    return replace(found, level="fail", message=f"a hook runs {script}, which {what_the_change_did(project, script)}")
 
 
 def _findings(project: Project) -> Iterator[Finding]:

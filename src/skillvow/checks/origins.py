@@ -14,7 +14,6 @@ from skillvow.skills.model import Skill
 _CODEX_MARKER = ".codex-system-skills.marker"
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
-_PLAIN_PER_RELEASE = 2
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 
@@ -37,12 +36,14 @@ class Origins:
         outer = self._catalog.owner(skill.folder)
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
-        return self._has_an_outside_author(skill) or self._is_a_release_among_plain_skills(skill)
+        return self._has_an_outside_author(skill) or self._stands_out_as_published(skill)
 
-    def _is_a_release_among_plain_skills(self, skill: Skill) -> bool:
-        """Whether it names no author and has a version and a licence, which few of the project's skills have."""
-        own = [each for each in self._catalog.skills if each.is_the_projects_own] if _is_a_release(skill) else []
-        return not _author(skill) and _PLAIN_PER_RELEASE * sum(map(_is_a_release, own)) < len(own)
+    def _stands_out_as_published(self, skill: Skill) -> bool:
+        """Whether it names no author and has a version and a licence, as fewer than half of the project's skills do."""
+        if _author(skill) or not _has_a_version_and_licence(skill):
+            return False
+        own = [each for each in self._catalog.skills if each.is_the_projects_own]
+        return 2 * sum(map(_has_a_version_and_licence, own)) < len(own)
 
     def _is_called_vendored(self, folder: str) -> bool:
         pages = (parsable_markdown(self._catalog, f"{folder}/{name}") for name in ("README.md", "NOTICE.md") if folder)
@@ -93,7 +94,7 @@ class Origins:
         return {path: text for path, text in readable.items() if "skill" in path + text and re.search(_DOWNLOADS, text)}
 
 
-def _is_a_release(skill: Skill) -> bool:
+def _has_a_version_and_licence(skill: Skill) -> bool:
     frontmatter = skill.frontmatter
     return "license" in frontmatter.data and bool(frontmatter.data.get("version") or frontmatter.meta("version"))
 

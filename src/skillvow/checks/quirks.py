@@ -145,13 +145,12 @@ def _worst_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]
         written = text[offset : offset + 2]
         advice = _ADVICE[use].format(digit=written[1])
         message = f"`{written}` is not escaped{effect}. {advice}"
-        yield _Quirk(
-            "argument", file.markdown.line(offset), message, is_harmless=_is_out_of_reach(file, int(written[1]))
-        )
+        is_harmless = _is_out_of_reach(file, int(written[1]))
+        yield _Quirk("argument", file.markdown.line(offset), message, is_harmless=is_harmless)
 
 
 def _is_out_of_reach(file: SkillFile, index: int) -> bool:
-    """Whether the skill gets no arguments, or by its hint at least two too few for that index, which counts from 0."""
+    """Whether no argument is likely to replace it. `$2` is the third, so a hint of one word puts it out of reach."""
     if file.frontmatter.data.get("user-invocable") is False and "$ARGUMENTS" not in file.body:
         return True
     hint = file.frontmatter.data.get("argument-hint")

@@ -90,8 +90,9 @@ def changed_since(root: str, ref: str) -> list[str]:
 
 
 def renames(earlier: Snapshot, today: Snapshot) -> dict[str, str]:
-    """The new path of each file that git sees as moved since `earlier`. Until a move is staged, it counts
-    only if the file is unchanged.
+    """The new path of each file that git sees as moved since `earlier`.
+
+    Until a move is staged, it counts only if the file is unchanged.
     """
     if not isinstance(earlier.source, _CommitTree):
         return {}

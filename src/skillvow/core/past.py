@@ -47,17 +47,20 @@ class Past:
         return git(self._root, "diff-tree", "--stdin", "-r", *_DELETED_PATHS, stdin=self._commits)
 
     @cached_property
-    def deleted(self) -> dict[str, str]:
-        """Each file that was deleted or moved away, with the last revision that had it. Some may be back."""
-        last_seen: dict[str, str] = {}
+    def deleted(self) -> dict[str, str | None]:
+        """Each file that was deleted or moved away, with the last commit that did so, or None if that is not yet committed.
+
+        Some may be back.
+        """
+        deleted_by: dict[str, str | None] = {}
         if self._revision is None and self._commits:
             listing = self._snapshot.listing
             staged = git(self._root, "diff-index", "--cached", *_DELETED_PATHS, "HEAD", "--")
-            last_seen.update((path, "HEAD") for _, _, path in _changes(staged))
-            last_seen.update((path, "HEAD") for path in set(listing.tracked or ()).difference(listing.files))
+            deleted_by.update((path, None) for _, _, path in _changes(staged))
+            deleted_by.update((path, None) for path in set(listing.tracked or ()).difference(listing.files))
         for commit, _, path in _changes(self._deletions):
-            last_seen.setdefault(path, f"{commit}^")
-        return last_seen
+            deleted_by.setdefault(path, commit)
+        return deleted_by
 
     @cached_property
     def lost_names(self) -> dict[str, str]:
@@ -72,7 +75,7 @@ class Past:
         return names
 
     @cached_property
-    def emptied(self) -> dict[str, str]:
+    def last_lost_by_folder(self) -> dict[str, str]:
         """Each folder that lost a file, with the last that it lost."""
         last_lost: dict[str, str] = {}
         for path in self.deleted:
@@ -85,7 +88,9 @@ class Past:
     def outlived(self, deleted: str, page: str, line: int) -> bool:
         """Whether the page had this very line while the deleted file was there. A later line may tell of the loss."""
         line_text = self._snapshot.markdown(page).line_text(line).strip()
-        return line_text in map(str.strip, self._text_at(self.deleted[deleted], page).split("\n"))
+        commit = self.deleted[deleted]
+        text_before = self._text_at(f"{commit}^" if commit else "HEAD", page)
+        return line_text in map(str.strip, text_before.split("\n"))
 
     def old_text(self, path: str) -> str:
         """What the file held many commits ago, under its name of the time. Empty if the history cannot tell."""
@@ -149,8 +154,8 @@ class Past:
 
     def subject_of_deletion(self, path: str) -> str:
         """The subject of the last commit that deleted the file. Empty if none has yet."""
-        commit, has_parent, _ = self.deleted[path].partition("^")
-        if not has_parent:
+        commit = self.deleted[path]
+        if commit is None:
             return ""
         if commit not in self._subjects:
             subject = git(self._root, *_LAST_COMMIT, "--format=%s", commit, "--")

@@ -1,7 +1,7 @@
 """Repository paths: relative, with `/`, and "" for the root."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 STATE = ".skillvow"
 
@@ -39,12 +39,3 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = parent(path)
         yield path
-
-
-def stems(files: Iterable[str]) -> set[str]:
-    """The names of these files, without their endings, and of all folders above them.
-
-    >>> sorted(stems(["bin/send.sh"]))
-    ['bin', 'send']
-    """
-    return {name.partition(".")[0] for path in files for name in path.split("/")}

@@ -100,6 +100,11 @@ class Snapshot:
             by_name.setdefault(paths.name(path), []).append(path)
         return by_name
 
+    @cached_property
+    def stems(self) -> set[str]:
+        """The names of the project's own files and folders, each up to its first dot."""
+        return {name.partition(".")[0] for path in self.files for name in path.split("/")}
+
     def named(self, *names: str) -> list[str]:
         """The project's own files with one of these names, in any folder."""
         return [path for path in self.files if path.endswith(names) and paths.name(path) in names]

@@ -118,6 +118,9 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
     ),
 }
 
+OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
+"""They can define agents too."""
+
 BUILT_IN_AGENTS = frozenset(
     (
         *("general-purpose", "explore", "plan", "bash", "claude", "claude-code-guide", "statusline-setup", "fork"),

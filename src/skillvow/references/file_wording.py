@@ -21,9 +21,10 @@ _MAY_BE_ABSENT = (
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\||\bobsolete\b|\((?:now|merged into) "
 )
-_LAST_ORDER = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
+_FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
 _CARRIES_OVER = r"(?i)\be\.g\b|example|such as|project|repo|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
+"""Words that still bear on the file from an earlier clause, as in "If it exists, read `a.md`"."""
 _FALLBACK = (
     r"(?i)\bif (?:it|that|the (?:script|file))(?: fails or)?(?: is|'s)? "
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
@@ -178,15 +179,13 @@ class Wording:
             return False
         if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):
             return False
-        if (order := re.search(_LAST_ORDER, before)) and not re.search(_CARRIES_OVER, before):
-            before = order[1]
+        if (instruction := re.search(_FINAL_INSTRUCTION, before)) and not re.search(_CARRIES_OVER, before):
+            before = instruction[1]
         return not (re.search(_NOT_MEANT, before) or re.search(_MAY_BE_ABSENT, f"{before} {self._sentence_after}"))
 
     @property
     def is_read(self) -> bool:
         """It follows a verb such as "see", or leads a list item or a table cell."""
-        if self.region == "block":
-            return False
         return self.is_told_to_read or self.leads_an_item
 
     @property
@@ -211,6 +210,7 @@ class Wording:
 
     @property
     def is_sent_to(self) -> bool:
+        """As in "see `a.md`", with nothing between the verb and the code span."""
         return bool(re.search(r"(?i)\b(?:see|read|reference|follow) `$", self._before))
 
     @property

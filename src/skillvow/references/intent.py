@@ -204,9 +204,9 @@ class Intent:
         """Whether it named a skill that is lost, and no file or folder that it may mean instead."""
         if not self._ownership.outlived_its_skill(reference) or self._does_without_it(reference):
             return False
-        return reference.wanted not in self._names_in_paths and not wording.speaks_of_imports(
-            *self._context.around(reference)
-        )
+        if reference.wanted in self.catalog.snapshot.stems:
+            return False
+        return not wording.speaks_of_imports(*self._context.around(reference))
 
     def _reads_as_a_skill(self, reference: Reference) -> bool:
         before, after = self._context.around(reference)
@@ -325,10 +325,6 @@ class Intent:
         snapshot = self.catalog.snapshot
         tracked = (path for path in snapshot.listing.tracked or () if path.endswith("/SKILL.md"))
         return {paths.name(paths.parent(path)) for path in tracked if not snapshot.exists(path)}
-
-    @cached_property
-    def _names_in_paths(self) -> set[str]:
-        return paths.stems(self.catalog.snapshot.files)
 
     @cached_property
     def _folders_of_skills(self) -> set[str]:

@@ -26,7 +26,7 @@ class LostParts:
         if not lost:
             return {}
         catalog = self._catalog
-        taken = {*catalog.names, *catalog.plugin_names, *paths.stems(catalog.snapshot.files)}
+        taken = {*catalog.names, *catalog.plugin_names, *catalog.snapshot.stems}
         return {name: path for name, path in lost.items() if name not in taken and not catalog.is_external(name)}
 
     def is_left_behind(self, name: str, page: str, offset: int) -> bool:

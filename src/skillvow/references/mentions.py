@@ -31,12 +31,8 @@ _END_OF_NAME = r"(?![/<{*=-]|\.\w|:\w)"
 _SLASH = re.compile(rf"/(?<![^\s`*(\[\"'“|→（：、，]/)({_NAME}){_END_OF_NAME}|/(?<=\*\*/)({_NAME})(?=\*\*)")
 _DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
-_AFTER_A_VERB = tuple(
-    re.compile(
-        rf"{verb[1:]} (?<=\b[{verb[0].upper()}{verb[0]}]{verb[1:]} )({_HYPHENATED})(?=[,;)]|\.\s|\.\"|\n| (?:for|to|instead|first|skill)\b)"
-    )
-    for verb in ("use", "see", "invoke")
-)
+_VERBS = (r"se (?<=\b[Uu]se )", r"ee (?<=\b[Ss]ee )", r"nvoke (?<=\b[Ii]nvoke )")
+_END_OF_A_BARE_NAME = r"(?=[,;)]|\.\s|\.\"|\n| (?:for|to|instead|first|skill)\b)"
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")
 _NAME_BEFORE_SKILL = re.compile(
     rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$~@-])(?P<bare>{_NAME}))[ ]\Z"
@@ -79,8 +75,8 @@ def mentions(text: str, plugins: Container[str]) -> Iterator[Mention]:
 
 def bare_names(text: str) -> Iterator[Mention]:
     """The name in "use sort-mail". Only a name that is known to have been a skill's can be told from English so."""
-    for pattern in _AFTER_A_VERB:
-        for match in pattern.finditer(text):
+    for verb in _VERBS:
+        for match in re.finditer(f"{verb}({_HYPHENATED}){_END_OF_A_BARE_NAME}", text):
             yield Mention(match.start(1), match[1], "word")
 
 

@@ -5,11 +5,12 @@ import re
 from functools import cached_property
 
 from skillvow.core import paths
+from skillvow.core.snapshot import Snapshot
 from skillvow.references.links import LinkingPage
 from skillvow.references.paths import is_set_aside
 from skillvow.skills.catalog import Catalog
 
-_MIN_JOINTS = 2
+_MIN_WORDS = 3
 
 
 class MovedFiles:
@@ -23,12 +24,6 @@ class MovedFiles:
         if key not in self._found:
             self._found[key] = self._best_match(missing, page)
         return self._found[key]
-
-    def only_namesake(self, missing: str) -> str | None:
-        """The repository's one file of that name, if the name has three or more words and so is no coincidence."""
-        name = paths.name(missing)
-        namesakes = self._catalog.snapshot.by_name.get(name, ())
-        return namesakes[0] if len(namesakes) == 1 and len(re.findall("[-_]", name)) >= _MIN_JOINTS else None
 
     def _best_match(self, missing: str, page: LinkingPage) -> str | None:
         if twin := self._own_file_with_another_ending(missing, page):
@@ -87,6 +82,14 @@ def _nearest(candidates: list[str], path: str) -> str | None:
     most = max(shared.values())
     nearest = [each for each in candidates if shared[each] == most]
     return nearest[0] if len(nearest) == 1 else None
+
+
+def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
+    """The repository's one file of that name, if the name has enough words to be no coincidence."""
+    name = paths.name(missing)
+    namesakes = snapshot.by_name.get(name, ())
+    is_distinctive = len(re.split("[-_]", name)) >= _MIN_WORDS
+    return namesakes[0] if len(namesakes) == 1 and is_distinctive else None
 
 
 def differing_folders(missing: str, found: str) -> tuple[str, str]:

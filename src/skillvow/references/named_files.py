@@ -62,8 +62,7 @@ def named_files(text: str) -> Iterator[NamedFile]:
             continue
         written = written.replace('"', "")
         if path := _PATH.fullmatch(written):
-            variable = (path["variable"] or "").strip("${}<>")
-            yield NamedFile(written=written, variable=variable, rest=path["rest"], start=start, end=end)
+            yield _named(path, start, end)
 
 
 def named_folders(text: str) -> Iterator[NamedFile]:
@@ -77,8 +76,12 @@ def named_folders(text: str) -> Iterator[NamedFile]:
         start = text.rfind("`", max(0, end - _MAX_PATH_LENGTH), end) + 1
         path = _PATH.fullmatch(text, start, end)
         if path and path[0].count("/") > 1:
-            variable = (path["variable"] or "").strip("${}<>")
-            yield NamedFile(written=path[0], variable=variable, rest=path["rest"], start=start, end=end)
+            yield _named(path, start, end)
+
+
+def _named(path: re.Match[str], start: int, end: int) -> NamedFile:
+    variable = (path["variable"] or "").strip("${}<>")
+    return NamedFile(written=path[0], variable=variable, rest=path["rest"], start=start, end=end)
 
 
 def links_upwards(text: str) -> Iterator[NamedFile]:

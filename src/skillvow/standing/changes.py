@@ -107,22 +107,22 @@ def _subject(moves: _Moves, finding: Finding) -> str:
 
 
 def _identity_and_line_text(project: Project, moves: _Moves, finding: Finding) -> Hashable:
-    identity = _identity(project, moves, finding)
-    try:
-        return identity, project.snapshot.markdown(finding.path).line_text(finding.line)
-    except SkillvowError:
-        return identity
+    return _identity(project, moves, finding), _line_text(project, finding)
 
 
 def _line_in_any_file(project: Project, moves: _Moves, finding: Finding) -> Hashable:
     """A line that names its fault, as a dead link does, keeps that fault when it moves to another file."""
-    try:
-        line = project.snapshot.markdown(finding.path).line_text(finding.line).strip()
-    except SkillvowError:
-        line = ""
+    line = (_line_text(project, finding) or "").strip()
     if finding.code in _CODES_OF_DEAD_NAMES and finding.subject in line:
         return finding.level, finding.code, finding.subject, line
     return _identity(project, moves, finding)
+
+
+def _line_text(project: Project, finding: Finding) -> str | None:
+    try:
+        return project.snapshot.markdown(finding.path).line_text(finding.line)
+    except SkillvowError:
+        return None
 
 
 def _summarise_changes(

@@ -6,7 +6,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME
 from skillvow.core import paths
 from skillvow.references.named_files import PROJECT_PAGES, NamedFile
 
-_IN_EVERY_PROJECT = ("scripts", "assets")
+_ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
 _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
@@ -94,10 +94,11 @@ def _is_a_guide(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
     has_guides = page.snapshot.is_folder(paths.join(page.folder, named.tail.partition("/")[0]))
     is_markdown = named.tail.endswith(".md")
-    is_the_front_page = not page.is_a_supporting_page and not page.may_be_about_skills
     if is_markdown and (wording.is_read or (has_guides and wording.is_consulted)):
         return True
-    return has_guides and is_the_front_page and wording.region != "block" and not wording.follows_another_skill
+    if page.is_a_supporting_page or page.may_be_about_skills:
+        return False
+    return has_guides and wording.region != "block" and not wording.follows_another_skill
 
 
 def _is_named_as_own_by_a_guide(page: Page, named: NamedFile) -> bool:
@@ -114,7 +115,7 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     top = named.tail.partition("/")[0]
     if wording.is_used:
         return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))
-    is_seldom_the_users = top in BUNDLE_FOLDERS and top not in _IN_EVERY_PROJECT
+    is_seldom_the_users = top in BUNDLE_FOLDERS and top not in _ALSO_IN_PROJECTS
     may_be_anothers = page.may_be_about_skills or wording.follows_another_skill
     return is_seldom_the_users and wording.region == "span" and not may_be_anothers
 

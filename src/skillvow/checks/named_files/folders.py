@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
-from skillvow.checks.named_files.stale import is_about_this_repository, tells_of_the_past
-from skillvow.core.findings import Cause
+from skillvow.checks.named_files.stale import is_about_this_repository, stale_fault, tells_of_the_past
 from skillvow.references.named_files import NamedFile, named_folders
 
 _CODE_ENDINGS = (*SCRIPT_ENDINGS, ".tsx", ".jsx", ".go", ".rs", ".java", ".kt", ".swift", ".php", ".cs", ".cpp", ".vue")
@@ -17,9 +16,7 @@ def lost_folders(page: Page) -> Iterator[Fault]:
         return
     for named in named_folders(page.markdown.text):
         if (folder := _lost_folder(page, named)) and _is_counted_on(page, named):
-            message = f"names {named.written}, which was deleted or moved"
-            found = page.finding("file-missing", named, message, cause=Cause("missing-files", page.path))
-            yield Fault(found, f"{folder}/")
+            yield stale_fault(page, named, f"{folder}/", "was deleted or moved", None)
 
 
 def _lost_folder(page: Page, named: NamedFile) -> str | None:
@@ -27,10 +24,10 @@ def _lost_folder(page: Page, named: NamedFile) -> str | None:
     candidates = page.candidates(named)
     if any(map(page.snapshot.exists, candidates)):
         return None
-    folder = next((path for path in candidates if path in past.emptied), None)
+    folder = next((path for path in candidates if path in past.last_lost_by_folder), None)
     if folder is None or not is_about_this_repository(page, named, folder):
         return None
-    last_file = past.emptied[folder]
+    last_file = past.last_lost_by_folder[folder]
     if last_file.endswith(_CODE_ENDINGS) and past.outlived(last_file, page.path, page.markdown.line(named.start)):
         return folder
     return None

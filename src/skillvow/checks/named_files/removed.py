@@ -6,6 +6,7 @@ from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause
 from skillvow.core.snapshot import Snapshot
+from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
 
 _USER_FOLDERS = (".claude/", ".github/", ".cursor/")
@@ -20,11 +21,15 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         return None
     if not _is_written_as_a_path(page, named) or not _was_named_before(page, named, earlier.snapshot):
         return None
-    message = f"names {named.written}, which this change removed"
-    if moved_to := page.project.renames.get(target):
-        message = f"names {named.written}, which this change moved to {moved_to}"
+    message = f"names {named.written}, which {what_the_change_did(page.project, target)}"
     found = page.finding("file-missing", named, message, cause=Cause("removed-file", target))
     return Fault(replace(found, level="fail"), target)
+
+
+def what_the_change_did(project: Project, path: str) -> str:
+    """To a file that is no longer there."""
+    moved_to = project.renames.get(path)
+    return f"this change moved to {moved_to}" if moved_to else "this change removed"
 
 
 def _may_mean_another_file(page: Page, named: NamedFile, target: str) -> bool:

@@ -60,9 +60,10 @@ def variable_without_braces(page: Page) -> Iterator[Fault]:
     text = page.markdown.text
     if "$CLAUDE_" not in text or re.search(_SETS_OR_TESTS_A_VARIABLE, text):
         return
-    if not any(file.path == page.path and CLAUDE in file.hosts for file in page.project.loaded_files):
+    loaded = next((file for file in page.project.loaded_files if file.path == page.path and CLAUDE in file.hosts), None)
+    if loaded is None:
         return
-    body = read_frontmatter(text, page.path).body  # a hook there does get the variables
+    body = loaded.frontmatter.body  # a hook in the frontmatter does get the variables
     for named in page.named:
         if named.start < body or not named.written.startswith(("$CLAUDE_PLUGIN_ROOT/", "$CLAUDE_SKILL_DIR/")):
             continue

@@ -8,7 +8,7 @@ from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.artifacts import artifact_pattern
-from skillvow.references.moved_files import MovedFiles
+from skillvow.references.moved_files import only_namesake
 from skillvow.references.named_files import NamedFile
 from skillvow.references.roles import Role
 
@@ -16,7 +16,7 @@ _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
-_IN_EVERY_PROJECT = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
+_USUAL_PROJECT_FOLDER = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
@@ -46,7 +46,7 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
         return None
     if deleted:
         return _deleted(page, named, deleted[0])
-    return _fault(page, named, named.tail, "does not exist", _likely_new_place(page, named.tail))
+    return stale_fault(page, named, named.tail, "does not exist", _likely_new_place(page, named.tail))
 
 
 def tells_of_the_past(page: Page) -> bool:
@@ -73,19 +73,15 @@ def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
     if "/" not in named.tail or not named.tail.endswith((".md", *SCRIPT_ENDINGS)) or page.plugin_root is None:
         return
     # Where the plugin is the whole repository, a folder such as `docs/` may be the user's, and only a namesake here.
-    if not named.tail.startswith(".") and (page.plugin_root or not re.match(_IN_EVERY_PROJECT, named.tail)):
+    if not named.tail.startswith(".") and (page.plugin_root or not re.match(_USUAL_PROJECT_FOLDER, named.tail)):
         yield from (path for path in page.candidates(named) if paths.within(path, page.plugin_root))
 
 
 def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
     if _has_a_template(page, path):
         return None
-    new_place = (
-        page.project.past.moved_to(path)
-        or _package_of(page, path)
-        or MovedFiles(page.project.catalog).only_namesake(path)
-    )
-    return _fault(page, named, path, "was deleted or moved", new_place)
+    new_place = page.project.past.moved_to(path) or _package_of(page, path) or only_namesake(page.snapshot, path)
+    return stale_fault(page, named, path, "was deleted or moved", new_place)
 
 
 def _has_a_template(page: Page, path: str) -> bool:
@@ -96,7 +92,7 @@ def _has_a_template(page: Page, path: str) -> bool:
     return any(map(page.files_ending_with, names))
 
 
-def _fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
+def stale_fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
     message = f"names {named.written}, which {fate}"
     if new_place:
         message += f"; did you mean {new_place}?"
