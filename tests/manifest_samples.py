@@ -24,6 +24,10 @@ SOUND = {
         {"entry": {"skills": ["./more/x"], "invented": 1}},
         {"entry": {"strict": False}, "skills": "./more"},
         {"entry": {"source": "NAME"}},
+        {"hooks": {"PreTooluse": [{"type": "command"}]}},
+        {"mcpServers": {"a": {"command": "true", "args": ["b"]}, "b": {"type": "http", "url": "http://127.0.0.1:9"}}},
+        {"userConfig": {"a_b": {"type": "string", "title": "A", "description": "B", "options": ["c"], "default": "c"}}},
+        {"dependencies": ["sound0"]},
     ],
     "codex": [
         {},
@@ -62,6 +66,12 @@ BROKEN = {
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "mcp_tool", "server": "post"}]}]}},
         {"mcpServers": ".mcp.json"},
         {"mcpServers": "./gone.json"},
+        {"mcpServers": {"a": {"url": "http://127.0.0.1:9"}}},
+        {"mcpServers": {"a": {"command": "true", "args": "b"}}},
+        {"userConfig": {"a-b": {"type": "string", "title": "A", "description": "B"}}},
+        {"userConfig": {"a": {"type": "string", "title": "A", "description": "B", "enum": ["c"]}}},
+        {"dependencies": ["gone"]},
+        {"dependencies": [{"name": "gone"}]},
         {"outputStyles": "./gone"},
         {"entry": {"source": "./NAME"}},
         {"entry": {"source": ABSENT}},
@@ -84,6 +94,23 @@ BROKEN = {
         {"entry": {"policy": {"authentication": "NONE"}}},
     ],
 }
+
+
+# A server in a plugin's .mcp.json, and whether Claude Code starts it.
+SERVERS = [
+    ({"command": "post", "args": ["--all"], "env": {"A": "1"}}, True),
+    ({"command": "post", "url": "http://127.0.0.1:9"}, True),
+    *(({"type": kind, "url": "http://127.0.0.1:9"}, True) for kind in ("http", "streamable-http", "sse")),
+    ({"type": "ws", "url": "ws://127.0.0.1:9"}, True),
+    ({"url": "http://127.0.0.1:9"}, False),
+    ({"type": "url", "url": "http://127.0.0.1:9"}, False),
+    ({"type": "http"}, False),
+    ({"type": "http", "url": "http://127.0.0.1:9", "headers": {"A": 1}}, False),
+    ({"comand": "post"}, False),
+    ({"command": ["post"]}, False),
+    ({"command": "post", "env": {"A": 1}}, False),
+    ("post", False),
+]
 
 
 def _json(data, name):

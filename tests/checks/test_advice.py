@@ -51,6 +51,51 @@ CLERK = ".claude/agents/clerk.md"
             {MEMO: skill("memo", "See [it](rates.md)."), ".claude/skills/memo/RATES.md": ""},
             "where letter case counts, as on Linux; did you mean RATES.md?",
         ),
+        (
+            {".claude-plugin/marketplace.json": '{"name": "post", "author": {"name": "A"}, "plugins": []}'},
+            "`owner` is required (rename `author`)",
+        ),
+        (
+            {
+                ".claude-plugin/marketplace.json": '{"name": "a", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./kit"}]}',
+                "kit/plugin.json": '{"name": "kit", "keywords": "mail"}',
+            },
+            'move it to kit/.claude-plugin/plugin.json, where `keywords` ("mail") must be a list of strings',
+        ),
+        (
+            {CLERK: "---\nname: clerk\ndescription: For mail.\n---# Clerk\n\nA: b: c\n\n---\n"},
+            "text after the closing `---`",
+        ),
+        (
+            {CLERK: skill("sorter"), MEMO: skill("memo", "subagent_type: clerk")},
+            "names agent 'clerk' by its file; Claude Code knows it as 'sorter'",
+        ),
+        (
+            {
+                "mail/.claude-plugin/plugin.json": '{"name": "acme"}',
+                "mail/commands/sort.md": "Sort it.",
+                "mail/commands/help.md": "- [/mail:sort](sort.md) sorts",
+            },
+            "did you mean /acme:sort?",
+        ),
+        (
+            {
+                "skills/a/SKILL.md": skill("a", "Input: the list of `skills/b/scripts/c.py`."),
+                "skills/b/SKILL.md": skill("b"),
+            },
+            "names skills/b/scripts/c.py, which does not exist",
+        ),
+        (
+            {
+                MEMO: skill("memo", "## Related skills\n\n### Mail\n\n- `send-mail`: a\n- `send-parcel`: b\n"),
+                ".claude/skills/send-mail/SKILL.md": skill("send-mail"),
+            },
+            "mentions skill 'send-parcel', which does not exist",
+        ),
+        (
+            {CLERK: skill("clerk", extra="tools: [Read]\nmodel sonnet\n")},
+            "each line needs a `key: value`, or an indent",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},

@@ -427,3 +427,18 @@ def test_a_link_is_told_where_its_file_went(old):
     old.git("mv", ".claude/skills/memo/rates.md", ".claude/skills/send-mail/rates.md")
     [found] = skillvow.check(old.commit()).findings
     assert found.message.endswith("did you mean ../send-mail/rates.md?")
+
+
+def test_a_new_hint_in_an_old_style_is_a_note(old):
+    command = "---\nargument-hint: [file] [mode]\n---\nDo it.\n"
+    assert levels(old.write({".claude/commands/a.md": command})) == [("agent-invalid", "warn")]
+    for _ in range(20):
+        old.commit()
+    assert levels(old.write({".claude/commands/b.md": command})) == [("agent-invalid", "note")] * 2
+
+
+def test_titles_for_names_are_a_choice_in_a_repository_with_a_history(old):
+    old.write(
+        {f".claude/skills/{name}-post/SKILL.md": skill(f"{name.title()} Post") for name in ("cut", "seal", "weigh")}
+    )
+    assert set(levels(old)) == {("name-invalid", "note")}

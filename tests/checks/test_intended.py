@@ -438,7 +438,7 @@ def test_a_readme_may_have_the_user_set_the_execute_bit(repo, operand, expected)
 
 
 def test_a_page_that_adds_the_server_uses_its_plain_name(repo):
-    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": '{"mcpServers": {"post": {}}}'})
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": '{"post": {"command": "post"}}'})
     assert levels(repo.write({"kit/commands/init.md": "Allow `mcp__post__*`."})) == [("unknown-agent", "warn")]
     assert levels(repo.write({"kit/commands/init.md": "Run `claude mcp add post`. Allow `mcp__post__*`."})) == []
 
@@ -597,3 +597,25 @@ def test_a_plugin_for_claude_code_alone_may_write_its_hints_as_lists(repo, readm
     repo.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", extra="argument-hint: [file]\n") for n in range(5)})
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": readme})
     assert [each for code, each in levels(repo) if code == "host-quirk"] == [level] * 5
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Add the marker `# kit:version-check` to the hook.",
+        "See the planned `kit:weigh-mail` skill.",
+        "Note: `/kit:weigh-mail` was removed.",
+        "Call `other:weigh-mail`.\n\nThen use the `weigh-mail` skill, and the `sort-mail` skill.",
+        "If it is missing, offer to invoke `/sort-mail`.",
+    ],
+)
+def test_a_name_that_the_page_explains(repo, line):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/memo/SKILL.md": skill("memo", line)})
+    repo.write({"skills/sort-mail/SKILL.md": skill("sort-mail", extra="disable-model-invocation: true\n")})
+    assert levels(repo) == []
+
+
+def test_cases_that_work_on_their_authors_own_checkouts(repo):
+    cases = [{"prompt": "Go.", "files": [f"/home/ada/{name}"]} for name in ("a", "b")]
+    repo.write({"skills/a/SKILL.md": skill("a"), "skills/a/evals/evals.json": json.dumps({"evals": cases})})
+    assert levels(repo) == [("fixture-missing", "note")] * 2

@@ -115,3 +115,31 @@ def test_a_marketplace_that_is_a_dead_symlink_is_a_finding(repo):
 def test_a_folder_for_copying_needs_no_entry(repo):
     repo.write({"plugins/_blank/.claude-plugin/plugin.json": '{"name": "blank"}'})
     assert levels(repo.write({SHOP: shop("sort", "seal"), **plugins("sort", "seal")})) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "data", "target"),
+    [
+        (".cursor-plugin/marketplace.json", {"plugins": [{"name": "kit", "source": "./kit"}]}, "kit/a.md"),
+        (".github/plugin/marketplace.json", {"plugins": [{"name": "kit", "source": "kit"}]}, "kit/a.md"),
+        (".cursor-plugin/plugin.json", {"name": "kit", "rules": "./rules/"}, "rules/a.mdc"),
+        ("gemini-extension.json", {"name": "kit", "contextFileName": "POST.md"}, "POST.md"),
+    ],
+)
+def test_a_path_in_another_hosts_manifest_leads_nowhere(repo, path, data, target):
+    assert levels(repo.write({path: json.dumps(data)})) == [("manifest-invalid", "warn")]
+    assert levels(repo.write({target: ""})) == []
+
+
+@pytest.mark.parametrize(
+    ("owner", "is_refused"), [({"name": "Anthropic"}, False), ({"name": "A", "url": "anthropic"}, True)]
+)
+def test_only_the_owners_name_or_address_frees_a_reserved_name(repo, owner, is_refused):
+    repo.write({".claude-plugin/marketplace.json": json.dumps({"name": "agent-skills", "owner": owner, "plugins": []})})
+    assert levels(repo) == ([("manifest-invalid", "fail")] if is_refused else [])
+
+
+def test_a_plugin_with_a_reserved_name_still_installs(repo):
+    assert levels(repo.write({".claude-plugin/plugin.json": '{"name": "claude-mail"}'})) == [
+        ("manifest-invalid", "note")
+    ]

@@ -2,7 +2,7 @@ import pytest
 
 import skillvow
 
-from support import skill
+from support import levels, skill
 
 CLAUDE = ".claude/skills/a/SKILL.md"
 LONG = skill("a", description="Sorts mail. " * 100)
@@ -64,3 +64,10 @@ def test_a_personal_folder_takes_its_host_from_its_path(repo, tmp_path, argument
     (found,) = skillvow.check(home.path / argument).findings
     assert (found.level, found.code, found.skill) == ("fail", "skill-not-loaded", "a")
     assert "Claude Code looks only at" in found.message
+
+
+@pytest.mark.parametrize(("readme", "level"), [("For Claude Code.", "note"), ("Add it to Cowork.", "warn")])
+def test_angle_brackets_in_a_description_matter_to_claudes_apps(repo, readme, level):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": readme})
+    repo.write({"skills/a/SKILL.md": skill("a", description="Writes <name>.md.")})
+    assert levels(repo) == [("host-quirk", level)]

@@ -22,21 +22,23 @@ _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Descri
 
 
 def check(project: Project) -> Iterable[Finding]:
+    hints = {file.path: line for file in project.agent_files if (line := _line_of_a_hint_in_brackets(file))}
+    are_hints_settled = any(project.has_stood(path, line) for path, line in hints.items())
     for file in project.agent_files:
         if file.path.endswith(".toml"):
             yield from _toml_faults(file)
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
-            is_settled = _has_an_old_hint_in_brackets(project, file)
+            is_settled = are_hints_settled and file.path in hints
             yield from (replace(each, level="note") if is_settled else each for each in faults)
 
 
-def _has_an_old_hint_in_brackets(project: Project, file: AgentFile) -> bool:
+def _line_of_a_hint_in_brackets(file: AgentFile) -> int | None:
     """Claude Code's manual writes `argument-hint: [file] [mode]`, and Claude Code reads it, though it is not YAML."""
     if file.host is not CLAUDE or not file.frontmatter.error:
-        return False
+        return None
     unquoted = [entry for entry in file.frontmatter.entries() if entry.lacks_quotes]
     is_the_only_fault = [entry.key for entry in unquoted] == ["argument-hint"]
-    return is_the_only_fault and project.has_stood(file.path, unquoted[0].line)
+    return unquoted[0].line if is_the_only_fault else None
 
 
 def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
@@ -113,10 +115,14 @@ def _may_be_a_guide(file: AgentFile) -> bool:
 
 
 def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
+    if joined_line := file.frontmatter.line_of_joined_closing():
+        return _fault(file, joined_line, "syntax", f"the {file.kind.value} has text after the closing `---`")
     message = f"the {file.kind.value}'s frontmatter does not parse ({problem})"
     entry = file.frontmatter.entry_at_error()
     if entry and entry.is_list_with_stray_comma:
         message += f"; remove the comma after the list of `{entry.key}`"
+    elif entry and entry.is_meant_as_data and entry.has_a_stray_line:
+        message += "; each line needs a `key: value`, or an indent"
     elif entry and entry.is_meant_as_data:
         message += f"; mend the items of `{entry.key}`"
     elif entry and entry.lacks_quotes and re.search(r'[\n"]', entry.raw.strip()):

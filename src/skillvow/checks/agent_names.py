@@ -15,6 +15,7 @@ from skillvow.hosts.agents import BUILT_IN_AGENTS, OPENCODE_CONFIGS, FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
+from skillvow.references.agent_files import AgentFile
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.lost_parts import LostParts
 from skillvow.references.surfaces import describes
@@ -83,6 +84,8 @@ def check(project: Project) -> Iterable[Finding]:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
+        if CLAUDE in file.hosts and "subagent_type" in file.markdown.text:
+            yield from _by_file_name(project, file)
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
             yield from _without_subfolder(project, file, plugin)
@@ -109,6 +112,31 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
     return finding("unknown-agent", path, line, message, skill=skill, subject=name)
 
 
+def _by_file_name(project: Project, file: LoadedFile) -> Iterator[Finding]:
+    """Claude Code knows an agent by its `name`, and by its file's only if it has none."""
+    agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
+    real_names = {_stem(agent): _name_for_claude(agent) for agent in agents}
+    taken = {*map(_name_for_claude, agents), *BUILT_IN_AGENTS}
+    text = file.markdown.text
+    for match in re.finditer(_SUBAGENT_TYPE, text):
+        plugin, _, stem = match[1].rpartition(":")
+        if stem not in real_names or stem in taken or (plugin and plugin not in project.catalog.plugin_names):
+            continue
+        if not _is_an_example(text, match):
+            taken.add(stem)
+            message = f"names agent '{match[1]}' by its file; {CLAUDE.title} knows it as '{real_names[stem]}'"
+            line = file.markdown.line(match.start(1))
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
+
+
+def _stem(agent: AgentFile) -> str:
+    return paths.name(agent.path).removesuffix(".md")
+
+
+def _name_for_claude(agent: AgentFile) -> str:
+    return agent.frontmatter.text("name") or _stem(agent)
+
+
 def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
     """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
     text = file.markdown.text
@@ -119,14 +147,16 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
         if agent.plugin and agent.plugin.root == plugin.root and not agent.is_nested
     }
     shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
+    former_names = project.earlier.catalog.plugin_names if project.earlier else ()
+    wrong_prefixes = {"", paths.name(plugin.root), *former_names}.difference(project.catalog.plugin_names)
     for match in re.finditer(_SUBAGENT_TYPE, text):
-        name = match[1]
-        if _is_an_example(text, match):
+        prefix, _, name = match[1].rpartition(":")
+        if prefix not in wrong_prefixes or _is_an_example(text, match):
             continue
         if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
-            message = f"names agent '{name}', which is '{plugin.name}:{name}' once the plugin is installed"
+            message = f"names agent '{match[1]}', which is '{plugin.name}:{name}' once the plugin is installed"
             line = file.markdown.line(match.start(1))
-            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
             return
 
 
@@ -154,7 +184,7 @@ def _names_with_subfolders(project: Project, plugin: Plugin) -> dict[str, str]:
     short_by_full = {}
     for agent in project.agent_files:
         if agent.kind is FileKind.AGENT and paths.within(agent.path, top):
-            name = agent.frontmatter.text("name") or paths.name(agent.path).removesuffix(".md")
+            name = _name_for_claude(agent)
             subfolders = paths.parent(agent.path).removeprefix(top).replace("/", ":")
             short_by_full[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"
     return {short: full for full, short in short_by_full.items() if short not in short_by_full}

@@ -114,7 +114,9 @@ def _is_left_behind(project: Project, lost: LostParts, call: Reference) -> bool:
 def _means_own_command(project: Project, call: Reference, commands: set[str], *, is_misspelt: bool) -> bool:
     markdown = project.snapshot.markdown(call.path)
     before, after = call.around(markdown)
-    if markdown.region(call.offset) != "span" or not before.endswith("`/"):
+    region = markdown.region(call.offset)
+    is_in_a_span = region == "span" and before.endswith("`/")
+    if not is_in_a_span and not (is_misspelt and ":" in call.name and region == "prose"):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False

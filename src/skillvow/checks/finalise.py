@@ -40,8 +40,9 @@ def select_reported(
 
 
 def _without_overlaps(findings: list[Finding]) -> list[Finding]:
-    """A line that names a missing skill has one finding for it: the invocation, or else the dead path."""
+    """A line that names a missing skill has one finding for it: the invocation, or else the dead path or agent."""
     invocations = {_place(each): each for each in findings if each.code == "unknown-skill-invoked"}
+    agents = {(each.path, each.line, each.subject) for each in findings if each.code == "unknown-agent"}
     dead_paths = {_place(each) for each in findings if each.code in _PATH_CODES and each.level != "note"}
 
     def is_a_repeat(finding: Finding) -> bool:
@@ -49,7 +50,9 @@ def _without_overlaps(findings: list[Finding]) -> list[Finding]:
             return False
         if _place(finding) in invocations:
             return invocations[_place(finding)] is not finding
-        return finding.code == "unknown-skill-mentioned" and _place(finding) in dead_paths
+        return finding.code == "unknown-skill-mentioned" and (
+            _place(finding) in dead_paths or _place(finding) in agents
+        )
 
     return [finding for finding in findings if not is_a_repeat(finding)]
 

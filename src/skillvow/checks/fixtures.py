@@ -10,7 +10,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.text import join_some
 from skillvow.project import Project
 
-_FOLDER_OF_FIXTURES = r"(?:^|/)(?:evals?|files|fixtures?|inputs?|home|Users)/"
+_FOLDER_OF_FIXTURES = r"(?:^|/)(?:evals?|files|fixtures?|inputs?)/"
 
 
 def check(project: Project) -> Iterable[Finding]:

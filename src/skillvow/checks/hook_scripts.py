@@ -1,13 +1,16 @@
-"""Scripts that a Claude Code hook runs, and that are gone, out of its reach or lack the execute bit."""
+"""Scripts that a hook runs, and that are gone, out of its reach or lack the execute bit."""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
 from msgspec.structs import replace
 
+from skillvow.checks.hook_shapes import hook_documents
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
-from skillvow.checks.named_files.removed import what_the_change_did
-from skillvow.checks.plugin_hooks import hook_documents
+from skillvow.checks.named_files.removed import missing_script
+from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
@@ -16,11 +19,13 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.paths import is_template
-from skillvow.skills.catalog import Catalog
 
 _SETTINGS = "/.claude/settings.json"
+_OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json")
 _PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
-_PROJECT_FOLDER = r"(?:\$\{?CLAUDE_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
+_PROJECT_FOLDER = (
+    r"(?:\$\{?(?:CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
+)
 _RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
@@ -30,41 +35,41 @@ _INTERPRETER = (
 
 
 def check(project: Project) -> Iterable[Finding]:
-    return (_failing_if_removed(project, found) for found in _findings(project))
-
-
-def _failing_if_removed(project: Project, found: Finding) -> Finding:
-    """A missing script fails if the change under review removed it."""
-    script = found.subject
-    if found.code != "file-missing" or project.earlier is None or not project.earlier.snapshot.is_file(script):
-        return found
-    return replace(found, level="fail", message=f"a hook runs {script}, which {what_the_change_did(project, script)}")
-
-
-def _findings(project: Project) -> Iterator[Finding]:
     snapshot = project.snapshot
     for root, document in hook_documents(project.catalog):
-        yield from _faults(project.catalog, document, root, _PLUGIN_ROOT)
+        yield from _faults(project, document, root, _PLUGIN_ROOT)
         yield from _out_of_reach(snapshot, document, root)
     for file in project.loaded_files:
         if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
-            yield from _faults_in_frontmatter(project.catalog, file)
+            yield from _faults_in_frontmatter(project, file)
     for path in snapshot.named("settings.json"):
         root = f"/{path}".removesuffix(_SETTINGS).lstrip("/")
         if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
             continue
         try:
-            yield from _faults(project.catalog, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
+            yield from _faults(project, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
+    for document in _hooks_of_other_hosts(snapshot):
+        for found in _faults(project, document, "", _PROJECT_ROOT):
+            # Some versions start a hook in the folder of its file.
+            if not snapshot.exists(paths.join(paths.parent(document.path), found.subject)):
+                yield found
 
 
-def _faults_in_frontmatter(catalog: Catalog, file: LoadedFile) -> Iterator[Finding]:
+def _hooks_of_other_hosts(snapshot: Snapshot) -> Iterator[Document]:
+    for path in (*_OTHER_HOSTS_FILES, *snapshot.matching(".github/hooks/*.json")):
+        if snapshot.is_file(path):
+            with suppress(SkillvowError):  # some hosts allow comments
+                yield snapshot.document(path, repeats=True)
+
+
+def _faults_in_frontmatter(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """A skill's own script is left to the check of named files, which reads the frontmatter too."""
     folder = paths.parent(file.path)
-    for found in _faults(catalog, file.frontmatter.document, "", _PROJECT_ROOT):
+    for found in _faults(project, file.frontmatter.document, "", _PROJECT_ROOT):
         is_own = paths.within(found.subject, folder) and file.skill and found.code == "file-missing"
-        if not is_own and not catalog.snapshot.exists(paths.join(folder, found.subject)):
+        if not is_own and not project.snapshot.exists(paths.join(folder, found.subject)):
             yield replace(found, skill=file.skill)
 
 
@@ -72,7 +77,10 @@ def _out_of_reach(snapshot: Snapshot, document: Document, root: str) -> Iterator
     """A hook starts in the user's project, where the plugin's scripts are not. And only the plugin's folder is installed."""
     for where, command in _commands(document):
         line = document.line(*where)
-        if "CLAUDE_PLUGIN_ROOT" not in command and (match := _script_in(command, _RELATIVE)):
+        if invented := re.search(rf"\$\{{?({INVENTED_VARIABLE})\}}?\"?/", command):
+            message = f"no host sets {invented[1]} for a hook; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
+            yield finding("file-not-shipped", document.path, line, message, subject=invented[1])
+        elif "CLAUDE_PLUGIN_ROOT" not in command and (match := _script_in(command, _RELATIVE)):
             places = (paths.join(start, match["path"]) for start in (root, paths.parent(document.path)))
             if found := next(filter(snapshot.is_file, places), None):
                 script = found.removeprefix(f"{root}/")
@@ -103,14 +111,23 @@ def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
     for event, groups in mapping(mapping(document.data).get("hooks")).items():
         for group_index, group in enumerate(as_list(groups)):
+            where = ("hooks", event, group_index)
+            yield from _command_of(mapping(group), where)  # Cursor and Copilot have no groups
             for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
-                if isinstance(command := mapping(hook).get("command"), str):
-                    yield ("hooks", event, group_index, "hooks", index, "command"), command
+                yield from _command_of(mapping(hook), (*where, "hooks", index))
 
 
-def _faults(catalog: Catalog, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
+def _command_of(hook: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    if hook.get("cwd", ".") != ".":
+        return
+    for key in ("command", "bash"):
+        if isinstance(hook.get(key), str):
+            yield (*where, key), hook[key]
+
+
+def _faults(project: Project, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
     """`root_pattern` matches how a path in the folder `root` starts. Each script is reported once."""
-    snapshot = catalog.snapshot
+    snapshot = project.snapshot
     seen = set()
     for where, command in _commands(document):
         match = _script_in(command, root_pattern)
@@ -120,12 +137,11 @@ def _faults(catalog: Catalog, document: Document, root: str, root_pattern: str) 
         if script in seen or paths.escapes(script):
             continue
         line = document.line(*where)
-        if not snapshot.exists(script) and not snapshot.ignored([script]):
+        if found := missing_script(project, "a hook", script, document.path, line):
             seen.add(script)
-            message = f"a hook runs {script}, which does not exist"
-            yield finding("file-missing", document.path, line, message, subject=script)
+            yield found
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
-            if is_made_executable_at_setup(catalog, script):
+            if is_made_executable_at_setup(project.catalog, script):
                 continue
             seen.add(script)
             message = f"a hook runs {script} directly, but git has it without the execute bit"

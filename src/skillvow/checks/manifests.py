@@ -63,6 +63,17 @@ def manifests_in_use(catalog: Catalog) -> list[Manifest]:
     return [each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each)]
 
 
+def own_manifests(catalog: Catalog) -> list[tuple[str, Document | None]]:
+    """The root of each plugin for Claude Code, with its plugin.json. A marketplace may list a plugin that has none."""
+    manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}
+    by_root: dict[str, Document | None] = {}
+    for plugin in catalog.plugins:
+        manifest = manifests.get(plugin.manifest.path)
+        if manifest and plugin.host is CLAUDE:
+            by_root.setdefault(plugin.root, None if manifest.is_marketplace else manifest.document)
+    return list(by_root.items())
+
+
 def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
     """Whether its folder holds nothing else, and a marketplace takes the plugin of that name from another folder."""
     if manifest.is_marketplace or not manifest.root or len(catalog.snapshot.under(manifest.root)) > 1:
@@ -82,7 +93,7 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             # `"skills": "./skills/"` names no skill.
             if name == "skills" or catalog.is_external(name):
                 continue
-            if _may_be_built(catalog.snapshot, paths.join(plugin.root, entry.written)):
+            if may_be_built(catalog.snapshot, paths.join(plugin.root, entry.written)):
                 continue
             message = f"ships {entry.written}, which does not exist"
             if catalog.snapshot.is_file(paths.join(plugin.root, f"{entry.written}.md")):
@@ -97,7 +108,7 @@ def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]
             )
 
 
-def _may_be_built(snapshot: Snapshot, path: str) -> bool:
+def may_be_built(snapshot: Snapshot, path: str) -> bool:
     """What git ignores may be built before the plugin is published."""
     return bool(snapshot.ignored([path, path + "/"]))
 
@@ -169,7 +180,7 @@ class _ManifestCheck:
         data = mapping(self._manifest.document.data)
         name = str(data.get("name")).lower()
         is_reserved = name in shapes.CLAUDE_RESERVED_MARKETPLACES or re.search(shapes.CLAUDE_OFFICIAL_SOUNDING, name)
-        if is_reserved and not re.search(r"(?i)'anthropic\b|@anthropic\.com", str(data.get("owner"))):
+        if is_reserved and not _is_anthropic(mapping(data.get("owner"))):
             yield self._refused(("name",), "is reserved for Anthropic's own marketplaces")
 
     def _repeated_names(self, entries: list[tuple[KeyPath, dict[str, Any]]]) -> Iterator[Finding]:
@@ -277,7 +288,7 @@ class _ManifestCheck:
         return ""
 
     def _is_absent(self, path: str) -> bool:
-        return not self._snapshot.exists(path) and not _may_be_built(self._snapshot, path)
+        return not self._snapshot.exists(path) and not may_be_built(self._snapshot, path)
 
     def _repeated_hooks(self, data: dict[str, Any], where: KeyPath, root: str) -> Iterator[Finding]:
         seen = set()
@@ -317,6 +328,11 @@ class _ManifestCheck:
         subject = pointer((*where, 0) if where[-1:] == ("skills",) else where)
         cause = Cause(kind, document.path) if kind else None
         return finding("manifest-invalid", document.path, document.line(*where), message, subject=subject, cause=cause)
+
+
+def _is_anthropic(owner: dict[str, Any]) -> bool:
+    name = str(owner.get("name")).lower()
+    return bool(re.match(r"anthropic\b", name)) or str(owner.get("email")).lower().endswith("@anthropic.com")
 
 
 def describe(document: Document, where: KeyPath) -> str:

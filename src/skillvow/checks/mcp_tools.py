@@ -1,18 +1,20 @@
-"""A plugin's own MCP tool, named without the prefix that Claude Code gives it."""
+"""MCP tools that Claude Code does not know by that name: their server is gone, or they lack their plugin's prefix."""
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 
+from skillvow.checks.mcp_servers import files_of_servers, servers_of_file
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import did_you_mean
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
+from skillvow.references.wording import is_placeholder
 from skillvow.skills.manifests import Plugin, declaration
 
 _TOOL_KEYS = ("tools", "allowed-tools", "disallowedTools", "disallowed-tools")
@@ -26,10 +28,54 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         plugin = file.claude_plugin
         if plugin is None:
+            yield from _of_removed_servers(project, file)
             continue
-        for server in sorted(_servers(project.snapshot, plugin)):
+        servers = _servers(project, plugin)
+        if servers is None:
+            continue
+        yield from _of_unknown_servers(file, plugin, servers)
+        for server in sorted(servers):
             if not _is_added_by_hand(project, plugin, server):
                 yield from _unprefixed(file, plugin, server)
+
+
+def _of_removed_servers(project: Project, file: LoadedFile) -> Iterator[Finding]:
+    """A user may have servers of their own, so only the change under review shows that one is missing."""
+    if project.earlier is None or not file.path.startswith(".claude/"):
+        return
+    try:
+        removed = _project_servers(project.earlier.snapshot) - _project_servers(project.snapshot)
+    except SkillvowError:
+        return
+    for server in sorted(removed):
+        if match := re.search(rf"\bmcp__{re.escape(server)}__", file.markdown.text):
+            message = f"names a tool of the MCP server '{server}', which this change took out of .mcp.json"
+            line = file.markdown.line(match.start())
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=f"mcp__{server}")
+
+
+def _project_servers(snapshot: Snapshot) -> set[str]:
+    servers = servers_of_file(snapshot, ".mcp.json") if snapshot.is_file(".mcp.json") else []
+    return {server.name for server in servers}
+
+
+def _of_unknown_servers(file: LoadedFile, plugin: Plugin, servers: set[str]) -> Iterator[Finding]:
+    """The first tool that has the plugin's prefix, and none of its servers."""
+    known = {_prefixed(plugin, server) for server in servers}
+    prefix = _prefixed(plugin, "")
+    for match in re.finditer(rf"\b({re.escape(prefix)}[A-Za-z\d][\w-]*?)__", file.markdown.text):
+        server = match[1].removeprefix(prefix)
+        if match[1] in known or is_placeholder(server):
+            continue
+        message = f"names a tool of the MCP server '{server}', which the plugin does not have"
+        message += did_you_mean(server, servers)
+        line = file.markdown.line(match.start())
+        yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
+        return
+
+
+def _prefixed(plugin: Plugin, server: str) -> str:
+    return re.sub(r"[^\w-]", "_", f"mcp__plugin_{plugin.name}_{server}")
 
 
 def _is_added_by_hand(project: Project, plugin: Plugin, server: str) -> bool:
@@ -38,20 +84,25 @@ def _is_added_by_hand(project: Project, plugin: Plugin, server: str) -> bool:
     return readme is not None and bool(re.search(rf"claude mcp add\b.* {re.escape(server)} ", readme.text))
 
 
-def _servers(snapshot: Snapshot, plugin: Plugin) -> set[str]:
+def _servers(project: Project, plugin: Plugin) -> set[str] | None:
+    """By its plugin.json and by its entry in a marketplace. None if some are in a bundle or a file that is not read."""
+    snapshot = project.snapshot
     servers: set[str] = set()
-    for source in (".mcp.json", *as_list(declaration(plugin).get("mcpServers"))):
-        if not isinstance(source, str):
-            servers.update(mapping(source))
-            continue
-        with suppress(SkillvowError):
-            data = mapping(snapshot.document(paths.join(plugin.root, source), repeats=True).data)
-            servers.update(mapping(data.get("mcpServers", data)))
+    for declared in (declaration(each) for each in project.catalog.plugins if each.root == plugin.root):
+        sources = as_list(declared.get("mcpServers"))
+        if any("://" in source or not source.endswith(".json") for source in strings(sources)):
+            return None
+        servers.update(name for source in sources for name in mapping(source))
+        try:
+            for path in files_of_servers(snapshot, plugin.root, declared):
+                servers.update(server.name for server in servers_of_file(snapshot, path))
+        except SkillvowError:
+            return None
     return servers
 
 
 def _unprefixed(file: LoadedFile, plugin: Plugin, server: str) -> Iterator[Finding]:
-    prefixed = re.sub(r"[^\w-]", "_", f"mcp__plugin_{plugin.name}_{server}")
+    prefixed = _prefixed(plugin, server)
     if prefixed in file.markdown.text:
         return
     pattern = re.compile(rf"\bmcp__{re.escape(server)}(?:__[\w*-]*|(?![\w-]))")

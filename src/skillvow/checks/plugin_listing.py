@@ -9,6 +9,7 @@ from skillvow.checks.manifests import is_template
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, mapping, pointer
 from skillvow.core.findings import Finding, finding
+from skillvow.hosts.manifest_shapes import CLAUDE_RESERVED_PLUGINS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import Manifest, local_source, marketplace_entries, plugin_root, source_folder
@@ -28,6 +29,9 @@ def check(project: Project) -> Iterable[Finding]:
                 message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
                 # A new name would break the installs that an old one has.
                 yield _note_if_old(project, _warning(document, (*where, "name"), message))
+            if re.fullmatch(CLAUDE_RESERVED_PLUGINS, str(name)) and not manifest.is_marketplace:
+                message = f"names the plugin '{name}', which installs; `claude plugin validate` keeps such names for Anthropic"
+                yield replace(_warning(document, ("name",), message), level="note")
             source = local_source(data) if manifest.is_marketplace else None
             folder = source_folder(manifest, source) if source else ""
             if source == "." or (source and _is_a_name_in_the_plugin_root(project, manifest, source)):

@@ -1,5 +1,6 @@
 """Things in a SKILL.md that load, but that a host misreads or may."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -14,8 +15,9 @@ from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.expansion import may_have_load_commands
 from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
-from skillvow.hosts.usage import is_offered_for_claude_alone
+from skillvow.hosts.usage import is_offered_for_claude_alone, is_offered_for_claudes_apps
 from skillvow.project import Project
+from skillvow.references.paths import is_template_skill
 from skillvow.skills.model import Skill, SkillFile
 
 _ADVICE = {
@@ -65,6 +67,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(skill, file)
     yield from _long_published_description(project.snapshot, skill, file)
+    yield from _tag_in_a_published_description(project.snapshot, skill, file)
     if _replaces_built_in(skill, file):
         message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
         is_chosen = _is_known_by_its_name(project, skill) or project.has_stood(file.path, line_of("name"))
@@ -86,6 +89,18 @@ def _long_published_description(snapshot: Snapshot, skill: Skill, file: SkillFil
         )
         line = file.frontmatter.document.line("description")
         yield _Quirk("description", line, message, is_harmless=is_offered_for_claude_alone(snapshot))
+
+
+def _tag_in_a_published_description(snapshot: Snapshot, skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+    """By their users' reports, Claude's apps refuse or leave out such a skill when they add its plugin."""
+    tag = re.search(r"<[A-Za-z][^<>\n]{0,40}>", file.frontmatter.text("description"))
+    if tag is None or not any(each.plugin.host is CLAUDE for each in skill.first_copy_of(file).shipped):
+        return
+    if is_template_skill(file):
+        return
+    message = f"the description has `{tag[0]}`; {CLAUDE.title} reads it, but Claude's apps refuse angle brackets there"
+    line = file.frontmatter.document.line("description")
+    yield _Quirk("tag", line, message, is_harmless=not is_offered_for_claudes_apps(snapshot))
 
 
 def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:

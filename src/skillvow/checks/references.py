@@ -20,7 +20,7 @@ from skillvow.skills.model import Skill
 
 _MAX_STRAY_PAGES = 3
 _USER_ONLY = "disable-model-invocation"
-_SUGGESTS_OR_DENIES = r"\b(?:user|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
+_SUGGESTS_OR_DENIES = r"\b(?:user|offer|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
 _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
 _NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
 _POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
@@ -66,7 +66,7 @@ def _dangling(project: Project) -> Iterator[Finding]:
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):
-            found = _dangling_finding(graph.catalog, reference, is_certain, was_here=ownership.once_had(name))
+            found = _dangling_finding(graph.catalog, reference, is_certain, ownership.lost_kind(name))
             if may_be_external or _is_an_old_path_to_a_stranger(project, ownership, reference, found.line):
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
                 found = replace(found, level="note", message=message)
@@ -80,7 +80,7 @@ def _is_an_old_path_to_a_stranger(project: Project, ownership: Ownership, refere
     return ownership.is_a_stranger(reference.wanted) and project.has_stood(reference.path, line)
 
 
-def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool, *, was_here: bool) -> Finding:
+def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool, lost_kind: str | None) -> Finding:
     name = reference.wanted
     if reference.form == "path" and name in catalog.names:
         code = "unknown-skill-invoked"
@@ -90,8 +90,8 @@ def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool, 
         message = unknown_skill_message(catalog, "leads to" if reference.form == "path" else "invokes", name)
     else:
         code = "unknown-skill-mentioned"
-        message = unknown_skill_message(catalog, "mentions", name)
-    if was_here and name not in catalog.names and not catalog.hint(name):
+        message = f"mentions {lost_kind or 'skill'} '{name}', which does not exist{catalog.hint(name)}"
+    if lost_kind and name not in catalog.names and not catalog.hint(name):
         message += " any more"
     return _missing_skill(catalog, code, reference, message, name)
 

@@ -238,7 +238,8 @@ class _FileCheck:
         if name == copy.name and self.skill.is_the_projects_own:
             return "note"  # a project that gave the folder that name too has chosen it
         if is_house_style:
-            return "note" if name.islower() and " " not in name else "warn"
+            is_like_an_id = name.islower() and " " not in name
+            return "note" if is_like_an_id or self.project.past.is_known else "warn"
         if is_namespaced and set(self.file.hosts) == {CLAUDE}:
             return "note" if name.replace(":", "-") == copy.name else "warn"
         return "fail"

@@ -5,16 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from skillvow.checks.manifests import describe
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
+from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import declaration
 
 _SETTINGS = ".claude/settings.json"
+_MAX_MISFITS = 3
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -29,9 +32,9 @@ def check(project: Project) -> Iterable[Finding]:
     described_by_their_entry = {plugin.root for plugin in plugins if declaration(plugin).get("strict") is False}
     for root in sorted(roots - described_by_their_entry):
         if paths.name(root) != ".claude-plugin" and "name" in _stray(snapshot, root, "plugin.json"):
-            yield _finding(root, "plugin.json")
+            yield _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN)
     if _stray(snapshot, "", "marketplace.json").keys() >= {"owner", "plugins"}:
-        yield _finding("", "marketplace.json")
+        yield _finding(snapshot, "", "marketplace.json", shapes.CLAUDE_MARKETPLACE)
 
 
 def _stray_hooks(snapshot: Snapshot) -> Iterator[Finding]:
@@ -60,7 +63,12 @@ def _stray(snapshot: Snapshot, root: str, name: str) -> dict[str, Any]:
     return data if "claude" in str(data.get("$schema", "claude")) else {}
 
 
-def _finding(root: str, name: str) -> Finding:
+def _finding(snapshot: Snapshot, root: str, name: str, shape: shapes.Shape) -> Finding:
+    """The move alone would break a plugin that installs today, if the host then refuses the file."""
+    document = snapshot.document(paths.join(root, name), repeats=True)
     message = f"{CLAUDE.title} does not read this file; move it to {paths.join(root, '.claude-plugin')}/{name}"
-    found = finding("manifest-invalid", paths.join(root, name), 1, message, cause=Cause("stray-manifest", name))
+    misfits = [f"{describe(document, where)} {fault}" for where, fault in shapes.misfits(document.data, shape)]
+    if misfits:
+        message += f", where {'; '.join(misfits[:_MAX_MISFITS])}"
+    found = finding("manifest-invalid", document.path, 1, message, cause=Cause("stray-manifest", name))
     return replace(found, level="warn")

@@ -114,10 +114,10 @@ RULES: dict[str, Rule] = {
     "file-missing": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A sentence, command or hook names a file of the repository that is not there. "
+        meaning="A sentence, command, hook or MCP server names a file of the repository that is not there. "
         "Under `--since`, it fails if the change removed the file.",
         remedy="Correct the path, or restore the file.",
-        checks=("named_files", "hook_scripts"),
+        checks=("named_files", "hook_scripts", "mcp_servers"),
     ),
     "artifact-unwritten": Rule(
         level="warn",
@@ -144,9 +144,12 @@ RULES: dict[str, Rule] = {
     "manifest-invalid": Rule(
         level="fail",
         group=RuleGroup.SKILLS,
-        meaning="Claude Code or Codex refuses a plugin's or a marketplace's manifest, or cannot find a path in it.",
+        meaning="Claude Code or Codex refuses a manifest, or a host cannot load a part that it names.",
         remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
-        checks=("manifests", "manifest_keys", "plugin_hooks", "plugin_listing", "stray_manifests"),
+        checks=(
+            *("manifests", "manifest_keys", "hook_shapes", "mcp_servers", "dependencies"),
+            *("plugin_listing", "stray_manifests", "other_manifests"),
+        ),
     ),
     "manifest-mismatch": Rule(
         level="warn",
@@ -207,7 +210,7 @@ RULES: dict[str, Rule] = {
     "unknown-agent": Rule(
         level="warn",
         group=RuleGroup.REFERENCES,
-        meaning="A file names an agent or command that does not exist, or a plugin's MCP tool without its prefix.",
+        meaning="A file names an agent, command or MCP server that does not exist, or a plugin's tool without its prefix.",
         remedy="Correct the name, or list an agent or command from elsewhere under `external`.",
         checks=("agent_names", "command_names", "mcp_tools"),
     ),

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from skillvow.core.documents import KeyPath
+from skillvow.core.text import is_one_typo_apart
 
 
 class Text(Struct, frozen=True):
@@ -33,6 +34,8 @@ class Record(Struct, frozen=True):
     wanted: str = "an object"
     values: "Shape | None" = None
     """The shape of the keys that `keys` does not list."""
+    names: Text | None = None
+    """The shape of the keys themselves."""
     nullable: bool = False
     """Whether null stands for an optional key that is absent."""
 
@@ -72,12 +75,23 @@ def misfits(value: Any, shape: Shape, where: KeyPath = ()) -> Iterator[tuple[Key
 def _record_misfits(value: dict[str, Any], record: Record, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     for key in record.required:
         if key not in value:
-            yield (*where, key), "is required"
+            yield (*where, key), "is required" + _written_instead(key, value, record)
     for key, member in value.items():
+        if record.names and not re.fullmatch(record.names.pattern, key):
+            yield (*where, key), f"is a key, and must be {record.names.wanted}"
+            continue
         is_absent = member is None and record.nullable and key not in record.required
         shape = record.keys.get(key, record.values)
         if shape is not None and not is_absent:
             yield from misfits(member, shape, (*where, key))
+
+
+def _written_instead(key: str, value: dict[str, Any], record: Record) -> str:
+    """Advice for a required key that is there under another name, as a plugin's `author` is for a marketplace's `owner`."""
+    for written in sorted(value.keys() - record.keys.keys()):
+        if is_one_typo_apart(written.lower(), key) or written.lower() == key or (written, key) == ("author", "owner"):
+            return f" (rename `{written}`)"
+    return ""
 
 
 def _one_of(*words: str) -> Text:
@@ -101,7 +115,14 @@ _PERSON = Record(
     {"name": Text("a name", "(?s).+"), "email": _TEXT, "url": _TEXT}, ("name",), 'an object such as {"name": "Ada"}'
 )
 _CLAUDE_NAME = Text("a name without spaces", "[^ ]+")
-_CLAUDE_OPTION = Record({"type": _one_of("string", "number", "boolean", "directory", "file")}, ("type", "title"))
+_CLAUDE_OPTION = Record(
+    {"type": _one_of("string", "number", "boolean", "directory", "file")},
+    ("type", "title"),
+    names=_one_of(
+        *("type", "title", "description", "required", "default", "multiple", "sensitive"), *("min", "max", "options")
+    ),
+)
+_IDENTIFIER = Text("made of letters, digits and underscores", r"[A-Za-z_][A-Za-z0-9_]*")
 _CLAUDE_KEYS: dict[str, Shape] = {
     "name": _CLAUDE_NAME,
     "displayName": _TEXT,
@@ -113,7 +134,7 @@ _CLAUDE_KEYS: dict[str, Shape] = {
     "license": _TEXT,
     "keywords": _TEXTS,
     "dependencies": ListOf(Either((_TEXT, Record()), "a plugin's name or an object")),
-    "userConfig": Record(values=_CLAUDE_OPTION),
+    "userConfig": Record(values=_CLAUDE_OPTION, names=_IDENTIFIER),
     "skills": _paths(Text(_PATH.wanted, r"\.|\./.*")),
     "agents": _paths(Text("the path of one file, starting with ./ and ending in .md", r"\./.*\.md")),
     "commands": Either((_PATH, ListOf(_PATH), Record()), "a path, a list of paths or an object"),
@@ -159,6 +180,8 @@ CLAUDE_OFFICIAL_SOUNDING = (
     r"|^(?:anthropic|claude)[-_.]*(?:marketplace|plugins)"
 )
 """Claude Code does not add anybody else's marketplace with such a name, or with one of those above."""
+CLAUDE_RESERVED_PLUGINS = r"(?:claude|anthropics?)(?:-.*)?|cc-plugin-.*"
+"""`claude plugin validate` fails anybody else's plugin of such a name, though it installs."""
 CLAUDE_REMOTE_SOURCES = {
     "github": Record({"repo": _TEXT}, ("repo",)),
     "url": Record({"url": _TEXT}, ("url",)),
@@ -177,6 +200,14 @@ CLAUDE_HOOK_TYPES = {
 }
 _CLAUDE_HOOK = Record({"type": _one_of(*CLAUDE_HOOK_TYPES), "timeout": Number()}, ("type",))
 CLAUDE_HOOK_GROUPS = ListOf(Record({"matcher": _TEXT, "hooks": ListOf(_CLAUDE_HOOK)}, ("hooks",)))
+CLAUDE_HOOK_EVENTS = (
+    *("PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "PermissionRequest", "PermissionDenied"),
+    *("UserPromptSubmit", "UserPromptExpansion", "SessionStart", "SessionEnd", "Setup", "Notification"),
+    *("Stop", "StopFailure", "Interrupt", "SubagentStart", "SubagentStop", "TeammateIdle", "TaskCreated"),
+    *("TaskCompleted", "PreCompact", "PostCompact", "PreModelSwitch", "PostModelSwitch", "Elicitation"),
+    *("ElicitationResult", "ConfigChange", "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded"),
+    *("CwdChanged", "FileChanged", "DirectoryAdded", "MessageDisplay"),
+)
 CLAUDE_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 """A faulty hook of these events is an error. One of any other event is skipped."""
 

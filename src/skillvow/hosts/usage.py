@@ -19,8 +19,16 @@ def is_used(snapshot: Snapshot, host: Host) -> bool:
 
 def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
     """Whether the README speaks of Claude Code, and gives no way to install the skills in another host."""
-    try:
-        readme = snapshot.markdown("README.md").text
-    except SkillvowError:
-        return False
+    readme = _readme(snapshot)
     return "Claude Code" in readme and not re.search(_OTHER_WAYS_TO_INSTALL, readme)
+
+
+def is_offered_for_claudes_apps(snapshot: Snapshot) -> bool:
+    return bool(re.search(r"(?i)\b(?:cowork|claude desktop|claude\.ai(?!/(?:claude-)?code))\b", _readme(snapshot)))
+
+
+def _readme(snapshot: Snapshot) -> str:
+    try:
+        return snapshot.markdown("README.md").text
+    except SkillvowError:
+        return ""

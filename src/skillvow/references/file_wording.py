@@ -42,7 +42,9 @@ _WRITES = (
 )
 _READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
-_INTERPRETER = r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno) run)(?: +-[\w-]+)* +\"?$"
+_INTERPRETER = (
+    r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno|bun) run)(?: +-[\w-]+)* +\"?$"
+)
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
 _PROJECT_TASK = r"`(?:(?:npm|pnpm|yarn) run|(?:swift|cargo|go) (?:build|test))\b"
 _LEADS_PROJECT_COMMANDS = r"(?i)\b(?:the|your) project['’]s\b[^\n]*:\s*\Z"

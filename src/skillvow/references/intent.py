@@ -108,6 +108,8 @@ class Intent:
         before, after = self._context.around(reference)
         if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
             return True
+        if wording.is_disclaimed(before, after) and self._ownership.is_on_a_new_line(reference):
+            return True
         return self._lookalikes.names_its_source(reference)
 
     def _is_a_request(self, reference: Reference) -> bool:
@@ -128,7 +130,7 @@ class Intent:
 
     def _is_from_another_plugin(self, name: str) -> bool:
         plugin = name.rpartition(":")[0]
-        return bool(plugin) and plugin not in self.catalog.plugin_names
+        return bool(plugin) and plugin not in self.catalog.plugin_names and not self._ownership.just_lost_plugin(plugin)
 
     def _is_a_commands_own_skill(self, reference: Reference) -> bool:
         """Whether a command hands its work to a skill of its own name. The command cannot be that skill."""

@@ -7,7 +7,7 @@ from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import Column, Tables, heading_above
+from skillvow.references.layout import Column, Tables, enclosing_headings, heading_above
 from skillvow.references.mentions import Form
 
 
@@ -47,8 +47,10 @@ class Listings:
         neighbours = self.count_skills_beside(reference)
         if not neighbours:
             return False
-        heading = heading_above(self._markdown(reference).text, reference.offset)
-        return "related skills" in heading or ("skill" in heading and neighbours > 1)
+        markdown = self._markdown(reference)
+        if "skill" in heading_above(markdown.text, reference.offset) and neighbours > 1:
+            return True
+        return any("related skills" in heading for heading in enclosing_headings(markdown, reference.offset))
 
     def _is_in_a_skill_column(self, reference: Reference, before: str) -> bool:
         """Whether its column is titled as one of skills, and holds a real one."""

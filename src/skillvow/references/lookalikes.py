@@ -13,6 +13,7 @@ from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above, list_intro, passage, section
 from skillvow.references.links import parsable_markdown
+from skillvow.references.mentions import Form
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.external import enabled_plugins
 from skillvow.skills.model import Skill
@@ -83,24 +84,23 @@ class Lookalikes:
             return []
         excused = {reference.path for reference in references if self._may_be_absent(reference)}
         for path, form, caller in {(reference.path, reference.form, reference.caller) for reference in references}:
-            text = self.catalog.snapshot.markdown(path).text
-            is_route = form == "slash" and wording.shows_a_route(text, name)
-            is_key = form == "plugin" and wording.shows_a_key(text, name)
-            is_own_command = form == "slash" and self._is_defined_by_its_skill(name, text, caller)
-            is_own_name = caller is not None and text.startswith(f"---\nname: {name}\n")  # a guide that was a skill
-            is_an_alias = caller is not None and _is_an_alias_of(caller, name)
-            if (
-                is_route
-                or is_key
-                or is_own_command
-                or is_own_name
-                or is_an_alias
-                or wording.shows_a_sample_skill(text, name)
-            ):
+            if self._file_gives_another_meaning(name, path, form, caller):
                 excused.add(path)
         if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
             excused.update(reference.path for reference in references if reference.form == "plugin")
         return [each for each in references if each.path not in excused and not self._is_among_examples(each)]
+
+    def _file_gives_another_meaning(self, name: str, path: str, form: Form, caller: Skill | None) -> bool:
+        text = self.catalog.snapshot.markdown(path).text
+        if form == "slash" and (wording.shows_a_route(text, name) or self._is_defined_by_its_skill(name, text, caller)):
+            return True
+        if form == "plugin" and wording.shows_a_key(text, name):
+            return True
+        is_a_guide_that_was_a_skill = text.startswith(f"---\nname: {name}\n")
+        if caller is not None and (is_a_guide_that_was_a_skill or _is_an_alias_of(caller, name)):
+            return True
+        is_another_plugins = any(not self._is_here(plugin, path) for plugin in wording.prefixes_of(text, name))
+        return is_another_plugins or wording.shows_a_sample_skill(text, name)
 
     def _is_defined_by_its_skill(self, command: str, text: str, skill: Skill | None) -> bool:
         """Whether the skill's page defines the command under a heading, for use within its own conversation.

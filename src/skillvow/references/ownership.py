@@ -21,6 +21,7 @@ from skillvow.references.wording import (
     titles_skills,
 )
 from skillvow.skills.external import enabled_plugins
+from skillvow.skills.manifests import marketplace_entries
 
 _NEAR_LINES = 2
 _MIN_FAMILY = 2
@@ -61,6 +62,20 @@ class Ownership:
     def once_had(self, name: str) -> bool:
         return name.rpartition(":")[2] in self._past.lost_names
 
+    def lost_kind(self, name: str) -> str | None:
+        """`skill`, `agent` or `command`, for what last had the name."""
+        if not self.once_had(name):
+            return None
+        folder = paths.name(paths.parent(self._past.lost_names[name.rpartition(":")[2]]))
+        return {"agents": "agent", "commands": "command"}.get(folder, "skill")
+
+    def just_lost_plugin(self, name: str) -> bool:
+        """Whether the change under review renamed or removed the plugin, and no marketplace here still offers it."""
+        if self._earlier is None or name not in self._earlier.catalog.plugin_names:
+            return False
+        marketplaces = (manifest for manifest in self.catalog.manifests if manifest.is_marketplace)
+        return all(entry.get("name") != name for each in marketplaces for _, entry in marketplace_entries(each))
+
     def outlived_its_skill(self, reference: Reference) -> bool:
         """Whether its line stood as it does now while the repository had a skill of that name."""
         lost = self.lost_skills.get(reference.wanted.rpartition(":")[2])
@@ -68,6 +83,16 @@ class Ownership:
             return False
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return self._past.outlived(lost, reference.path, line)
+
+    def is_on_a_new_line(self, reference: Reference) -> bool:
+        """Whether the change under review wrote its line, and so may well be telling of what else it did."""
+        if self._earlier is None:
+            return False
+        markdown = self.catalog.snapshot.markdown(reference.path)
+        line = markdown.line_text(markdown.line(reference.offset)).strip()
+        old = self._earlier.catalog.snapshot
+        calls = (each for each in self._earlier.references if each.name == reference.name and each.offset >= 0)
+        return all(old.markdown(each.path).line_text(each.line).strip() != line for each in calls)
 
     def never_had(self, name: str) -> bool:
         """Whether the history shows that no skill had the name. False if the change under review first mentions it."""

@@ -18,15 +18,19 @@ _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b"
-_PREDECESSOR = r"\b(?:former|legacy|old|retired|(?:replace|supersede)s(?: the)?) [`*/]*$"
+_PREDECESSOR = (
+    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?"
+    r"|(?:renamed|merged|split|extracted|moved) (?:in )?from)|\(was:?)(?: the)? [`*/]*$"
+)
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
-    rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|\b(?:considered and )?rejected:"
 )
+_IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
-    r"|\bnot an? (?:\w+ )?skill\b|^\W*skill (?:has been|was) (?:removed|retired|renamed|replaced)\b"
+    rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*(?:future(?: skill\b|\))|for future\b)|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
@@ -54,6 +58,11 @@ _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
 def teaches_authoring(name: str) -> bool:
     """Whether it is the name of a skill about writing skills or agents, whose paths and names are examples."""
     return bool(re.search(_ABOUT_SKILLS, name))
+
+
+def has_skills_for_its_topic(name: str) -> bool:
+    """A weaker sign, which `plugin-tips` and `better-skills` have. `mail-skill` is about mail."""
+    return teaches_authoring(name) or bool(re.search(r"\b(?:skill|plugin)(?:s\b|-|ing\b)", name))
 
 
 def is_sure_placeholder(name: str) -> bool:
@@ -220,7 +229,7 @@ def follows_an_http_method(text_before: str) -> bool:
 
 def opens_markup(before: str) -> bool:
     """Whether the name is that of an XML element, a meta tag or a marker in a comment."""
-    return before.endswith(("<", "<!-- ", '<meta name="'))
+    return before.endswith(("<", "<!-- ", '<meta name="', "`# "))
 
 
 def prefixes_of(text: str, name: str) -> list[str]:
@@ -333,9 +342,8 @@ def is_called_a_predecessor(before: str) -> bool:
 
 
 def tells_of_a_removal(before: str, after: str) -> bool:
-    gone = r"[`*]*(?: skill)? (?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
     is_forbidden = re.search(r"\b(?:do not|don't|never) (?:use|invoke|run) (?:the )?[`*/]*$", before)
-    return bool(re.match(gone, after) or is_forbidden) or is_called_a_predecessor(before)
+    return bool(re.match(rf"[`*]*(?: skill)? {_IS_GONE}", after) or is_forbidden) or is_called_a_predecessor(before)
 
 
 def denies_a_series(text: str, offset: int) -> bool:

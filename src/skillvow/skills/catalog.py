@@ -166,8 +166,15 @@ class Catalog:
     def hint(self, name: str) -> str:
         """The "did you mean" that ends a message about a name that no skill has. It may be empty."""
         if name not in self._hints:
-            self._hints[name] = did_you_mean(name, self.names_near(name), _MIN_HINT_SIMILARITY)
+            typo = did_you_mean(name, self.names_near(name), _MIN_HINT_SIMILARITY)
+            self._hints[name] = typo or self._hint_of_another_prefix(name)
         return self._hints[name]
+
+    def _hint_of_another_prefix(self, name: str) -> str:
+        """For `mail:sort`, once the plugin has another name."""
+        prefix, _, bare = name.rpartition(":")
+        others = sorted(known for known in self.names if known.endswith(f":{bare}")) if prefix else []
+        return f"; did you mean '{others[0]}'?" if len(others) == 1 else ""
 
     def is_external(self, name: str) -> bool:
         """Whether the name is that of a skill which lives elsewhere and is not judged."""

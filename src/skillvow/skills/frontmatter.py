@@ -56,6 +56,11 @@ class FrontmatterEntry(Struct, frozen=True):
         return False
 
     @property
+    def has_a_stray_line(self) -> bool:
+        """Whether a line below it is not indented and has no key, as `model sonnet` does."""
+        return bool(re.search(r"\n\w", self.raw))
+
+    @property
     def quotes_would_mend_it(self) -> bool:
         later_lines = self.raw.split("\n")[1:]
         return self.lacks_quotes and not self.is_meant_as_data and not any(map(_may_be_a_key, later_lines))

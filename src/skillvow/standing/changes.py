@@ -1,5 +1,6 @@
 """`--since`: what a change adds, breaks and affects."""
 
+import re
 from collections.abc import Hashable
 from functools import partial
 from typing import NamedTuple
@@ -26,6 +27,7 @@ _CODES_OF_DEAD_NAMES = (
     *("link-broken", "link-unresolved", "anchor-missing", "file-missing"),
     *("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-agent"),
 )
+_CODES_OF_MANIFESTS = ("manifest-invalid", "manifest-mismatch")
 _CODES_OF_SCRIPTS = ("file-missing", "script-not-executable")
 
 
@@ -65,20 +67,34 @@ def _new_findings(earlier: Project, before: list[Finding], project: Project, aft
     """
     after = without_faults_of_regrouped_copies(earlier.catalog, before, project.catalog, after)
     moves = _Moves(project.renames, _new_ids(earlier, project))
-    for key in (_identity_and_line_text, _identity, _line_in_any_file):
+    for key in (_identity_and_line_text, _line_in_any_entry, _identity, _line_in_any_file):
         before, after = unmatched(
             keyed(before, partial(key, earlier, moves)), keyed(after, partial(key, project, _Moves({}, {})))
         )
-    return after
+    return _without_lines_moved_to_new_files(earlier, before, project, after)
+
+
+def _without_lines_moved_to_new_files(
+    earlier: Project, before: list[Finding], project: Project, after: list[Finding]
+) -> list[Finding]:
+    """A line loses its age when its page is split, and its fault may then have a higher level. It is still old."""
+    old_lines = {_dead_name(earlier, finding) for finding in before} - {None}
+
+    def has_moved(finding: Finding) -> bool:
+        is_in_a_new_file = not earlier.snapshot.is_file(project.former_path(finding.path))
+        return is_in_a_new_file and _dead_name(project, finding) in old_lines
+
+    return [finding for finding in after if not has_moved(finding)]
 
 
 def _new_ids(earlier: Project, project: Project) -> dict[str | None, str]:
-    """The id of today for each skill that the change renamed."""
+    """The id of today for each skill that the change renamed, or that has gained or lost a namesake."""
     new_ids: dict[str | None, str] = {}
     for old in earlier.catalog.skills:
-        if old.id in project.catalog.by_id or old.path not in project.renames:
+        if old.id in project.catalog.by_id:
             continue
-        new = project.catalog.owner(project.renames[old.path])
+        moved_to = project.renames.get(old.path)
+        new = project.catalog.owner(moved_to) if moved_to else project.catalog.by_path.get(old.path)
         if new and new.id not in earlier.catalog.by_id:
             new_ids[old.id] = new.id
     return new_ids
@@ -110,12 +126,27 @@ def _identity_and_line_text(project: Project, moves: _Moves, finding: Finding) -
     return _identity(project, moves, finding), _line_text(project, finding)
 
 
+def _line_in_any_entry(project: Project, moves: _Moves, finding: Finding) -> Hashable:
+    """A manifest's subject, such as `/plugins/3/source`, changes when an entry is added above it."""
+    if finding.code not in _CODES_OF_MANIFESTS:
+        return _identity_and_line_text(project, moves, finding)
+    in_any_entry = replace(finding, subject=re.sub(r"/\d+(?=/|$)", "/*", finding.subject))
+    return _identity(project, moves, in_any_entry), (_line_text(project, finding) or "").strip(" \t,")
+
+
 def _line_in_any_file(project: Project, moves: _Moves, finding: Finding) -> Hashable:
     """A line that names its fault, as a dead link does, keeps that fault when it moves to another file."""
+    if dead_name := _dead_name(project, finding):
+        return finding.level, dead_name
+    return _identity(project, moves, finding)
+
+
+def _dead_name(project: Project, finding: Finding) -> tuple[str, str, str] | None:
+    """The code, the name and the line that has it, for a finding about a name that leads nowhere."""
     line = (_line_text(project, finding) or "").strip()
     if finding.code in _CODES_OF_DEAD_NAMES and finding.subject in line:
-        return finding.level, finding.code, finding.subject, line
-    return _identity(project, moves, finding)
+        return finding.code, finding.subject, line
+    return None
 
 
 def _line_text(project: Project, finding: Finding) -> str | None:
@@ -128,7 +159,8 @@ def _line_text(project: Project, finding: Finding) -> str | None:
 def _summarise_changes(
     ref: str, earlier: Project, rows_before: list[SkillStanding], project: Project, rows_after: list[SkillStanding]
 ) -> ChangeSummary:
-    before = {row.id: row.standing for row in rows_before}
+    ids = _ids_changed_by_namesakes(earlier, project)
+    before = {ids.get(row.id, row.id): row.standing for row in rows_before}
     after = {row.id: row.standing for row in rows_after}
     changed_paths = history.changed_since(project.snapshot.root, ref)
     touched = _owner_ids(earlier, changed_paths) | _owner_ids(project, changed_paths)
@@ -144,8 +176,15 @@ def _summarise_changes(
         added=sorted(after.keys() - before.keys()),
         removed=removed,
         standings=standing_changes,
-        affected=_with_callers(project, edited) + _with_callers(earlier, removed),
+        affected=_with_callers(project, edited, project) + _with_callers(earlier, removed, project),
     )
+
+
+def _ids_changed_by_namesakes(earlier: Project, project: Project) -> dict[str, str]:
+    """`sort` becomes `mail:sort` when another plugin adds a `sort`. It is neither added nor removed."""
+    new_ids = _new_ids(earlier, project)
+    unmoved = (old for old in earlier.catalog.skills if old.path in project.catalog.by_path)
+    return {old.id: new_ids[old.id] for old in unmoved if old.id in new_ids}
 
 
 def _owner_ids(project: Project, file_paths: list[str]) -> set[str]:
@@ -153,10 +192,12 @@ def _owner_ids(project: Project, file_paths: list[str]) -> set[str]:
     return {owner.id for owner in owners if owner}
 
 
-def _with_callers(project: Project, skill_ids: list[str]) -> list[AffectedSkill]:
-    """Those of the skills that something references, with the references."""
+def _with_callers(project: Project, skill_ids: list[str], today: Project) -> list[AffectedSkill]:
+    """Those of the skills that something references, with the references whose files are left today."""
     affected = []
     for skill_id in skill_ids:
-        if references := project.graph.callers.get(project.catalog.by_id[skill_id]):
+        callers = project.graph.callers.get(project.catalog.by_id[skill_id], ())
+        references = [each for each in callers if today.snapshot.exists(today.renames.get(each.path, each.path))]
+        if references:
             affected.append(AffectedSkill(skill_id, [invocation(reference) for reference in references]))
     return affected

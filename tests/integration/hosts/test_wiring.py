@@ -5,9 +5,10 @@ import re
 import subprocess
 
 import pytest
+from manifest_samples import SERVERS
 
 import skillvow
-from skillvow.hosts.manifest_shapes import CLAUDE_RESERVED_MARKETPLACES
+from skillvow.hosts.manifest_shapes import CLAUDE_HOOK_EVENTS, CLAUDE_RESERVED_MARKETPLACES
 
 from support import codes, skill
 
@@ -76,3 +77,36 @@ def test_a_plugins_hook_starts_in_the_users_project(repo, model, script, runs):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Hello", "--plugin-dir", "kit")
     assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
+
+
+def test_it_drops_the_servers_that_are_reported(repo, model):
+    servers = {f"s{index}": server for index, (server, _) in enumerate(SERVERS)}
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', ".mcp.json": json.dumps({"mcpServers": servers})})
+    theirs = set(re.findall(r"❯ mcpServers\.(s\d+)", claude(repo, "plugin", "validate", ".").stdout))
+    assert theirs == {f"s{index}" for index, (_, is_sound) in enumerate(SERVERS) if not is_sound}
+
+
+def test_it_knows_the_same_events(repo, model):
+    group = {"hooks": [{"type": "command", "command": "true"}]}
+    hooks = {event: [group] for event in (*CLAUDE_HOOK_EVENTS, "PreTooluse", "SessionStop")}
+    repo.write({".claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks})})
+    report = claude(repo, "plugin", "validate", ".").stdout
+    assert re.findall(r"hooks\.(\w+): unknown hook event", report) == ["PreTooluse", "SessionStop"]
+
+
+def test_it_skips_a_projects_hook_of_the_wrong_shape(repo, model):
+    hooks = {
+        "SessionStart": [{"type": "command", "command": "touch flat"}],
+        "Stop": [{"hooks": [{"type": "command", "command": "touch grouped"}]}],
+    }
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks})})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert [(repo.path / name).exists() for name in ("flat", "grouped")] == [False, True]
+
+
+def test_an_agent_goes_by_its_name_and_not_its_files(repo, model):
+    repo.write({".claude/agents/clerk.md": skill("sorter")})
+    model.script = [("tool", "Agent", {"subagent_type": "clerk", "prompt": "a", "description": "a"}), ("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert re.search(r"Agent type 'clerk' not found. Available agents: [^\"]*sorter", model.requests[-1])

@@ -26,8 +26,11 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
     if _is_own_file_by_a_wrong_way(page, named):
         return paths.join(paths.parent(page.path), named.rest)
     for path in candidates:
-        is_bundled = any(
-            is_own(page, named, path) for is_own in (_leads_into_a_skill, _leads_into_the_plugin, _lies_beside_the_page)
+        is_anothers = _leads_into_a_skill(page, named, path)
+        if is_anothers and path.endswith(SCRIPT_ENDINGS) and page.wording(named).region == "span":
+            return path
+        is_bundled = (
+            is_anothers or _leads_into_the_plugin(page, named, path) or _lies_beside_the_page(page, named, path)
         )
         if is_bundled and page.wording(named).is_used:
             return path

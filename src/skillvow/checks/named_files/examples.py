@@ -6,7 +6,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, Page
 from skillvow.core import paths
 from skillvow.references.layout import enclosing_headings, heading_above
 from skillvow.references.named_files import NamedFile
-from skillvow.references.wording import teaches_authoring
+from skillvow.references.wording import has_skills_for_its_topic, teaches_authoring
 
 _PLACEHOLDER = (
     r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
@@ -46,15 +46,10 @@ def _is_in_a_lesson_on_skills(page: Page, named: NamedFile) -> bool:
     if teaches_authoring(name):
         return True
     title = page.skill.frontmatter.text("name").lower().replace(" ", "-") if page.skill else name
-    if any(map(_has_skills_for_its_topic, (name, title))) and _may_be_part_of_the_lesson(page, named):
+    if any(map(has_skills_for_its_topic, (name, title))) and _may_be_part_of_the_lesson(page, named):
         return True
     is_in_a_kit = any(teaches_authoring(folder) for folder in page.folder.split("/"))
     return is_in_a_kit and page.wording(named).region == "block" and not page.wording(named).is_run
-
-
-def _has_skills_for_its_topic(name: str) -> bool:
-    """As `plugin-tips` and `better-skills` do. `mail-skill` is about mail."""
-    return bool(re.search(r"\b(?:skill|plugin)(?:s\b|-)", name))
 
 
 def _may_be_part_of_the_lesson(page: Page, named: NamedFile) -> bool:

@@ -16,6 +16,7 @@ from skillvow.references.layout import Tables
 from skillvow.references.named_files import NamedFile, named_files
 from skillvow.references.paths import enclosing_plugin_root, expand, is_set_aside, is_template
 from skillvow.references.surfaces import describes
+from skillvow.references.wording import has_skills_for_its_topic
 from skillvow.skills.model import Skill
 
 GUIDE_FOLDERS = ("references", "reference")
@@ -75,7 +76,7 @@ class Page:
 
     @property
     def may_be_about_skills(self) -> bool:
-        return "skill" in paths.name(self.folder)
+        return has_skills_for_its_topic(paths.name(self.folder))
 
     def candidates(self, named: NamedFile) -> list[str]:
         """The repository paths that a name may mean, the likeliest first."""

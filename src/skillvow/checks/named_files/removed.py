@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import Fault, Page
+from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Cause
+from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
@@ -21,12 +22,24 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         return None
     if not _is_written_as_a_path(page, named) or not _was_named_before(page, named, earlier.snapshot):
         return None
-    message = f"names {named.written}, which {what_the_change_did(page.project, target)}"
+    message = f"names {named.written}, which {_what_the_change_did(page.project, target)}"
     found = page.finding("file-missing", named, message, cause=Cause("removed-file", target))
     return Fault(replace(found, level="fail"), target)
 
 
-def what_the_change_did(project: Project, path: str) -> str:
+def missing_script(project: Project, runner: str, script: str, path: str, line: int) -> Finding | None:
+    """The finding if `runner`, such as "a hook", has lost its script. What git ignores may be built or installed."""
+    if paths.escapes(script) or project.snapshot.exists(script) or project.snapshot.ignored([script]):
+        return None
+    found = finding("file-missing", path, line, f"{runner} runs {script}, which does not exist", subject=script)
+    if project.earlier is None or not project.earlier.snapshot.is_file(script):
+        return found
+    return replace(
+        found, level="fail", message=f"{runner} runs {script}, which {_what_the_change_did(project, script)}"
+    )
+
+
+def _what_the_change_did(project: Project, path: str) -> str:
     """To a file that is no longer there."""
     moved_to = project.renames.get(path)
     return f"this change moved to {moved_to}" if moved_to else "this change removed"

@@ -1,10 +1,12 @@
-"""The shape of a plugin's hooks."""
+"""The shape and the scripts of hooks."""
 
 import json
 
 import pytest
 
 import skillvow
+
+from support import levels, skill
 
 HOOK = {"type": "command", "command": "true"}
 
@@ -57,3 +59,39 @@ def test_hooks_that_are_not_json(repo):
 
 def test_the_hooks_of_another_host_are_not_judged(repo):
     assert not findings(repo, '{"hooks": []}', host="cursor")
+
+
+@pytest.mark.parametrize(("event", "level"), [("PreTooluse", "warn"), ("SessionStop", "warn"), ("BeforeAgent", "note")])
+@pytest.mark.parametrize("path", ["hooks/hooks.json", ".claude/settings.json"])
+def test_an_event_that_the_host_does_not_have(repo, path, event, level):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', path: json.dumps({"hooks": {event: []}})})
+    assert levels(repo) == [("manifest-invalid", level)]
+
+
+def test_a_projects_hook_has_a_mistyped_key(repo):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "comand": "true"}]}]}
+    repo.write({".claude/skills/a/SKILL.md": skill("a"), ".claude/settings.json": json.dumps({"hooks": hooks})})
+    [found] = skillvow.check(repo).findings
+    assert found.level == "warn"
+    assert "`hooks.Stop[0].hooks[0].command` is required (rename `comand`)" in found.message
+
+
+def test_a_hook_has_an_invented_variable(repo):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": "sh ${CLAUDE_PLUGIN_DIR}/a.sh"}]}]}
+    repo.write({".claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks}), "a.sh": ""})
+    assert levels(repo) == [("file-not-shipped", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("path", "hook"),
+    [
+        (".codex/hooks.json", {"hooks": [{"command": "sh tools/guard.sh"}]}),
+        (".gemini/settings.json", {"hooks": [{"command": "sh $GEMINI_PROJECT_DIR/tools/guard.sh"}]}),
+        (".cursor/hooks.json", {"command": "sh tools/guard.sh"}),
+        (".github/hooks/guard.json", {"bash": "sh ./tools/guard.sh"}),
+    ],
+)
+def test_another_hosts_hook_has_lost_its_script(repo, path, hook):
+    repo.write({"skills/a/SKILL.md": skill("a"), path: json.dumps({"hooks": {"stop": [hook]}})})
+    assert levels(repo) == [("file-missing", "warn")]
+    assert levels(repo.write({"tools/guard.sh": ""})) == []

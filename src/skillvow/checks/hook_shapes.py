@@ -1,4 +1,4 @@
-"""Hooks of a Claude Code plugin that the host refuses or skips."""
+"""Hooks of a Claude Code plugin or project that the host refuses or skips."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,12 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import component_paths, describe, is_template
+from skillvow.checks.manifests import component_paths, describe, own_manifests
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, mapping, pointer
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -20,19 +21,28 @@ from skillvow.skills.catalog import Catalog
 
 _EVENT = r"[A-Z][A-Za-z]+"
 """A name of another form is a comment, or an event of another host that shares the file."""
+_SETTINGS = ".claude/settings.json"
+_MIN_SIMILARITY = 0.75
+_SIMILARITY_OF_A_TYPO = 0.85
 
 
 def check(project: Project) -> Iterable[Finding]:
-    for _, manifest in _plugins(project.catalog):
+    for _, manifest in own_manifests(project.catalog):
         if manifest:
             yield from _event_faults(manifest, mapping(mapping(manifest.data).get("hooks")))
     for path in _hook_files(project.catalog):
         yield from _file_faults(project.snapshot, path)
+    if project.snapshot.is_file(_SETTINGS):
+        with suppress(SkillvowError):  # checks/hook_scripts.py reports it
+            settings = project.snapshot.document(_SETTINGS, repeats=True)
+            faults = _event_faults(settings, mapping(mapping(settings.data).get("hooks")))
+            # Other hosts read this file too, each by its own rules.
+            yield from (replace(found, level="warn") if found.level == "fail" else found for found in faults)
 
 
 def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
     """Each readable manifest and file that may hold a plugin's hooks, with the plugin's root."""
-    yield from ((root, manifest) for root, manifest in _plugins(catalog) if manifest)
+    yield from ((root, manifest) for root, manifest in own_manifests(catalog) if manifest)
     for path, root in _hook_files(catalog).items():
         with suppress(SkillvowError):
             yield root, catalog.snapshot.document(path, repeats=True)
@@ -41,20 +51,11 @@ def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
 def _hook_files(catalog: Catalog) -> dict[str, str]:
     """The root of its plugin, by the path of each file of hooks."""
     roots = {}
-    for root, manifest in _plugins(catalog):
+    for root, manifest in own_manifests(catalog):
         roots[paths.join(root, "hooks/hooks.json")] = root
         for _, written in component_paths(mapping(manifest.data) if manifest else {}, "hooks", ()):
             roots[paths.join(root, written)] = root
     return {path: roots[path] for path in sorted(roots) if path.endswith(".json") and catalog.snapshot.is_file(path)}
-
-
-def _plugins(catalog: Catalog) -> Iterator[tuple[str, Document | None]]:
-    """Each plugin's root, with its plugin.json. A marketplace may list a plugin that has none."""
-    manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}
-    for plugin in catalog.plugins:
-        manifest = manifests.get(plugin.manifest.path)
-        if manifest and plugin.host is CLAUDE:
-            yield plugin.root, None if manifest.is_marketplace else manifest.document
 
 
 def _file_faults(snapshot: Snapshot, path: str) -> Iterator[Finding]:
@@ -76,12 +77,24 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
     for event, groups in events.items():
         if not re.fullmatch(_EVENT, event):
             continue
+        if event not in shapes.CLAUDE_HOOK_EVENTS:
+            yield _unknown_event(document, event)
+            continue
         for where, fault in _misfits(groups, ("hooks", event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
                 message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
                 found = replace(found, level="warn", message=message)
             yield found
+
+
+def _unknown_event(document: Document, event: str) -> Finding:
+    """A name unlike any known one may be another host's, or a later version's."""
+    where = ("hooks", event)
+    message = f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks"
+    message += did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
+    found = finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
+    return replace(found, level="warn" if nearest(event, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY) else "note")
 
 
 def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:

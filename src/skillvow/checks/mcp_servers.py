@@ -1,0 +1,90 @@
+"""MCP servers of a Claude Code plugin that the host cannot start."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from skillvow.checks.manifests import component_paths, describe, own_manifests
+from skillvow.checks.named_files.removed import missing_script
+from skillvow.core import paths
+from skillvow.core.documents import Document, KeyPath, mapping, pointer, strings
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.mcp_servers import server_misfits
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+
+_SCRIPT = r"\$\{CLAUDE_PLUGIN_ROOT\}/([\w./-]+\.(?:py|sh|[cm]?[jt]s))"
+_BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
+
+
+class Server(NamedTuple):
+    name: str
+    settings: Any
+    document: Document
+    where: KeyPath
+
+
+def check(project: Project) -> Iterable[Finding]:
+    snapshot = project.snapshot
+    for root, manifest in own_manifests(project.catalog):
+        servers = list(_servers_in(manifest, ("mcpServers",))) if manifest else []
+        for path in files_of_servers(snapshot, root, mapping(manifest.data) if manifest else {}):
+            try:
+                servers += servers_of_file(snapshot, path)
+            except SkillvowError as error:
+                yield replace(unreadable(error), level="warn")
+        for server in servers:
+            yield from _misfits(server, is_in_the_manifest=server.document is manifest)
+            yield from _missing_scripts(project, server, root)
+
+
+def files_of_servers(snapshot: Snapshot, root: str, declared: dict[str, Any]) -> list[str]:
+    """The plugin's `.mcp.json`, and the files that its manifest names."""
+    listed = [written for _, written in component_paths(declared, "mcpServers", ())]
+    files = dict.fromkeys(paths.join(root, written) for written in (".mcp.json", *listed))
+    return [path for path in files if path.endswith(".json") and snapshot.is_file(path)]
+
+
+def servers_of_file(snapshot: Snapshot, path: str) -> list[Server]:
+    """Keys such as `$schema` and `_comment` name no server."""
+    document = snapshot.document(path, repeats=True)
+    where = ("mcpServers",) if "mcpServers" in mapping(document.data) else ()
+    return [each for each in _servers_in(document, where) if not each.name.startswith(("$", "_", "//"))]
+
+
+def _servers_in(document: Document, where: KeyPath) -> Iterator[Server]:
+    servers = mapping(document.data)
+    for key in where:
+        servers = mapping(servers.get(str(key)))
+    for name, settings in servers.items():
+        yield Server(name, settings, document, (*where, name))
+
+
+def _misfits(server: Server, *, is_in_the_manifest: bool) -> Iterator[Finding]:
+    """A faulty server in plugin.json stops the install. One in a file of its own is only left out."""
+    document = server.document
+    for where, fault in server_misfits(server.settings, server.where):
+        problem = f"{describe(document, where)} {fault}"
+        message = f"is invalid for {CLAUDE.title}: {problem}"
+        found = finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
+        if is_in_the_manifest:
+            yield found
+        else:
+            yield replace(found, level="warn", message=f"{problem}, so {CLAUDE.title} does not start the server")
+
+
+def _missing_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
+    for key in ("command", "args"):
+        for word in strings(mapping(server.settings).get(key)):
+            match = re.fullmatch(_SCRIPT, word)
+            if match is None or re.search(_BUILT, match[1]):
+                continue
+            line = server.document.line(*server.where, key)
+            if found := missing_script(
+                project, "an MCP server", paths.join(root, match[1]), server.document.path, line
+            ):
+                yield found

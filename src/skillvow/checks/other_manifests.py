@@ -1,0 +1,49 @@
+"""Paths that lead nowhere in a manifest for a host whose other rules are not known, such as Cursor or Copilot."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from skillvow.checks.manifests import component_paths, describe, manifests_in_use, may_be_built
+from skillvow.core import paths
+from skillvow.core.documents import KeyPath, mapping, pointer
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.skills.manifests import CODEX, Manifest, local_source, marketplace_entries, plugin_root
+
+_KEYS_OF_PATHS = ("agents", "commands", "hooks", "rules", "mcpServers", "contextFileName")
+"""A missing skill has a finding of its own."""
+_PLAIN_PATH = r"[\w.][\w./-]*"
+
+
+def check(project: Project) -> Iterable[Finding]:
+    snapshot = project.snapshot
+    for manifest in manifests_in_use(project.catalog):
+        if manifest.host in (CLAUDE, CODEX, None):
+            continue
+        document = manifest.document
+        starts = (manifest.root, paths.parent(document.path), plugin_root(manifest) or "")
+        for where, written in _written_paths(manifest):
+            targets = [paths.join(start, written) for start in starts]
+            if not re.fullmatch(_PLAIN_PATH, written) or paths.escapes(targets[0]):
+                continue
+            if any(map(snapshot.exists, targets)) or may_be_built(snapshot, targets[0]):
+                continue
+            message = f"{describe(document, where)} leads to {targets[0]}, which does not exist"
+            cause = Cause("path-absent", document.path)
+            line = document.line(*where)
+            found = finding("manifest-invalid", document.path, line, message, subject=pointer(where), cause=cause)
+            yield replace(found, level="warn")
+
+
+def _written_paths(manifest: Manifest) -> Iterator[tuple[KeyPath, str]]:
+    if not manifest.is_marketplace:
+        for key in _KEYS_OF_PATHS:
+            yield from component_paths(mapping(manifest.document.data), key, ())
+        return
+    for where, entry in marketplace_entries(manifest):
+        source = local_source(entry)
+        if source and (source.startswith("./") or "/" not in source):  # `acme/mail` may be a repository
+            yield (*where, "source"), source

@@ -1,0 +1,28 @@
+"""How Claude Code wants an MCP server of a plugin to be written. From runs of version 2.1."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from skillvow.core.documents import KeyPath
+from skillvow.hosts.manifest_shapes import ListOf, Record, Text, misfits
+
+_LOCAL = Record(
+    {"command": Text(), "args": ListOf(Text(), "a list of strings"), "env": Record(values=Text())}, ("command",)
+)
+_REMOTE = Record({"url": Text(), "headers": Record(values=Text())}, ("url",))
+_SHAPES = {"stdio": _LOCAL, "http": _REMOTE, "streamable-http": _REMOTE, "sse": _REMOTE, "ws": _REMOTE}
+_TYPES_OF_OTHER_USES = ("sdk", "sse-ide", "ws-ide", "claudeai-proxy")
+
+
+def server_misfits(server: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """Each reason for which the host does not start the server."""
+    if not isinstance(server, dict):
+        yield where, "must be an object"
+        return
+    kind = str(server.get("type", "stdio"))
+    if "url" in server and server.keys().isdisjoint(("type", "command")):
+        yield (*where, "url"), 'needs a `type` beside it, such as "http"'
+    elif kind in _SHAPES:
+        yield from misfits(server, _SHAPES[kind], where)
+    elif kind not in _TYPES_OF_OTHER_USES:
+        yield (*where, "type"), "must be one of stdio, http, sse, ws"
