@@ -96,6 +96,14 @@ CLERK = ".claude/agents/clerk.md"
             {CLERK: skill("clerk", extra="tools: [Read]\nmodel sonnet\n")},
             "each line needs a `key: value`, or an indent",
         ),
+        (
+            {
+                "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+                "kit/skills/a/SKILL.md": skill("a", "Run `sh .claude/skills/a/scripts/b.sh`."),
+                "kit/scripts/b.sh": "",
+            },
+            "did you mean ${CLAUDE_PLUGIN_ROOT}/scripts/b.sh?",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},
@@ -112,3 +120,8 @@ def test_the_advice(repo, files, ending):
 def test_a_refused_command_is_quoted_as_it_was_written(repo):
     [found] = skillvow.check(repo.write({MEMO: skill("memo", "!`ls; task 'a b' 2>&1`")})).findings
     assert found.message.startswith("runs `task 'a b' 2>&1` as it loads")
+
+
+def test_a_symlink_that_git_has_as_text(repo):
+    [found] = skillvow.check(repo.write({".claude/skills/memo": "../../shared/memo"}).commit()).findings
+    assert found.message.endswith("make the link again with `ln -s`")

@@ -619,3 +619,42 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
     cases = [{"prompt": "Go.", "files": [f"/home/ada/{name}"]} for name in ("a", "b")]
     repo.write({"skills/a/SKILL.md": skill("a"), "skills/a/evals/evals.json": json.dumps({"evals": cases})})
     assert levels(repo) == [("fixture-missing", "note")] * 2
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"skills/a/SKILL.md": skill("a"), "dot_claude/skills/symlink_b": "../../.agents/skills/b\n"},
+        {"skills/a/SKILL.md": skill("a", "| File |\n|---|\n| [One](./01-one.md) |\n| ... |\n")},
+        {"skills/a/SKILL.md": skill("a", "- [One](./related1.md)")},
+        {"skills/a/SKILL.md": skill("a", "Run `sh ~/.claude/skills/a/upstream/run.sh`.")},
+        {"skills/a/SKILL.md": skill("a", "Read `references/rates.md`."), "skills/a/references/rates.example.md": ""},
+        {"skills/a/SKILL.md": skill("a", "Name them so. For example:\n\n- `references/rates.md`\n")},
+        {".claude/skills/a/SKILL.md": skill("a", 'The file: `$0`\n\n```sh\ncd "$(dirname "$0")"\n```')},
+        {
+            ".claude/commands/a.md": "Read [it](../../skills/a/config.json).",
+            "skills/a/SKILL.md": skill("a"),
+            "config.json": "{}",
+            ".gitignore": "skills/*/config.json\n",
+        },
+        {
+            ".claude-plugin/plugin.json": '{"name": "kit"}',
+            "skills/a/SKILL.md": skill("a", "Run `sh ~/.claude/skills/a/b.sh` or `sh ~/.agents/skills/a/b.sh`."),
+            "skills/a/b.sh": "",
+        },
+        {
+            ".claude-plugin/marketplace.json": json.dumps(
+                {
+                    "name": "m",
+                    "owner": {"name": "A"},
+                    "plugins": [{"name": "k", "source": "./", "skills": ["./skills/b"]}],
+                }
+            ),
+            "skills/a/SKILL.md": skill("a", "Run `sh .claude/skills/b/c.sh`."),
+            "skills/b/SKILL.md": skill("b"),
+            "skills/b/c.sh": "",
+        },
+    ],
+)
+def test_a_path_that_is_a_sample_or_is_made_later(repo, files):
+    assert levels(repo.write(files)) == []

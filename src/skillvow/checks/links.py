@@ -280,7 +280,7 @@ class _PageLinks:
 
     def _namesake_above(self, written: str, target: str) -> str | None:
         """Where a link that climbs would lead with more `../`."""
-        if not written.startswith("../") or paths.name(written) == "README.md":
+        if not re.fullmatch(r"(?:\.\./)+[^/]+", written) or paths.name(written) == "README.md":
             return None
         above = (paths.join(folder, paths.name(target)) for folder in paths.ancestors(target))
         return next((path for path in above if path != self.page.path and self.snapshot.is_file(path)), None)

@@ -44,6 +44,8 @@ _MAY_BE_ABSENT = (
     r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
 )
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
+_NUMBERED_STAND_IN = r"(?i)(?:^|/)(?:related|file|doc|page|link|topic|item)\d\.\w+$"
+_ROW_OF_DOTS = r"\| *(?:\.\.\.|…) *\|"
 _PLACEHOLDER_TEXT = r"\[(?:[^\[\]`]*\{[^\[\]]*|<[^\[\]]*>|(?i:(?:link |[^\[\]]*alt )?text|alt|title|description))\]\($"
 
 _LINK_AFTER_TO = r" \[(?i:(?<=(?:to|as) \[)|(?<=(?:to|as): \[))"
@@ -128,7 +130,9 @@ class Samples:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
             return True
-        if re.search(_OPEN_QUOTATION, before):
+        if re.search(_OPEN_QUOTATION, before) or re.search(_NUMBERED_STAND_IN, link):
+            return True
+        if before.startswith("|") and re.match(_ROW_OF_DOTS, self._markdown.line_text(line + 1)):
             return True
         if re.search(rf"(?:example|e\.g\.),? `{re.escape(link)}`", self._markdown.line_text(line)):
             return True

@@ -167,6 +167,8 @@ class Discovery:
         """Whether git says that the file is a symlink, or it holds nothing but a path such as `../../shared/mail`."""
         if path in self._snapshot.listing.flattened:
             return True
+        if paths.name(path).startswith("symlink_"):
+            return False  # chezmoi keeps a link so, and makes it when it is applied
         try:
             data = self._snapshot.read(path)
         except SkillvowError:
@@ -175,6 +177,8 @@ class Discovery:
 
     def _flattened_copy(self, path: str, name: str) -> SkillCopy:
         message = "is a symlink that was checked out as a text file; set `git config core.symlinks true`"
+        if self._snapshot.is_tracked(path) and path not in self._snapshot.listing.flattened:
+            message = "is a symlink that was committed as a text file; make the link again with `ln -s`"
         return self._copy(path, file=None, fault=PathFault(PathFaultKind.FLATTENED_LINK, message), name=name)
 
     def _copy(self, path: str, *, file: str | None, fault: PathFault | None = None, name: str = "") -> SkillCopy:

@@ -4,7 +4,7 @@ import re
 
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, Page
 from skillvow.core import paths
-from skillvow.references.layout import enclosing_headings, heading_above
+from skillvow.references.layout import enclosing_headings, heading_above, list_intro
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import has_skills_for_its_topic, teaches_authoring
 
@@ -22,6 +22,8 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
+    if _is_in_a_list_of_examples(page, named):
+        return True
     column = page.tables.column_at(named.start)
     if column and re.match(_COLUMN_OF_EXAMPLES, column.title) and not named.tail.startswith(BUNDLE_FOLDERS):
         return True
@@ -32,6 +34,12 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
 
 def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
     return any(re.match(_EXAMPLE_HEADING, title) for title in enclosing_headings(page.markdown, named.start))
+
+
+def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:
+    """Below "For example:". A list below "Examples:" often points at the skill's own."""
+    intro = list_intro(page.markdown, page.markdown.line(named.start))
+    return bool(re.search(r"(?i)\bfor (?:example|instance)\W*:\W*$", intro)) and not page.is_certainly_bundled(named)
 
 
 def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:

@@ -7,13 +7,19 @@ from msgspec.structs import replace
 from skillvow.checks.named_files.bundled import bundled_path
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.stale import has_a_template, likely_new_place
+from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.named_files import NamedFile
+
+_MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
 
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     absent = bundled_path(page, named, candidates)
     if absent is None or _may_be_saved_state(page, named) or is_an_example(page, named) or not page.needs(named):
+        return None
+    if has_a_template(page, absent):
         return None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
@@ -23,10 +29,20 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         meant = same_name[0] if starts_at_the_root else same_name[0].removeprefix(page.folder).lstrip("/")
         message += f"; did you mean {meant}?"
         cause = Cause("moved-file", same_name[0])
+    elif nearby := likely_new_place(page, absent) or _in_its_plugin(page, named):
+        message += f"; did you mean {nearby}?"
     found = page.finding("file-missing", named, message, cause=cause)
     if not same_name and _is_doubtful(page, named) and page.project.has_stood(page.path, found.line):
         found = replace(found, level="note")
     return Fault(found, absent)
+
+
+def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
+    """The way to a file that the page looks for in its skill, and that lies in the plugin's own folder."""
+    own = page.after_own_folder(named)
+    if own is None or page.plugin_root is None or not page.snapshot.is_file(paths.join(page.plugin_root, own)):
+        return None
+    return f"${{CLAUDE_PLUGIN_ROOT}}/{own}"
 
 
 def _is_doubtful(page: Page, named: NamedFile) -> bool:
@@ -39,8 +55,8 @@ def _is_doubtful(page: Page, named: NamedFile) -> bool:
 
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
-    """Whether a run or a build may make it: data outside the bundled folders, or anything in `dist/` or `reference/.state/`."""
-    if "/dist/" in f"/{named.rest}" or re.match(r"references?/\.\w+/", named.rest):
+    """Whether a run, a build or an install may make it: data outside the bundled folders, or anything in `dist/`."""
+    if re.search(_MADE_FOLDER, named.rest):
         return True
     is_a_guide = named.rest.endswith(".md") and named.variable in ("", *BUNDLE_VARIABLES)
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):

@@ -92,6 +92,8 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
     root = page.plugin_root
     if root is None or named.variable or page.serves_this_project or not named.tail.startswith(".claude/skills/"):
         return None
+    if page.skill and not _is_only_in_a_plugin(page):
+        return None
     inside = named.tail.removeprefix(".claude/")
     target = paths.join(root, inside)
     if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md") or not page.wording(named).is_used:
@@ -127,6 +129,8 @@ def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
         return False
     if re.search(_MANUAL_INSTALL, page.markdown.text) or re.search(_COPIES_INTO_THE_HOME, page.markdown.text):
         return False
+    if named.rest.replace(".claude/", ".agents/", 1) in page.markdown.text:
+        return False  # it is one of the places where an installer may have put the skill
     readme = parsable_markdown(page.project.catalog, "README.md")
     if readme is None or not re.search(r"(?:~|HOME\}?)/\.claude/skills", readme.text):
         return True

@@ -46,7 +46,7 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
         return None
     if deleted:
         return _deleted(page, named, deleted[0])
-    return stale_fault(page, named, named.tail, "does not exist", _likely_new_place(page, named.tail))
+    return stale_fault(page, named, named.tail, "does not exist", likely_new_place(page, named.tail))
 
 
 def tells_of_the_past(page: Page) -> bool:
@@ -78,13 +78,13 @@ def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
 
 
 def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
-    if _has_a_template(page, path):
+    if has_a_template(page, path):
         return None
     new_place = page.project.past.moved_to(path) or _package_of(page, path) or only_namesake(page.snapshot, path)
     return stale_fault(page, named, path, "was deleted or moved", new_place)
 
 
-def _has_a_template(page: Page, path: str) -> bool:
+def has_a_template(page: Page, path: str) -> bool:
     """Each user then makes the file from it."""
     stem, _, ending = paths.name(path).rpartition(".")
     kinds = ("template", "example", "sample")
@@ -107,7 +107,7 @@ def _package_of(page: Page, path: str) -> str | None:
     return f"{stem}/" if path.endswith(SCRIPT_ENDINGS) and page.snapshot.is_folder(stem) else None
 
 
-def _likely_new_place(page: Page, path: str) -> str | None:
+def likely_new_place(page: Page, path: str) -> str | None:
     """With no history to ask: its package, or the one file of its name that lies deeper in its folder."""
     below = [each for each in page.files_ending_with(paths.name(path)) if paths.within(each, paths.parent(path))]
     is_common = paths.name(path).partition(".")[0].lower() in _COMMON_STEMS
@@ -118,7 +118,7 @@ def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
     """Whether a project's page gives a path from the root, and the file is near there."""
     if not page.serves_this_project or named.rest.startswith("."):
         return False
-    new_place = _likely_new_place(page, named.tail)
+    new_place = likely_new_place(page, named.tail)
     return new_place is not None and (new_place.endswith("/") or page.wording(named).is_told_to_read)
 
 
