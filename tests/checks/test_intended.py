@@ -658,3 +658,8 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
 )
 def test_a_path_that_is_a_sample_or_is_made_later(repo, files):
     assert levels(repo.write(files)) == []
+
+
+def test_a_skill_that_lies_too_deep_does_not_fail_for_its_name_too(repo):
+    repo.write({".claude/skills/mail/sort/SKILL.md": "---\ndescription: Sorts.\n---\n", "CLAUDE.md": ""})
+    assert levels(repo) == [("skill-not-loaded", "fail"), ("name-invalid", "note")]

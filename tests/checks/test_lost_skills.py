@@ -31,3 +31,13 @@ def test_a_line_that_does_without_it_passes(repo, line):
     repo.write({"skills/send-mail/SKILL.md": skill("send-mail"), "skills/a/SKILL.md": skill("a")}).commit()
     repo.write({"CLAUDE.md": line}).git("rm", "-r", "skills/send-mail")
     assert skillvow.verify(repo, since="HEAD").findings == []
+
+
+@pytest.mark.parametrize("since", [None, "HEAD^"])
+def test_a_renamed_skill_is_named_by_its_new_name(repo, since):
+    body = "".join(f"Step {number}: weigh the letter.\n" for number in range(20))
+    repo.write({"skills/weigh-mail/SKILL.md": skill("weigh-mail", body), "CLAUDE.md": "Use the `weigh-mail` skill."})
+    repo.commit().git("mv", "skills/weigh-mail", "skills/scales")
+    repo.write({"skills/scales/SKILL.md": skill("scales", body)}).commit()
+    [found] = skillvow.check(repo, since=since).findings
+    assert found.message.endswith("skill 'weigh-mail', which does not exist; did you mean 'scales'?")

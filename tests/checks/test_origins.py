@@ -86,3 +86,22 @@ def test_a_skill_with_a_version_and_a_licence_stands_out_as_installed(repo, plai
 def test_a_notice_may_call_a_skill_vendored(repo):
     repo.write({"skills/a/SKILL.md": skill("a", "[Gone](gone.md)"), "skills/a/NOTICE.md": "# Vendored from Acme"})
     assert levels(repo) == [("link-broken", "note")]
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({"agents.lock": '[skills.memo]\nsource = "acme/skills"\n'}, "note"),
+        ({"agents.lock": '[skills.memo]\nsource = "path:.agents/skills/memo"\n'}, "fail"),
+        ({"agents.lock": "[skills"}, "fail"),
+        ({"apm.lock.yaml": "dependencies:\n- resolved_commit: a1\n  deployed_files: [.agents/skills/memo]\n"}, "note"),
+        ({"apm.lock.yaml": "dependencies:\n- source: local\n  deployed_files: [.agents/skills/memo]\n"}, "fail"),
+        (
+            {".agents/skills/memo/SKILL.md": skill("memo", "[a](a.md)", extra="metadata:\n  github-tree-sha: a1\n")},
+            "note",
+        ),
+    ],
+)
+def test_other_installers_say_where_a_skill_comes_from(repo, files, level):
+    repo.write({".agents/skills/memo/SKILL.md": skill("memo", "[a](a.md)")} | files)
+    assert levels(repo) == [("link-broken", level)]

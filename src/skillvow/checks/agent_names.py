@@ -107,7 +107,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | None) -> Finding:
-    hint = did_you_mean(name.rpartition(":")[2], names.own.values(), cutoff=0.75)
+    hint = did_you_mean(name.rpartition(":")[2].partition(".")[0], names.own.values(), cutoff=0.75)
     message = f"names agent '{name}', which does not exist{hint}"
     return finding("unknown-agent", path, line, message, skill=skill, subject=name)
 

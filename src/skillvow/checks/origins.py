@@ -33,6 +33,8 @@ class Origins:
             return True
         if not skill.is_the_projects_own:
             return False
+        if skill.frontmatter.meta("github-tree-sha"):
+            return True  # `gh skill install` writes it
         outer = self._catalog.owner(skill.folder)
         if outer is not None and outer.name in self._catalog.installed_names:
             return True

@@ -66,7 +66,7 @@ def _dangling(project: Project) -> Iterator[Finding]:
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
         for reference, is_certain, may_be_external in intent.meant(name, references, was_a_skill=name in former_names):
-            found = _dangling_finding(graph.catalog, reference, is_certain, ownership.lost_kind(name))
+            found = _dangling_finding(project, reference, is_certain, ownership.lost_kind(name))
             if may_be_external or _is_an_old_path_to_a_stranger(project, ownership, reference, found.line):
                 message = f"mentions skill '{name}', which is not in this repository and may be installed from another"
                 found = replace(found, level="note", message=message)
@@ -80,20 +80,30 @@ def _is_an_old_path_to_a_stranger(project: Project, ownership: Ownership, refere
     return ownership.is_a_stranger(reference.wanted) and project.has_stood(reference.path, line)
 
 
-def _dangling_finding(catalog: Catalog, reference: Reference, is_certain: bool, lost_kind: str | None) -> Finding:
+def _dangling_finding(project: Project, reference: Reference, is_certain: bool, lost_kind: str | None) -> Finding:
+    catalog = project.catalog
     name = reference.wanted
     if reference.form == "path" and name in catalog.names:
-        code = "unknown-skill-invoked"
         message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
-    elif is_certain:
-        code = "unknown-skill-invoked"
-        message = unknown_skill_message(catalog, "leads to" if reference.form == "path" else "invokes", name)
-    else:
-        code = "unknown-skill-mentioned"
-        message = f"mentions {lost_kind or 'skill'} '{name}', which does not exist{catalog.hint(name)}"
-    if lost_kind and name not in catalog.names and not catalog.hint(name):
-        message += " any more"
-    return _missing_skill(catalog, code, reference, message, name)
+        return _missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
+    ending = _hint_of_a_rename(project, name) or catalog.hint(name)
+    if lost_kind and not ending:
+        ending = " any more"
+    if is_certain:
+        verb = "leads to" if reference.form == "path" else "invokes"
+        message = f"{verb} skill '{name}', which does not exist{ending}"
+        return _missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
+    message = f"mentions {lost_kind or 'skill'} '{name}', which does not exist{ending}"
+    return _missing_skill(catalog, "unknown-skill-mentioned", reference, message, name)
+
+
+def _hint_of_a_rename(project: Project, name: str) -> str:
+    """The skill into which git saw the lost one turn."""
+    lost = project.past.lost_names.get(name.rpartition(":")[2])
+    if lost is None:
+        return ""
+    successor = project.catalog.by_path.get(project.renames.get(lost) or project.past.renamed_to(lost) or "")
+    return f"; did you mean '{successor.id}'?" if successor else ""
 
 
 def _missing_skill(catalog: Catalog, code: str, reference: Reference, message: str, name: str) -> Finding:

@@ -204,7 +204,7 @@ class _FileCheck:
         return not is_taken or self.conventions.mismatches_are_usual
 
     def _level_without_a_name(self) -> Level:
-        if not _all_fall_back_on_the_folder(self.file.hosts):
+        if not _all_fall_back_on_the_folder(self.file.hosts or self.named_hosts):
             return "fail"
         if not _all_fall_back_on_the_folder(self.named_hosts):
             return "warn"  # another host that the repository uses reads it too

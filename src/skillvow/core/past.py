@@ -27,6 +27,7 @@ class Past:
         self._root = snapshot.root
         self._texts: dict[tuple[str, str], str] = {}
         self._subjects: dict[str, str] = {}
+        self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
     def _revision(self) -> str | None:
@@ -113,9 +114,7 @@ class Past:
 
     @cached_property
     def _old_names(self) -> dict[str, str]:
-        commits = (self._old_commit, self._revision or "HEAD")
-        fields = records(git(self._root, "diff-tree", "-r", *_RENAMED_PATHS, *commits, "--"))
-        return dict(zip(fields[2::3], fields[1::3], strict=True))
+        return {new: old for old, new in self._renames_between(self._old_commit, self._revision or "HEAD").items()}
 
     def moved_to(self, path: str) -> str | None:
         """Where a deleted file is now, if the commit that deleted it added one file of its name."""
@@ -126,6 +125,19 @@ class Past:
             if self._snapshot.is_file(path):
                 return path
         return None
+
+    def renamed_to(self, path: str) -> str | None:
+        """Where a deleted file is now, if git sees the commit that deleted it as a rename."""
+        commit = self.deleted.get(path)
+        if commit is None:
+            return None
+        if commit not in self._renames:
+            self._renames[commit] = self._renames_between(f"{commit}^", commit)
+        return self._renames[commit].get(path)
+
+    def _renames_between(self, old_commit: str, new_commit: str) -> dict[str, str]:
+        fields = records(git(self._root, "diff-tree", "-r", *_RENAMED_PATHS, old_commit, new_commit, "--"))
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     @cached_property
     def _moves(self) -> dict[str, str]:

@@ -189,7 +189,7 @@ class Catalog:
 
     @cached_property
     def installed_names(self) -> set[str]:
-        """The skills that `skills-lock.json` installs from elsewhere."""
+        """The skills that a lock file, such as `skills-lock.json`, installs from elsewhere."""
         return locked_names(self.snapshot, self.skills)
 
     def owner(self, path: str) -> Skill | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skillvow.core import paths
-from skillvow.core.documents import mapping
+from skillvow.core.documents import as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.worktree import walk
@@ -11,7 +11,33 @@ from skillvow.skills.model import SKILL, Skill
 
 
 def locked_names(snapshot: Snapshot, skills: Sequence[Skill]) -> set[str]:
-    """The skills that the `skills` installer fetches. Teams commit its lock file and ignore the folders."""
+    """The skills that an installer fetches. Teams often commit its lock file and ignore the folders."""
+    return _locked_by_skills(snapshot, skills) | _locked_by_dotagents(snapshot) | _locked_by_apm(snapshot)
+
+
+def _locked_by_dotagents(snapshot: Snapshot) -> set[str]:
+    if not snapshot.is_file("agents.lock"):
+        return set()
+    import tomllib
+
+    try:
+        entries = mapping(tomllib.loads(snapshot.text("agents.lock")).get("skills"))
+    except (SkillvowError, ValueError, RecursionError):
+        return set()
+    return {name for name, entry in entries.items() if not str(mapping(entry).get("source")).startswith("path:")}
+
+
+def _locked_by_apm(snapshot: Snapshot) -> set[str]:
+    try:
+        dependencies = as_list(mapping(snapshot.document("apm.lock.yaml").data).get("dependencies"))
+    except SkillvowError:
+        return set()
+    fetched = (each for each in map(mapping, dependencies) if each.get("resolved_commit"))
+    files = (path for each in fetched for path in strings(each.get("deployed_files")))
+    return {paths.name(path.rstrip("/")) for path in files if paths.name(paths.parent(path.rstrip("/"))) == "skills"}
+
+
+def _locked_by_skills(snapshot: Snapshot, skills: Sequence[Skill]) -> set[str]:
     subprojects = {skill.source.partition("/.")[0] for skill in skills if "/." in skill.source}
     entries: dict[str, dict[str, object]] = {}
     for folder in (*sorted(subprojects), ""):
