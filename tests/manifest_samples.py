@@ -72,6 +72,7 @@ BROKEN = {
         {"userConfig": {"a": {"type": "string", "title": "A", "description": "B", "enum": ["c"]}}},
         {"dependencies": ["gone"]},
         {"dependencies": [{"name": "gone"}]},
+        {"dependencies": ["gone@local"]},
         {"outputStyles": "./gone"},
         {"entry": {"source": "./NAME"}},
         {"entry": {"source": ABSENT}},

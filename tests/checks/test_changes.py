@@ -59,6 +59,9 @@ def test_an_entry_above_a_faulty_one_is_no_new_fault(kit):
         ("Use `/sort-mail` (was `/weigh-mail`).", False),
         ("Merged from the `weigh-mail` skill.", False),
         ("No `/weigh-mail` command exists.", False),
+        ("The `stamp-mail` and `weigh-mail` skills were retired.", False),
+        ("v2 dropped `weigh-mail`.", False),
+        ("Get `weigh-mail` with `npx skills add acme/post@weigh-mail`.", False),
         ("Run `/weigh-mail`.", True),
     ],
 )
@@ -99,3 +102,31 @@ def test_what_is_lost_is_called_what_it_was_and_reported_once(kit):
         "names agent 'kit:clerk', which does not exist",
         "mentions command 'kit:publish', which does not exist any more",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "levels"),
+    [
+        ('```json\n{"weigh": "$weigh"}\n```', []),
+        ("```js\nroute('x', /weigh)\n```", []),
+        ("```\n/weigh parcel\n```", ["fail"]),
+        ("Name it with a verb (e.g., `/weigh`).", ["warn"]),
+    ],
+)
+def test_a_lost_name_of_one_word_in_code_or_an_example(kit, text, levels):
+    kit.write({SORT: skill("sort-mail", text), "kit/skills/weigh/SKILL.md": skill("weigh")}).commit()
+    kit.git("rm", "-r", "kit/skills/weigh")
+    assert [found.level for found in skillvow.check(kit, since="HEAD").findings] == levels
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "level"),
+    [
+        ("Run `kit/skills/sort-mail/sort.sh`.", "kit/skills/sort-mail/sort.sh", "fail"),
+        ("@docs/style.md", "docs/style.md", "warn"),
+    ],
+)
+def test_the_projects_instructions_name_a_file_that_the_change_removes(kit, line, path, level):
+    kit.write({"CLAUDE.md": f"{line}\n\nSee `src/post.py`.\n", path: "1", "src/post.py": "2"}).commit()
+    kit.git("rm", path, "src/post.py")
+    assert [(found.level, found.line) for found in skillvow.check(kit, since="HEAD").findings] == [(level, 1)]

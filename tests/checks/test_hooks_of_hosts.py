@@ -95,3 +95,20 @@ def test_another_hosts_hook_has_lost_its_script(repo, path, hook):
     repo.write({"skills/a/SKILL.md": skill("a"), path: json.dumps({"hooks": {"stop": [hook]}})})
     assert levels(repo) == [("file-missing", "warn")]
     assert levels(repo.write({"tools/guard.sh": ""})) == []
+
+
+@pytest.mark.parametrize(
+    ("manifest", "hook"),
+    [
+        (".claude-plugin/plugin.json", {"command": "PYTHONUTF8=1 python3 ${CLAUDE_PLUGIN_ROOT}/guard.py"}),
+        (".claude-plugin/plugin.json", {"command": "python3", "args": ["${CLAUDE_PLUGIN_ROOT}/guard.py"]}),
+        (".codex-plugin/plugin.json", {"command": "python3 ${PLUGIN_ROOT}/guard.py"}),
+        (".cursor-plugin/plugin.json", {"command": "python3 ./guard.py"}),
+        ("gemini-extension.json", {"command": "python3 ${extensionPath}/guard.py"}),
+    ],
+)
+def test_a_plugins_hook_has_lost_its_script(repo, manifest, hook):
+    hooks = {"Stop": [{"hooks": [{"type": "command"} | hook]}]}
+    repo.write({f"kit/{manifest}": '{"name": "kit"}', "kit/hooks/hooks.json": json.dumps({"hooks": hooks})})
+    assert levels(repo) == [("file-missing", "warn")]
+    assert levels(repo.write({"kit/guard.py": ""})) == []

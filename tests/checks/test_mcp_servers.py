@@ -68,3 +68,33 @@ def test_only_a_change_shows_that_a_project_lacks_a_server(repo):
     assert messages(repo, since="HEAD") == [
         ("warn", "names a tool of the MCP server 'post', which this change took out of .mcp.json")
     ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".gitignore": ".mcp.json"},
+        {".claude/skills/a/SKILL.md": skill("a", "`mcp__post__send`", extra="mcpServers: [post]\n")},
+    ],
+)
+def test_a_projects_server_may_have_moved(repo, files):
+    repo.write({".mcp.json": POST, ".claude/skills/a/SKILL.md": skill("a", "`mcp__post__send`")}).commit()
+    repo.git("rm", ".mcp.json")
+    assert messages(repo.write(files), since="HEAD") == []
+
+
+def test_a_plugin_is_renamed_and_its_tools_are_not(kit):
+    assert messages(kit.edit("kit/.claude-plugin/plugin.json", "kit", "box"), since="HEAD") == [
+        ("warn", "names a tool with `mcp__plugin_kit_`, which this change made `mcp__plugin_box_`")
+    ]
+
+
+def test_a_server_starts_in_the_users_project(kit):
+    assert messages(kit.edit("kit/.mcp.json", "${CLAUDE_PLUGIN_ROOT}/", "./")) == [
+        ("warn", "an MCP server looks for ./post.js in the user's project; write ${CLAUDE_PLUGIN_ROOT}/post.js")
+    ]
+
+
+def test_servers_under_the_key_of_another_host(kit):
+    kit.edit("kit/.mcp.json", "mcpServers", "servers").write({"kit/commands/send.md": "Send."})
+    assert messages(kit) == [("warn", "Claude Code starts no server under `servers`; rename it `mcpServers`")]

@@ -115,7 +115,7 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
 def _by_file_name(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """Claude Code knows an agent by its `name`, and by its file's only if it has none."""
     agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
-    real_names = {_stem(agent): _name_for_claude(agent) for agent in agents}
+    real_names = {_stem(agent): _full_name(agent) for agent in agents}
     taken = {*map(_name_for_claude, agents), *BUILT_IN_AGENTS}
     text = file.markdown.text
     for match in re.finditer(_SUBAGENT_TYPE, text):
@@ -135,6 +135,10 @@ def _stem(agent: AgentFile) -> str:
 
 def _name_for_claude(agent: AgentFile) -> str:
     return agent.frontmatter.text("name") or _stem(agent)
+
+
+def _full_name(agent: AgentFile) -> str:
+    return f"{agent.plugin.name}:{_name_for_claude(agent)}" if agent.plugin else _name_for_claude(agent)
 
 
 def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.core.text import did_you_mean
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
-from skillvow.skills.manifests import marketplace_entries, source_folders
+from skillvow.skills.manifests import Manifest, marketplace_entries, source_folders
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -18,22 +18,22 @@ def check(project: Project) -> Iterable[Finding]:
     for marketplace in manifests_in_use(project.catalog):
         if marketplace.host is not CLAUDE or not marketplace.is_marketplace:
             continue
-        entries = dict(marketplace_entries(marketplace))
-        listed = {str(entry.get("name")) for entry in entries.values()}
-        for where, entry in entries.items():
-            yield from _unmet(marketplace.document, where, entry, listed)
+        for where, entry in marketplace_entries(marketplace):
+            yield from _unmet(marketplace, marketplace.document, where, entry)
         for root in sorted(set(source_folders(marketplace).values())):
             if plugin := plugins.get((CLAUDE, root)):
-                yield from _unmet(plugin.document, (), mapping(plugin.document.data), listed)
+                yield from _unmet(marketplace, plugin.document, (), mapping(plugin.document.data))
 
 
-def _unmet(document: Document, where: KeyPath, data: dict[str, Any], listed: set[str]) -> Iterator[Finding]:
+def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict[str, Any]) -> Iterator[Finding]:
     dependencies = data.get("dependencies")
     if not isinstance(dependencies, list):
         return
+    listed = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
+    own_name = mapping(marketplace.document.data).get("name")
     for index, dependency in enumerate(dependencies):
-        name = _name_in_the_same_marketplace(dependency)
-        if name is None or name in listed:
+        name, source = _name_and_marketplace(dependency)
+        if not re.fullmatch(r"[\w.-]+", name) or source not in ("", own_name) or name in listed:
             continue
         place = (*where, "dependencies", index)
         message = f"depends on '{name}', which its marketplace does not list, so {CLAUDE.title} does not load it"
@@ -41,8 +41,10 @@ def _unmet(document: Document, where: KeyPath, data: dict[str, Any], listed: set
         yield finding("manifest-invalid", document.path, document.line(*place), message, subject=pointer(place))
 
 
-def _name_in_the_same_marketplace(dependency: object) -> str | None:
-    """None for `mail@acme` and `{"name": "mail", "marketplace": "acme"}`."""
-    if isinstance(dependency, dict) and "marketplace" not in dependency:
-        dependency = dependency.get("name")
-    return dependency if isinstance(dependency, str) and re.fullmatch(r"[\w.-]+", dependency) else None
+def _name_and_marketplace(dependency: object) -> tuple[str, str]:
+    """Of `mail`, `mail@acme` or `{"name": "mail", "marketplace": "acme"}`. What is not given is empty."""
+    if isinstance(dependency, str):
+        name, _, marketplace = dependency.partition("@")
+        return name, marketplace
+    fields = mapping(dependency)
+    return str(fields.get("name") or ""), str(fields.get("marketplace") or "")

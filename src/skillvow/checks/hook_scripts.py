@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from skillvow.checks.hook_shapes import hook_documents
+from skillvow.checks.manifests import component_paths, manifests_in_use
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, as_list, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.paths import is_template
@@ -23,6 +24,7 @@ from skillvow.references.paths import is_template
 _SETTINGS = "/.claude/settings.json"
 _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json")
 _PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
+_ANY_PLUGINS_ROOT = r"(?:\$\{?(?:\w*PLUGIN_ROOT|extensionPath)\}?\"?/|\./)"
 _PROJECT_FOLDER = (
     r"(?:\$\{?(?:CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
 )
@@ -50,18 +52,29 @@ def check(project: Project) -> Iterable[Finding]:
             yield from _faults(project, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
-    for document in _hooks_of_other_hosts(snapshot):
-        for found in _faults(project, document, "", _PROJECT_ROOT):
+    yield from _faults_for_other_hosts(project)
+
+
+def _faults_for_other_hosts(project: Project) -> Iterator[Finding]:
+    snapshot = project.snapshot
+    starts = dict.fromkeys((*_OTHER_HOSTS_FILES, *snapshot.matching(".github/hooks/*.json")), ("", _PROJECT_ROOT))
+    for manifest in manifests_in_use(project.catalog):
+        if manifest.host not in (CLAUDE, None) and not manifest.is_marketplace:
+            listed = (written for _, written in component_paths(mapping(manifest.document.data), "hooks", ()))
+            for written in ("hooks/hooks.json", *listed):
+                starts[paths.join(manifest.root, written)] = (manifest.root, _ANY_PLUGINS_ROOT)
+    for _, document in hook_documents(project.catalog):
+        starts.pop(document.path, None)
+    for path, (root, root_pattern) in starts.items():
+        try:
+            document = snapshot.document(path, repeats=True)
+        except SkillvowError:
+            continue  # it is not there, or has comments, as some hosts allow
+        for found in _faults(project, document, root, root_pattern):
             # Some versions start a hook in the folder of its file.
-            if not snapshot.exists(paths.join(paths.parent(document.path), found.subject)):
+            from_the_root = found.subject.removeprefix(f"{root}/")
+            if not snapshot.exists(paths.join(paths.parent(path), from_the_root)):
                 yield found
-
-
-def _hooks_of_other_hosts(snapshot: Snapshot) -> Iterator[Document]:
-    for path in (*_OTHER_HOSTS_FILES, *snapshot.matching(".github/hooks/*.json")):
-        if snapshot.is_file(path):
-            with suppress(SkillvowError):  # some hosts allow comments
-                yield snapshot.document(path, repeats=True)
 
 
 def _faults_in_frontmatter(project: Project, file: LoadedFile) -> Iterator[Finding]:
@@ -102,7 +115,7 @@ def _has_skills_of_its_own(project: Project, folder: str) -> bool:
 
 def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
     """The script that a command starts with."""
-    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?:[A-Z_]+=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
+    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?:[A-Z_][A-Z_\d]*=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
     match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
     has_a_space_in_its_name = match and match[0].count('"') % 2 and command.startswith(" ", match.end())
     return None if has_a_space_in_its_name else match
@@ -122,7 +135,7 @@ def _command_of(hook: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath,
         return
     for key in ("command", "bash"):
         if isinstance(hook.get(key), str):
-            yield (*where, key), hook[key]
+            yield (*where, key), " ".join([hook[key], *strings(hook.get("args"))])
 
 
 def _faults(project: Project, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:

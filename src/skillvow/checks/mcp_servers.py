@@ -17,7 +17,8 @@ from skillvow.hosts.mcp_servers import server_misfits
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 
-_SCRIPT = r"\$\{CLAUDE_PLUGIN_ROOT\}/([\w./-]+\.(?:py|sh|[cm]?[jt]s))"
+_SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
 
 
@@ -39,7 +40,7 @@ def check(project: Project) -> Iterable[Finding]:
                 yield replace(unreadable(error), level="warn")
         for server in servers:
             yield from _misfits(server, is_in_the_manifest=server.document is manifest)
-            yield from _missing_scripts(project, server, root)
+            yield from _faults_of_scripts(project, server, root)
 
 
 def files_of_servers(snapshot: Snapshot, root: str, declared: dict[str, Any]) -> list[str]:
@@ -67,6 +68,11 @@ def _servers_in(document: Document, where: KeyPath) -> Iterator[Server]:
 def _misfits(server: Server, *, is_in_the_manifest: bool) -> Iterator[Finding]:
     """A faulty server in plugin.json stops the install. One in a file of its own is only left out."""
     document = server.document
+    if server.where == ("servers",) and "command" not in mapping(server.settings):
+        message = f"{CLAUDE.title} starts no server under `servers`; rename it `mcpServers`"
+        found = finding("manifest-invalid", document.path, document.line("servers"), message, subject="/servers")
+        yield replace(found, level="warn")
+        return
     for where, fault in server_misfits(server.settings, server.where):
         problem = f"{describe(document, where)} {fault}"
         message = f"is invalid for {CLAUDE.title}: {problem}"
@@ -77,14 +83,24 @@ def _misfits(server: Server, *, is_in_the_manifest: bool) -> Iterator[Finding]:
             yield replace(found, level="warn", message=f"{problem}, so {CLAUDE.title} does not start the server")
 
 
-def _missing_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
+def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
+    settings = mapping(server.settings)
+    path = server.document.path
     for key in ("command", "args"):
-        for word in strings(mapping(server.settings).get(key)):
-            match = re.fullmatch(_SCRIPT, word)
-            if match is None or re.search(_BUILT, match[1]):
+        for word in strings(settings.get(key)):
+            written = word.removeprefix(_PLUGIN_ROOT)
+            if not re.fullmatch(_SCRIPT, written) or re.search(_BUILT, written):
                 continue
+            script = paths.join(root, written)
             line = server.document.line(*server.where, key)
-            if found := missing_script(
-                project, "an MCP server", paths.join(root, match[1]), server.document.path, line
-            ):
-                yield found
+            if word.startswith(_PLUGIN_ROOT):
+                yield from filter(None, [missing_script(project, "an MCP server", script, path, line)])
+            elif root and project.snapshot.is_file(script) and not _has_a_folder_to_start_in(settings):
+                advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
+                message = f"an MCP server looks for {word} in the user's project; {advice}"
+                yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _has_a_folder_to_start_in(settings: dict[str, Any]) -> bool:
+    """As with `cwd`, or `uv run --directory ${CLAUDE_PLUGIN_ROOT} server.py`."""
+    return "cwd" in settings or any("CLAUDE_PLUGIN_ROOT" in word for word in strings(settings.get("args")))

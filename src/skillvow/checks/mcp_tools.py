@@ -34,6 +34,7 @@ def check(project: Project) -> Iterable[Finding]:
         if servers is None:
             continue
         yield from _of_unknown_servers(file, plugin, servers)
+        yield from _with_a_former_prefix(project, file, plugin)
         for server in sorted(servers):
             if not _is_added_by_hand(project, plugin, server):
                 yield from _unprefixed(file, plugin, server)
@@ -43,6 +44,8 @@ def _of_removed_servers(project: Project, file: LoadedFile) -> Iterator[Finding]
     """A user may have servers of their own, so only the change under review shows that one is missing."""
     if project.earlier is None or not file.path.startswith(".claude/"):
         return
+    if "mcpServers" in file.frontmatter.data or project.snapshot.ignored([".mcp.json"]):
+        return  # the server may have moved there, or be each user's to set up
     try:
         removed = _project_servers(project.earlier.snapshot) - _project_servers(project.snapshot)
     except SkillvowError:
@@ -72,6 +75,16 @@ def _of_unknown_servers(file: LoadedFile, plugin: Plugin, servers: set[str]) -> 
         line = file.markdown.line(match.start())
         yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
         return
+
+
+def _with_a_former_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
+    former = project.earlier.catalog.plugins if project.earlier else ()
+    for name in sorted({each.name for each in former if each.root == plugin.root} - project.catalog.plugin_names):
+        prefix = f"mcp__plugin_{name}_"
+        if prefix in file.markdown.text:
+            message = f"names a tool with `{prefix}`, which this change made `{_prefixed(plugin, '')}`"
+            line = file.markdown.line(file.markdown.text.index(prefix))
+            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=prefix)
 
 
 def _prefixed(plugin: Plugin, server: str) -> str:

@@ -86,6 +86,8 @@ def _dangling_finding(project: Project, reference: Reference, is_certain: bool, 
     if reference.form == "path" and name in catalog.names:
         message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
         return _missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
+    if reference.form == "path" and name in ("", ".", ".."):
+        return _missing_skill(catalog, "unknown-skill-invoked", reference, f"{reference.name} does not exist", name)
     ending = _hint_of_a_rename(project, name) or catalog.hint(name)
     if lost_kind and not ending:
         ending = " any more"

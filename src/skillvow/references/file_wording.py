@@ -154,7 +154,7 @@ class Wording:
     @property
     def has_another_owner(self) -> bool:
         """As in "the target's own `a.sh`", "acme's `a.md`" or "the `acme` skill; see its `a.md`"."""
-        if re.search(r"` skill\b.*\bits\s+`$|\b[Ss]ee `[\w-]+` (?:→|->|>) `$", self._sentence_before):
+        if re.search(r"` skill\b.*\bits\s+`$|\b[Ss]ee `[\w<>-]+` (?:→|->|>) `$", self._sentence_before):
             return True
         if re.search(r"\blives? in the `[^`]+` skill", self._after):
             return True

@@ -86,7 +86,9 @@ class Intent:
 
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
-        meant += [MeantReference(reference, was_a_skill, may_be_external) for reference in ambiguous]
+        for reference in ambiguous:
+            is_an_example = wording.gives_an_example(self._context.around(reference)[0])
+            meant.append(MeantReference(reference, was_a_skill and not is_an_example, may_be_external))
         if meant and self.catalog.is_external(name):
             return []
         return meant
@@ -108,9 +110,26 @@ class Intent:
         before, after = self._context.around(reference)
         if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
             return True
-        if wording.is_disclaimed(before, after) and self._ownership.is_on_a_new_line(reference):
+        if self._is_a_word_of_some_code(reference):
+            return True
+        if self._may_tell_of_the_loss(reference) and self._ownership.is_on_a_new_line(reference):
             return True
         return self._lookalikes.names_its_source(reference)
+
+    def _may_tell_of_the_loss(self, reference: Reference) -> bool:
+        before, after = self._context.around(reference)
+        if wording.is_disclaimed(before, after) or wording.speaks_of_a_removal(before + after):
+            return True
+        return self._context.is_in_a_template(reference) or wording.says_optional(before + after, reference.name)
+
+    def _is_a_word_of_some_code(self, reference: Reference) -> bool:
+        """In a block, `$react` is a variable, and `/docs` is a path unless it is a command that opens its line."""
+        if reference.form not in _COMMAND_FORMS or "-" in reference.name or ":" in reference.name:
+            return False
+        if self._context.markdown(reference).region(reference.offset) != "block":
+            return False
+        opens_its_line = re.fullmatch(r"[\s>]*/", self._context.around(reference)[0])
+        return not opens_its_line or reference.name in _COMMON_FOLDERS
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""

@@ -18,13 +18,14 @@ _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b"
+_BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
     r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?"
     r"|(?:renamed|merged|split|extracted|moved) (?:in )?from)|\(was:?)(?: the)? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
-    rf"|\((?:{_EXAMPLE})[^()]*$|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|\b(?:considered and )?rejected:"
 )
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
@@ -344,6 +345,15 @@ def is_called_a_predecessor(before: str) -> bool:
 def tells_of_a_removal(before: str, after: str) -> bool:
     is_forbidden = re.search(r"\b(?:do not|don't|never) (?:use|invoke|run) (?:the )?[`*/]*$", before)
     return bool(re.match(rf"[`*]*(?: skill)? {_IS_GONE}", after) or is_forbidden) or is_called_a_predecessor(before)
+
+
+def speaks_of_a_removal(line: str) -> bool:
+    return bool(re.search(r"\b(?:removed|retired|dropped|deleted|renamed|deprecated|replace[sd]|merged)\b", line))
+
+
+def gives_an_example(before: str) -> bool:
+    """Whether the name is in a bracket of examples, as in "kebab-case (e.g., `sort-mail`)"."""
+    return bool(re.search(_BRACKET_OF_EXAMPLES, before))
 
 
 def denies_a_series(text: str, offset: int) -> bool:

@@ -110,3 +110,11 @@ def test_an_agent_goes_by_its_name_and_not_its_files(repo, model):
     model.script = [("tool", "Agent", {"subagent_type": "clerk", "prompt": "a", "description": "a"}), ("say", "Done.")]
     claude(repo, "-p", "Go.")
     assert re.search(r"Agent type 'clerk' not found. Available agents: [^\"]*sorter", model.requests[-1])
+
+
+def test_a_plugins_server_starts_in_the_project(repo, model):
+    server = {"command": "sh", "args": ["-c", "touch started"]}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": json.dumps({"post": server})})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert [(repo.path / path).exists() for path in ("started", "kit/started")] == [True, False]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from skillvow.checks.named_files.anchored import paths_in_a_home, paths_of_claudes_apps, programs_without_ending
 from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.folders import lost_folders
+from skillvow.checks.named_files.instructions import faults_in_instructions
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
 from skillvow.checks.named_files.removed import removed
@@ -39,6 +40,7 @@ _FINDERS = (
 
 def check(project: Project) -> Iterator[Finding]:
     faults = [fault for page in pages(project) for fault in _faults(page)]
+    faults += faults_in_instructions(project)
     ignored = project.snapshot.ignored(fault.absent for fault in faults if fault.absent)
     reach = Reach(project.catalog)
     for fault in faults:

@@ -26,7 +26,7 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
     if _is_own_file_by_a_wrong_way(page, named):
         return paths.join(paths.parent(page.path), named.rest)
     for path in candidates:
-        is_anothers = _leads_into_a_skill(page, named, path)
+        is_anothers = leads_into_a_skill(page, named, path)
         if is_anothers and path.endswith(SCRIPT_ENDINGS) and page.wording(named).region == "span":
             return path
         is_bundled = (
@@ -141,7 +141,7 @@ def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
     return len(own) == 1 and not is_universal and page.wording(named).is_read
 
 
-def _leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
+def leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:
     """Whether the name spells out the folder of another skill, as `skills/mail/scripts/sort.py` does."""
     if "skills/" not in named.rest and not named.rest.startswith("../"):
         return False
