@@ -663,3 +663,11 @@ def test_a_path_that_is_a_sample_or_is_made_later(repo, files):
 def test_a_skill_that_lies_too_deep_does_not_fail_for_its_name_too(repo):
     repo.write({".claude/skills/mail/sort/SKILL.md": "---\ndescription: Sorts.\n---\n", "CLAUDE.md": ""})
     assert levels(repo) == [("skill-not-loaded", "fail"), ("name-invalid", "note")]
+
+
+@pytest.mark.parametrize(("verb", "expected"), [("Reply-all", []), ("Reply", [("description-collision", "warn")])])
+def test_a_description_spells_out_the_longer_name(repo, verb, expected):
+    text = "Post: {} to a letter (handles stamps, threading and envelopes automatically)."
+    repo.write({"skills/post-reply/SKILL.md": skill("post-reply", description=json.dumps(text.format("Reply")))})
+    repo.write({"skills/post-reply-all/SKILL.md": skill("post-reply-all", description=json.dumps(text.format(verb)))})
+    assert levels(repo) == expected

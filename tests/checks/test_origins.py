@@ -105,3 +105,9 @@ def test_a_notice_may_call_a_skill_vendored(repo):
 def test_other_installers_say_where_a_skill_comes_from(repo, files, level):
     repo.write({".agents/skills/memo/SKILL.md": skill("memo", "[a](a.md)")} | files)
     assert levels(repo) == [("link-broken", level)]
+
+
+def test_each_user_makes_the_links_with_a_script(repo):
+    repo.write({"mail/memo/SKILL.md": skill("memo")}).link(".agents/skills/memo", "/home/ada/post/mail/memo")
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    assert levels(repo.write({"sync-links.sh": 'ln -s "$PWD"/mail/* .agents/skills'})) == [("skill-not-loaded", "note")]

@@ -19,7 +19,7 @@ _AFTER_A_PRICE = (
 )
 _BEFORE_A_PRICE = r"(?i)(?:~|\b(?:costs?|costing|pays?|charges?|spends?|worth) (?:about |only |just )?)$"
 _OTHER_PRICE = r"\$\d(?:\d|[.,]\d|[kKMB]\b)"
-_IN_QUOTED_PROGRAM = r"\b(?:[gm]?awk|sed|perl)\b[^'|\n]*+(?:'[^']*+'[^'|\n]*+)*+'[^'`]*+\Z"
+_IN_QUOTED_PROGRAM = r"\b(?:(?P<awk>[gm]?awk)|sed|perl)\b[^'|\n]*+(?:'[^']*+'[^'|\n]*+)*+'[^'`]*+\Z"
 _IN_SHELL_FUNCTION = r"\blocal \w+=|\w\(\) *\{"
 _TAKES_USER_INPUT = r"(?i)\s*#.*\buser(?:'s)? (?:input|argument|request)"
 _REACH = 200
@@ -31,7 +31,8 @@ class DollarUse(Enum):
     SHELL = auto()
     """A parameter of a script or a function."""
     CODE = auto()
-    """A field of awk, a parameter of SQL, a group of a regular expression, and the like."""
+    """A parameter of SQL, a group of a regular expression, and the like."""
+    AWK = auto()
     TEXT = auto()
     OWN_FOLDER = auto()
     """The `$0` from which a script learns where it lies."""
@@ -68,8 +69,8 @@ def _evident_use(markdown: Markdown, offset: int) -> DollarUse | None:
     after = markdown.text[offset + 2 : offset + _REACH].partition("\n")[0]
     fence = markdown.fence(offset)
     code_before = before if fence is None else markdown.text[max(offset - _PROGRAM_REACH, 0) : offset]
-    if re.search(_IN_QUOTED_PROGRAM, code_before):
-        return DollarUse.CODE
+    if program := re.search(_IN_QUOTED_PROGRAM, code_before):
+        return DollarUse.AWK if program["awk"] else DollarUse.CODE
     if fence in SHELL_LANGUAGES:
         return _evident_use_in_a_shell(before, digit=markdown.text[offset + 1])
     if fence is not None and fence not in _TEXT_FENCES:

@@ -145,6 +145,8 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
     anchor = _anchor(link)
     known = index.anchors_of(target) or set()
     place = "this file" if target == page.path else paths.name(target)
+    if place == paths.name(page.path):
+        place = f"that {place}"
     message = f"links to {link}, but {place} has no such heading"
     if anchor in map(slug, re.findall(r"(?m)^#{2,6} (.*)", index.catalog.snapshot.markdown(target).text)):
         message = f"links to {link}, but in {place} that heading is inside a code block; is a fence left open?"

@@ -146,6 +146,8 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
         return True
     if _is_named_after_own_noun(one, other) or _is_named_after_own_noun(other, one):
         return True
+    if _spells_out_its_longer_name(one.skill, other.skill) or _spells_out_its_longer_name(other.skill, one.skill):
+        return True
     if _names_own_command(one.skill) and _names_own_command(other.skill):
         return True
     if _commands(one.skill) - _commands(other.skill) and _commands(other.skill) - _commands(one.skill):
@@ -153,6 +155,15 @@ def _can_be_told_apart(one: _Description, other: _Description) -> bool:
     if _opens_with_own_name(one, other) and _opens_with_own_name(other, one):
         return True
     return _has_own_subject(one, other) and _has_own_subject(other, one)
+
+
+def _spells_out_its_longer_name(skill: Skill, other: Skill) -> bool:
+    """As `reply-all` does beside `reply`, when only its description says "Reply-all"."""
+    if not skill.name.startswith(f"{other.name}-"):
+        return False
+    words = skill.name[other.name.rfind("-") + 1 :].split("-")
+    phrase = re.compile(r"\b" + "[- ]".join(map(re.escape, words)) + r"\b", re.IGNORECASE)
+    return bool(phrase.search(skill.description)) and not phrase.search(other.description)
 
 
 def _names_own_command(skill: Skill) -> bool:

@@ -48,6 +48,8 @@ class Exemptions:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
             return True
+        if finding.code == "skill-not-loaded" and self._origins.is_linked_by_a_script(finding.path):
+            return True
         if skill is None:
             return False
         if finding.code == "frontmatter-missing" and (self._is_an_index(skill) or self._has_only_plain_files):

@@ -14,6 +14,7 @@ from skillvow.skills.model import Skill
 _CODEX_MARKER = ".codex-system-skills.marker"
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
+_LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 
@@ -83,6 +84,18 @@ class Origins:
         root = enclosing_plugin_root(self._catalog, skill.path)
         scripts = (text for path, text in self._updaters.items() if root and paths.within(path, root))
         return any(re.search(r"/skills/?[\"'\n]", text) for text in scripts)
+
+    def is_linked_by_a_script(self, path: str) -> bool:
+        """Whether it is a symlink into its author's checkout, in a folder whose links each user makes with a script."""
+        snapshot = self._catalog.snapshot
+        target = snapshot.listing.links.get(path, "")
+        if not target.startswith("/") or not any(skill.files for skill in self._catalog.resolve(paths.name(target))):
+            return False
+        scripts = (parsable_markdown(self._catalog, each) for each in snapshot.files if re.search(_LINKER, each))
+        return any(
+            each and re.search(r"\bln -s|symlink", each.text) and paths.name(paths.parent(path)) in each.text
+            for each in scripts
+        )
 
     @cached_property
     def _authors(self) -> Counter[str]:

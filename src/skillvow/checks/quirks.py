@@ -24,6 +24,8 @@ _ADVICE = {
     DollarUse.PRICE: "Write `US${digit}`, or `${digit}.00` where that fits",
     DollarUse.SHELL: "Write `${{{digit}}}`",
     DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
+    DollarUse.AWK: "It spares only an awk program that is a lone `print`. "
+    "Write `\\${digit}`, or move the code to a file of its own",
     DollarUse.OWN_FOLDER: "For the skill's folder write `${{CLAUDE_SKILL_DIR}}`, and in a script's own text `${{0}}`",
     DollarUse.TEXT: "Write `\\${digit}`",
 }
