@@ -104,6 +104,17 @@ CLERK = ".claude/agents/clerk.md"
             },
             "did you mean ${CLAUDE_PLUGIN_ROOT}/scripts/b.sh?",
         ),
+        (
+            {
+                MEMO: skill("memo", "Read `references/post-rates.md`."),
+                ".claude/skills/memo/references/post_rates.md": "",
+            },
+            "did you mean post_rates.md?",
+        ),
+        (
+            {MEMO: skill("memo", "See [it](post-rate.md)."), ".claude/skills/memo/post-rates.md": ""},
+            "did you mean post-rates.md?",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},

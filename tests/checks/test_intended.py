@@ -627,6 +627,13 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
         {"skills/a/SKILL.md": skill("a"), "dot_claude/skills/symlink_b": "../../.agents/skills/b\n"},
         {"skills/a/SKILL.md": skill("a", "| File |\n|---|\n| [One](./01-one.md) |\n| ... |\n")},
         {"skills/a/SKILL.md": skill("a", "- [One](./related1.md)")},
+        {"skills/a/SKILL.md": skill("a", "- ~~`references/rates.md`~~")},
+        {
+            "skills/a/SKILL.md": skill(
+                "a", "| Guide | State |\n|---|---|\n| `references/rates.md` | **RETIRED** in May |"
+            )
+        },
+        {"skills/a/SKILL.md": skill("a", "```sh\n# illustrative\nsh ${CLAUDE_SKILL_DIR}/run.sh\n```")},
         {"skills/a/SKILL.md": skill("a", "Run `sh ~/.claude/skills/a/upstream/run.sh`.")},
         {"skills/a/SKILL.md": skill("a", "Read `references/rates.md`."), "skills/a/references/rates.example.md": ""},
         {"skills/a/SKILL.md": skill("a", "Name them so. For example:\n\n- `references/rates.md`\n")},
@@ -671,3 +678,10 @@ def test_a_description_spells_out_the_longer_name(repo, verb, expected):
     repo.write({"skills/post-reply/SKILL.md": skill("post-reply", description=json.dumps(text.format("Reply")))})
     repo.write({"skills/post-reply-all/SKILL.md": skill("post-reply-all", description=json.dumps(text.format(verb)))})
     assert levels(repo) == expected
+
+
+def test_a_group_that_another_skill_reads_in_the_users_home(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/lore/tides/SKILL.md": skill("tides")})
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    repo.write({"skills/plan/SKILL.md": skill("plan", "The guides are in `~/.claude/skills/lore/`.")})
+    assert levels(repo) == [("skill-not-loaded", "note")]

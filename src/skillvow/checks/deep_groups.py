@@ -38,11 +38,14 @@ class DeepGroups:
     def _leads_into(self, group: str, *, is_the_projects: bool) -> bool:
         """A project may send the agent there from a skill or a tool's settings too, and by the end of the path."""
         catalog = self._project.catalog
+        loaded = [skill for skill in catalog.skills if not any(copy.fault for copy in skill.copies)]
+        if any(f"~/.claude/skills/{paths.name(group)}/" in skill.body for skill in loaded):
+            return True  # the group is installed by hand, for that skill to read
         written = {path for path in catalog.by_path if paths.within(path, group)}
         places = [path for path, kind in self._project.page_index.surfaces.items() if kind == "instructions"]
         if is_the_projects:
             places += catalog.snapshot.named("config.yaml")
-            places += [skill.source for skill in catalog.skills if not any(copy.fault for copy in skill.copies)]
+            places += [skill.source for skill in loaded]
             written = {"/".join(path.removeprefix(f"{paths.parent(group)}/").split("/")[:2]) for path in written}
         pages = (parsable_markdown(catalog, path) for path in places)
         return any(each in page.text for page in pages if page for each in written)

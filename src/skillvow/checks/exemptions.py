@@ -30,7 +30,7 @@ _RULES_OF_THE_LOADER = (
 )
 _SAMPLES = (
     r"(?:(?!skills/)[^/]+/)*?"
-    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts|vendor(?:s|ed)|upstream|third[-_]party|(?:plugin|skill)-template)/"
+    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"

@@ -25,7 +25,7 @@ from skillvow.references.link_wording import (
     project_files,
 )
 from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
-from skillvow.references.moved_files import MovedFiles, differing_folders, only_namesake
+from skillvow.references.moved_files import MovedFiles, differing_folders, only_namesake, similar_neighbour
 from skillvow.references.named_files import PROJECT_PAGES
 from skillvow.references.wording import teaches_authoring
 
@@ -265,7 +265,7 @@ class _PageLinks:
             message += f"; did you mean {self._link_to(moved_to, link)}?"
             assumed, actual = differing_folders(target, moved_to)
             cause = Cause("other-layout", f"{assumed or '.'} -> {actual or '.'}")
-        elif namesake := only_namesake(self.snapshot, target):
+        elif namesake := only_namesake(self.snapshot, target) or similar_neighbour(self.snapshot, target):
             message += f"; did you mean {self._link_to(namesake, link)}?"
         dead = finding(code, self.page.path, line, message, skill=self.page.skill_id, subject=link, cause=cause)
         is_an_illustration = written.lower().endswith(_PICTURES) and paths.name(self.page.path) not in _FRONT_PAGES

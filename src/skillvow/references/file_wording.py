@@ -13,13 +13,13 @@ _LEADS_OUTPUTS = r"(?i)\W*(?:files )?(?:creat|writ|generat|produc|output)\w*(?: 
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
-    r"|could|consider|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓"
+    r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓|~~[`*]*$"
 )
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
-    r"|\| *(?:removed|deleted) *\||\bobsolete\b|\((?:now|merged into) "
+    r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|\((?:now|merged into) "
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
@@ -173,6 +173,8 @@ class Wording:
         if self.region == "comment":
             return False
         if self.region == "block" and self._fence_language in ("markdown", "md"):
+            return False
+        if self.region == "block" and re.match(r"(?i)\s*# *illustrative\b", self._previous_line):
             return False
         before = self._sentence_before
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)

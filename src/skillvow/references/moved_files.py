@@ -6,11 +6,13 @@ from functools import cached_property
 
 from skillvow.core import paths
 from skillvow.core.snapshot import Snapshot
+from skillvow.core.text import nearest
 from skillvow.references.links import LinkingPage
 from skillvow.references.paths import is_set_aside
 from skillvow.skills.catalog import Catalog
 
 _MIN_WORDS = 3
+_MIN_SIMILARITY = 0.88
 
 
 class MovedFiles:
@@ -80,8 +82,8 @@ def _nearest(candidates: list[str], path: str) -> str | None:
     above = set(paths.ancestors(path))
     shared = {each: len(above.intersection(paths.ancestors(each))) for each in candidates}
     most = max(shared.values())
-    nearest = [each for each in candidates if shared[each] == most]
-    return nearest[0] if len(nearest) == 1 else None
+    best = [each for each in candidates if shared[each] == most]
+    return best[0] if len(best) == 1 else None
 
 
 def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
@@ -90,6 +92,15 @@ def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
     namesakes = snapshot.named(name)
     is_distinctive = len(re.split("[-_]", name)) >= _MIN_WORDS
     return namesakes[0] if len(namesakes) == 1 and is_distinctive else None
+
+
+def similar_neighbour(snapshot: Snapshot, missing: str) -> str | None:
+    """The file in its folder that has nearly its name, as `tide_tables.md` has for `tide-tables.md`."""
+    folder = paths.parent(missing)
+    names = [paths.name(path) for path in snapshot.under(folder) if paths.parent(path) == folder]
+    name = nearest(paths.name(missing), names, _MIN_SIMILARITY)
+    is_a_numbered_sibling = name and re.sub(r"\d", "", name) == re.sub(r"\d", "", paths.name(missing))
+    return paths.join(folder, name) if name and not is_a_numbered_sibling else None
 
 
 def differing_folders(missing: str, found: str) -> tuple[str, str]:

@@ -26,7 +26,7 @@ _PREDECESSOR = (
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
     rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
-    r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|\b(?:considered and )?rejected:"
+    r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
 )
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
 _DISCLAIMER_AFTER = (

@@ -10,6 +10,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, S
 from skillvow.checks.named_files.stale import has_a_template, likely_new_place
 from skillvow.core import paths
 from skillvow.core.findings import Cause
+from skillvow.references.moved_files import similar_neighbour
 from skillvow.references.named_files import NamedFile
 
 _MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
@@ -31,6 +32,8 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         cause = Cause("moved-file", same_name[0])
     elif nearby := likely_new_place(page, absent) or _in_its_plugin(page, named):
         message += f"; did you mean {nearby}?"
+    elif neighbour := similar_neighbour(page.snapshot, absent):
+        message += f"; did you mean {paths.name(neighbour)}?"
     found = page.finding("file-missing", named, message, cause=cause)
     if not same_name and _is_doubtful(page, named) and page.project.has_stood(page.path, found.line):
         found = replace(found, level="note")
