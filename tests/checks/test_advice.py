@@ -32,7 +32,7 @@ CLERK = ".claude/agents/clerk.md"
         ),
         (
             {CLERK: skill("clerk", "Rules from `.claude/rules/rate.md`:"), ".claude/rules/rates.md": ""},
-            "names .claude/rules/rate.md, which does not exist",
+            "names .claude/rules/rate.md, which does not exist; did you mean rates.md?",
         ),
         (
             {MEMO: skill("memo", "See [it](assets/a.md)."), ".claude/skills/memo/assets/a.ts": ""},

@@ -627,6 +627,9 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
         {"skills/a/SKILL.md": skill("a"), "dot_claude/skills/symlink_b": "../../.agents/skills/b\n"},
         {"skills/a/SKILL.md": skill("a", "| File |\n|---|\n| [One](./01-one.md) |\n| ... |\n")},
         {"skills/a/SKILL.md": skill("a", "- [One](./related1.md)")},
+        {"skills/a/SKILL.md": skill("a", "Run `sh ${CLAUDE_SKILL_DIR}/b.sh`."), "skills/a/executable_b.sh": ""},
+        {"skills/a/SKILL.md": skill("a", "```sh\ngit show main:b.ts > b.ts\n```\n\nSee [it](b.ts).")},
+        {"skills/a/SKILL.md": skill("a", "## Check if already applied\n\nRead `references/b.md`.")},
         {"skills/a/SKILL.md": skill("a", "- ~~`references/rates.md`~~")},
         {
             "skills/a/SKILL.md": skill(
@@ -685,3 +688,13 @@ def test_a_group_that_another_skill_reads_in_the_users_home(repo):
     assert levels(repo) == [("skill-not-loaded", "fail")]
     repo.write({"skills/plan/SKILL.md": skill("plan", "The guides are in `~/.claude/skills/lore/`.")})
     assert levels(repo) == [("skill-not-loaded", "note")]
+
+
+@pytest.mark.parametrize(("more", "level"), [({}, "note"), ({"version": "2"}, "warn"), ({"agents": "./a.md"}, "warn")])
+def test_a_stray_manifest_may_add_nothing_to_its_entry(repo, more, level):
+    entry = {"name": "kit", "source": "./kit", "version": "1"}
+    repo.write(
+        {".claude-plugin/marketplace.json": json.dumps({"name": "m", "owner": {"name": "A"}, "plugins": [entry]})}
+    )
+    repo.write({"kit/plugin.json": json.dumps({"name": "kit", "version": "1"} | more)})
+    assert levels(repo) == [("manifest-invalid", level)]

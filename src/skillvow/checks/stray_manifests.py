@@ -31,10 +31,20 @@ def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     described_by_their_entry = {plugin.root for plugin in plugins if declaration(plugin).get("strict") is False}
     for root in sorted(roots - described_by_their_entry):
-        if paths.name(root) != ".claude-plugin" and "name" in _stray(snapshot, root, "plugin.json"):
-            yield _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN)
+        data = _stray(snapshot, root, "plugin.json")
+        if paths.name(root) != ".claude-plugin" and "name" in data:
+            found = _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN)
+            entries = (declaration(plugin) for plugin in plugins if plugin.root == root and plugin.host is CLAUDE)
+            yield replace(found, level="note") if any(_adds_nothing(data, entry) for entry in entries) else found
     if _stray(snapshot, "", "marketplace.json").keys() >= {"owner", "plugins"}:
         yield _finding(snapshot, "", "marketplace.json", shapes.CLAUDE_MARKETPLACE)
+
+
+def _adds_nothing(data: dict[str, Any], entry: dict[str, Any]) -> bool:
+    """Whether a sound plugin.json names no parts, and the marketplace's entry has its version."""
+    if any(shapes.misfits(data, shapes.CLAUDE_PLUGIN)) or not data.keys().isdisjoint(shapes.CLAUDE_COMPONENTS):
+        return False
+    return "version" in entry and entry["version"] == data.get("version")
 
 
 def _stray_hooks(snapshot: Snapshot) -> Iterator[Finding]:

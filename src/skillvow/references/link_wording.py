@@ -68,6 +68,7 @@ def project_files(markdown: Markdown) -> set[str]:
     found = re.findall(r"`/?docs/([\w./-]+)`", text)
     if re.search(_LINK_AFTER_TO, text):
         found += re.findall(_SAVED_TO, text)
+    found += re.findall(r"(?m)\w +> ([\w./-]+\.\w+)$", text) if " > " in text else []
     for made_when_needed in re.findall(_ENSURED, text):
         found += (made_when_needed, paths.parent(made_when_needed))
     for items in re.findall(_LIST_OF_OUTPUTS, text):

@@ -13,7 +13,7 @@ _PLACEHOLDER = (
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
-_HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any))\b"
+_HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any|already))\b"
 _COLUMN_OF_EXAMPLES = r"examples?$|e\.g|not ok|bad|wrong|don.t"
 
 

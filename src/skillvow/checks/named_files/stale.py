@@ -85,11 +85,12 @@ def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
 
 
 def has_a_template(page: Page, path: str) -> bool:
-    """Each user then makes the file from it."""
+    """Each user, or a manager of dotfiles, then makes the file from it."""
     stem, _, ending = paths.name(path).rpartition(".")
     kinds = ("template", "example", "sample")
     names = (name for kind in kinds for name in (f"{stem}.{kind}.{ending}", f"{stem}.{ending}.{kind}"))
-    return any(map(page.files_ending_with, names))
+    in_chezmoi = (f"executable_{paths.name(path)}", f"{paths.name(path)}.tmpl")
+    return any(map(page.files_ending_with, (*names, *in_chezmoi)))
 
 
 def stale_fault(page: Page, named: NamedFile, absent: str, fate: str, new_place: str | None) -> Fault:
