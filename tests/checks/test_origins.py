@@ -111,3 +111,9 @@ def test_each_user_makes_the_links_with_a_script(repo):
     repo.write({"mail/memo/SKILL.md": skill("memo")}).link(".agents/skills/memo", "/home/ada/post/mail/memo")
     assert levels(repo) == [("skill-not-loaded", "fail")]
     assert levels(repo.write({"sync-links.sh": 'ln -s "$PWD"/mail/* .agents/skills'})) == [("skill-not-loaded", "note")]
+
+
+def test_a_skill_that_apm_is_to_install_is_not_missed(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo"), "CLAUDE.md": "Use the `draw-charts` skill."})
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.write({"apm.yml": "dependencies:\n  apm: [acme/skills/draw-charts#v1]\n"})) == []

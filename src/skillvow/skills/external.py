@@ -1,6 +1,7 @@
 """Skills that a repository uses, but that are written elsewhere."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping, strings
@@ -12,7 +13,8 @@ from skillvow.skills.model import SKILL, Skill
 
 def locked_names(snapshot: Snapshot, skills: Sequence[Skill]) -> set[str]:
     """The skills that an installer fetches. Teams often commit its lock file and ignore the folders."""
-    return _locked_by_skills(snapshot, skills) | _locked_by_dotagents(snapshot) | _locked_by_apm(snapshot)
+    by_apm = _locked_by_apm(snapshot) | (_wanted_by_apm(snapshot) - {skill.name for skill in skills})
+    return _locked_by_skills(snapshot, skills) | _locked_by_dotagents(snapshot) | by_apm
 
 
 def _locked_by_dotagents(snapshot: Snapshot) -> set[str]:
@@ -35,6 +37,16 @@ def _locked_by_apm(snapshot: Snapshot) -> set[str]:
     fetched = (each for each in map(mapping, dependencies) if each.get("resolved_commit"))
     files = (path for each in fetched for path in strings(each.get("deployed_files")))
     return {paths.name(path.rstrip("/")) for path in files if paths.name(paths.parent(path.rstrip("/"))) == "skills"}
+
+
+def _wanted_by_apm(snapshot: Snapshot) -> set[str]:
+    """The last part of each dependency such as `acme/skills/charts#v1`."""
+    names = set()
+    for path in snapshot.named("apm.yml"):
+        with suppress(SkillvowError):
+            dependencies = mapping(mapping(snapshot.document(path).data).get("dependencies"))
+            names |= {paths.name(each.partition("#")[0]) for each in strings(dependencies.get("apm"))}
+    return names
 
 
 def _locked_by_skills(snapshot: Snapshot, skills: Sequence[Skill]) -> set[str]:
