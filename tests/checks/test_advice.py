@@ -136,3 +136,10 @@ def test_a_refused_command_is_quoted_as_it_was_written(repo):
 def test_a_symlink_that_git_has_as_text(repo):
     [found] = skillvow.check(repo.write({".claude/skills/memo": "../../shared/memo"}).commit()).findings
     assert found.message.endswith("make the link again with `ln -s`")
+
+
+def test_a_heading_with_markup_is_not_said_to_be_in_a_code_block(repo):
+    [found] = skillvow.check(
+        repo.write({MEMO: skill("memo", "[Lists](#listt-of-rates)\n\n## List<T> of rates\n")})
+    ).findings
+    assert found.message.endswith("has no such heading; did you mean #list-of-rates?")

@@ -289,7 +289,8 @@ def test_pages_about_topics_do_not_show_that_a_name_was_a_skill(repo):
     ("pattern", "more", "level"),
     [
         ("post:{}", {}, "note"),
-        ("Post {}", {}, "warn"),
+        ("Post {}", {}, "note"),
+        ("Post-{}", {}, "warn"),
         ("~{}", {".github/copilot-instructions.md": ""}, "fail"),
     ],
 )
@@ -604,6 +605,8 @@ def test_a_plugin_for_claude_code_alone_may_write_its_hints_as_lists(repo, readm
     [
         "Add the marker `# kit:version-check` to the hook.",
         "See the planned `kit:weigh-mail` skill.",
+        "Offer a small `sort-mails` skill.",
+        "Use neither `subagent_type=kit:a` nor `subagent_type=kit:clerk`: they do NOT EXIST.",
         "Note: `/kit:weigh-mail` was removed.",
         "Call `other:weigh-mail`.\n\nThen use the `weigh-mail` skill, and the `sort-mail` skill.",
         "If it is missing, offer to invoke `/sort-mail`.",
@@ -627,6 +630,14 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
         {"skills/a/SKILL.md": skill("a"), "dot_claude/skills/symlink_b": "../../.agents/skills/b\n"},
         {"skills/a/SKILL.md": skill("a", "| File |\n|---|\n| [One](./01-one.md) |\n| ... |\n")},
         {"skills/a/SKILL.md": skill("a", "- [One](./related1.md)")},
+        {"skills/a/SKILL.md": skill("a", "Read `references/stepN.md`.")},
+        {"skills/a/SKILL.md": skill("a", "- `references/rates.md` (待创建)")},
+        {"skills/a/SKILL.md": skill("a", "Files to create:\n\n- `references/rates.md`")},
+        {"skills/a/SKILL.md": skill("a", "Read `references/rates.md`, or similar.")},
+        {
+            "skills/a/SKILL.md": skill("a", '```sh\nALL=(\n  "a/b.sh" # old (kept)\n  "./c.sh"\n)\n```'),
+            "skills/a/c.sh": "",
+        },
         {"skills/a/SKILL.md": skill("a", "Run `sh ${CLAUDE_SKILL_DIR}/b.sh`."), "skills/a/executable_b.sh": ""},
         {"skills/a/SKILL.md": skill("a", "```sh\ngit show main:b.ts > b.ts\n```\n\nSee [it](b.ts).")},
         {"skills/a/SKILL.md": skill("a", "## Check if already applied\n\nRead `references/b.md`.")},
@@ -667,7 +678,7 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
     ],
 )
 def test_a_path_that_is_a_sample_or_is_made_later(repo, files):
-    assert levels(repo.write(files)) == []
+    assert levels(repo.write(files).commit()) == []
 
 
 def test_a_skill_that_lies_too_deep_does_not_fail_for_its_name_too(repo):
@@ -698,3 +709,26 @@ def test_a_stray_manifest_may_add_nothing_to_its_entry(repo, more, level):
     )
     repo.write({"kit/plugin.json": json.dumps({"name": "kit", "version": "1"} | more)})
     assert levels(repo) == [("manifest-invalid", level)]
+
+
+def test_a_symlink_keeps_a_skills_old_name(repo):
+    repo.write({"tm-sort-mail/SKILL.md": skill("tm-sort-mail"), "CLAUDE.md": "Use the `sort-mail` skill."})
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.link("sort-mail", "tm-sort-mail")) == []
+
+
+def test_a_skill_in_two_plugins_has_no_one_prefix_for_its_agent(repo):
+    for name, expected in (("kit", [("unknown-agent", "warn")]), ("box", [])):
+        repo.write(
+            {
+                f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name}),
+                f"{name}/agents/clerk.md": skill("clerk"),
+            }
+        )
+        assert levels(repo.write({f"{name}/skills/a/SKILL.md": skill("a", "subagent_type: clerk")})) == expected
+
+
+def test_a_workflow_reads_a_prompt_by_its_path(repo):
+    repo.write({".claude/skills/a/SKILL.md": skill("a"), ".claude/agents/clerk.md": "# Clerk"})
+    assert levels(repo) == [("agent-invalid", "warn")]
+    assert levels(repo.write({".claude/workflows/sort.md": "Follow .claude/agents/clerk.md."})) == []

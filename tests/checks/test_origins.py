@@ -94,6 +94,9 @@ def test_a_notice_may_call_a_skill_vendored(repo):
         ({"agents.lock": '[skills.memo]\nsource = "acme/skills"\n'}, "note"),
         ({"agents.lock": '[skills.memo]\nsource = "path:.agents/skills/memo"\n'}, "fail"),
         ({"agents.lock": "[skills"}, "fail"),
+        ({".gitattributes": ".agents/skills/** linguist-vendored\n"}, "note"),
+        ({".gitattributes": ".agents/skills/** -linguist-vendored\n*.md linguist-vendored\n"}, "fail"),
+        ({".agents/skills/memo/.hub.json": '{"installedAt": "2026-01-01"}'}, "note"),
         ({"apm.lock.yaml": "dependencies:\n- resolved_commit: a1\n  deployed_files: [.agents/skills/memo]\n"}, "note"),
         ({"apm.lock.yaml": "dependencies:\n- source: local\n  deployed_files: [.agents/skills/memo]\n"}, "fail"),
         (

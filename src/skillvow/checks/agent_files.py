@@ -48,8 +48,9 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
         return False
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
-    configs = (parsable_markdown(project.catalog, path) for path in project.snapshot.named(*OPENCODE_CONFIGS))
-    texts += [config.text for config in configs if config]
+    places = project.snapshot.named(*OPENCODE_CONFIGS)
+    places += [path for path, kind in project.page_index.surfaces.items() if kind == "command"]
+    texts += [page.text for path in places if (page := parsable_markdown(project.catalog, path))]
     written = "/".join(file.path.split("/")[-2:])
     if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):
         return False

@@ -143,6 +143,9 @@ def _full_name(agent: AgentFile) -> str:
 
 def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
     """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
+    skill = project.catalog.by_id.get(file.skill or "")
+    if skill and len({each.plugin.name for copy in skill.copies for each in copy.shipped}) > 1:
+        return  # no one prefix is right for all its copies
     text = file.markdown.text
     agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
     shipped = {

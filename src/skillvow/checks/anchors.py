@@ -148,7 +148,9 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
     if place == paths.name(page.path):
         place = f"that {place}"
     message = f"links to {link}, but {place} has no such heading"
-    if anchor in map(slug, re.findall(r"(?m)^#{2,6} (.*)", index.catalog.snapshot.markdown(target).text)):
+    markdown = index.catalog.snapshot.markdown(target)
+    as_typed = [each for each in re.finditer(r"(?m)^#{2,6} (.*)", markdown.text) if slug(each[1]) == anchor]
+    if any(markdown.region(each.start()) == "block" for each in as_typed):
         message = f"links to {link}, but in {place} that heading is inside a code block; is a fence left open?"
         meant = None
         cause = Cause("missing-anchor", f"{target}#{anchor}")

@@ -43,7 +43,7 @@ class NamingConventions:
         return self._by_fault.get(name_problem(normal_name(name)), [])
 
     @cached_property
-    def _names_are_labels(self) -> bool:
+    def names_are_labels(self) -> bool:
         """Whether most names are titles such as "Sort Mail", so that only the folders are ids."""
         titles = sum(" " in file.frontmatter.text("name").strip() for file in self._originals)
         return titles >= _MIN_HOUSE_STYLE and 2 * titles > len(self._originals)
@@ -56,7 +56,7 @@ class NamingConventions:
         by_an_owner = [f"name {owner}-*" for owner in (str(file.frontmatter.meta("author")).lower(), *plugins)]
         if _naming_pattern(name, file.folder) in (*self._usual, *by_an_owner) or name in plugins:
             return True
-        if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill or self._names_are_labels:
+        if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill or self.names_are_labels:
             return True
         if name == copy.name.replace("_", "-"):
             return True  # the folder is a Python package

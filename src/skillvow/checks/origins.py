@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from skillvow.core import paths
+from skillvow.core import globs, paths
 from skillvow.core.past import Past
 from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
@@ -32,6 +32,8 @@ class Origins:
             return True
         if any(map(self._is_called_vendored, paths.ancestors(skill.source))):
             return True
+        if globs.covers(self._vendored_globs, skill.source) or self._has_an_installers_record(skill):
+            return True
         if not skill.is_the_projects_own:
             return False
         if skill.frontmatter.meta("github-tree-sha"):
@@ -40,6 +42,19 @@ class Origins:
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
         return self._has_an_outside_author(skill) or self._stands_out_as_published(skill)
+
+    def _has_an_installers_record(self, skill: Skill) -> bool:
+        """Such as a `.skillhub.json` that says when it was installed."""
+        hidden = (path for path in self._catalog.snapshot.under(skill.folder) if path.startswith(f"{skill.folder}/."))
+        records = (parsable_markdown(self._catalog, path) for path in hidden if path.endswith(".json"))
+        return any(record and re.search(r'"installed(?:At|_at)"', record.text) for record in records)
+
+    @cached_property
+    def _vendored_globs(self) -> list[str]:
+        """The folders that .gitattributes marks as `linguist-vendored`."""
+        attributes = parsable_markdown(self._catalog, ".gitattributes")
+        pattern = r"(?m)^/?([\w./-]+?)/\*{1,2} (?:.* )?linguist-vendored(?:=true)?(?: |$)"
+        return re.findall(pattern, attributes.text) if attributes else []
 
     def _stands_out_as_published(self, skill: Skill) -> bool:
         """Whether it names no author and has a version and a licence, as fewer than half of the project's skills do."""

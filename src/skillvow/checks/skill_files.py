@@ -239,7 +239,8 @@ class _FileCheck:
             return "note"  # a project that gave the folder that name too has chosen it
         if is_house_style:
             is_like_an_id = name.islower() and " " not in name
-            return "note" if is_like_an_id or self.project.past.is_known else "warn"
+            is_chosen = is_like_an_id or self.conventions.names_are_labels or self.project.past.is_known
+            return "note" if is_chosen else "warn"
         if is_namespaced and set(self.file.hosts) == {CLAUDE}:
             return "note" if name.replace(":", "-") == copy.name else "warn"
         return "fail"

@@ -9,7 +9,7 @@ from skillvow.references.named_files import NamedFile
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
-_LEADS_OUTPUTS = r"(?i)\W*(?:files )?(?:creat|writ|generat|produc|output)\w*(?: files)?\W*:\W*"
+_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files)?\W*:\W*"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
@@ -19,7 +19,7 @@ _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
-    r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|\((?:now|merged into) "
+    r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into) "
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
@@ -30,7 +30,7 @@ _FALLBACK = (
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
-_ALTERNATIVE = r'` OR `|`(?:, `[^`]+`)*, etc\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
+_ALTERNATIVE = r'` OR `|`(?:, `[^`]+`)*,? (?:etc|or similar)\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
 _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (
@@ -61,7 +61,8 @@ class Wording:
         self._markdown = markdown
         self._named = named
         text = markdown.text
-        lines_before = text[max(0, named.start - _MAX_CONTEXT) : named.start].split("\n")
+        self._text_before = text[max(0, named.start - _MAX_CONTEXT) : named.start]
+        lines_before = self._text_before.split("\n")
         self._before = lines_before[-1]
         self._previous_line = lines_before[-2] if len(lines_before) > 1 else ""
         self._text_after = text[named.end : named.end + _MAX_CONTEXT]
@@ -239,7 +240,8 @@ class Wording:
     def is_run_directly(self) -> bool:
         """It is a command's first word, as in `./run.sh --all`. "Run `scripts/a.py`" leaves open how."""
         continues_a_command = re.search(r"\\$| --[\w-]+$", self._previous_line)
-        if continues_a_command:
+        is_in_an_array = re.search(r"=\([^()]*(?:\([^()]*\)[^()]*)*\Z", self._text_before)
+        if continues_a_command or is_in_an_array:
             return False
         if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?(?:[A-Z_]\w*=[^\s\"'(]* +)*\"?", self._before):
             return self.is_in_shell_fence

@@ -30,10 +30,12 @@ class Lookalikes:
         self._links: dict[str, set[str]] = {}
 
     def is_guide(self, reference: Reference) -> bool:
-        """Whether the name is a page or a folder of the skill that holds it, the text of a working link, or a title."""
+        """Whether the name is a page or a folder of the skill that holds it, a working link, or a title."""
         if reference.caller and reference.name in self._guides_of(reference.caller):
             return True
         if reference.name in self._link_texts(reference.path) or reference.name in self._names_of_guides:
+            return True
+        if reference.name in self._names_of_links:
             return True
         if reference.form == "plugin" and reference.name in self._titles_of_skills:
             return True
@@ -205,6 +207,16 @@ class Lookalikes:
 
     def _markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
+
+    @cached_property
+    def _names_of_links(self) -> set[str]:
+        """Those of the symlinks that lead to a skill's folder, as when one keeps an old name working."""
+        snapshot = self.catalog.snapshot
+        return {
+            paths.name(link)
+            for link in snapshot.listing.links
+            if f"{snapshot.resolve(link)}/SKILL.md" in self.catalog.by_path
+        }
 
     @cached_property
     def _titles_of_skills(self) -> set[str]:

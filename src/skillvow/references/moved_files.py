@@ -70,7 +70,8 @@ class MovedFiles:
     @cached_property
     def _by_last_two(self) -> dict[tuple[str, ...], list[str]]:
         """Every file and folder, by its name and its parent's."""
-        files = self._catalog.snapshot.files
+        snapshot = self._catalog.snapshot
+        files = [path for path in snapshot.files if path not in snapshot.listing.links or snapshot.exists(path)]
         folders = {above for folder in set(map(paths.parent, files)) for above in (folder, *paths.ancestors(folder))}
         index: dict[tuple[str, ...], list[str]] = {}
         for path in (*files, *folders):

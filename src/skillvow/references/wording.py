@@ -31,6 +31,7 @@ _DISCLAIMER_BEFORE = (
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
 _DISCLAIMER_AFTER = (
     r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
+    r"|\b(?:types?|agents?|skills?|they) do(?:es)? not exist\b"
     rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*(?:future(?: skill\b|\))|for future\b)|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
@@ -330,7 +331,11 @@ def says_skill(before: str, after: str) -> bool:
 
 def is_indefinite(before: str) -> bool:
     """Whether a kind of skill is meant and not a particular one, as in "a `review` skill"."""
-    return bool(re.search(r"\b(?:an?|each|every|any|new|named|called) \W*$", before))
+    return bool(
+        re.search(
+            r"\b(?:an?(?: small| simple| separate| dedicated| custom)?|each|every|any|new|named|called) \W*$", before
+        )
+    )
 
 
 def is_disclaimed(before: str, after: str) -> bool:
