@@ -115,6 +115,10 @@ CLERK = ".claude/agents/clerk.md"
             {MEMO: skill("memo", "See [it](post-rate.md)."), ".claude/skills/memo/post-rates.md": ""},
             "did you mean post-rates.md?",
         ),
+        (
+            {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/a/SKILL.md": "---\ndescription: Sorts.\n---\n"},
+            "falls back on the folder's name, but the specification requires one",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},

@@ -442,3 +442,10 @@ def test_titles_for_names_are_a_choice_in_a_repository_with_a_history(old):
         {f".claude/skills/{name}-post/SKILL.md": skill(f"{name.title()} Post") for name in ("cut", "seal", "weigh")}
     )
     assert set(levels(old)) == {("name-invalid", "note")}
+
+
+def test_a_skill_that_git_now_ignores_is_installed_and_not_lost(old):
+    old.write({"skills/post/SKILL.md": skill("post", "Use the `send-mail` skill.")}).commit()
+    old.git("rm", "-r", ".claude/skills/send-mail")
+    assert levels(old.commit()) == [("unknown-skill-mentioned", "warn")]
+    assert levels(old.write({".gitignore": ".claude/skills/send*"})) == [("unknown-skill-mentioned", "note")]

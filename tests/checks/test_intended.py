@@ -630,6 +630,12 @@ def test_cases_that_work_on_their_authors_own_checkouts(repo):
         {"skills/a/SKILL.md": skill("a"), "dot_claude/skills/symlink_b": "../../.agents/skills/b\n"},
         {"skills/a/SKILL.md": skill("a", "| File |\n|---|\n| [One](./01-one.md) |\n| ... |\n")},
         {"skills/a/SKILL.md": skill("a", "- [One](./related1.md)")},
+        {"skills/a/SKILL.md": skill("a", "Future additions may include:\n\n- `references/rates.md`")},
+        {"skills/a/SKILL.md": skill("a", "## Source material\n\n- `references/rates.md`")},
+        {
+            "skills/a/SKILL.md": skill("a"),
+            "skills/a-workspace/iteration-1/outputs/a/evals/evals.json": '{"skill_name": "a", "evals": [{"prompt": "Go.", "files": ["files/b.md"]}]}',
+        },
         {"skills/a/SKILL.md": skill("a", "Read `references/stepN.md`.")},
         {"skills/a/SKILL.md": skill("a", "- `references/rates.md` (待创建)")},
         {"skills/a/SKILL.md": skill("a", "Files to create:\n\n- `references/rates.md`")},
@@ -732,3 +738,15 @@ def test_a_workflow_reads_a_prompt_by_its_path(repo):
     repo.write({".claude/skills/a/SKILL.md": skill("a"), ".claude/agents/clerk.md": "# Clerk"})
     assert levels(repo) == [("agent-invalid", "warn")]
     assert levels(repo.write({".claude/workflows/sort.md": "Follow .claude/agents/clerk.md."})) == []
+
+
+def test_plain_skills_that_a_command_reads_by_their_paths(repo):
+    repo.write(
+        {f"skills/{name}/SKILL.md": "# Do it" for name in "abc"} | {".claude-plugin/plugin.json": '{"name": "kit"}'}
+    )
+    repo.write({"commands/go.md": "Read `${CLAUDE_PLUGIN_ROOT}/skills/a/SKILL.md`."})
+    assert [(found.skill, found.level) for found in skillvow.check(repo).findings] == [
+        ("b", "fail"),
+        ("c", "fail"),
+        ("a", "note"),
+    ]

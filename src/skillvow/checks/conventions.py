@@ -29,6 +29,8 @@ class NamingConventions:
         readable = (file for file in originals if not (file.frontmatter.missing or file.frontmatter.error))
         undescribed = sum("description" not in file.frontmatter.data for file in readable)
         self.descriptions_are_left_out = undescribed == len(originals) and undescribed >= _MIN_HOUSE_STYLE
+        are_plain = all(file.frontmatter.is_absent for file in originals)
+        self.frontmatter_is_left_out = are_plain and len(originals) >= _MIN_HOUSE_STYLE
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     @cached_property

@@ -96,7 +96,8 @@ class _FileCheck:
             yield self._closed_by_dots()
         if self.frontmatter.missing:
             message = why_missing(self.frontmatter, self.file.markdown) + self._consequence(Oddity.NO_FRONTMATTER)
-            yield self._finding("frontmatter-missing", 1, message)
+            found = self._finding("frontmatter-missing", 1, message)
+            yield replace(found, level="note") if self._is_a_plain_page_read_by_its_path() else found
         elif self.frontmatter.error:
             yield self._yaml(self.frontmatter.error)
         else:
@@ -107,6 +108,12 @@ class _FileCheck:
             yield from self._description()
             yield from self._flags()
             yield from self._optional_fields()
+
+    def _is_a_plain_page_read_by_its_path(self) -> bool:
+        """Whether no skill here has frontmatter, and another file sends the agent to this one, so no host need list it."""
+        if not self.conventions.frontmatter_is_left_out:
+            return False
+        return any(reference.form == "path" for reference in self.project.graph.callers.get(self.skill, ()))
 
     def _closed_by_dots(self) -> Finding:
         code = "skill-not-loaded" if self._is_fatal(Oddity.CLOSED_BY_DOTS) else "host-quirk"
@@ -176,8 +183,13 @@ class _FileCheck:
         name = self.frontmatter.data.get("name")
         line = self.frontmatter.document.line("name")
         if Oddity.NO_NAME in self.oddities:
-            found = self._finding("name-invalid", line, _describe(Oddity.NO_NAME, self.named_hosts))
-            yield replace(found, level=self._level_without_a_name())
+            level = self._level_without_a_name()
+            message = _describe(Oddity.NO_NAME, self.named_hosts)
+            if level != "note" and _all_fall_back_on_the_folder(
+                host for host in self.named_hosts if Oddity.NO_NAME in host.effects
+            ):
+                message += ", but the specification requires one"
+            yield replace(self._finding("name-invalid", line, message), level=level)
         elif not isinstance(name, str):
             message = "`name` is not a string; put it in quotes" + self._consequence(Oddity.NAME_NOT_TEXT)
             yield self._finding("frontmatter-invalid", line, message)

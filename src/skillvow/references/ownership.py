@@ -44,6 +44,8 @@ class Ownership:
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
+        if self._is_now_ignored(name):
+            return False
         if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
         if self._is_another_spelling(name, authored) or self._may_be_a_term(name, authored):
@@ -109,6 +111,10 @@ class Ownership:
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
             return False
         return not tells_of_a_handover(self._past.subject_of_deletion(self._past.lost_names[name.rpartition(":")[2]]))
+
+    def _is_now_ignored(self, name: str) -> bool:
+        """Whether git no longer tracks the skill and now ignores its place, which an installer then fills."""
+        return name in self._past.lost_names and bool(self.catalog.snapshot.ignored([self._past.lost_names[name]]))
 
     def _is_in_a_guide(self, reference: Reference) -> bool:
         return reference.caller is not None and reference.path not in self.catalog.by_path

@@ -13,7 +13,7 @@ _PLACEHOLDER = (
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
-_HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|if (?:available|present|any|already))\b"
+_HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|source material|if (?:available|present|any|already))\b"
 _COLUMN_OF_EXAMPLES = r"examples?$|e\.g|not ok|bad|wrong|don.t"
 
 
@@ -37,9 +37,11 @@ def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
 
 
 def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:
-    """Below "For example:". A list below "Examples:" often points at the skill's own."""
+    """Below "For example:" or "Future additions:". A list below "Examples:" often points at the skill's own."""
     intro = list_intro(page.markdown, page.markdown.line(named.start))
-    return bool(re.search(r"(?i)\bfor (?:example|instance)\W*:\W*$", intro)) and not page.is_certainly_bundled(named)
+    return bool(
+        re.search(r"(?i)\bfor (?:example|instance)\W*:\W*$|^\W*(?:future|planned)\b.*:\W*$", intro)
+    ) and not page.is_certainly_bundled(named)
 
 
 def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:
