@@ -119,6 +119,19 @@ CLERK = ".claude/agents/clerk.md"
             {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/a/SKILL.md": "---\ndescription: Sorts.\n---\n"},
             "falls back on the folder's name, but the specification requires one",
         ),
+        (
+            {
+                ".claude-plugin/marketplace.json": '{"name": "a", "owner": {"name": "A"}, "plugins": [{"name": "k", "path": "./k"}]}'
+            },
+            "is required (rename `path`)",
+        ),
+        (
+            {
+                ".claude-plugin/marketplace.json": '{"name": "a", "owner": {"name": "A"}, "plugins": [{"name": "k", "source": "./k"}]}',
+                "k/README.md": "",
+            },
+            "has the `source` ./k, which holds only a README",
+        ),
         ({CLERK: "---\nname: clerk\nwhenToUse: For mail.\n---\n"}, "rename `whenToUse`"),
         (
             {CLERK: '---\nname: clerk\ndescription: For mail, as in\n  user: "Sort it"\n---\n'},

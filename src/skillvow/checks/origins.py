@@ -107,10 +107,8 @@ class Origins:
         if not target.startswith("/") or not any(skill.files for skill in self._catalog.resolve(paths.name(target))):
             return False
         scripts = (parsable_markdown(self._catalog, each) for each in snapshot.files if re.search(_LINKER, each))
-        return any(
-            each and re.search(r"\bln -s|symlink", each.text) and paths.name(paths.parent(path)) in each.text
-            for each in scripts
-        )
+        linkers = (each.text for each in scripts if each and re.search(r"\bln -s|symlink", each.text))
+        return any(paths.name(paths.parent(path)) in text for text in linkers)
 
     @cached_property
     def _authors(self) -> Counter[str]:

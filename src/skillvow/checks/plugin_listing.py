@@ -1,7 +1,8 @@
 """Plugins that Claude Code installs, and that then lack their parts or are left out by its apps or older versions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from skillvow.checks.manifests import is_template
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, mapping, pointer
 from skillvow.core.findings import Finding, finding
-from skillvow.hosts.manifest_shapes import CLAUDE_RESERVED_PLUGINS
+from skillvow.hosts.manifest_shapes import CLAUDE_COMPONENTS, CLAUDE_RESERVED_PLUGINS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import Manifest, local_source, marketplace_entries, plugin_root, source_folder
@@ -21,30 +22,45 @@ def check(project: Project) -> Iterable[Finding]:
     for manifest in project.catalog.manifests:
         if manifest.host is not CLAUDE or is_template(manifest):
             continue
-        document = manifest.document
-        entries = marketplace_entries(manifest) if manifest.is_marketplace else [((), mapping(document.data))]
+        entries = marketplace_entries(manifest) if manifest.is_marketplace else [((), mapping(manifest.document.data))]
         for where, data in entries:
-            name = data.get("name")
-            if isinstance(name, str) and re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
-                message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
-                # A new name would break the installs that an old one has.
-                yield _note_if_old(project, _warning(document, (*where, "name"), message))
-            if re.fullmatch(CLAUDE_RESERVED_PLUGINS, str(name)) and not manifest.is_marketplace:
-                message = f"names the plugin '{name}', which installs; `claude plugin validate` keeps such names for Anthropic"
-                yield replace(_warning(document, ("name",), message), level="note")
-            source = local_source(data) if manifest.is_marketplace else None
-            folder = source_folder(manifest, source) if source else ""
-            if source == "." or (source and _is_a_name_in_the_plugin_root(project, manifest, source)):
-                message = (
-                    f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
-                )
-                written = "./" + folder.removeprefix(manifest.root).lstrip("/")
-                yield _note_if_old(project, _warning(document, (*where, "source"), f"{message}; write '{written}'"))
-            if paths.name(folder) != ".claude-plugin":
-                continue
-            if not any(part in data or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS):
-                message = f"has the `source` {source}, which holds only the manifest; name the folder above it"
-                yield _warning(document, (*where, "source"), message)
+            yield from _faults_of_the_name(project, manifest, (*where, "name"), data.get("name"))
+            if manifest.is_marketplace and (source := local_source(data)):
+                yield from _faults_of_the_source(project, manifest, (*where, "source"), source, data)
+
+
+def _faults_of_the_name(project: Project, manifest: Manifest, where: KeyPath, name: object) -> Iterator[Finding]:
+    if not isinstance(name, str):
+        return
+    if re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
+        message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
+        # A new name would break the installs that an old one has.
+        yield _note_if_old(project, _warning(manifest.document, where, message))
+    elif re.fullmatch(CLAUDE_RESERVED_PLUGINS, name) and not manifest.is_marketplace:
+        message = f"names the plugin '{name}'; it installs, but `claude plugin validate` reserves the name"
+        yield replace(_warning(manifest.document, where, message), level="note")
+
+
+def _faults_of_the_source(
+    project: Project, marketplace: Manifest, where: KeyPath, source: str, entry: dict[str, Any]
+) -> Iterator[Finding]:
+    document = marketplace.document
+    folder = source_folder(marketplace, source)
+    if source == "." or _is_a_name_in_the_plugin_root(project, marketplace, source):
+        message = f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
+        written = "./" + folder.removeprefix(marketplace.root).lstrip("/")
+        yield _note_if_old(project, _warning(document, where, f"{message}; write '{written}'"))
+    if folder and _holds_only_a_readme(project, folder) and entry.keys().isdisjoint(CLAUDE_COMPONENTS):
+        yield _warning(document, where, f"has the `source` {source}, which holds only a README")
+    if paths.name(folder) != ".claude-plugin":
+        return
+    if not any(part in entry or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS):
+        message = f"has the `source` {source}, which holds only the manifest; name the folder above it"
+        yield _warning(document, where, message)
+
+
+def _holds_only_a_readme(project: Project, folder: str) -> bool:
+    return list(project.snapshot.under(folder, every=True)) == [f"{folder}/README.md"]
 
 
 def _is_a_name_in_the_plugin_root(project: Project, marketplace: Manifest, source: str) -> bool:

@@ -183,13 +183,7 @@ class _FileCheck:
         name = self.frontmatter.data.get("name")
         line = self.frontmatter.document.line("name")
         if Oddity.NO_NAME in self.oddities:
-            level = self._level_without_a_name()
-            message = _describe(Oddity.NO_NAME, self.named_hosts)
-            if level != "note" and _all_fall_back_on_the_folder(
-                host for host in self.named_hosts if Oddity.NO_NAME in host.effects
-            ):
-                message += ", but the specification requires one"
-            yield replace(self._finding("name-invalid", line, message), level=level)
+            yield self._no_name(line)
         elif not isinstance(name, str):
             message = "`name` is not a string; put it in quotes" + self._consequence(Oddity.NAME_NOT_TEXT)
             yield self._finding("frontmatter-invalid", line, message)
@@ -205,6 +199,14 @@ class _FileCheck:
             found = self._finding("name-mismatch", line, message + self._consequence(Oddity.NAME_MISMATCH))
             is_chosen = self.conventions.explains_mismatch(self.skill, self.file) or self._is_a_settled_name(name, line)
             yield replace(found, level="note") if is_chosen else found
+
+    def _no_name(self, line: int) -> Finding:
+        level = self._level_without_a_name()
+        message = _describe(Oddity.NO_NAME, self.named_hosts)
+        hosts_in_the_message = [host for host in self.named_hosts if Oddity.NO_NAME in host.effects]
+        if level != "note" and _all_fall_back_on_the_folder(hosts_in_the_message):
+            message += ", but the specification requires one"
+        return replace(self._finding("name-invalid", line, message), level=level)
 
     def _is_a_settled_name(self, name: str, line: int) -> bool:
         """Whether it has long been so, and is no typo, no other skill's name and not left from a rename."""

@@ -48,6 +48,7 @@ class Either(Struct, frozen=True):
 
 
 Shape = Text | Flag | Number | ListOf | Record | Either
+_MISTAKEN_KEYS = {"author": "owner", "path": "source"}
 _JSON_TYPES: dict[type, tuple[type, ...]] = {
     Text: (str,),
     Flag: (bool,),
@@ -89,7 +90,7 @@ def _record_misfits(value: dict[str, Any], record: Record, where: KeyPath) -> It
 def _written_instead(key: str, value: dict[str, Any], record: Record) -> str:
     """Advice for a required key that is there under another name, as a plugin's `author` is for a marketplace's `owner`."""
     for written in sorted(value.keys() - record.keys.keys()):
-        if is_one_typo_apart(written.lower(), key) or written.lower() == key or (written, key) == ("author", "owner"):
+        if is_one_typo_apart(written.lower(), key) or written.lower() == key or _MISTAKEN_KEYS.get(written) == key:
             return f" (rename `{written}`)"
     return ""
 

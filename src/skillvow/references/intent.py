@@ -17,6 +17,7 @@ from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above
 from skillvow.references.listings import Listings
 from skillvow.references.lookalikes import Lookalikes
+from skillvow.references.lost_skills import LostSkillMentions
 from skillvow.references.mentions import Form
 from skillvow.references.ownership import Ownership
 from skillvow.references.skill_paths import SkillPaths
@@ -25,12 +26,6 @@ from skillvow.references.surfaces import other_names
 _CERTAIN_FORMS = ("uri", "list", "key")
 _COMMAND_FORMS = ("slash", "dollar")
 _FORMS_THAT_SAY_SKILL = ("called", "tool", "list")
-_COMMON_FOLDERS = frozenset(
-    (
-        *("api", "app", "bin", "build", "dev", "dist", "docs", "etc", "home", "lib", "mnt", "opt", "proc", "public"),
-        *("root", "src", "sys", "tests", "tmp", "usr", "var", "workspace"),
-    )
-)
 _MIN_TYPO_LENGTH = 5
 
 
@@ -50,6 +45,7 @@ class Intent:
         self._lookalikes = Lookalikes(graph)
         self._ownership = ownership
         self._context = ReferenceContext(graph)
+        self._lost = LostSkillMentions(self._context, ownership, self._lookalikes)
         self._paths = SkillPaths(graph, ownership, self._listings)
 
     def meant(self, name: str, references: list[Reference], *, was_a_skill: bool) -> list[MeantReference]:
@@ -69,7 +65,7 @@ class Intent:
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
         if was_a_skill:
-            ambiguous = [reference for reference in ambiguous if not self._does_without_it(reference)]
+            ambiguous = [reference for reference in ambiguous if not self._lost.does_without_it(reference)]
         else:
             ambiguous = self._with_evidence(name, ambiguous, is_invoked=bool(certain))
             if certain and wording.is_sure_placeholder(name):
@@ -104,32 +100,6 @@ class Intent:
         if self._is_a_commands_own_skill(reference) or not self._lookalikes.may_be_kept_locally(reference):
             return False
         return not self._ownership.once_had(name)
-
-    def _does_without_it(self, reference: Reference) -> bool:
-        """Whether the line knows that a lost skill is gone, has it from elsewhere, or means a label of its name."""
-        before, after = self._context.around(reference)
-        if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
-            return True
-        if self._is_a_word_of_some_code(reference):
-            return True
-        if self._may_tell_of_the_loss(reference) and self._ownership.is_on_a_new_line(reference):
-            return True
-        return self._lookalikes.names_its_source(reference)
-
-    def _may_tell_of_the_loss(self, reference: Reference) -> bool:
-        before, after = self._context.around(reference)
-        if wording.is_disclaimed(before, after) or wording.speaks_of_a_removal(before + after):
-            return True
-        return self._context.is_in_a_template(reference) or wording.says_optional(before + after, reference.name)
-
-    def _is_a_word_of_some_code(self, reference: Reference) -> bool:
-        """In a block, `$react` is a variable, and `/docs` is a path unless it is a command that opens its line."""
-        if reference.form not in _COMMAND_FORMS or "-" in reference.name or ":" in reference.name:
-            return False
-        if self._context.markdown(reference).region(reference.offset) != "block":
-            return False
-        opens_its_line = re.fullmatch(r"[\s>]*/", self._context.around(reference)[0])
-        return not opens_its_line or reference.name in _COMMON_FOLDERS
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""
@@ -186,7 +156,7 @@ class Intent:
 
     def _with_evidence(self, name: str, references: list[Reference], *, is_invoked: bool) -> list[Reference]:
         """The ambiguous references that the text shows to mean a skill. `is_invoked` says that a certain one exists."""
-        if name in _COMMON_FOLDERS:
+        if name in wording.COMMON_FOLDERS:
             references = _without_forms(references, *_COMMAND_FORMS)
         is_hyphenated = "-" in name
         if ":" in name and any(map(self._is_listed_as_a_task, references)):
@@ -223,7 +193,7 @@ class Intent:
 
     def _is_left_behind(self, reference: Reference) -> bool:
         """Whether it named a skill that is lost, and no file or folder that it may mean instead."""
-        if not self._ownership.outlived_its_skill(reference) or self._does_without_it(reference):
+        if not self._ownership.outlived_its_skill(reference) or self._lost.does_without_it(reference):
             return False
         if reference.wanted in self.catalog.snapshot.stems:
             return False

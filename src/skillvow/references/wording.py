@@ -5,6 +5,13 @@ The patterns are left for `re` to compile on first use, because most runs need o
 
 import re
 
+COMMON_FOLDERS = frozenset(
+    (
+        *("api", "app", "bin", "build", "dev", "dist", "docs", "etc", "home", "lib", "mnt", "opt", "proc", "public"),
+        *("root", "src", "sys", "tests", "tmp", "usr", "var", "workspace"),
+    )
+)
+"""After a slash, these are more often a path than a command."""
 _SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
 _PLACEHOLDER = (
     r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
