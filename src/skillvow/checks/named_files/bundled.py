@@ -29,10 +29,8 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         is_anothers = leads_into_a_skill(page, named, path)
         if is_anothers and path.endswith(SCRIPT_ENDINGS) and page.wording(named).region == "span":
             return path
-        is_bundled = (
-            is_anothers or _leads_into_the_plugin(page, named, path) or _lies_beside_the_page(page, named, path)
-        )
-        if is_bundled and page.wording(named).is_used:
+        is_own = _leads_into_the_plugin(page, named, path) or _lies_beside_the_page(page, named, path)
+        if (is_anothers or is_own) and page.wording(named).is_used:
             return path
     return None
 

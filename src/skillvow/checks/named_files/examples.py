@@ -14,6 +14,7 @@ _PLACEHOLDER = (
 )
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|source material|if (?:available|present|any|already))\b"
+_LEADS_EXAMPLES = r"(?i)\bfor (?:example|instance)\W*:\W*$|^\W*(?:future|planned)\b.*:\W*$"
 _COLUMN_OF_EXAMPLES = r"examples?$|e\.g|not ok|bad|wrong|don.t"
 
 
@@ -39,9 +40,7 @@ def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
 def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:
     """Below "For example:" or "Future additions:". A list below "Examples:" often points at the skill's own."""
     intro = list_intro(page.markdown, page.markdown.line(named.start))
-    return bool(
-        re.search(r"(?i)\bfor (?:example|instance)\W*:\W*$|^\W*(?:future|planned)\b.*:\W*$", intro)
-    ) and not page.is_certainly_bundled(named)
+    return bool(re.search(_LEADS_EXAMPLES, intro)) and not page.is_certainly_bundled(named)
 
 
 def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:

@@ -34,9 +34,8 @@ def missing_script(project: Project, runner: str, script: str, path: str, line: 
     found = finding("file-missing", path, line, f"{runner} runs {script}, which does not exist", subject=script)
     if project.earlier is None or not project.earlier.snapshot.is_file(script):
         return found
-    return replace(
-        found, level="fail", message=f"{runner} runs {script}, which {_what_the_change_did(project, script)}"
-    )
+    message = f"{runner} runs {script}, which {_what_the_change_did(project, script)}"
+    return replace(found, level="fail", message=message)
 
 
 def _what_the_change_did(project: Project, path: str) -> str:
