@@ -13,7 +13,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.evidence.bindings import BoundTest, TestKind
 from skillvow.evidence.hashing import SETTINGS
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.discovery import FIXTURES, is_fixture, is_in_workspace, is_vendored
+from skillvow.skills.discovery import is_no_place_for_own_cases
 
 
 class FoundCases(NamedTuple):
@@ -58,7 +58,7 @@ def _formats_by_path(catalog: Catalog) -> dict[str, CaseFormat]:
 
 def _is_own_file(catalog: Catalog, path: str) -> bool:
     """False for a test fixture, for vendored code, for a saved run's output, and for the copy of a file in a skill's mirror."""
-    if is_fixture(path, FIXTURES) or is_vendored(path) or is_in_workspace(path):
+    if is_no_place_for_own_cases(path):
         return False
     owner = catalog.owner(path)
     return owner is None or paths.within(path, owner.folder)

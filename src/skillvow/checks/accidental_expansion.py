@@ -44,11 +44,11 @@ def accidental_arguments(file: SkillFile) -> Iterator[tuple[int, DollarUse]]:
     offsets = [each for each in placeholders(markdown.text, file.frontmatter.body) if not _is_remark(markdown, each)]
     uses = {offset: _evident_use(markdown, offset) for offset in offsets}
     takes_arguments = _takes_arguments(file, [offset for offset, use in uses.items() if use is None])
-    plain = (offset for offset, use in uses.items() if use is None and markdown.region(offset) != "block")
-    says_what_the_first_is = any(markdown.text[offset + 1] == "0" for offset in plain)
+    in_prose = (offset for offset, use in uses.items() if use is None and markdown.region(offset) != "block")
+    zero_is_an_argument = takes_arguments and any(markdown.text[offset + 1] == "0" for offset in in_prose)
     for offset, use in uses.items():
-        if use is DollarUse.OWN_FOLDER and takes_arguments and says_what_the_first_is:
-            continue
+        if use is DollarUse.OWN_FOLDER and zero_is_an_argument:
+            continue  # `dirname "$0"` then means the argument's folder
         if use:
             yield offset, use
         elif not takes_arguments and markdown.fence(offset) in SHELL_LANGUAGES:

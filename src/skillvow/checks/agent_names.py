@@ -114,7 +114,7 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
 
 def _by_file_name(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """Claude Code knows an agent by its `name`, and by its file's only if it has none."""
-    agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
+    agents = _claudes_agents(project)
     real_names = {_stem(agent): _full_name(agent) for agent in agents}
     taken = {*map(_name_for_claude, agents), *BUILT_IN_AGENTS}
     text = file.markdown.text
@@ -127,6 +127,10 @@ def _by_file_name(project: Project, file: LoadedFile) -> Iterator[Finding]:
             message = f"names agent '{match[1]}' by its file; {CLAUDE.title} knows it as '{real_names[stem]}'"
             line = file.markdown.line(match.start(1))
             yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
+
+
+def _claudes_agents(project: Project) -> list[AgentFile]:
+    return [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
 
 
 def _stem(agent: AgentFile) -> str:
@@ -147,7 +151,7 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     if skill and len({each.plugin.name for copy in skill.copies for each in copy.shipped}) > 1:
         return  # no one prefix is right for all its copies
     text = file.markdown.text
-    agents = [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
+    agents = _claudes_agents(project)
     shipped = {
         agent.frontmatter.text("name")
         for agent in agents

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skillvow.checks.manifests import manifests_in_use, plugin_manifests
-from skillvow.core.documents import Document, KeyPath, mapping, pointer
-from skillvow.core.findings import Finding, finding
+from skillvow.checks.manifests import invalid_at, manifests_in_use, plugin_manifests
+from skillvow.core.documents import Document, KeyPath, mapping
+from skillvow.core.findings import Finding
 from skillvow.core.text import did_you_mean
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -38,7 +38,7 @@ def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict
         place = (*where, "dependencies", index)
         message = f"depends on '{name}', which its marketplace does not list, so {CLAUDE.title} does not load it"
         message += did_you_mean(name, listed, 0.8)
-        yield finding("manifest-invalid", document.path, document.line(*place), message, subject=pointer(place))
+        yield invalid_at(document, place, message)
 
 
 def _name_and_marketplace(dependency: object) -> tuple[str, str]:

@@ -38,7 +38,8 @@ _INTERPRETER = (
 
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
-    for root, document in hook_documents(project.catalog):
+    of_claude_plugins = list(hook_documents(project.catalog))
+    for root, document in of_claude_plugins:
         yield from _faults(project, document, root, _PLUGIN_ROOT)
         yield from _out_of_reach(snapshot, document, root)
     for file in project.loaded_files:
@@ -52,10 +53,10 @@ def check(project: Project) -> Iterable[Finding]:
             yield from _faults(project, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
-    yield from _faults_for_other_hosts(project)
+    yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
 
 
-def _faults_for_other_hosts(project: Project) -> Iterator[Finding]:
+def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Finding]:
     snapshot = project.snapshot
     starts = dict.fromkeys((*_OTHER_HOSTS_FILES, *snapshot.matching(".github/hooks/*.json")), ("", _PROJECT_ROOT))
     for manifest in manifests_in_use(project.catalog):
@@ -63,9 +64,9 @@ def _faults_for_other_hosts(project: Project) -> Iterator[Finding]:
             listed = (written for _, written in component_paths(mapping(manifest.document.data), "hooks", ()))
             for written in ("hooks/hooks.json", *listed):
                 starts[paths.join(manifest.root, written)] = (manifest.root, _ANY_PLUGINS_ROOT)
-    for _, document in hook_documents(project.catalog):
-        starts.pop(document.path, None)
     for path, (root, root_pattern) in starts.items():
+        if path in checked:
+            continue
         try:
             document = snapshot.document(path, repeats=True)
         except SkillvowError:

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import component_paths, describe, own_manifests
+from skillvow.checks.manifests import claude_plugin_manifests, component_paths, describe, invalid_at
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, mapping, pointer
+from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts import manifest_shapes as shapes
@@ -27,7 +27,7 @@ _SIMILARITY_OF_A_TYPO = 0.85
 
 
 def check(project: Project) -> Iterable[Finding]:
-    for _, manifest in own_manifests(project.catalog):
+    for _, manifest in claude_plugin_manifests(project.catalog):
         if manifest:
             yield from _event_faults(manifest, mapping(mapping(manifest.data).get("hooks")))
     for path in _hook_files(project.catalog):
@@ -42,7 +42,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
     """Each readable manifest and file that may hold a plugin's hooks, with the plugin's root."""
-    yield from ((root, manifest) for root, manifest in own_manifests(catalog) if manifest)
+    yield from ((root, manifest) for root, manifest in claude_plugin_manifests(catalog) if manifest)
     for path, root in _hook_files(catalog).items():
         with suppress(SkillvowError):
             yield root, catalog.snapshot.document(path, repeats=True)
@@ -51,7 +51,7 @@ def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
 def _hook_files(catalog: Catalog) -> dict[str, str]:
     """The root of its plugin, by the path of each file of hooks."""
     roots = {}
-    for root, manifest in own_manifests(catalog):
+    for root, manifest in claude_plugin_manifests(catalog):
         roots[paths.join(root, "hooks/hooks.json")] = root
         for _, written in component_paths(mapping(manifest.data) if manifest else {}, "hooks", ()):
             roots[paths.join(root, written)] = root
@@ -90,11 +90,10 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
 
 def _unknown_event(document: Document, event: str) -> Finding:
     """A name unlike any known one may be another host's, or a later version's."""
-    where = ("hooks", event)
     message = f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks"
     message += did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
-    found = finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
-    return replace(found, level="warn" if nearest(event, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY) else "note")
+    resembles_a_real_one = nearest(event, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY)
+    return invalid_at(document, ("hooks", event), message, "warn" if resembles_a_real_one else "note")
 
 
 def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
@@ -111,5 +110,4 @@ def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
 
 
 def _refused(document: Document, where: KeyPath, fault: str) -> Finding:
-    message = f"is invalid for {CLAUDE.title}: {fault}"
-    return finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
+    return invalid_at(document, where, f"is invalid for {CLAUDE.title}: {fault}")

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
-from skillvow.checks.manifests import is_template
-from skillvow.core.documents import mapping, pointer
-from skillvow.core.findings import Cause, Finding, finding
+from skillvow.checks.manifests import invalid_at, is_template
+from skillvow.core.documents import mapping
+from skillvow.core.findings import Cause, Finding
+from skillvow.core.rules import Level
 from skillvow.core.text import did_you_mean, one_line
 from skillvow.hosts.manifest_shapes import CLAUDE_PLUGIN, CLAUDE_UNCHECKED_KEYS
 from skillvow.hosts.table import CLAUDE
@@ -32,15 +31,8 @@ def check(project: Project) -> Iterable[Finding]:
                 continue
             hint = did_you_mean(key, _KNOWN, 0.8)
             message = f"has the key `{one_line(key, 70)}`, which {CLAUDE.title} ignores{hint}"
-            found = finding(
-                "manifest-invalid",
-                document.path,
-                document.line(key),
-                message,
-                subject=pointer((key,)),
-                cause=Cause("unknown-key", key),
-            )
             # A word, an address or a key of many plugins is the team's own. A path was meant to load something.
             is_rare = isinstance(value, list | dict) and uses[key] < _MIN_TEAM_KEY
-            is_a_setting = "./" in str(value) or (is_rare and f'"{key}"' not in project.old_text(found.path))
-            yield replace(found, level="warn" if is_a_setting or hint else "note")
+            is_a_setting = "./" in str(value) or (is_rare and f'"{key}"' not in project.old_text(document.path))
+            level: Level = "warn" if is_a_setting or hint else "note"
+            yield invalid_at(document, (key,), message, level, Cause("unknown-key", key))

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.rules import Level
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE, Host
@@ -63,7 +64,7 @@ def manifests_in_use(catalog: Catalog) -> list[Manifest]:
     return [each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each)]
 
 
-def own_manifests(catalog: Catalog) -> list[tuple[str, Document | None]]:
+def claude_plugin_manifests(catalog: Catalog) -> list[tuple[str, Document | None]]:
     """The root of each plugin for Claude Code, with its plugin.json. A marketplace may list a plugin that has none."""
     manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}
     by_root: dict[str, Document | None] = {}
@@ -333,6 +334,15 @@ class _ManifestCheck:
 def _is_anthropic(owner: dict[str, Any]) -> bool:
     name = str(owner.get("name")).lower()
     return bool(re.match(r"anthropic\b", name)) or str(owner.get("email")).lower().endswith("@anthropic.com")
+
+
+def invalid_at(
+    document: Document, where: KeyPath, message: str, level: Level = "fail", cause: Cause | None = None
+) -> Finding:
+    """`manifest-invalid` for one value of a manifest, or of a file of hooks or servers."""
+    line = document.line(*where)
+    found = finding("manifest-invalid", document.path, line, message, subject=pointer(where), cause=cause)
+    return replace(found, level=level)
 
 
 def describe(document: Document, where: KeyPath) -> str:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import component_paths, describe, own_manifests
+from skillvow.checks.manifests import claude_plugin_manifests, component_paths, describe, invalid_at
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, mapping, pointer, strings
+from skillvow.core.documents import Document, KeyPath, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
@@ -31,7 +31,7 @@ class Server(NamedTuple):
 
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
-    for root, manifest in own_manifests(project.catalog):
+    for root, manifest in claude_plugin_manifests(project.catalog):
         servers = list(_servers_in(manifest, ("mcpServers",))) if manifest else []
         for path in files_of_servers(snapshot, root, mapping(manifest.data) if manifest else {}):
             try:
@@ -70,17 +70,14 @@ def _misfits(server: Server, *, is_in_the_manifest: bool) -> Iterator[Finding]:
     document = server.document
     if server.where == ("servers",) and "command" not in mapping(server.settings):
         message = f"{CLAUDE.title} starts no server under `servers`; rename it `mcpServers`"
-        found = finding("manifest-invalid", document.path, document.line("servers"), message, subject="/servers")
-        yield replace(found, level="warn")
+        yield invalid_at(document, server.where, message, "warn")
         return
     for where, fault in server_misfits(server.settings, server.where):
         problem = f"{describe(document, where)} {fault}"
-        message = f"is invalid for {CLAUDE.title}: {problem}"
-        found = finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
         if is_in_the_manifest:
-            yield found
+            yield invalid_at(document, where, f"is invalid for {CLAUDE.title}: {problem}")
         else:
-            yield replace(found, level="warn", message=f"{problem}, so {CLAUDE.title} does not start the server")
+            yield invalid_at(document, where, f"{problem}, so {CLAUDE.title} does not start the server", "warn")
 
 
 def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
@@ -94,7 +91,8 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
             script = paths.join(root, written)
             line = server.document.line(*server.where, key)
             if word.startswith(_PLUGIN_ROOT):
-                yield from filter(None, [missing_script(project, "an MCP server", script, path, line)])
+                if found := missing_script(project, "an MCP server", script, path, line):
+                    yield found
             elif root and project.snapshot.is_file(script) and not _has_a_folder_to_start_in(settings):
                 advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
                 message = f"an MCP server looks for {word} in the user's project; {advice}"

@@ -22,9 +22,15 @@ class Origins:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._past = Past(catalog.snapshot)
+        self._installed: dict[Skill, bool] = {}
         self._downloaded: dict[Skill, list[str]] = {}
 
     def is_installed(self, skill: Skill) -> bool:
+        if skill not in self._installed:
+            self._installed[skill] = self._has_a_sign_of_an_install(skill)
+        return self._installed[skill]
+
+    def _has_a_sign_of_an_install(self, skill: Skill) -> bool:
         """Whether a lock file, a marker or a README says so, or the skill is a project's and has an outside author."""
         if skill.name in self._catalog.installed_names:
             return True
@@ -106,9 +112,14 @@ class Origins:
         target = snapshot.listing.links.get(path, "")
         if not target.startswith("/") or not any(skill.files for skill in self._catalog.resolve(paths.name(target))):
             return False
-        scripts = (parsable_markdown(self._catalog, each) for each in snapshot.files if re.search(_LINKER, each))
-        linkers = (each.text for each in scripts if each and re.search(r"\bln -s|symlink", each.text))
-        return any(paths.name(paths.parent(path)) in text for text in linkers)
+        return any(paths.name(paths.parent(path)) in text for text in self._linkers)
+
+    @cached_property
+    def _linkers(self) -> list[str]:
+        """The text of each script that makes symlinks and is named for it."""
+        files = (path for path in self._catalog.snapshot.files if re.search(_LINKER, path))
+        scripts = (parsable_markdown(self._catalog, path) for path in files)
+        return [script.text for script in scripts if script and re.search(r"\bln -s|symlink", script.text)]
 
     @cached_property
     def _authors(self) -> Counter[str]:

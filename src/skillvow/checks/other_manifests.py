@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
-from skillvow.checks.manifests import component_paths, describe, manifests_in_use, may_be_built
+from skillvow.checks.manifests import component_paths, describe, invalid_at, manifests_in_use, may_be_built
 from skillvow.core import paths
-from skillvow.core.documents import KeyPath, mapping, pointer
-from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.documents import KeyPath, mapping
+from skillvow.core.findings import Cause, Finding
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import CODEX, Manifest, local_source, marketplace_entries, plugin_root
@@ -32,10 +30,7 @@ def check(project: Project) -> Iterable[Finding]:
             if any(map(snapshot.exists, targets)) or may_be_built(snapshot, targets[0]):
                 continue
             message = f"{describe(document, where)} leads to {targets[0]}, which does not exist"
-            cause = Cause("path-absent", document.path)
-            line = document.line(*where)
-            found = finding("manifest-invalid", document.path, line, message, subject=pointer(where), cause=cause)
-            yield replace(found, level="warn")
+            yield invalid_at(document, where, message, "warn", Cause("path-absent", document.path))
 
 
 def _written_paths(manifest: Manifest) -> Iterator[tuple[KeyPath, str]]:

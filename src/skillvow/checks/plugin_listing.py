@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import is_template
+from skillvow.checks.manifests import invalid_at, is_template
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, mapping, pointer
-from skillvow.core.findings import Finding, finding
+from skillvow.core.documents import KeyPath, mapping
+from skillvow.core.findings import Finding
 from skillvow.hosts.manifest_shapes import CLAUDE_COMPONENTS, CLAUDE_RESERVED_PLUGINS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -35,10 +35,10 @@ def _faults_of_the_name(project: Project, manifest: Manifest, where: KeyPath, na
     if re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
         message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
         # A new name would break the installs that an old one has.
-        yield _note_if_old(project, _warning(manifest.document, where, message))
+        yield _note_if_old(project, invalid_at(manifest.document, where, message, "warn"))
     elif re.fullmatch(CLAUDE_RESERVED_PLUGINS, name) and not manifest.is_marketplace:
         message = f"names the plugin '{name}'; it installs, but `claude plugin validate` reserves the name"
-        yield replace(_warning(manifest.document, where, message), level="note")
+        yield invalid_at(manifest.document, where, message, "note")
 
 
 def _faults_of_the_source(
@@ -49,14 +49,14 @@ def _faults_of_the_source(
     if source == "." or _is_a_name_in_the_plugin_root(project, marketplace, source):
         message = f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
         written = "./" + folder.removeprefix(marketplace.root).lstrip("/")
-        yield _note_if_old(project, _warning(document, where, f"{message}; write '{written}'"))
+        yield _note_if_old(project, invalid_at(document, where, f"{message}; write '{written}'", "warn"))
     if folder and _holds_only_a_readme(project, folder) and entry.keys().isdisjoint(CLAUDE_COMPONENTS):
-        yield _warning(document, where, f"has the `source` {source}, which holds only a README")
+        yield invalid_at(document, where, f"has the `source` {source}, which holds only a README", "warn")
     if paths.name(folder) != ".claude-plugin":
         return
     if not any(part in entry or project.snapshot.exists(f"{folder}/{part}") for part in _PARTS):
         message = f"has the `source` {source}, which holds only the manifest; name the folder above it"
-        yield _warning(document, where, message)
+        yield invalid_at(document, where, message, "warn")
 
 
 def _holds_only_a_readme(project: Project, folder: str) -> bool:
@@ -70,8 +70,3 @@ def _is_a_name_in_the_plugin_root(project: Project, marketplace: Manifest, sourc
 
 def _note_if_old(project: Project, found: Finding) -> Finding:
     return replace(found, level="note") if project.has_stood(found.path, found.line) else found
-
-
-def _warning(document: Document, where: KeyPath, message: str) -> Finding:
-    found = finding("manifest-invalid", document.path, document.line(*where), message, subject=pointer(where))
-    return replace(found, level="warn")

@@ -100,7 +100,7 @@ def _dangling_finding(project: Project, reference: Reference, is_certain: bool, 
 
 
 def _hint_of_a_rename(project: Project, name: str) -> str:
-    """The skill into which git saw the lost one turn."""
+    """The "did you mean" for a skill that git sees as renamed."""
     lost = project.past.lost_names.get(name.rpartition(":")[2])
     if lost is None:
         return ""

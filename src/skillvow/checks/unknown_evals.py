@@ -9,7 +9,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.skills.discovery import FIXTURES, is_fixture, is_in_workspace, is_vendored
+from skillvow.skills.discovery import is_no_place_for_own_cases
 
 _SUFFIXES = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".py")
 _PLACE = r"(?:^|/)(?:evals?|evaluations|tests/tasks)/|(?:^|[/._-])evals?\.\w+$|(?:^|/)task\.toml$"
@@ -71,12 +71,7 @@ def _waza_tasks(project: Project, candidates: list[str]) -> set[str]:
 def _is_own_file(project: Project, path: str) -> bool:
     from skillvow.cases.formats.evals_json_files import is_place_for_cases
 
-    if (
-        is_fixture(path, FIXTURES)
-        or is_vendored(path)
-        or is_in_workspace(path)
-        or re.search(r"(?i)schema|template", paths.name(path))
-    ):
+    if is_no_place_for_own_cases(path) or re.search(r"(?i)schema|template", paths.name(path)):
         return False
     owner = project.catalog.owner(path)
     return (owner is None or paths.within(path, owner.folder)) and is_place_for_cases(project.catalog, path)

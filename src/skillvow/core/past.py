@@ -127,7 +127,7 @@ class Past:
         return None
 
     def renamed_to(self, path: str) -> str | None:
-        """Where a deleted file is now, if git sees the commit that deleted it as a rename."""
+        """The path to which the commit that deleted the file renamed it, if git sees a rename."""
         commit = self.deleted.get(path)
         if commit is None:
             return None

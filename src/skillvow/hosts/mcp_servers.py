@@ -11,7 +11,8 @@ _LOCAL = Record(
 )
 _REMOTE = Record({"url": Text(), "headers": Record(values=Text())}, ("url",))
 _SHAPES = {"stdio": _LOCAL, "http": _REMOTE, "streamable-http": _REMOTE, "sse": _REMOTE, "ws": _REMOTE}
-_TYPES_OF_OTHER_USES = ("sdk", "sse-ide", "ws-ide", "claudeai-proxy")
+_UNJUDGED_TYPES = ("sdk", "sse-ide", "ws-ide", "claudeai-proxy")
+"""They are not meant for plugins, and their shapes are not known."""
 
 
 def server_misfits(server: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
@@ -24,5 +25,5 @@ def server_misfits(server: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]
         yield (*where, "url"), 'needs a `type` beside it, such as "http"'
     elif kind in _SHAPES:
         yield from misfits(server, _SHAPES[kind], where)
-    elif kind not in _TYPES_OF_OTHER_USES:
+    elif kind not in _UNJUDGED_TYPES:
         yield (*where, "type"), "must be one of stdio, http, sse, ws"

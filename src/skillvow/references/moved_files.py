@@ -90,9 +90,10 @@ def _nearest(candidates: list[str], path: str) -> str | None:
 def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
     """The repository's one file of that name, if the name has enough words to be no coincidence."""
     name = paths.name(missing)
+    if len(re.split("[-_]", name)) < _MIN_WORDS:
+        return None
     namesakes = snapshot.named(name)
-    is_distinctive = len(re.split("[-_]", name)) >= _MIN_WORDS
-    return namesakes[0] if len(namesakes) == 1 and is_distinctive else None
+    return namesakes[0] if len(namesakes) == 1 else None
 
 
 def similar_neighbour(snapshot: Snapshot, missing: str) -> str | None:

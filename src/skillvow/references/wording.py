@@ -338,11 +338,8 @@ def says_skill(before: str, after: str) -> bool:
 
 def is_indefinite(before: str) -> bool:
     """Whether a kind of skill is meant and not a particular one, as in "a `review` skill"."""
-    return bool(
-        re.search(
-            r"\b(?:an?(?: small| simple| separate| dedicated| custom)?|each|every|any|new|named|called) \W*$", before
-        )
-    )
+    determiner = r"\b(?:an?(?: small| simple| separate| dedicated| custom)?|each|every|any|new|named|called) \W*$"
+    return bool(re.search(determiner, before))
 
 
 def is_disclaimed(before: str, after: str) -> bool:

@@ -173,7 +173,9 @@ class Catalog:
     def _hint_of_another_prefix(self, name: str) -> str:
         """For `mail:sort`, once the plugin has another name."""
         prefix, _, bare = name.rpartition(":")
-        others = sorted(known for known in self.names if known.endswith(f":{bare}")) if prefix else []
+        if not prefix:
+            return ""
+        others = [known for known in self.names if known.endswith(f":{bare}")]
         return f"; did you mean '{others[0]}'?" if len(others) == 1 else ""
 
     def is_external(self, name: str) -> bool:

@@ -38,7 +38,12 @@ def is_fixture(path: str, folders: frozenset[str] = _TEST_FOLDERS) -> bool:
     return any(name in folders and parent != "skills" for parent, name in zip(parents, names, strict=False))
 
 
-def is_in_workspace(path: str) -> bool:
+def is_no_place_for_own_cases(path: str) -> bool:
+    """Whether the file is a test fixture, vendored code or a saved run's output."""
+    return is_fixture(path, FIXTURES) or is_vendored(path) or _is_in_workspace(path)
+
+
+def _is_in_workspace(path: str) -> bool:
     """Whether skill-creator wrote it beside a skill, as it does `mail-workspace/skill-snapshot/SKILL.md`."""
     return "-workspace/" in path and bool(re.search(_WORKSPACE, path))
 
@@ -73,7 +78,7 @@ class Discovery:
         self.plugins = read_plugins(snapshot, self.manifests)
 
         any_case = [path for path in snapshot.files if path[-9:].lower() in ("/skill.md", "skill.md")]
-        candidates = [path for path in any_case if not is_fixture(path) and not is_in_workspace(path)]
+        candidates = [path for path in any_case if not is_fixture(path) and not _is_in_workspace(path)]
         candidates = [path for path in candidates if not _is_blank_template(path)]
         skill_folders = {paths.parent(path) for path in candidates if paths.name(path) == SKILL}
         self._layout = SkillLayout(skill_folders, self.plugins, snapshot.root)
@@ -127,7 +132,7 @@ class Discovery:
         if paths.within(link, target):
             return
         for path in self._snapshot.under(target):
-            if paths.name(path) != SKILL or is_fixture(path) or is_in_workspace(path):
+            if paths.name(path) != SKILL or is_fixture(path) or _is_in_workspace(path):
                 continue
             if self._snapshot.is_file(path):
                 yield self._copy(link + path[len(target) :], file=self._snapshot.resolve(path))
