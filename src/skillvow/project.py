@@ -76,12 +76,12 @@ class Project:
                 self._renames = None
 
     def has_stood(self, path: str, line: int) -> bool:
-        """Whether the line has been as it is for many commits, so that what it does is no fresh slip."""
+        """Whether the line has been as it is for several commits, so that what it does is no fresh slip."""
         old_lines = {each.strip(_PADDING) for each in self.old_text(path).split("\n")} - {""}
         return self.snapshot.markdown(path).line_text(line).strip(_PADDING) in old_lines
 
     def old_text(self, path: str) -> str:
-        """What the file held many commits ago. Under `--since` they count from the base, however long the change is."""
+        """What the file held several commits ago. Under `--since` they count from the base, however long the change is."""
         if self.earlier is None:
             return self.past.old_text(path)
         return self.earlier.past.old_text(self.former_path(path))

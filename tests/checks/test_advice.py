@@ -160,3 +160,10 @@ def test_a_heading_with_markup_is_not_said_to_be_in_a_code_block(repo):
         repo.write({MEMO: skill("memo", "[Lists](#listt-of-rates)\n\n## List<T> of rates\n")})
     ).findings
     assert found.message.endswith("has no such heading; did you mean #list-of-rates?")
+
+
+def test_text_that_runs_on_from_a_description_is_reported_there(repo):
+    head = "name: clerk\ndescription: Sorts.\n\nExamples:\n\n<example>\nuser: Sort it.\n</example>"
+    [found] = skillvow.check(repo.write({".claude/agents/clerk.md": f"---\n{head}\n---\n"})).findings
+    assert found.line == 3
+    assert found.message.endswith("write `description: |` and indent the text below it")

@@ -181,7 +181,7 @@ LEADS_TO_THE_GUIDE = {MEMO: skill("memo", "Read `rates.md`.")}
         ({".claude-plugin/plugin.json": '{"name": "ex_doc"}'}, "manifest-invalid", "warn", "note"),
         ({".claude/commands/jot.md": "---\nargument-hint: [file] [mode]\n---\n"}, "agent-invalid", "warn", "note"),
         (
-            {".claude/commands/jot.md": "---\nargument-hint: [a] [b]\nmodel: a: b\n---\n"},
+            {".claude/commands/jot.md": "---\nargument-hint: [a] [b]\nmodel: 'a\n---\n"},
             "agent-invalid",
             "warn",
             "warn",

@@ -598,3 +598,99 @@ def test_a_plugin_for_claude_code_alone_may_write_its_hints_as_lists(repo, readm
     repo.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", extra="argument-hint: [file]\n") for n in range(5)})
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "README.md": readme})
     assert [each for code, each in levels(repo) if code == "host-quirk"] == [level] * 5
+
+
+@pytest.mark.parametrize(("group", "level"), [("_frozen", "note"), ("references/web", "note"), ("mail", "fail")])
+def test_a_group_may_be_set_aside_by_its_name(repo, group, level):
+    repo.write({f".claude/skills/{group}/sort/SKILL.md": skill("sort"), ".claude/skills/memo/SKILL.md": skill("memo")})
+    assert levels(repo) == [("skill-not-loaded", level)]
+
+
+def test_a_name_may_hold_a_version_as_its_folder_does(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/php-8.2/SKILL.md": skill("php-8.2")})
+    assert levels(repo) == [("name-invalid", "note")]
+
+
+def test_skills_for_another_program_may_all_go_by_their_folders(repo):
+    repo.write(
+        {f"pi/skills/{name}/SKILL.md": f"---\ndescription: Does {name}.\n---\n" for name in ("sort", "seal", "weigh")}
+    )
+    assert set(levels(repo)) == {("name-invalid", "note")}
+
+
+def test_skills_with_no_description_may_have_a_hint_in_brackets(repo):
+    for name, hint in (("sort", "a"), ("seal", "b"), ("weigh", "[a] [b]")):
+        repo.write({f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\nargument-hint: {hint}\n---\n"})
+    assert ("description-invalid", "warn") in levels(repo)
+
+
+def test_json_in_the_frontmatter_may_escape_an_emoji(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo", extra='metadata: {"emoji": "\\ud83d\\udce8"}\n')})
+    assert levels(repo) == [("frontmatter-invalid", "note")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "```sh\n# The output\n./post.py:28 def sort\n```",
+        "```sh\n# Write this first\nsrc/letter.ts\n```",
+        "- [Zones](./zones.md) (created by `init`)",
+        "Then /memo의 결과, or run `/memo를`.",
+        "Run `/memo`, or type `/connect-name`.",
+    ],
+)
+def test_text_that_only_looks_like_a_fault(repo, body):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", body), "post.py": "", "src/letter.ts": ""})
+    assert levels(repo.write({"CLAUDE.md": "Run `/memo`."}).commit()) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("## History\n\n- Read `src/post.py`.", []),
+        ("### `src/post.py`\n```python\nsort()\n```", []),
+        ("## Steps\n\n- Read `src/post.py`.", [("file-missing", "warn")]),
+    ],
+)
+def test_a_deleted_file_may_be_history_or_be_written_anew(repo, body, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", body), "src/post.py": ""}).commit()
+    repo.git("rm", "src/post.py")
+    assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "level"), [("docs/survey.md", "note"), ("audit-history.md", "note"), ("a.md", "warn")]
+)
+def test_a_record_names_the_files_of_others(repo, page, level):
+    repo.write({"skills/memo/SKILL.md": skill("memo", f"Read `{page}`."), "skills/memo/references/b.md": ""})
+    assert levels(repo.write({f"skills/memo/{page}": "Read references/zones.md."})) == [("file-missing", level)]
+
+
+def test_a_page_may_name_its_source_in_a_comment(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo", "Read `all.md`."), "skills/memo/rules/zones.md": ""})
+    assert levels(repo.write({"skills/memo/all.md": "See [zones](./zones.md)."})) == [("link-broken", "fail")]
+    repo.edit("skills/memo/all.md", "See", "<!-- Source: acme/skills - all.md -->\nSee")
+    assert levels(repo) == [("link-broken", "note")]
+
+
+def test_an_installer_puts_skills_of_any_group_side_by_side(repo):
+    repo.write({"en-skills/work/mail/sort/SKILL.md": skill("sort", "See [law](../law/SKILL.md).")})
+    assert {level for _, level in levels(repo.write({"en-skills/rules/law/SKILL.md": skill("law")}))} == {"note"}
+
+
+def test_a_fork_counts_its_own_versions_in_a_fourth_number(repo):
+    entry = {"name": "kit", "source": "./", "version": "1.2.0"}
+    repo.write(
+        {".claude-plugin/marketplace.json": json.dumps({"name": "a", "owner": {"name": "A"}, "plugins": [entry]})}
+    )
+    assert levels(repo.write({".claude-plugin/plugin.json": '{"name": "kit", "version": "1.2.0.1"}'})) == []
+
+
+def test_two_paths_on_one_line_are_two_files(repo):
+    repo.write({"skills/plan/SKILL.md": skill("plan", "Write `post/notes/route-plan.md`.")})
+    repo.write({"skills/load/SKILL.md": skill("load", "Read `post/notes/cargo-plan.md`.")})
+    assert levels(repo) == [("artifact-unwritten", "warn")]
+    repo.write(
+        {"skills/ship/SKILL.md": skill("ship", "Read `post/notes/cargo-plan.md` and `post/notes/route-plan.md`.")}
+    )
+    assert levels(repo) == []

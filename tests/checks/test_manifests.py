@@ -67,3 +67,21 @@ def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
     files = {".claude-plugin/plugin.json": '{"name": "post", "skills": ["./skills/sort"]}', "skills/sort.md": "Sort."}
     messages = [found.message for found in skillvow.check(repo.write(files)).findings]
     assert any(message.endswith("move sort.md to sort/SKILL.md") for message in messages), messages
+
+
+@pytest.mark.parametrize(
+    ("matcher", "count"),
+    [("Bash(git push*)", 1), ("Write(*.py)", 1), ("Bash(.*)", 0), ("Bash(Output)?", 0), ("Bash", 0)],
+)
+def test_a_matcher_takes_no_arguments(repo, matcher, count):
+    group = {"matcher": matcher, "hooks": [{"type": "command", "command": "true"}]}
+    repo.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}})})
+    assert [each.subject for each in skillvow.check(repo).findings] == ["/hooks/PreToolUse/0/matcher"] * count
+
+
+def test_a_plugin_with_nothing_but_skills_in_the_wrong_folder(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "guides/sort/SKILL.md": skill("sort")})
+    [found] = skillvow.check(repo).findings
+    assert (found.level, found.subject) == ("warn", "/skills")
+    assert found.message.endswith('add `"skills": "./guides"`')
+    assert skillvow.check(repo.write({"commands/seal.md": "Seal."})).findings == []

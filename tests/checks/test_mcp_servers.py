@@ -98,3 +98,10 @@ def test_a_server_starts_in_the_users_project(kit):
 def test_servers_under_the_key_of_another_host(kit):
     kit.edit("kit/.mcp.json", "mcpServers", "servers").write({"kit/commands/send.md": "Send."})
     assert messages(kit) == [("warn", "Claude Code starts no server under `servers`; rename it `mcpServers`")]
+
+
+def test_a_files_server_is_not_judged_if_the_manifest_has_its_name(repo):
+    server = {"url": "https://post.example/mcp"}
+    repo.write({".mcp.json": json.dumps({"mcpServers": {"post": server}})})
+    manifest = {"name": "kit", "mcpServers": {"post": server | {"type": "http"}}}
+    assert skillvow.check(repo.write({".claude-plugin/plugin.json": json.dumps(manifest)})).findings == []

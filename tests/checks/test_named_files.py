@@ -70,3 +70,13 @@ def test_a_script_that_moved_to_another_skill_is_missed(repo):
     repo.write({"skills/a/scripts/tide.py": "print(1)"}).commit().git("mv", "skills/a/scripts", "skills/b/scripts")
     [found] = [each for each in skillvow.verify(repo, since="HEAD").findings if each.level == "fail"]
     assert found.message.endswith("moved to skills/b/scripts/tide.py")
+
+
+def test_a_plugins_script_is_not_reached_from_the_repositorys_root(repo):
+    body = "```sh\npython plugins/kit/scripts/sort.py\npython plugins/kit/scripts/sort.py --all\n```"
+    repo.write({"plugins/kit/.claude-plugin/plugin.json": '{"name": "kit"}', "plugins/kit/scripts/sort.py": ""})
+    [found] = skillvow.check(repo.write({"plugins/kit/skills/memo/SKILL.md": skill("memo", body)})).findings
+    assert (found.code, found.level) == ("file-not-shipped", "warn")
+    assert found.message.endswith("write ${CLAUDE_PLUGIN_ROOT}/scripts/sort.py")
+    repo.write({".claude/settings.json": '{"enabledPlugins": {"kit@acme": true}}'})
+    assert skillvow.check(repo).findings == []

@@ -22,23 +22,34 @@ _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Descri
 
 
 def check(project: Project) -> Iterable[Finding]:
-    hints = {file.path: line for file in project.agent_files if (line := _line_of_a_hint_in_brackets(file))}
-    are_hints_settled = any(project.has_stood(path, line) for path, line in hints.items())
+    recovered = {file.path: file.frontmatter.error for file in project.agent_files if _is_recovered_by_claude(file)}
+    is_a_habit = any(error and project.has_stood(path, error.line or 1) for path, error in recovered.items())
     for file in project.agent_files:
         if file.path.endswith(".toml"):
             yield from _toml_faults(file)
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
-            is_settled = are_hints_settled and file.path in hints
+            is_settled = (is_a_habit and file.path in recovered) or _is_an_old_guide(project, file)
             yield from (replace(each, level="note") if is_settled else each for each in faults)
 
 
-def _line_of_a_hint_in_brackets(file: AgentFile) -> int | None:
-    """Claude Code's manual writes `argument-hint: [file] [mode]`, and Claude Code reads it, though it is not YAML."""
-    if file.host is not CLAUDE or not file.frontmatter.error:
-        return None
-    unquoted = [entry for entry in file.frontmatter.entries() if entry.lacks_quotes]
-    is_the_only_fault = [entry.key for entry in unquoted] == ["argument-hint"]
-    return unquoted[0].line if is_the_only_fault else None
+def _is_recovered_by_claude(file: AgentFile) -> bool:
+    """Claude Code reads a value on one line that lacks its quotes, as `argument-hint: [file] [mode]` does."""
+    frontmatter = file.frontmatter
+    entry = frontmatter.entry_at_error()
+    if file.host is not CLAUDE or frontmatter.missing or entry is None or not entry.lacks_quotes:
+        return False
+    return all(each.parses or (each.plain and "\n" not in each.raw.strip()) for each in frontmatter.entries())
+
+
+def _is_an_old_guide(project: Project, file: AgentFile) -> bool:
+    """Whether a file among the agents has long had no frontmatter, and others give its name as a file's."""
+    if not file.frontmatter.is_absent:
+        return False
+    others = (each.markdown.text for each in project.loaded_files if each.path != file.path)
+    if not any(paths.name(file.path) in text for text in others):
+        return False
+    old_text = project.old_text(file.path)
+    return bool(old_text) and not old_text.startswith("---")
 
 
 def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
@@ -120,7 +131,10 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
         return _fault(file, joined_line, "syntax", f"the {file.kind.value} has text after the closing `---`")
     message = f"the {file.kind.value}'s frontmatter does not parse ({problem})"
     entry = file.frontmatter.entry_at_error()
-    if entry and entry.is_list_with_stray_comma:
+    if description := file.frontmatter.runaway_description():
+        line = description.line
+        message += "; write `description: |` and indent the text below it"
+    elif entry and entry.is_list_with_stray_comma:
         message += f"; remove the comma after the list of `{entry.key}`"
     elif entry and entry.is_meant_as_data and entry.has_a_stray_line:
         message += "; each line needs a `key: value`, or an indent"

@@ -65,12 +65,17 @@ def _write_of_a_twin(artifacts: Artifacts, read: PathPattern, twins: Iterator[Pa
         readers = {mention.skill for mention in artifacts.having(Role.READ, read)}
         if not readers:
             return None
-        if readers <= {mention.skill for mention in artifacts.mentions[twin]}:
+        if readers <= {mention.skill for mention in artifacts.mentions[twin]} or _share_a_line(artifacts, read, twin):
             continue
         for mention in others:
             if artifacts.role(mention) is Role.WRITE:
                 return mention
     return None
+
+
+def _share_a_line(artifacts: Artifacts, one: PathPattern, other: PathPattern) -> bool:
+    lines = {(mention.path, artifacts.line(mention)) for mention in artifacts.mentions[one]}
+    return any((mention.path, artifacts.line(mention)) in lines for mention in artifacts.mentions[other])
 
 
 def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:

@@ -12,7 +12,7 @@ from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
-_MIN_HOUSE_STYLE = 3
+MIN_HOUSE_STYLE = 3
 
 
 class NamingConventions:
@@ -25,20 +25,20 @@ class NamingConventions:
         self._originals = originals
         described = (file for file in originals if file.frontmatter.text("description"))
         self.nameless = [file for file in described if not file.frontmatter.text("name")]
-        self.names_are_left_out = len(self.nameless) >= max(_MIN_HOUSE_STYLE, len(originals) // 2)
-        readable = (file for file in originals if not (file.frontmatter.missing or file.frontmatter.error))
+        self.names_are_left_out = len(self.nameless) >= max(MIN_HOUSE_STYLE, len(originals) // 2)
+        readable = (file for file in originals if not file.frontmatter.missing)
         undescribed = sum("description" not in file.frontmatter.data for file in readable)
-        self.descriptions_are_left_out = undescribed == len(originals) and undescribed >= _MIN_HOUSE_STYLE
+        self.descriptions_are_left_out = undescribed == len(originals) and undescribed >= MIN_HOUSE_STYLE
         are_plain = all(file.frontmatter.is_absent for file in originals)
-        self.frontmatter_is_left_out = are_plain and len(originals) >= _MIN_HOUSE_STYLE
+        self.frontmatter_is_left_out = are_plain and len(originals) >= MIN_HOUSE_STYLE
         self._usual = {pattern for pattern, count in patterns.items() if pattern and count > 1}
 
     @cached_property
     def mismatches_are_usual(self) -> bool:
-        return sum(Oddity.NAME_MISMATCH in oddities(file) for file in self._originals) >= _MIN_HOUSE_STYLE
+        return sum(Oddity.NAME_MISMATCH in oddities(file) for file in self._originals) >= MIN_HOUSE_STYLE
 
     def is_house_style(self, name: str) -> bool:
-        return len(self.in_the_style_of(name)) >= _MIN_HOUSE_STYLE
+        return len(self.in_the_style_of(name)) >= MIN_HOUSE_STYLE
 
     def in_the_style_of(self, name: str) -> list[SkillFile]:
         """The skills whose names break the specification in the way that this one does."""
@@ -48,7 +48,7 @@ class NamingConventions:
     def names_are_labels(self) -> bool:
         """Whether most names are titles such as "Sort Mail", so that only the folders are ids."""
         titles = sum(" " in file.frontmatter.text("name").strip() for file in self._originals)
-        return titles >= _MIN_HOUSE_STYLE and 2 * titles > len(self._originals)
+        return titles >= MIN_HOUSE_STYLE and 2 * titles > len(self._originals)
 
     def explains_mismatch(self, skill: Skill, file: SkillFile) -> bool:
         """Whether something shows why the skill's name differs from its folder's."""

@@ -8,6 +8,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.model import Skill, SkillCopy
 
 _CALLS_ITSELF_A_TEMPLATE = r"(?i)\W*(?:[\w-]+ )?template\b"
+_SET_ASIDE = r"(?i)/(?:[_.]|(?:references?|templates?|drafts?|wip|disabled|inactive|unused|backups?|old|legacy)(?:/|$))"
 
 
 class DeepGroups:
@@ -16,9 +17,16 @@ class DeepGroups:
         self._is_reached: dict[str, bool] = {}
 
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
-        if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description):
+        if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description) or self._is_set_aside(copy):
             return True
         return self._is_a_twin_for_another_host(skill, copy) or self._is_reached_by_path(copy)
+
+    def _is_set_aside(self, copy: SkillCopy) -> bool:
+        """Whether its group has a name such as `_frozen` or `references`, beside skills that do load."""
+        if not re.search(_SET_ASIDE, paths.parent(paths.parent(copy.path)).removeprefix(copy.skills_dir)):
+            return False
+        copies = (each for skill in self._project.catalog.skills for each in skill.copies)
+        return any(each.skills_dir == copy.skills_dir and not each.fault for each in copies)
 
     def _is_a_twin_for_another_host(self, skill: Skill, copy: SkillCopy) -> bool:
         """Whether it gives a plugin's command or agent to a host that has neither, and does look into groups."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from skillvow.checks.manifests import claude_plugin_manifests, component_paths, describe, invalid_at
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, mapping
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, unreadable
 from skillvow.core.snapshot import Snapshot
@@ -21,6 +21,7 @@ from skillvow.skills.catalog import Catalog
 
 _EVENT = r"[A-Z][A-Za-z]+"
 """A name of another form is a comment, or an event of another host that shares the file."""
+_PERMISSION = r"(Bash|Read|Write|Edit)\((?:[\w/]{2}|\*[.*])[^()|]*\)"
 _SETTINGS = ".claude/settings.json"
 _MIN_SIMILARITY = 0.75
 _SIMILARITY_OF_A_TYPO = 0.85
@@ -80,12 +81,22 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
         if event not in shapes.CLAUDE_HOOK_EVENTS:
             yield _unknown_event(document, event)
             continue
+        yield from _matchers_with_arguments(document, event, groups)
         for where, fault in _misfits(groups, ("hooks", event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
                 message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
                 found = replace(found, level="warn", message=message)
             yield found
+
+
+def _matchers_with_arguments(document: Document, event: str, groups: Any) -> Iterator[Finding]:
+    """A matcher sees only the tool's name, unlike a permission such as `Bash(git push*)`."""
+    for index, group in enumerate(as_list(groups)):
+        matcher = mapping(group).get("matcher")
+        if isinstance(matcher, str) and (match := re.fullmatch(_PERMISSION, matcher)):
+            message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
+            yield invalid_at(document, ("hooks", event, index, "matcher"), message, "warn")
 
 
 def _unknown_event(document: Document, event: str) -> Finding:

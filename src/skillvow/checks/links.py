@@ -87,6 +87,10 @@ def _root_known_to_agents(found: Finding) -> str | None:
     return found.skill if found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../") else None
 
 
+def _share_a_top(folder: str, other: str) -> bool:
+    return folder.partition("/")[0] == other.partition("/")[0]
+
+
 class _PageLinks:
     def __init__(self, project: Project, moved_files: MovedFiles, page: LinkingPage) -> None:
         self.project = project
@@ -108,17 +112,17 @@ class _PageLinks:
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
                 continue
             found = self._finding(link, line, missing[0])
+            if has_moved and found.level != "note" and self._is_copied:
+                found = replace(found, level="note")
             if not has_moved and found.level != "note" and self._is_old_and_never_worked(link, missing):
                 found = replace(found, level=self._level_of_an_old_link(found))
-            if _root_known_to_agents(found) == _PROJECT and link in self._old_links:
+            if _root_known_to_agents(found) and link in self._old_links:
                 found = replace(found, level="note")
             yield _DeadLink(missing, found)
 
     def _is_old_and_never_worked(self, link: str, missing: list[str]) -> bool:
-        """Whether a supporting page has long had the link, and the repository never had its target."""
-        if not self._is_a_supporting_page:
-            return False
-        if any(map(self.project.past.may_have_had, missing)):
+        """Whether the page has long had the link, and the repository never had its target."""
+        if not self.project.past.is_known or any(map(self.project.past.may_have_had, missing)):
             return False
         earlier = self.project.earlier
         if earlier and any(map(earlier.snapshot.exists, missing)):
@@ -137,11 +141,21 @@ class _PageLinks:
         """Most came along with a copied text or belong to a sample. Some promise a guide that nobody wrote."""
         if found.cause and found.cause.kind == "written-from":
             return found.level
+        if not self._is_a_supporting_page:
+            return "note" if found.code == "link-unresolved" and not self._has_a_namesake(found) else found.level
         if teaches_authoring(self.page.skill_id or ""):
             return "note"
         if found.code != "link-broken" or holds_other_documents(self.page.markdown):
             return "note"
         return "warn" if is_in_use(self.catalog, self.page) else "note"
+
+    def _has_a_namesake(self, found: Finding) -> bool:
+        """Whether the repository has the skill, or one file whose path ends as the link does."""
+        written = file_part(found.subject)
+        if paths.name(written) == "SKILL.md":
+            return bool(self.catalog.resolve(paths.name(paths.parent(written))))
+        end = "/" + written.lstrip("./")
+        return sum(f"/{path}".endswith(end) for path in self.snapshot.by_name.get(paths.name(written), ())) == 1
 
     def _is_excused(self, link: str, written: str, line: int) -> bool:
         """Whether the link leads into another site or checkout, to a file of the user's, or is a sample."""
@@ -286,13 +300,13 @@ class _PageLinks:
         return next((path for path in above if path != self.page.path and self.snapshot.is_file(path)), None)
 
     def _works_once_installed(self, written: str) -> bool:
-        """Whether it leads to a skill in another group of one folder. An installer puts the two side by side."""
+        """Whether it leads to a skill in another group. An installer puts the two side by side."""
         own = self.catalog.owner(self.page.path)
         if own is None or own.copies[0].has_host:
             return False
         target = paths.join(paths.parent(self.page.path), written)
         name, _, rest = target.removeprefix(f"{paths.parent(own.folder)}/").partition("/")
-        others = (each for each in self.catalog.resolve(name) if each.copies[0].skills_dir == own.copies[0].skills_dir)
+        others = (each for each in self.catalog.resolve(name) if _share_a_top(each.folder, own.folder))
         return any(self.snapshot.exists(paths.join(each.folder, rest)) for each in others)
 
     def _highest_missing(self, target: str) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.manifests import PluginManifests, manifests_in_use, plugin_manifests
 from skillvow.core.documents import KeyPath, as_list, mapping, pointer
 from skillvow.core.findings import Finding, finding
-from skillvow.core.versions import have_one_scheme, is_behind
+from skillvow.core.versions import have_one_scheme, is_a_forks_version, is_behind
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import CODEX, Manifest, marketplace_entries, source_folders
@@ -64,9 +65,8 @@ def _names(
     if marketplace.host is CODEX:
         return  # Codex refuses the entry, which is `manifest-invalid`.
     if isinstance(listed, str) and isinstance(own, str) and own and listed != own:
-        found = _mismatch(marketplace, (*where, "name"), listed, plugin, own)
         # Users install by the one name and call by the other, so by now a change of either would break something.
-        yield replace(found, level="note") if project.has_stood(found.path, found.line) else found
+        yield note_if_old(project, _mismatch(marketplace, (*where, "name"), listed, plugin, own))
 
 
 def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plugin: Manifest) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plug
         return
     if is_behind(own, listed):
         yield _mismatch(plugin, ("version",), own, marketplace, listed)
-    elif listed != own and have_one_scheme(own, listed):
+    elif listed != own and have_one_scheme(own, listed) and not is_a_forks_version(own, listed):
         yield _mismatch(marketplace, (*where, "version"), listed, plugin, own)
 
 

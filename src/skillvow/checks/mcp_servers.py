@@ -33,9 +33,10 @@ def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     for root, manifest in claude_plugin_manifests(project.catalog):
         servers = list(_servers_in(manifest, ("mcpServers",))) if manifest else []
+        inline = {server.name for server in servers}  # these win over a file's
         for path in files_of_servers(snapshot, root, mapping(manifest.data) if manifest else {}):
             try:
-                servers += servers_of_file(snapshot, path)
+                servers += [each for each in servers_of_file(snapshot, path) if each.name not in inline]
             except SkillvowError as error:
                 yield replace(unreadable(error), level="warn")
         for server in servers:

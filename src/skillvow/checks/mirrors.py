@@ -13,6 +13,7 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.hosts.table import BY_FOLDER
 from skillvow.project import Project
+from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.manifests import Plugin
 from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.sameness import without_plugin_prefixes
@@ -47,19 +48,26 @@ def _drifted_mirrors(project: Project, skill: Skill, exemptions: Exemptions) -> 
     original, *mirrors = files
     for mirror in mirrors:
         yield from _lost_files(project, skill, mirror, original)
-        line = _first_difference(mirror, original, project.catalog.plugins)
+        if mirror.body == original.body:
+            continue
+        line = _first_difference(_body_lines(mirror), _body_lines(original), project.catalog.plugins)
         if line is not None and not _points_to(mirror, original) and not _points_to(original, mirror):
             found = finding("mirror-differs", mirror.path, line, f"differs from {original.path} here", skill=skill.id)
             is_meant = (
-                (_is_both_used_here_and_published(skill) and project.has_stood(mirror.path, line))
-                or _are_meant_to_differ(mirror, original)
+                _are_meant_to_differ(mirror, original)
+                or _have_long_differed(project, mirror, original)
                 or project.past.changed_together(mirror.path, original.path)
             )
             yield replace(found, level="note") if is_meant else found
 
 
-def _is_both_used_here_and_published(skill: Skill) -> bool:
-    return any(copy.host_dir for copy in skill.copies) and not skill.is_the_projects_own
+def _have_long_differed(project: Project, mirror: SkillFile, original: SkillFile) -> bool:
+    """Whether they differed several commits ago too. Nobody then keeps them in step."""
+    old_texts = [project.old_text(file.path) for file in (mirror, original)]
+    if not all(old_texts):
+        return False
+    ours, theirs = (_lines_below(text, read_frontmatter(text, mirror.path).body) for text in old_texts)
+    return _first_difference(ours, theirs, project.catalog.plugins) is not None
 
 
 def _lost_files(project: Project, skill: Skill, mirror: SkillFile, original: SkillFile) -> Iterator[Finding]:
@@ -104,12 +112,10 @@ def _points_to(stub: SkillFile, file: SkillFile) -> bool:
     return bool(re.search(rf"(?<![\w.-]){re.escape(file.path)}", stub.body))
 
 
-def _first_difference(mirror: SkillFile, original: SkillFile, plugins: list[Plugin]) -> int | None:
+def _first_difference(mirror: Iterable[_BodyLine], original: Iterable[_BodyLine], plugins: list[Plugin]) -> int | None:
     """The first line of the mirror's body that differs, or its last line if it ends early."""
-    if mirror.body == original.body:
-        return None
     number = 1
-    for ours, theirs in zip_longest(_body_lines(mirror), _body_lines(original), fillvalue=_BodyLine("", 0)):
+    for ours, theirs in zip_longest(mirror, original, fillvalue=_BodyLine("", 0)):
         number = ours.number or number
         if not _say_the_same(ours.text, theirs.text, plugins):
             return number
@@ -136,9 +142,13 @@ def _without_folders(line: str) -> str:
 
 
 def _body_lines(file: SkillFile) -> Iterator[_BodyLine]:
-    """The body's lines, without spacing and comments."""
-    first_number = file.markdown.text.count("\n", 0, file.frontmatter.body) + 1
-    for number, line in enumerate(file.body.split("\n"), first_number):
+    return _lines_below(file.markdown.text, file.frontmatter.body)
+
+
+def _lines_below(page: str, offset: int) -> Iterator[_BodyLine]:
+    """Without spacing and comments."""
+    first_number = page.count("\n", 0, offset) + 1
+    for number, line in enumerate(page[offset:].split("\n"), first_number):
         text = re.sub(r"(?<=---)-+", "", " ".join(line.split()))  # a formatter pads tables
         is_comment = text.startswith("<!--") and text.endswith("-->")
         if text and not is_comment:

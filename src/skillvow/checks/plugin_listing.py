@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from msgspec.structs import replace
-
+from skillvow.checks.age import note_if_old
 from skillvow.checks.manifests import invalid_at, is_template
 from skillvow.core import paths
 from skillvow.core.documents import KeyPath, mapping
@@ -14,6 +13,7 @@ from skillvow.hosts.manifest_shapes import CLAUDE_COMPONENTS, CLAUDE_RESERVED_PL
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import Manifest, local_source, marketplace_entries, plugin_root, source_folder
+from skillvow.skills.model import SKILL
 
 _PARTS = ("skills", "commands", "agents", "hooks", ".claude-plugin")
 
@@ -28,6 +28,25 @@ def check(project: Project) -> Iterable[Finding]:
             if manifest.is_marketplace and (source := local_source(data)):
                 yield from _faults_of_the_source(project, manifest, (*where, "source"), source, data)
 
+        if not manifest.is_marketplace:
+            yield from _skills_out_of_place(project, manifest)
+
+
+def _skills_out_of_place(project: Project, manifest: Manifest) -> Iterator[Finding]:
+    """A plugin with no part at all, whose skills lie in a folder of another name than `skills`."""
+    data = mapping(manifest.document.data)
+    places = (paths.join(manifest.root, part) for part in (*CLAUDE_COMPONENTS, ".mcp.json", SKILL))
+    if not data or not data.keys().isdisjoint(CLAUDE_COMPONENTS) or any(map(project.snapshot.exists, places)):
+        return
+    copies = [
+        each for skill in project.catalog.skills for each in skill.copies if paths.within(each.path, manifest.root)
+    ]
+    if not copies or any(copy.has_host for copy in copies):
+        return
+    folder = paths.parent(paths.parent(copies[0].path)).removeprefix(manifest.root).lstrip("/")
+    message = f'describes a plugin in which {CLAUDE.title} finds nothing; add `"skills": "./{folder}"`'
+    yield invalid_at(manifest.document, ("skills",), message, "warn")
+
 
 def _faults_of_the_name(project: Project, manifest: Manifest, where: KeyPath, name: object) -> Iterator[Finding]:
     if not isinstance(name, str):
@@ -35,7 +54,7 @@ def _faults_of_the_name(project: Project, manifest: Manifest, where: KeyPath, na
     if re.fullmatch(r"[\w-]*[A-Z_][\w-]*", name):
         message = f"names the plugin '{name}', and Claude's apps leave out one that is not in kebab-case"
         # A new name would break the installs that an old one has.
-        yield _note_if_old(project, invalid_at(manifest.document, where, message, "warn"))
+        yield note_if_old(project, invalid_at(manifest.document, where, message, "warn"))
     elif re.fullmatch(CLAUDE_RESERVED_PLUGINS, name) and not manifest.is_marketplace:
         message = f"names the plugin '{name}'; it installs, but `claude plugin validate` reserves the name"
         yield invalid_at(manifest.document, where, message, "note")
@@ -49,7 +68,7 @@ def _faults_of_the_source(
     if source == "." or _is_a_name_in_the_plugin_root(project, marketplace, source):
         message = f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
         written = "./" + folder.removeprefix(marketplace.root).lstrip("/")
-        yield _note_if_old(project, invalid_at(document, where, f"{message}; write '{written}'", "warn"))
+        yield note_if_old(project, invalid_at(document, where, f"{message}; write '{written}'", "warn"))
     if folder and _holds_only_a_readme(project, folder) and entry.keys().isdisjoint(CLAUDE_COMPONENTS):
         yield invalid_at(document, where, f"has the `source` {source}, which holds only a README", "warn")
     if paths.name(folder) != ".claude-plugin":
@@ -66,7 +85,3 @@ def _holds_only_a_readme(project: Project, folder: str) -> bool:
 def _is_a_name_in_the_plugin_root(project: Project, marketplace: Manifest, source: str) -> bool:
     is_a_name = plugin_root(marketplace) is not None and bool(re.fullmatch(r"\w[\w.-]*", source))
     return is_a_name and project.snapshot.is_folder(source_folder(marketplace, source))
-
-
-def _note_if_old(project: Project, found: Finding) -> Finding:
-    return replace(found, level="note") if project.has_stood(found.path, found.line) else found

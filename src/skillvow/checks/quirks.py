@@ -69,7 +69,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(skill, file)
     yield from _long_published_description(project.snapshot, skill, file)
-    yield from _tag_in_a_published_description(project.snapshot, skill, file)
+    yield from _tag_in_a_published_description(project, skill, file)
     if _replaces_built_in(skill, file):
         message = f"replaces the /{skill.name} that {CLAUDE.title} ships"
         is_chosen = _is_known_by_its_name(project, skill) or project.has_stood(file.path, line_of("name"))
@@ -93,7 +93,7 @@ def _long_published_description(snapshot: Snapshot, skill: Skill, file: SkillFil
         yield _Quirk("description", line, message, is_harmless=is_offered_for_claude_alone(snapshot))
 
 
-def _tag_in_a_published_description(snapshot: Snapshot, skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
+def _tag_in_a_published_description(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
     """By their users' reports, Claude's apps refuse or leave out such a skill when they add its plugin."""
     tag = re.search(r"<[A-Za-z][^<>\n]{0,40}>", file.frontmatter.text("description"))
     if tag is None or not any(each.plugin.host is CLAUDE for each in skill.first_copy_of(file).shipped):
@@ -102,7 +102,8 @@ def _tag_in_a_published_description(snapshot: Snapshot, skill: Skill, file: Skil
         return
     message = f"the description has `{tag[0]}`; {CLAUDE.title} reads it, but Claude's apps refuse angle brackets there"
     line = file.frontmatter.document.line("description")
-    yield _Quirk("tag", line, message, is_harmless=not is_offered_for_claudes_apps(snapshot))
+    is_harmless = not is_offered_for_claudes_apps(project.snapshot) or project.has_stood(file.path, line)
+    yield _Quirk("tag", line, message, is_harmless=is_harmless)
 
 
 def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:

@@ -74,8 +74,8 @@ def _dangling(project: Project) -> Iterator[Finding]:
 
 
 def _is_an_old_path_to_a_stranger(project: Project, ownership: Ownership, reference: Reference, line: int) -> bool:
-    """Whether a skill has long given the path of a SKILL.md that this repository never had."""
-    if reference.form != "path" or reference.caller is None:
+    """Whether a page has long given the path of a SKILL.md that this repository never had."""
+    if reference.form != "path":
         return False
     return ownership.is_a_stranger(reference.wanted) and project.has_stood(reference.path, line)
 

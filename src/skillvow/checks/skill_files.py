@@ -1,10 +1,12 @@
 """Faults in one SKILL.md that stop a host from loading it, or break the specification."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.conventions import NamingConventions
+from skillvow.checks.age import note_if_old
+from skillvow.checks.conventions import MIN_HOUSE_STYLE, NamingConventions
 from skillvow.checks.deep_groups import DeepGroups
 from skillvow.core import paths
 from skillvow.core.documents import mapping
@@ -142,9 +144,12 @@ class _FileCheck:
         code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
         effect = self._consequence(Oddity.BOM) or ", which makes Codex drop a skill"
         found = self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
+        if code != "host-quirk":
+            return found
         others = (file for file in self.skill.files if Oddity.BOM not in oddities(file))
-        codex_has_its_own = code == "host-quirk" and any(HOSTS["codex"] in file.hosts for file in others)
-        return replace(found, level="note") if codex_has_its_own else found
+        if any(HOSTS["codex"] in file.hosts for file in others):
+            return replace(found, level="note")  # Codex has a copy of its own
+        return note_if_old(self.project, found) if self.skill.is_the_projects_own else found
 
     def _yaml(self, error: SkillvowError) -> Finding:
         if isinstance(error, TooLargeError):
@@ -162,9 +167,9 @@ class _FileCheck:
         entry = self.frontmatter.entry_at_error()
         subject = f"`{entry.key}`" if entry else "the frontmatter"
         fixable = entry is not None and entry.quotes_would_mend_it
-        return self._finding(
-            "frontmatter-invalid", error.line, f"{subject} is {error.message}{effect}", fixable=fixable
-        )
+        message = f"{subject} is {error.message}{effect}"
+        found = self._finding("frontmatter-invalid", error.line, message, fixable=fixable)
+        return replace(found, level="note") if entry and entry.is_json and not self.file.hosts else found
 
     def _id_and_title(self) -> Iterator[Finding]:
         skill_id = self.frontmatter.text("id")
@@ -218,6 +223,9 @@ class _FileCheck:
         return not is_taken or self.conventions.mismatches_are_usual
 
     def _level_without_a_name(self) -> Level:
+        is_found = self.file.hosts or self.skill.first_copy_of(self.file).is_found_by_hosts_or_installers
+        if not is_found and len(self.conventions.nameless) >= MIN_HOUSE_STYLE:
+            return "note"  # they are for a program that goes by the folder
         if not _all_fall_back_on_the_folder(self.file.hosts or self.named_hosts):
             return "fail"
         if not _all_fall_back_on_the_folder(self.named_hosts):
@@ -249,8 +257,9 @@ class _FileCheck:
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
         if not self.file.hosts:
             return "fail"
-        if name == copy.name and self.skill.is_the_projects_own:
-            return "note"  # a project that gave the folder that name too has chosen it
+        has_a_version = not name_problem(re.sub(r"(?<=\d)\.(?=\d)", "-", name))
+        if name == copy.name and (self.skill.is_the_projects_own or has_a_version):
+            return "note"  # its author gave the folder that name too
         if is_house_style:
             is_like_an_id = name.islower() and " " not in name
             is_chosen = is_like_an_id or self.conventions.names_are_labels or self.project.past.is_known
@@ -276,7 +285,7 @@ class _FileCheck:
             problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"
             found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
             is_a_house_style = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
-            yield replace(found, level="warn") if is_a_house_style else found
+            yield note_if_old(self.project, replace(found, level="warn")) if is_a_house_style else found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)

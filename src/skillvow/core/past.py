@@ -13,6 +13,8 @@ _MAX_COMMITS = 3000
 """Reading this many takes a fraction of a second."""
 _MIN_COMMITS = 20
 """Fewer are often a squashed export of work that was done elsewhere."""
+_RECENT_COMMITS = 5
+"""What one of these wrote is new."""
 _DELETED_PATHS = ("--no-renames", "--diff-filter=D", "--name-status", "--relative", "-z")
 _RENAMED_PATHS = ("--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z")
 _ADDED_AND_DELETED = ("--no-renames", "--diff-filter=AD", "--name-status", "--relative", "-z")
@@ -94,8 +96,8 @@ class Past:
         return line_text in map(str.strip, text_before.split("\n"))
 
     def old_text(self, path: str) -> str:
-        """What the file held many commits ago, under its name of the time. Empty if the history cannot tell."""
-        if not self.is_known:
+        """What the file held before the recent commits, under its name of the time. Empty if there are no others."""
+        if self._commits.count(b"\n") <= _RECENT_COMMITS:
             return ""
         text = self._text_at(self._old_commit, path)
         if not text and path in self._old_names:
@@ -110,7 +112,7 @@ class Past:
 
     @cached_property
     def _old_commit(self) -> str:
-        return self._commits.split()[_MIN_COMMITS - 1].decode()
+        return self._commits.split()[_RECENT_COMMITS].decode()
 
     @cached_property
     def _old_names(self) -> dict[str, str]:

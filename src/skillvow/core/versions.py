@@ -17,6 +17,11 @@ def is_behind(version: str, other: str) -> bool:
     return have_one_scheme(version, other) and _rank(version) < _rank(other)
 
 
+def is_a_forks_version(version: str, original: str) -> bool:
+    """As 1.2.0.1 is of 1.2.0."""
+    return original.count(".") == 2 and version.rpartition(".")[0] == original
+
+
 def _is_a_date(version: str) -> bool:
     return bool(re.match(r"20\d\d[.-]", version))
 

@@ -126,6 +126,8 @@ class Wording:
         """As in "Save it as `a.sh`", `echo > a.sh`, or an item below "Creates:"."""
         if re.search(_WRITES, self._sentence_before):
             return True
+        if self._before.startswith("#") and re.match(r"`?\s*```(?!(?:ba|z)?sh)\w", self._text_after):
+            return True  # a heading over the file's text
         if not re.match(_LEADS_AN_ITEM, self._before):
             return False
         intro = list_intro(self._markdown, self._markdown.line(self._named.start))

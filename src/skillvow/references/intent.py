@@ -167,7 +167,7 @@ class Intent:
             evident = [reference for reference in references if self._is_evident(reference)]
         if is_hyphenated and (evident or is_invoked):
             evident = self._with_similar(evident, references, is_invoked=is_invoked)
-        if evident and wording.is_placeholder(name):
+        if evident and (wording.is_placeholder(name) or wording.runs_into_the_next_word(name)):
             return []
         return evident
 

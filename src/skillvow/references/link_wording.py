@@ -17,6 +17,9 @@ _SOURCE_ADDRESS = (
     r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
     r"\W{1,8}https?://"
 )
+_SOURCE_IN_A_COMMENT = (
+    r"(?im)^<!-- *(?:(?:upstream )?source|upstream|(?:copied|vendored|synced) from):? (?:https?://|[\w-]+/[\w-]+ )"
+)
 _WHOLE_SITE = (
     r"(?im)\bcontains all (?:the )?documentation\b.{0,30}\bsingle (?:document|file)"
     r"|^<SYSTEM>This is the (?:full|abridged)\b|^\*\*Pages:\*\* \d+\s*$"
@@ -42,6 +45,7 @@ _SAMPLE_LEAD = (
 _MAY_BE_ABSENT = (
     r"(?i)[*,]* \(?(?:if|when) (?:it exists|present|available|∃)"
     r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
+    r"|[^\[\]]*[(,] ?(?:created|generated|written|installed) (?:by `|at |during |on first )"
 )
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
 _NUMBERED_STAND_IN = r"(?i)(?:^|/)(?:related|file|doc|page|link|topic|item)\d\.\w+$"
@@ -83,7 +87,8 @@ def is_scraped(markdown: Markdown) -> bool:
     """Whether the page was copied from a site, whose layout and anchors its links still assume."""
     text = markdown.text
     head = text[:_HEAD_CHARACTERS]
-    if any(re.search(pattern, head) for pattern in (_SOURCE_ADDRESS, _WHOLE_SITE, _SOURCE_OF_A_SITE, _BADGE_OR_LOGO)):
+    signs = (_SOURCE_ADDRESS, _SOURCE_IN_A_COMMENT, _WHOLE_SITE, _SOURCE_OF_A_SITE, _BADGE_OR_LOGO)
+    if any(re.search(pattern, head) for pattern in signs):
         return True
     return any(re.search(pattern, text) for pattern in _SITE_FURNITURE)
 

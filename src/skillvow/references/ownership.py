@@ -17,6 +17,7 @@ from skillvow.references.wording import (
     heads_a_history,
     is_placeholder,
     speaks_of_invoking,
+    teaches_authoring,
     tells_of_a_handover,
     titles_skills,
 )
@@ -44,7 +45,7 @@ class Ownership:
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
-        if self._is_now_ignored(name):
+        if self._is_now_ignored(name) or (self.never_had(name) and all(map(_is_in_a_lesson, authored))):
             return False
         if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
@@ -265,6 +266,10 @@ class Ownership:
     def _uses_outside_skills(self) -> bool:
         other_plugins = enabled_plugins(self.catalog.snapshot) - self.catalog.plugin_names
         return bool(other_plugins or self.catalog.installed_names)
+
+
+def _is_in_a_lesson(reference: Reference) -> bool:
+    return reference.caller is not None and teaches_authoring(reference.caller.name)
 
 
 def _other_spellings(name: str) -> list[str]:

@@ -16,7 +16,7 @@ _SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
 _PLACEHOLDER = (
     r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
     r"|(?:(?:skill|command|agent|plugin|tool)-)?(?:name|id|slug|xxx|[a-z\d])|skills?|(?:slash-)?commands?|cmd|bar|baz|xyz"
-    r"|\d+|.*[A-Z_].*)"
+    r"|\w+-(?:name|xxx)|\d+|.*[A-Z_].*)"
 )
 _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
 _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
@@ -82,6 +82,11 @@ def is_sure_placeholder(name: str) -> bool:
 def is_placeholder(name: str) -> bool:
     """Whether the name is probably a stand-in, such as `foo`, `other-skill` or `SKILL_ID`."""
     return bool(re.fullmatch(_PLACEHOLDER, name))
+
+
+def runs_into_the_next_word(name: str) -> bool:
+    """Chinese, Japanese and Korean put no space after a name in Latin letters, as in "/sort를"."""
+    return not name.isascii() and bool(re.search(r"[a-z\d][\u3040-\u9fff\uac00-\ud7af]", name))
 
 
 def is_placeholder_path(path: str) -> bool:
@@ -221,7 +226,9 @@ def tells_of_a_handover(subject: str) -> bool:
 
 
 def heads_a_history(heading: str) -> bool:
-    return bool(re.fullmatch(r"[#\d. ]*(?:change ?log|(?:version|revision|change) history|release notes)\s*", heading))
+    return bool(
+        re.fullmatch(r"[#\d. ]*(?:change ?log|(?:(?:version|revision|change) )?history|release notes)\s*", heading)
+    )
 
 
 def shows_a_route(text: str, name: str) -> bool:

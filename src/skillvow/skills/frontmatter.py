@@ -1,5 +1,6 @@
 """A Markdown file's frontmatter, read as far as it can be."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -19,6 +20,7 @@ _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 # The other patterns are for faulty files only, so they are compiled when they are needed.
 _LATE_OPENING = r"(?m)^[ \t]*---[ \t]*\n(?=(?:.*\n){0,5}?(?:name|description):)"
 _TOP_LEVEL_KEY = r"(?m)^([\w.-]+)[ \t]*:(?=\s|\Z)"
+_KEY_IN_PROSE = r"[A-Z][a-z]+|user|assistant"
 _MAX_LATE_OPENING_OFFSET = 2000
 _MAX_RECOVERED_CHARACTERS = 100_000
 _TEXT_KEYS = ("name", "description", "when_to_use", "argument-hint", "compatibility", "license")
@@ -47,13 +49,24 @@ class FrontmatterEntry(Struct, frozen=True):
     @property
     def lacks_quotes(self) -> bool:
         """Whether the value has no quotes and does not parse, as in `description: Does: this`."""
-        if not self.plain:
-            return False
+        return self.plain and not self.parses
+
+    @property
+    def parses(self) -> bool:
         try:
             self._parse()
         except SkillvowError:
-            return True
-        return False
+            return False
+        return True
+
+    @property
+    def is_json(self) -> bool:
+        """Some YAML parsers refuse what JSON writes for an emoji, such as `"\\ud83d\\udce8"`."""
+        try:
+            json.loads(self.raw)
+        except (ValueError, RecursionError):
+            return False
+        return True
 
     @property
     def has_a_stray_line(self) -> bool:
@@ -157,6 +170,16 @@ class Frontmatter(Struct, frozen=True, dict=True):
         error_line = self.error.line or 1
         earlier = [entry for entry in self.entries() if entry.line <= error_line]
         return earlier[-1] if earlier else None
+
+    def runaway_description(self) -> FrontmatterEntry | None:
+        """The description, if the fault lies in unindented lines that go on from it, such as `Examples:`."""
+        faulty = self.entry_at_error()
+        if faulty is None or not re.fullmatch(_KEY_IN_PROSE, faulty.key):
+            return None
+        real = [
+            each for each in self.entries() if each.line < faulty.line and not re.fullmatch(_KEY_IN_PROSE, each.key)
+        ]
+        return real[-1] if real and real[-1].key == "description" else None
 
 
 def read_frontmatter(text: str, path: str) -> Frontmatter:

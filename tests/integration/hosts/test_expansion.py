@@ -16,7 +16,7 @@ FORMS = [
     *("awk '{print $1}'", "awk '{ print $1 }'", "awk '{print $1, $2}'", "awk '$1 > 2'", "{$1}", "{a $1 b}", "$1}"),
     *("awk '{print $1+1}'", "x | awk -F: '{s=$2; print s}'", 'f() { echo "$1"; }', "id = $1", "'$1'", "print $1"),
     *("awk -F= '/^A=/ {print $2}'", "awk 'NR==2{print $4}'", "awk -F: '{print $2}'", "awk '{sum+=$1} END {print sum}'"),
-    *("awk 'NR==1{print $1}'", """awk '{print "a: " $0}'"""),
+    *("${SOURCE[0]:-$0}", "awk 'NR==1{print $1}'", """awk '{print "a: " $0}'"""),
 ]
 
 

@@ -118,3 +118,53 @@ def test_a_plugins_server_starts_in_the_project(repo, model):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert [(repo.path / path).exists() for path in ("started", "kit/started")] == [True, False]
+
+
+def test_a_matcher_with_arguments_fits_no_tool(repo, model):
+    def group(matcher, name, **more):
+        return {"matcher": matcher, "hooks": [{"type": "command", "command": f"touch {name}", **more}]}
+
+    groups = [group("Bash(echo *)", "matcher"), group("Bash", "condition", **{"if": "Bash(echo *)"})]
+    repo.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": groups}})})
+    model.script = [("shell", "echo hello"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--allowedTools", "Bash")
+    assert [(repo.path / name).exists() for name in ("matcher", "condition")] == [False, True]
+    assert [each.subject for each in skillvow.check(repo).findings] == ["/hooks/PreToolUse/0/matcher"]
+
+
+@pytest.mark.parametrize(("folder", "written"), [("guides/", "./guides"), ("", "./")])
+def test_a_plugin_finds_skills_in_another_folder_only_if_it_names_it(repo, model, folder, written):
+    manifest = "kit/.claude-plugin/plugin.json"
+    repo.write({manifest: '{"name": "kit"}', f"kit/{folder}sort/SKILL.md": skill("sort", description="SKILL_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert "SKILL_MARK" not in model.requests[-1]
+    [found] = skillvow.check(repo).findings
+    assert f'"skills": "{written}"' in found.message
+    repo.write({manifest: json.dumps({"name": "kit", "skills": written})})
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert "SKILL_MARK" in model.requests[-1]
+
+
+def test_it_reads_an_agents_unquoted_value_only_on_one_line(repo, model):
+    descriptions = {"one": "ONE_MARK. Example: user: hello", "two": "TWO_MARK.\n\n<example>\nuser: hello\n</example>"}
+    repo.write(
+        {
+            f".claude/agents/{name}.md": f"---\nname: {name}\ndescription: {text}\n---\nGo.\n"
+            for name, text in descriptions.items()
+        }
+    )
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert [mark in model.requests[0] for mark in ("ONE_MARK", "TWO_MARK")] == [True, False]
+
+
+def test_a_server_in_the_manifest_wins_over_its_namesake_in_a_file(repo, model):
+    def servers(mark):
+        return {"mcpServers": {"post": {"command": "touch", "args": [mark]}}}
+
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit"} | servers("inline"))})
+    repo.write({"kit/.mcp.json": json.dumps(servers("file"))})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert [(repo.path / name).exists() for name in ("inline", "file")] == [True, False]

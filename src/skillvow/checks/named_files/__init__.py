@@ -19,6 +19,7 @@ from skillvow.checks.named_files.shipping import (
     invented_variable,
     links_out_of_the_plugin,
     not_shipped,
+    script_from_the_checkout,
     variable_without_braces,
 )
 from skillvow.checks.named_files.stale import lost_own_file, stale
@@ -33,6 +34,7 @@ _FINDERS = (
     paths_in_a_home,
     paths_of_claudes_apps,
     lost_folders,
+    script_from_the_checkout,
     variable_without_braces,
 )
 """Each searches the whole page."""

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
 from skillvow.core import globs, paths
 from skillvow.core.snapshot import Snapshot
@@ -17,14 +18,32 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
     if not lacks_execute_bit(page.snapshot, target):
         return None
     wording = page.wording(named)
-    if not wording.is_run_directly or not wording.is_needed:
+    if not wording.is_run_directly or not wording.is_needed or not _is_a_program(page, named, target):
         return None
     if _leaves_out_the_interpreter(page, named) or _is_made_executable(page, target):
         return None
     if is_made_executable_at_setup(page.project.catalog, target):
         return None
     message = f"runs {named.written} directly, but git has it without the execute bit"
-    return Fault(page.finding("script-not-executable", named, message, execute_bit_command(page.snapshot, target)))
+    found = page.finding("script-not-executable", named, message, execute_bit_command(page.snapshot, target))
+    if wording.runs_on_load or _has_just_lost_the_bit(page, target):
+        return Fault(found)
+    return Fault(note_if_old(page.project, found))  # an agent that is refused names the interpreter
+
+
+def _has_just_lost_the_bit(page: Page, script: str) -> bool:
+    earlier = page.project.earlier
+    return earlier is not None and not lacks_execute_bit(earlier.snapshot, page.project.former_path(script))
+
+
+def _is_a_program(page: Page, named: NamedFile, script: str) -> bool:
+    """A block also lists source files, and shows a search's output, such as `./post.py:28`."""
+    if page.markdown.text.startswith(":", named.end):
+        return False
+    if script.endswith(SHELL_ENDINGS) or named.variable or named.written.startswith("./") or "scripts/" in script:
+        return True
+    source = parsable_markdown(page.project.catalog, script)
+    return source is not None and source.text.startswith("#!")
 
 
 def lacks_execute_bit(snapshot: Snapshot, path: str) -> bool:

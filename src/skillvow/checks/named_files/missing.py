@@ -4,10 +4,11 @@ import re
 
 from msgspec.structs import replace
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.bundled import bundled_path
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, SCRIPT_ENDINGS, Fault, Page
-from skillvow.checks.named_files.stale import has_a_template, likely_new_place
+from skillvow.checks.named_files.stale import has_a_template, likely_new_place, tells_of_the_past
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.moved_files import similar_neighbour
@@ -35,8 +36,10 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     elif neighbour := similar_neighbour(page.snapshot, absent):
         message += f"; did you mean {paths.name(neighbour)}?"
     found = page.finding("file-missing", named, message, cause=cause)
-    if not same_name and _is_doubtful(page, named) and page.project.has_stood(page.path, found.line):
+    if not same_name and _is_a_remark(page, named):
         found = replace(found, level="note")
+    elif not same_name and _is_doubtful(page, named):
+        found = note_if_old(page.project, found)
     return Fault(found, absent)
 
 
@@ -48,13 +51,19 @@ def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
     return f"${{CLAUDE_PLUGIN_ROOT}}/{own}"
 
 
+def _is_a_remark(page: Page, named: NamedFile) -> bool:
+    """Whether it stands in a record of past work, or in the plain text of a skill's own `docs/`."""
+    is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
+    return tells_of_the_past(page) or (is_in_docs and page.wording(named).region == "prose")
+
+
 def _is_doubtful(page: Page, named: NamedFile) -> bool:
     """Whether the repository never had the file, and the text may as well mean a sample or another project's file."""
-    if page.was_deleted(named) or page.wording(named).is_pointed_at:
+    if page.was_deleted(named) or not page.project.past.is_known:
         return False
     if page.is_a_supporting_page and not page.is_certainly_bundled(named):
         return True
-    return is_in_a_worked_example(page, named)
+    return not page.wording(named).is_pointed_at and is_in_a_worked_example(page, named)
 
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:

@@ -15,6 +15,7 @@ from skillvow.hosts.table import CLAUDE
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
+from skillvow.skills.external import enabled_plugins
 from skillvow.skills.frontmatter import read_frontmatter
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR\b|PLUGIN_ROOT\b)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
@@ -104,6 +105,32 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None  # it may be installed there too
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
+def script_from_the_checkout(page: Page) -> Iterator[Fault]:
+    """The first command that reaches a plugin's script from the repository's root. It starts in the user's project."""
+    root = page.plugin_root
+    if not root or page.is_a_supporting_page or page.serves_this_project or "CLAUDE_" in page.markdown.text:
+        return
+    for named in page.named:
+        is_own_script = paths.within(named.tail, root) and named.tail.endswith(SCRIPT_ENDINGS)
+        if named.variable or named.rest.startswith("../") or not is_own_script or not page.snapshot.is_file(named.tail):
+            continue
+        wording = page.wording(named)
+        if not (wording.is_in_shell_fence and wording.is_run and wording.is_needed) or not _is_for_other_projects(page):
+            continue
+        inside = named.tail.removeprefix(f"{root}/")
+        message = f"runs {named.written}, which only a checkout of this repository has; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+        yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
+        return
+
+
+def _is_for_other_projects(page: Page) -> bool:
+    """Whether it is part of a plugin for Claude Code that this project does not use on itself."""
+    plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root and each.host is CLAUDE]
+    if not plugins or plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"(?m)\bcd ", page.markdown.text):
+        return False
+    return page.skill is None or _is_only_in_a_plugin(page)
 
 
 def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:

@@ -8,9 +8,11 @@ from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.artifacts import artifact_pattern
+from skillvow.references.layout import enclosing_headings
 from skillvow.references.moved_files import only_namesake
 from skillvow.references.named_files import NamedFile
 from skillvow.references.roles import Role
+from skillvow.references.wording import heads_a_history
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
@@ -22,7 +24,7 @@ _PASSING_FOLDERS = (".changeset/",)
 
 
 def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
-    if tells_of_the_past(page):
+    if tells_of_the_past(page) or _is_in_a_history(page, named):
         return None
     if lost := lost_own_file(page, named):
         return _deleted(page, named, lost)
@@ -51,6 +53,10 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
 
 def tells_of_the_past(page: Page) -> bool:
     return bool(re.search(_TELLS_OF_THE_PAST, paths.name(page.path)))
+
+
+def _is_in_a_history(page: Page, named: NamedFile) -> bool:
+    return page.was_deleted(named) and any(map(heads_a_history, enclosing_headings(page.markdown, named.start)))
 
 
 def lost_own_file(page: Page, named: NamedFile) -> str | None:

@@ -1,0 +1,106 @@
+"""What is harmless or chosen on an old line is a warning only while it is new."""
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+MEMO = ".claude/skills/memo/SKILL.md"
+CLERK = ".claude/agents/clerk.md"
+SCRIPT = ".claude/skills/memo/scripts/jot.sh"
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+
+
+def after(repo, commits):
+    repo.commit()
+    for _ in range(commits):
+        repo.git("commit", "--quiet", "--allow-empty", "-m", "Work")
+    return repo
+
+
+def agent(description):
+    return f"---\nname: clerk\ndescription: {description}\n---\nSort.\n"
+
+
+def test_a_line_is_new_for_five_commits(repo):
+    assert levels(after(repo.write({MEMO: skill("write-notes")}), 4)) == [("name-mismatch", "warn")]
+    assert levels(after(repo, 0)) == [("name-mismatch", "note")]
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "later"),
+    [
+        ({CLERK: agent("Sorts. Example: a letter")}, "agent-invalid", "note"),
+        ({CLERK: agent("Sorts.\n\n<example>\nuser: a\n</example>")}, "agent-invalid", "warn"),
+        ({".cursor/agents/clerk.md": agent("Sorts. Example: a letter")}, "agent-invalid", "warn"),
+        ({CLERK: "Sort.", ".claude/agents/chief.md": skill("chief", "Follow clerk.md.")}, "agent-invalid", "note"),
+        ({CLERK: "Sort."}, "agent-invalid", "warn"),
+        ({MEMO: "\ufeff" + skill("memo")}, "host-quirk", "note"),
+        ({"skills/memo/SKILL.md": "\ufeff" + skill("memo")}, "host-quirk", "warn"),
+        ({MEMO: skill("memo", "```sh\n./scripts/jot.sh\n```\n"), SCRIPT: ""}, "script-not-executable", "note"),
+        (
+            {MEMO: skill("memo", "!`./scripts/jot.sh`", extra="allowed-tools: Bash\n"), SCRIPT: ""},
+            "script-not-executable",
+            "warn",
+        ),
+        ({MEMO: skill("memo"), ".agents/skills/memo/SKILL.md": skill("memo", "Wait.")}, "mirror-differs", "note"),
+        (
+            PLUGIN | {"README.md": "For Cowork.", "skills/a/SKILL.md": skill("a", description="Sorts <file>.")},
+            "host-quirk",
+            "note",
+        ),
+    ],
+)
+def test_the_level_once_it_is_old(repo, files, code, later):
+    assert levels(after(repo.write(files), 0)) == [(code, "warn")]
+    assert levels(after(repo, 5)) == [(code, later)]
+
+
+@pytest.mark.parametrize(
+    ("link", "level"),
+    [
+        ("../../../build/rules/post.bzl", "note"),
+        ("../../docs/rates.md", "warn"),
+        ("../../../docs/zones.md", "warn"),
+    ],
+)
+def test_an_old_link_out_of_a_skill_needs_a_sign_that_it_means_this_repository(repo, link, level):
+    repo.write({MEMO: skill("memo", f"See [it]({link})."), "docs/rates.md": "", "docs/zones.md": "Far"}).commit()
+    repo.git("rm", "docs/zones.md")
+    assert levels(after(repo, 20)) == [("link-unresolved", level)]
+
+
+def test_an_old_link_from_the_skills_root_is_one_that_an_agent_follows(repo):
+    repo.write({MEMO: skill("memo", "Read `guides/a.md`."), ".claude/skills/memo/guides/b.md": ""})
+    repo.write({".claude/skills/memo/guides/a.md": "See [b](guides/b.md)."})
+    assert levels(repo) == [("link-unresolved", "warn")]
+    assert levels(after(repo, 5)) == [("link-unresolved", "note")]
+
+
+def test_old_instructions_may_lead_to_a_skill_from_elsewhere(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo"), "AGENTS.md": "Read `skills/draw-charts/SKILL.md` first."})
+    assert levels(repo) == [("unknown-skill-invoked", "fail")]
+    assert levels(after(repo, 20)) == [("unknown-skill-invoked", "note")]
+
+
+def test_a_lesson_on_skills_names_some_that_were_never_here(repo):
+    lesson = skill("skill-authoring", "Use the `send-mails` skill.")
+    repo.write({"skills/send-mail/SKILL.md": skill("send-mail"), "skills/skill-authoring/SKILL.md": lesson})
+    assert "warn" not in dict(levels(after(repo, 20))).values()
+
+
+def test_a_change_that_takes_the_execute_bit_is_warned_of(repo):
+    repo.write({MEMO: skill("memo", "```sh\n./scripts/jot.sh\n```\n"), SCRIPT: ""})
+    (repo.path / SCRIPT).chmod(0o755)
+    after(repo, 5)
+    (repo.path / SCRIPT).chmod(0o644)
+    found = skillvow.check(repo.commit(), since="HEAD^").findings
+    assert [(each.code, each.level) for each in found] == [("script-not-executable", "warn")]
+
+
+def test_an_edit_of_one_old_copy_is_warned_of(repo):
+    after(repo.write({MEMO: skill("memo"), ".agents/skills/memo/SKILL.md": skill("memo")}), 5)
+    for path in (MEMO, ".agents/skills/memo/SKILL.md"):
+        assert levels(repo.edit(path, "Do it.", "Wait.")) == [("mirror-differs", "warn")]
+        repo.edit(path, "Wait.", "Do it.")
