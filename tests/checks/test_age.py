@@ -104,3 +104,23 @@ def test_an_edit_of_one_old_copy_is_warned_of(repo):
     for path in (MEMO, ".agents/skills/memo/SKILL.md"):
         assert levels(repo.edit(path, "Do it.", "Wait.")) == [("mirror-differs", "warn")]
         repo.edit(path, "Wait.", "Do it.")
+
+
+@pytest.mark.parametrize(("extra", "level"), [("", "note"), ("argument-hint: FILE\n", "warn")])
+def test_an_old_dollar_matters_in_a_skill_that_takes_arguments(repo, extra, level):
+    repo.write({MEMO: skill("memo", "```sh\nawk '{sum+=$1}'\n```", extra=extra)})
+    assert levels(after(repo, 5)) == [("host-quirk", level)]
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({MEMO: skill("memo", description="Jots: notes")}, "warn"),
+        ({MEMO: skill("memo", description="Jots: notes"), ".github/copilot-instructions.md": ""}, "fail"),
+        ({MEMO: skill("memo", description="'Jots")}, "fail"),
+        ({"skills/memo/SKILL.md": skill("memo", description="Jots: notes")}, "fail"),
+    ],
+)
+def test_old_frontmatter_fails_only_where_a_reader_may_refuse_it(repo, files, level):
+    assert levels(repo.write(files)) == [("frontmatter-invalid", "fail")]
+    assert levels(after(repo, 5)) == [("frontmatter-invalid", level)]

@@ -694,3 +694,39 @@ def test_two_paths_on_one_line_are_two_files(repo):
         {"skills/ship/SKILL.md": skill("ship", "Read `post/notes/cargo-plan.md` and `post/notes/route-plan.md`.")}
     )
     assert levels(repo) == []
+
+
+def test_a_manifest_may_come_along_with_a_copied_skill(repo):
+    marketplace = {"name": "a", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./plugins/kit"}]}
+    repo.write({".github/skills/memo/.claude-plugin/marketplace.json": json.dumps(marketplace)})
+    assert levels(repo.write({".github/skills/memo/SKILL.md": skill("memo")})) == [("manifest-invalid", "note")]
+
+
+def test_a_frozen_skill_keeps_its_old_links(repo):
+    repo.write(
+        {"skills/_frozen/sort/SKILL.md": skill("sort", "See [it](a.md)."), "skills/memo/SKILL.md": skill("memo")}
+    )
+    assert levels(repo) == [("link-broken", "note")]
+
+
+def test_copilot_reads_a_byte_order_mark(repo):
+    assert levels(repo.write({".github/skills/memo/SKILL.md": "\ufeff" + skill("memo")})) == [("host-quirk", "note")]
+
+
+def test_a_folder_may_have_a_prefix_of_its_own_where_many_do(repo):
+    folders = {"sort": "dev-sort", "seal": "dev-seal", "weigh": "plan-4-weigh"}
+    repo.write({f"skills/{folder}/SKILL.md": skill(name) for name, folder in folders.items()})
+    assert set(levels(repo)) == {("name-mismatch", "note")}
+
+
+def test_a_list_of_files_to_write_names_none_to_read(repo):
+    body = "Write targets (at least one):\n- `references/zones.md` holds the zones"
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/references/a.md": ""})) == []
+
+
+def test_a_translation_has_its_own_names_and_neighbours(repo):
+    for top, word in (("en-skills", "Hello"), ("es-skills", "Hola")):
+        repo.write({f"{top}/work/SKILL.md": skill("work", f"{word}, see [law](../law/SKILL.md).")})
+        repo.write({f"{top}/work/law/SKILL.md": skill("law", word)})
+    assert "fail" not in dict(levels(repo)).values()
+    assert {level for code, level in levels(repo) if code == "link-unresolved"} == {"note"}

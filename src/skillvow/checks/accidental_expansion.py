@@ -90,10 +90,14 @@ def _evident_use_in_a_shell(before: str, digit: str) -> DollarUse | None:
     return DollarUse.SHELL if re.search(_IN_SHELL_FUNCTION, before) else None
 
 
+def declares_arguments(file: SkillFile) -> bool:
+    return bool(file.frontmatter.data.keys() & {"argument-hint", "arguments"}) or "$ARGUMENTS" in file.markdown.text
+
+
 def _takes_arguments(file: SkillFile, offsets: list[int]) -> bool:
     """Whether the skill declares arguments, or its prose uses the first one, as in "Review $1"."""
     markdown = file.markdown
-    if file.frontmatter.data.keys() & {"argument-hint", "arguments"} or "$ARGUMENTS" in markdown.text:
+    if declares_arguments(file):
         return True
     for offset in offsets:
         digit = markdown.text[offset + 1]

@@ -12,6 +12,7 @@ from skillvow.core.findings import Finding, finding
 from skillvow.hosts.behaviour import Effect
 from skillvow.hosts.table import Host
 from skillvow.project import Project
+from skillvow.references.paths import skill_folder
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.entry_size import entry_size
 from skillvow.skills.loading import loading
@@ -52,7 +53,7 @@ def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
     """The folder in which the file's name must be unique: that of the skill above it, its host's, or its group."""
     parent_skill = catalog.owner(file.folder) if file.folder else None
     if parent_skill and parent_skill.folder:
-        return parent_skill.folder
+        return skill_folder(parent_skill, file.folder) or parent_skill.folder
     copy = skill.first_copy_of(file)
     return copy.skills_dir if copy.has_host or copy.fault or file.hosts else paths.parent(file.folder)
 

@@ -12,7 +12,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
 from skillvow.skills.model import Skill
 
-_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|upstream-snapshots?)(?:[-_](?:skills|plugins))?/"
+_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled)|upstream-snapshots?)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
 _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,
@@ -47,6 +47,8 @@ class Exemptions:
         if finding.level == "note" or rule is None or not rule.checks:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
+            return True
+        if finding.path.endswith(".json") and self._came_with_a_projects_skill(finding.path):
             return True
         if finding.code == "skill-not-loaded" and self._origins.is_linked_by_a_script(finding.path):
             return True
@@ -92,6 +94,13 @@ class Exemptions:
         plugins = (each for each in self._catalog.plugins if not paths.within(each.manifest.path, folder))
         listed = (place for each in plugins for place in (each.root, *(entry.folder for entry in each.entries)))
         return any(place and f"{place}/".startswith(f"{folder}/") and paths.within(path, place) for place in listed)
+
+    def _came_with_a_projects_skill(self, path: str) -> bool:
+        """Whether it is a manifest that was copied into a folder such as `.claude/skills` with a skill."""
+        owner = self._catalog.owner(path)
+        if owner is None or not paths.name(paths.parent(path)).endswith("-plugin"):
+            return False
+        return any(copy.host_dir for copy in owner.copies) and not self._is_listed_from_outside(path, owner.folder)
 
     def _is_an_index(self, skill: Skill) -> bool:
         """Whether it is a plain SKILL.md at the root, above the real skills."""

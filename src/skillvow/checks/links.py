@@ -302,12 +302,13 @@ class _PageLinks:
     def _works_once_installed(self, written: str) -> bool:
         """Whether it leads to a skill in another group. An installer puts the two side by side."""
         own = self.catalog.owner(self.page.path)
-        if own is None or own.copies[0].has_host:
+        folder = self.page.skill_folder
+        if own is None or folder is None or own.copies[0].has_host:
             return False
         target = paths.join(paths.parent(self.page.path), written)
-        name, _, rest = target.removeprefix(f"{paths.parent(own.folder)}/").partition("/")
-        others = (each for each in self.catalog.resolve(name) if _share_a_top(each.folder, own.folder))
-        return any(self.snapshot.exists(paths.join(each.folder, rest)) for each in others)
+        name, _, rest = target.removeprefix(f"{paths.parent(folder)}/").partition("/")
+        others = (file.folder for each in self.catalog.resolve(name) for file in each.files)
+        return any(_share_a_top(each, folder) and self.snapshot.exists(paths.join(each, rest)) for each in others)
 
     def _highest_missing(self, target: str) -> str:
         """Links into one folder that is not there have one cause."""

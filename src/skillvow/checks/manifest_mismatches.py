@@ -81,7 +81,9 @@ def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plug
 
 
 def _are_versioned_apart(project: Project, marketplace: Manifest, entry: dict[str, Any], plugin: Manifest) -> bool:
-    """Whether both versions have been raised lately, and did not agree before either."""
+    """Whether both versions have been raised lately, and did not agree before either. 2.1.8 and 2.1.9 are too close."""
+    if str(entry.get("version")).split(".")[:2] == str(_data(plugin).get("version")).split(".")[:2]:
+        return False
     old_entries = as_list(_old_data(project, marketplace).get("plugins"))
     old_entry = next((each for each in map(mapping, old_entries) if each.get("name") == entry.get("name")), {})
     versions = (old_entry.get("version"), _old_data(project, plugin).get("version"))

@@ -21,7 +21,7 @@ from skillvow.skills.sameness import without_plugin_prefixes
 _HOST_WORDS = ("Claude Code", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "Claude", "Codex", "Gemini", *BY_FOLDER)
 _HOST_FEATURE = (
     r"\b(?:Claude|Codex|Gemini|Copilot|Cursor|OpenCode|AskUserQuestion|TodoWrite|subagent_type)\b"
-    r"|\$ARGUMENTS|CLAUDE_PROJECT_DIR|(?<=`)\$(?=<|[a-z]+[-:`])"
+    r"|\$ARGUMENTS|CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)|(?<=`)\$(?=<|[a-z]+[-:`])"
 )
 """What only some hosts understand. The last is the `$` with which Codex calls a skill."""
 _MIN_OWN_LINES = 5

@@ -8,7 +8,12 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from skillvow.checks.accidental_expansion import DollarUse, accidental_arguments, accidental_commands
+from skillvow.checks.accidental_expansion import (
+    DollarUse,
+    accidental_arguments,
+    accidental_commands,
+    declares_arguments,
+)
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import is_one_typo_apart, one_line
@@ -24,7 +29,7 @@ _ADVICE = {
     DollarUse.PRICE: "Write `US${digit}`, or `${digit}.00` where that fits",
     DollarUse.SHELL: "Write `${{{digit}}}`",
     DollarUse.CODE: "Write `\\${digit}`, or move the code to a file of its own",
-    DollarUse.AWK: "It spares only an awk program that is a lone `print`. "
+    DollarUse.AWK: "It leaves `awk '{{print $1}}'` alone, but not a longer program such as this. "
     "Write `\\${digit}`, or move the code to a file of its own",
     DollarUse.OWN_FOLDER: "For the skill's folder write `${{CLAUDE_SKILL_DIR}}`, and in a script's own text `${{0}}`",
     DollarUse.TEXT: "Write `\\${digit}`",
@@ -75,7 +80,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
         is_chosen = _is_known_by_its_name(project, skill) or project.has_stood(file.path, line_of("name"))
         yield _Quirk("built-in", line_of("name"), message, is_harmless=is_chosen)
     if "$" in file.markdown.text and (effect := consequence(file.hosts, Oddity.DOLLAR_DIGIT)):
-        yield from _worst_accidental_argument(file, effect)
+        yield from _worst_accidental_argument(project, file, effect)
     if may_have_load_commands(file.markdown.text) and (effect := consequence(file.hosts, Oddity.BANG_BACKTICK)):
         yield from _first_accidental_command(file, effect)
 
@@ -155,7 +160,7 @@ def _is_known_by_its_name(project: Project, skill: Skill) -> bool:
     return project.graph.is_named_by_others(skill)
 
 
-def _worst_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]:
+def _worst_accidental_argument(project: Project, file: SkillFile, effect: str) -> Iterator[_Quirk]:
     """Code comes before a price, and then the lowest digit, which the fewest arguments reach."""
     text = file.markdown.text
     by_harm = sorted(accidental_arguments(file), key=lambda each: (each[1] is DollarUse.PRICE, text[each[0] + 1]))
@@ -163,8 +168,9 @@ def _worst_accidental_argument(file: SkillFile, effect: str) -> Iterator[_Quirk]
         written = text[offset : offset + 2]
         advice = _ADVICE[use].format(digit=written[1])
         message = f"`{written}` is not escaped{effect}. {advice}"
-        is_harmless = _is_out_of_reach(file, int(written[1]))
-        yield _Quirk("argument", file.markdown.line(offset), message, is_harmless=is_harmless)
+        line = file.markdown.line(offset)
+        is_settled = not declares_arguments(file) and project.has_stood(file.path, line)
+        yield _Quirk("argument", line, message, is_harmless=is_settled or _is_out_of_reach(file, int(written[1])))
 
 
 def _is_out_of_reach(file: SkillFile, index: int) -> bool:

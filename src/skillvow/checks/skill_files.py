@@ -20,7 +20,7 @@ from skillvow.hosts.usage import is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
-from skillvow.skills.loading import drops
+from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
@@ -149,7 +149,10 @@ class _FileCheck:
         others = (file for file in self.skill.files if Oddity.BOM not in oddities(file))
         if any(HOSTS["codex"] in file.hosts for file in others):
             return replace(found, level="note")  # Codex has a copy of its own
-        return note_if_old(self.project, found) if self.skill.is_the_projects_own else found
+        if not self.skill.is_the_projects_own:
+            return found
+        # A skill for Claude Code is often shared with Codex later.
+        return note_if_old(self.project, found) if CLAUDE in self.file.hosts else replace(found, level="note")
 
     def _yaml(self, error: SkillvowError) -> Finding:
         if isinstance(error, TooLargeError):
@@ -169,7 +172,12 @@ class _FileCheck:
         fixable = entry is not None and entry.quotes_would_mend_it
         message = f"{subject} is {error.message}{effect}"
         found = self._finding("frontmatter-invalid", error.line, message, fixable=fixable)
-        return replace(found, level="note") if entry and entry.is_json and not self.file.hosts else found
+        if entry and entry.is_json and not self.file.hosts:
+            return replace(found, level="note")
+        is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
+        if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
+            return replace(found, level="warn")
+        return found
 
     def _id_and_title(self) -> Iterator[Finding]:
         skill_id = self.frontmatter.text("id")

@@ -9,7 +9,7 @@ from skillvow.references.named_files import NamedFile
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
-_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files)?\W*:\W*"
+_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"

@@ -52,9 +52,9 @@ def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
 
 
 def _is_a_remark(page: Page, named: NamedFile) -> bool:
-    """Whether it stands in a record of past work, or in the plain text of a skill's own `docs/`."""
+    """Whether it stands in a record of past work, or in a skill's own `docs/` with no word to read it."""
     is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
-    return tells_of_the_past(page) or (is_in_docs and page.wording(named).region == "prose")
+    return tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to)
 
 
 def _is_doubtful(page: Page, named: NamedFile) -> bool:
