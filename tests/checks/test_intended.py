@@ -730,3 +730,17 @@ def test_a_translation_has_its_own_names_and_neighbours(repo):
         repo.write({f"{top}/work/law/SKILL.md": skill("law", word)})
     assert "fail" not in dict(levels(repo)).values()
     assert {level for code, level in levels(repo) if code == "link-unresolved"} == {"note"}
+
+
+@pytest.mark.parametrize(("name", "level"), [("setup-post", "note"), ("weigh-post", "warn")])
+def test_a_project_deletes_a_skill_that_has_set_it_up(repo, name, level):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"You have the zones. Run `/{name}` if not.")})
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name)}).commit().git("rm", "-r", f".claude/skills/{name}")
+    assert levels(repo.commit()) == [("unknown-skill-mentioned", level)]
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("plan-template.md", []), ("Plans", [("unknown-agent", "warn")])])
+def test_a_skill_makes_a_command_from_a_template(repo, cell, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"| 1 | /post-plan | {cell} |")})
+    repo.write({".claude/commands/post-plan.md": "Plan."}).commit().git("rm", ".claude/commands/post-plan.md")
+    assert levels(repo.commit()) == expected

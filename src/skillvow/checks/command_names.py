@@ -108,6 +108,8 @@ def _is_left_behind(project: Project, lost: LostParts, call: Reference) -> bool:
     stands_out = "-" in name or ":" in call.name or before.endswith("`/")
     if not stands_out or wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
+    if re.search(r"template\S*\.md|templates/", before + after):
+        return False  # a skill makes the command from that template, in its user's project
     return lost.is_left_behind(name, call.path, call.offset)
 
 

@@ -16,6 +16,7 @@ from skillvow.references.reach import Reach
 from skillvow.references.wording import (
     heads_a_history,
     is_placeholder,
+    offers_a_setup,
     speaks_of_invoking,
     teaches_authoring,
     tells_of_a_handover,
@@ -46,6 +47,8 @@ class Ownership:
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
         if self._is_now_ignored(name) or (self.never_had(name) and all(map(_is_in_a_lesson, authored))):
+            return False
+        if self.once_had(name) and all(map(self._offers_a_setup, authored)):
             return False
         if self._is_in_a_command_set(name, authored) or name in self._templates:
             return False
@@ -112,6 +115,11 @@ class Ownership:
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
             return False
         return not tells_of_a_handover(self._past.subject_of_deletion(self._past.lost_names[name.rpartition(":")[2]]))
+
+    def _offers_a_setup(self, reference: Reference) -> bool:
+        """A project runs such a skill once and then deletes it, and the condition never holds again."""
+        before, after = reference.around(self.catalog.snapshot.markdown(reference.path))
+        return reference.path.startswith(".") and offers_a_setup(reference.name, before + after)
 
     def _is_now_ignored(self, name: str) -> bool:
         """Whether git no longer tracks the skill and now ignores its place, which an installer then fills."""

@@ -180,6 +180,11 @@ def offers_another_way(before: str, after: str) -> bool:
     return bool(re.match(r"[`*]* skill,? or (?!(?:the |its |an? )?(?:[`*/$\[]|[\w-]+ skill))\w", after))
 
 
+def offers_a_setup(name: str, line: str) -> bool:
+    """As in "run `/setup-post` if you have no zones"."""
+    return bool(re.search(r"\b(?:setup|bootstrap|init)\b", name) and re.search(r"\b(?:if|unless)\b", line))
+
+
 def leads_examples(line: str) -> bool:
     return bool(re.fullmatch(r"(?i)(?:.*\. )?[*_ ]*(?:for )?examples?[*_]*:[*_ ]*", line))
 
