@@ -36,6 +36,7 @@ def test_a_line_is_new_for_five_commits(repo):
         ({".cursor/agents/clerk.md": agent("Sorts. Example: a letter")}, "agent-invalid", "warn"),
         ({CLERK: "Sort.", ".claude/agents/chief.md": skill("chief", "Follow clerk.md.")}, "agent-invalid", "note"),
         ({CLERK: "Sort."}, "agent-invalid", "warn"),
+        ({MEMO: skill("memo", f"Run `/Users/mira/post/{SCRIPT}`."), SCRIPT: ""}, "file-not-shipped", "note"),
         ({MEMO: "\ufeff" + skill("memo")}, "host-quirk", "note"),
         ({"skills/memo/SKILL.md": "\ufeff" + skill("memo")}, "host-quirk", "warn"),
         ({MEMO: skill("memo", "```sh\n./scripts/jot.sh\n```\n"), SCRIPT: ""}, "script-not-executable", "note"),

@@ -744,3 +744,23 @@ def test_a_skill_makes_a_command_from_a_template(repo, cell, expected):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"| 1 | /post-plan | {cell} |")})
     repo.write({".claude/commands/post-plan.md": "Plan."}).commit().git("rm", ".claude/commands/post-plan.md")
     assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "level"),
+    [("The commands move to the app's\nown plugin.", "note"), ("Move the guides to the plugin.", "warn")],
+)
+def test_the_body_of_a_commit_may_say_where_a_skill_went(repo, body, level):
+    repo.write({"CLAUDE.md": "Use the `draw-charts` skill.", "skills/draw-charts/SKILL.md": skill("draw-charts")})
+    repo.write({"skills/memo/SKILL.md": skill("memo")})
+    for _ in range(20):
+        repo.commit()
+    repo.git("rm", "-r", "skills/draw-charts")
+    repo.git("commit", "-m", "Tidy up", "-m", body)
+    assert levels(repo) == [("unknown-skill-mentioned", level)]
+
+
+def test_a_name_may_differ_from_its_folder_where_many_do(repo):
+    names = {"sort": "letters", "seal": "wax", "weigh": "wiegh"}
+    repo.write({f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})
+    assert [each.skill for each in skillvow.check(repo).findings if each.level == "warn"] == ["weigh"]

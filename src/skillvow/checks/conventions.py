@@ -60,8 +60,6 @@ class NamingConventions:
             return True
         if f"name {name.partition('-')[0]}-*" in self._usual or copy.is_inside_skill or self.names_are_labels:
             return True
-        if self.mismatches_are_usual and _naming_pattern(name, file.folder):
-            return True
         if name == copy.name.replace("_", "-"):
             return True  # the folder is a Python package
         if name.isascii() != copy.name.isascii():

@@ -222,13 +222,15 @@ class _FileCheck:
         return replace(self._finding("name-invalid", line, message), level=level)
 
     def _is_a_settled_name(self, name: str, line: int) -> bool:
-        """Whether it has long been so, and is no typo, no other skill's name and not left from a rename."""
-        if is_one_typo_apart(name, self.skill.name) or not self.project.has_stood(self.file.path, line):
+        """Whether it is usual here or has long been so. A typo, another skill's name or one left from a rename is not."""
+        if is_one_typo_apart(name, self.skill.name):
             return False
         is_taken = name in self.project.past.lost_names or any(
             each.name == name for each in self.project.catalog.skills
         )
-        return not is_taken or self.conventions.mismatches_are_usual
+        if self.project.has_stood(self.file.path, line):
+            return not is_taken or self.conventions.mismatches_are_usual
+        return not is_taken and self.conventions.mismatches_are_usual
 
     def _level_without_a_name(self) -> Level:
         is_found = self.file.hosts or self.skill.first_copy_of(self.file).is_found_by_hosts_or_installers

@@ -28,7 +28,7 @@ class Past:
         self._snapshot = snapshot
         self._root = snapshot.root
         self._texts: dict[tuple[str, str], str] = {}
-        self._subjects: dict[str, str] = {}
+        self._messages: dict[str, str] = {}
         self._renames: dict[str, dict[str, str]] = {}
 
     @cached_property
@@ -166,15 +166,15 @@ class Past:
         log = ("log", f"--max-count={_MAX_COMMITS}", "--no-show-signature", "--format=%an %ae")
         return (git(self._root, *log, self._revision or "HEAD", "--") or b"").decode(errors="replace").lower()
 
-    def subject_of_deletion(self, path: str) -> str:
-        """The subject of the last commit that deleted the file. Empty if none has yet."""
+    def message_of_deletion(self, path: str) -> str:
+        """The message of the last commit that deleted the file. Empty if none has yet."""
         commit = self.deleted[path]
         if commit is None:
             return ""
-        if commit not in self._subjects:
-            subject = git(self._root, *_LAST_COMMIT, "--format=%s", commit, "--")
-            self._subjects[commit] = (subject or b"").decode(errors="replace")
-        return self._subjects[commit]
+        if commit not in self._messages:
+            message = git(self._root, *_LAST_COMMIT, "--format=%s%n%b", commit, "--")
+            self._messages[commit] = (message or b"").decode(errors="replace")
+        return self._messages[commit]
 
     def changed_together(self, path: str, other_path: str) -> bool:
         """Whether one commit made the last change to both files, as when a script writes them from one source."""

@@ -36,4 +36,4 @@ class LostParts:
         line = self._catalog.snapshot.markdown(page).line(offset)
         if not self._past.outlived(self.files[name], page, line):
             return False
-        return not tells_of_a_handover(self._past.subject_of_deletion(self.files[name]))
+        return not tells_of_a_handover(self._past.message_of_deletion(self.files[name]))

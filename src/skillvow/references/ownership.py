@@ -114,7 +114,7 @@ class Ownership:
         """Whether the repository lost the skill, did not give it to another, and still names it in a loaded file."""
         if not self.once_had(name) or all(map(self._is_in_a_guide, references)):
             return False
-        return not tells_of_a_handover(self._past.subject_of_deletion(self._past.lost_names[name.rpartition(":")[2]]))
+        return not tells_of_a_handover(self._past.message_of_deletion(self._past.lost_names[name.rpartition(":")[2]]))
 
     def _offers_a_setup(self, reference: Reference) -> bool:
         """A project runs such a skill once and then deletes it, and the condition never holds again."""

@@ -223,8 +223,16 @@ def says_retired(heading: str, passage: str) -> bool:
     return bool(re.search(rf"\b(?:skills?|commands?) no longer exists?\b|{retired_cell}", passage))
 
 
-def tells_of_a_handover(subject: str) -> bool:
-    """Whether a commit's subject says that what it deletes now comes from another place."""
+def tells_of_a_handover(message: str) -> bool:
+    """Whether a commit says that what it deletes now comes from another place. Its body must say so plainly."""
+    subject, _, body = message.partition("\n")
+    elsewhere = (
+        r"(?:own|separate|external|dedicated|standalone|private) (?:\S+ )?\S*(?:repo|plugin|package|marketplace)"
+    )
+    if re.search(
+        rf"(?i)\b(?:move[sd]?|lives?|extracted) (?:in)?(?:to|in) (?:\S+ ){{0,4}}{elsewhere}", " ".join(body.split())
+    ):
+        return True
     place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
     handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|defer|in favou?r)\w*\b.*\b(?:{place})\b"
     return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party)\b", subject))

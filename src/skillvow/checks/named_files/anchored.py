@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core import paths
@@ -44,7 +45,8 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
             return  # a remark that introduces an example
         if page.wording(named).is_needed and not is_an_example(page, named):
             message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
-            yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"])))
+            found = page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"]))
+            yield Fault(note_if_old(page.project, found) if page.serves_this_project else found)
             return
 
 
