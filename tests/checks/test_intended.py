@@ -764,3 +764,11 @@ def test_a_name_may_differ_from_its_folder_where_many_do(repo):
     names = {"sort": "letters", "seal": "wax", "weigh": "wiegh"}
     repo.write({f"skills/{folder}/SKILL.md": skill(name) for folder, name in names.items()})
     assert [each.skill for each in skillvow.check(repo).findings if each.level == "warn"] == ["weigh"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "level"), [("notes/misc", "note"), ("experimental", "note"), ("sdk/skills", "fail")]
+)
+def test_a_page_far_from_the_skills_needs_no_frontmatter(repo, folder, level):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": "# Sorting\n"})
+    assert levels(repo) == [("frontmatter-missing", level)]

@@ -30,7 +30,8 @@ _RULES_OF_THE_LOADER = (
 )
 _SAMPLES = (
     r"(?:(?!skills/)[^/]+/)*?"
-    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
+    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts"
+    r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
@@ -54,7 +55,7 @@ class Exemptions:
             return True
         if skill is None:
             return False
-        if finding.code == "frontmatter-missing" and (self._is_an_index(skill) or self._has_only_plain_files):
+        if finding.code == "frontmatter-missing" and self._may_be_a_plain_page(skill):
             return True
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
@@ -101,6 +102,17 @@ class Exemptions:
         if owner is None or not paths.name(paths.parent(path)).endswith("-plugin"):
             return False
         return any(copy.host_dir for copy in owner.copies) and not self._is_listed_from_outside(path, owner.folder)
+
+    def _may_be_a_plain_page(self, skill: Skill) -> bool:
+        return self._is_an_index(skill) or self._has_only_plain_files or self._lies_apart(skill)
+
+    def _lies_apart(self, skill: Skill) -> bool:
+        """Whether hosts or installers find other skills here, and this one lies alone, in no folder for skills."""
+        folder = paths.parent(skill.folder)
+        if _is_found(skill) or "skill" in folder.lower():
+            return False
+        others = [each for each in self._catalog.skills if each is not skill]
+        return any(map(_is_found, others)) and not any(paths.parent(each.folder) == folder for each in others)
 
     def _is_an_index(self, skill: Skill) -> bool:
         """Whether it is a plain SKILL.md at the root, above the real skills."""
@@ -152,6 +164,10 @@ class Exemptions:
         plugins = [each for each in self._catalog.plugins if not re.search(_ARCHIVE, each.manifest.path)]
         listed = {entry.folder for plugin in plugins for entry in plugin.entries if entry.folder}
         return listed | {plugin.root for plugin in plugins}
+
+
+def _is_found(skill: Skill) -> bool:
+    return any(copy.is_found_by_hosts_or_installers for copy in skill.copies) or any(file.hosts for file in skill.files)
 
 
 def _loads_with_its_description(skill: Skill) -> bool:
