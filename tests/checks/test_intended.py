@@ -772,3 +772,20 @@ def test_a_name_may_differ_from_its_folder_where_many_do(repo):
 def test_a_page_far_from_the_skills_needs_no_frontmatter(repo, folder, level):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": "# Sorting\n"})
     assert levels(repo) == [("frontmatter-missing", level)]
+
+
+def test_an_agent_may_list_a_skill_that_is_now_installed_and_ignored(repo):
+    repo.write({".claude/agents/clerk.md": skill("clerk", extra="skills: [draw-charts]\n")})
+    repo.write({".claude/skills/draw-charts/SKILL.md": skill("draw-charts")}).commit()
+    repo.git("rm", "-r", ".claude/skills/draw-charts")
+    assert levels(repo) == [("unknown-skill-invoked", "fail")]
+    repo.write({".gitignore": ".claude/skills/*\n"}).commit()
+    assert levels(repo) == [("unknown-skill-mentioned", "note")]
+    assert skillvow.check(repo, since="HEAD^").summary.failures == 0
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("If available, use", []), ("Use", [("unknown-agent", "warn")])])
+def test_a_deleted_agent_may_be_optional(repo, lead, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"{lead} the `post-clerk` agent.")})
+    repo.write({".claude/agents/post-clerk.md": skill("post-clerk")}).commit().git("rm", ".claude/agents/post-clerk.md")
+    assert levels(repo.commit()) == expected

@@ -78,5 +78,7 @@ def test_a_plugins_script_is_not_reached_from_the_repositorys_root(repo):
     [found] = skillvow.check(repo.write({"plugins/kit/skills/memo/SKILL.md": skill("memo", body)})).findings
     assert (found.code, found.level) == ("file-not-shipped", "warn")
     assert found.message.endswith("write ${CLAUDE_PLUGIN_ROOT}/scripts/sort.py")
-    repo.write({".claude/settings.json": '{"enabledPlugins": {"kit@acme": true}}'})
-    assert skillvow.check(repo).findings == []
+    for_codex = {"plugins/kit/.codex-plugin/plugin.json": '{"name": "kit"}'}
+    for files in ({".claude/settings.json": '{"enabledPlugins": {"kit@acme": true}}'}, for_codex):
+        assert skillvow.check(repo.write(files)).findings == []
+        (repo.path / next(iter(files))).unlink()

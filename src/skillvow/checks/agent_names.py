@@ -298,6 +298,7 @@ def _is_an_example(text: str, match: re.Match[str]) -> bool:
         bool(is_a_remark)
         or wording.is_placeholder(_name_in(match))
         or wording.is_disclaimed(before.lower(), after.lower())
+        or wording.says_optional(before.lower(), _name_in(match))
     )
 
 

@@ -87,6 +87,8 @@ class Intent:
             meant.append(MeantReference(reference, was_a_skill and not is_an_example, may_be_external))
         if meant and self.catalog.is_external(name):
             return []
+        if meant and self._ownership.is_now_ignored(name):
+            return [MeantReference(each.reference, is_certain=False, may_be_external=True) for each in meant]
         return meant
 
     # What the name is

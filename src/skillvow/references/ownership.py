@@ -46,7 +46,7 @@ class Ownership:
         authored = [each for each in references if not self._is_in_a_copied_page(each) and not self._is_history(each)]
         if all(self._reach.is_orphan(each.path) for each in authored) or name in self._inner_folders:
             return False
-        if self._is_now_ignored(name) or (self.never_had(name) and all(map(_is_in_a_lesson, authored))):
+        if self.is_now_ignored(name) or (self.never_had(name) and all(map(_is_in_a_lesson, authored))):
             return False
         if self.once_had(name) and all(map(self._offers_a_setup, authored)):
             return False
@@ -121,7 +121,7 @@ class Ownership:
         before, after = reference.around(self.catalog.snapshot.markdown(reference.path))
         return reference.path.startswith(".") and offers_a_setup(reference.name, before + after)
 
-    def _is_now_ignored(self, name: str) -> bool:
+    def is_now_ignored(self, name: str) -> bool:
         """Whether git no longer tracks the skill and now ignores its place, which an installer then fills."""
         return name in self._past.lost_names and bool(self.catalog.snapshot.ignored([self._past.lost_names[name]]))
 

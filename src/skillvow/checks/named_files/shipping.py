@@ -126,9 +126,11 @@ def script_from_the_checkout(page: Page) -> Iterator[Fault]:
 
 
 def _is_for_other_projects(page: Page) -> bool:
-    """Whether it is part of a plugin for Claude Code that this project does not use on itself."""
-    plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root and each.host is CLAUDE]
-    if not plugins or plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"(?m)\bcd ", page.markdown.text):
+    """Whether it is part of a plugin for Claude Code alone, which this project does not use on itself."""
+    plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root]
+    if {each.host for each in plugins} != {CLAUDE}:
+        return False  # other hosts have no variable for the plugin's folder
+    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"\bcd ", page.markdown.text):
         return False
     return page.skill is None or _is_only_in_a_plugin(page)
 
