@@ -789,3 +789,15 @@ def test_a_deleted_agent_may_be_optional(repo, lead, expected):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"{lead} the `post-clerk` agent.")})
     repo.write({".claude/agents/post-clerk.md": skill("post-clerk")}).commit().git("rm", ".claude/agents/post-clerk.md")
     assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(
+    ("skills", "expected"),
+    [
+        ([{"name": "memo", "triggers": ["jot"]}], []),
+        ({"memo": {"triggers": [{"reasonCode": "JOT"}]}}, [("trigger-invalid", "fail")]),
+    ],
+)
+def test_another_program_has_a_file_of_the_trigger_tables_name(repo, skills, expected):
+    repo.write({"skills/memo/SKILL.md": skill("memo"), "skill-triggers.json": json.dumps({"skills": skills})})
+    assert levels(repo) == expected
