@@ -125,3 +125,9 @@ def test_an_old_dollar_matters_in_a_skill_that_takes_arguments(repo, extra, leve
 def test_old_frontmatter_fails_only_where_a_reader_may_refuse_it(repo, files, level):
     assert levels(repo.write(files)) == [("frontmatter-invalid", "fail")]
     assert levels(after(repo, 5)) == [("frontmatter-invalid", level)]
+
+
+def test_a_short_history_shows_that_a_supporting_pages_link_is_old(repo):
+    repo.write({MEMO: skill("memo"), ".claude/skills/memo/shared/rates.md": "See [zones](zones.md)."})
+    assert levels(repo) == [("link-broken", "fail")]
+    assert levels(after(repo, 5)) == [("link-broken", "note")]

@@ -801,3 +801,14 @@ def test_a_deleted_agent_may_be_optional(repo, lead, expected):
 def test_another_program_has_a_file_of_the_trigger_tables_name(repo, skills, expected):
     repo.write({"skills/memo/SKILL.md": skill("memo"), "skill-triggers.json": json.dumps({"skills": skills})})
     assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(("banner", "level"), [("**Status: Archived**", "note"), ("**By Acme**", "fail")])
+def test_a_banner_may_retire_a_skill(repo, banner, level):
+    repo.write({".claude/skills/memo/SKILL.md": f"{banner}\n\n{skill('memo')}"})
+    assert levels(repo) == [("frontmatter-missing", level)]
+
+
+def test_the_references_of_a_skill_that_was_just_named(repo):
+    body = "Use `$draw-charts` and its references:\n`references/axes.md`, `references/colours.md`."
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/references/a.md": ""})) == []

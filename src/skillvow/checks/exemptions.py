@@ -33,6 +33,7 @@ _SAMPLES = (
     r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts"
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
+_RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b"
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
@@ -55,7 +56,9 @@ class Exemptions:
             return True
         if skill is None:
             return False
-        if finding.code == "frontmatter-missing" and self._may_be_a_plain_page(skill):
+        if finding.code == "frontmatter-missing" and (
+            self._may_be_a_plain_page(skill) or _has_a_banner_that_retires_it(skill)
+        ):
             return True
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
@@ -164,6 +167,10 @@ class Exemptions:
         plugins = [each for each in self._catalog.plugins if not re.search(_ARCHIVE, each.manifest.path)]
         listed = {entry.folder for plugin in plugins for entry in plugin.entries if entry.folder}
         return listed | {plugin.root for plugin in plugins}
+
+
+def _has_a_banner_that_retires_it(skill: Skill) -> bool:
+    return all(re.match(_RETIRED, file.markdown.text) for file in skill.files)
 
 
 def _is_found(skill: Skill) -> bool:

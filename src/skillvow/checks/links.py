@@ -122,7 +122,8 @@ class _PageLinks:
 
     def _is_old_and_never_worked(self, link: str, missing: list[str]) -> bool:
         """Whether the page has long had the link, and the repository never had its target."""
-        if not self.project.past.is_known or any(map(self.project.past.may_have_had, missing)):
+        past = self.project.past
+        if any(map(past.may_have_had, missing)) or not (past.is_known or self._is_a_supporting_page):
             return False
         earlier = self.project.earlier
         if earlier and any(map(earlier.snapshot.exists, missing)):

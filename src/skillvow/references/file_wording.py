@@ -159,10 +159,19 @@ class Wording:
         """As in "the target's own `a.sh`", "acme's `a.md`" or "the `acme` skill; see its `a.md`"."""
         if re.search(r"` skill\b.*\bits\s+`$|\b[Ss]ee `[\w<>-]+` (?:→|->|>) `$", self._sentence_before):
             return True
+        if self._named.rest.startswith("references/") and self._follows_a_skills_references:
+            return True
         if re.search(r"\blives? in the `[^`]+` skill", self._after):
             return True
         owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
         return owner is not None and owner[1] not in _OWN
+
+    @property
+    def _follows_a_skills_references(self) -> bool:
+        """As in "use `$charts` and its references: `references/a.md`"."""
+        return bool(
+            re.search(r"`[$/][\w-]+`\s+(?:and|plus|with)\s+(?:\w+\s+)?references\b(?:[^.]|\.\w)*\Z", self._text_before)
+        )
 
     @property
     def follows_another_skill(self) -> bool:
