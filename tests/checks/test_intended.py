@@ -648,6 +648,7 @@ def test_text_that_only_looks_like_a_fault(repo, body):
     ("body", "expected"),
     [
         ("## History\n\n- Read `src/post.py`.", []),
+        ("## 18 Janvier 2026: zones\n\n- Read `src/post.py`.", []),
         ("### `src/post.py`\n```python\nsort()\n```", []),
         ("## Steps\n\n- Read `src/post.py`.", [("file-missing", "warn")]),
     ],
@@ -812,3 +813,17 @@ def test_a_banner_may_retire_a_skill(repo, banner, level):
 def test_the_references_of_a_skill_that_was_just_named(repo):
     body = "Use `$draw-charts` and its references:\n`references/axes.md`, `references/colours.md`."
     assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/references/a.md": ""})) == []
+
+
+@pytest.mark.parametrize(("mark", "expected"), [("> ", []), ("", [("link-broken", "fail")])])
+def test_an_example_quotes_an_answer_with_links(repo, mark, expected):
+    body = f"### Example 1: A review\n\n{mark}- [post.js:42](hooks/post.js#L42) lacks a test"
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == expected
+
+
+def test_a_published_skill_may_be_someone_elses(repo):
+    extra = "license: MIT\nmetadata: {author: Zenobia}\n"
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("sort", "seal")})
+    repo.write({"skills/memo/SKILL.md": skill("memo", "See [it](a.md).", extra=extra)})
+    assert levels(repo.commit()) == [("link-broken", "note")]
+    assert levels(repo.write({"LICENSE": "Copyright Zenobia"})) == [("link-broken", "fail")]

@@ -31,7 +31,7 @@ class Origins:
         return self._installed[skill]
 
     def _has_a_sign_of_an_install(self, skill: Skill) -> bool:
-        """Whether a lock file, a marker or a README says so, or the skill is a project's and has an outside author."""
+        """Whether a lock file, a marker or a README says so, or the skill has an outside author."""
         if skill.name in self._catalog.installed_names:
             return True
         if self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER)):
@@ -41,7 +41,7 @@ class Origins:
         if globs.covers(self._vendored_globs, skill.source) or self._has_an_installers_record(skill):
             return True
         if not skill.is_the_projects_own:
-            return False
+            return self._has_an_outside_author(skill)
         if skill.frontmatter.meta("github-tree-sha"):
             return True  # `gh skill install` writes it
         outer = self._catalog.owner(skill.folder)
@@ -77,7 +77,8 @@ class Origins:
         """Whether it was published, by someone who wrote few skills here, made no commit and holds no copyright."""
         author = _author(skill)
         is_published = skill.frontmatter.meta("version") or "license" in skill.frontmatter.data
-        if not author or not is_published or 2 * self._authors[author] >= self._authors.total():
+        authors = self._authors[skill.is_the_projects_own]
+        if not author or not is_published or 2 * authors[author] >= authors.total():
             return False
         licence = parsable_markdown(self._catalog, "LICENSE")
         if licence and author in licence.text.lower():
@@ -122,8 +123,12 @@ class Origins:
         return [script.text for script in scripts if script and re.search(r"\bln -s|symlink", script.text)]
 
     @cached_property
-    def _authors(self) -> Counter[str]:
-        return Counter(_author(skill) for skill in self._catalog.skills if skill.is_the_projects_own)
+    def _authors(self) -> dict[bool, Counter[str]]:
+        """Of the project's own skills, and of those that it publishes."""
+        authors: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+        for skill in self._catalog.skills:
+            authors[skill.is_the_projects_own][_author(skill)] += 1
+        return authors
 
     @cached_property
     def _updaters(self) -> dict[str, str]:

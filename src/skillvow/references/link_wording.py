@@ -142,11 +142,14 @@ class Samples:
             return True
         if re.search(rf"(?:example|e\.g\.),? `{re.escape(link)}`", self._markdown.line_text(line)):
             return True
-        if not self._may_have_a_sample_heading:
-            return False
+        if before.startswith(">") and re.match(r"(?i)\W*examples?\b", self._heading_above(line)):
+            return True  # a quoted answer
+        return self._may_have_a_sample_heading and bool(re.search(_SAMPLE_HEADING, self._heading_above(line)))
+
+    def _heading_above(self, line: int) -> str:
         headings = headings_of(self._markdown)
         index = bisect_right(headings, line, key=lambda heading: heading.line) - 1
-        return index >= 0 and bool(re.search(_SAMPLE_HEADING, headings[index].title))
+        return headings[index].title if index >= 0 else ""
 
     @cached_property
     def _may_have_a_sample_heading(self) -> bool:

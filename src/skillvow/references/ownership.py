@@ -58,6 +58,8 @@ class Ownership:
             return False  # an unknown host may let a plugin register commands in code
         if name.rpartition(":")[0] in self.catalog.plugin_names or self._is_nearly_a_real_name(name):
             return True
+        if not self.once_had(name) and not self._is_new(name) and all(map(_is_in_a_lesson, authored)):
+            return False
         is_missed = self._is_missed(name, authored)
         if is_missed and any(map(self.outlived_its_skill, authored)):
             return True

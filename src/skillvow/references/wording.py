@@ -239,6 +239,9 @@ def tells_of_a_handover(message: str) -> bool:
 
 
 def heads_a_history(heading: str) -> bool:
+    """As "Changelog" does, or a title that starts with a date."""
+    if re.match(r"\W*(?:20\d\d-\d\d-\d\d|\d\d? [^\W\d]+ 20\d\d)\b", heading):
+        return True
     return bool(
         re.fullmatch(r"[#\d. ]*(?:change ?log|(?:(?:version|revision|change) )?history|release notes)\s*", heading)
     )
