@@ -167,3 +167,9 @@ def test_text_that_runs_on_from_a_description_is_reported_there(repo):
     [found] = skillvow.check(repo.write({".claude/agents/clerk.md": f"---\n{head}\n---\n"})).findings
     assert found.line == 3
     assert found.message.endswith("write `description: |` and indent the text below it")
+
+
+def test_an_agent_that_claude_code_still_reads_is_told_so(repo):
+    repo.write({".claude/agents/clerk.md": skill("clerk", description="Sorts: letters")})
+    [found] = skillvow.check(repo).findings
+    assert "Claude Code reads it, but strict parsers do not; put the value of `description` in quotes" in found.message

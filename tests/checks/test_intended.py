@@ -635,6 +635,7 @@ def test_json_in_the_frontmatter_may_escape_an_emoji(repo):
         "```sh\n# The output\n./post.py:28 def sort\n```",
         "```sh\n# Write this first\nsrc/letter.ts\n```",
         "- [Zones](./zones.md) (created by `init`)",
+        "Read `references/brand.md`.\n\nIf `references/brand.md` doesn't exist, use the defaults.",
         "Then /memo의 결과, or run `/memo를`.",
         "Run `/memo`, or type `/connect-name`.",
     ],

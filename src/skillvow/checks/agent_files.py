@@ -130,6 +130,8 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
     if joined_line := file.frontmatter.line_of_joined_closing():
         return _fault(file, joined_line, "syntax", f"the {file.kind.value} has text after the closing `---`")
     message = f"the {file.kind.value}'s frontmatter does not parse ({problem})"
+    if _is_recovered_by_claude(file):
+        message += f"; {CLAUDE.title} reads it, but strict parsers do not"
     entry = file.frontmatter.entry_at_error()
     if description := file.frontmatter.runaway_description():
         line = description.line

@@ -152,7 +152,10 @@ class Wording:
         if re.search(r"\bls +\"?$", self._before) and "2>/dev/null" in self._after:
             return True
         asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)
-        return bool(asks and re.match(r"[`*]* (?:exists|is (?:present|available))\b", self._after))
+        return bool(
+            asks
+            and re.match(r"[`*]* (?:exists|is (?:present|available)|does(?:n't| not) exist,? uses?)\b", self._after)
+        )
 
     @property
     def has_another_owner(self) -> bool:
