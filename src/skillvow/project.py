@@ -61,6 +61,7 @@ class Project:
         self.earlier: Project | None = None
         """Under `--since`, the project as it was at that commit. A check reads it to see what the change did."""
         self._renames: dict[str, str] | None = None
+        self._counts_age = True
 
     @contextmanager
     def since(self, ref: str) -> Iterator["Project"]:
@@ -75,6 +76,15 @@ class Project:
                 self.earlier = None
                 self._renames = None
 
+    @contextmanager
+    def as_if_new(self) -> Iterator[None]:
+        """Until the block ends, no line is old."""
+        self._counts_age = False
+        try:
+            yield
+        finally:
+            self._counts_age = True
+
     def has_stood(self, path: str, line: int) -> bool:
         """Whether the line has been as it is for several commits, so that what it does is no fresh slip."""
         old_lines = {each.strip(_PADDING) for each in self.old_text(path).split("\n")} - {""}
@@ -82,6 +92,8 @@ class Project:
 
     def old_text(self, path: str) -> str:
         """What the file held several commits ago. Under `--since` they count from the base, however long the change is."""
+        if not self._counts_age:
+            return ""
         if self.earlier is None:
             return self.past.old_text(path)
         return self.earlier.past.old_text(self.former_path(path))

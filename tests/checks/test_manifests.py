@@ -71,7 +71,14 @@ def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
 
 @pytest.mark.parametrize(
     ("matcher", "count"),
-    [("Bash(git push*)", 1), ("Write(*.py)", 1), ("Bash(.*)", 0), ("Bash(Output)?", 0), ("Bash", 0)],
+    [
+        ("Bash(git push*)", 1),
+        ("Bash(git push:*)|Bash(rm *)", 1),
+        ("Write(*.py)", 1),
+        ("Bash(.*)", 0),
+        ("Bash(Output)?", 0),
+        ("Bash", 0),
+    ],
 )
 def test_a_matcher_takes_no_arguments(repo, matcher, count):
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": "true"}]}

@@ -57,6 +57,10 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
     frontmatter = file.frontmatter
     if file.kind is not FileKind.AGENT or "description" in frontmatter.raw or frontmatter.error:
         return False
+    if project.earlier and any(
+        each.path == file.path and not each.frontmatter.missing for each in project.earlier.agent_files
+    ):
+        return False
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
     places = project.snapshot.named(*OPENCODE_CONFIGS)

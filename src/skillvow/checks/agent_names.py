@@ -52,7 +52,16 @@ class _AgentNames:
             with suppress(SkillvowError):
                 frontmatter = parsed.get(path) or read_frontmatter(snapshot.markdown(path).text, path)
                 names.append(frontmatter.text("name"))
-        return {name.lower(): name for name in names if name}
+        return {name.lower(): name for name in names if name and name not in self.unloaded}
+
+    @cached_property
+    def unloaded(self) -> set[str]:
+        """The names by which Claude Code knew an agent before the change, and knows none now."""
+        earlier = self._project.earlier
+        if earlier is None:
+            return set()
+        agents = (each for each in self._project.agent_files if each.kind is FileKind.AGENT)
+        return set(map(_name_for_claude, _claudes_agents(earlier))).difference(map(_name_for_claude, agents))
 
     @cached_property
     def _configured(self) -> set[str]:
@@ -276,7 +285,7 @@ def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -
         if _is_an_example(markdown.text, match) or markdown.region(match.start()) != "prose":
             continue
         holds_one_of_ours = any("-" in own and f"-{own}-" in f"-{name}-" for own in names.own)
-        was_ours = any(path.endswith(f"agents/{name}.md") for path in project.past.deleted)
+        was_ours = name in names.unloaded or any(path.endswith(f"agents/{name}.md") for path in project.past.deleted)
         if holds_one_of_ours or was_ours:
             lost[name] = match.start(1)
     return lost

@@ -31,6 +31,7 @@ _PROJECT_FOLDER = (
 _RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
+_HAS_A_FALLBACK = r"\|\|(?! *exit [1-9])"
 _INTERPRETER = (
     r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
 )
@@ -145,7 +146,7 @@ def _faults(project: Project, document: Document, root: str, root_pattern: str) 
     seen = set()
     for where, command in _commands(document):
         match = _script_in(command, root_pattern)
-        if match is None or "||" in command:  # it has a way to do without the script
+        if match is None or re.search(_HAS_A_FALLBACK, command):
             continue
         script = paths.join(root, match["path"])
         if script in seen or paths.escapes(script):

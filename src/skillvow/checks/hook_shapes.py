@@ -94,7 +94,7 @@ def _matchers_with_arguments(document: Document, event: str, groups: Any) -> Ite
     """A matcher sees only the tool's name, unlike a permission such as `Bash(git push*)`."""
     for index, group in enumerate(as_list(groups)):
         matcher = mapping(group).get("matcher")
-        if isinstance(matcher, str) and (match := re.fullmatch(_PERMISSION, matcher)):
+        if isinstance(matcher, str) and (match := re.fullmatch(rf"{_PERMISSION}(?:\|{_PERMISSION})*", matcher)):
             message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
             yield invalid_at(document, ("hooks", event, index, "matcher"), message, "warn")
 

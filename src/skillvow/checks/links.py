@@ -109,6 +109,9 @@ class _PageLinks:
             if not missing or is_optional(link, self.page.markdown.line_text(line)):
                 continue
             has_moved = paths.name(written) not in PROJECT_PAGES and self.moved_files.find(missing[0], self.page)
+            if self._was_just_removed(missing):
+                yield _DeadLink(missing, self._finding(link, line, missing[0]))
+                continue
             if not has_moved and not re.match(_BUNDLED, written) and self._is_excused(link, written, line):
                 continue
             found = self._finding(link, line, missing[0])
@@ -125,10 +128,12 @@ class _PageLinks:
         past = self.project.past
         if any(map(past.may_have_had, missing)) or not (past.is_known or self._is_a_supporting_page):
             return False
-        earlier = self.project.earlier
-        if earlier and any(map(earlier.snapshot.exists, missing)):
-            return False
         return link in self._old_links
+
+    def _was_just_removed(self, missing: list[str]) -> bool:
+        """The link worked before the change, so it is no sample and no part of a copied text."""
+        earlier = self.project.earlier
+        return earlier is not None and any(map(earlier.snapshot.exists, missing))
 
     @property
     def _is_a_supporting_page(self) -> bool:

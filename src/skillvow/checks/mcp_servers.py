@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from skillvow.checks.manifests import claude_plugin_manifests, component_paths, describe, invalid_at
+from skillvow.checks.named_files.executable import execute_bit_command, lacks_execute_bit
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, mapping, strings
@@ -94,6 +95,10 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
             if word.startswith(_PLUGIN_ROOT):
                 if found := missing_script(project, "an MCP server", script, path, line):
                     yield found
+                elif key == "command" and lacks_execute_bit(project.snapshot, script):
+                    message = f"an MCP server runs {script} directly, but git has it without the execute bit"
+                    fix = execute_bit_command(project.snapshot, script)
+                    yield finding("script-not-executable", path, line, message, subject=script, fix=fix)
             elif root and project.snapshot.is_file(script) and not _has_a_folder_to_start_in(settings):
                 advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
                 message = f"an MCP server looks for {word} in the user's project; {advice}"

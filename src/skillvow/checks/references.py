@@ -32,7 +32,7 @@ def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
     yield from _archived(project.graph)
     yield from _in_another_plugin(project.graph)
-    yield from _not_invocable(project.graph)
+    yield from _not_invocable(project)
     yield from project.markers.findings
 
 
@@ -85,18 +85,18 @@ def _dangling_finding(project: Project, reference: Reference, is_certain: bool, 
     name = reference.wanted
     if reference.form == "path" and name in catalog.names:
         message = f"{reference.name} does not exist; did you mean {catalog.resolve(name)[0].path}?"
-        return _missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
+        return missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
     if reference.form == "path" and name in ("", ".", ".."):
-        return _missing_skill(catalog, "unknown-skill-invoked", reference, f"{reference.name} does not exist", name)
+        return missing_skill(catalog, "unknown-skill-invoked", reference, f"{reference.name} does not exist", name)
     ending = _hint_of_a_rename(project, name) or catalog.hint(name)
     if lost_kind and not ending:
         ending = " any more"
     if is_certain:
         verb = "leads to" if reference.form == "path" else "invokes"
         message = f"{verb} skill '{name}', which does not exist{ending}"
-        return _missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
+        return missing_skill(catalog, "unknown-skill-invoked", reference, message, name)
     message = f"mentions {lost_kind or 'skill'} '{name}', which does not exist{ending}"
-    return _missing_skill(catalog, "unknown-skill-mentioned", reference, message, name)
+    return missing_skill(catalog, "unknown-skill-mentioned", reference, message, name)
 
 
 def _hint_of_a_rename(project: Project, name: str) -> str:
@@ -108,7 +108,7 @@ def _hint_of_a_rename(project: Project, name: str) -> str:
     return f"; did you mean '{successor.id}'?" if successor else ""
 
 
-def _missing_skill(catalog: Catalog, code: str, reference: Reference, message: str, name: str) -> Finding:
+def missing_skill(catalog: Catalog, code: str, reference: Reference, message: str, name: str) -> Finding:
     line = reference.line or catalog.snapshot.markdown(reference.path).line(reference.offset)
     caller = reference.caller.id if reference.caller else None
     return finding(code, reference.path, line, message, skill=caller, subject=name, cause=Cause("missing-skill", name))
@@ -123,9 +123,9 @@ def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
         if any(not exemptions.is_archived(each.path) for each in graph.catalog.resolve(target.name)):
             continue
         for reference in references:
-            if _is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
+            if is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
                 message = f"mentions skill '{target.name}', which is archived in {target.folder}"
-                yield _missing_skill(graph.catalog, "unknown-skill-mentioned", reference, message, target.name)
+                yield missing_skill(graph.catalog, "unknown-skill-mentioned", reference, message, target.name)
 
 
 def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
@@ -139,9 +139,9 @@ def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
             shipped = [shipment for copy in target.copies for shipment in copy.shipped]
             if not shipped or _has_a_part_called(catalog, prefix, name):
                 continue
-            if _is_a_call(catalog.snapshot.markdown(reference.path), reference):
+            if is_a_call(catalog.snapshot.markdown(reference.path), reference):
                 message = f"mentions skill '{reference.name}', which is '{shipped[0].plugin.name}:{name}'"
-                yield _missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
+                yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
 
 def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str) -> bool:
@@ -151,7 +151,7 @@ def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str) -> bool:
     return any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in files)
 
 
-def _is_a_call(markdown: Markdown, reference: Reference) -> bool:
+def is_a_call(markdown: Markdown, reference: Reference) -> bool:
     if reference.form in ("uri", "list", "tool"):
         return True
     before, after = reference.around(markdown)
@@ -160,20 +160,28 @@ def _is_a_call(markdown: Markdown, reference: Reference) -> bool:
     return says_to_use(before.rstrip("/")) or says_to_run(before)
 
 
-def _not_invocable(graph: ReferenceGraph) -> Iterator[Finding]:
+def _not_invocable(project: Project) -> Iterator[Finding]:
+    graph = project.graph
     for target, references in graph.callers.items():
         if not _is_user_only(target):
             continue
         for reference in references:
-            if reference.caller and _tells_model(graph.catalog.snapshot.markdown(reference.path), reference):
+            is_for_the_model = reference.caller or (reference.offset >= 0 and _was_invocable(project, target))
+            if is_for_the_model and _tells_model(graph.catalog.snapshot.markdown(reference.path), reference):
                 yield finding(
                     "skill-not-invocable",
                     reference.path,
                     reference.line,
                     f"tells the model to invoke '{target.id}', which sets `{_USER_ONLY}`",
-                    skill=reference.caller.id,
+                    skill=reference.caller.id if reference.caller else None,
                     subject=target.id,
                 )
+
+
+def _was_invocable(project: Project, skill: Skill) -> bool:
+    """CLAUDE.md or a command may also be telling the user, unless it was written for a skill that the model could call."""
+    old = project.earlier.catalog.by_id.get(skill.id) if project.earlier else None
+    return old is not None and not _is_user_only(old)
 
 
 def _is_user_only(skill: Skill) -> bool:

@@ -1,16 +1,19 @@
-"""Agents and commands, or folders of them, that are symlinks to nothing."""
+"""Agents and commands, or folders of them or of skills, that are symlinks to nothing."""
 
 from collections.abc import Iterator
 
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.table import READERS
 from skillvow.project import Project
 from skillvow.references.surfaces import symlinked_agents_and_commands
 
 
 def check(project: Project) -> Iterator[Finding]:
     snapshot = project.snapshot
-    targets = {link: snapshot.resolve(link) for link in symlinked_agents_and_commands(project.catalog)}
+    links = [*symlinked_agents_and_commands(project.catalog), *_folders_of_skills(snapshot)]
+    targets = {link: snapshot.resolve(link) for link in links}
     dead = {link: target for link, target in targets.items() if target is None or not snapshot.exists(target)}
     # A target that git ignores is installed or generated. It may be a file or a folder.
     ignored = snapshot.ignored(target + end for target in dead.values() if target for end in ("", "/"))
@@ -25,3 +28,10 @@ def check(project: Project) -> Iterator[Finding]:
         else:
             message = f"is a symlink to {written}, which does not exist"
         yield finding("link-unresolved", link, 1, message, subject=written)
+
+
+def _folders_of_skills(snapshot: Snapshot) -> Iterator[str]:
+    """A link that leaves the repository is left alone, since it mostly leads to a checkout of shared skills."""
+    for folder in READERS:
+        if folder in snapshot.listing.links and not paths.escapes(snapshot.resolve(folder) or folder):
+            yield folder

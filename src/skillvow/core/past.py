@@ -97,12 +97,16 @@ class Past:
 
     def old_text(self, path: str) -> str:
         """What the file held before the recent commits, under its name of the time. Empty if there are no others."""
-        if self._commits.count(b"\n") <= _RECENT_COMMITS:
+        if not self.has_old_commits:
             return ""
         text = self._text_at(self._old_commit, path)
         if not text and path in self._old_names:
             return self._text_at(self._old_commit, self._old_names[path])
         return text
+
+    @property
+    def has_old_commits(self) -> bool:
+        return self._commits.count(b"\n") > _RECENT_COMMITS
 
     def _text_at(self, revision: str, path: str) -> str:
         if (revision, path) not in self._texts:

@@ -219,7 +219,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.REFERENCES,
         meaning="A reference that can only mean a skill names none.",
         remedy="Correct or remove it, or list the skill under `external`.",
-        checks=("references", "contracts", "manifests"),
+        checks=("references", "unloaded", "contracts", "manifests"),
     ),
     "unknown-skill-mentioned": Rule(
         level="warn",

@@ -15,10 +15,12 @@ _NOT_MEANT = (
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓|~~[`*]*$"
 )
+_ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w ]{1,40} (?:until|(?:without|before)(?= (?:first )?(?:runn|read|check|consult|load)ing\b)))"
+"""As in "Never commit without running `a.sh`", which needs the file."""
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
-    r"|your (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
+    r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into) "
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
@@ -191,7 +193,7 @@ class Wording:
             return False
         if self.region == "block" and re.match(r"(?i)\s*# *illustrative\b", self._previous_line):
             return False
-        before = self._sentence_before
+        before = re.sub(_ORDER_IN_THE_NEGATIVE, "", self._sentence_before)
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
         if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's (?:own )?`?$", before.lower()):

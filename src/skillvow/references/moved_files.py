@@ -60,6 +60,8 @@ class MovedFiles:
     def _may_be_meant(self, path: str, tail: str, page: LinkingPage) -> bool:
         """Many skills have a `references/api.md`, so another skill's file counts only if the link names that skill."""
         owner = self._catalog.owner(path)
+        if owner is not None and page.skill_folder and paths.name(owner.folder) == paths.name(page.skill_folder):
+            return paths.within(path, page.skill_folder)  # another copy is not installed with this one
         if owner is not None and owner.id == page.skill_id:
             return True
         # A fixture's SKILL.md makes no skill, but its files are as much its own.

@@ -343,6 +343,11 @@ def is_called_a_program(after: str) -> bool:
     return bool(re.match(r"[`*]+ (?:cli|binary|package|library|tool|sdk)\b", after))
 
 
+def leads_to_a_program(before: str) -> bool:
+    """As in "install `pre-commit`". A skill about a program often takes its name."""
+    return bool(re.search(r"\b(?:install|upgrade|with) `$", before))
+
+
 def is_called_a_label(after: str) -> bool:
     return bool(re.match(r"[`*]+ (?:label|tag|branch|flag|field|key|status)", after))
 

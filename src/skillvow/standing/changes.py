@@ -12,7 +12,7 @@ from skillvow.checks.finalise import select_reported
 from skillvow.checks.repeats import without_faults_of_regrouped_copies
 from skillvow.core import history, paths
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding
+from skillvow.core.findings import Finding, ordered
 from skillvow.core.multisets import keyed, unmatched
 from skillvow.project import Project
 from skillvow.references.moved_files import differing_folders
@@ -48,15 +48,40 @@ def verify_since(project: Project, ref: str, *, baseline: bool) -> VerifyResult:
         findings_before = select_reported(project.catalog, before.findings, baseline=baseline)
         findings_after = select_reported(project.catalog, after.findings, baseline=baseline)
         new_findings = _new_findings(earlier, findings_before, project, findings_after)
+        new_findings = _with_faults_on_old_lines(earlier, project, new_findings, baseline=baseline)
     return replace(verify_result(project, after.skills, new_findings), changes=changes)
 
 
 def faults_since(project: Project, ref: str, *, baseline: bool) -> list[Finding]:
     """The findings of `check` that the commit `ref` did not have."""
     with project.since(ref) as earlier:
-        before = select_reported(project.catalog, audit(earlier), baseline=baseline)
-        after = select_reported(project.catalog, audit(project), baseline=baseline)
-        return _new_findings(earlier, before, project, after)
+        return _with_faults_on_old_lines(
+            earlier, project, _new_faults(earlier, project, baseline=baseline), baseline=baseline
+        )
+
+
+def _new_faults(earlier: Project, project: Project, *, baseline: bool) -> list[Finding]:
+    before = select_reported(project.catalog, audit(earlier), baseline=baseline)
+    after = select_reported(project.catalog, audit(project), baseline=baseline)
+    return _new_findings(earlier, before, project, after)
+
+
+def _with_faults_on_old_lines(
+    earlier: Project, project: Project, findings: list[Finding], *, baseline: bool
+) -> list[Finding]:
+    """A change can break a line that it does not touch. That fault is new, and the line's age does not lower it."""
+    if not earlier.past.has_old_commits:
+        return findings
+    with earlier.as_if_new(), project.as_if_new():
+        faults = [each for each in _new_faults(earlier, project, baseline=baseline) if each.level != "note"]
+    on_old_lines = {
+        _place(each): each for each in faults if _line_text(project, each) and project.has_stood(each.path, each.line)
+    }
+    return ordered([*(each for each in findings if _place(each) not in on_old_lines), *on_old_lines.values()])
+
+
+def _place(finding: Finding) -> Hashable:
+    return finding.path, finding.line, finding.code, finding.subject
 
 
 def _new_findings(earlier: Project, before: list[Finding], project: Project, after: list[Finding]) -> list[Finding]:

@@ -80,7 +80,11 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
     candidates = page.candidates(named)
     for target in candidates:
         if page.snapshot.exists(target):
-            return not_shipped(page, named, target) or not_executable(page, named, target)
+            is_elsewhere = target != named.tail
+            fault = not_shipped(page, named, target) or (
+                assumes_the_project_folder(page, named) if is_elsewhere else None
+            )
+            return fault or not_executable(page, named, target)
     fault = removed(page, named, candidates) or assumes_the_project_folder(page, named)
     return fault or missing(page, named, candidates) or stale(page, named, candidates)
 

@@ -26,14 +26,9 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
         return None
     message = f"runs {named.written} directly, but git has it without the execute bit"
     found = page.finding("script-not-executable", named, message, execute_bit_command(page.snapshot, target))
-    if wording.runs_on_load or _has_just_lost_the_bit(page, target):
+    if wording.runs_on_load:
         return Fault(found)
     return Fault(note_if_old(page.project, found))  # an agent that is refused names the interpreter
-
-
-def _has_just_lost_the_bit(page: Page, script: str) -> bool:
-    earlier = page.project.earlier
-    return earlier is not None and not lacks_execute_bit(earlier.snapshot, page.project.former_path(script))
 
 
 def _is_a_program(page: Page, named: NamedFile, script: str) -> bool:

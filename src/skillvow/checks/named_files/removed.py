@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import Fault, Page
+from skillvow.checks.named_files.stale import is_in_a_history
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
@@ -21,6 +22,8 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     if target is None or _may_mean_another_file(page, named, target) or not page.needs(named):
         return None
     if not _is_written_as_a_path(page, named) or not _was_named_before(page, named, earlier.snapshot):
+        return None
+    if is_in_a_history(page, named):
         return None
     message = f"names {named.written}, which {_what_the_change_did(page.project, target)}"
     found = page.finding("file-missing", named, message, cause=Cause("removed-file", target))

@@ -24,7 +24,7 @@ _PASSING_FOLDERS = (".changeset/",)
 
 
 def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
-    if tells_of_the_past(page) or _is_in_a_history(page, named):
+    if tells_of_the_past(page) or (page.was_deleted(named) and is_in_a_history(page, named)):
         return None
     if lost := lost_own_file(page, named):
         return _deleted(page, named, lost)
@@ -55,8 +55,8 @@ def tells_of_the_past(page: Page) -> bool:
     return bool(re.search(_TELLS_OF_THE_PAST, paths.name(page.path)))
 
 
-def _is_in_a_history(page: Page, named: NamedFile) -> bool:
-    return page.was_deleted(named) and any(map(heads_a_history, enclosing_headings(page.markdown, named.start)))
+def is_in_a_history(page: Page, named: NamedFile) -> bool:
+    return any(map(heads_a_history, enclosing_headings(page.markdown, named.start)))
 
 
 def lost_own_file(page: Page, named: NamedFile) -> str | None:

@@ -1,0 +1,155 @@
+"""A change that breaks a line without touching it, and changes that only look as if they did."""
+
+import json
+
+import pytest
+
+import skillvow
+
+from support import skill
+
+SORT = ".claude/skills/sort-mail"
+MEMO = ".claude/skills/memo/SKILL.md"
+CLERK = ".claude/agents/post-clerk.md"
+CALL = {"CLAUDE.md": "Invoke the `sort-mail` skill."}
+
+
+def settled(repo, files):
+    repo.write({f"{SORT}/SKILL.md": skill("sort-mail"), MEMO: skill("memo")} | files)
+    for _ in range(7):
+        repo.commit()
+    return repo
+
+
+def moved(repo, old, new):
+    (repo.path / new).parent.mkdir(parents=True, exist_ok=True)
+    repo.git("mv", old, new)
+    return repo
+
+
+def deleted(repo, path):
+    repo.git("rm", "-r", path)
+    return repo
+
+
+def new_faults(repo):
+    findings = skillvow.check(repo.commit(), since="HEAD^").findings
+    return [(each.code, each.level) for each in findings if each.level != "note"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("docs", [("unknown-skill-invoked", "fail")]),
+        ("examples", [("unknown-skill-invoked", "fail")]),
+        (".claude/skills/_parked", [("unknown-skill-invoked", "fail")]),
+        ("skills", [("unknown-skill-mentioned", "warn")]),
+        (".agents/skills", [("unknown-skill-mentioned", "warn")]),
+    ],
+)
+def test_a_called_skill_moves_out_of_its_hosts_sight(repo, folder, expected):
+    assert new_faults(moved(settled(repo, CALL), SORT, f"{folder}/sort-mail")) == expected
+
+
+def test_a_skill_that_nobody_calls_may_move(repo):
+    assert new_faults(moved(settled(repo, {}), SORT, "docs/sort-mail")) == []
+
+
+def test_a_skill_may_move_and_leave_a_link(repo):
+    moved(settled(repo, CALL), SORT, "skills/sort-mail").link(SORT, "../../skills/sort-mail")
+    assert new_faults(repo) == []
+
+
+def test_a_skill_may_move_to_where_an_installer_takes_it_from(repo):
+    moved(settled(repo, CALL), SORT, "tools/sort-mail").write({".gitignore": f"{SORT}/\n"})
+    assert new_faults(repo) == []
+
+
+def test_a_project_may_leave_a_host(repo):
+    settled(repo, {"AGENTS.md": CALL["CLAUDE.md"]})
+    assert new_faults(moved(repo, ".claude", ".agents")) == []
+
+
+def test_the_link_to_all_skills_is_left_dangling(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo")}).link(".claude/skills", "../skills").commit()
+    assert new_faults(moved(repo, "skills", "ai/skills")) == [("link-unresolved", "warn")]
+
+
+def test_a_called_agent_moves_or_gets_another_name(repo):
+    settled(repo, {CLERK: skill("post-clerk"), "CLAUDE.md": "Invoke the `post-clerk` agent."})
+    assert new_faults(repo.edit(CLERK, "name: post-clerk", "name: sorter")) == [("unknown-agent", "warn")]
+    repo.edit(CLERK, "name: sorter", "name: post-clerk").commit()
+    assert new_faults(moved(repo, CLERK, "docs/agents/post-clerk.md")) == [("unknown-agent", "warn")]
+
+
+def test_an_agent_that_is_named_by_its_path_loses_its_frontmatter(repo):
+    settled(repo, {CLERK: skill("post-clerk"), MEMO: skill("memo", f"Launch the clerk in `{CLERK}`.")})
+    assert new_faults(repo.write({CLERK: "Sort."})) == [("agent-invalid", "warn")]
+
+
+def test_a_fault_on_an_old_line_is_new_if_the_change_made_it(repo):
+    entry = {"name": "kit", "source": "./"}
+    marketplace = json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": [entry]})
+    settled(repo, {".claude-plugin/plugin.json": '{"name": "kit"}', ".claude-plugin/marketplace.json": marketplace})
+    repo.edit(".claude-plugin/plugin.json", "kit", "post-kit")
+    assert new_faults(repo) == [("manifest-mismatch", "warn")]
+    assert "manifest-mismatch" in [
+        each.code for each in skillvow.verify(repo, since="HEAD^").findings if each.level == "warn"
+    ]
+    assert new_faults(repo.write({"README.md": "Post."})) == []
+
+
+def test_a_called_skill_is_closed_to_the_model(repo):
+    settled(repo, CALL).write({f"{SORT}/SKILL.md": skill("sort-mail", extra="disable-model-invocation: true\n")})
+    assert new_faults(repo) == [("skill-not-invocable", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Don't forget to run `python tools/check.py`.", [("file-missing", "fail")]),
+        ("Never commit without running `tools/check.py`.", [("file-missing", "fail")]),
+        ("Do not proceed until `tools/check.py` passes.", [("file-missing", "fail")]),
+        ("Do not run `tools/check.py`.", []),
+        ("## Changelog\n\n- Run `tools/check.py`.", []),
+        ("In their project, read `tools/check.py`.", []),
+        ("## Output format\n\nFollow [this](../../../tools/check.py).", [("link-unresolved", "warn")]),
+    ],
+)
+def test_a_named_file_is_deleted(repo, body, expected):
+    settled(repo, {MEMO: skill("memo", body), "tools/check.py": ""})
+    assert new_faults(deleted(repo, "tools")) == expected
+
+
+@pytest.mark.parametrize(("fallback", "expected"), [("exit 2", [("file-missing", "fail")]), ("true", [])])
+def test_a_hooks_script_is_deleted(repo, fallback, expected):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f"sh tools/guard.sh || {fallback}"}]}]}
+    settled(repo, {".claude/settings.json": json.dumps({"hooks": hooks}), "tools/guard.sh": ""})
+    assert new_faults(deleted(repo, "tools")) == expected
+
+
+def test_a_deleted_skill_had_the_name_of_a_program(repo):
+    settled(repo, {"CLAUDE.md": "Install `sort-mail` first. We use sort-mail for letters."})
+    assert set(new_faults(deleted(repo, SORT))) == {("unknown-skill-mentioned", "warn")}
+
+
+def test_a_skill_moves_into_a_plugin_with_its_old_path(repo):
+    body = f"Run `python {SORT}/scripts/a.py`."
+    settled(repo, {f"{SORT}/SKILL.md": skill("sort-mail", body), f"{SORT}/scripts/a.py": ""})
+    moved(repo, SORT, "kit/skills/sort-mail").write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    assert new_faults(repo) == [("file-not-shipped", "warn")]
+
+
+def test_a_lost_guide_is_not_taken_from_another_plugins_copy(repo):
+    for name in ("kit", "box"):
+        repo.write({f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name})})
+        repo.write({f"{name}/skills/memo/SKILL.md": skill("memo", "Read [it](references/a.md).")})
+    [found] = skillvow.check(repo.write({"kit/skills/memo/references/a.md": ""})).findings
+    assert found.message == "links to references/a.md, which does not exist"
+
+
+def test_a_servers_program_needs_the_execute_bit(repo):
+    servers = {"mcpServers": {"post": {"command": "${CLAUDE_PLUGIN_ROOT}/server.sh"}}}
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', ".mcp.json": json.dumps(servers), "server.sh": ""})
+    [found] = skillvow.check(repo.commit()).findings
+    assert (found.code, found.subject) == ("script-not-executable", "server.sh")
