@@ -153,3 +153,20 @@ def test_a_servers_program_needs_the_execute_bit(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', ".mcp.json": json.dumps(servers), "server.sh": ""})
     [found] = skillvow.check(repo.commit()).findings
     assert (found.code, found.subject) == ("script-not-executable", "server.sh")
+
+
+@pytest.mark.parametrize(("host", "count"), [(".claude", 1), (".agents", 0)])
+def test_only_the_hosts_own_version_of_a_caller_misses_the_skill(repo, host, count):
+    versions = {f"{each}/skills/memo/SKILL.md": skill("memo") for each in (".claude", ".agents")}
+    settled(repo, versions | {f"{host}/skills/memo/SKILL.md": skill("memo", CALL["CLAUDE.md"])})
+    assert new_faults(moved(repo, SORT, ".agents/skills/sort-mail")) == [("unknown-skill-mentioned", "warn")] * count
+
+
+def test_one_line_that_may_mean_a_program_does_not_excuse_the_others(repo):
+    settled(repo, {"CLAUDE.md": "Start with `sort-mail`.\n\nThen use `sort-mail` again."})
+    assert new_faults(deleted(repo, SORT)) == [("unknown-skill-invoked", "fail"), ("unknown-skill-mentioned", "warn")]
+
+
+def test_another_hosts_rules_do_not_miss_the_skill(repo):
+    settled(repo, {".cursor/rules/post.md": CALL["CLAUDE.md"]})
+    assert new_faults(moved(repo, SORT, ".agents/skills/sort-mail")) == []

@@ -7,6 +7,8 @@ from skillvow.core.findings import Finding
 from skillvow.hosts.table import Host
 from skillvow.hosts.usage import is_used
 from skillvow.project import Project
+from skillvow.references.graph import Reference
+from skillvow.references.paths import skill_folder
 from skillvow.skills.model import Skill, SkillCopy
 
 
@@ -47,6 +49,18 @@ def _calls(project: Project, skills: list[Skill], host: Host) -> Iterator[Findin
         f"calls skill '{name}', which {host.title} loaded before this change and does not find in ./{skills[0].folder}"
     )
     for reference in references:
-        is_read = reference.caller is None or host in _hosts_that_load([reference.caller])
-        if is_read and reference.offset >= 0 and is_a_call(project.snapshot.markdown(reference.path), reference):
+        if reference.offset < 0 or not _is_read_by(host, reference):
+            continue
+        if is_a_call(project.snapshot.markdown(reference.path), reference):
             yield missing_skill(project.catalog, code, reference, message, name)
+
+
+def _is_read_by(host: Host, reference: Reference) -> bool:
+    """A file in another host's folder is not, nor is a skill's version for another host."""
+    caller = reference.caller
+    if caller is None:
+        return not reference.path.startswith(".") or reference.path.partition("/")[0] in host.folders
+    copies = (copy for copy in _sound_copies([caller]) if host in (*copy.hosts, *copy.readers))
+    texts = (file.markdown.text for copy in copies if (file := caller.file_of(copy)))
+    folder = skill_folder(caller, reference.path)
+    return not {file.markdown.text for file in caller.files if file.folder == folder}.isdisjoint(texts)

@@ -83,11 +83,12 @@ class Intent:
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
         terms = (self._context.around(each)[0] for each in ambiguous if each.form == "term")
-        may_be_a_program = any(map(wording.leads_to_a_program, terms))
+        is_installed = any(map(wording.says_to_install, terms))
         for reference in ambiguous:
             before, after = self._context.around(reference)
             is_bare = reference.form in ("term", "word") and not wording.says_skill(before, after)
-            is_in_doubt = (may_be_a_program and is_bare) or wording.gives_an_example(before)
+            may_be_a_program = is_bare and (is_installed or before.endswith("with `"))
+            is_in_doubt = may_be_a_program or wording.gives_an_example(before)
             meant.append(MeantReference(reference, was_a_skill and not is_in_doubt, may_be_external))
         if meant and self.catalog.is_external(name):
             return []

@@ -343,9 +343,9 @@ def is_called_a_program(after: str) -> bool:
     return bool(re.match(r"[`*]+ (?:cli|binary|package|library|tool|sdk)\b", after))
 
 
-def leads_to_a_program(before: str) -> bool:
+def says_to_install(before: str) -> bool:
     """As in "install `pre-commit`". A skill about a program often takes its name."""
-    return bool(re.search(r"\b(?:install|upgrade|with) `$", before))
+    return bool(re.search(r"\b(?:install|upgrade) `$", before))
 
 
 def is_called_a_label(after: str) -> bool:
