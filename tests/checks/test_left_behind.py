@@ -135,3 +135,10 @@ def test_a_page_that_became_a_skill_is_pointed_to(repo):
     repo.git("rm", ".claude/skills/seal.md")
     [found] = skillvow.check(repo.write({".claude/skills/seal/SKILL.md": skill("seal")}).commit()).findings
     assert found.message.endswith("did you mean .claude/skills/seal/SKILL.md?")
+
+
+@pytest.mark.parametrize(("verb", "expected"), [("Reset", []), ("Print", [("file-missing", "warn")])])
+def test_a_log_that_the_skill_resets_need_not_be_there(repo, verb, expected):
+    repo.write({"skills/sort/SKILL.md": skill("sort", f"{verb} `tally.txt`."), "skills/sort/tally.txt": "0"}).commit()
+    repo.git("rm", "skills/sort/tally.txt")
+    assert levels(repo.commit()) == expected

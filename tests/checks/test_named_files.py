@@ -2,9 +2,11 @@
 
 import subprocess
 
+import pytest
+
 import skillvow
 
-from support import places, skill
+from support import levels, places, skill
 
 
 def test_a_moved_file_is_reported_with_its_new_path(repo):
@@ -82,3 +84,9 @@ def test_a_plugins_script_is_not_reached_from_the_repositorys_root(repo):
     for files in ({".claude/settings.json": '{"enabledPlugins": {"kit@acme": true}}'}, for_codex):
         assert skillvow.check(repo.write(files)).findings == []
         (repo.path / next(iter(files))).unlink()
+
+
+@pytest.mark.parametrize(("name", "expected"), [("SCRIPTNAME", []), ("weigh", [("file-missing", "warn")])])
+def test_a_stand_in_for_a_programs_name(repo, name, expected):
+    body = f"Run `python ${{CLAUDE_SKILL_DIR}}/scripts/{name}`."
+    assert levels(repo.write({".claude/skills/sort/SKILL.md": skill("sort", body)})) == expected

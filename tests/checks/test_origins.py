@@ -120,3 +120,10 @@ def test_a_skill_that_apm_is_to_install_is_not_missed(repo):
     repo.write({".claude/skills/memo/SKILL.md": skill("memo"), "CLAUDE.md": "Use the `draw-charts` skill."})
     assert levels(repo) == [("unknown-skill-mentioned", "warn")]
     assert levels(repo.write({"apm.yml": "dependencies:\n  apm: [acme/skills/draw-charts#v1]\n"})) == []
+
+
+@pytest.mark.parametrize(("extra", "level"), [("metadata: {upstream: acme/skills}\n", "note"), ("", "warn")])
+def test_a_fork_names_its_former_neighbours(repo, extra, level):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "See the `weigh-mail` skill.", extra=extra)})
+    repo.write({"skills/weigh-mail/SKILL.md": skill("weigh-mail")}).commit().git("rm", "-r", "skills/weigh-mail")
+    assert levels(repo.commit()) == [("unknown-skill-mentioned", level)]

@@ -60,6 +60,8 @@ class Exemptions:
             self._may_be_a_plain_page(skill) or _has_a_banner_that_retires_it(skill)
         ):
             return True
+        if finding.code == "unknown-skill-mentioned" and self._origins.is_a_fork(skill):
+            return True  # it keeps the names of its former neighbours
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
             return True
         return self._is_up_to_its_program(finding, skill) or self._is_in_an_installed_skill(finding, skill)

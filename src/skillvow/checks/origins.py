@@ -12,6 +12,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _CODEX_MARKER = ".codex-system-skills.marker"
+_KEYS_OF_A_FORK = ("upstream", "forked_from", "forked-from")
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
@@ -48,6 +49,9 @@ class Origins:
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
         return self._has_an_outside_author(skill) or self._stands_out_as_published(skill)
+
+    def is_a_fork(self, skill: Skill) -> bool:
+        return any(skill.frontmatter.meta(key) for key in _KEYS_OF_A_FORK)
 
     def _has_an_installers_record(self, skill: Skill) -> bool:
         """Such as a `.skillhub.json` that says when it was installed."""

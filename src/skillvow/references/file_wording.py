@@ -37,7 +37,7 @@ _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
-    r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|tee|rm|delete|remove)\b"
+    r"|produces?|emits?|move|put|place|extract|split|scaffold|store|record|touch|reset|truncate|tee|rm|delete|remove)\b"
     r"(?:(?!\b(?:see|read|per|using|with|by|from|via|run|follow|use)\b)[^|.]){0,70}"
     r"|\b(?:copy|install)\b[^|]{0,90}\b(?:to|into) "
     r"|(?:\s>>?|\s-o|--out\S*)[ =]*|\b(?:cp|mv) +(?:-\w+ +)*\S+ +)[`\"']?$"

@@ -9,7 +9,7 @@ from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import has_skills_for_its_topic, teaches_authoring
 
 _PLACEHOLDER = (
-    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY|[a-z-]N\.)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
+    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY|[a-z-]N\.|/[A-Z_]*(?:NAME|SCRIPT|COMMAND|TOOL)$)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
