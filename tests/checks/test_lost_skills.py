@@ -21,6 +21,7 @@ def test_a_sentence_that_still_has_its_one_word_name_fails(repo):
     [
         "The `send-mail` skill was removed in v2.",
         "The former `send-mail` skill did this.",
+        "Content absorbed from the `send-mail` skill.",
         "The `send-mail` skill no longer exists.",
         "Do not use the `send-mail` skill.",
         "Use the `send-mail` skill from `acme/skills`.",

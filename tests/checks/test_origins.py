@@ -127,3 +127,23 @@ def test_a_fork_names_its_former_neighbours(repo, extra, level):
     repo.write({"skills/sort/SKILL.md": skill("sort", "See the `weigh-mail` skill.", extra=extra)})
     repo.write({"skills/weigh-mail/SKILL.md": skill("weigh-mail")}).commit().git("rm", "-r", "skills/weigh-mail")
     assert levels(repo.commit()) == [("unknown-skill-mentioned", level)]
+
+
+def test_a_whole_repository_was_copied_into_the_hosts_folder(repo):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", DEAD), ".claude/skills/sort/LICENSE": "MIT"})
+    assert levels(repo.write({".claude/skills/sort/README.md": "Sorts."})) == [("link-broken", "fail")]
+    assert levels(repo.write({".claude/skills/sort/.gitignore": "dist/"})) == [("link-broken", "note")]
+
+
+def test_a_skill_holds_a_sample_manifest(repo):
+    manifest = json.dumps({"name": "kit", "version": "1.0.0", "hooks": "./hooks/hooks.json"})
+    repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/examples/gemini-extension.json": manifest})
+    assert levels(repo) == [("manifest-invalid", "note")]
+
+
+@pytest.mark.parametrize(("folder", "level"), [(".agents", "note"), (".claude", "warn")])
+def test_one_description_under_another_name_for_another_host(repo, folder, level):
+    description = "Weighs letters and parcels, and prints their postage labels."
+    repo.write({".claude/skills/post-desk/SKILL.md": skill("post-desk", description=description)})
+    repo.write({f"{folder}/skills/desk/SKILL.md": skill("desk", description=description)})
+    assert levels(repo) == [("description-collision", level)]

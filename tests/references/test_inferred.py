@@ -1,5 +1,7 @@
 """Handoffs inferred from prose, as `explain`, `report` and `contract draft` show them."""
 
+import os
+
 import pytest
 
 import skillvow
@@ -57,3 +59,11 @@ def test_what_counts_as_a_write(port, text, is_write):
 @pytest.mark.parametrize("written", ["*/*-plan.md", "*/*/*-plan.md"])
 def test_a_write_below_an_unknown_folder_may_provide_a_deeper_read(written):
     assert PathPattern(written).may_provide(PathPattern("port/north/2/trip-plan.md"))
+
+
+def test_the_twin_that_is_named_does_not_depend_on_the_hash_seed(repo):
+    repo.write({"skills/seal/SKILL.md": skill("seal", "Read `post/desk/letter-rates.md`.")})
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Write `post/desk/parcel-rates.md`.")})
+    repo.write({"skills/weigh/SKILL.md": skill("weigh", "Write `post/desk/letter-zones.md`.")})
+    [output] = {repo.run("check", env=os.environ | {"PYTHONHASHSEED": str(seed)}).stdout for seed in range(6)}
+    assert "'sort' writes post/desk/parcel-rates.md" in output

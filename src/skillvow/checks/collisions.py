@@ -109,8 +109,10 @@ def _has_stood(project: Project, skill: Skill) -> bool:
 
 
 def _are_installed_apart(skill: Skill, other: Skill) -> bool:
+    """Whether they lie in different plugins, or in the folders of different hosts."""
     plugins = [{shipment.plugin.name for copy in each.copies for shipment in copy.shipped} for each in (skill, other)]
-    return any(plugins) and plugins[0].isdisjoint(plugins[1])
+    hosts = [{host for copy in each.copies if not copy.fault for host in copy.hosts} for each in (skill, other)]
+    return (any(plugins) and plugins[0].isdisjoint(plugins[1])) or (any(hosts) and hosts[0].isdisjoint(hosts[1]))
 
 
 def _is_picked_by_description(skill: Skill) -> bool:

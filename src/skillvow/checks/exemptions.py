@@ -33,6 +33,7 @@ _SAMPLES = (
     r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts"
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
+_SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"
 _RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b"
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
@@ -50,7 +51,7 @@ class Exemptions:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
             return True
-        if finding.path.endswith(".json") and self._came_with_a_projects_skill(finding.path):
+        if finding.path.endswith(".json") and self._is_a_spare_manifest(finding.path):
             return True
         if finding.code == "skill-not-loaded" and self._origins.is_linked_by_a_script(finding.path):
             return True
@@ -101,12 +102,14 @@ class Exemptions:
         listed = (place for each in plugins for place in (each.root, *(entry.folder for entry in each.entries)))
         return any(place and f"{place}/".startswith(f"{folder}/") and paths.within(path, place) for place in listed)
 
-    def _came_with_a_projects_skill(self, path: str) -> bool:
-        """Whether it is a manifest that was copied into a folder such as `.claude/skills` with a skill."""
+    def _is_a_spare_manifest(self, path: str) -> bool:
+        """Whether it is one of a skill's samples, or was copied into a folder such as `.claude/skills` with a skill."""
         owner = self._catalog.owner(path)
-        if owner is None or not paths.name(paths.parent(path)).endswith("-plugin"):
+        if owner is None:
             return False
-        return any(copy.host_dir for copy in owner.copies) and not self._is_listed_from_outside(path, owner.folder)
+        is_a_sample = bool(owner.folder) and re.match(_SAMPLES_OF_A_SKILL, path.removeprefix(f"{owner.folder}/"))
+        came_along = paths.name(paths.parent(path)).endswith("-plugin") and any(copy.host_dir for copy in owner.copies)
+        return bool(is_a_sample or came_along) and not self._is_listed_from_outside(path, owner.folder)
 
     def _may_be_a_plain_page(self, skill: Skill) -> bool:
         return self._is_an_index(skill) or self._has_only_plain_files or self._lies_apart(skill)

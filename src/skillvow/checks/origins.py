@@ -13,6 +13,7 @@ from skillvow.skills.model import Skill
 
 _CODEX_MARKER = ".codex-system-skills.marker"
 _KEYS_OF_A_FORK = ("upstream", "forked_from", "forked-from")
+_TOP_OF_A_REPOSITORY = ("LICENSE", "README.md", ".github", ".gitignore", "CONTRIBUTING.md")
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
@@ -48,10 +49,21 @@ class Origins:
         outer = self._catalog.owner(skill.folder)
         if outer is not None and outer.name in self._catalog.installed_names:
             return True
+        if self._lies_in_a_copied_repository(skill):
+            return True
         return self._has_an_outside_author(skill) or self._stands_out_as_published(skill)
 
     def is_a_fork(self, skill: Skill) -> bool:
         return any(skill.frontmatter.meta(key) for key in _KEYS_OF_A_FORK)
+
+    def _lies_in_a_copied_repository(self, skill: Skill) -> bool:
+        """Whether a folder inside the host's has a licence, a README and its own settings for git or GitHub."""
+        snapshot = self._catalog.snapshot
+        for folder in paths.ancestors(skill.source):
+            names = {name for name in _TOP_OF_A_REPOSITORY if snapshot.exists(paths.join(folder, name))}
+            if "/skills/" in folder and names > {"LICENSE", "README.md"}:
+                return True
+        return False
 
     def _has_an_installers_record(self, skill: Skill) -> bool:
         """Such as a `.skillhub.json` that says when it was installed."""

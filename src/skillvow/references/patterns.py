@@ -114,7 +114,7 @@ class PathPattern(Struct, frozen=True, dict=True):
     def _without_a_word(self) -> Iterator[TwinKey]:
         if len(self.name_words) < 2:
             return
-        for word in self.name_words:
+        for word in sorted(self.name_words):
             yield _Likeness.WORD_REMOVED, self.folders, self.name_words - {word}, self.extension
 
 
