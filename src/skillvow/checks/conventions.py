@@ -66,6 +66,8 @@ class NamingConventions:
             return True  # one translates the other
         if copy.has_host and (copy.name in BUNDLED or copy.name in COMMANDS):
             return True  # the name steers clear of a host's own
+        if self.mismatches_are_usual and _naming_pattern(name, file.folder):
+            return True
         if skill.is_the_projects_own:
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))

@@ -49,6 +49,8 @@ class DeepGroups:
         loaded = [skill for skill in catalog.skills if not any(copy.fault for copy in skill.copies)]
         if any(f"~/.claude/skills/{paths.name(group)}/" in skill.body for skill in loaded):
             return True  # the group is installed by hand, for that skill to read
+        if self._is_searched_by_an_agent(group):
+            return True
         written = {path for path in catalog.by_path if paths.within(path, group)}
         places = [path for path, kind in self._project.page_index.surfaces.items() if kind == "instructions"]
         if is_the_projects:
@@ -57,3 +59,11 @@ class DeepGroups:
             written = {"/".join(path.removeprefix(f"{paths.parent(group)}/").split("/")[:2]) for path in written}
         pages = (parsable_markdown(catalog, path) for path in places)
         return any(each in page.text for page in pages if page for each in written)
+
+    def _is_searched_by_an_agent(self, group: str) -> bool:
+        """Whether an agent or a command gives a path such as `skills/science/*`."""
+        surfaces = self._project.page_index.surfaces.items()
+        pages = (
+            parsable_markdown(self._project.catalog, path) for path, kind in surfaces if kind in ("agent", "command")
+        )
+        return any(f"skills/{paths.name(group)}/*" in page.text for page in pages if page)

@@ -25,6 +25,8 @@ from skillvow.project import Project
 from skillvow.references.paths import is_template_skill
 from skillvow.skills.model import Skill, SkillFile
 
+_KIMI_KEYS = ("whenToUse", "disableModelInvocation")
+"""Kimi Code spells them so."""
 _ADVICE = {
     DollarUse.PRICE: "Write `US${digit}`, or `${digit}.00` where that fits",
     DollarUse.SHELL: "Write `${{{digit}}}`",
@@ -112,15 +114,21 @@ def _tag_in_a_published_description(project: Project, skill: Skill, file: SkillF
 
 
 def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
-    """Where neither a host nor an installer finds the skill, the program that does may spell the key so."""
     data = file.frontmatter.data
-    is_found = bool(file.hosts) or skill.first_copy_of(file).is_found_by_hosts_or_installers
     for key in sorted(data.keys() - KEYS):
         meant = [known for known in _similar_keys(key) if known not in data]
         if meant:
             message = f"hosts ignore `{key}`; did you mean `{meant[0]}`?"
             is_the_default = meant[0] in _FLAG_DEFAULTS and data[key] is _FLAG_DEFAULTS[meant[0]]
-            yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_the_default or not is_found)
+            is_harmless = is_the_default or _may_be_for_another_program(skill, file, key, meant[0])
+            yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_harmless)
+
+
+def _may_be_for_another_program(skill: Skill, file: SkillFile, key: str, meant: str) -> bool:
+    """Whether the right spelling would change nothing for the skill's hosts, or no host or installer finds it."""
+    if file.hosts:
+        return key in _KIMI_KEYS and all(meant not in host.keys for host in file.hosts)
+    return key in _KIMI_KEYS or not skill.first_copy_of(file).is_found_by_hosts_or_installers
 
 
 @lru_cache(maxsize=1024)

@@ -172,12 +172,16 @@ class _FileCheck:
         fixable = entry is not None and entry.quotes_would_mend_it
         message = f"{subject} is {error.message}{effect}"
         found = self._finding("frontmatter-invalid", error.line, message, fixable=fixable)
-        if entry and entry.is_json and not self.file.hosts:
+        if (entry and entry.is_json and not self.file.hosts) or self._is_a_scaffold(entry):
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
         if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
             return replace(found, level="warn")
         return found
+
+    def _is_a_scaffold(self, entry: FrontmatterEntry | None) -> bool:
+        """Whether the value is a template's variable, which is not YAML until it is filled in."""
+        return entry is not None and "{{" in entry.raw and "templates" in self.file.folder.split("/")[:-1]
 
     def _id_and_title(self) -> Iterator[Finding]:
         skill_id = self.frontmatter.text("id")

@@ -1,0 +1,34 @@
+"""What would be a slip for a host may be right for the program that really reads the skill."""
+
+import pytest
+
+from support import levels, skill
+
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
+
+
+@pytest.mark.parametrize(
+    ("folder", "level"), [(".agents/skills", "note"), ("skills", "note"), (".claude/skills", "warn")]
+)
+def test_a_key_as_kimi_code_spells_it(repo, folder, level):
+    repo.write({f"{folder}/sort/SKILL.md": skill("sort", extra="whenToUse: For letters.\n")})
+    assert levels(repo) == [("host-quirk", level)]
+
+
+@pytest.mark.parametrize(("folder", "level"), [("templates/kit/skills", "note"), ("skills", "fail")])
+def test_a_scaffold_is_not_yaml_until_it_is_filled_in(repo, folder, level):
+    repo.write({f"{folder}/desk/SKILL.md": skill("{{KIND}}-desk", description="Runs the desk.")})
+    assert ("frontmatter-invalid", level) in levels(repo)
+
+
+@pytest.mark.parametrize(("body", "level"), [("Pick from `skills/post/*`.", "note"), ("Pick one.", "fail")])
+def test_a_command_searches_a_group_of_skills(repo, body, level):
+    repo.write(PLUGIN | {"skills/post/sort/SKILL.md": skill("sort"), "commands/clerk.md": body})
+    assert levels(repo) == [("skill-not-loaded", level)]
+
+
+def test_folders_that_each_add_their_own_ending_to_the_name(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort")}).commit().git("mv", "skills/sort", "skills/sort-en-mira")
+    assert levels(repo.commit()) == [("name-mismatch", "warn")]
+    repo.write({"skills/seal-fr-odile/SKILL.md": skill("seal"), "skills/weigh-de-jonas/SKILL.md": skill("weigh")})
+    assert levels(repo) == [("name-mismatch", "note")] * 3
