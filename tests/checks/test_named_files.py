@@ -90,3 +90,19 @@ def test_a_plugins_script_is_not_reached_from_the_repositorys_root(repo):
 def test_a_stand_in_for_a_programs_name(repo, name, expected):
     body = f"Run `python ${{CLAUDE_SKILL_DIR}}/scripts/{name}`."
     assert levels(repo.write({".claude/skills/sort/SKILL.md": skill("sort", body)})) == expected
+
+
+@pytest.mark.parametrize(("language", "expected"), [("ts", []), ("sh", [("file-missing", "warn")])])
+def test_a_guide_gives_the_source_of_a_script(repo, language, expected):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Run `scripts/weigh.ts`."), "skills/sort/scripts/a.ts": ""})
+    repo.write({"skills/sort/setup.md": f"## The scales (scripts/weigh.ts)\n\n```{language}\nweigh()\n```\n"})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("intro", "expected"), [("From the `post` skill:", []), ("Guides:", [("file-missing", "warn")])]
+)
+def test_a_list_of_another_skills_guides(repo, intro, expected):
+    repo.write({"skills/post/SKILL.md": skill("post"), "skills/sort/references/a.md": ""})
+    repo.write({"skills/sort/SKILL.md": skill("sort", f"{intro}\n- `references/zones.md` has the zones")})
+    assert levels(repo) == expected

@@ -147,3 +147,12 @@ def test_one_description_under_another_name_for_another_host(repo, folder, level
     repo.write({".claude/skills/post-desk/SKILL.md": skill("post-desk", description=description)})
     repo.write({f"{folder}/skills/desk/SKILL.md": skill("desk", description=description)})
     assert levels(repo) == [("description-collision", level)]
+
+
+@pytest.mark.parametrize(
+    ("head", "levels_left"), [("> Source: [acme](https://example.org/acme)", set()), ("", {"fail"})]
+)
+def test_a_copied_page_links_to_its_source(repo, head, levels_left):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read [it](references/zones.md).")})
+    repo.write({"skills/sort/references/zones.md": f"# Zones\n\n{head}\n\nSee [rates](rates.md)."})
+    assert {level for _, level in levels(repo)} - {"note"} == levels_left

@@ -32,3 +32,18 @@ def test_folders_that_each_add_their_own_ending_to_the_name(repo):
     assert levels(repo.commit()) == [("name-mismatch", "warn")]
     repo.write({"skills/seal-fr-odile/SKILL.md": skill("seal"), "skills/weigh-de-jonas/SKILL.md": skill("weigh")})
     assert levels(repo) == [("name-mismatch", "note")] * 3
+
+
+@pytest.mark.parametrize(("key", "expected"), [("synonyms", []), ("next", [("unknown-agent", "warn")])])
+def test_a_skills_synonym_was_once_a_command(repo, key, expected):
+    repo.write(PLUGIN | {"skills/sort/SKILL.md": skill("sort", extra=f'{key}: ["/sort-mail"]\n')})
+    repo.write({"commands/sort-mail.md": "Sort."}).commit().git("rm", "commands/sort-mail.md")
+    assert levels(repo.commit()) == expected
+
+
+def test_titles_in_another_script_are_one_style(repo):
+    titles = {"sort": "手紙の仕分け", "seal": "封をする", "post": "UI/UXの指針"}
+    repo.write({f".claude/skills/{folder}/SKILL.md": skill(title) for folder, title in titles.items()})
+    for _ in range(6):
+        repo.commit()
+    assert {level for _, level in levels(repo)} == {"note"}

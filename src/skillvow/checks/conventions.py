@@ -20,7 +20,7 @@ class NamingConventions:
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
         self._by_fault: dict[str | None, list[SkillFile]] = {}
         for file in originals:
-            self._by_fault.setdefault(name_problem(normal_name(file.frontmatter.text("name"))), []).append(file)
+            self._by_fault.setdefault(_style(file.frontmatter.text("name")), []).append(file)
         patterns = Counter(_naming_pattern(file.frontmatter.text("name"), file.folder) for file in originals)
         self._originals = originals
         described = (file for file in originals if file.frontmatter.text("description"))
@@ -42,7 +42,7 @@ class NamingConventions:
 
     def in_the_style_of(self, name: str) -> list[SkillFile]:
         """The skills whose names break the specification in the way that this one does."""
-        return self._by_fault.get(name_problem(normal_name(name)), [])
+        return self._by_fault.get(_style(name), [])
 
     @cached_property
     def names_are_labels(self) -> bool:
@@ -72,6 +72,11 @@ class NamingConventions:
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))
         return not copy.is_found_by_hosts_or_installers
+
+
+def _style(name: str) -> str | None:
+    """What the specification has against the name. Titles in another script are one style, whatever else they hold."""
+    return name_problem(normal_name(name)) if name.isascii() else "another script"
 
 
 def _naming_pattern(name: str, folder: str) -> str:

@@ -44,6 +44,7 @@ _WRITES = (
 )
 _READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
+_LEADS_ANOTHERS_FILES = r"(?i)\bfrom the `[\w-]+` skill\W*$|[a-z]`? ?スキルから"
 _INTERPRETER = (
     r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno|bun) run)(?: +-[\w-]+)* +\"?$"
 )
@@ -132,7 +133,7 @@ class Wording:
             return True  # a heading over the file's text
         if not re.match(_LEADS_AN_ITEM, self._before):
             return False
-        intro = list_intro(self._markdown, self._markdown.line(self._named.start))
+        intro = self._list_intro
         return bool(re.fullmatch(_LEADS_OUTPUTS, intro))
 
     @property
@@ -166,10 +167,16 @@ class Wording:
             return True
         if self._named.rest.startswith("references/") and self._follows_a_skills_references:
             return True
+        if re.match(_LEADS_AN_ITEM, self._before) and re.search(_LEADS_ANOTHERS_FILES, self._list_intro):
+            return True
         if re.search(r"\blives? in the `[^`]+` skill", self._after):
             return True
         owner = re.search(r"(\w+)['’]s\s+(?:own\s+)?(?:`[^`]+`(?:,| and| \+) )*`$", self._sentence_before.lower())
         return owner is not None and owner[1] not in _OWN
+
+    @property
+    def _list_intro(self) -> str:
+        return list_intro(self._markdown, self._markdown.line(self._named.start))
 
     @property
     def _follows_a_skills_references(self) -> bool:

@@ -15,7 +15,7 @@ _GENERATED = (
 )
 _SOURCE_ADDRESS = (
     r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
-    r"\W{1,8}https?://"
+    r"\W{1,8}(?:[^\[\]\n]{1,80}\]\()?https?://"
 )
 _SOURCE_IN_A_COMMENT = (
     r"(?im)^<!-- *(?:(?:upstream )?source|upstream|(?:copied|vendored|synced) from):? (?:https?://|[\w-]+/[\w-]+ )"

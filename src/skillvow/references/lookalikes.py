@@ -273,6 +273,9 @@ class Lookalikes:
 def _is_an_alias_of(skill: Skill, name: str) -> bool:
     data = skill.frontmatter.data
     aliases = (
-        alias for key in data if re.search(r"alias|invocation.name|trigger", key) for alias in strings(data[key])
+        alias
+        for key in data
+        if re.search(r"alias|synonym|invocation.name|trigger", key)
+        for alias in strings(data[key])
     )
     return f"/{name}" in aliases or wording.lists_a_trigger(skill.description, name)

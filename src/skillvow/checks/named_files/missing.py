@@ -11,6 +11,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, S
 from skillvow.checks.named_files.stale import has_a_template, likely_new_place, tells_of_the_past
 from skillvow.core import paths
 from skillvow.core.findings import Cause
+from skillvow.references.links import parsable_markdown
 from skillvow.references.moved_files import similar_neighbour
 from skillvow.references.named_files import NamedFile
 
@@ -21,7 +22,7 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     absent = bundled_path(page, named, candidates)
     if absent is None or _may_be_saved_state(page, named) or is_an_example(page, named) or not page.needs(named):
         return None
-    if has_a_template(page, absent):
+    if has_a_template(page, absent) or _is_printed_in_the_skill(page, named):
         return None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
@@ -74,3 +75,13 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):
         return False
     return not any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))
+
+
+def _is_printed_in_the_skill(page: Page, named: NamedFile) -> bool:
+    """Whether one of the skill's pages gives the script's source under a heading, for the agent to write."""
+    if not page.skill or not named.rest.endswith(SCRIPT_ENDINGS) or named.variable or page.was_deleted(named):
+        return False
+    source = rf"(?m)^#+ .*{re.escape(named.rest)}.*\n+```(?:ts|typescript|js|javascript|py|python|ruby)\n"
+    guides = (path for path in page.snapshot.under(page.folder) if path.endswith(".md"))
+    texts = (parsable_markdown(page.project.catalog, path) for path in guides)
+    return any(each and re.search(source, each.text) for each in texts)
