@@ -142,3 +142,18 @@ def test_a_log_that_the_skill_resets_need_not_be_there(repo, verb, expected):
     repo.write({"skills/sort/SKILL.md": skill("sort", f"{verb} `tally.txt`."), "skills/sort/tally.txt": "0"}).commit()
     repo.git("rm", "skills/sort/tally.txt")
     assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(("title", "expected"), [("Examples", []), ("Steps", [("file-missing", "warn")])])
+def test_an_example_lists_source_files_in_a_shells_block(repo, title, expected):
+    repo.write(
+        {MEMO: skill("memo", f"## {title}\n\n```bash\nsrc/post/zones.ts\n```\n"), "src/post/zones.ts": ""}
+    ).commit()
+    repo.git("rm", "src/post/zones.ts")
+    assert levels(repo.commit()) == expected
+
+
+def test_a_fixture_may_name_a_lost_skill(repo):
+    repo.write({MEMO: skill("memo", "Run `/send-mail`."), f"{SEND_MAIL}/SKILL.md": skill("send-mail")})
+    repo.write({".claude/skills/memo/fixtures/letter.md": "Written by /send-mail."}).commit().git("rm", "-r", SEND_MAIL)
+    assert [each.path for each in skillvow.check(repo.commit()).findings] == [MEMO]

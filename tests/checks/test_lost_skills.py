@@ -21,6 +21,8 @@ def test_a_sentence_that_still_has_its_one_word_name_fails(repo):
     [
         "The `send-mail` skill was removed in v2.",
         "The former `send-mail` skill did this.",
+        "It took over from the former\n`weigh-mail` and `send-mail` skills.",
+        "| Command | Maps from |\n|---|---|\n| `/a` | `/send-mail` |",
         "Content absorbed from the `send-mail` skill.",
         "The `send-mail` skill no longer exists.",
         "Do not use the `send-mail` skill.",

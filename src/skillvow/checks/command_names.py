@@ -13,6 +13,7 @@ from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.project import Project
 from skillvow.references import wording
 from skillvow.references.agent_files import AgentFile
+from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference
 from skillvow.references.intent import Intent
 from skillvow.references.lookalikes import Lookalikes
@@ -42,6 +43,8 @@ def check(project: Project) -> Iterable[Finding]:
     loaded = {file.path for file in project.loaded_files}
 
     def is_meant(call: Reference) -> bool:
+        if ReferenceContext(project.graph).is_called_a_predecessor(call):
+            return False
         if _is_left_behind(project, lost, call):
             return True
         is_misspelt = call.name in misspelt

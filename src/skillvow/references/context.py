@@ -3,6 +3,7 @@
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.layout import Tables
 from skillvow.references.paths import is_template, skill_folder
 
 
@@ -36,7 +37,18 @@ class ReferenceContext:
             return False
         if wording.is_disclaimed(*self.around(reference)) or self._is_in_a_denied_series(reference):
             return False
-        return self.is_in_running_text(reference)
+        return self.is_in_running_text(reference) and not self.is_called_a_predecessor(reference)
+
+    def is_called_a_predecessor(self, reference: Reference) -> bool:
+        """By the words before it, or by the title of its column."""
+        markdown = self.markdown(reference)
+        before, _ = self.around(reference)
+        if wording.is_called_a_predecessor(before) or wording.ends_a_series_of_predecessors(
+            markdown.text, reference.offset
+        ):
+            return True
+        column = Tables(markdown).column_at(reference.offset) if before.startswith("|") else None
+        return column is not None and wording.titles_predecessors(column.title)
 
     def _is_in_a_denied_series(self, reference: Reference) -> bool:
         return wording.denies_a_series(self.markdown(reference).text, reference.offset)

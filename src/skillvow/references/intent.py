@@ -22,6 +22,7 @@ from skillvow.references.mentions import Form
 from skillvow.references.ownership import Ownership
 from skillvow.references.skill_paths import SkillPaths
 from skillvow.references.surfaces import other_names
+from skillvow.skills.discovery import is_fixture
 
 _CERTAIN_FORMS = ("uri", "list", "key")
 _COMMAND_FORMS = ("slash", "dollar")
@@ -185,9 +186,8 @@ class Intent:
         accepted = set(evident)
         if any(reference.form == "slash" for reference in evident):
             commands = (reference for reference in references if reference.form == "slash")
-            accepted.update(
-                each for each in commands if not wording.is_called_a_predecessor(self._context.around(each)[0])
-            )
+            current = (each for each in commands if not self._context.is_called_a_predecessor(each))
+            accepted.update(each for each in current if not is_fixture(each.path))
         if is_invoked or len(_without_forms(evident, "term")) > 1:
             terms = (reference for reference in references if reference.form == "term")
             accepted.update(term for term in terms if self._context.claims_it_exists(term))

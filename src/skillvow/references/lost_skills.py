@@ -20,7 +20,7 @@ class LostSkillMentions:
         before, after = self._context.around(reference)
         if wording.tells_of_a_removal(before, after) or wording.is_called_a_label(after):
             return True
-        if self._is_a_word_of_some_code(reference):
+        if self._is_a_word_of_some_code(reference) or self._context.is_called_a_predecessor(reference):
             return True
         if self._may_tell_of_the_loss(reference) and self._ownership.is_on_a_new_line(reference):
             return True

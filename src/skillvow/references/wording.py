@@ -61,6 +61,7 @@ _ABOUT_SKILLS = (
     r"(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|^_?template"
 )
+_SERIES = r"(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z"
 _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
 
 
@@ -396,7 +397,17 @@ def gives_an_example(before: str) -> bool:
 def denies_a_series(text: str, offset: int) -> bool:
     """Whether the name goes on from "There is no `/a`, `/b` or", which may have wrapped to another line."""
     text_before = text[max(offset - 200, 0) : offset]
-    return bool(re.search(r"\b(?:is|are)\sno\s(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z", text_before))
+    return bool(re.search(rf"\b(?:is|are)\sno\s{_SERIES}", text_before))
+
+
+def ends_a_series_of_predecessors(text: str, offset: int) -> bool:
+    """Whether the name goes on from "the former `a`, `b` and", which may have wrapped to another line."""
+    text_before = text[max(offset - 200, 0) : offset]
+    return bool(re.search(rf"\b(?:former|legacy|old|retired)\s+{_SERIES}", text_before))
+
+
+def titles_predecessors(title: str) -> bool:
+    return bool(re.match(r"\W*(?:maps from|replaces|was|former(?:ly)?|old|legacy|previously)\b", title))
 
 
 def speaks_of_routes(before: str, after: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
-from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.artifacts import artifact_pattern
@@ -158,6 +158,8 @@ def _is_counted_on(page: Page, named: NamedFile) -> bool:
 def _is_only_shown(page: Page, named: NamedFile) -> bool:
     """A worked example shows a run as it might go. Only a file that it runs, or sends the reader to, must be there."""
     wording = page.wording(named)
+    if wording.is_run_directly and not named.rest.endswith(SHELL_ENDINGS) and "scripts/" not in named.rest:
+        return is_in_a_worked_example(page, named)  # a list of source files in a shell's block
     runs_a_script = named.rest.endswith(SCRIPT_ENDINGS) and wording.is_run and wording.is_in_shell_fence
     if runs_a_script or wording.is_told_to_read:
         return False
