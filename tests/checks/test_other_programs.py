@@ -47,3 +47,9 @@ def test_titles_in_another_script_are_one_style(repo):
     for _ in range(6):
         repo.commit()
     assert {level for _, level in levels(repo)} == {"note"}
+
+
+@pytest.mark.parametrize(("heading", "expected"), [("sort-mail", []), ("Steps", [("unknown-skill-mentioned", "warn")])])
+def test_a_skill_has_sections_that_others_call_by_name(repo, heading, expected):
+    repo.write(PLUGIN | {"skills/kit/SKILL.md": skill("kit", f"## {heading}\n\nSort.")})
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", "Invoke `kit:sort-mail` first.")})) == expected

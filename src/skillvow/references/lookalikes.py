@@ -82,7 +82,7 @@ class Lookalikes:
 
     def without_excused(self, name: str, references: list[Reference]) -> list[Reference]:
         """The references outside the files that call the skill optional, or show the name to be something else."""
-        if any(self._is_a_bot_command(reference) for reference in references):
+        if self._is_a_section(name) or any(self._is_a_bot_command(reference) for reference in references):
             return []
         excused = {reference.path for reference in references if self._may_be_absent(reference)}
         for path, form, caller in {(reference.path, reference.form, reference.caller) for reference in references}:
@@ -91,6 +91,12 @@ class Lookalikes:
         if ":" in name and any(wording.shows_a_key(text, name) for text in self._texts_of_callers(references)):
             excused.update(reference.path for reference in references if reference.form == "plugin")
         return [each for each in references if each.path not in excused and not self._is_among_examples(each)]
+
+    def _is_a_section(self, name: str) -> bool:
+        """Whether `mail:sort-letters` is the heading "sort-letters" of the skill `mail`."""
+        skill_name, _, title = name.rpartition(":")
+        heading = rf"(?m)^#+ +`?{re.escape(title)}`? *$"
+        return any(re.search(heading, skill.body) for skill in self.catalog.resolve(skill_name))
 
     def _file_gives_another_meaning(self, name: str, path: str, form: Form, caller: Skill | None) -> bool:
         text = self.catalog.snapshot.markdown(path).text

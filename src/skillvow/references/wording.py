@@ -28,7 +28,7 @@ _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
     r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?"
-    r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the)? [`*/]*$"
+    r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+)?)? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
