@@ -106,3 +106,18 @@ def test_a_list_of_another_skills_guides(repo, intro, expected):
     repo.write({"skills/post/SKILL.md": skill("post"), "skills/sort/references/a.md": ""})
     repo.write({"skills/sort/SKILL.md": skill("sort", f"{intro}\n- `references/zones.md` has the zones")})
     assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(("first", "level"), [("a", "note"), ("post", "warn")])
+def test_a_guide_lists_the_guides_of_another_project(repo, first, level):
+    listing = "".join(f"- `references/{name}.md`\n" for name in (first, "b", "c", "d", "e"))
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `references/post.md`.")})
+    repo.write({"skills/sort/references/post.md": f"Read these:\n\n{listing}"})
+    assert set(levels(repo)) == {("file-missing", level)}
+
+
+def test_a_deleted_file_has_an_equivalent(repo):
+    body = "Read `post/rules.md` (or its equivalent)."
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", body), "post/rules.md": "Sort."}).commit()
+    repo.git("rm", "post/rules.md")
+    assert levels(repo.commit()) == []

@@ -1,5 +1,7 @@
 """What would be a slip for a host may be right for the program that really reads the skill."""
 
+import json
+
 import pytest
 
 from support import levels, skill
@@ -53,3 +55,29 @@ def test_titles_in_another_script_are_one_style(repo):
 def test_a_skill_has_sections_that_others_call_by_name(repo, heading, expected):
     repo.write(PLUGIN | {"skills/kit/SKILL.md": skill("kit", f"## {heading}\n\nSort.")})
     assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", "Invoke `kit:sort-mail` first.")})) == expected
+
+
+@pytest.mark.parametrize(("status", "expected"), [("TODO", []), ("ready", [("unknown-skill-mentioned", "warn")])])
+def test_a_row_marks_a_skill_as_still_to_do(repo, status, expected):
+    table = f"| Skill | Status |\n|---|---|\n| `/kit:sort-mail` | {status} |\n"
+    assert levels(repo.write(PLUGIN | {"skills/memo/SKILL.md": skill("memo", table)})) == expected
+
+
+@pytest.mark.parametrize(("count", "level"), [(2, "warn"), (10, "note")])
+def test_cases_sketch_a_project_though_one_names_a_real_file(repo, count, level):
+    real = "evals/files/in.csv"
+    names = (real, *(f"src/page{number}.ts" for number in range(count)))
+    cases = [
+        {"id": index, "prompt": "Sort.", "expected_output": "Sorted.", "files": [name]}
+        for index, name in enumerate(names)
+    ]
+    repo.write({"skills/sort/SKILL.md": skill("sort"), f"skills/sort/{real}": "a"})
+    repo.write({"skills/sort/evals/evals.json": json.dumps({"skill_name": "sort", "evals": cases})})
+    assert levels(repo) == [("fixture-missing", level)] * count
+
+
+@pytest.mark.parametrize(("folder", "level"), [("internal/skills", "note"), ("skills", "fail")])
+def test_a_command_reads_a_plain_page_that_no_host_finds(repo, folder, level):
+    repo.write(PLUGIN | {"skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": "# Sorting\n"})
+    repo.write({"commands/clerk.md": f"Read `{folder}/sort/SKILL.md`."})
+    assert levels(repo) == [("frontmatter-missing", level)]

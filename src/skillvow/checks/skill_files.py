@@ -112,8 +112,9 @@ class _FileCheck:
             yield from self._optional_fields()
 
     def _is_a_plain_page_read_by_its_path(self) -> bool:
-        """Whether no skill here has frontmatter, and another file sends the agent to this one, so no host need list it."""
-        if not self.conventions.frontmatter_is_left_out:
+        """Whether another file sends the agent to it, and no skill has frontmatter or no host looks for this one."""
+        is_found = self.file.hosts or any(copy.is_found_by_hosts_or_installers for copy in self.skill.copies)
+        if is_found and not self.conventions.frontmatter_is_left_out:
             return False
         return any(reference.form == "path" for reference in self.project.graph.callers.get(self.skill, ()))
 

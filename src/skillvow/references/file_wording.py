@@ -32,7 +32,9 @@ _FALLBACK = (
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
-_ALTERNATIVE = r'` OR `|`(?:, `[^`]+`)*,? (?:etc|or similar)\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
+_ALTERNATIVE = (
+    r'` OR `|` \(?or [\w -]{0,20}equivalent\b|`(?:, `[^`]+`)*,? (?:etc|or similar)\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
+)
 _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (

@@ -37,7 +37,8 @@ _DISCLAIMER_BEFORE = (
 )
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
 _DISCLAIMER_AFTER = (
-    r"^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
+    r"\|\W*(?:todo|tbd|not (?:yet )?(?:built|implemented|started))\W*\|"
+    r"|^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\b(?:types?|agents?|skills?|they) do(?:es)? not exist\b"
     rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"

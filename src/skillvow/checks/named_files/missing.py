@@ -15,6 +15,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.references.moved_files import similar_neighbour
 from skillvow.references.named_files import NamedFile
 
+_MANY_FILES = 5
 _MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
 
 
@@ -53,9 +54,19 @@ def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
 
 
 def _is_a_remark(page: Page, named: NamedFile) -> bool:
-    """Whether it stands in a record of past work, or in a skill's own `docs/` with no word to read it."""
+    """Whether it stands in a record of past work, a list of another project's files, or `docs/` with no word to read it."""
     is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
-    return tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to)
+    if tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to):
+        return True
+    return page.is_a_supporting_page and _is_in_another_projects_list(page, named)
+
+
+def _is_in_another_projects_list(page: Page, named: NamedFile) -> bool:
+    """Whether the page names many files in its folder, and the skill has none of them and lost none."""
+    alike = [each for each in page.named if paths.parent(each.tail) == paths.parent(named.tail)]
+    if len({each.tail for each in alike}) < _MANY_FILES or page.is_certainly_bundled(named):
+        return False
+    return not page.own_files_beside(named) and not any(map(page.was_deleted, alike))
 
 
 def _is_doubtful(page: Page, named: NamedFile) -> bool:
