@@ -24,6 +24,7 @@ def test_a_sentence_that_still_has_its_one_word_name_fails(repo):
         "It took over from the former\n`weigh-mail` and `send-mail` skills.",
         "| Command | Maps from |\n|---|---|\n| `/a` | `/send-mail` |",
         "It replaces the standalone `send-mail` skill.",
+        "- [acme/skills](https://example.org/acme/skills) - `send-mail` skill for letters",
         "Content absorbed from the `send-mail` skill.",
         "The `send-mail` skill no longer exists.",
         "Do not use the `send-mail` skill.",

@@ -156,3 +156,13 @@ def test_a_copied_page_links_to_its_source(repo, head, levels_left):
     repo.write({"skills/sort/SKILL.md": skill("sort", "Read [it](references/zones.md).")})
     repo.write({"skills/sort/references/zones.md": f"# Zones\n\n{head}\n\nSee [rates](rates.md)."})
     assert {level for _, level in levels(repo)} - {"note"} == levels_left
+
+
+def test_a_vendors_bundle_outnumbers_the_projects_skills(repo):
+    extra = "license: MIT\nmetadata: {author: Acme, version: 1.0.0}\n"
+    repo.write(
+        {f".agents/skills/{name}/SKILL.md": skill(name, DEAD, extra=extra) for name in ("sort", "seal", "weigh")}
+    )
+    assert levels(repo.commit()) == [("link-broken", "fail")] * 3
+    repo.write({f".agents/skills/{name}/SKILL.md": skill(name) for name in ("memo", "stamp")})
+    assert levels(repo) == [("link-broken", "note")] * 3

@@ -81,3 +81,18 @@ def test_a_command_reads_a_plain_page_that_no_host_finds(repo, folder, level):
     repo.write(PLUGIN | {"skills/memo/SKILL.md": skill("memo"), f"{folder}/sort/SKILL.md": "# Sorting\n"})
     repo.write({"commands/clerk.md": f"Read `{folder}/sort/SKILL.md`."})
     assert levels(repo) == [("frontmatter-missing", level)]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("tpl-plan", []), ("plan.tmpl", []), ("plan", [("link-broken", "fail")])]
+)
+def test_a_template_has_a_short_mark_in_its_name(repo, name, expected):
+    repo.write({"skills/sort/SKILL.md": skill("sort", f"Read [it]({name}.md).")})
+    assert levels(repo.write({f"skills/sort/{name}.md": "See [the first](phases/first.md)."})) == expected
+
+
+def test_a_lesson_on_agents_names_a_file_that_was_once_here(repo):
+    body = "A plugin must ship `hooks/hooks.json`."
+    repo.write({".claude/skills/agent-authoring/SKILL.md": skill("agent-authoring", body), "hooks/hooks.json": "{}"})
+    repo.commit().git("rm", "hooks/hooks.json")
+    assert levels(repo.commit()) == []

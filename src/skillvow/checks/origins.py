@@ -94,7 +94,8 @@ class Origins:
         author = _author(skill)
         is_published = skill.frontmatter.meta("version") or "license" in skill.frontmatter.data
         authors = self._authors[skill.is_the_projects_own]
-        if not author or not is_published or 2 * authors[author] >= authors.total():
+        is_a_bundle = skill.is_the_projects_own and _has_a_version_and_licence(skill) and authors[""] > 1
+        if not author or not is_published or (2 * authors[author] >= authors.total() and not is_a_bundle):
             return False
         licence = parsable_markdown(self._catalog, "LICENSE")
         if licence and author in licence.text.lower():

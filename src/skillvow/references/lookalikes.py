@@ -153,7 +153,7 @@ class Lookalikes:
             return True
         if reference.form == "called" and wording.credits_an_owner(before) and not self._is_credited_to_us(before):
             return True
-        if wording.is_labelled_external(after):
+        if wording.is_labelled_external(after) or wording.follows_its_repository(before):
             return True
         plugins = wording.prefixes_of(before + after, reference.name)
         if any(not self._is_here(plugin, reference.path) for plugin in plugins):

@@ -7,7 +7,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture
 from skillvow.skills.model import Skill, SkillFile
 
-_TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example"
+_TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example|[/._-]tm?pl[/._-]"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
 _LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO|EVAL|(?:[A-Z]+[-_])?PLAN)\.md"
 _SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|(?:[^/]+-)?upstream))/"

@@ -59,7 +59,7 @@ _SOURCE = (
 )
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
 _ABOUT_SKILLS = (
-    r"(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
+    r"agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|^_?template"
 )
 _SERIES = r"(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z"
@@ -153,6 +153,11 @@ def source_named(after: str) -> str | None:
     """Where the skill is said to come from: a repository, a plugin or a URL, as in "from `acme/skills`"."""
     match = re.match(_SOURCE, after)
     return match[match.lastgroup] if match and match.lastgroup else None
+
+
+def follows_its_repository(before: str) -> bool:
+    """As in "[acme/skills](https://…) - `sort` skill"."""
+    return bool(re.search(r"\[[\w.-]+/[\w.-]+\]\(https?://[^\s()]+\)\W{1,8}$", before))
 
 
 def says_optional(passage: str, name: str) -> bool:
