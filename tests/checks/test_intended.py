@@ -110,7 +110,7 @@ def test_what_a_plugin_calls_its_own_parts(repo, path, text, expected):
 
 def test_a_project_may_choose_a_name_that_only_claude_code_loads(repo):
     assert levels(repo.write({".claude/skills/~sort/SKILL.md": skill("~sort")})) == [("name-invalid", "note")]
-    assert levels(repo.write({".github/copilot-instructions.md": ""})) == [("name-invalid", "fail")]
+    assert levels(repo.write({".github/copilot-instructions.md": ""})) == [("name-invalid", "warn")]
 
 
 @pytest.mark.parametrize(("more", "level"), [("", "note"), ("Or run `npx skills add acme/kit`.", "warn")])
@@ -291,7 +291,8 @@ def test_pages_about_topics_do_not_show_that_a_name_was_a_skill(repo):
         ("post:{}", {}, "note"),
         ("Post {}", {}, "note"),
         ("Post-{}", {}, "warn"),
-        ("~{}", {".github/copilot-instructions.md": ""}, "fail"),
+        ("~{}", {".github/copilot-instructions.md": ""}, "warn"),
+        ("~{}", {"skillvow.toml": 'hosts = ["copilot"]'}, "fail"),
     ],
 )
 def test_a_house_style_of_names_fails_only_where_a_host_drops_them(repo, pattern, more, level):

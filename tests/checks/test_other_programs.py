@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import skillvow
+
 from support import levels, skill
 
 PLUGIN = {".claude-plugin/plugin.json": '{"name": "kit"}'}
@@ -96,3 +98,50 @@ def test_a_lesson_on_agents_names_a_file_that_was_once_here(repo):
     repo.write({".claude/skills/agent-authoring/SKILL.md": skill("agent-authoring", body), "hooks/hooks.json": "{}"})
     repo.commit().git("rm", "hooks/hooks.json")
     assert levels(repo.commit()) == []
+
+
+def test_a_name_that_only_a_reader_of_the_folder_drops(repo):
+    repo.write({f".claude/skills/_{name}/SKILL.md": skill(f"_{name}") for name in ("sort", "seal", "weigh")})
+    assert levels(repo.write({".github/copilot-instructions.md": "Be brief."})) == [("name-invalid", "warn")] * 3
+    for _ in range(6):
+        repo.commit()
+    assert levels(repo) == [("name-invalid", "note")] * 3
+
+
+@pytest.mark.parametrize(("folder", "level"), [(".squad", "note"), (".windsurf", "fail")])
+def test_squad_reads_plain_pages(repo, folder, level):
+    assert levels(repo.write({f"{folder}/skills/sort/SKILL.md": "# Sorting\n"})) == [("frontmatter-missing", level)]
+
+
+@pytest.mark.parametrize(
+    ("read", "written", "more", "expected"),
+    [
+        ("config.mail.yaml", "config.tests.yaml", "", []),
+        ("letter-rates.md", "parcel-rates.md", "> Edit `post/desk/letter-rates.md` to set them.", []),
+        ("letter-rates.md", "parcel-rates.md", "", [("artifact-unwritten", "warn")]),
+    ],
+)
+def test_a_file_that_the_user_keeps_needs_no_writer(repo, read, written, more, expected):
+    repo.write({"skills/seal/SKILL.md": skill("seal", f"Read `post/desk/{read}`.\n\n{more}")})
+    assert levels(repo.write({"skills/sort/SKILL.md": skill("sort", f"Write `post/desk/{written}`.")})) == expected
+
+
+def test_a_deleted_file_that_the_skill_can_make_again(repo):
+    body = "Read `post/rules.json` (or create it from the defaults)."
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", body), "post/rules.json": "{}"}).commit()
+    repo.git("rm", "post/rules.json")
+    assert levels(repo.commit()) == []
+
+
+@pytest.mark.parametrize(("more", "level"), [({}, "note"), (PLUGIN, "fail")])
+def test_a_handbook_has_an_index_of_plain_pages(repo, more, level):
+    repo.write({"skills/SKILL.md": "See [sorting](sort/SKILL.md).", "skills/sort/SKILL.md": "# Sorting\n"})
+    repo.write(more | {"skills/memo/SKILL.md": skill("memo")})
+    found = [each for each in skillvow.check(repo).findings if each.path == "skills/sort/SKILL.md"]
+    assert [(each.code, each.level) for each in found] == [("frontmatter-missing", level)]
+
+
+@pytest.mark.parametrize(("mark", "expected"), [('"', []), ("", [("link-broken", "fail")])])
+def test_a_quoted_sentence_wraps_before_its_link(repo, mark, expected):
+    body = f"{mark}The rates are in\n[the table](rates.md).{mark}"
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == expected

@@ -45,6 +45,8 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
             continue
         if all(_may_do_without(artifacts, each) for each in artifacts.having(Role.READ, read)):
             continue
+        if _is_kept_by_hand(artifacts, read):
+            continue
         place = f"{write.path}:{artifacts.line(write)}"
         reason = f"which no skill writes; '{write.skill.id}' writes {write.spelling} at {place}"
         yield from _path_findings(artifacts, read, write.skill, reason)
@@ -84,6 +86,15 @@ def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:
     return bool(
         re.search(rf"(?i)\b(?:if|when) (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line)
     )
+
+
+def _is_kept_by_hand(artifacts: Artifacts, read: PathPattern) -> bool:
+    """Whether it is one of a tool's files of settings, or a skill speaks of editing it."""
+    if read.name.startswith("config."):
+        return True
+    mentions = artifacts.mentions[read]
+    texts = ((artifacts.catalog.snapshot.markdown(each.path).text, each.spelling) for each in mentions)
+    return any(re.search(rf"(?i)\bedits? `{re.escape(path)}", text) for text, path in texts)
 
 
 def _is_unwritten(artifacts: Artifacts, read: PathPattern, likely_writer: Skill) -> bool:

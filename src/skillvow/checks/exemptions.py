@@ -7,6 +7,7 @@ from skillvow.checks.origins import Origins
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
+from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
@@ -37,6 +38,9 @@ _SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"
 _RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b"
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
+_FOLDER_OF_SQUAD = ".squad/"
+"""Squad has its agents read these skills by their paths."""
+_INDEX_OF_A_HANDBOOK = "skills/SKILL.md"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
 
@@ -112,7 +116,18 @@ class Exemptions:
         return bool(is_a_sample or came_along) and not self._is_listed_from_outside(path, owner.folder)
 
     def _may_be_a_plain_page(self, skill: Skill) -> bool:
-        return self._is_an_index(skill) or self._has_only_plain_files or self._lies_apart(skill)
+        if self._is_an_index(skill) or self._is_in_a_handbook(skill):
+            return True
+        return self._has_only_plain_files or self._lies_apart(skill)
+
+    def _is_in_a_handbook(self, skill: Skill) -> bool:
+        """Whether no host finds it, and `skills/SKILL.md` is a plain page that is it or leads to it."""
+        index = parsable_markdown(self._catalog, _INDEX_OF_A_HANDBOOK)
+        if index is None or index.text.startswith("---") or any(copy.has_host for copy in skill.copies):
+            return False
+        if skill.source == _INDEX_OF_A_HANDBOOK:
+            return "/SKILL.md" in index.text
+        return skill.source.removeprefix("skills/") in index.text
 
     def _lies_apart(self, skill: Skill) -> bool:
         """Whether hosts or installers find other skills here, and this one lies alone, in no folder for skills."""
@@ -135,7 +150,7 @@ class Exemptions:
         is_in_a_module = bool(folders) and paths.name(skill.folder) == "skill"  # as in modes/mail/skill/
         if is_in_a_module or re.search(_DEEP_IN_SOURCES, skill.folder):
             return True
-        if self._is_beside_a_plugins_skills(skill):
+        if self._is_beside_a_plugins_skills(skill) or skill.folder.startswith(_FOLDER_OF_SQUAD):
             return True
         is_hidden = any(paths.name(folder).startswith(".") for folder in folders)
         if is_hidden and paths.name(skill.copies[0].skills_dir) != "skills":

@@ -260,13 +260,15 @@ class _FileCheck:
         if has_a_name_to_fill_in(self.file):
             return "note"
         copy = self.skill.first_copy_of(self.file)
-        faults = (oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities)
-        if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+        faults = [oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities]
+        if any(_stops_loading(each, self.skill, copy, self.file.hosts) for each in faults):
             return "fail"
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
         is_house_style = self.conventions.is_house_style(name)
         if is_house_style and self._is_an_old_style(name):
             return "note"
+        if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+            return "warn"  # that host only reads another's folder
         if self.project.has_stood(self.file.path, line):
             is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"

@@ -132,11 +132,18 @@ class Samples:
     def __init__(self, markdown: Markdown) -> None:
         self._markdown = markdown
 
+    def _closes_a_quotation(self, link: str, line: int) -> bool:
+        """Whether the link's line ends a quoted sentence that an earlier line began."""
+        text = self._markdown.line_text(line)
+        return text.count('"') == 1 and bool(re.search(rf'\({re.escape(link)}\)[^"]*[.?!]"$', text))
+
     def holds(self, link: str, line: int) -> bool:
         before = self._markdown.line_text(line).partition(f"({link}")[0][-200:] + "("
         if re.search(_SAMPLE_LEAD, before) or re.search(_PLACEHOLDER_TEXT, before):
             return True
         if re.search(_OPEN_QUOTATION, before) or re.search(_NUMBERED_STAND_IN, link):
+            return True
+        if self._closes_a_quotation(link, line):
             return True
         if before.startswith("|") and re.match(_ROW_OF_DOTS, self._markdown.line_text(line + 1)):
             return True
