@@ -170,3 +170,20 @@ def test_one_line_that_may_mean_a_program_does_not_excuse_the_others(repo):
 def test_another_hosts_rules_do_not_miss_the_skill(repo):
     settled(repo, {".cursor/rules/post.md": CALL["CLAUDE.md"]})
     assert new_faults(moved(repo, SORT, ".agents/skills/sort-mail")) == []
+
+
+def test_a_plugins_hooks_are_moved_out_of_sight(repo):
+    hook = {"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/tally.sh"}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/tally.sh": ""})
+    repo.write({"kit/hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})}).commit()
+    repo.git("mv", "kit/hooks/hooks.json", "kit/hooks/claude.json")
+    [found] = skillvow.check(repo.commit(), since="HEAD^").findings
+    assert (found.level, found.path, found.subject) == ("warn", "kit/hooks/claude.json", "kit/hooks/hooks.json")
+
+
+def test_a_skill_leaves_its_plugin_and_a_caller_keeps_the_prefix(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/sort/SKILL.md": skill("sort")})
+    repo.write({"kit/skills/pack/SKILL.md": skill("pack", "Invoke `kit:sort` first.")}).commit()
+    repo.git("rm", "-r", "kit/skills/sort")
+    [found] = skillvow.check(repo.write({".claude/skills/sort/SKILL.md": skill("sort")}), since="HEAD").findings
+    assert found.message == "mentions skill 'kit:sort', which is 'sort'"

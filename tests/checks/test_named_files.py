@@ -121,3 +121,17 @@ def test_a_deleted_file_has_an_equivalent(repo):
     repo.write({".claude/skills/sort/SKILL.md": skill("sort", body), "post/rules.md": "Sort."}).commit()
     repo.git("rm", "post/rules.md")
     assert levels(repo.commit()) == []
+
+
+def test_a_script_is_named_with_underscores_for_its_hyphens(repo):
+    repo.write(
+        {"skills/sort/SKILL.md": skill("sort", "Read [it](steps.md)."), "skills/sort/scripts/make-report.py": ""}
+    )
+    repo.write({"skills/sort/steps.md": "Generate the report using `scripts/make_report.py`."})
+    [found] = skillvow.check(repo).findings
+    assert found.message == "names scripts/make_report.py, which does not exist; did you mean make-report.py?"
+
+
+def test_a_variable_for_the_current_plugin_is_invented(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Run `bash $CLAUDE_CURRENT_PLUGIN_DIR/scripts/a.sh`.")})
+    assert levels(repo) == [("file-not-shipped", "warn")]

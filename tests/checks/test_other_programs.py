@@ -145,3 +145,18 @@ def test_a_handbook_has_an_index_of_plain_pages(repo, more, level):
 def test_a_quoted_sentence_wraps_before_its_link(repo, mark, expected):
     body = f"{mark}The rates are in\n[the table](rates.md).{mark}"
     assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == expected
+
+
+@pytest.mark.parametrize(("first", "level"), [("session-setup.sh", "note"), ("greet.sh", "warn")])
+def test_a_hook_installs_the_scripts_of_the_others(repo, first, level):
+    commands = {"SessionStart": f"sh .claude/scripts/{first}", "Stop": "sh .claude/scripts/tally.sh"}
+    hooks = {event: [{"hooks": [{"type": "command", "command": each}]}] for event, each in commands.items()}
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), f".claude/scripts/{first}": ""})
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo"), "shared/tally.sh": ""})
+    assert levels(repo) == [("file-missing", level)]
+
+
+def test_a_skill_is_kept_as_a_package(repo):
+    repo.write({".claude/skills/sort-mails/SKILL.md": skill("sort-mails"), "CLAUDE.md": "Use the `sort-mail` skill."})
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.write({"packages/sort-mail.skill": b"PK"})) == []

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Cause, Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.agents import FRONTMATTER_RULES, OPENCODE_CONFIGS, FileKind, FrontmatterRules
 from skillvow.hosts.table import CLAUDE, HOSTS
@@ -18,6 +18,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
+_HALF_A_MODELS_ID = r"(?:sonnet|opus|haiku)-\d[\d.-]*"
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -30,6 +31,22 @@ def check(project: Project) -> Iterable[Finding]:
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
             is_settled = (is_a_habit and file.path in recovered) or _is_an_old_guide(project, file)
             yield from (replace(each, level="note") if is_settled else each for each in faults)
+    yield from _namesakes(project)
+
+
+def _namesakes(project: Project) -> Iterator[Finding]:
+    """Of two agents of one name in a folder, Claude Code keeps one."""
+    first_by_name: dict[tuple[str, str], AgentFile] = {}
+    for file in project.agent_files:
+        name = file.frontmatter.text("name")
+        is_an_agent = file.kind is FileKind.AGENT and name and file.frontmatter.text("description")
+        if file.host is not CLAUDE or not is_an_agent:
+            continue
+        first = first_by_name.setdefault((paths.parent(file.path), name), file)
+        if first.markdown.text != file.markdown.text:
+            message = f"has the name '{name}', as {first.path} does, so {CLAUDE.title} loads only one of them"
+            found = _fault(file, file.frontmatter.document.line("name"), "namesake", message)
+            yield replace(found, cause=Cause("namesakes", paths.parent(file.path)))
 
 
 def _is_recovered_by_claude(file: AgentFile) -> bool:
@@ -179,6 +196,8 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         elif key in rules.choices and value not in rules.choices[key]:
             written = one_line(str(value), _MAX_QUOTED)
             message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
+        elif key == "model" and file.host is CLAUDE and re.fullmatch(_HALF_A_MODELS_ID, str(value)):
+            message = f"`model` is '{value}', which is neither an alias such as `sonnet` nor an id, which starts with `claude-`"
         elif key in rules.mistaken_keys and rules.mistaken_keys[key] not in data:
             message = f"{host} ignores `{key}` in this {file.kind.value}; write `{rules.mistaken_keys[key]}`"
         else:

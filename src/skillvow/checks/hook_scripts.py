@@ -31,6 +31,7 @@ _PROJECT_FOLDER = (
 _RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
+_SETS_UP = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
 _HAS_A_FALLBACK = r"\|\|(?! *exit [1-9])"
 _INTERPRETER = (
     r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
@@ -154,7 +155,7 @@ def _faults(project: Project, document: Document, root: str, root_pattern: str) 
         line = document.line(*where)
         if found := missing_script(project, "a hook", script, document.path, line):
             seen.add(script)
-            yield found
+            yield replace(found, level="note") if _may_be_installed(project, document, script) else found
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
             if is_made_executable_at_setup(project.catalog, script):
                 continue
@@ -162,3 +163,11 @@ def _faults(project: Project, document: Document, root: str, root_pattern: str) 
             message = f"a hook runs {script} directly, but git has it without the execute bit"
             fix = execute_bit_command(snapshot, script)
             yield finding("script-not-executable", document.path, line, message, subject=script, fix=fix)
+
+
+def _may_be_installed(project: Project, document: Document, script: str) -> bool:
+    """Whether the repository keeps the script in another place, and a hook sets things up when a session starts."""
+    if script in project.past.deleted or not project.snapshot.named(paths.name(script)):
+        return False
+    at_the_start = (command for where, command in _commands(document) if where[1] == "SessionStart")
+    return any(re.search(_SETS_UP, command) and paths.name(script) not in command for command in at_the_start)

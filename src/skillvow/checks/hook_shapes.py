@@ -31,6 +31,7 @@ def check(project: Project) -> Iterable[Finding]:
     for _, manifest in claude_plugin_manifests(project.catalog):
         if manifest:
             yield from _event_faults(manifest, mapping(mapping(manifest.data).get("hooks")))
+            yield from _items_without_an_event(manifest)
     for path in _hook_files(project.catalog):
         yield from _file_faults(project.snapshot, path)
     if project.snapshot.is_file(_SETTINGS):
@@ -82,6 +83,8 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
             yield _unknown_event(document, event)
             continue
         yield from _matchers_with_arguments(document, event, groups)
+        if event == "SessionStart":
+            yield from _prompts_at_the_start(document, groups)
         for where, fault in _misfits(groups, ("hooks", event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
@@ -97,6 +100,25 @@ def _matchers_with_arguments(document: Document, event: str, groups: Any) -> Ite
         if isinstance(matcher, str) and (match := re.fullmatch(rf"{_PERMISSION}(?:\|{_PERMISSION})*", matcher)):
             message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
             yield invalid_at(document, ("hooks", event, index, "matcher"), message, "warn")
+
+
+def _prompts_at_the_start(document: Document, groups: Any) -> Iterator[Finding]:
+    for group_index, group in enumerate(as_list(groups)):
+        for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
+            if mapping(hook).get("type") == "prompt":
+                message = f"{CLAUDE.title} cannot run a `prompt` hook when a session starts; use a `command` that prints the text"
+                yield invalid_at(
+                    document, ("hooks", "SessionStart", group_index, "hooks", index, "type"), message, "warn"
+                )
+
+
+def _items_without_an_event(manifest: Document) -> Iterator[Finding]:
+    """An item of a list of hooks is a file's path, or an object with a key for each event."""
+    hooks = mapping(manifest.data).get("hooks")
+    for index, item in enumerate(hooks if isinstance(hooks, list) else ()):
+        if mapping(item) and not any(key == "hooks" or re.fullmatch(_EVENT, key) for key in item):
+            message = f"`hooks[{index}]` has no event such as `Stop` for a key, so {CLAUDE.title} never runs it"
+            yield invalid_at(manifest, ("hooks", index), message, "warn")
 
 
 def _unknown_event(document: Document, event: str) -> Finding:

@@ -31,7 +31,7 @@ _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
     yield from _archived(project.graph)
-    yield from _in_another_plugin(project.graph)
+    yield from _in_another_plugin(project)
     yield from _not_invocable(project)
     yield from project.markers.findings
 
@@ -128,19 +128,21 @@ def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
                 yield missing_skill(graph.catalog, "unknown-skill-mentioned", reference, message, target.name)
 
 
-def _in_another_plugin(graph: ReferenceGraph) -> Iterator[Finding]:
-    """Calls of `mail:sort`, where only another plugin has a skill `sort`."""
-    catalog = graph.catalog
-    for target, references in graph.callers.items():
+def _in_another_plugin(project: Project) -> Iterator[Finding]:
+    """Calls of `mail:sort`, where only another plugin has a skill `sort`, or the change took it out of `mail`."""
+    catalog = project.catalog
+    former_names = project.earlier.catalog.names if project.earlier else {}
+    for target, references in project.graph.callers.items():
         for reference in references:
             prefix, _, name = reference.name.rpartition(":")
             if prefix not in catalog.plugin_names or reference.name in catalog.names:
                 continue
             shipped = [shipment for copy in target.copies for shipment in copy.shipped]
-            if not shipped or _has_a_part_called(catalog, prefix, name):
+            if not (shipped or reference.name in former_names) or _has_a_part_called(catalog, prefix, name):
                 continue
             if is_a_call(catalog.snapshot.markdown(reference.path), reference):
-                message = f"mentions skill '{reference.name}', which is '{shipped[0].plugin.name}:{name}'"
+                right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
+                message = f"mentions skill '{reference.name}', which is '{right_name}'"
                 yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
 
@@ -155,7 +157,11 @@ def is_a_call(markdown: Markdown, reference: Reference) -> bool:
     if reference.form in ("uri", "list", "tool"):
         return True
     before, after = reference.around(markdown)
-    if reference.form not in ("slash", "called") or is_disclaimed(before, after) or "archiv" in before + after:
+    if (
+        reference.form not in ("slash", "called", "plugin")
+        or is_disclaimed(before, after)
+        or "archiv" in before + after
+    ):
         return False
     return says_to_use(before.rstrip("/")) or says_to_run(before)
 

@@ -37,9 +37,9 @@ RULES: dict[str, Rule] = {
     "file-unreadable": Rule(
         level="fail",
         group=RuleGroup.FILES,
-        meaning="A file cannot be opened or parsed, or is not UTF-8.",
+        meaning="A file cannot be opened or parsed, is not UTF-8, or has the markers of a merge.",
         remedy="Save it as UTF-8, correct its syntax or permissions, or `exclude` it.",
-        checks=("skill_files", "unreadable"),
+        checks=("skill_files", "unreadable", "git_leftovers"),
     ),
     "too-large": Rule(
         level="fail",
@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_files", "strict_hosts", "stray_skills"),
+        checks=("skill_files", "strict_hosts", "stray_skills", "git_leftovers"),
     ),
     "duplicate-name": Rule(
         level="fail",
@@ -148,7 +148,7 @@ RULES: dict[str, Rule] = {
         remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
         checks=(
             *("manifests", "manifest_keys", "hook_shapes", "mcp_servers", "dependencies"),
-            *("plugin_listing", "stray_manifests", "other_manifests"),
+            *("plugin_listing", "stray_manifests", "stray_parts", "other_manifests"),
         ),
     ),
     "manifest-mismatch": Rule(

@@ -35,7 +35,7 @@ class Lookalikes:
             return True
         if reference.name in self._link_texts(reference.path) or reference.name in self._names_of_guides:
             return True
-        if reference.name in self._names_of_links:
+        if reference.name in self._names_of_links or f"{reference.name}.skill" in self.catalog.snapshot.by_name:
             return True
         if reference.form == "plugin" and reference.name in self._titles_of_skills:
             return True

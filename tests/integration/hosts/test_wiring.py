@@ -168,3 +168,42 @@ def test_a_server_in_the_manifest_wins_over_its_namesake_in_a_file(repo, model):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert [(repo.path / name).exists() for name in ("inline", "file")] == [True, False]
+
+
+@pytest.mark.parametrize("folder", ["hooks/", "", ".claude-plugin/", ".claude-plugin/hooks/"])
+def test_a_plugins_hooks_run_only_from_their_folder(repo, model, folder):
+    hook = {"type": "command", "command": 'touch "${CLAUDE_PLUGIN_ROOT}/ran"'}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"kit/{folder}hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
+    model.script = [("say", "Done.")]
+    is_sound = not skillvow.check(repo).findings
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert (repo.path / "kit/ran").exists() == is_sound == (folder == "hooks/")
+
+
+@pytest.mark.parametrize("part", ["agents", "commands"])
+@pytest.mark.parametrize("folder", ["", ".claude-plugin/"])
+def test_it_does_not_look_for_parts_beside_the_manifest(repo, model, folder, part):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"kit/{folder}{part}/clerk.md": skill("clerk", description="PART_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert ("PART_MARK" in model.requests[0]) == (not skillvow.check(repo).findings) == (not folder)
+
+
+def test_it_loads_one_of_two_agents_of_one_name(repo, model):
+    repo.write({f".claude/agents/{each}.md": skill("clerk", description=f"{each}_MARK") for each in ("ONE", "TWO")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert sum(mark in model.requests[0] for mark in ("ONE_MARK", "TWO_MARK")) == 1
+    assert codes(skillvow.check(repo)) == {"agent-invalid"}
+
+
+def test_it_cannot_run_a_prompt_at_the_start_of_a_session(repo, model):
+    hooks = {"SessionStart": [{"hooks": [{"type": "prompt", "prompt": "HOOK_MARK"}]}]}
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks})})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert model.requests
+    assert "HOOK_MARK" not in "".join(model.requests)
+    assert codes(skillvow.check(repo)) == {"manifest-invalid"}

@@ -20,8 +20,11 @@ _MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^referenc
 
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
-    absent = bundled_path(page, named, candidates)
-    if absent is None or _may_be_saved_state(page, named) or is_an_example(page, named) or not page.needs(named):
+    misspelt = _with_the_wrong_separator(page, named)
+    absent = misspelt or bundled_path(page, named, candidates)
+    if absent is None or _may_be_saved_state(page, named) or is_an_example(page, named):
+        return None
+    if not misspelt and not page.needs(named):
         return None
     if has_a_template(page, absent) or _is_printed_in_the_skill(page, named):
         return None
@@ -43,6 +46,16 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     elif not same_name and _is_doubtful(page, named):
         found = note_if_old(page.project, found)
     return Fault(found, absent)
+
+
+def _with_the_wrong_separator(page: Page, named: NamedFile) -> str | None:
+    """Where the script would be, if the skill has it with hyphens for its underscores, or the reverse."""
+    if not page.skill or named.variable or "/" not in named.tail or not named.rest.endswith(SCRIPT_ENDINGS):
+        return None
+    absent = paths.join(page.folder, named.rest)
+    name = paths.name(absent)
+    others = (paths.join(paths.parent(absent), each) for each in (name.replace("_", "-"), name.replace("-", "_")))
+    return absent if any(map(page.snapshot.is_file, others)) and page.wording(named).is_needed else None
 
 
 def _in_its_plugin(page: Page, named: NamedFile) -> str | None:

@@ -18,7 +18,7 @@ from skillvow.references.surfaces import describes
 from skillvow.skills.external import enabled_plugins
 from skillvow.skills.frontmatter import read_frontmatter
 
-INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR\b|PLUGIN_ROOT\b)(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
+INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR\b|PLUGIN_ROOT\b)(?:CURRENT_)?(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
 _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
 """A link to one is there for people, and not for the agent to follow."""
 _SETS_OR_TESTS_A_VARIABLE = (
