@@ -187,3 +187,22 @@ def test_a_skill_leaves_its_plugin_and_a_caller_keeps_the_prefix(repo):
     repo.git("rm", "-r", "kit/skills/sort")
     [found] = skillvow.check(repo.write({".claude/skills/sort/SKILL.md": skill("sort")}), since="HEAD").findings
     assert found.message == "mentions skill 'kit:sort', which is 'sort'"
+
+
+@pytest.mark.parametrize(("folder", "count"), [("agent", 1), ("Agents", 1), (".claude-plugin/agents", 1), ("attic", 0)])
+def test_one_of_a_plugins_agents_is_moved(repo, folder, count):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"kit/agents/{name}.md": skill(name) for name in ("clerk", "porter")}).commit()
+    repo.git("rm", "kit/agents/clerk.md")
+    found = skillvow.check(repo.write({f"kit/{folder}/clerk.md": skill("clerk")}).commit(), since="HEAD^").findings
+    assert [each.subject for each in found] == ["kit/agents"] * count
+
+
+def test_a_list_of_hooks_in_the_manifest_is_checked_like_a_file(repo):
+    groups = [{"hooks": [{"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/tally.sh"}]}]
+    repo.write(
+        {".claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": [{"Stop": groups, "PostTooluse": []}]})}
+    )
+    repo.write({"tally.sh": ""}).commit().git("rm", "tally.sh")
+    assert [each.subject for each in skillvow.check(repo, since="HEAD").findings] == ["tally.sh"]
+    assert {each.subject for each in skillvow.check(repo).findings} == {"tally.sh", "/hooks/0/PostTooluse"}

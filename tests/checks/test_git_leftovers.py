@@ -18,8 +18,11 @@ def test_a_merge_was_committed_with_its_conflict(repo):
     assert levels(repo.commit()) == [("file-unreadable", "warn")]
 
 
-def test_a_page_about_git_shows_the_markers(repo):
-    assert levels(repo.write({MEMO: skill("memo", "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n```\n")})) == []
+@pytest.mark.parametrize("path", [".claude/skills/memo/steps.md", "CLAUDE.md"])
+@pytest.mark.parametrize(("lead", "expected"), [("A conflict looks so:", []), ("Run:", [("file-unreadable", "warn")])])
+def test_markers_in_a_block(repo, path, lead, expected):
+    repo.write({MEMO: skill("memo"), path: f"{lead}\n\n```\n<<<<<<< HEAD\na\n======= \nb\n>>>>>>> main\n```\n"})
+    assert levels(repo) == expected
 
 
 def test_a_cloned_skill_was_added_without_its_files(repo):
@@ -30,3 +33,13 @@ def test_a_cloned_skill_was_added_without_its_files(repo):
     assert levels(repo.commit()) == [("skill-not-loaded", "warn")]
     declaration = '[submodule "sort"]\n\tpath = .claude/skills/sort\n\turl = ../sort\n'
     assert levels(repo.write({".gitmodules": declaration})) == []
+
+
+@pytest.mark.parametrize(("mark", "expected"), [("", []), ("# ", [("skill-not-loaded", "warn")])])
+def test_the_top_of_the_repository_declares_a_subprojects_submodule(repo, mark, expected):
+    path = "app/.claude/skills/group/sort"
+    repo.write({f"app/{MEMO}": skill("memo"), "app/skillvow.toml": ""})
+    repo.write({".gitmodules": f'[submodule "sort"]\n{mark}path = {path}\n'})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{path}")
+    (repo.path / path).mkdir(parents=True)
+    assert levels(repo.path / "app") == expected

@@ -806,7 +806,10 @@ def test_another_program_has_a_file_of_the_trigger_tables_name(repo, skills, exp
     assert levels(repo) == expected
 
 
-@pytest.mark.parametrize(("banner", "level"), [("**Status: Archived**", "note"), ("**By Acme**", "fail")])
+@pytest.mark.parametrize(
+    ("banner", "level"),
+    [("**Status: Archived**", "note"), ("**By Acme**", "fail"), ("# Deprecated API finder", "fail")],
+)
 def test_a_banner_may_retire_a_skill(repo, banner, level):
     repo.write({".claude/skills/memo/SKILL.md": f"{banner}\n\n{skill('memo')}"})
     assert levels(repo) == [("frontmatter-missing", level)]

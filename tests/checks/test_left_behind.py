@@ -157,3 +157,8 @@ def test_a_fixture_may_name_a_lost_skill(repo):
     repo.write({MEMO: skill("memo", "Run `/send-mail`."), f"{SEND_MAIL}/SKILL.md": skill("send-mail")})
     repo.write({".claude/skills/memo/fixtures/letter.md": "Written by /send-mail."}).commit().git("rm", "-r", SEND_MAIL)
     assert [each.path for each in skillvow.check(repo.commit()).findings] == [MEMO]
+
+
+def test_a_line_gives_a_lost_skills_new_name(repo):
+    repo.write({MEMO: skill("memo"), f"{SEND_MAIL}/SKILL.md": skill("send-mail")}).commit().git("rm", "-r", SEND_MAIL)
+    assert levels(repo.write({"CLAUDE.md": "The `send-mail` skill is now `memo`."}).commit()) == []

@@ -46,3 +46,27 @@ def test_a_renamed_skill_is_named_by_its_new_name(repo, since):
     repo.write({"skills/scales/SKILL.md": skill("scales", body)}).commit()
     [found] = skillvow.check(repo, since=since).findings
     assert found.message.endswith("skill 'weigh-mail', which does not exist; did you mean 'scales'?")
+
+
+@pytest.mark.parametrize(
+    ("line", "failures"),
+    [
+        ("`kit:sort` is now `kit:order`.", 0),
+        ("| v1 | v2 |\n|---|---|\n| `/kit:sort` | `/kit:order` |", 0),
+        ("Before 2.0 this was called `/kit:sort`.", 0),
+        ("`/kit:sort` has been merged into another.", 0),
+        ("Run `/kit:sort`, and then `/kit:order`.", 1),
+    ],
+)
+def test_a_change_tells_of_its_rename(repo, line, failures):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/sort/SKILL.md": skill("sort")}).commit()
+    repo.git("mv", "skills/sort", "skills/order")
+    repo.write({"skills/order/SKILL.md": skill("order"), "skills/stamp/SKILL.md": skill("stamp", line)})
+    assert skillvow.check(repo, since="HEAD").summary.failures == failures
+
+
+def test_a_script_of_its_name_does_not_answer_a_call(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/sort/SKILL.md": skill("sort")})
+    repo.write({"skills/stamp/SKILL.md": skill("stamp", "Invoke `kit:sort` first."), "scripts/sort.py": ""}).commit()
+    repo.git("rm", "-r", "skills/sort")
+    assert [each.code for each in skillvow.check(repo, since="HEAD").findings] == ["unknown-skill-invoked"]

@@ -166,3 +166,10 @@ def test_a_vendors_bundle_outnumbers_the_projects_skills(repo):
     assert levels(repo.commit()) == [("link-broken", "fail")] * 3
     repo.write({f".agents/skills/{name}/SKILL.md": skill(name) for name in ("memo", "stamp")})
     assert levels(repo) == [("link-broken", "note")] * 3
+
+
+def test_a_later_line_takes_a_skill_out_of_the_vendored_ones(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort", DEAD), ".gitattributes": "skills/** linguist-vendored\n"})
+    assert levels(repo) == [("link-broken", "note")]
+    repo.write({".gitattributes": "skills/** linguist-vendored\nskills/sort/** -linguist-vendored\n"})
+    assert levels(repo) == [("link-broken", "fail")]

@@ -147,11 +147,14 @@ def test_a_quoted_sentence_wraps_before_its_link(repo, mark, expected):
     assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == expected
 
 
-@pytest.mark.parametrize(("first", "level"), [("session-setup.sh", "note"), ("greet.sh", "warn")])
+@pytest.mark.parametrize(
+    ("first", "level"),
+    [("session-setup.sh", "note"), ("greet.sh && cp shared/* .claude/scripts", "note"), ("greet.sh", "warn")],
+)
 def test_a_hook_installs_the_scripts_of_the_others(repo, first, level):
     commands = {"SessionStart": f"sh .claude/scripts/{first}", "Stop": "sh .claude/scripts/tally.sh"}
     hooks = {event: [{"hooks": [{"type": "command", "command": each}]}] for event, each in commands.items()}
-    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), f".claude/scripts/{first}": ""})
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), f".claude/scripts/{first.split()[0]}": ""})
     repo.write({".claude/skills/memo/SKILL.md": skill("memo"), "shared/tally.sh": ""})
     assert levels(repo) == [("file-missing", level)]
 

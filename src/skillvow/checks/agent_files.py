@@ -18,7 +18,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
-_HALF_A_MODELS_ID = r"(?:sonnet|opus|haiku)-\d[\d.-]*"
+_HALF_A_MODELS_ID = r"(?i)(?:sonnet|opus|haiku)[- ]?\d[\d.-]*(?:\[1m\])?|\d[\d.-]*-(?:sonnet|opus|haiku)"
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 

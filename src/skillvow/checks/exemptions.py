@@ -35,7 +35,7 @@ _SAMPLES = (
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
 _SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"
-_RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b"
+_RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b(?! (?!in |since |as |on |by )\w)"
 _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _FOLDER_OF_SQUAD = ".squad/"

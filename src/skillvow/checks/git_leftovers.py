@@ -1,16 +1,18 @@
-"""What a slip with git leaves behind: the markers of a merge, or a skill's folder that holds only a commit's id."""
+"""What a slip with git leaves behind: the markers of a merge, or a folder that holds only a commit's id."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
+from skillvow.core.git import git, records
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
+from skillvow.skills.manifests import source_folders
 
-_MARKER = r"(?m)^(?:<{7} |={7}$|>{7} )"
+_MARKER = r"(?m)^(?:<{7} |={7} *$|>{7} )"
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -19,27 +21,39 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _conflicts(project: Project) -> Iterator[Finding]:
-    """A page about git shows the markers in a block."""
-    for file in project.loaded_files:
-        markdown = file.markdown
-        if "\n<<<<<<< " not in markdown.text:
+    """A page that speaks of conflicts may show the markers in a block."""
+    index = project.page_index
+    for path in dict.fromkeys((*(path for _, _, path in index.pages), *index.surfaces)):
+        markdown = parsable_markdown(project.catalog, path)
+        if markdown is None or "\n<<<<<<< " not in markdown.text:
             continue
         markers = list(re.finditer(_MARKER, markdown.text))
-        opening = next(
-            (each for each in markers if each[0][0] == "<" and markdown.region(each.start()) == "prose"), None
-        )
-        if opening and {each[0][0] for each in markers} == set("<=>"):
+        if {each[0][0] for each in markers} != set("<=>"):
+            continue
+        openings = [each.start() for each in markers if each[0][0] == "<"]
+        if re.search(r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競合|コンフリクト|충돌", markdown.text):
+            openings = [each for each in openings if markdown.region(each) == "prose"]
+        if openings:
+            owner = project.catalog.owner(path)
             message = "has the markers of an unfinished merge, so the agent reads both versions"
-            found = finding("file-unreadable", file.path, markdown.line(opening.start()), message, skill=file.skill)
-            yield replace(found, level="warn")
+            found = finding("file-unreadable", path, markdown.line(openings[0]), message)
+            yield replace(found, level="warn", skill=owner.id if owner else None)
 
 
 def _nested_clones(project: Project) -> Iterator[Finding]:
     """`git add` of a folder that has its own `.git` records no file, and no address to fetch them from."""
-    catalog = project.catalog
-    among_skills = [path for path in project.snapshot.listing.submodules if paths.name(paths.parent(path)) == "skills"]
-    for path in among_skills:
-        declarations = (parsable_markdown(catalog, paths.join(each, ".gitmodules")) for each in paths.ancestors(path))
-        if not any(each and paths.name(path) in each.text for each in declarations):
+    marketplaces = (each for each in project.catalog.manifests if each.is_marketplace)
+    plugins = {folder for each in marketplaces for folder in source_folders(each).values()}
+    needed = [path for path in project.snapshot.listing.submodules if "/skills/" in f"/{path}" or path in plugins]
+    declared = _declared_submodules(project.snapshot.root) if needed else []
+    for path in needed:
+        if not any(f"/{each}".endswith(f"/{path}") for each in declared):
             message = "is a repository of its own that .gitmodules does not list, so a clone gets an empty folder"
             yield replace(finding("skill-not-loaded", path, 1, message), level="warn")
+
+
+def _declared_submodules(root: str) -> list[str]:
+    """Their paths from the top of the repository, which may lie above the project."""
+    top = os.fsdecode(git(root, "rev-parse", "--show-cdup") or b"").strip()
+    settings = git(root, "config", "--file", f"{top}.gitmodules", "--null", "--get-regexp", r"\.path$")
+    return [setting.partition("\n")[2].rstrip("/") for setting in records(settings)]

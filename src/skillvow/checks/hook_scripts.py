@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.hook_shapes import hook_documents
+from skillvow.checks.hook_shapes import hook_documents, tables_of_events
 from skillvow.checks.manifests import component_paths, manifests_in_use
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
 from skillvow.checks.named_files.removed import missing_script
@@ -125,9 +125,10 @@ def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
 
 
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
-    for event, groups in mapping(mapping(document.data).get("hooks")).items():
+    events = (((*table, event), groups) for table, each in tables_of_events(document) for event, groups in each.items())
+    for event_path, groups in events:
         for group_index, group in enumerate(as_list(groups)):
-            where = ("hooks", event, group_index)
+            where = (*event_path, group_index)
             yield from _command_of(mapping(group), where)  # Cursor and Copilot have no groups
             for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
                 yield from _command_of(mapping(hook), (*where, "hooks", index))
@@ -169,5 +170,9 @@ def _may_be_installed(project: Project, document: Document, script: str) -> bool
     """Whether the repository keeps the script in another place, and a hook sets things up when a session starts."""
     if script in project.past.deleted or not project.snapshot.named(paths.name(script)):
         return False
-    at_the_start = (command for where, command in _commands(document) if where[1] == "SessionStart")
-    return any(re.search(_SETS_UP, command) and paths.name(script) not in command for command in at_the_start)
+    at_the_start = (command for where, command in _commands(document) if "SessionStart" in where)
+    for command in at_the_start:
+        runs_another_script = re.search(_SETS_UP, command) and paths.name(script) not in command
+        if runs_another_script or re.search(r"\b(?:cp|ln|rsync) ", command):
+            return True
+    return False

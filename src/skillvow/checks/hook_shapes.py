@@ -30,7 +30,8 @@ _SIMILARITY_OF_A_TYPO = 0.85
 def check(project: Project) -> Iterable[Finding]:
     for _, manifest in claude_plugin_manifests(project.catalog):
         if manifest:
-            yield from _event_faults(manifest, mapping(mapping(manifest.data).get("hooks")))
+            for where, events in tables_of_events(manifest):
+                yield from _event_faults(manifest, events, where)
             yield from _items_without_an_event(manifest)
     for path in _hook_files(project.catalog):
         yield from _file_faults(project.snapshot, path)
@@ -48,6 +49,15 @@ def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
     for path, root in _hook_files(catalog).items():
         with suppress(SkillvowError):
             yield root, catalog.snapshot.document(path, repeats=True)
+
+
+def tables_of_events(document: Document) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    """`hooks` is one, or in a manifest a list that holds some."""
+    hooks = mapping(document.data).get("hooks")
+    if isinstance(hooks, list):
+        yield from ((("hooks", index), mapping(item)) for index, item in enumerate(hooks))
+    else:
+        yield ("hooks",), mapping(hooks)
 
 
 def _hook_files(catalog: Catalog) -> dict[str, str]:
@@ -75,17 +85,17 @@ def _file_faults(snapshot: Snapshot, path: str) -> Iterator[Finding]:
         yield _refused(document, ("hooks",), "`hooks` must be an object with a key for each event, such as `Stop`")
 
 
-def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Finding]:
+def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = ("hooks",)) -> Iterator[Finding]:
     for event, groups in events.items():
         if not re.fullmatch(_EVENT, event):
             continue
         if event not in shapes.CLAUDE_HOOK_EVENTS:
-            yield _unknown_event(document, event)
+            yield _unknown_event(document, event, (*table, event))
             continue
-        yield from _matchers_with_arguments(document, event, groups)
+        yield from _matchers_with_arguments(document, groups, (*table, event))
         if event == "SessionStart":
-            yield from _prompts_at_the_start(document, groups)
-        for where, fault in _misfits(groups, ("hooks", event)):
+            yield from _prompts_at_the_start(document, groups, (*table, event))
+        for where, fault in _misfits(groups, (*table, event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
                 message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
@@ -93,23 +103,21 @@ def _event_faults(document: Document, events: dict[str, Any]) -> Iterator[Findin
             yield found
 
 
-def _matchers_with_arguments(document: Document, event: str, groups: Any) -> Iterator[Finding]:
+def _matchers_with_arguments(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:
     """A matcher sees only the tool's name, unlike a permission such as `Bash(git push*)`."""
     for index, group in enumerate(as_list(groups)):
         matcher = mapping(group).get("matcher")
         if isinstance(matcher, str) and (match := re.fullmatch(rf"{_PERMISSION}(?:\|{_PERMISSION})*", matcher)):
             message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
-            yield invalid_at(document, ("hooks", event, index, "matcher"), message, "warn")
+            yield invalid_at(document, (*where, index, "matcher"), message, "warn")
 
 
-def _prompts_at_the_start(document: Document, groups: Any) -> Iterator[Finding]:
+def _prompts_at_the_start(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:
     for group_index, group in enumerate(as_list(groups)):
         for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
             if mapping(hook).get("type") == "prompt":
                 message = f"{CLAUDE.title} cannot run a `prompt` hook when a session starts; use a `command` that prints the text"
-                yield invalid_at(
-                    document, ("hooks", "SessionStart", group_index, "hooks", index, "type"), message, "warn"
-                )
+                yield invalid_at(document, (*where, group_index, "hooks", index, "type"), message, "warn")
 
 
 def _items_without_an_event(manifest: Document) -> Iterator[Finding]:
@@ -121,12 +129,12 @@ def _items_without_an_event(manifest: Document) -> Iterator[Finding]:
             yield invalid_at(manifest, ("hooks", index), message, "warn")
 
 
-def _unknown_event(document: Document, event: str) -> Finding:
+def _unknown_event(document: Document, event: str, where: KeyPath) -> Finding:
     """A name unlike any known one may be another host's, or a later version's."""
     message = f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks"
     message += did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
     resembles_a_real_one = nearest(event, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY)
-    return invalid_at(document, ("hooks", event), message, "warn" if resembles_a_real_one else "note")
+    return invalid_at(document, where, message, "warn" if resembles_a_real_one else "note")
 
 
 def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:

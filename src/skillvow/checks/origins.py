@@ -40,7 +40,7 @@ class Origins:
             return True
         if any(map(self._is_called_vendored, paths.ancestors(skill.source))):
             return True
-        if globs.covers(self._vendored_globs, skill.source) or self._has_an_installers_record(skill):
+        if self._is_marked_as_vendored(skill) or self._has_an_installers_record(skill):
             return True
         if not skill.is_the_projects_own:
             return self._has_an_outside_author(skill)
@@ -71,11 +71,16 @@ class Origins:
         records = (parsable_markdown(self._catalog, path) for path in hidden if path.endswith(".json"))
         return any(record and re.search(r'"installed(?:At|_at)"', record.text) for record in records)
 
+    def _is_marked_as_vendored(self, skill: Skill) -> bool:
+        """The last line that covers the skill decides."""
+        settings = [setting for folder, setting in self._vendored_folders if globs.covers([folder], skill.source)]
+        return bool(settings) and settings[-1] in ("linguist-vendored", "linguist-vendored=true")
+
     @cached_property
-    def _vendored_globs(self) -> list[str]:
-        """The folders that .gitattributes marks as `linguist-vendored`."""
+    def _vendored_folders(self) -> list[tuple[str, str]]:
+        """Each folder for which .gitattributes sets or unsets `linguist-vendored`, with that setting."""
         attributes = parsable_markdown(self._catalog, ".gitattributes")
-        pattern = r"(?m)^/?([\w./-]+?)/\*{1,2} (?:.* )?linguist-vendored(?:=true)?(?: |$)"
+        pattern = r"(?m)^/?([\w./-]+?)/\*{1,2} (?:.* )?([-!]?linguist-vendored\S*)"
         return re.findall(pattern, attributes.text) if attributes else []
 
     def _stands_out_as_published(self, skill: Skill) -> bool:

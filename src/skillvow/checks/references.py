@@ -138,7 +138,7 @@ def _in_another_plugin(project: Project) -> Iterator[Finding]:
             if prefix not in catalog.plugin_names or reference.name in catalog.names:
                 continue
             shipped = [shipment for copy in target.copies for shipment in copy.shipped]
-            if not (shipped or reference.name in former_names) or _has_a_part_called(catalog, prefix, name):
+            if not (shipped or reference.name in former_names) or _has_a_part_called(catalog, prefix, name, target):
                 continue
             if is_a_call(catalog.snapshot.markdown(reference.path), reference):
                 right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
@@ -146,10 +146,10 @@ def _in_another_plugin(project: Project) -> Iterator[Finding]:
                 yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
 
-def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str) -> bool:
-    """Whether the plugin has a folder or a page of that name, such as a command."""
+def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str, skill: Skill) -> bool:
+    """Whether the plugin has a folder or a page of that name, such as a command, besides the skill."""
     roots = {plugin.root for plugin in catalog.plugins if plugin.name == plugin_name}
-    files = (path for root in roots for path in catalog.snapshot.under(root))
+    files = (path for root in roots for path in catalog.snapshot.under(root) if catalog.owner(path) is not skill)
     return any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in files)
 
 

@@ -1,4 +1,4 @@
-"""A plugin's commands, agents and hooks in a place where Claude Code does not look, such as inside `.claude-plugin/`."""
+"""A plugin's parts in a place where Claude Code does not look, such as inside `.claude-plugin/`."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,18 +7,16 @@ from msgspec.structs import replace
 from skillvow.checks.manifests import claude_plugin_manifests
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
+from skillvow.core.text import is_one_typo_apart
+from skillvow.hosts.manifest_shapes import CLAUDE_HOOK_EVENTS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.manifests import declaration
 
-_HOOKS = "hooks/hooks.json"
-_WRONG_PLACES = {
-    "commands": (".claude-plugin/commands",),
-    "agents": (".claude-plugin/agents",),
-    _HOOKS: (".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks.json"),
-}
+_FOLDERS = ("commands", "agents", "skills")
+_WRONG_PLACES_OF_HOOKS = (".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks.json")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -27,35 +25,51 @@ def check(project: Project) -> Iterable[Finding]:
         if any(plugin.root == paths.join(root, ".claude-plugin") for plugin in plugins):
             continue  # a marketplace takes that folder for the plugin
         declared = {key for plugin in plugins if plugin.root == root for key in declaration(plugin)}
-        for part in _WRONG_PLACES:
-            if part.partition("/")[0] not in declared and not project.snapshot.exists(paths.join(root, part)):
-                yield from _strays(project, root, part)
+        for part in _FOLDERS:
+            if part not in declared and (path := next(_stray_pages(project, root, part), None)):
+                yield _finding(path, part, paths.join(root, part))
+        if "hooks" not in declared and (path := next(_stray_hooks(project, root), None)):
+            yield _finding(path, "hooks", paths.join(root, "hooks/hooks.json"))
 
 
-def _strays(project: Project, root: str, part: str) -> Iterator[Finding]:
+def _finding(path: str, part: str, right_place: str) -> Finding:
+    message = f"{CLAUDE.title} does not look here for a plugin's {part}; move them to {right_place}"
+    return replace(finding("manifest-invalid", path, 1, message, subject=right_place), level="warn")
+
+
+def _stray_pages(project: Project, root: str, part: str) -> Iterator[str]:
+    """Those that the right folder lacks. They lie beside the manifest, or the change misspelt their folder."""
+    snapshot = project.snapshot
     right_place = paths.join(root, part)
-    places = [paths.join(root, place) for place in _WRONG_PLACES[part]]
-    if part == _HOOKS:
-        if project.earlier and (moved_to := project.renames.get(right_place)):
-            places.append(moved_to)
-        files = [path for path in places if _holds_hooks_for_claude(project, root, path)]
-    else:
-        files = [path for path in project.snapshot.under(places[0]) if path.endswith(".md")]
-    if files:
-        message = (
-            f"{CLAUDE.title} does not look here for a plugin's {part.partition('/')[0]}; move them to {right_place}"
-        )
-        yield replace(finding("manifest-invalid", files[0], 1, message, subject=right_place), level="warn")
+    folders = [paths.join(root, f".claude-plugin/{part}")]
+    if project.earlier:
+        new_places = (project.renames.get(path, "") for path in project.earlier.snapshot.under(right_place))
+        names = {path.removeprefix(root).lstrip("/").partition("/")[0] for path in new_places} - {part}
+        misspelt = (name for name in sorted(names) if name.lower() == part or is_one_typo_apart(name, part))
+        folders += [paths.join(root, name) for name in misspelt]
+    ending = "/SKILL.md" if part == "skills" else ".md"
+    for folder in folders:
+        pages = (path for path in snapshot.under(folder) if path.endswith(ending))
+        yield from (path for path in pages if not snapshot.exists(right_place + path.removeprefix(folder)))
+
+
+def _stray_hooks(project: Project, root: str) -> Iterator[str]:
+    right_place = paths.join(root, "hooks/hooks.json")
+    if project.snapshot.exists(right_place):
+        return
+    places = [paths.join(root, place) for place in _WRONG_PLACES_OF_HOOKS]
+    if project.earlier and (moved_to := project.renames.get(right_place)):
+        places.append(moved_to)
+    yield from (path for path in places if _holds_hooks_for_claude(project, root, path))
 
 
 def _holds_hooks_for_claude(project: Project, root: str, path: str) -> bool:
-    """Outside `.claude-plugin/`, the file may be for another host, or for a plugin to which it was moved."""
+    """Outside `.claude-plugin/`, the file may be for another host, or for a project or plugin to which it was moved."""
     file = parsable_markdown(project.catalog, path)
-    if file is None or '"hooks"' not in file.text:
+    if file is None or not any(f'"{event}"' in file.text for event in CLAUDE_HOOK_EVENTS):
         return False
     if paths.within(path, paths.join(root, ".claude-plugin")):
         return True
-    plugins = project.catalog.plugins
-    has_another_host = any(plugin.host is not CLAUDE for plugin in plugins)
-    is_its_own = enclosing_plugin_root(project.catalog, path) == root
-    return is_its_own and not has_another_host and "CLAUDE_PLUGIN_ROOT" in file.text
+    has_another_host = any(plugin.host is not CLAUDE for plugin in project.catalog.plugins)
+    is_its_own = enclosing_plugin_root(project.catalog, path) == root and not path.startswith(".")
+    return is_its_own and not has_another_host

@@ -79,7 +79,7 @@ class Intent:
                 ambiguous = []
             unexcused = set(self._lookalikes.without_excused(name, references))
             ambiguous = [reference for reference in ambiguous if reference in unexcused]
-        ambiguous = [each for each in ambiguous if not self._lookalikes.is_guide(each) and not self._is_a_request(each)]
+        ambiguous = [each for each in ambiguous if not self._has_a_lookalike(each, was_a_skill=was_a_skill)]
 
         meant = [MeantReference(reference, is_lost or not self._is_doubtful(reference)) for reference in certain]
         may_be_external = bool(ambiguous) and not (is_lost or certain or self._should_be_here(name, ambiguous))
@@ -108,6 +108,16 @@ class Intent:
         if self._is_a_commands_own_skill(reference) or not self._lookalikes.may_be_kept_locally(reference):
             return False
         return not self._ownership.once_had(name)
+
+    def _has_a_lookalike(self, reference: Reference, *, was_a_skill: bool) -> bool:
+        """A page or script of its name does not answer an order to invoke the lost `mail:sort`."""
+        if (
+            was_a_skill
+            and reference.form == "plugin"
+            and re.search(r"\binvoke \W*$", self._context.around(reference)[0])
+        ):
+            return False
+        return self._lookalikes.is_guide(reference) or self._is_a_request(reference)
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""

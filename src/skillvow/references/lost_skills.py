@@ -30,6 +30,9 @@ class LostSkillMentions:
         before, after = self._context.around(reference)
         if wording.is_disclaimed(before, after) or wording.speaks_of_a_removal(before + after):
             return True
+        is_an_order = wording.says_to_use(before.rstrip("/")) or wording.says_to_run(before)
+        if not is_an_order and self._ownership.names_a_new_skill(before + after):
+            return True  # as in "`sort` is now `order`"
         return self._context.is_in_a_template(reference) or wording.says_optional(before + after, reference.name)
 
     def _is_a_word_of_some_code(self, reference: Reference) -> bool:

@@ -1,5 +1,6 @@
 """Whether a missing skill should be in this repository, or may as well be installed from another."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import islice
@@ -101,6 +102,13 @@ class Ownership:
         old = self._earlier.catalog.snapshot
         calls = (each for each in self._earlier.references if each.name == reference.name and each.offset >= 0)
         return all(old.markdown(each.path).line_text(each.line).strip() != line for each in calls)
+
+    def names_a_new_skill(self, line: str) -> bool:
+        """Whether the line has the name of a skill that the change under review added or renamed."""
+        if self._earlier is None:
+            return False
+        written = set(re.findall(r"[`/:]([\w-]+)", line))
+        return any(name in self.catalog.names and name not in self._earlier.catalog.names for name in written)
 
     def never_had(self, name: str) -> bool:
         """Whether the history shows that no skill had the name. False if the change under review first mentions it."""

@@ -27,7 +27,7 @@ _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 _EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b"
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
-    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?"
+    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)"
     r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+)?)? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
@@ -35,7 +35,7 @@ _DISCLAIMER_BEFORE = (
     rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
 )
-_IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|gone)|no longer exists)\b"
+_IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
     r"\|\W*(?:todo|tbd|not (?:yet )?(?:built|implemented|started))\W*\|"
     r"|^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"

@@ -102,10 +102,10 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
 
 
 def _is_printed_in_the_skill(page: Page, named: NamedFile) -> bool:
-    """Whether one of the skill's pages gives the script's source under a heading, for the agent to write."""
+    """Whether one of the skill's pages gives the script's source, for the agent to write."""
     if not page.skill or not named.rest.endswith(SCRIPT_ENDINGS) or named.variable or page.was_deleted(named):
         return False
-    source = rf"(?m)^#+ .*{re.escape(named.rest)}.*\n+```(?:ts|typescript|js|javascript|py|python|ruby)\n"
+    source = rf"(?m)^(?:#+|Save|Create|Write) .*{re.escape(named.rest)}.*\n+```(?:ts|typescript|js|javascript|py|python|ruby)\n"
     guides = (path for path in page.snapshot.under(page.folder) if path.endswith(".md"))
     texts = (parsable_markdown(page.project.catalog, path) for path in guides)
     return any(each and re.search(source, each.text) for each in texts)
