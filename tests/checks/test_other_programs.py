@@ -163,3 +163,9 @@ def test_a_skill_is_kept_as_a_package(repo):
     repo.write({".claude/skills/sort-mails/SKILL.md": skill("sort-mails"), "CLAUDE.md": "Use the `sort-mail` skill."})
     assert levels(repo) == [("unknown-skill-mentioned", "warn")]
     assert levels(repo.write({"packages/sort-mail.skill": b"PK"})) == []
+
+
+def test_a_case_has_a_placeholder_for_its_fixture(repo):
+    case = {"id": 1, "prompt": "Sort.", "files": ["evals/files/<input>"]}
+    repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": [case]})})
+    assert levels(repo) == [("fixture-missing", "note")]

@@ -41,9 +41,10 @@ def check(project: Project) -> Iterable[Finding]:
     for reference in project.graph.unresolved:
         by_name[reference.name].append(reference)
     loaded = {file.path for file in project.loaded_files}
+    context = ReferenceContext(project.graph)
 
     def is_meant(call: Reference) -> bool:
-        if ReferenceContext(project.graph).is_called_a_predecessor(call):
+        if context.is_called_a_predecessor(call):
             return False
         if _is_left_behind(project, lost, call):
             return True

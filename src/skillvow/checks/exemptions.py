@@ -55,7 +55,7 @@ class Exemptions:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
             return True
-        if finding.path.endswith(".json") and self._is_a_spare_manifest(finding.path):
+        if finding.path.endswith(".json") and self._is_in_a_spare_manifest(finding):
             return True
         if finding.code == "skill-not-loaded" and self._origins.is_linked_by_a_script(finding.path):
             return True
@@ -106,12 +106,14 @@ class Exemptions:
         listed = (place for each in plugins for place in (each.root, *(entry.folder for entry in each.entries)))
         return any(place and f"{place}/".startswith(f"{folder}/") and paths.within(path, place) for place in listed)
 
-    def _is_a_spare_manifest(self, path: str) -> bool:
-        """Whether it is one of a skill's samples, or was copied into a folder such as `.claude/skills` with a skill."""
+    def _is_in_a_spare_manifest(self, finding: Finding) -> bool:
+        """Whether that is one of a skill's samples, or was copied into a folder such as `.claude/skills` with a skill."""
+        path = finding.path
         owner = self._catalog.owner(path)
         if owner is None:
             return False
-        is_a_sample = bool(owner.folder) and re.match(_SAMPLES_OF_A_SKILL, path.removeprefix(f"{owner.folder}/"))
+        is_among_samples = owner.folder and re.match(_SAMPLES_OF_A_SKILL, path.removeprefix(f"{owner.folder}/"))
+        is_a_sample = is_among_samples and finding.code in ("manifest-invalid", "manifest-mismatch")
         came_along = paths.name(paths.parent(path)).endswith("-plugin") and any(copy.host_dir for copy in owner.copies)
         return bool(is_a_sample or came_along) and not self._is_listed_from_outside(path, owner.folder)
 

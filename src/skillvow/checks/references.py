@@ -157,11 +157,9 @@ def is_a_call(markdown: Markdown, reference: Reference) -> bool:
     if reference.form in ("uri", "list", "tool"):
         return True
     before, after = reference.around(markdown)
-    if (
-        reference.form not in ("slash", "called", "plugin")
-        or is_disclaimed(before, after)
-        or "archiv" in before + after
-    ):
+    if reference.form not in ("slash", "called", "plugin"):
+        return False
+    if is_disclaimed(before, after) or "archiv" in before + after:
         return False
     return says_to_use(before.rstrip("/")) or says_to_run(before)
 

@@ -3,7 +3,7 @@
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import Tables
+from skillvow.references.layout import Column, Tables
 from skillvow.references.paths import is_template, skill_folder
 
 
@@ -11,6 +11,7 @@ class ReferenceContext:
     def __init__(self, graph: ReferenceGraph) -> None:
         self.graph = graph
         self.catalog = graph.catalog
+        self._tables: dict[str, Tables] = {}
 
     def markdown(self, reference: Reference) -> Markdown:
         return self.catalog.snapshot.markdown(reference.path)
@@ -20,6 +21,11 @@ class ReferenceContext:
 
     def line(self, reference: Reference) -> int:
         return self.markdown(reference).line(reference.offset)
+
+    def column(self, reference: Reference) -> Column | None:
+        if reference.path not in self._tables:
+            self._tables[reference.path] = Tables(self.markdown(reference))
+        return self._tables[reference.path].column_at(reference.offset)
 
     def is_in_running_text(self, reference: Reference) -> bool:
         return self.markdown(reference).region(reference.offset) in ("prose", "span")
@@ -43,11 +49,11 @@ class ReferenceContext:
         """By the words before it, or by the title of its column."""
         markdown = self.markdown(reference)
         before, _ = self.around(reference)
-        if wording.is_called_a_predecessor(before) or wording.ends_a_series_of_predecessors(
-            markdown.text, reference.offset
-        ):
+        if wording.is_called_a_predecessor(before):
             return True
-        column = Tables(markdown).column_at(reference.offset) if before.startswith("|") else None
+        if wording.ends_a_series_of_predecessors(markdown.text, reference.offset):
+            return True
+        column = self.column(reference) if before.startswith("|") else None
         return column is not None and wording.titles_predecessors(column.title)
 
     def _is_in_a_denied_series(self, reference: Reference) -> bool:

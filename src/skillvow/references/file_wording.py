@@ -135,8 +135,7 @@ class Wording:
             return True  # a heading over the file's text
         if not re.match(_LEADS_AN_ITEM, self._before):
             return False
-        intro = self._list_intro
-        return bool(re.fullmatch(_LEADS_OUTPUTS, intro))
+        return bool(re.fullmatch(_LEADS_OUTPUTS, self._list_intro))
 
     @property
     def is_called_an_output(self) -> bool:

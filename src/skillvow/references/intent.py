@@ -111,11 +111,7 @@ class Intent:
 
     def _has_a_lookalike(self, reference: Reference, *, was_a_skill: bool) -> bool:
         """A page or script of its name does not answer an order to invoke the lost `mail:sort`."""
-        if (
-            was_a_skill
-            and reference.form == "plugin"
-            and re.search(r"\binvoke \W*$", self._context.around(reference)[0])
-        ):
+        if was_a_skill and reference.form == "plugin" and wording.says_to_run(self._context.around(reference)[0]):
             return False
         return self._lookalikes.is_guide(reference) or self._is_a_request(reference)
 
@@ -241,12 +237,12 @@ class Intent:
         return wording.is_indefinite(before)
 
     def _is_listed_as_a_task(self, reference: Reference) -> bool:
-        column = self._listings.column(reference)
+        column = self._context.column(reference)
         return column is not None and wording.titles_tasks(column.title)
 
     def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
         """Whether `prefix:name` stands in a column of agents, or may be markup or a task."""
-        column = self._listings.column(reference)
+        column = self._context.column(reference)
         if column and wording.titles_agents(column.title):
             return True
         prefix, _, name = reference.name.partition(":")
@@ -300,7 +296,7 @@ class Intent:
         return self._known_minus_unknown[reference.path, reference.form] < 0
 
     def _is_under_a_title_of_routes(self, reference: Reference) -> bool:
-        column = self._listings.column(reference)
+        column = self._context.column(reference)
         title = column.title if column else heading_above(self._context.markdown(reference).text, reference.offset)
         return wording.titles_routes(title)
 

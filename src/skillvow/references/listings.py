@@ -6,15 +6,16 @@ from functools import cached_property
 from skillvow.core import paths
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
+from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import Column, Tables, enclosing_headings, heading_above
+from skillvow.references.layout import Column, enclosing_headings, heading_above
 from skillvow.references.mentions import Form
 
 
 class Listings:
     def __init__(self, graph: ReferenceGraph) -> None:
         self.graph = graph
-        self._tables: dict[str, Tables] = {}
+        self._context = ReferenceContext(graph)
         self._skill_columns: dict[str, set[Column | None]] = {}
 
     def lists_as_a_skill(self, reference: Reference, before: str, after: str) -> bool:
@@ -36,11 +37,6 @@ class Listings:
         folders = {paths.parent(paths.parent(path)) for written in beside for path in written}
         return paths.parent(paths.parent(reference.name)) in folders
 
-    def column(self, reference: Reference) -> Column | None:
-        if reference.path not in self._tables:
-            self._tables[reference.path] = Tables(self._markdown(reference))
-        return self._tables[reference.path].column_at(reference.offset)
-
     def _is_in_a_list(self, reference: Reference, before: str) -> bool:
         if not wording.opens_an_item_in_markup(before):
             return False
@@ -56,11 +52,13 @@ class Listings:
         """Whether its column is titled as one of skills, and holds a real one."""
         if "|" not in before or not wording.is_an_entry_of_a_cell(before):
             return False
-        column = self.column(reference)
+        column = self._context.column(reference)
         if column is None or not wording.titles_skills(column.title):
             return False
         if reference.path not in self._skill_columns:
-            self._skill_columns[reference.path] = {self.column(known) for known in self._by_path[reference.path]}
+            self._skill_columns[reference.path] = {
+                self._context.column(known) for known in self._by_path[reference.path]
+            }
         return column in self._skill_columns[reference.path]
 
     def _is_in_a_series(self, reference: Reference, before: str, after: str) -> bool:

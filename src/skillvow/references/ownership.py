@@ -9,10 +9,10 @@ from skillvow.core import paths
 from skillvow.core.english import content_stems
 from skillvow.core.past import Past
 from skillvow.core.text import is_one_typo_apart
+from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import enclosing_headings
 from skillvow.references.link_wording import is_scraped
-from skillvow.references.listings import Listings
 from skillvow.references.reach import Reach
 from skillvow.references.wording import (
     heads_a_history,
@@ -39,7 +39,7 @@ class Ownership:
         self.catalog = graph.catalog
         self._past = past
         self._earlier = earlier
-        self._listings = Listings(graph)
+        self._context = ReferenceContext(graph)
         self._reach = Reach(self.catalog)
 
     def belongs_here(self, name: str, references: list[Reference]) -> bool:
@@ -225,7 +225,7 @@ class Ownership:
         if reference.form != "slash":
             return reference.form == "called"
         markdown = self.catalog.snapshot.markdown(reference.path)
-        column = self._listings.column(reference) if reference.around(markdown)[0].startswith("|") else None
+        column = self._context.column(reference) if reference.around(markdown)[0].startswith("|") else None
         return column is not None and titles_skills(column.title)
 
     def _is_history(self, reference: Reference) -> bool:
