@@ -415,7 +415,7 @@ def test_a_merge_may_write_both_mirrors(old):
 def test_a_new_skill_may_follow_an_old_style_of_names(repo):
     for name in ("Sort Mail", "Weigh Mail", "Send Mail"):
         repo.write({f"skills/{name.lower().replace(' ', '-')}/SKILL.md": skill(name)})
-    assert set(levels(repo)) == {("name-invalid", "fail")}
+    assert set(levels(repo)) == {("name-invalid", "warn")}
     for _ in range(20):
         repo.commit()
     repo.write({"skills/seal/SKILL.md": skill("Seal Mail"), "skills/stamp/SKILL.md": skill("postage")})

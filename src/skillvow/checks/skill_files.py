@@ -181,7 +181,9 @@ class _FileCheck:
         return found
 
     def _is_a_scaffold(self, entry: FrontmatterEntry | None) -> bool:
-        """Whether the value is a template's variable, which is not YAML until it is filled in."""
+        """Whether it is a template, whose values are not YAML until they are filled in."""
+        if is_template_skill(self.file):
+            return True
         return entry is not None and "{{" in entry.raw and "templates" in self.file.folder.split("/")[:-1]
 
     def _id_and_title(self) -> Iterator[Finding]:
@@ -273,7 +275,7 @@ class _FileCheck:
             is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
         if not self.file.hosts:
-            return "fail"
+            return "warn" if is_house_style else "fail"
         has_a_version = not name_problem(re.sub(r"(?<=\d)\.(?=\d)", "-", name))
         if name == copy.name and (self.skill.is_the_projects_own or has_a_version):
             return "note"  # its author gave the folder that name too

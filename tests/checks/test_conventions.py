@@ -1,4 +1,4 @@
-"""What would be a slip for a host may be right for the program that really reads the skill."""
+"""What would be a slip elsewhere may follow a convention of the team, or of another program."""
 
 import json
 
@@ -19,7 +19,7 @@ def test_a_key_as_kimi_code_spells_it(repo, folder, level):
     assert levels(repo) == [("host-quirk", level)]
 
 
-@pytest.mark.parametrize(("folder", "level"), [("templates/kit/skills", "note"), ("skills", "fail")])
+@pytest.mark.parametrize(("folder", "level"), [("templates/kit/.claude/skills", "note"), (".claude/skills", "fail")])
 def test_a_scaffold_is_not_yaml_until_it_is_filled_in(repo, folder, level):
     repo.write({f"{folder}/desk/SKILL.md": skill("{{KIND}}-desk", description="Runs the desk.")})
     assert ("frontmatter-invalid", level) in levels(repo)
@@ -169,3 +169,16 @@ def test_a_case_has_a_placeholder_for_its_fixture(repo):
     case = {"id": 1, "prompt": "Sort.", "files": ["evals/files/<input>"]}
     repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/evals/evals.json": json.dumps({"evals": [case]})})
     assert levels(repo) == [("fixture-missing", "note")]
+
+
+@pytest.mark.parametrize(("count", "level"), [(2, "fail"), (3, "warn")])
+def test_a_style_of_names_where_no_host_is_known(repo, count, level):
+    names = ("sort_mail", "seal_mail", "weigh_mail")[:count]
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in names})
+    assert levels(repo) == [("name-invalid", level)] * count
+
+
+@pytest.mark.parametrize(("folder", "level"), [("_TEMPLATE", "note"), ("sort", "fail")])
+def test_a_templates_description_gives_advice(repo, folder, level):
+    repo.write({f"skills/{folder}/SKILL.md": skill("sort", description="Say what it does. Example: sorts mail")})
+    assert levels(repo) == [("frontmatter-invalid", level)]
