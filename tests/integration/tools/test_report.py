@@ -266,3 +266,17 @@ def test_a_skills_text_is_shown_with_its_verdicts_until_it_changes(repo, opened)
     page = opened(repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Wave.")}))
     page.click("#rows a")
     expect(page.locator("#detail")).not_to_contain_text("Would any test notice?")
+
+
+def test_focus_stays_in_the_list_when_keys_come_faster_than_the_view_changes(faulty, opened):
+    page = opened(faulty, width=1280)
+    page.focus("#show")
+    page.keyboard.press("Tab")
+    page.evaluate("""() => new Promise((resolve) => {
+        let changes = 0;
+        addEventListener("hashchange", () => ++changes === 2 && resolve());
+        for (const _ of [1, 2]) {
+            document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }));
+        }
+    })""")
+    expect(page.locator("#rows a:focus b")).to_have_text("s29")

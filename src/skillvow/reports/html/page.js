@@ -2,7 +2,8 @@
 
 const narrow = matchMedia("(max-width: 900px)");
 let overviewPlace = { top: 0, focus: null };
-let isStepping = false;
+// The steps whose `hashchange` has not come yet. A held key makes several.
+let pendingSteps = 0;
 
 function selectedId() {
   const written = location.hash.slice(1);
@@ -25,6 +26,8 @@ function showOverview() {
 
 function showView(event) {
   const id = selectedId();
+  const isStep = Boolean(event) && pendingSteps > 0;
+  if (isStep) pendingSteps -= 1;
   if (event && id && byId("detail").hidden) overviewPlace = { top: scrollY, focus: document.activeElement };
   [byId("overview").hidden, byId("detail").hidden] = [Boolean(id), !id];
   document.body.classList.toggle("selected", Boolean(id));
@@ -33,8 +36,7 @@ function showView(event) {
   if (!id) return event && showOverview();
   byId("detail").replaceChildren(el("div", {}, el("a", { class: "back", href: "#" }, "← All faults and skills"), detail(id)));
   scrollTo(0, 0);
-  if (!isStepping) byId("detail").querySelector("h2").focus({ preventScroll: true });
-  isStepping = false;
+  if (!isStep) byId("detail").querySelector("h2").focus({ preventScroll: true });
 }
 
 // Beside the panel, an arrow key selects too. All the steps share one entry of the history, so that Back undoes them at once.
@@ -46,7 +48,7 @@ function step(event) {
   moveTabStop(row);
   row.focus();
   if (narrow.matches || row.hash === location.hash) return;
-  isStepping = true;
+  pendingSteps += 1;
   if (selectedId()) location.replace(row.href);
   else location.assign(row.href);
 }
