@@ -18,7 +18,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
-_HALF_A_MODELS_ID = r"(?i)(?:sonnet|opus|haiku)[- ]?\d[\d.-]*(?:\[1m\])?|\d[\d.-]*-(?:sonnet|opus|haiku)"
+_MODEL_ID_WITHOUT_PREFIX = r"(?i)(?:sonnet|opus|haiku)[- ]?\d[\d.-]*(?:\[1m\])?|\d[\d.-]*-(?:sonnet|opus|haiku)"
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -196,7 +196,7 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         elif key in rules.choices and value not in rules.choices[key]:
             written = one_line(str(value), _MAX_QUOTED)
             message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
-        elif key == "model" and file.host is CLAUDE and re.fullmatch(_HALF_A_MODELS_ID, str(value)):
+        elif key == "model" and file.host is CLAUDE and re.fullmatch(_MODEL_ID_WITHOUT_PREFIX, str(value)):
             message = f"`model` is '{value}', which is neither an alias such as `sonnet` nor an id, which starts with `claude-`"
         elif key in rules.mistaken_keys and rules.mistaken_keys[key] not in data:
             message = f"{host} ignores `{key}` in this {file.kind.value}; write `{rules.mistaken_keys[key]}`"

@@ -107,7 +107,7 @@ class Exemptions:
         return any(place and f"{place}/".startswith(f"{folder}/") and paths.within(path, place) for place in listed)
 
     def _is_in_a_spare_manifest(self, finding: Finding) -> bool:
-        """Whether that is one of a skill's samples, or was copied into a folder such as `.claude/skills` with a skill."""
+        """Whether its file is a skill's sample, or was copied into a folder such as `.claude/skills` with a skill."""
         path = finding.path
         owner = self._catalog.owner(path)
         if owner is None:
@@ -123,7 +123,7 @@ class Exemptions:
         return self._has_only_plain_files or self._lies_apart(skill)
 
     def _is_in_a_handbook(self, skill: Skill) -> bool:
-        """Whether no host finds it, and `skills/SKILL.md` is a plain page that is it or leads to it."""
+        """A handbook is `skills/SKILL.md` with no frontmatter, and the pages that it lists. No host finds them."""
         index = parsable_markdown(self._catalog, _INDEX_OF_A_HANDBOOK)
         if index is None or index.text.startswith("---") or any(copy.has_host for copy in skill.copies):
             return False

@@ -27,7 +27,8 @@ def check(project: Project) -> Iterable[Finding]:
         found = finding("fixture-missing", case.path, case.line, message, skill=case.skill.id, subject=missing[0])
         is_imagined = is_a_habit or (len(gaps) > 1 and case.skill not in has_fixtures)
         is_a_sketch = is_imagined and not _is_among_fixtures(case.skill, missing[0])
-        yield replace(found, level="note") if is_a_sketch or "<" in missing[0] else found
+        is_a_placeholder = "<" in missing[0]
+        yield replace(found, level="note") if is_a_sketch or is_a_placeholder else found
 
 
 def _is_among_fixtures(skill: Skill, path: str) -> bool:

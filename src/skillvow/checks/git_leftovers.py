@@ -12,7 +12,10 @@ from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.skills.manifests import source_folders
 
-_MARKER = r"(?m)^(?:<{7} |={7} *$|>{7} )"
+_OPENING = r"(?m)^<{7} "
+_DIVIDER = r"(?m)^={7} *$"
+_CLOSING = r"(?m)^>{7} "
+_SPEAKS_OF_CONFLICTS = r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競合|コンフリクト|충돌"
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -27,11 +30,10 @@ def _conflicts(project: Project) -> Iterator[Finding]:
         markdown = parsable_markdown(project.catalog, path)
         if markdown is None or "\n<<<<<<< " not in markdown.text:
             continue
-        markers = list(re.finditer(_MARKER, markdown.text))
-        if {each[0][0] for each in markers} != set("<=>"):
+        if not (re.search(_DIVIDER, markdown.text) and re.search(_CLOSING, markdown.text)):
             continue
-        openings = [each.start() for each in markers if each[0][0] == "<"]
-        if re.search(r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競合|コンフリクト|충돌", markdown.text):
+        openings = [each.start() for each in re.finditer(_OPENING, markdown.text)]
+        if re.search(_SPEAKS_OF_CONFLICTS, markdown.text):
             openings = [each for each in openings if markdown.region(each) == "prose"]
         if openings:
             owner = project.catalog.owner(path)

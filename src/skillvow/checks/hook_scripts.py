@@ -31,7 +31,7 @@ _PROJECT_FOLDER = (
 _RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
-_SETS_UP = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
+_SETUP_SCRIPT = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
 _HAS_A_FALLBACK = r"\|\|(?! *exit [1-9])"
 _INTERPRETER = (
     r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
@@ -125,13 +125,16 @@ def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
 
 
 def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
-    events = (((*table, event), groups) for table, each in tables_of_events(document) for event, groups in each.items())
-    for event_path, groups in events:
-        for group_index, group in enumerate(as_list(groups)):
-            where = (*event_path, group_index)
-            yield from _command_of(mapping(group), where)  # Cursor and Copilot have no groups
-            for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
-                yield from _command_of(mapping(hook), (*where, "hooks", index))
+    for table, events in tables_of_events(document):
+        for event, groups in events.items():
+            for index, group in enumerate(as_list(groups)):
+                yield from _commands_of_group(mapping(group), (*table, event, index))
+
+
+def _commands_of_group(group: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    yield from _command_of(group, where)  # Cursor and Copilot have no groups
+    for index, hook in enumerate(as_list(group.get("hooks"))):
+        yield from _command_of(mapping(hook), (*where, "hooks", index))
 
 
 def _command_of(hook: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
@@ -172,7 +175,7 @@ def _may_be_installed(project: Project, document: Document, script: str) -> bool
         return False
     at_the_start = (command for where, command in _commands(document) if "SessionStart" in where)
     for command in at_the_start:
-        runs_another_script = re.search(_SETS_UP, command) and paths.name(script) not in command
+        runs_another_script = re.search(_SETUP_SCRIPT, command) and paths.name(script) not in command
         if runs_another_script or re.search(r"\b(?:cp|ln|rsync) ", command):
             return True
     return False

@@ -52,7 +52,7 @@ def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
 
 
 def tables_of_events(document: Document) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
-    """`hooks` is one, or in a manifest a list that holds some."""
+    """Each object whose keys are events, with its place: `hooks` itself, or each item if `hooks` is a list."""
     hooks = mapping(document.data).get("hooks")
     if isinstance(hooks, list):
         yield from ((("hooks", index), mapping(item)) for index, item in enumerate(hooks))

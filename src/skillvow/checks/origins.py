@@ -98,9 +98,13 @@ class Origins:
         """Whether it was published, by someone who wrote few skills here, made no commit and holds no copyright."""
         author = _author(skill)
         is_published = skill.frontmatter.meta("version") or "license" in skill.frontmatter.data
+        if not author or not is_published:
+            return False
         authors = self._authors[skill.is_the_projects_own]
-        is_a_bundle = skill.is_the_projects_own and _has_a_version_and_licence(skill) and authors[""] > 1
-        if not author or not is_published or (2 * authors[author] >= authors.total() and not is_a_bundle):
+        wrote_few = 2 * authors[author] < authors.total()
+        # A vendor's bundle may outnumber the project's own skills, which name no author.
+        is_in_a_bundle = skill.is_the_projects_own and _has_a_version_and_licence(skill) and authors[""] > 1
+        if not (wrote_few or is_in_a_bundle):
             return False
         licence = parsable_markdown(self._catalog, "LICENSE")
         if licence and author in licence.text.lower():

@@ -14,7 +14,7 @@ from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
 from skillvow.references.layout import list_leads
 from skillvow.references.ownership import Ownership
-from skillvow.references.wording import is_disclaimed, says_to_run, says_to_use
+from skillvow.references.wording import is_disclaimed, says_to_use_or_run
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
@@ -161,7 +161,7 @@ def is_a_call(markdown: Markdown, reference: Reference) -> bool:
         return False
     if is_disclaimed(before, after) or "archiv" in before + after:
         return False
-    return says_to_use(before.rstrip("/")) or says_to_run(before)
+    return says_to_use_or_run(before)
 
 
 def _not_invocable(project: Project) -> Iterator[Finding]:

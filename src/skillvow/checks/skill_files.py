@@ -270,7 +270,7 @@ class _FileCheck:
         if is_house_style and self._is_an_old_style(name):
             return "note"
         if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
-            return "warn"  # that host only reads another's folder
+            return "warn"  # its own hosts load it, but another host in use drops it
         if self.project.has_stood(self.file.path, line):
             is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"

@@ -38,7 +38,7 @@ def _finding(path: str, part: str, right_place: str) -> Finding:
 
 
 def _stray_pages(project: Project, root: str, part: str) -> Iterator[str]:
-    """Those that the right folder lacks. They lie beside the manifest, or the change misspelt their folder."""
+    """Pages that the part's folder lacks, in `.claude-plugin/` or in a folder that the change misspelt."""
     snapshot = project.snapshot
     right_place = paths.join(root, part)
     folders = [paths.join(root, f".claude-plugin/{part}")]

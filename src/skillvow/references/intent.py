@@ -42,10 +42,10 @@ class Intent:
         self.graph = graph
         self.catalog = graph.catalog
         self._commands = other_names(self.catalog, graph.surfaces) | BUNDLED
-        self._listings = Listings(graph)
+        self._context = ReferenceContext(graph)
+        self._listings = Listings(self._context)
         self._lookalikes = Lookalikes(graph)
         self._ownership = ownership
-        self._context = ReferenceContext(graph)
         self._lost = LostSkillMentions(self._context, ownership, self._lookalikes)
         self._paths = SkillPaths(graph, ownership, self._listings)
 
@@ -110,7 +110,7 @@ class Intent:
         return not self._ownership.once_had(name)
 
     def _has_a_lookalike(self, reference: Reference, *, was_a_skill: bool) -> bool:
-        """A page or script of its name does not answer an order to invoke the lost `mail:sort`."""
+        """Whether it may mean a page, a script or a route. "Invoke `mail:sort`" means the lost skill all the same."""
         if was_a_skill and reference.form == "plugin" and wording.says_to_run(self._context.around(reference)[0]):
             return False
         return self._lookalikes.is_guide(reference) or self._is_a_request(reference)

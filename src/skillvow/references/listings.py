@@ -4,18 +4,17 @@ from collections import defaultdict
 from functools import cached_property
 
 from skillvow.core import paths
-from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.context import ReferenceContext
-from skillvow.references.graph import Reference, ReferenceGraph
+from skillvow.references.graph import Reference
 from skillvow.references.layout import Column, enclosing_headings, heading_above
 from skillvow.references.mentions import Form
 
 
 class Listings:
-    def __init__(self, graph: ReferenceGraph) -> None:
-        self.graph = graph
-        self._context = ReferenceContext(graph)
+    def __init__(self, context: ReferenceContext) -> None:
+        self.graph = context.graph
+        self._context = context
         self._skill_columns: dict[str, set[Column | None]] = {}
 
     def lists_as_a_skill(self, reference: Reference, before: str, after: str) -> bool:
@@ -27,12 +26,12 @@ class Listings:
 
     def count_skills_beside(self, reference: Reference) -> int:
         """How many of the four lines around it name a real skill in the same form."""
-        line = self._markdown(reference).line(reference.offset)
+        line = self._context.line(reference)
         return sum((reference.path, line + step, reference.form) in self._skills_by_line for step in (-2, -1, 1, 2))
 
     def has_a_real_path_beside(self, reference: Reference) -> bool:
         """Whether a line next to it gives the path of a real skill in the same folder."""
-        line = self._markdown(reference).line(reference.offset)
+        line = self._context.line(reference)
         beside = (self._skills_by_line.get((reference.path, line + step, "path"), ()) for step in (-1, 1))
         folders = {paths.parent(paths.parent(path)) for written in beside for path in written}
         return paths.parent(paths.parent(reference.name)) in folders
@@ -43,7 +42,7 @@ class Listings:
         neighbours = self.count_skills_beside(reference)
         if not neighbours:
             return False
-        markdown = self._markdown(reference)
+        markdown = self._context.markdown(reference)
         if "skill" in heading_above(markdown.text, reference.offset) and neighbours > 1:
             return True
         return any("related skills" in heading for heading in enclosing_headings(markdown, reference.offset))
@@ -65,12 +64,9 @@ class Listings:
         """Whether its line speaks of skills and names two real ones, one of them a comma away."""
         if "skill" not in before:
             return False
-        line = self._markdown(reference).line(reference.offset)
+        line = self._context.line(reference)
         known = self._skills_by_line.get((reference.path, line, reference.form), set())
         return len(known) > 1 and not known.isdisjoint(wording.neighbours_in_series(before, after))
-
-    def _markdown(self, reference: Reference) -> Markdown:
-        return self.graph.catalog.snapshot.markdown(reference.path)
 
     @cached_property
     def _skills_by_line(self) -> dict[tuple[str, int, Form], set[str]]:

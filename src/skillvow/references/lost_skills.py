@@ -30,8 +30,7 @@ class LostSkillMentions:
         before, after = self._context.around(reference)
         if wording.is_disclaimed(before, after) or wording.speaks_of_a_removal(before + after):
             return True
-        is_an_order = wording.says_to_use(before.rstrip("/")) or wording.says_to_run(before)
-        if not is_an_order and self._ownership.names_a_new_skill(before + after):
+        if not wording.says_to_use_or_run(before) and self._ownership.names_a_new_skill(before + after):
             return True  # as in "`sort` is now `order`"
         return self._context.is_in_a_template(reference) or wording.says_optional(before + after, reference.name)
 

@@ -62,7 +62,6 @@ _ABOUT_SKILLS = (
     r"agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|^_?template"
 )
-_SERIES = r"(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z"
 _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
 
 
@@ -108,6 +107,10 @@ def says_to_run(before: str) -> bool:
 
 def says_to_use(before: str) -> bool:
     return bool(re.search(_USE, before))
+
+
+def says_to_use_or_run(before: str) -> bool:
+    return says_to_use(before.rstrip("/")) or says_to_run(before)
 
 
 def says_to_read(before: str) -> bool:
@@ -402,14 +405,17 @@ def gives_an_example(before: str) -> bool:
 
 def denies_a_series(text: str, offset: int) -> bool:
     """Whether the name goes on from "There is no `/a`, `/b` or", which may have wrapped to another line."""
-    text_before = text[max(offset - 200, 0) : offset]
-    return bool(re.search(rf"\b(?:is|are)\sno\s{_SERIES}", text_before))
+    return _is_in_a_series_after(r"\b(?:is|are)\sno\s", text, offset)
 
 
 def ends_a_series_of_predecessors(text: str, offset: int) -> bool:
     """Whether the name goes on from "the former `a`, `b` and", which may have wrapped to another line."""
+    return _is_in_a_series_after(r"\b(?:former|legacy|old|retired)\s+", text, offset)
+
+
+def _is_in_a_series_after(lead: str, text: str, offset: int) -> bool:
     text_before = text[max(offset - 200, 0) : offset]
-    return bool(re.search(rf"\b(?:former|legacy|old|retired)\s+{_SERIES}", text_before))
+    return bool(re.search(rf"{lead}(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z", text_before))
 
 
 def titles_predecessors(title: str) -> bool:
