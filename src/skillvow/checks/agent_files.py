@@ -10,7 +10,7 @@ from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
 from skillvow.core.findings import Cause, Finding, finding, unreadable
 from skillvow.core.text import one_line
-from skillvow.hosts.agents import FRONTMATTER_RULES, OPENCODE_CONFIGS, FileKind, FrontmatterRules
+from skillvow.hosts.agents import FRONTMATTER_RULES, OPENCODE_CONFIGS, FileKind, FrontmatterRules, claude_model_fault
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
@@ -18,7 +18,6 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
-_MODEL_ID_WITHOUT_PREFIX = r"(?i)(?:sonnet|opus|haiku)[- ]?\d[\d.-]*(?:\[1m\])?|\d[\d.-]*-(?:sonnet|opus|haiku)"
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -35,18 +34,27 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _namesakes(project: Project) -> Iterator[Finding]:
-    """Of two agents of one name in a folder, Claude Code keeps one."""
+    """Of two agents of one name, Claude Code keeps one."""
     first_by_name: dict[tuple[str, str], AgentFile] = {}
     for file in project.agent_files:
         name = file.frontmatter.text("name")
         is_an_agent = file.kind is FileKind.AGENT and name and file.frontmatter.text("description")
         if file.host is not CLAUDE or not is_an_agent:
             continue
-        first = first_by_name.setdefault((paths.parent(file.path), name), file)
+        scope = _scope_of_its_name(file)
+        first = first_by_name.setdefault((scope, name), file)
         if first.markdown.text != file.markdown.text:
             message = f"has the name '{name}', as {first.path} does, so {CLAUDE.title} loads only one of them"
             found = _fault(file, file.frontmatter.document.line("name"), "namesake", message)
-            yield replace(found, cause=Cause("namesakes", paths.parent(file.path)))
+            yield replace(found, cause=Cause("namesakes", scope))
+
+
+def _scope_of_its_name(file: AgentFile) -> str:
+    """The subfolder of a plugin's agent is part of its name. That of a project's agent is not."""
+    above, folder, _ = file.path.rpartition(".claude/agents/")
+    if file.plugin is None and folder:
+        return f"{above}{folder}".rstrip("/")
+    return paths.parent(file.path)
 
 
 def _is_recovered_by_claude(file: AgentFile) -> bool:
@@ -196,8 +204,8 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         elif key in rules.choices and value not in rules.choices[key]:
             written = one_line(str(value), _MAX_QUOTED)
             message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
-        elif key == "model" and file.host is CLAUDE and re.fullmatch(_MODEL_ID_WITHOUT_PREFIX, str(value)):
-            message = f"`model` is '{value}', which is neither an alias such as `sonnet` nor an id, which starts with `claude-`"
+        elif key == "model" and file.host is CLAUDE and (fault := claude_model_fault(value)):
+            message = fault
         elif key in rules.mistaken_keys and rules.mistaken_keys[key] not in data:
             message = f"{host} ignores `{key}` in this {file.kind.value}; write `{rules.mistaken_keys[key]}`"
         else:

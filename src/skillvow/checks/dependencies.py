@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skillvow.checks.manifests import invalid_at, manifests_in_use, plugin_manifests
+from skillvow.checks.manifests import claude_marketplaces, invalid_at, plugin_manifests
 from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.findings import Finding
 from skillvow.core.text import did_you_mean
@@ -15,9 +15,7 @@ from skillvow.skills.manifests import Manifest, marketplace_entries, source_fold
 
 def check(project: Project) -> Iterable[Finding]:
     plugins = plugin_manifests(project.catalog)
-    for marketplace in manifests_in_use(project.catalog):
-        if marketplace.host is not CLAUDE or not marketplace.is_marketplace:
-            continue
+    for marketplace in claude_marketplaces(project.catalog):
         for where, entry in marketplace_entries(marketplace):
             yield from _unmet(marketplace, marketplace.document, where, entry)
         for root in sorted(set(source_folders(marketplace).values())):

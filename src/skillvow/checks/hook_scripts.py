@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.hook_shapes import hook_documents, tables_of_events
-from skillvow.checks.manifests import component_paths, manifests_in_use
+from skillvow.checks.hook_commands import HookCommand, commands_at, commands_of_file, commands_of_settings
+from skillvow.checks.hook_shapes import hook_documents
+from skillvow.checks.manifests import claude_marketplaces, component_paths, manifests_in_use
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
-from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
+from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Cause, Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.paths import is_template
+from skillvow.skills.manifests import marketplace_entries, source_folders
 
 _SETTINGS = "/.claude/settings.json"
 _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json")
@@ -41,9 +42,10 @@ _INTERPRETER = (
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     of_claude_plugins = list(hook_documents(project.catalog))
-    for root, document in of_claude_plugins:
-        yield from _faults(project, document, root, _PLUGIN_ROOT)
-        yield from _out_of_reach(snapshot, document, root)
+    by_plugin = [(root, commands_of_file(document)) for root, document in of_claude_plugins]
+    for root, commands in (*by_plugin, *_commands_of_entries(project)):
+        yield from _faults(project, commands, root, _PLUGIN_ROOT)
+        yield from _out_of_reach(snapshot, commands, root)
     for file in project.loaded_files:
         if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
             yield from _faults_in_frontmatter(project, file)
@@ -52,10 +54,33 @@ def check(project: Project) -> Iterable[Finding]:
         if not f"/{path}".endswith(_SETTINGS) or (root and not _has_skills_of_its_own(project, root)):
             continue
         try:
-            yield from _faults(project, snapshot.document(path, repeats=True), root, _PROJECT_ROOT)
+            commands = commands_of_settings(snapshot.document(path, repeats=True))
         except SkillvowError as error:
             yield replace(unreadable(error), level="warn")
+            continue
+        yield from _faults(project, commands, root, _PROJECT_ROOT)
+        yield from _outside_any_plugin(commands)
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
+
+
+def _commands_of_entries(project: Project) -> Iterator[tuple[str, list[HookCommand]]]:
+    """The hooks that a marketplace gives a local plugin, with the plugin's root."""
+    for marketplace in claude_marketplaces(project.catalog):
+        roots = source_folders(marketplace)
+        for where, entry in marketplace_entries(marketplace):
+            if where in roots and project.snapshot.is_folder(roots[where]):
+                yield roots[where], commands_at(marketplace.document, entry, where)
+
+
+def _outside_any_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
+    """A command that was copied from a plugin into the project's settings."""
+    for command in commands:
+        if match := _script_in(command.text, _PLUGIN_ROOT):
+            message = f"only a plugin has ${{CLAUDE_PLUGIN_ROOT}}, so {command.runner} here does not find {match['path']}; start from ${{CLAUDE_PROJECT_DIR}}"
+            cause = Cause("no-plugin", command.document.path)
+            yield finding(
+                "file-not-shipped", command.document.path, command.line, message, subject=match["path"], cause=cause
+            )
 
 
 def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Finding]:
@@ -73,7 +98,7 @@ def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Fin
             document = snapshot.document(path, repeats=True)
         except SkillvowError:
             continue  # it is not there, or has comments, as some hosts allow
-        for found in _faults(project, document, root, root_pattern):
+        for found in _faults(project, commands_of_file(document), root, root_pattern):
             # Some versions start a hook in the folder of its file.
             from_the_root = found.subject.removeprefix(f"{root}/")
             if not snapshot.exists(paths.join(paths.parent(path), from_the_root)):
@@ -83,15 +108,15 @@ def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Fin
 def _faults_in_frontmatter(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """A skill's own script is left to the check of named files, which reads the frontmatter too."""
     folder = paths.parent(file.path)
-    for found in _faults(project, file.frontmatter.document, "", _PROJECT_ROOT):
+    for found in _faults(project, commands_of_file(file.frontmatter.document), "", _PROJECT_ROOT):
         is_own = paths.within(found.subject, folder) and file.skill and found.code == "file-missing"
         if not is_own and not project.snapshot.exists(paths.join(folder, found.subject)):
             yield replace(found, skill=file.skill)
 
 
-def _out_of_reach(snapshot: Snapshot, document: Document, root: str) -> Iterator[Finding]:
+def _out_of_reach(snapshot: Snapshot, commands: list[HookCommand], root: str) -> Iterator[Finding]:
     """A hook starts in the user's project, where the plugin's scripts are not. And only the plugin's folder is installed."""
-    for where, command in _commands(document):
+    for document, where, command, _ in commands:
         line = document.line(*where)
         if invented := re.search(rf"\$\{{?({INVENTED_VARIABLE})\}}?\"?/", command):
             message = f"no host sets {invented[1]} for a hook; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
@@ -124,32 +149,11 @@ def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
     return None if has_a_space_in_its_name else match
 
 
-def _commands(document: Document) -> Iterator[tuple[KeyPath, str]]:
-    for table, events in tables_of_events(document):
-        for event, groups in events.items():
-            for index, group in enumerate(as_list(groups)):
-                yield from _commands_of_group(mapping(group), (*table, event, index))
-
-
-def _commands_of_group(group: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    yield from _command_of(group, where)  # Cursor and Copilot have no groups
-    for index, hook in enumerate(as_list(group.get("hooks"))):
-        yield from _command_of(mapping(hook), (*where, "hooks", index))
-
-
-def _command_of(hook: dict[str, Any], where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    if hook.get("cwd", ".") != ".":
-        return
-    for key in ("command", "bash"):
-        if isinstance(hook.get(key), str):
-            yield (*where, key), " ".join([hook[key], *strings(hook.get("args"))])
-
-
-def _faults(project: Project, document: Document, root: str, root_pattern: str) -> Iterator[Finding]:
+def _faults(project: Project, commands: list[HookCommand], root: str, root_pattern: str) -> Iterator[Finding]:
     """`root_pattern` matches how a path in the folder `root` starts. Each script is reported once."""
     snapshot = project.snapshot
     seen = set()
-    for where, command in _commands(document):
+    for document, where, command, runner in commands:
         match = _script_in(command, root_pattern)
         if match is None or re.search(_HAS_A_FALLBACK, command):
             continue
@@ -157,23 +161,23 @@ def _faults(project: Project, document: Document, root: str, root_pattern: str) 
         if script in seen or paths.escapes(script):
             continue
         line = document.line(*where)
-        if found := missing_script(project, "a hook", script, document.path, line):
+        if found := missing_script(project, runner, script, document.path, line):
             seen.add(script)
-            yield replace(found, level="note") if _may_be_installed(project, document, script) else found
+            yield replace(found, level="note") if _may_be_installed(project, commands, script) else found
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
             if is_made_executable_at_setup(project.catalog, script):
                 continue
             seen.add(script)
-            message = f"a hook runs {script} directly, but git has it without the execute bit"
+            message = f"{runner} runs {script} directly, but git has it without the execute bit"
             fix = execute_bit_command(snapshot, script)
             yield finding("script-not-executable", document.path, line, message, subject=script, fix=fix)
 
 
-def _may_be_installed(project: Project, document: Document, script: str) -> bool:
+def _may_be_installed(project: Project, commands: list[HookCommand], script: str) -> bool:
     """Whether the repository keeps the script in another place, and a hook sets things up when a session starts."""
     if script in project.past.deleted or not project.snapshot.named(paths.name(script)):
         return False
-    at_the_start = (command for where, command in _commands(document) if "SessionStart" in where)
+    at_the_start = (command.text for command in commands if "SessionStart" in command.where)
     for command in at_the_start:
         runs_another_script = re.search(_SETUP_SCRIPT, command) and paths.name(script) not in command
         if runs_another_script or re.search(r"\b(?:cp|ln|rsync) ", command):

@@ -7,7 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import claude_plugin_manifests, component_paths, describe, invalid_at
+from skillvow.checks.hook_commands import tables_of_events
+from skillvow.checks.manifests import (
+    claude_marketplaces,
+    claude_plugin_manifests,
+    component_paths,
+    describe,
+    invalid_at,
+)
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
@@ -18,6 +25,7 @@ from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.manifests import marketplace_entries
 
 _EVENT = r"[A-Z][A-Za-z]+"
 """A name of another form is a comment, or an event of another host that shares the file."""
@@ -30,9 +38,12 @@ _SIMILARITY_OF_A_TYPO = 0.85
 def check(project: Project) -> Iterable[Finding]:
     for _, manifest in claude_plugin_manifests(project.catalog):
         if manifest:
-            for where, events in tables_of_events(manifest):
+            for where, events in tables_of_events(manifest.data):
                 yield from _event_faults(manifest, events, where)
             yield from _items_without_an_event(manifest)
+    for marketplace in claude_marketplaces(project.catalog):
+        for where, entry in marketplace_entries(marketplace):
+            yield from _entry_faults(marketplace.document, mapping(entry.get("hooks")), (*where, "hooks"))
     for path in _hook_files(project.catalog):
         yield from _file_faults(project.snapshot, path)
     if project.snapshot.is_file(_SETTINGS):
@@ -49,15 +60,6 @@ def hook_documents(catalog: Catalog) -> Iterator[tuple[str, Document]]:
     for path, root in _hook_files(catalog).items():
         with suppress(SkillvowError):
             yield root, catalog.snapshot.document(path, repeats=True)
-
-
-def tables_of_events(document: Document) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
-    """Each object whose keys are events, with its place: `hooks` itself, or each item if `hooks` is a list."""
-    hooks = mapping(document.data).get("hooks")
-    if isinstance(hooks, list):
-        yield from ((("hooks", index), mapping(item)) for index, item in enumerate(hooks))
-    else:
-        yield ("hooks",), mapping(hooks)
 
 
 def _hook_files(catalog: Catalog) -> dict[str, str]:
@@ -85,6 +87,26 @@ def _file_faults(snapshot: Snapshot, path: str) -> Iterator[Finding]:
         yield _refused(document, ("hooks",), "`hooks` must be an object with a key for each event, such as `Stop`")
 
 
+def _entry_faults(document: Document, events: dict[str, Any], table: KeyPath) -> Iterator[Finding]:
+    """Claude Code is stricter with a marketplace's entry: any fault in its hooks stops the install."""
+    for event, groups in events.items():
+        where = (*table, event)
+        if event in shapes.CLAUDE_HOOK_EVENTS:
+            yield from _idle_hooks(document, event, groups, where)
+            for place, fault in _misfits(groups, where):
+                yield _refused(document, place, f"{describe(document, place)} {fault}")
+        elif _may_be_a_later_event(event):
+            yield _unknown_event(document, event, where)
+        else:
+            hint = did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
+            yield _refused(document, where, f"{describe(document, where)} is no event such as `Stop`{hint}")
+
+
+def _may_be_a_later_event(name: str) -> bool:
+    """A name unlike any known one may be a later version's, or another host's."""
+    return bool(re.fullmatch(_EVENT, name)) and not nearest(name, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY)
+
+
 def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = ("hooks",)) -> Iterator[Finding]:
     for event, groups in events.items():
         if not re.fullmatch(_EVENT, event):
@@ -92,15 +114,20 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
         if event not in shapes.CLAUDE_HOOK_EVENTS:
             yield _unknown_event(document, event, (*table, event))
             continue
-        yield from _matchers_with_arguments(document, groups, (*table, event))
-        if event == "SessionStart":
-            yield from _prompts_at_the_start(document, groups, (*table, event))
+        yield from _idle_hooks(document, event, groups, (*table, event))
         for where, fault in _misfits(groups, (*table, event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
                 message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
                 found = replace(found, level="warn", message=message)
             yield found
+
+
+def _idle_hooks(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
+    """Those that have the right shape, and never run."""
+    yield from _matchers_with_arguments(document, groups, where)
+    if event == "SessionStart":
+        yield from _prompts_at_the_start(document, groups, where)
 
 
 def _matchers_with_arguments(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:
@@ -130,11 +157,9 @@ def _items_without_an_event(manifest: Document) -> Iterator[Finding]:
 
 
 def _unknown_event(document: Document, event: str, where: KeyPath) -> Finding:
-    """A name unlike any known one may be another host's, or a later version's."""
     message = f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks"
     message += did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
-    resembles_a_real_one = nearest(event, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY)
-    return invalid_at(document, where, message, "warn" if resembles_a_real_one else "note")
+    return invalid_at(document, where, message, "note" if _may_be_a_later_event(event) else "warn")
 
 
 def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:

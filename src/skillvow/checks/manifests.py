@@ -64,6 +64,10 @@ def manifests_in_use(catalog: Catalog) -> list[Manifest]:
     return [each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each)]
 
 
+def claude_marketplaces(catalog: Catalog) -> list[Manifest]:
+    return [each for each in manifests_in_use(catalog) if each.is_marketplace and each.host is CLAUDE]
+
+
 def claude_plugin_manifests(catalog: Catalog) -> list[tuple[str, Document | None]]:
     """The root of each plugin for Claude Code, with its plugin.json. A marketplace may list a plugin that has none."""
     manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}

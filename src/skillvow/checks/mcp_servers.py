@@ -1,7 +1,8 @@
-"""MCP servers of a Claude Code plugin that the host cannot start."""
+"""MCP servers of a Claude Code plugin or project that the host cannot start."""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from skillvow.project import Project
 
 _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
+_PROJECT_FILE = ".mcp.json"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
 
 
@@ -43,6 +45,10 @@ def check(project: Project) -> Iterable[Finding]:
         for server in servers:
             yield from _misfits(server, is_in_the_manifest=server.document is manifest)
             yield from _faults_of_scripts(project, server, root)
+    if snapshot.is_file(_PROJECT_FILE):
+        with suppress(SkillvowError):  # other programs read this file too, and some allow comments
+            for server in servers_of_file(snapshot, _PROJECT_FILE):
+                yield from _lost_scripts(project, server)
 
 
 def files_of_servers(snapshot: Snapshot, root: str, declared: dict[str, Any]) -> list[str]:
@@ -103,6 +109,19 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
                 advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
                 message = f"an MCP server looks for {word} in the user's project; {advice}"
                 yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _lost_scripts(project: Project, server: Server) -> Iterator[Finding]:
+    """A project's server starts in the project. A script that was never there may be built, or be another program's."""
+    settings = mapping(server.settings)
+    for key in ("command", "args"):
+        for word in strings(settings.get(key)):
+            script = paths.join("", word)
+            if "cwd" in settings or not re.fullmatch(_SCRIPT, word) or not project.once_had(script):
+                continue
+            line = server.document.line(*server.where, key)
+            if found := missing_script(project, "an MCP server", script, server.document.path, line):
+                yield found
 
 
 def _has_a_folder_to_start_in(settings: dict[str, Any]) -> bool:

@@ -17,6 +17,7 @@ from skillvow.checks.accidental_expansion import (
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import is_one_typo_apart, one_line
+from skillvow.hosts.agents import claude_model_fault
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.expansion import may_have_load_commands
 from skillvow.hosts.table import CLAUDE, KEYS, SPEC_DESCRIPTION_LIMIT, consequence
@@ -75,6 +76,8 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(skill, file)
+    if CLAUDE in file.hosts and (fault := claude_model_fault(file.frontmatter.data.get("model"))):
+        yield _Quirk("model", line_of("model"), fault)
     yield from _long_published_description(project.snapshot, skill, file)
     yield from _tag_in_a_published_description(project, skill, file)
     if _replaces_built_in(skill, file):

@@ -1,5 +1,6 @@
 """A plugin's parts in a place where Claude Code does not look, such as inside `.claude-plugin/`."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from skillvow.skills.manifests import declaration
 
 _FOLDERS = ("commands", "agents", "skills")
 _WRONG_PLACES_OF_HOOKS = (".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks.json")
+_WRONG_PLACES_OF_SERVERS = (".claude-plugin/.mcp.json", ".claude-plugin/mcp.json")
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -30,6 +32,8 @@ def check(project: Project) -> Iterable[Finding]:
                 yield _finding(path, part, paths.join(root, part))
         if "hooks" not in declared and (path := next(_stray_hooks(project, root), None)):
             yield _finding(path, "hooks", paths.join(root, "hooks/hooks.json"))
+        if "mcpServers" not in declared and (path := _stray_servers(project, root)):
+            yield _finding(path, "MCP servers", paths.join(root, ".mcp.json"))
 
 
 def _finding(path: str, part: str, right_place: str) -> Finding:
@@ -51,6 +55,14 @@ def _stray_pages(project: Project, root: str, part: str) -> Iterator[str]:
     for folder in folders:
         pages = (path for path in snapshot.under(folder) if path.endswith(ending))
         yield from (path for path in pages if not snapshot.exists(right_place + path.removeprefix(folder)))
+
+
+def _stray_servers(project: Project, root: str) -> str | None:
+    if project.snapshot.exists(paths.join(root, ".mcp.json")):
+        return None
+    places = (paths.join(root, place) for place in _WRONG_PLACES_OF_SERVERS)
+    files = {path: parsable_markdown(project.catalog, path) for path in places}
+    return next((path for path, file in files.items() if file and re.search(r'"(?:command|url)"', file.text)), None)
 
 
 def _stray_hooks(project: Project, root: str) -> Iterator[str]:

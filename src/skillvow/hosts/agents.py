@@ -3,12 +3,15 @@
 What Claude Code requires comes from runs of version 2.1; the rest from the makers' documentation.
 """
 
+import re
 from collections.abc import Mapping
 from enum import Enum
 
 from msgspec import Struct
 
 from skillvow.hosts.table import CLAUDE, HOSTS, Host
+
+_MODEL_ID_WITHOUT_PREFIX = r"(?i)(?:sonnet|opus|haiku)[- ]?\d[\d.-]*(?:\[1m\])?|\d[\d.-]*-(?:sonnet|opus|haiku)"
 
 
 class FileKind(Enum):
@@ -130,3 +133,10 @@ BUILT_IN_AGENTS = frozenset(
     )
 )
 """Those of every host, in lower case, since one skill is often written for several hosts."""
+
+
+def claude_model_fault(model: object) -> str | None:
+    """What is wrong with a `model` such as `sonnet-4-5`, which Claude Code sends as it is."""
+    if not re.fullmatch(_MODEL_ID_WITHOUT_PREFIX, str(model)):
+        return None
+    return f"`model` is '{model}', which is neither an alias such as `sonnet` nor an id, which starts with `claude-`"

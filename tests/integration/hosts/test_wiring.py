@@ -207,3 +207,40 @@ def test_it_cannot_run_a_prompt_at_the_start_of_a_session(repo, model):
     assert model.requests
     assert "HOOK_MARK" not in "".join(model.requests)
     assert codes(skillvow.check(repo)) == {"manifest-invalid"}
+
+
+def test_the_subfolder_is_part_of_the_name_only_for_a_plugins_agent(repo, model):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    for each in ("A", "B"):
+        repo.write({f".claude/agents/{each}/clerk.md": skill("clerk", description=f"OWN_{each}_MARK")})
+        repo.write({f"kit/agents/{each}/porter.md": skill("porter", description=f"KIT_{each}_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert sorted(re.findall(r"(OWN|KIT)_\w_MARK", model.requests[0])) == ["KIT", "KIT", "OWN"]
+    assert [each.path for each in skillvow.check(repo).findings] == [".claude/agents/B/clerk.md"]
+
+
+def test_it_sends_a_skills_model_as_it_is(repo, model):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", extra="model: sonnet-4-5\n")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "/sort")
+    assert json.loads(model.requests[0])["model"] == "sonnet-4-5"
+    assert codes(skillvow.check(repo)) == {"host-quirk"}
+
+
+@pytest.mark.parametrize("path", [".mcp.json", ".claude-plugin/.mcp.json", ".claude-plugin/mcp.json"])
+def test_a_plugins_servers_start_only_from_its_root(repo, model, path):
+    servers = {"mcpServers": {"post": {"command": "touch", "args": ["ran"]}}}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', f"kit/{path}": json.dumps(servers)})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert (repo.path / "ran").exists() == (not skillvow.check(repo).findings) == (path == ".mcp.json")
+
+
+@pytest.mark.parametrize(("variable", "runs"), [("CLAUDE_PROJECT_DIR", True), ("CLAUDE_PLUGIN_ROOT", False)])
+def test_a_projects_hook_has_no_plugin(repo, model, variable, runs):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f'sh "${{{variable}}}/a.sh"'}]}]}
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), "a.sh": "touch ran\n"})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert (repo.path / "ran").exists() == runs == (not skillvow.check(repo).findings)

@@ -1,0 +1,61 @@
+"""The shell commands that a host runs by itself: those of hooks, and the status line's."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
+
+
+class HookCommand(NamedTuple):
+    document: Document
+    where: KeyPath
+    text: str
+    runner: str = "a hook"
+    """What a message calls it."""
+
+    @property
+    def line(self) -> int:
+        return self.document.line(*self.where)
+
+
+def tables_of_events(holder: Any, where: KeyPath = ()) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    """Each object whose keys are events, with its place: `hooks` itself, or each item if `hooks` is a list."""
+    hooks = mapping(holder).get("hooks")
+    if isinstance(hooks, list):
+        yield from (((*where, "hooks", index), mapping(item)) for index, item in enumerate(hooks))
+    else:
+        yield (*where, "hooks"), mapping(hooks)
+
+
+def commands_of_file(document: Document) -> list[HookCommand]:
+    return commands_at(document, document.data, ())
+
+
+def commands_of_settings(document: Document) -> list[HookCommand]:
+    status_line = _command_of(document, mapping(document.data).get("statusLine"), ("statusLine",))
+    return commands_of_file(document) + [each._replace(runner="the status line") for each in status_line]
+
+
+def commands_at(document: Document, holder: Any, where: KeyPath) -> list[HookCommand]:
+    """`holder` is the object at `where` that has the key `hooks`, such as a marketplace's entry."""
+    commands: list[HookCommand] = []
+    for table, events in tables_of_events(holder, where):
+        for event, groups in events.items():
+            for index, group in enumerate(as_list(groups)):
+                commands += _commands_of_group(document, group, (*table, event, index))
+    return commands
+
+
+def _commands_of_group(document: Document, group: Any, where: KeyPath) -> Iterator[HookCommand]:
+    yield from _command_of(document, group, where)  # Cursor and Copilot have no groups
+    for index, hook in enumerate(as_list(mapping(group).get("hooks"))):
+        yield from _command_of(document, hook, (*where, "hooks", index))
+
+
+def _command_of(document: Document, hook: Any, where: KeyPath) -> Iterator[HookCommand]:
+    fields = mapping(hook)
+    if fields.get("cwd", ".") != ".":
+        return
+    for key in ("command", "bash"):
+        if isinstance(fields.get(key), str):
+            yield HookCommand(document, (*where, key), " ".join([fields[key], *strings(fields.get("args"))]))
