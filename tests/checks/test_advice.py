@@ -173,3 +173,23 @@ def test_an_agent_that_claude_code_still_reads_is_told_so(repo):
     repo.write({".claude/agents/clerk.md": skill("clerk", description="Sorts: letters")})
     [found] = skillvow.check(repo).findings
     assert "Claude Code reads it, but strict parsers do not; put the value of `description` in quotes" in found.message
+
+
+def test_a_folder_is_a_symlink_that_was_copied_as_text(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo", "Run `python ${CLAUDE_SKILL_DIR}/scripts/stamp.py`.")})
+    [found] = skillvow.check(repo.write({"skills/memo/scripts": "../../src/scripts"})).findings
+    assert "; skills/memo/scripts is a file that holds a path" in found.message
+
+
+def test_a_skill_was_copied_out_of_its_plugin(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/scripts/stamp.py": ""})
+    repo.write({".agents/skills/memo/SKILL.md": skill("memo", "Run `python ${CLAUDE_PLUGIN_ROOT}/scripts/stamp.py`.")})
+    [found] = skillvow.check(repo).findings
+    assert found.message.endswith("for this copy, which lies in no plugin; the file is in kit")
+
+
+def test_a_named_file_was_renamed(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Read `spec/rates.md`."), "spec/rates.md": "Rates."})
+    repo.commit().git("mv", "spec/rates.md", "spec/1-prices.md")
+    [found] = skillvow.check(repo.commit()).findings
+    assert found.message.endswith("did you mean spec/1-prices.md?")

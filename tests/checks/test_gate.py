@@ -6,7 +6,7 @@ import pytest
 
 import skillvow
 
-from support import skill
+from support import levels, skill
 
 SORT = ".claude/skills/sort-mail"
 MEMO = ".claude/skills/memo/SKILL.md"
@@ -206,3 +206,71 @@ def test_a_list_of_hooks_in_the_manifest_is_checked_like_a_file(repo):
     repo.write({"tally.sh": ""}).commit().git("rm", "tally.sh")
     assert [each.subject for each in skillvow.check(repo, since="HEAD").findings] == ["tally.sh"]
     assert {each.subject for each in skillvow.check(repo).findings} == {"tally.sh", "/hooks/0/PostTooluse"}
+
+
+@pytest.mark.parametrize("body", ["Run `python scripts/stamp.py`.", "Run [this](scripts/stamp.py)."])
+def test_a_script_is_taken_out_of_git_and_ignored(repo, body):
+    settled(repo, {MEMO: skill("memo", body), ".claude/skills/memo/scripts/stamp.py": ""})
+    deleted(repo, ".claude/skills/memo/scripts").write({".gitignore": "scripts/\n"})
+    assert new_faults(repo) == [("file-not-shipped", "warn")]
+
+
+def test_a_linked_guide_is_only_on_its_authors_disk(repo):
+    repo.write({MEMO: skill("memo", "Read [this](references/rates.md)."), ".gitignore": "references/\n"})
+    assert levels(repo) == []
+    assert levels(repo.write({".claude/skills/memo/references/rates.md": "Rates."})) == [("file-not-shipped", "warn")]
+
+
+def test_the_change_breaks_a_link_in_a_skill_that_looks_installed(repo):
+    published = skill("memo", "Read [this](references/rates.md).", extra="license: MIT\nversion: '1.0'\n")
+    settled(
+        repo,
+        {
+            MEMO: published,
+            ".claude/skills/seal/SKILL.md": skill("seal"),
+            ".claude/skills/memo/references/rates.md": "Rates.",
+        },
+    )
+    assert new_faults(deleted(repo, ".claude/skills/memo/references")) == [("link-broken", "fail")]
+    assert levels(repo) == [("link-broken", "note")]
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "expected"),
+    [
+        (".claude/scripts/lint.sh", "Run `sh PATH` before a commit.", [("file-missing", "fail")]),
+        (".claude/rules/style.md", "Follow `PATH`.", [("file-missing", "warn")]),
+        (".claude/rules/style.md", "Follow `PATH` if it exists.", []),
+        (".claude/state/today.md", "Read `PATH`.", []),
+        ("tools/lint.sh", "Run `sh PATH` before a commit.", []),
+    ],
+)
+def test_a_file_that_the_instructions_name_is_deleted(repo, path, line, expected):
+    settled(repo, {"CLAUDE.md": line.replace("PATH", path), path: "text"})
+    assert new_faults(deleted(repo, path)) == expected
+
+
+def test_the_instructions_may_tell_of_a_deleted_file(repo):
+    deleted(settled(repo, {".claude/rules/style.md": "Style."}), ".claude/rules").commit()
+    assert levels(repo.write({"CLAUDE.md": "This section takes over from `.claude/rules/style.md`."})) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [
+        (".claude/settings.json", {"statusLine": {"type": "command", "command": "sh tools/post.sh"}}),
+        (".mcp.json", {"mcpServers": {"post": {"command": "sh", "args": ["./tools/post.sh"]}}}),
+    ],
+)
+def test_a_script_that_the_host_runs_is_deleted(repo, path, settings):
+    settled(repo, {path: json.dumps(settings), "tools/post.sh": "true"})
+    assert levels(repo) == []
+    assert new_faults(deleted(repo, "tools")) == [("file-missing", "fail")]
+    assert levels(repo) == [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_an_arrow_tells_of_a_rename_unless_it_is_older(repo, is_older):
+    arrow = {"CLAUDE.md": "Run `/memo` daily.\n\n- `/sort-mail` -> `/memo`\n"}
+    deleted(settled(repo, arrow if is_older else {}), SORT).write(arrow).commit()
+    assert levels(repo) == ([("unknown-skill-mentioned", "warn")] if is_older else [])

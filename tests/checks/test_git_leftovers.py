@@ -43,3 +43,16 @@ def test_the_top_of_the_repository_declares_a_subprojects_submodule(repo, mark, 
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{path}")
     (repo.path / path).mkdir(parents=True)
     assert levels(repo.path / "app") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "lead", "expected"),
+    [
+        ("stamp.py", "", [("file-unreadable", "warn")]),
+        ("stamp.py", "# Solves a conflict.", []),
+        ("test_stamp.py", "", []),
+    ],
+)
+def test_markers_in_a_script(repo, name, lead, expected):
+    script = f"{lead}\n<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> main\n"
+    assert levels(repo.write({MEMO: skill("memo"), f".claude/skills/memo/scripts/{name}": script})) == expected

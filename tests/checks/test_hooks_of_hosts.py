@@ -112,3 +112,21 @@ def test_a_plugins_hook_has_lost_its_script(repo, manifest, hook):
     repo.write({f"kit/{manifest}": '{"name": "kit"}', "kit/hooks/hooks.json": json.dumps({"hooks": hooks})})
     assert levels(repo) == [("file-missing", "warn")]
     assert levels(repo.write({"kit/guard.py": ""})) == []
+
+
+def test_a_marketplaces_entry_runs_a_script_of_its_plugin(repo):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": 'sh "${CLAUDE_PLUGIN_ROOT}/stamp.sh"'}]}]}
+    entry = {"name": "kit", "source": "./kit", "hooks": hooks}
+    marketplace = json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": [entry]})
+    repo.write({".claude-plugin/marketplace.json": marketplace, "kit/commands/go.md": "Go."})
+    assert levels(repo) == [("file-missing", "warn")]
+    assert levels(repo.write({"kit/stamp.sh": "true"})) == []
+
+
+@pytest.mark.parametrize(
+    ("root", "expected"), [("${CLAUDE_PLUGIN_ROOT}", [("file-not-shipped", "warn")]), ("${CLAUDE_PLUGIN_ROOT:-.}", [])]
+)
+def test_a_projects_hook_counts_on_a_plugins_root(repo, root, expected):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f'sh "{root}/stamp.sh"'}]}]}
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo"), "stamp.sh": "true"})
+    assert levels(repo.write({".claude/settings.json": json.dumps({"hooks": hooks})})) == expected

@@ -832,3 +832,53 @@ def test_a_published_skill_may_be_someone_elses(repo):
     repo.write({"skills/memo/SKILL.md": skill("memo", "See [it](a.md).", extra=extra)})
     assert levels(repo.commit()) == [("link-broken", "note")]
     assert levels(repo.write({"LICENSE": "Copyright Zenobia"})) == [("link-broken", "fail")]
+
+
+def test_a_page_among_the_agents_routes_to_plain_skills(repo):
+    names = ("sort", "stamp", "weigh")
+    repo.write({f"skills/{name}/SKILL.md": f"# {name}\n" for name in names})
+    table = "".join(f"| /{name} | skills/{name}/SKILL.md |\n" for name in names)
+    assert levels(repo.write({"README.md": table})) == [("frontmatter-missing", "fail")] * 3
+    assert levels(repo.write({"agents/routes.md": table})) == [("frontmatter-missing", "note")] * 3
+
+
+def test_an_agent_may_be_the_users_own(repo):
+    calls = 'Call `Agent(subagent_type="post-clerk")`, then `Agent(subagent_type="tax-adviser")`.'
+    repo.write(
+        {".claude/agents/post-clerk.md": skill("post-clerk"), ".claude/skills/memo/SKILL.md": skill("memo", calls)}
+    )
+    assert levels(repo) == [("unknown-agent", "warn")]
+    assert levels(repo.write({"README.md": "It uses your `~/.claude/agents/tax-adviser.md`."})) == []
+
+
+def test_a_command_may_be_that_of_a_required_product(repo):
+    body = "Run `/sort-mail`, then run Acme `/plan-week`."
+    repo.write(
+        {".claude/skills/sort-mail/SKILL.md": skill("sort-mail"), ".claude/skills/memo/SKILL.md": skill("memo", body)}
+    )
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.write({"README.md": "Requires the [Acme Framework](https://example.com/acme)."})) == []
+
+
+def test_a_package_may_have_nearly_a_skills_name(repo):
+    body = "This adds `post-crawls` and the skills.\n"
+    repo.write({"skills/post-crawl/SKILL.md": skill("post-crawl"), "skills/memo/SKILL.md": skill("memo", body)})
+    assert levels(repo) == [("unknown-skill-mentioned", "warn")]
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", f"{body}\n    npx -y post-crawls@1.2\n")})) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"), [(" first", [("unknown-skill-mentioned", "warn")]), ("/`rush` token", [])]
+)
+def test_a_lost_skills_name_lives_on_as_a_token(repo, words, expected):
+    repo.write({".claude/skills/rush-mail/SKILL.md": skill("rush-mail")})
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"Look for the `rush-mail`{words}.")}).commit()
+    repo.git("rm", "-r", ".claude/skills/rush-mail")
+    assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(("heading", "expected"), [("Steps", [("artifact-unwritten", "warn")]), ("Examples", [])])
+def test_a_worked_example_may_read_any_file(repo, heading, expected):
+    repo.write({"skills/plan/SKILL.md": skill("plan", "Write the plan to `post/plans/ROUTE_PLAN.md`.")})
+    repo.write({"skills/drive/SKILL.md": skill("drive", f"## {heading}\n\nRead `post/plans/ROUTE_SPEC.md`.")})
+    assert levels(repo) == expected

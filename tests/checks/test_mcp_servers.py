@@ -105,3 +105,14 @@ def test_a_files_server_is_not_judged_if_the_manifest_has_its_name(repo):
     repo.write({".mcp.json": json.dumps({"mcpServers": {"post": server}})})
     manifest = {"name": "kit", "mcpServers": {"post": server | {"type": "http"}}}
     assert skillvow.check(repo.write({".claude-plugin/plugin.json": json.dumps(manifest)})).findings == []
+
+
+@pytest.mark.parametrize("text", ["{,}", "[]", '{"mcpServers": {"a": 1, "post": {"args": ["server/post.js", 1]}}}'])
+def test_a_projects_server_may_run_a_script_that_was_never_here(repo, text):
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo"), ".mcp.json": text}).commit()) == []
+
+
+@pytest.mark.parametrize(("text", "expected"), [(POST, [("manifest-invalid", "warn")]), ('{"mcpServers": {}}', [])])
+def test_servers_lie_beside_the_manifest(repo, text, expected):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.claude-plugin/.mcp.json": text})
+    assert levels(repo) == expected

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import skillvow
 from skillvow.skills.frontmatter import read_frontmatter
 
-from support import codes, places, skill
+from support import codes, levels, places, skill
 
 CLAUDE, CODEX = ".claude/skills/a/SKILL.md", ".agents/skills/a/SKILL.md"
 
@@ -185,3 +185,11 @@ def test_an_alias_outlasts_the_repair_of_another_line(repo):
     repo.write({CLAUDE: skill("a", extra="when_to_use: Use when: a bug\nallowed-tools: &t [Read]\ntools: *t\n")})
     skillvow.check(repo, fix=True)
     assert '"Use when: a bug"\nallowed-tools: &t [Read]\ntools: *t\n' in repo.read(CLAUDE)
+
+
+@pytest.mark.parametrize(
+    ("folder", "model", "expected"),
+    [(".claude", "sonnet-4-5", [("host-quirk", "warn")]), (".claude", "sonnet", []), (".agents", "sonnet-4-5", [])],
+)
+def test_a_skills_model_lacks_its_prefix(repo, folder, model, expected):
+    assert levels(repo.write({f"{folder}/skills/memo/SKILL.md": skill("memo", extra=f"model: {model}\n")})) == expected

@@ -16,6 +16,7 @@ from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
 from skillvow.references.agent_files import AgentFile
+from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.lost_parts import LostParts
 from skillvow.references.surfaces import describes
@@ -29,6 +30,7 @@ _SUBAGENT_TYPE = (
 _CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\Z"
 _MARKED_NAME = r"(?:[`*@]|subagent_type\W{1,4})([a-z\d]++(?:-[a-z\d]++)++)(?![\w/:]|\.\w)| ([a-z\d]++(?:-[a-z\d]++)++) (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
+_IN_THE_HOME = r"`~/\.claude/agents/([\w-]+)(?:\.md)?`"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _MIN_SIMILARITY = 0.85
 _MAX_CALL_LENGTH = 90
@@ -73,6 +75,14 @@ class _AgentNames:
                 keys.update(re.findall(r'"([\w:-]+)"\s*:\s*\{', snapshot.markdown(path).text.lower()))
         return keys
 
+    @cached_property
+    def personal(self) -> set[str]:
+        """Those that a page places in its user's home folder, and that the repository never had."""
+        project = self._project
+        pages = (parsable_markdown(project.catalog, path) for path in ("README.md", *_pages(project)))
+        names = {name for page in pages if page for name in re.findall(_IN_THE_HOME, page.text)}
+        return names.difference(project.past.lost_names)
+
     def has(self, name: str) -> bool:
         return name.lower() in self.own or name.rpartition(":")[2].lower() in self.own
 
@@ -83,7 +93,7 @@ class _AgentNames:
             return False
         if self.has(name) or name.lower() in self._configured:
             return False
-        return not self._project.catalog.is_external(name)
+        return not self._project.catalog.is_external(name) and name not in self.personal
 
 
 def check(project: Project) -> Iterable[Finding]:

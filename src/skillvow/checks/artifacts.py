@@ -8,6 +8,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.artifacts import Artifacts, PathMention
 from skillvow.references.inferred import HandoffInference, headings_in
+from skillvow.references.layout import is_under_an_example_heading
 from skillvow.references.patterns import PathPattern, TwinKey, max_paths_alike
 from skillvow.references.roles import Role
 from skillvow.skills.model import Skill
@@ -81,8 +82,11 @@ def _share_a_line(artifacts: Artifacts, one: PathPattern, other: PathPattern) ->
 
 
 def _may_do_without(artifacts: Artifacts, read: PathMention) -> bool:
-    """Whether its line says "if it exists" or the like, or offers another path in its place."""
-    line = artifacts.catalog.snapshot.markdown(read.path).line_text(artifacts.line(read))
+    """Whether it is in a worked example, its line says "if it exists" or the like, or it offers another path."""
+    markdown = artifacts.catalog.snapshot.markdown(read.path)
+    if is_under_an_example_heading(markdown, read.offset):
+        return True
+    line = markdown.line_text(artifacts.line(read))
     return bool(
         re.search(rf"(?i)\b(?:if|when) (?:it exists|this is|present)\b|{re.escape(read.spelling)}`? or \w", line)
     )

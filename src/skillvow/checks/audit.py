@@ -84,7 +84,8 @@ def _findings(project: Project, check_name: str) -> list[Finding]:
 
 
 def _finalised(project: Project, by_check: dict[str, list[Finding]]) -> list[Finding]:
-    return finalise(project.catalog, (found for name in check_names() for found in by_check[name]))
+    findings = (found for name in check_names() for found in by_check[name])
+    return finalise(project.catalog, findings, earlier=project.earlier.snapshot if project.earlier else None)
 
 
 def _is_worth_two_cores(project: Project) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from skillvow.core import paths
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import BUNDLED, COMMANDS
+from skillvow.references.links import parsable_markdown
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem, normal_name
@@ -17,6 +18,7 @@ MIN_HOUSE_STYLE = 3
 
 class NamingConventions:
     def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         originals = [skill.files[0] for skill in catalog.skills if skill.files]
         self._by_fault: dict[str | None, list[SkillFile]] = {}
         for file in originals:
@@ -36,6 +38,12 @@ class NamingConventions:
     @cached_property
     def mismatches_are_usual(self) -> bool:
         return sum(Oddity.NAME_MISMATCH in oddities(file) for file in self._originals) >= MIN_HOUSE_STYLE
+
+    @cached_property
+    def paths_given_to_agents(self) -> set[str]:
+        """Each SKILL.md whose path a page among the agents spells out, where no host is there to load either."""
+        pages = (parsable_markdown(self._catalog, path) for path in self._catalog.snapshot.under("agents"))
+        return {path for page in pages if page for path in re.findall(r"[\w./-]{1,200}/SKILL\.md", page.text)}
 
     def is_house_style(self, name: str) -> bool:
         return len(self.in_the_style_of(name)) >= MIN_HOUSE_STYLE

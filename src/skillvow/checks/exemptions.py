@@ -7,7 +7,8 @@ from skillvow.checks.origins import Origins
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
-from skillvow.references.links import parsable_markdown
+from skillvow.core.snapshot import Snapshot
+from skillvow.references.links import file_part, parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
@@ -45,8 +46,9 @@ _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "emb
 
 
 class Exemptions:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, earlier: Snapshot | None = None) -> None:
         self._catalog = catalog
+        self._earlier = earlier
         self._origins = Origins(catalog)
 
     def applies_to(self, finding: Finding, skill: Skill | None) -> bool:
@@ -170,10 +172,17 @@ class Exemptions:
         """Whether the fault lies in a skill that is installed from elsewhere, and does not keep it from loading."""
         if finding.code not in _FAULTS_OF_THE_TEXT or not self._origins.is_installed(skill):
             return False
+        if self._is_a_link_that_the_change_broke(finding):
+            return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
         if finding.code == "description-invalid":
             return is_in_the_skill and _loads_with_its_description(skill)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
+
+    def _is_a_link_that_the_change_broke(self, finding: Finding) -> bool:
+        if self._earlier is None or finding.code != "link-broken":
+            return False
+        return self._earlier.is_file(paths.join(paths.parent(finding.path), file_part(finding.subject)))
 
     @cached_property
     def _has_only_plain_files(self) -> bool:

@@ -10,18 +10,22 @@ from skillvow.checks import baseline as baselines
 from skillvow.checks.focus import focused_findings
 from skillvow.checks.levels import apply_levels
 from skillvow.core.findings import Finding, ordered
+from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
 
 _PATH_CODES = ("link-broken", "link-unresolved", "file-missing")
 _UNKNOWN_SKILL_CODES = ("unknown-skill-invoked", "unknown-skill-mentioned", "unknown-skill-in-test")
 
 
-def finalise(catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str] = ()) -> list[Finding]:
+def finalise(
+    catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str] = (), *, earlier: Snapshot | None = None
+) -> list[Finding]:
     """One finding for each fault, at the level that `[rules]` and ignore comments give it, in order.
 
-    `arguments` are the files that the user named, as they were typed.
+    `arguments` are the files that the user named, as they were typed. `earlier` is the commit of `--since`.
     """
-    return ordered(apply_levels(catalog, _one_refusal_per_file(_without_overlaps(list(findings))), arguments))
+    distinct = _one_refusal_per_file(_without_overlaps(list(findings)))
+    return ordered(apply_levels(catalog, distinct, arguments, earlier))
 
 
 def select_reported(

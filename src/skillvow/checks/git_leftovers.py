@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS
 from skillvow.core.findings import Finding, finding
 from skillvow.core.git import git, records
 from skillvow.project import Project
@@ -20,6 +21,7 @@ _SPEAKS_OF_CONFLICTS = r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競�
 
 def check(project: Project) -> Iterable[Finding]:
     yield from _conflicts(project)
+    yield from _conflicts_in_scripts(project)
     yield from _nested_clones(project)
 
 
@@ -28,9 +30,7 @@ def _conflicts(project: Project) -> Iterator[Finding]:
     index = project.page_index
     for path in dict.fromkeys((*(path for _, _, path in index.pages), *index.surfaces)):
         markdown = parsable_markdown(project.catalog, path)
-        if markdown is None or "\n<<<<<<< " not in markdown.text:
-            continue
-        if not (re.search(_DIVIDER, markdown.text) and re.search(_CLOSING, markdown.text)):
+        if markdown is None or not _has_all_markers(markdown.text):
             continue
         openings = [each.start() for each in re.finditer(_OPENING, markdown.text)]
         if re.search(_SPEAKS_OF_CONFLICTS, markdown.text):
@@ -40,6 +40,26 @@ def _conflicts(project: Project) -> Iterator[Finding]:
             message = "has the markers of an unfinished merge, so the agent reads both versions"
             found = finding("file-unreadable", path, markdown.line(openings[0]), message)
             yield replace(found, level="warn", skill=owner.id if owner else None)
+
+
+def _conflicts_in_scripts(project: Project) -> Iterator[Finding]:
+    """A script that speaks of conflicts, or a test, may hold the markers in a string."""
+    catalog = project.catalog
+    for skill in catalog.skills:
+        scripts = (path for file in skill.files for path in catalog.files_of(file) if path.endswith(SCRIPT_ENDINGS))
+        for path in scripts:
+            script = parsable_markdown(catalog, path)
+            if script is None or not _has_all_markers(script.text) or "test" in path.removeprefix(skill.folder):
+                continue
+            opening = re.search(_OPENING, script.text)
+            if opening and not re.search(_SPEAKS_OF_CONFLICTS, script.text):
+                message = "has the markers of an unfinished merge, so it cannot run"
+                found = finding("file-unreadable", path, script.line(opening.start()), message, skill=skill.id)
+                yield replace(found, level="warn")
+
+
+def _has_all_markers(text: str) -> bool:
+    return "<<<<<<< " in text and all(re.search(marker, text) for marker in (_OPENING, _DIVIDER, _CLOSING))
 
 
 def _nested_clones(project: Project) -> Iterator[Finding]:

@@ -21,14 +21,16 @@ _IGNORE_COMMENT = r"(?m)(?:<!--|#) *skillvow: *ignore +([\w, -]+?) *(?:--|$)"
 """Such as `<!-- skillvow: ignore link-broken, host-quirk -->`. It applies to the next line."""
 
 
-def apply_levels(catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str] = ()) -> list[Finding]:
+def apply_levels(
+    catalog: Catalog, findings: Iterable[Finding], arguments: Iterable[str], earlier: Snapshot | None
+) -> list[Finding]:
     """The findings at their final levels, without those that the config switches off.
 
     `arguments` are the files that the user named. A finding names such a file as it was typed, as in `../a.json`.
     """
     in_repository = {_as_shown(file): real_path(catalog.snapshot.root, os.path.abspath(file)) for file in arguments}
     ignored_by_path: dict[str, dict[int, set[str]]] = {}
-    exemptions = Exemptions(catalog)
+    exemptions = Exemptions(catalog, earlier)
     kept = []
     for finding in findings:
         skill = catalog.by_id.get(finding.skill) if finding.skill else None

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.checks.named_files.shipping import ignored_by_git
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
@@ -45,7 +46,7 @@ _PROJECT = "."
 _MIN_CONVENTION = 10
 
 
-class _DeadLink(Struct, frozen=True):
+class _DeadLink(NamedTuple):
     targets: list[str]
     """The paths that it may mean, of which none exists."""
     finding: Finding
@@ -60,9 +61,12 @@ def check(project: Project) -> Iterable[Finding]:
     ignored = project.snapshot.ignored(
         target for link in dead_links for target in link.targets if not paths.escapes(target)
     )
-    found = [
-        link.finding for link in dead_links if ignored.isdisjoint(link.targets) or _takes_a_wrong_way(link.finding)
-    ]
+    found = []
+    for targets_of_link, dead in dead_links:
+        if ignored.isdisjoint(targets_of_link) or _takes_a_wrong_way(dead):
+            found.append(dead)
+        elif dead.code == "link-broken" and (unshipped := ignored_by_git(project, targets_of_link[0], dead)):
+            found.append(unshipped)
     return _with_conventions(found)
 
 

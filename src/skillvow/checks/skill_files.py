@@ -116,7 +116,9 @@ class _FileCheck:
         is_found = self.file.hosts or any(copy.is_found_by_hosts_or_installers for copy in self.skill.copies)
         if is_found and not self.conventions.frontmatter_is_left_out:
             return False
-        return any(reference.form == "path" for reference in self.project.graph.callers.get(self.skill, ()))
+        if any(reference.form == "path" for reference in self.project.graph.callers.get(self.skill, ())):
+            return True
+        return not self.file.hosts and self.file.path in self.conventions.paths_given_to_agents
 
     def _closed_by_dots(self) -> Finding:
         code = "skill-not-loaded" if self._is_fatal(Oddity.CLOSED_BY_DOTS) else "host-quirk"
@@ -177,7 +179,7 @@ class _FileCheck:
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
         if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
-            return replace(found, level="warn")
+            return replace(found, level="warn", message=f"{message}; the hosts in use here load it all the same")
         return found
 
     def _is_a_scaffold(self, entry: FrontmatterEntry | None) -> bool:

@@ -57,6 +57,7 @@ class Intent:
         """
         certain = [reference for reference in references if self._is_certain(reference)]
         ambiguous = [reference for reference in references if _is_ambiguous(reference)]
+        ambiguous = [reference for reference in ambiguous if not self._ownership.tells_of_its_rename(reference)]
 
         if self._is_command_or_plugin(name, references) or self._is_from_another_plugin(name):
             certain = _without_forms(certain, "list")

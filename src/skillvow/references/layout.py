@@ -69,6 +69,10 @@ def enclosing_headings(markdown: Markdown, offset: int) -> list[str]:
     return [heading.title.lower() for heading in enclosing if heading.level > 1]
 
 
+def is_under_an_example_heading(markdown: Markdown, offset: int) -> bool:
+    return any(re.match(r"\W*(?:worked |usage )?examples?\b", title) for title in enclosing_headings(markdown, offset))
+
+
 def section(markdown: Markdown, offset: int) -> str:
     """The text between the headings before and after the offset, in lower case."""
     line = markdown.line(offset)

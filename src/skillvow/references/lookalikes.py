@@ -104,6 +104,8 @@ class Lookalikes:
             return True
         if form == "plugin" and wording.shows_a_key(text, name):
             return True
+        if form == "term" and wording.installs_a_package(text, name):
+            return True
         is_a_guide_that_was_a_skill = text.startswith(f"---\nname: {name}\n")
         if caller is not None and (is_a_guide_that_was_a_skill or _is_an_alias_of(caller, name)):
             return True
@@ -154,6 +156,8 @@ class Lookalikes:
         if reference.form == "called" and wording.credits_an_owner(before) and not self._is_credited_to_us(before):
             return True
         if wording.is_labelled_external(after) or wording.follows_its_repository(before):
+            return True
+        if not self._required_products.isdisjoint(wording.words_beside(before, after)):
             return True
         plugins = wording.prefixes_of(before + after, reference.name)
         if any(not self._is_here(plugin, reference.path) for plugin in plugins):
@@ -270,6 +274,12 @@ class Lookalikes:
         texts = self._texts(skill.source for skill in self.catalog.skills)
         installed = (pair for text in texts for pair in wording.installed_plugins(text))
         return {plugin for plugin, marketplace in installed if own and f'"{marketplace}"' not in own}
+
+    @cached_property
+    def _required_products(self) -> set[str]:
+        """Those that the README says this repository runs on. They have commands of their own."""
+        required = {name for text in self._texts(["README.md"]) for name in wording.required_products(text)}
+        return required.difference(self.catalog.plugin_names, ("the", "a", "an"))
 
     @cached_property
     def _enabled_plugins(self) -> set[str]:

@@ -19,6 +19,7 @@ from skillvow.references.wording import (
     is_placeholder,
     offers_a_setup,
     speaks_of_invoking,
+    successor_named,
     teaches_authoring,
     tells_of_a_handover,
     titles_skills,
@@ -92,6 +93,13 @@ class Ownership:
             return False
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return self._past.outlived(lost, reference.path, line)
+
+    def tells_of_its_rename(self, reference: Reference) -> bool:
+        """As "`/sort-mail` -> `/order`" does, if it was written after the skill was gone. An older line is a sequence."""
+        if reference.wanted not in self.lost_skills:
+            return False
+        successor = successor_named(*self._context.around(reference))
+        return successor in self.catalog.names and not self.outlived_its_skill(reference)
 
     def is_on_a_new_line(self, reference: Reference) -> bool:
         """Whether the change under review wrote its line, and so may well be telling of what else it did."""

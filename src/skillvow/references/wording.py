@@ -359,7 +359,7 @@ def says_to_install(before: str) -> bool:
 
 
 def is_called_a_label(after: str) -> bool:
-    return bool(re.match(r"[`*]+ (?:label|tag|branch|flag|field|key|status)", after))
+    return bool(re.match(r"[`*]+(?:/`[\w-]+`)* (?:label|tag|branch|flag|field|key|status|token)", after))
 
 
 def neighbours_in_series(before: str, after: str) -> list[str]:
@@ -387,6 +387,24 @@ def is_disclaimed(before: str, after: str) -> bool:
 
 def is_called_a_predecessor(before: str) -> bool:
     return bool(re.search(_PREDECESSOR, before))
+
+
+def successor_named(before: str, after: str) -> str | None:
+    """The second name in an item that is only "`/sort` -> `/order`"."""
+    match = re.fullmatch(r"[`*]* *(?:->|=>|→) *[`*]*[/$]?([\w:-]+)[`*. ]*", after)
+    return match[1] if match and re.fullmatch(rf"{_LIST_MARKER}?[`*]*[/$]?", before) else None
+
+
+def required_products(readme: str) -> list[str]:
+    """The first word of each, in lower case, as in "Requires the [Acme Framework](https://…)"."""
+    return re.findall(
+        r"\b(?:requires|depends on|built on|extends)\W{1,4}(?:the )?\[([\w-]+)[^\]]*\]\(https?:", readme.lower()
+    )
+
+
+def words_beside(before: str, after: str) -> list[str]:
+    """The word just before a command, and one in brackets just after it."""
+    return re.findall(r"([\w-]+) [`*]*/$", before) + re.findall(r"^[`*]* \(([\w-]+)\)", after)
 
 
 def tells_of_a_removal(before: str, after: str) -> bool:

@@ -48,7 +48,7 @@ def check(project: Project) -> Iterator[Finding]:
     for fault in faults:
         if fault.absent is None or fault.absent not in ignored:
             yield _at_its_level(reach, fault.finding)
-        elif found := ignored_by_git(project.snapshot, fault.absent, fault.finding):
+        elif found := ignored_by_git(project, fault.absent, fault.finding):
             yield found
 
 

@@ -4,7 +4,7 @@ import re
 
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, Page
 from skillvow.core import paths
-from skillvow.references.layout import enclosing_headings, heading_above, list_intro
+from skillvow.references.layout import heading_above, is_under_an_example_heading, list_intro
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import has_skills_for_its_topic, teaches_authoring
 
@@ -12,7 +12,6 @@ _PLACEHOLDER = (
     r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY|[a-z-]N\.|/[A-Z_]*(?:NAME|SCRIPT|COMMAND|TOOL)$)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
-_EXAMPLE_HEADING = r"\W*(?:worked |usage )?examples?\b"
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|source material|if (?:available|present|any|already))\b"
 _LEADS_EXAMPLES = r"(?i)\bfor (?:example|instance)\W*:\W*$|^\W*(?:future|planned)\b.*:\W*$"
 _COLUMN_OF_EXAMPLES = r"examples?$|e\.g|not ok|bad|wrong|don.t"
@@ -34,7 +33,7 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
 
 
 def is_in_a_worked_example(page: Page, named: NamedFile) -> bool:
-    return any(re.match(_EXAMPLE_HEADING, title) for title in enclosing_headings(page.markdown, named.start))
+    return is_under_an_example_heading(page.markdown, named.start)
 
 
 def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:

@@ -1,16 +1,19 @@
 """`file-missing` in CLAUDE.md and the like. Most of their paths are about the project, and are not skillvow's to judge."""
 
+import re
 from collections.abc import Iterator
 
 from skillvow.checks.named_files.bundled import leads_into_a_skill
 from skillvow.checks.named_files.examples import is_an_example
-from skillvow.checks.named_files.page import Fault, Page
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.removed import removed
-from skillvow.checks.named_files.stale import likely_new_place, stale_fault
+from skillvow.checks.named_files.stale import is_in_a_history, likely_new_place, stale_fault
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
+
+_IN_A_HOSTS_FOLDER = r"\.(?:claude|agents|codex|cursor|gemini|opencode)/(?:agents|commands|docs|hooks|rules|scripts|templates|workflows)/"
 
 
 def faults_in_instructions(project: Project) -> Iterator[Fault]:
@@ -26,12 +29,14 @@ def faults_in_instructions(project: Project) -> Iterator[Fault]:
 
 
 def _fault(page: Page, named: NamedFile) -> Fault | None:
-    """For a file of one of the skills, or one that the page imports and the repository once had."""
+    """For a file of one of the skills, or one that the repository once had, and the page imports or a host's folder held."""
     candidates = page.candidates(named)
     if paths.name(named.rest) == "SKILL.md" or any(map(page.snapshot.exists, candidates)):
         return None
     target = next((path for path in candidates if leads_into_a_skill(page, named, path)), None)
     if target is None and page.wording(named).is_imported and page.was_deleted(named):
+        target = candidates[0]
+    if target is None and _was_in_a_hosts_folder(page, named, candidates):
         target = candidates[0]
     if target is None or not page.needs(named) or is_an_example(page, named):
         return None
@@ -41,3 +46,17 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
     if page.project.past.is_known or not page.wording(named).is_used:
         return None
     return stale_fault(page, named, target, "does not exist", likely_new_place(page, target))
+
+
+def _was_in_a_hosts_folder(page: Page, named: NamedFile, candidates: list[str]) -> bool:
+    """Whether the line has outlived a guide or script of the agent's, such as `.claude/rules/style.md`."""
+    if (
+        not candidates
+        or not re.match(_IN_A_HOSTS_FOLDER, named.tail)
+        or not named.tail.endswith((".md", *SCRIPT_ENDINGS))
+    ):
+        return False
+    past = page.project.past
+    if candidates[0] not in past.deleted or is_in_a_history(page, named):
+        return False
+    return past.outlived(candidates[0], page.path, page.markdown.line(named.start))

@@ -36,6 +36,10 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         meant = same_name[0] if starts_at_the_root else same_name[0].removeprefix(page.folder).lstrip("/")
         message += f"; did you mean {meant}?"
         cause = Cause("moved-file", same_name[0])
+    elif flattened := _flattened_link_above(page, absent):
+        message += f"; {flattened} is a file that holds a path, as a symlink does that was copied as text"
+    elif plugin := _plugin_that_has_it(page, named):
+        message += f" for this copy, which lies in no plugin; the file is in {plugin}"
     elif nearby := likely_new_place(page, absent) or _in_its_plugin(page, named):
         message += f"; did you mean {nearby}?"
     elif neighbour := similar_neighbour(page.snapshot, absent):
@@ -64,6 +68,22 @@ def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
     if own is None or page.plugin_root is None or not page.snapshot.is_file(paths.join(page.plugin_root, own)):
         return None
     return f"${{CLAUDE_PLUGIN_ROOT}}/{own}"
+
+
+def _flattened_link_above(page: Page, absent: str) -> str | None:
+    for path in filter(page.snapshot.is_file, paths.ancestors(absent)):
+        file = parsable_markdown(page.project.catalog, path)
+        if file and re.fullmatch(r"\.\./\S+\n?", file.text):
+            return path
+    return None
+
+
+def _plugin_that_has_it(page: Page, named: NamedFile) -> str | None:
+    """For a skill that was copied out of its plugin, and still counts on the plugin's root."""
+    if named.variable != "CLAUDE_PLUGIN_ROOT" or page.plugin_root is not None:
+        return None
+    roots = (plugin.root for plugin in page.project.catalog.plugins)
+    return next((root for root in roots if page.snapshot.is_file(paths.join(root, named.rest))), None)
 
 
 def _is_a_remark(page: Page, named: NamedFile) -> bool:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from skillvow.checks.named_files.page import Fault, Page
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.stale import is_in_a_history
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
@@ -48,8 +48,14 @@ def _what_the_change_did(project: Project, path: str) -> str:
 
 
 def _may_mean_another_file(page: Page, named: NamedFile, target: str) -> bool:
+    if named.written.startswith(_USER_FOLDERS):
+        is_for_this_project = (
+            page.serves_this_project or page.project.page_index.surfaces.get(page.path) == "instructions"
+        )
+        is_our_script = is_for_this_project and target.endswith(SCRIPT_ENDINGS)
+        return not is_our_script and not page.after_own_folder(named)
     if "/" in named.written:
-        return named.written.startswith(_USER_FOLDERS) and not page.after_own_folder(named)
+        return False
     return "/" not in target or bool(page.own_files_named(named))
 
 

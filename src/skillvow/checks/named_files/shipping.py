@@ -10,8 +10,8 @@ from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding
-from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
@@ -32,9 +32,10 @@ _COPIES_INTO_THE_HOME = (
 _MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install|\binstall\w*`? (?:puts|copies|links)\b"
 
 
-def ignored_by_git(snapshot: Snapshot, path: str, missing: Finding) -> Finding | None:
-    """What a `file-missing` finding becomes when git ignores its path."""
-    if not _is_source(path) or not os.path.isfile(f"{snapshot.root}/{path}"):
+def ignored_by_git(project: Project, path: str, missing: Finding) -> Finding | None:
+    """What a finding about a missing file becomes when git ignores its path. One that is nowhere may be generated."""
+    was_tracked = project.earlier is not None and project.earlier.snapshot.is_file(path)
+    if not _is_source(path) or not (was_tracked or os.path.isfile(f"{project.snapshot.root}/{path}")):
         return None
     message = f"git ignores {path}, so nobody who clones the repository has it"
     return replace(missing, code="file-not-shipped", level="warn", message=message, cause=None)

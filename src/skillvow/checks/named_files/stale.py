@@ -86,7 +86,10 @@ def _own_places(page: Page, named: NamedFile) -> Iterator[str]:
 def _deleted(page: Page, named: NamedFile, path: str) -> Fault | None:
     if has_a_template(page, path):
         return None
-    new_place = page.project.past.moved_to(path) or _package_of(page, path) or only_namesake(page.snapshot, path)
+    past = page.project.past
+    new_place = past.moved_to(path) or _package_of(page, path) or only_namesake(page.snapshot, path)
+    if new_place is None and (renamed := past.renamed_to(path)) and page.snapshot.is_file(renamed):
+        new_place = renamed
     return stale_fault(page, named, path, "was deleted or moved", new_place)
 
 
