@@ -266,7 +266,7 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
 
 def _left_behind(lost: LostParts, path: str, markdown: Markdown, names: _AgentNames) -> dict[str, int]:
     """The first offset of each deleted agent that the page still marks as a name."""
-    if not lost.files:
+    if not any(name in markdown.text for name in lost.files if "-" in name):
         return {}
     offsets: dict[str, int] = {}
     for match in re.finditer(_MARKED_NAME, markdown.text):

@@ -1,9 +1,19 @@
 """The shell commands that a host runs by itself: those of hooks, and the status line's."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
+
+PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
+PROJECT_FOLDER = (
+    r"(?:\$\{?(?:CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
+)
+RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
+_INTERPRETER = (
+    r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
+)
 
 
 class HookCommand(NamedTuple):
@@ -16,6 +26,18 @@ class HookCommand(NamedTuple):
     @property
     def line(self) -> int:
         return self.document.line(*self.where)
+
+
+def script_in(command: str, root_pattern: str) -> re.Match[str] | None:
+    """The script that a command starts with, if `root_pattern` matches the start of its path."""
+    start = rf"(?:cd \"?{PROJECT_FOLDER} && )?(?:[A-Z_][A-Z_\d]*=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
+    match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
+    has_a_space_in_its_name = match and match[0].count('"') % 2 and command.startswith(" ", match.end())
+    return None if has_a_space_in_its_name else match
+
+
+def has_a_fallback(command: str) -> bool:
+    return bool(re.search(r"\|\|(?! *exit [1-9])", command))
 
 
 def tables_of_events(holder: Any, where: KeyPath = ()) -> Iterator[tuple[KeyPath, dict[str, Any]]]:

@@ -5,17 +5,26 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.hook_commands import HookCommand, commands_at, commands_of_file, commands_of_settings
+from skillvow.checks.hook_commands import (
+    PLUGIN_ROOT,
+    PROJECT_FOLDER,
+    RELATIVE,
+    HookCommand,
+    commands_at,
+    commands_of_file,
+    commands_of_settings,
+    has_a_fallback,
+    script_in,
+)
+from skillvow.checks.hook_reach import out_of_reach, outside_any_plugin
 from skillvow.checks.hook_shapes import hook_documents
 from skillvow.checks.manifests import claude_marketplaces, component_paths, manifests_in_use
 from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
 from skillvow.checks.named_files.removed import missing_script
-from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Cause, Finding, finding, unreadable
-from skillvow.core.snapshot import Snapshot
+from skillvow.core.findings import Finding, finding, unreadable
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
@@ -24,19 +33,10 @@ from skillvow.skills.manifests import marketplace_entries, source_folders
 
 _SETTINGS = "/.claude/settings.json"
 _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json")
-_PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
 _ANY_PLUGINS_ROOT = r"(?:\$\{?(?:\w*PLUGIN_ROOT|extensionPath)\}?\"?/|\./)"
-_PROJECT_FOLDER = (
-    r"(?:\$\{?(?:CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(?::-[.$\w]+)?\}?|\$\(git rev-parse --show-toplevel\))\"?"
-)
-_RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
-_PROJECT_ROOT = rf"(?:{_PROJECT_FOLDER}/|{_RELATIVE})"
+_PROJECT_ROOT = rf"(?:{PROJECT_FOLDER}/|{RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
 _SETUP_SCRIPT = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
-_HAS_A_FALLBACK = r"\|\|(?! *exit [1-9])"
-_INTERPRETER = (
-    r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
-)
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -44,8 +44,8 @@ def check(project: Project) -> Iterable[Finding]:
     of_claude_plugins = list(hook_documents(project.catalog))
     by_plugin = [(root, commands_of_file(document)) for root, document in of_claude_plugins]
     for root, commands in (*by_plugin, *_commands_of_entries(project)):
-        yield from _faults(project, commands, root, _PLUGIN_ROOT)
-        yield from _out_of_reach(snapshot, commands, root)
+        yield from _faults(project, commands, root, PLUGIN_ROOT)
+        yield from out_of_reach(snapshot, commands, root)
     for file in project.loaded_files:
         if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
             yield from _faults_in_frontmatter(project, file)
@@ -59,7 +59,7 @@ def check(project: Project) -> Iterable[Finding]:
             yield replace(unreadable(error), level="warn")
             continue
         yield from _faults(project, commands, root, _PROJECT_ROOT)
-        yield from _outside_any_plugin(commands)
+        yield from outside_any_plugin(commands)
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
 
 
@@ -70,17 +70,6 @@ def _commands_of_entries(project: Project) -> Iterator[tuple[str, list[HookComma
         for where, entry in marketplace_entries(marketplace):
             if where in roots and project.snapshot.is_folder(roots[where]):
                 yield roots[where], commands_at(marketplace.document, entry, where)
-
-
-def _outside_any_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
-    """A command that was copied from a plugin into the project's settings."""
-    for command in commands:
-        if match := _script_in(command.text, _PLUGIN_ROOT):
-            message = f"only a plugin has ${{CLAUDE_PLUGIN_ROOT}}, so {command.runner} here does not find {match['path']}; start from ${{CLAUDE_PROJECT_DIR}}"
-            cause = Cause("no-plugin", command.document.path)
-            yield finding(
-                "file-not-shipped", command.document.path, command.line, message, subject=match["path"], cause=cause
-            )
 
 
 def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Finding]:
@@ -114,39 +103,10 @@ def _faults_in_frontmatter(project: Project, file: LoadedFile) -> Iterator[Findi
             yield replace(found, skill=file.skill)
 
 
-def _out_of_reach(snapshot: Snapshot, commands: list[HookCommand], root: str) -> Iterator[Finding]:
-    """A hook starts in the user's project, where the plugin's scripts are not. And only the plugin's folder is installed."""
-    for document, where, command, _ in commands:
-        line = document.line(*where)
-        if invented := re.search(rf"\$\{{?({INVENTED_VARIABLE})\}}?\"?/", command):
-            message = f"no host sets {invented[1]} for a hook; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
-            yield finding("file-not-shipped", document.path, line, message, subject=invented[1])
-        elif "CLAUDE_PLUGIN_ROOT" not in command and (match := _script_in(command, _RELATIVE)):
-            places = (paths.join(start, match["path"]) for start in (root, paths.parent(document.path)))
-            if found := next(filter(snapshot.is_file, places), None):
-                script = found.removeprefix(f"{root}/")
-                advice = f"write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
-                message = f"a hook looks for {match['path']} in the user's project; {advice}"
-                yield finding("file-not-shipped", document.path, line, message, subject=script)
-        elif (match := _script_in(command, _PLUGIN_ROOT)) and "||" not in command:
-            script = paths.join(root, match["path"])
-            if paths.escapes(script) or (not paths.within(script, root) and snapshot.exists(script)):
-                message = f"a hook runs {match['path']}, which is outside the plugin, and only its folder is installed"
-                yield finding("file-not-shipped", document.path, line, message, subject=match["path"])
-
-
 def _has_skills_of_its_own(project: Project, folder: str) -> bool:
     """Settings in any other subfolder are often a sample."""
     is_a_sample = is_template(f"{folder}/", "")
     return not is_a_sample and any(path.startswith(f"{folder}/.claude/") for path in project.catalog.by_path)
-
-
-def _script_in(command: str, root_pattern: str) -> re.Match[str] | None:
-    """The script that a command starts with."""
-    start = rf"(?:cd \"?{_PROJECT_FOLDER} && )?(?:[A-Z_][A-Z_\d]*=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
-    match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
-    has_a_space_in_its_name = match and match[0].count('"') % 2 and command.startswith(" ", match.end())
-    return None if has_a_space_in_its_name else match
 
 
 def _faults(project: Project, commands: list[HookCommand], root: str, root_pattern: str) -> Iterator[Finding]:
@@ -154,8 +114,8 @@ def _faults(project: Project, commands: list[HookCommand], root: str, root_patte
     snapshot = project.snapshot
     seen = set()
     for document, where, command, runner in commands:
-        match = _script_in(command, root_pattern)
-        if match is None or re.search(_HAS_A_FALLBACK, command):
+        match = script_in(command, root_pattern)
+        if match is None or has_a_fallback(command):
             continue
         script = paths.join(root, match["path"])
         if script in seen or paths.escapes(script):

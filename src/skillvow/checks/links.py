@@ -23,6 +23,7 @@ from skillvow.references.link_wording import (
     is_optional,
     is_other_checkout,
     is_scraped,
+    names_called_templates,
     project_files,
 )
 from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
@@ -54,9 +55,10 @@ class _DeadLink(NamedTuple):
 
 def check(project: Project) -> Iterable[Finding]:
     moved_files = MovedFiles(project.catalog)
+    called_templates = {name for skill in project.catalog.skills for name in names_called_templates(skill.body)}
     dead_links: list[_DeadLink] = []
     for page in linking_pages(project.page_index):
-        dead_links += _PageLinks(project, moved_files, page).dead_links()
+        dead_links += _PageLinks(project, moved_files, called_templates, page).dead_links()
     # A target that git ignores is probably generated, so it is right that it is absent.
     ignored = project.snapshot.ignored(
         target for link in dead_links for target in link.targets if not paths.escapes(target)
@@ -96,11 +98,14 @@ def _share_a_top(folder: str, other: str) -> bool:
 
 
 class _PageLinks:
-    def __init__(self, project: Project, moved_files: MovedFiles, page: LinkingPage) -> None:
+    def __init__(
+        self, project: Project, moved_files: MovedFiles, called_templates: set[str], page: LinkingPage
+    ) -> None:
         self.project = project
         self.catalog = project.catalog
         self.snapshot = project.snapshot
         self.moved_files = moved_files
+        self.called_templates = called_templates
         self.page = page
         self._missing: dict[str, list[str]] = {}
 
@@ -195,7 +200,7 @@ class _PageLinks:
         own = self.catalog.by_id.get(page.skill_id or "")
         if own and calls_it_a_template(own.body, name):
             return True
-        return any(f"{name}` template" in skill.body for skill in self.catalog.skills)
+        return any(each.endswith(name) for each in self.called_templates)
 
     @cached_property
     def _files_of_the_user(self) -> set[str]:

@@ -13,11 +13,12 @@ from skillvow.checks.named_files.removed import missing_script
 from skillvow.core import paths
 from skillvow.core.documents import Document, KeyPath, mapping, strings
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Cause, Finding, finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.mcp_servers import server_misfits
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
+from skillvow.references.homes import owner_of_home
 
 _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
@@ -45,6 +46,8 @@ def check(project: Project) -> Iterable[Finding]:
         for server in servers:
             yield from _misfits(server, is_in_the_manifest=server.document is manifest)
             yield from _faults_of_scripts(project, server, root)
+            if paths.parent(server.document.path):  # the root's .mcp.json also serves the author's own checkout
+                yield from _in_a_home(server)
     if snapshot.is_file(_PROJECT_FILE):
         with suppress(SkillvowError):  # other programs read this file too, and some allow comments
             for server in servers_of_file(snapshot, _PROJECT_FILE):
@@ -109,6 +112,18 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
                 advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
                 message = f"an MCP server looks for {word} in the user's project; {advice}"
                 yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _in_a_home(server: Server) -> Iterator[Finding]:
+    """The first word of the command that leads into its author's home folder."""
+    for key in ("command", "args"):
+        for word in strings(mapping(server.settings).get(key)):
+            if user := owner_of_home(word):
+                message = f"an MCP server needs {paths.name(word.rstrip('/'))} from the home folder of '{user}', which nobody else has"
+                line = server.document.line(*server.where, key)
+                cause = Cause("home-folder", user)
+                yield finding("file-not-shipped", server.document.path, line, message, subject=word, cause=cause)
+                return
 
 
 def _lost_scripts(project: Project, server: Server) -> Iterator[Finding]:

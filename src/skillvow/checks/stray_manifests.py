@@ -36,7 +36,8 @@ def check(project: Project) -> Iterable[Finding]:
             found = _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN)
             entries = (declaration(plugin) for plugin in plugins if plugin.root == root and plugin.host is CLAUDE)
             yield replace(found, level="note") if any(_adds_nothing(data, entry) for entry in entries) else found
-    if _stray(snapshot, "", "marketplace.json").keys() >= {"owner", "plugins"}:
+    keys = _stray(snapshot, "", "marketplace.json").keys()
+    if keys >= {"owner", "plugins"} or ("" in roots and keys >= {"name", "plugins"}):
         yield _finding(snapshot, "", "marketplace.json", shapes.CLAUDE_MARKETPLACE)
 
 

@@ -108,6 +108,11 @@ def holds_other_documents(markdown: Markdown) -> bool:
     return sum(heading.level == 1 for heading in headings_of(markdown)) > 1
 
 
+def names_called_templates(text: str) -> list[str]:
+    """As `letter.md` is in "fill in the `letter.md` template"."""
+    return [part.rpartition("`")[2] for part in text.split("` template")[:-1]]
+
+
 def calls_it_a_template(text: str, name: str) -> bool:
     """Whether a line that names the file calls it one."""
     lines = (line for line in text.split("\n") if name in line)

@@ -14,15 +14,19 @@ from skillvow.checks.named_files.page import Fault, Page, pages
 from skillvow.checks.named_files.removed import removed
 from skillvow.checks.named_files.shipping import (
     INVENTED_VARIABLE,
-    assumes_the_project_folder,
     ignored_by_git,
     invented_variable,
     links_out_of_the_plugin,
     not_shipped,
-    script_from_the_checkout,
     variable_without_braces,
 )
 from skillvow.checks.named_files.stale import lost_own_file, stale
+from skillvow.checks.named_files.wrong_starts import (
+    assumes_the_project_folder,
+    own_folder_in_the_home,
+    script_from_the_checkout,
+    script_from_the_plugins_root,
+)
 from skillvow.core.findings import Finding
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
@@ -35,6 +39,8 @@ _FINDERS = (
     paths_of_claudes_apps,
     lost_folders,
     script_from_the_checkout,
+    script_from_the_plugins_root,
+    own_folder_in_the_home,
     variable_without_braces,
 )
 """Each searches the whole page."""

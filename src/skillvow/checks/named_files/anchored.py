@@ -8,14 +8,11 @@ from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import Fault, Page
 from skillvow.core import paths
 from skillvow.core.findings import Cause
+from skillvow.references.homes import IN_A_HOME, is_a_person
 from skillvow.references.named_files import NamedFile
 
 _WITHOUT_ENDING = (
     r"(?P<variable>\$\{CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)\})/(?P<rest>(?:[\w-]+/)*(?:scripts|bin)/[\w-]+)(?=[`\" \n])"
-)
-_IN_A_HOME = r"/(?:home|Users)/(?<![\w.}]/home/)(?<![\w.}]/Users/)(?P<user>[\w.-]+)/(?P<rest>[\w./-]*[\w/])"
-_ANY_USER = (
-    r"(?i)user|^(?:you|me|name|dev|runner|claude|agent|ubuntu|node|vscode|sandbox|alice|bob|jane|john|foo|x+|\.+)$|your"
 )
 _MIN_SEGMENTS = 3
 
@@ -36,10 +33,10 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
     """The first path that reaches a file of this repository through its author's home folder."""
     if "/home/" not in page.markdown.text and "/Users/" not in page.markdown.text:
         return
-    for match in re.finditer(_IN_A_HOME, page.markdown.text):
+    for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
         target = _end_in_the_repository(page, match["rest"])
-        if target is None or re.search(_ANY_USER, match["user"]):
+        if target is None or not is_a_person(match["user"]):
             continue
         if page.markdown.line_text(page.markdown.line(named.start)).lstrip().startswith("# "):
             return  # a remark that introduces an example
@@ -66,11 +63,13 @@ def paths_of_claudes_apps(page: Page) -> Iterator[Fault]:
 
 
 def _end_in_the_repository(page: Page, path: str) -> str | None:
-    """The longest end of the path that leads into one of the repository's skills."""
+    """The longest end of the path that leads into one of the repository's skills, or into the page's plugin."""
     names = path.strip("/").split("/")
     for start in range(1, len(names) - _MIN_SEGMENTS + 1):
         end = paths.join("", "/".join(names[start:]))
-        if not paths.escapes(end) and page.snapshot.exists(end) and page.project.catalog.owner(f"{end}/"):
+        if paths.escapes(end) or not page.snapshot.exists(end):
+            continue
+        if page.project.catalog.owner(f"{end}/") or (page.plugin_root and paths.within(end, page.plugin_root)):
             return end
     return None
 

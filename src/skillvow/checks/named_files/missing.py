@@ -115,7 +115,8 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
     """Whether a run, a build or an install may make it: data outside the bundled folders, or anything in `dist/`."""
     if re.search(_MADE_FOLDER, named.rest):
         return True
-    is_a_guide = named.rest.endswith(".md") and named.variable in ("", *BUNDLE_VARIABLES)
+    starts_in_the_bundle = named.variable in ("", *BUNDLE_VARIABLES) or page.in_own_plugin(named)
+    is_a_guide = named.rest.endswith(".md") and starts_in_the_bundle
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):
         return False
     return not any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))

@@ -26,7 +26,8 @@ SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".
 HOME_VARIABLES = ("~", "HOME")
 BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
 _OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
-"""No host sets these. The author has the agent fill them in."""
+_PLUGIN_FOLDER_VARIABLE = r"(?i)plugin[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
+"""Claude Code sets none of these. The author has the agent fill them in."""
 _IN_THIS_FOLDER = re.compile(r"[`*]* \(?(?:in (?:this|the same) |same )(?:directory|folder)\b")
 _IN_THE_SKILL = re.compile(
     r"[`*]* \(?(?:(?:in|from|relative to) this skill(?:'s)? (?:own )?(?:directory|folder)\b|bundled\)|sibling file\))"
@@ -82,6 +83,8 @@ class Page:
         """The repository paths that a name may mean, the likeliest first."""
         if named.variable in BUNDLE_VARIABLES:
             return self._expansions(named)
+        if in_the_plugin := self.in_own_plugin(named):
+            return [in_the_plugin]
         own = self.after_own_folder(named)
         if named.variable and not (named.variable == "CLAUDE_PROJECT_DIR" and self.serves_this_project):
             return [paths.join(self.folder, own)] if own else []
@@ -90,6 +93,21 @@ class Page:
         if own and named.rest.startswith("."):
             candidates.insert(0, paths.join(self.folder, own))  # where the skill is once installed
         return [path for path in candidates if not paths.escapes(path)]
+
+    def in_own_plugin(self, named: NamedFile) -> str | None:
+        """The path for `{plugin_dir}/scripts/a.sh`, if the plugin has that first folder and the page is about no other."""
+        if not re.fullmatch(_PLUGIN_FOLDER_VARIABLE, named.variable) or self.plugin_root is None:
+            return None
+        if (
+            self.may_be_about_skills
+            or has_skills_for_its_topic(paths.name(self.path))
+            or not named.rest.endswith((".md", *SCRIPT_ENDINGS))
+        ):
+            return None
+        top, slash, _ = named.rest.partition("/")
+        if not slash or top.startswith(".") or not self.snapshot.is_folder(paths.join(self.plugin_root, top)):
+            return None
+        return paths.join(self.plugin_root, named.rest)
 
     def _expansions(self, named: NamedFile) -> list[str]:
         expanded = expand(self.project.catalog, named.written, self.path)
@@ -132,7 +150,7 @@ class Page:
         """Whether the path, or the words after it, say that the file comes with the skill or plugin."""
         if named.variable in BUNDLE_VARIABLES or self.is_said_to_lie_beside(named):
             return True
-        return self.after_own_folder(named) is not None
+        return self.after_own_folder(named) is not None or self.in_own_plugin(named) is not None
 
     def is_said_to_lie_beside(self, named: NamedFile) -> bool:
         """As in "See `a.md` in this directory". After "run", that may as well be a folder of the user's."""

@@ -15,7 +15,6 @@ from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
-from skillvow.skills.external import enabled_plugins
 from skillvow.skills.frontmatter import read_frontmatter
 
 INVENTED_VARIABLE = r"CLAUDE_(?!SKILL_DIR\b|PLUGIN_ROOT\b)(?:CURRENT_)?(?:SKILLS?|PLUGINS?)_(?:ROOT|DIR|PATH|HOME)"
@@ -77,68 +76,21 @@ def variable_without_braces(page: Page) -> Iterator[Fault]:
 
 
 def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
-    if _assumes_the_home_folder(page, named):
+    if assumes_the_home_folder(page, named):
         reason = f"a plugin is not installed there; write ${{CLAUDE_SKILL_DIR}}/{page.after_own_folder(named)}"
     elif _leaves_the_plugin(page, named, target):
         reason = "it is outside the plugin, and only the plugin's folder is installed"
     else:
         return None
-    if not _is_only_in_a_plugin(page) or not page.needs(named):
+    if not is_only_in_a_plugin(page) or not page.needs(named):
         return None
     message = f"names {named.written}, but {reason}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
 
 
-def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
-    """A plugin's page looks for a file of the plugin in `.claude/skills`, where it lay before the plugin was made."""
-    root = page.plugin_root
-    if root is None or named.variable or page.serves_this_project or not named.tail.startswith(".claude/skills/"):
-        return None
-    if page.skill and not _is_only_in_a_plugin(page):
-        return None
-    inside = named.tail.removeprefix(".claude/")
-    target = paths.join(root, inside)
-    if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md") or not page.wording(named).is_used:
-        return None
-    readme = parsable_markdown(page.project.catalog, "README.md")
-    is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
-    if is_a_fallback or not page.needs(named) or (readme and ".claude/skills" in readme.text):
-        return None  # it may be installed there too
-    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
-    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
-
-
-def script_from_the_checkout(page: Page) -> Iterator[Fault]:
-    """The first command that reaches a plugin's script from the repository's root. It starts in the user's project."""
-    root = page.plugin_root
-    if not root or page.is_a_supporting_page or page.serves_this_project or "CLAUDE_" in page.markdown.text:
-        return
-    for named in page.named:
-        is_own_script = paths.within(named.tail, root) and named.tail.endswith(SCRIPT_ENDINGS)
-        if named.variable or named.rest.startswith("../") or not is_own_script or not page.snapshot.is_file(named.tail):
-            continue
-        wording = page.wording(named)
-        if not (wording.is_in_shell_fence and wording.is_run and wording.is_needed) or not _is_for_other_projects(page):
-            continue
-        inside = named.tail.removeprefix(f"{root}/")
-        message = f"runs {named.written}, which only a checkout of this repository has; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
-        yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
-        return
-
-
-def _is_for_other_projects(page: Page) -> bool:
-    """Whether it is part of a plugin for Claude Code alone, which this project does not use on itself."""
-    plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root]
-    if {each.host for each in plugins} != {CLAUDE}:
-        return False  # other hosts have no variable for the plugin's folder
-    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"\bcd ", page.markdown.text):
-        return False
-    return page.skill is None or _is_only_in_a_plugin(page)
-
-
 def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
     """Links that the agent is told to follow. Others, such as one to the licence, are for people."""
-    if "](../" not in page.markdown.text or not _is_only_in_a_plugin(page):
+    if "](../" not in page.markdown.text or not is_only_in_a_plugin(page):
         return
     for named in links_upwards(page.markdown.text):
         target = paths.join(paths.parent(page.path), named.rest)
@@ -153,7 +105,7 @@ def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
             yield fault
 
 
-def _assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
+def assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
     """A page that explains how to install the skill by hand is right to name that folder."""
     if named.variable not in HOME_VARIABLES or not named.rest.startswith(".claude/skills/"):
         return False
@@ -182,7 +134,7 @@ def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     return page.is_certainly_bundled(named) or page.wording(named).is_used
 
 
-def _is_only_in_a_plugin(page: Page) -> bool:
+def is_only_in_a_plugin(page: Page) -> bool:
     if page.skill is None or page.plugin_root is None:
         return False
     copies = page.skill.copies

@@ -1,0 +1,79 @@
+"""`file-not-shipped` for a hook: its script is here, and not where the command looks once someone else runs it."""
+
+import re
+from collections.abc import Iterator
+
+from skillvow.checks.hook_commands import PLUGIN_ROOT, PROJECT_FOLDER, RELATIVE, HookCommand, has_a_fallback, script_in
+from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
+from skillvow.core import paths
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.snapshot import Snapshot
+from skillvow.references.homes import owner_of_home
+
+_AMONG_THE_USERS_PLUGINS = r"(?:~|\$\{?HOME\}?\"?)/\.claude/(?:skills|plugins)/"
+
+
+def outside_any_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
+    """Commands that were copied from a plugin into the project's settings."""
+    for command in commands:
+        if match := script_in(command.text, PLUGIN_ROOT):
+            problem = (
+                f"only a plugin has ${{CLAUDE_PLUGIN_ROOT}}, so {command.runner} here does not find {match['path']}"
+            )
+            message = f"{problem}; start from ${{CLAUDE_PROJECT_DIR}}"
+            yield _not_shipped(command, message, match["path"], Cause("no-plugin", command.document.path))
+
+
+def out_of_reach(snapshot: Snapshot, commands: list[HookCommand], root: str) -> Iterator[Finding]:
+    """A plugin's hook starts in the user's project, on the user's machine. And only the plugin's folder is installed."""
+    for command in commands:
+        if invented := re.search(rf"\$\{{?({INVENTED_VARIABLE})\}}?\"?/", command.text):
+            message = f"no host sets {invented[1]} for a hook; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
+            yield _not_shipped(command, message, invented[1])
+        elif "CLAUDE_PLUGIN_ROOT" in command.text:
+            yield from _outside_the_plugin(snapshot, command, root)
+        else:
+            yield from _in_the_project(snapshot, command, root)
+            yield from _in_a_home(snapshot, command, root)
+
+
+def _outside_the_plugin(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
+    match = script_in(command.text, PLUGIN_ROOT)
+    if match is None or "||" in command.text:
+        return
+    script = paths.join(root, match["path"])
+    if paths.escapes(script) or (not paths.within(script, root) and snapshot.exists(script)):
+        message = f"a hook runs {match['path']}, which is outside the plugin, and only its folder is installed"
+        yield _not_shipped(command, message, match["path"])
+
+
+def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
+    if match := script_in(command.text, RELATIVE):
+        places = [paths.join(start, match["path"]) for start in (root, paths.parent(command.document.path))]
+    elif (match := script_in(command.text, f"{PROJECT_FOLDER}/")) and not has_a_fallback(command.text):
+        is_copied_there = match["path"].startswith(".")  # as a setup does with .claude/hooks
+        places = [] if is_copied_there else [paths.join(root, match["path"])]
+    else:
+        return
+    if found := next(filter(snapshot.is_file, places), None):
+        script = found.removeprefix(f"{root}/")
+        message = f"a hook looks for {match['path']} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
+        yield _not_shipped(command, message, script)
+
+
+def _in_a_home(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
+    if has_a_fallback(command.text):
+        return
+    if (match := script_in(command.text, "(?=/)")) and (user := owner_of_home(match["path"])):
+        message = f"a hook runs {paths.name(match['path'])} from the home folder of '{user}', which nobody else has"
+        yield _not_shipped(command, message, match["path"], Cause("home-folder", user))
+    elif match := script_in(command.text, _AMONG_THE_USERS_PLUGINS):
+        name = paths.name(match["path"])
+        own = [path.removeprefix(f"{root}/") for path in snapshot.named(name) if paths.within(path, root)]
+        if script := next((path for path in own if f"/skills/{match['path']}".endswith(f"/{path}")), None):
+            message = f"a hook looks for {name} under ~/.claude, where the plugin may not be; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
+            yield _not_shipped(command, message, script)
+
+
+def _not_shipped(command: HookCommand, message: str, subject: str, cause: Cause | None = None) -> Finding:
+    return finding("file-not-shipped", command.document.path, command.line, message, subject=subject, cause=cause)

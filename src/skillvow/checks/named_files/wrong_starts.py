@@ -1,0 +1,103 @@
+"""`file-not-shipped`: a plugin reaches its own file from a folder in which an install does not put it."""
+
+import re
+from collections.abc import Iterator
+
+from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
+from skillvow.core import paths
+from skillvow.core.findings import Cause
+from skillvow.hosts.table import CLAUDE
+from skillvow.references.links import parsable_markdown
+from skillvow.references.named_files import NamedFile
+from skillvow.skills.external import enabled_plugins
+
+_SAYS_WHERE_PATHS_START = r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to"
+
+
+def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
+    """A plugin's page looks for a file of the plugin in `.claude/skills`, where it lay before the plugin was made."""
+    root = page.plugin_root
+    if root is None or named.variable or page.serves_this_project or not named.tail.startswith(".claude/skills/"):
+        return None
+    if page.skill and not is_only_in_a_plugin(page):
+        return None
+    inside = named.tail.removeprefix(".claude/")
+    target = paths.join(root, inside)
+    if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md") or not page.wording(named).is_used:
+        return None
+    readme = parsable_markdown(page.project.catalog, "README.md")
+    is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
+    if is_a_fallback or not page.needs(named) or (readme and ".claude/skills" in readme.text):
+        return None  # it may be installed there too
+    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
+def script_from_the_checkout(page: Page) -> Iterator[Fault]:
+    """The first command that reaches a plugin's script from the repository's root. It starts in the user's project."""
+    root = page.plugin_root
+    if not root or page.is_a_supporting_page or page.serves_this_project or "CLAUDE_" in page.markdown.text:
+        return
+    for named in page.named:
+        is_own_script = paths.within(named.tail, root) and named.tail.endswith(SCRIPT_ENDINGS)
+        if named.variable or named.rest.startswith("../") or not is_own_script or not page.snapshot.is_file(named.tail):
+            continue
+        if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
+            continue
+        inside = named.tail.removeprefix(f"{root}/")
+        message = f"runs {named.written}, which only a checkout of this repository has; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+        yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
+        return
+
+
+def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
+    """The first command that reaches a plugin's script from the plugin's root, which the agent is not told of."""
+    root = page.plugin_root
+    if not root or page.is_a_supporting_page or page.serves_this_project:
+        return
+    for named in page.named:
+        if named.variable or not named.tail.startswith("scripts/") or not named.tail.endswith(SCRIPT_ENDINGS):
+            continue
+        lies_beside = page.snapshot.exists(paths.join(page.folder, named.rest))
+        if lies_beside or not page.snapshot.is_file(paths.join(root, named.rest)):
+            continue
+        if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
+            continue
+        if re.search(_SAYS_WHERE_PATHS_START, page.markdown.text) or page.snapshot.exists(named.tail):
+            return
+        message = f"runs {named.written}, which is at the plugin's root, where no command starts; write ${{CLAUDE_PLUGIN_ROOT}}/{named.tail}"
+        yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root)))
+        return
+
+
+def own_folder_in_the_home(page: Page) -> Iterator[Fault]:
+    """A plugin's skill that sets a variable to its folder under `~/.claude/skills`, or changes to that folder."""
+    if page.skill is None or "/.claude/skills/" not in page.markdown.text or not is_only_in_a_plugin(page):
+        return
+    folder = (
+        rf"(?P<written>(?:~|\$HOME|\$\{{HOME\}})/(?P<rest>\.claude/skills/{re.escape(page.skill.name)}(?:/scripts)?))"
+    )
+    match = re.search(rf'(?m)^ *(?:cd |[A-Z_]+=)"?{folder}/?"?(?: *$| &&)', page.markdown.text)
+    if match is None or "CLAUDE_" in page.markdown.text:
+        return
+    start, end = match.span("written")
+    named = NamedFile(written=match["written"], variable="HOME", rest=match["rest"], start=start, end=end)
+    if assumes_the_home_folder(page, named):
+        message = f"starts from {named.written}, but a plugin is not installed there; start from ${{CLAUDE_SKILL_DIR}}"
+        yield Fault(page.finding("file-not-shipped", named, message))
+
+
+def _is_run_in_a_block(page: Page, named: NamedFile) -> bool:
+    wording = page.wording(named)
+    return wording.is_in_shell_fence and wording.is_run and wording.is_needed
+
+
+def _is_for_other_projects(page: Page) -> bool:
+    """Whether it is part of a plugin for Claude Code alone, which this project does not use on itself."""
+    plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root]
+    if {each.host for each in plugins} != {CLAUDE}:
+        return False  # other hosts have no variable for the plugin's folder
+    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"\bcd ", page.markdown.text):
+        return False
+    return page.skill is None or is_only_in_a_plugin(page)

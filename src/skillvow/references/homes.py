@@ -1,0 +1,17 @@
+"""Paths through one person's home folder, which nobody else has."""
+
+import re
+
+IN_A_HOME = r"/(?:home|Users)/(?<![\w.}]/home/)(?<![\w.}]/Users/)(?P<user>[\w.-]+)/(?P<rest>[\w./-]*[\w/])"
+_ANY_USER = r"(?i)user|^(?:you|me|name|dev|runner|claude|agent|ubuntu|node|vscode|sandbox|linuxbrew|shared|alice|bob|jane|john|foo|x+|\.+)$|your"
+
+
+def is_a_person(user: str) -> bool:
+    """Unlike a placeholder, or the account that every container or machine of some kind has."""
+    return not re.search(_ANY_USER, user)
+
+
+def owner_of_home(path: str) -> str | None:
+    """The person in whose home folder the path starts."""
+    match = re.match(IN_A_HOME, path)
+    return match["user"] if match and is_a_person(match["user"]) else None
