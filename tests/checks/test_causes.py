@@ -72,3 +72,11 @@ def test_a_manifests_paths_that_are_wrong_alike_share_a_line(repo):
     folded, single = lines_with(repo, "manifest-invalid")
     assert "and 3 more with this cause" in folded
     assert "fir.md" in single
+
+
+def test_one_habit_in_every_item_of_a_manifest_is_one_cause(repo):
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("sort", "weigh")})
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "skills": [\n"skills/sort",\n"skills/weigh"]}'})
+    first, second = skillvow.check(repo).findings
+    assert first.cause == second.cause
+    assert first.cause.subject == ".claude-plugin/plugin.json#/skills/*"

@@ -274,3 +274,55 @@ def test_an_arrow_tells_of_a_rename_unless_it_is_older(repo, is_older):
     arrow = {"CLAUDE.md": "Run `/memo` daily.\n\n- `/sort-mail` -> `/memo`\n"}
     deleted(settled(repo, arrow if is_older else {}), SORT).write(arrow).commit()
     assert levels(repo) == ([("unknown-skill-mentioned", "warn")] if is_older else [])
+
+
+def server(*words):
+    return {".mcp.json": json.dumps({"mcpServers": {"post": {"command": words[0], "args": words[1:]}}})}
+
+
+def hook(command):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
+    return {".claude/settings.json": json.dumps({"hooks": hooks})}
+
+
+def test_a_servers_script_moves_and_its_folder_is_given(repo):
+    moved(settled(repo, server("uv", "run", "post.py") | {"post.py": "1"}), "post.py", "api/post.py")
+    assert new_faults(repo.write(server("uv", "--directory", "api", "run", "post.py"))) == []
+    assert new_faults(deleted(repo, "api")) == [("file-missing", "fail")]
+
+
+def test_a_servers_script_is_that_of_a_container(repo):
+    settled(repo, server("docker", "run", "post", "python", "post.py") | {"post.py": "1"})
+    assert new_faults(deleted(repo, "post.py")) == []
+
+
+@pytest.mark.parametrize("settings", [server("sh", "tools/post.sh"), hook("sh tools/post.sh")])
+def test_a_script_that_the_host_runs_is_ignored(repo, settings):
+    deleted(settled(repo, settings | {"tools/post.sh": "true"}), "tools").write({".gitignore": "tools/\n"})
+    assert new_faults(repo) == [("file-not-shipped", "warn")]
+
+
+@pytest.mark.parametrize(
+    "interpreter",
+    [".venv/bin/python", "/usr/bin/python3", "/usr/bin/env python3", "powershell -ExecutionPolicy Bypass -File"],
+)
+def test_a_hooks_interpreter_is_spelt_out(repo, interpreter):
+    settled(repo, hook(f"{interpreter} tools/post.py") | {"tools/post.py": "1"})
+    assert levels(repo) == []
+    assert new_faults(deleted(repo, "tools")) == [("file-missing", "fail")]
+
+
+def test_a_hook_runs_an_installed_program(repo):
+    assert levels(settled(repo, hook("node_modules/.bin/prettier --check ."))) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("- Renamed `/sort-mail` -> `/memo`: same arguments", []),
+        ("- Run `/memo` -> `/sort-mail` -> `/memo`", [("unknown-skill-mentioned", "warn")]),
+    ],
+)
+def test_a_later_line_has_arrows(repo, line, expected):
+    deleted(settled(repo, {}), SORT).write({"CLAUDE.md": f"Run `/memo` daily.\n\n{line}\n"}).commit()
+    assert levels(repo) == expected

@@ -56,3 +56,8 @@ def test_the_top_of_the_repository_declares_a_subprojects_submodule(repo, mark, 
 def test_markers_in_a_script(repo, name, lead, expected):
     script = f"{lead}\n<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> main\n"
     assert levels(repo.write({MEMO: skill("memo"), f".claude/skills/memo/scripts/{name}": script})) == expected
+
+
+def test_markers_in_a_hooks_script(repo):
+    repo.write({MEMO: skill("memo"), ".claude/hooks/latest.sh": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n"})
+    assert levels(repo) == [("file-unreadable", "warn")]

@@ -51,6 +51,9 @@ def test_the_script_of_a_server(kit, user, expected):
         ("```sh\npython scripts/stamp.py\n```", NOT_SHIPPED),
         ("```sh\ncd $KIT\npython scripts/stamp.py\n```", []),
         ("Paths start at the plugin root.\n\n```sh\npython scripts/stamp.py\n```", []),
+        ("```sh\npushd $KIT\npython scripts/stamp.py\n```", []),
+        ("```sh\nPLUGIN_DIR=~/.vim/post\nsh $PLUGIN_DIR/scripts/install.sh\n```", []),
+        ("Run `ls /Users/mira/.claude/plugins/cache/post`.", NOT_SHIPPED),
         ("The rates are set by `scripts/stamp.py`.", []),
         ('```sh\nHERE="$HOME/.claude/skills/memo"\n```', NOT_SHIPPED),
         ("```sh\ncd ~/.claude/skills/memo && ls\n```", NOT_SHIPPED),
@@ -83,3 +86,76 @@ def test_a_marketplace_with_no_owner_lies_beside_the_manifests_folder(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "marketplace.json": marketplace})
     [found] = skillvow.check(repo).findings
     assert found.message.endswith("move it to .claude-plugin/marketplace.json, where `owner` is required")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["python", "scripts/stamp.py"], NOT_SHIPPED),
+        (["uv", "--directory", "${KIT_HOME}", "run", "scripts/stamp.py"], []),
+        (["docker", "run", "-i", "post", "python", "scripts/stamp.py"], []),
+        (["ssh", "box", "python", "/home/deploy/stamp.py"], []),
+        (["python", "${CLAUDE_PLUGIN_DIR}/scripts/stamp.py"], NOT_SHIPPED),
+        (["python", "${CLAUDE_PLUGIN_ROOT}/scripts/weigh.py"], [("file-missing", "warn")]),
+    ],
+)
+@pytest.mark.parametrize("is_in_the_entry", [False, True])
+def test_the_command_of_a_server(kit, words, expected, is_in_the_entry):
+    servers = {"mcpServers": {"post": {"command": words[0], "args": words[1:]}}}
+    marketplace = {"name": "shop", "owner": {"name": "Acme"}, "plugins": [{"name": "kit", "source": "./kit"} | servers]}
+    if is_in_the_entry:
+        kit.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+    else:
+        kit.write({"kit/.mcp.json": json.dumps(servers)})
+    assert levels(kit) == expected
+
+
+def test_a_guide_lies_at_the_plugins_root(kit):
+    kit.write({MEMO: skill("memo", "Read `references/rates.md`."), "kit/references/rates.md": "Rates."})
+    assert levels(kit) == NOT_SHIPPED
+    for _ in range(7):
+        kit.commit()
+    assert levels(kit) == [("file-not-shipped", "note")]
+    assert levels(kit.write({"kit/skills/memo/references/rates.md": "Rates."})) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("/kit:send-all now", [("unknown-agent", "warn")]), ("/kit:memo now", []), ("/other:send-all", [])],
+)
+def test_a_block_shows_a_command_of_the_plugin(kit, line, expected):
+    kit.write({"kit/commands/send.md": f"Next:\n\n```\n{line}\n```\n"})
+    assert levels(kit) == expected
+
+
+@pytest.mark.parametrize(
+    ("readme", "expected"),
+    [
+        ("A plugin for Claude Code.", [("manifest-invalid", "warn")]),
+        ("For Claude Code and Copilot.", []),
+        ("Post.", []),
+    ],
+)
+def test_the_only_manifest_lies_at_the_root(repo, readme, expected):
+    repo.write({"plugin.json": '{"name": "kit", "commands": "./commands"}', "commands/send.md": "Send."})
+    assert levels(repo.write({"README.md": readme})) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("ls <target>/logs", [("host-quirk", "warn")]),
+        ("echo '<target>'", []),
+        ("ls <target> || true", []),
+        ("wc <log", []),
+    ],
+)
+def test_a_command_with_a_blank_runs_as_the_skill_loads(kit, command, expected):
+    assert levels(kit.write({MEMO: skill("memo", f"!`{command}`", extra="allowed-tools: Bash\n")})) == expected
+
+
+def test_two_plugins_in_one_folder_may_have_agents_of_one_name(repo):
+    entries = [{"name": name, "source": "./", "agents": [f"./agents/{name}.md"]} for name in ("kit", "box")]
+    marketplace = json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": entries})
+    repo.write({f"agents/{name}.md": skill("clerk", name) for name in ("kit", "box")})
+    assert levels(repo.write({".claude-plugin/marketplace.json": marketplace})) == []

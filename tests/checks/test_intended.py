@@ -882,3 +882,43 @@ def test_a_worked_example_may_read_any_file(repo, heading, expected):
     repo.write({"skills/plan/SKILL.md": skill("plan", "Write the plan to `post/plans/ROUTE_PLAN.md`.")})
     repo.write({"skills/drive/SKILL.md": skill("drive", f"## {heading}\n\nRead `post/plans/ROUTE_SPEC.md`.")})
     assert levels(repo) == expected
+
+
+@pytest.mark.parametrize("words", ["예:", "例:", "例如", "z. B.", "por ejemplo", "например,"])
+def test_an_example_in_another_language(repo, words):
+    body = "See ({} `references/rates.md`).\n\nRun ({} the `sort-mails` skill)."
+    repo.write({"skills/sort-mail/SKILL.md": skill("sort-mail"), "skills/memo/references/towns.md": "Towns."})
+    assert len(levels(repo.write({"skills/memo/SKILL.md": skill("memo", body.format("", ""))}))) == 2
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body.format(words, words))})) == []
+
+
+def test_a_persons_own_skills_may_name_their_home(repo):
+    body = "Run `python /Users/mira/.agents/skills/memo/scripts/stamp.py`."
+    repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/scripts/stamp.py": ""})
+    for _ in range(7):
+        repo.commit()
+    assert levels(repo) == [("file-not-shipped", "note")]
+    assert levels(repo.write({"README.md": "Install these."})) == [("file-not-shipped", "warn")]
+
+
+def test_the_readme_may_have_users_permit_a_command(repo):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "!`bun tools/log.ts`", extra="allowed-tools: '*'\n")})
+    [found] = skillvow.check(repo).findings
+    assert (found.level, found.message.endswith("A lone `*` permits no command")) == ("warn", True)
+    assert levels(repo.write({"README.md": 'Add `"Bash(bun tools/log.ts*)"`.'})) == [("host-quirk", "note")]
+
+
+def test_a_byte_order_mark_only_warns_where_no_sign_points_to_codex(repo):
+    repo.write({".agents/skills/memo/SKILL.md": "\ufeff" + skill("memo")})
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    assert levels(repo.write({"opencode.json": "{}"})) == [("skill-not-loaded", "warn")]
+    assert levels(repo.write({".codex/config.toml": ""})) == [("skill-not-loaded", "fail")]
+
+
+@pytest.mark.parametrize(("others", "expected"), [("", [("file-missing", "warn")]), ("abc", [])])
+def test_a_later_page_means_another_checkout_with_a_deleted_path(repo, others, expected):
+    for _ in range(20):
+        repo.write({"apps/site/layout.tsx": ""}).commit()
+    repo.git("rm", "-r", "apps")
+    rows = "".join(f"- `apps/site/{name}.tsx`\n" for name in ("layout", *others))
+    assert levels(repo.commit().write({".claude/skills/memo/SKILL.md": skill("memo", rows)})) == expected

@@ -35,14 +35,14 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _namesakes(project: Project) -> Iterator[Finding]:
     """Of two agents of one name, Claude Code keeps one."""
-    first_by_name: dict[tuple[str, str], AgentFile] = {}
+    first_by_name: dict[tuple[str, str, str], AgentFile] = {}
     for file in project.agent_files:
         name = file.frontmatter.text("name")
         is_an_agent = file.kind is FileKind.AGENT and name and file.frontmatter.text("description")
         if file.host is not CLAUDE or not is_an_agent:
             continue
         scope = _scope_of_its_name(file)
-        first = first_by_name.setdefault((scope, name), file)
+        first = first_by_name.setdefault((file.plugin.name if file.plugin else "", scope, name), file)
         if first.markdown.text != file.markdown.text:
             message = f"has the name '{name}', as {first.path} does, so {CLAUDE.title} loads only one of them"
             found = _fault(file, file.frontmatter.document.line("name"), "namesake", message)

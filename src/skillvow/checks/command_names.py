@@ -122,7 +122,12 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
     before, after = call.around(markdown)
     region = markdown.region(call.offset)
     is_in_a_span = region == "span" and before.endswith("`/")
-    if not is_in_a_span and not (is_misspelt and ":" in call.name and region == "prose"):
+    opens_a_line_of_a_block = region == "block" and ":" in call.name and before.strip() == "/" and not is_misspelt
+    if (
+        not is_in_a_span
+        and not opens_a_line_of_a_block
+        and not (is_misspelt and ":" in call.name and region == "prose")
+    ):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS
+from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.core.git import git, records
 from skillvow.project import Project
@@ -16,6 +17,7 @@ from skillvow.skills.manifests import source_folders
 _OPENING = r"(?m)^<{7} "
 _DIVIDER = r"(?m)^={7} *$"
 _CLOSING = r"(?m)^>{7} "
+_TEST = r"(?:^|[/._-])(?:tests?|fixtures)[/._-]"
 _SPEAKS_OF_CONFLICTS = r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競合|コンフリクト|충돌"
 
 
@@ -44,18 +46,27 @@ def _conflicts(project: Project) -> Iterator[Finding]:
 
 def _conflicts_in_scripts(project: Project) -> Iterator[Finding]:
     """A script that speaks of conflicts, or a test, may hold the markers in a string."""
+    for path in _scripts(project):
+        script = parsable_markdown(project.catalog, path)
+        if script is None or not _has_all_markers(script.text) or re.search(_TEST, path):
+            continue
+        opening = re.search(_OPENING, script.text)
+        if opening and not re.search(_SPEAKS_OF_CONFLICTS, script.text):
+            owner = project.catalog.owner(path)
+            found = finding(
+                "file-unreadable", path, script.line(opening.start()), "has the markers of an unfinished merge"
+            )
+            yield replace(found, level="warn", skill=owner.id if owner else None)
+
+
+def _scripts(project: Project) -> list[str]:
+    """Those of the skills, of the plugins and of the project's hooks."""
     catalog = project.catalog
-    for skill in catalog.skills:
-        scripts = (path for file in skill.files for path in catalog.files_of(file) if path.endswith(SCRIPT_ENDINGS))
-        for path in scripts:
-            script = parsable_markdown(catalog, path)
-            if script is None or not _has_all_markers(script.text) or "test" in path.removeprefix(skill.folder):
-                continue
-            opening = re.search(_OPENING, script.text)
-            if opening and not re.search(_SPEAKS_OF_CONFLICTS, script.text):
-                message = "has the markers of an unfinished merge, so it cannot run"
-                found = finding("file-unreadable", path, script.line(opening.start()), message, skill=skill.id)
-                yield replace(found, level="warn")
+    files = {path for skill in catalog.skills for file in skill.files for path in catalog.files_of(file)}
+    for root in {".claude", *(plugin.root for plugin in catalog.plugins)}:
+        for folder in ("hooks", "scripts"):
+            files.update(project.snapshot.under(paths.join(root, folder)))
+    return sorted(path for path in files if path.endswith(SCRIPT_ENDINGS))
 
 
 def _has_all_markers(text: str) -> bool:

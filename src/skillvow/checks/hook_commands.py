@@ -12,7 +12,8 @@ PROJECT_FOLDER = (
 )
 RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _INTERPRETER = (
-    r"(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)(?: +-[\w-]+)* +"
+    r"(?:(?:/usr/bin/env +|[\w./-]*/)?(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)"
+    r"(?: +-[\w-]+)*|(?:pwsh|powershell)(?:\.exe)?(?: +-?\w+)* +-File) +"
 )
 
 

@@ -1,10 +1,12 @@
-"""Commands that run as a skill loads, and that nothing permits. Claude Code then refuses the whole skill."""
+"""Commands that run as a skill loads, and that nothing permits or that cannot run. Claude Code then refuses the skill."""
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
@@ -15,6 +17,7 @@ from skillvow.core.text import one_line
 from skillvow.hosts.expansion import load_commands, may_have_load_commands
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
+from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 
 _MAY_RUN_UNASKED = """
@@ -42,6 +45,7 @@ def check(project: Project) -> Iterable[Finding]:
         text = file.markdown.text
         if file.is_agent or CLAUDE not in file.hosts or not may_have_load_commands(text):
             continue
+        yield from _unfilled_placeholder(file)
         allowed = _allowed_patterns(project.snapshot, file)
         for offset, script in load_commands(text, file.frontmatter.body):
             refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
@@ -52,9 +56,26 @@ def check(project: Project) -> Iterable[Finding]:
                 f"runs `{command}` as it loads, which no `allowed-tools` entry permits; "
                 f"{CLAUDE.title} then stops, unless the user's own settings allow it"
             )
+            if "*" in strings(file.frontmatter.data.get("allowed-tools")):
+                message += ". A lone `*` permits no command"
             line = file.markdown.line(offset)
-            yield finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
+            found = finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
+            advised = _patterns_in_the_readme(project)
+            yield replace(found, level="note") if all(_permits(advised, words) for words in refused) else found
             break
+
+
+def _unfilled_placeholder(file: LoadedFile) -> Iterator[Finding]:
+    """The first command with a blank such as `<TARGET>`. It runs before the model can fill that in."""
+    for offset, script in load_commands(file.markdown.text, file.frontmatter.body):
+        unquoted = re.sub(r"""(?m)"[^"]*"|'[^']*'|(?<!\S)#.*""", "", script[:_MAX_COMMAND])
+        blank = re.search(r"(?<=\S )<[A-Za-z][\w-]+>", unquoted)
+        if blank and "<<" not in script and "||" not in script:
+            message = f"runs a command with `{blank[0]}` as it loads, before anything can fill that in; {CLAUDE.title} then stops"
+            yield finding(
+                "host-quirk", file.path, file.markdown.line(offset), message, skill=file.skill, subject="blank"
+            )
+            return
 
 
 def _as_written(script: str, program: str) -> str:
@@ -70,6 +91,12 @@ def _allowed_patterns(snapshot: Snapshot, file: LoadedFile) -> list[str]:
         rules += _project_rules(snapshot, file.path)
     found = re.finditer(r"\bBash\b(?:\(((?:[^()]|\([^()]*\))*+)\))?", ",".join(rules))
     return [re.sub("[\"']", "", match[1] or "*") for match in found]
+
+
+def _patterns_in_the_readme(project: Project) -> list[str]:
+    """The rules that it has users add to their own settings, in a list of JSON strings."""
+    readme = parsable_markdown(project.catalog, "README.md")
+    return re.findall(r'"Bash\((\w[^"\n]*)\)"', readme.text) if readme else []
 
 
 def _project_rules(snapshot: Snapshot, path: str) -> list[str]:

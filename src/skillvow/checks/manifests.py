@@ -159,7 +159,12 @@ class _ManifestCheck:
 
     def _misfits(self, value: Any, shape: shapes.Shape, where: KeyPath) -> Iterator[Finding]:
         for place, fault in shapes.misfits(value, shape, where):
-            yield self._refused(place, fault)
+            found = self._refused(place, fault)
+            if any(isinstance(step, int) for step in place):
+                # One habit, such as a path with no `./`, is often in every item of a list.
+                in_any_item = pointer(tuple("*" if isinstance(step, int) else step for step in place))
+                found = replace(found, cause=Cause("wrong-shape", f"{found.path}#{in_any_item}"))
+            yield found
 
     def _entries(self) -> Iterator[Finding]:
         entries = list(marketplace_entries(self._manifest))

@@ -147,6 +147,8 @@ class _FileCheck:
         code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
         effect = self._consequence(Oddity.BOM) or ", which makes Codex drop a skill"
         found = self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
+        if code != "host-quirk" and self._is_for_another_reader_of_the_folder():
+            return replace(found, level="warn")
         if code != "host-quirk":
             return found
         others = (file for file in self.skill.files if Oddity.BOM not in oddities(file))
@@ -156,6 +158,14 @@ class _FileCheck:
             return found
         # A skill for Claude Code is often shared with Codex later.
         return note_if_old(self.project, found) if CLAUDE in self.file.hosts else replace(found, level="note")
+
+    def _is_for_another_reader_of_the_folder(self) -> bool:
+        """Whether the repository shows no sign of the folder's own host, and uses others that all load the skill."""
+        own = self.file.hosts
+        configured = [HOSTS[name] for name in self.project.config.hosts]
+        is_chosen = any(is_used(self.project.snapshot, host) or host in configured for host in own)
+        others = [host for host in self.named_hosts if host not in own]
+        return not is_chosen and bool(others) and all(loading(self.skill, host).can_load for host in others)
 
     def _yaml(self, error: SkillvowError) -> Finding:
         if isinstance(error, TooLargeError):

@@ -13,6 +13,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
 from skillvow.hosts.table import CLAUDE
+from skillvow.hosts.usage import is_offered_for_claude_alone
 from skillvow.project import Project
 from skillvow.skills.manifests import declaration
 
@@ -25,6 +26,8 @@ def check(project: Project) -> Iterable[Finding]:
     if all(plugin.host is CLAUDE and plugin.root not in ("", ".claude") for plugin in plugins):
         yield from _stray_hooks(project.snapshot)
     roots = {plugin.root for plugin in plugins if plugin.host is CLAUDE}
+    if not roots and _is_a_plugin_for_claude_by_its_readme(project.snapshot):
+        roots = {""}
     # Copilot reads both files where they are, and other hosts may.
     if not roots or any(plugin.host not in (CLAUDE, None) for plugin in plugins):
         return
@@ -39,6 +42,15 @@ def check(project: Project) -> Iterable[Finding]:
     keys = _stray(snapshot, "", "marketplace.json").keys()
     if keys >= {"owner", "plugins"} or ("" in roots and keys >= {"name", "plugins"}):
         yield _finding(snapshot, "", "marketplace.json", shapes.CLAUDE_MARKETPLACE)
+
+
+def _is_a_plugin_for_claude_by_its_readme(snapshot: Snapshot) -> bool:
+    """Whether the README names no other host, and a manifest at the root has the keys of Claude Code's."""
+    has_parts = not _data(snapshot, "plugin.json").keys().isdisjoint(("commands", "agents", "hooks"))
+    is_a_marketplace = _data(snapshot, "marketplace.json").keys() >= {"owner", "plugins"}
+    if not (has_parts or is_a_marketplace) or not is_offered_for_claude_alone(snapshot):
+        return False
+    return "copilot" not in snapshot.markdown("README.md").text.lower()
 
 
 def _adds_nothing(data: dict[str, Any], entry: dict[str, Any]) -> bool:

@@ -117,7 +117,7 @@ RULES: dict[str, Rule] = {
         meaning="A sentence, command, hook or MCP server names a file of the repository that is not there. "
         "Under `--since`, it fails if the change removed the file.",
         remedy="Correct the path, or restore the file.",
-        checks=("named_files", "hook_scripts", "mcp_servers"),
+        checks=("named_files", "hook_scripts", "mcp_scripts"),
     ),
     "artifact-unwritten": Rule(
         level="warn",
@@ -132,14 +132,14 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A named file is here, but not at that path for someone who installs the skill.",
         remedy="Commit the file inside the skill or plugin, and name it from `${CLAUDE_SKILL_DIR}`.",
-        checks=("named_files", "links", "hook_scripts", "mcp_servers"),
+        checks=("named_files", "links", "hook_scripts", "mcp_scripts"),
     ),
     "script-not-executable": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
         meaning="A script is run directly, and git has it without the execute bit.",
         remedy="Set the bit and commit it, or hand the script to its interpreter.",
-        checks=("named_files", "hook_scripts"),
+        checks=("named_files", "hook_scripts", "mcp_scripts"),
     ),
     "manifest-invalid": Rule(
         level="fail",

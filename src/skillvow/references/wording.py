@@ -24,7 +24,9 @@ _ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
-_EXAMPLE = r"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b"
+FOR_EXAMPLE_ABROAD = r"예(?:시)?[:：]|예를 들어|例[:：]|例えば|例如|比如|\b(?:z\. ?b\.|p\. ?ej\.|por e[jx]emplo\b|par exemple\b|например\b)"
+"""How other languages say "for example"."""
+_EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b|{FOR_EXAMPLE_ABROAD}"
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
     r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)"
@@ -390,9 +392,10 @@ def is_called_a_predecessor(before: str) -> bool:
 
 
 def successor_named(before: str, after: str) -> str | None:
-    """The second name in an item that is only "`/sort` -> `/order`"."""
-    match = re.fullmatch(r"[`*]* *(?:->|=>|→) *[`*]*[/$]?([\w:-]+)[`*. ]*", after)
-    return match[1] if match and re.fullmatch(rf"{_LIST_MARKER}?[`*]*[/$]?", before) else None
+    """The second name in "`/sort` -> `/order`". A line with more arrows is a sequence."""
+    arrow = "->|=>|→"
+    match = re.match(rf"[`*]* *(?:{arrow}) *[`*]*[/$]?([\w-]+(?::[\w-]+)?)", after)
+    return match[1] if match and len(re.findall(arrow, before + after)) == 1 else None
 
 
 def required_products(readme: str) -> list[str]:

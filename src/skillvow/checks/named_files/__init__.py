@@ -23,6 +23,7 @@ from skillvow.checks.named_files.shipping import (
 from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.checks.named_files.wrong_starts import (
     assumes_the_project_folder,
+    guide_from_the_plugins_root,
     own_folder_in_the_home,
     script_from_the_checkout,
     script_from_the_plugins_root,
@@ -40,6 +41,7 @@ _FINDERS = (
     lost_folders,
     script_from_the_checkout,
     script_from_the_plugins_root,
+    guide_from_the_plugins_root,
     own_folder_in_the_home,
     variable_without_braces,
 )

@@ -35,7 +35,7 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         return
     for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
-        target = _end_in_the_repository(page, match["rest"])
+        target = _end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, match["rest"])
         if target is None or not is_a_person(match["user"]):
             continue
         if page.markdown.line_text(page.markdown.line(named.start)).lstrip().startswith("# "):
@@ -43,8 +43,14 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         if page.wording(named).is_needed and not is_an_example(page, named):
             message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
             found = page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"]))
-            yield Fault(note_if_old(page.project, found) if page.serves_this_project else found)
+            yield Fault(note_if_old(page.project, found) if _is_for_its_author(page) else found)
             return
+
+
+def _is_for_its_author(page: Page) -> bool:
+    """A repository with neither a README nor a plugin is offered to nobody else."""
+    has_a_readme = any(page.snapshot.is_file(name) for name in ("README.md", "readme.md", "README"))
+    return page.serves_this_project or not (has_a_readme or page.project.catalog.plugins)
 
 
 def paths_of_claudes_apps(page: Page) -> Iterator[Fault]:
@@ -72,6 +78,12 @@ def _end_in_the_repository(page: Page, path: str) -> str | None:
         if page.project.catalog.owner(f"{end}/") or (page.plugin_root and paths.within(end, page.plugin_root)):
             return end
     return None
+
+
+def _place_of_an_install(page: Page, path: str) -> str | None:
+    """The path, if a plugin's own page leads to where its author has plugins installed."""
+    is_loaded = page.plugin_root is not None and not page.is_a_supporting_page and not page.may_be_about_skills
+    return path if is_loaded and path.startswith(".claude/plugins/") else None
 
 
 def _named(match: re.Match[str], variable: str) -> NamedFile:

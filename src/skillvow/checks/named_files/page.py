@@ -104,6 +104,8 @@ class Page:
             or not named.rest.endswith((".md", *SCRIPT_ENDINGS))
         ):
             return None
+        if re.search(rf"\b{re.escape(named.variable)}=(?!.*CLAUDE_)", self.markdown.text):
+            return None  # the page sets it to some other folder
         top, slash, _ = named.rest.partition("/")
         if not slash or top.startswith(".") or not self.snapshot.is_folder(paths.join(self.plugin_root, top)):
             return None

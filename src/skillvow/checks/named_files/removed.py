@@ -1,8 +1,11 @@
 """`file-missing` as a failure: the change removed a file that a line named, and the line still names it."""
 
+import re
+
 from msgspec.structs import replace
 
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.shipping import ignored_by_git
 from skillvow.checks.named_files.stale import is_in_a_history
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
@@ -11,6 +14,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
 
+_INSTALLED = r"(?:^|/)(?:node_modules|\.?venv)/"
 _USER_FOLDERS = (".claude/", ".github/", ".cursor/")
 
 
@@ -31,10 +35,12 @@ def removed(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
 
 
 def missing_script(project: Project, runner: str, script: str, path: str, line: int) -> Finding | None:
-    """The finding if `runner`, such as "a hook", has lost its script. What git ignores may be built or installed."""
-    if paths.escapes(script) or project.snapshot.exists(script) or project.snapshot.ignored([script]):
+    """The finding if `runner`, such as "a hook", has lost its script."""
+    if paths.escapes(script) or project.snapshot.exists(script) or re.search(_INSTALLED, script):
         return None
     found = finding("file-missing", path, line, f"{runner} runs {script}, which does not exist", subject=script)
+    if project.snapshot.ignored([script]):
+        return ignored_by_git(project, script, found)
     if project.earlier is None or not project.earlier.snapshot.is_file(script):
         return found
     message = f"{runner} runs {script}, which {_what_the_change_did(project, script)}"

@@ -16,6 +16,7 @@ from skillvow.references.wording import heads_a_history
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
+_MIN_STRANGERS = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
 _USUAL_PROJECT_FOLDER = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
@@ -47,8 +48,18 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if _is_written_by_another_skill(page, named):
         return None
     if deleted:
-        return _deleted(page, named, deleted[0])
+        return None if _is_in_another_checkout(page, named, deleted[0]) else _deleted(page, named, deleted[0])
     return stale_fault(page, named, named.tail, "does not exist", likely_new_place(page, named.tail))
+
+
+def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
+    """Whether the line is newer than the deletion, and the page names several files near it that were never here."""
+    folder = "/".join(named.tail.split("/")[:2])
+    near = {each.tail for each in page.named if paths.within(each.tail, folder)}
+    past = page.project.past
+    if page.snapshot.exists(folder) or len(near.difference(past.deleted)) < _MIN_STRANGERS:
+        return False
+    return not past.outlived(deleted, page.path, page.markdown.line(named.start))
 
 
 def tells_of_the_past(page: Page) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
 from skillvow.core import paths
@@ -71,6 +72,27 @@ def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
         return
 
 
+def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
+    """The first guide that a SKILL.md names as its own, and that lies in its plugin's `references/`."""
+    root = page.plugin_root
+    if root is None or page.is_a_supporting_page or page.folder == root or not is_only_in_a_plugin(page):
+        return
+    for named in page.named:
+        if named.variable or not named.rest.startswith("references/") or not named.rest.endswith(".md"):
+            continue
+        lies_beside = page.snapshot.exists(paths.join(page.folder, named.rest))
+        if lies_beside or not page.snapshot.is_file(paths.join(root, named.rest)):
+            continue
+        if re.search(_SAYS_WHERE_PATHS_START, page.markdown.text) or "../references/" in page.markdown.text:
+            return
+        wording = page.wording(named)
+        if wording.is_needed and (wording.is_read or wording.is_consulted):
+            message = f"names {named.written}, which is at the plugin's root and not in the skill; write ${{CLAUDE_PLUGIN_ROOT}}/{named.rest}"
+            found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
+            yield Fault(note_if_old(page.project, found))
+            return
+
+
 def own_folder_in_the_home(page: Page) -> Iterator[Fault]:
     """A plugin's skill that sets a variable to its folder under `~/.claude/skills`, or changes to that folder."""
     if page.skill is None or "/.claude/skills/" not in page.markdown.text or not is_only_in_a_plugin(page):
@@ -98,6 +120,8 @@ def _is_for_other_projects(page: Page) -> bool:
     plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root]
     if {each.host for each in plugins} != {CLAUDE}:
         return False  # other hosts have no variable for the plugin's folder
-    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(r"\bcd ", page.markdown.text):
+    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(
+        r"\b(?:cd|pushd|docker exec) ", page.markdown.text
+    ):
         return False
     return page.skill is None or is_only_in_a_plugin(page)

@@ -1,0 +1,119 @@
+"""Scripts that an MCP server runs, and that are gone, out of its reach or lack the execute bit."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from skillvow.checks.manifests import claude_marketplaces, claude_plugin_manifests
+from skillvow.checks.mcp_servers import Server, servers_in, servers_of_file, servers_of_plugin
+from skillvow.checks.named_files.executable import execute_bit_command, lacks_execute_bit
+from skillvow.checks.named_files.removed import missing_script
+from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
+from skillvow.core import paths
+from skillvow.core.documents import mapping, strings
+from skillvow.core.errors import SkillvowError
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.project import Project
+from skillvow.references.homes import owner_of_home
+from skillvow.skills.manifests import source_folders
+
+_SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
+_PROJECT_FILE = ".mcp.json"
+_BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
+_PROGRAMS_THAT_RUN_ELSEWHERE = ("docker", "podman", "container", "ssh", "kubectl", "wsl")
+_OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for root, server in _servers_of_plugins(project):
+        if not _runs_elsewhere(server):
+            yield from _faults_of_scripts(project, server, root)
+            yield from _out_of_reach(server)
+    if project.snapshot.is_file(_PROJECT_FILE):
+        with suppress(SkillvowError):  # other programs read this file too, and some allow comments
+            for server in servers_of_file(project.snapshot, _PROJECT_FILE):
+                yield from _lost_scripts(project, server)
+
+
+def _servers_of_plugins(project: Project) -> Iterator[tuple[str, Server]]:
+    """Each with its plugin's root."""
+    for root, manifest in claude_plugin_manifests(project.catalog):
+        servers, _ = servers_of_plugin(project.snapshot, root, manifest)
+        yield from ((root, server) for server in servers)
+    for marketplace in claude_marketplaces(project.catalog):
+        for where, root in source_folders(marketplace).items():
+            if project.snapshot.is_folder(root):
+                yield from ((root, server) for server in servers_in(marketplace.document, (*where, "mcpServers")))
+
+
+def _words(server: Server) -> list[tuple[str, str]]:
+    """Each word of its command, after the key that holds it."""
+    return [(key, word) for key in ("command", "args") for word in strings(mapping(server.settings).get(key))]
+
+
+def _runs_elsewhere(server: Server) -> bool:
+    """Its paths are then those of a container or another machine."""
+    return any(key == "command" and paths.name(word) in _PROGRAMS_THAT_RUN_ELSEWHERE for key, word in _words(server))
+
+
+def _start_folder(server: Server) -> str | None:
+    """The folder that it is told to start in, by `cwd` or as in `uv run --directory api server.py`."""
+    if "cwd" in mapping(server.settings):
+        return str(server.settings["cwd"])
+    words = [part for _, word in _words(server) for part in word.split("=", 1)]
+    return next((folder for option, folder in pairwise(words) if option in _OPTIONS_FOR_A_FOLDER), None)
+
+
+def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
+    path = server.document.path
+    has_a_folder_to_start_in = _start_folder(server) or any("CLAUDE_PLUGIN_ROOT" in word for _, word in _words(server))
+    for key, word in _words(server):
+        written = word.removeprefix(_PLUGIN_ROOT)
+        if not re.fullmatch(_SCRIPT, written) or re.search(_BUILT, written):
+            continue
+        script = paths.join(root, written)
+        line = server.document.line(*server.where, key)
+        if word.startswith(_PLUGIN_ROOT):
+            if found := missing_script(project, "an MCP server", script, path, line):
+                yield found
+            elif key == "command" and lacks_execute_bit(project.snapshot, script):
+                message = f"an MCP server runs {script} directly, but git has it without the execute bit"
+                fix = execute_bit_command(project.snapshot, script)
+                yield finding("script-not-executable", path, line, message, subject=script, fix=fix)
+        elif root and project.snapshot.is_file(script) and not has_a_folder_to_start_in:
+            advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
+            message = f"an MCP server looks for {word} in the user's project; {advice}"
+            yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _out_of_reach(server: Server) -> Iterator[Finding]:
+    """The first word that starts with a variable that no host sets, or in its author's home folder."""
+    path = server.document.path
+    for key, word in _words(server):
+        line = server.document.line(*server.where, key)
+        if invented := re.match(rf"\$\{{({INVENTED_VARIABLE})\}}", word):
+            message = f"no host sets {invented[1]} for an MCP server; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
+            yield finding("file-not-shipped", path, line, message, subject=invented[1])
+            return
+        # The file at the root also serves the author's own checkout.
+        if path != _PROJECT_FILE and (user := owner_of_home(word)):
+            name = paths.name(word.rstrip("/"))
+            message = f"an MCP server needs {name} from the home folder of '{user}', which nobody else has"
+            yield finding("file-not-shipped", path, line, message, subject=word, cause=Cause("home-folder", user))
+            return
+
+
+def _lost_scripts(project: Project, server: Server) -> Iterator[Finding]:
+    """A project's server starts in the project. A script that was never there may be built, or be another program's."""
+    folder = _start_folder(server) or ""
+    if _runs_elsewhere(server) or folder.startswith(("/", "~", "$")):
+        return
+    for key, word in _words(server):
+        script = paths.join("" if key == "command" else paths.join("", folder), word)
+        if not re.fullmatch(_SCRIPT, word) or word.startswith("/") or not project.once_had(script):
+            continue
+        line = server.document.line(*server.where, key)
+        if found := missing_script(project, "an MCP server", script, server.document.path, line):
+            yield found
