@@ -922,3 +922,35 @@ def test_a_later_page_means_another_checkout_with_a_deleted_path(repo, others, e
     repo.git("rm", "-r", "apps")
     rows = "".join(f"- `apps/site/{name}.tsx`\n" for name in ("layout", *others))
     assert levels(repo.commit().write({".claude/skills/memo/SKILL.md": skill("memo", rows)})) == expected
+
+
+@pytest.mark.parametrize(("words", "expected"), [("holds guides", [("link-broken", "fail")]), ("is a skeleton", [])])
+def test_a_skeleton_links_to_what_its_user_will_write(repo, words, expected):
+    repo.write({"skills/memo/SKILL.md": skill("memo", f"`starter/` {words}. Read `starter/index.md`.")})
+    assert levels(repo.write({"skills/memo/starter/index.md": "See [the plan](plan.md)."})) == expected
+
+
+@pytest.mark.parametrize(("path", "level"), [("post/state.json", "warn"), (".git/post/state.json", "note")])
+def test_no_fixture_can_lie_in_gits_folder(repo, path, level):
+    cases = {"evals": [{"id": 1, "prompt": "Sort.", "expected_output": "Sorted.", "files": [path]}]}
+    repo.write({"skills/memo/SKILL.md": skill("memo"), "skills/memo/evals/evals.json": json.dumps(cases)})
+    assert levels(repo) == [("fixture-missing", level)]
+
+
+@pytest.mark.parametrize(("remark", "expected"), [("", [("file-missing", "warn")]), (" (= future)", [])])
+def test_a_guide_is_marked_as_to_come(repo, remark, expected):
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", f"- `references/rates.md`{remark}")})) == expected
+
+
+def test_an_agent_preloads_a_skill_of_a_plugin_that_the_readme_names(repo):
+    agent = skill("clerk", "Follow the office `plan-week` skill.", extra="skills: [plan-week]\n")
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo"), ".claude/agents/clerk.md": agent})
+    assert ("unknown-skill-invoked", "fail") in levels(repo)
+    assert levels(repo.write({"README.md": "Install `office@acme-plugins` first."})) == []
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("Use the", [("unknown-skill-mentioned", "warn")]), ("Type: New", [])])
+def test_a_new_skill_is_proposed(repo, lead, expected):
+    assert (
+        levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"{lead} skill `weigh-parcel`")})) == expected
+    )

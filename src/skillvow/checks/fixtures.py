@@ -28,7 +28,8 @@ def check(project: Project) -> Iterable[Finding]:
         is_imagined = is_a_habit or (len(gaps) > 1 and case.skill not in has_fixtures)
         is_a_sketch = is_imagined and not _is_among_fixtures(case.skill, missing[0])
         is_a_placeholder = "<" in missing[0]
-        yield replace(found, level="note") if is_a_sketch or is_a_placeholder else found
+        cannot_be_committed = "/.git/" in f"/{missing[0]}"
+        yield replace(found, level="note") if is_a_sketch or is_a_placeholder or cannot_be_committed else found
 
 
 def _is_among_fixtures(skill: Skill, path: str) -> bool:

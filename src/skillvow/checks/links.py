@@ -17,6 +17,7 @@ from skillvow.core.rules import Level
 from skillvow.project import Project
 from skillvow.references.link_wording import (
     Samples,
+    calls_it_a_skeleton,
     calls_it_a_template,
     has_a_title_to_fill_in,
     holds_other_documents,
@@ -199,6 +200,9 @@ class _PageLinks:
         name = paths.name(page.path)
         own = self.catalog.by_id.get(page.skill_id or "")
         if own and calls_it_a_template(own.body, name):
+            return True
+        top, slash, _ = page.path.removeprefix(f"{page.skill_folder}/").partition("/")
+        if own and slash and not re.match(_BUNDLED, f"{top}/") and calls_it_a_skeleton(own.body, top):
             return True
         return any(each.endswith(name) for each in self.called_templates)
 

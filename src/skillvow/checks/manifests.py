@@ -315,7 +315,7 @@ class _ManifestCheck:
     def _conflicts(self, data: dict[str, Any], where: KeyPath, plugin: Manifest | None) -> Iterator[Finding]:
         keys = [key for key in _CONFLICTING_KEYS if data.get(key)]
         if plugin and keys and data.get("strict") is False:
-            fault = f"conflicts with {plugin.document.path}, since the entry also sets `{keys[0]}`"
+            fault = f"conflicts with {plugin.document.path}, since the entry also sets `{keys[0]}`; remove one of the two keys"
             yield self._refused((*where, "strict"), fault)
 
     def _other_name(self, data: dict[str, Any], where: KeyPath, plugin: Manifest) -> Iterator[Finding]:

@@ -22,7 +22,7 @@ _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w 
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
-    r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:optional|future|coming|phase [2-9]\))|∃"
+    r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"

@@ -113,6 +113,11 @@ def names_called_templates(text: str) -> list[str]:
     return [part.rpartition("`")[2] for part in text.split("` template")[:-1]]
 
 
+def calls_it_a_skeleton(text: str, folder: str) -> bool:
+    """As in "`starter/` is a skeleton to copy"."""
+    return bool(re.search(rf"`{re.escape(folder)}/`[^`.\n]*\b(?:skeleton|scaffold|boilerplate)\b", text))
+
+
 def calls_it_a_template(text: str, name: str) -> bool:
     """Whether a line that names the file calls it one."""
     lines = (line for line in text.split("\n") if name in line)

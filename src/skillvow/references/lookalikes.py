@@ -277,8 +277,9 @@ class Lookalikes:
 
     @cached_property
     def _required_products(self) -> set[str]:
-        """Those that the README says this repository runs on. They have commands of their own."""
-        required = {name for text in self._texts(["README.md"]) for name in wording.required_products(text)}
+        """Those that the README says this repository runs on. They have skills and commands of their own."""
+        readme = "".join(self._texts(["README.md"]))
+        required = {*wording.required_products(readme), *wording.plugins_to_install(readme)}
         return required.difference(self.catalog.plugin_names, ("the", "a", "an"))
 
     @cached_property

@@ -378,7 +378,9 @@ def says_skill(before: str, after: str) -> bool:
 
 def is_indefinite(before: str) -> bool:
     """Whether a kind of skill is meant and not a particular one, as in "a `review` skill"."""
-    determiner = r"\b(?:an?(?: small| simple| separate| dedicated| custom)?|each|every|any|new|named|called) \W*$"
+    determiner = (
+        r"\b(?:an?(?: small| simple| separate| dedicated| custom)?|each|every|any|new(?: skill)?|named|called) \W*$"
+    )
     return bool(re.search(determiner, before))
 
 
@@ -405,9 +407,14 @@ def required_products(readme: str) -> list[str]:
     )
 
 
+def plugins_to_install(readme: str) -> list[str]:
+    """Each that is written with its marketplace, as in `office@acme-plugins`."""
+    return re.findall(r"[` ]([a-z][\w-]{0,40})@[\w-]{0,40}(?:plugins|marketplace)", readme)
+
+
 def words_beside(before: str, after: str) -> list[str]:
-    """The word just before a command, and one in brackets just after it."""
-    return re.findall(r"([\w-]+) [`*]*/$", before) + re.findall(r"^[`*]* \(([\w-]+)\)", after)
+    """The word just before the name, and one in brackets just after it."""
+    return re.findall(r"([A-Za-z][\w-]{0,40}) [`*]*/?$", before) + re.findall(r"^[`*]* \(([\w-]+)\)", after)
 
 
 def tells_of_a_removal(before: str, after: str) -> bool:
