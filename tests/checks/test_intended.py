@@ -912,7 +912,8 @@ def test_a_byte_order_mark_only_warns_where_no_sign_points_to_codex(repo):
     repo.write({".agents/skills/memo/SKILL.md": "\ufeff" + skill("memo")})
     assert levels(repo) == [("skill-not-loaded", "fail")]
     assert levels(repo.write({"opencode.json": "{}"})) == [("skill-not-loaded", "warn")]
-    assert levels(repo.write({".codex/config.toml": ""})) == [("skill-not-loaded", "fail")]
+    assert levels(repo.write({"README.md": "It works in Codex."})) == [("skill-not-loaded", "fail")]
+    assert levels(repo.write({"README.md": "", ".codex/config.toml": ""})) == [("skill-not-loaded", "fail")]
 
 
 @pytest.mark.parametrize(("others", "expected"), [("", [("file-missing", "warn")]), ("abc", [])])

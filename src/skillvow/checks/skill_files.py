@@ -16,7 +16,7 @@ from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
-from skillvow.hosts.usage import is_used
+from skillvow.hosts.usage import is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
@@ -163,7 +163,10 @@ class _FileCheck:
         """Whether the repository shows no sign of the folder's own host, and uses others that all load the skill."""
         own = self.file.hosts
         configured = [HOSTS[name] for name in self.project.config.hosts]
-        is_chosen = any(is_used(self.project.snapshot, host) or host in configured for host in own)
+        snapshot = self.project.snapshot
+        is_chosen = any(
+            host in configured or is_used(snapshot, host) or is_named_in_the_readme(snapshot, host) for host in own
+        )
         others = [host for host in self.named_hosts if host not in own]
         return not is_chosen and bool(others) and all(loading(self.skill, host).can_load for host in others)
 

@@ -12,8 +12,8 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts import manifest_shapes as shapes
-from skillvow.hosts.table import CLAUDE
-from skillvow.hosts.usage import is_offered_for_claude_alone
+from skillvow.hosts.table import CLAUDE, HOSTS
+from skillvow.hosts.usage import is_named_in_the_readme, is_offered_for_claude_alone
 from skillvow.project import Project
 from skillvow.skills.manifests import declaration
 
@@ -50,7 +50,7 @@ def _is_a_plugin_for_claude_by_its_readme(snapshot: Snapshot) -> bool:
     is_a_marketplace = _data(snapshot, "marketplace.json").keys() >= {"owner", "plugins"}
     if not (has_parts or is_a_marketplace) or not is_offered_for_claude_alone(snapshot):
         return False
-    return "copilot" not in snapshot.markdown("README.md").text.lower()
+    return not is_named_in_the_readme(snapshot, HOSTS["copilot"])
 
 
 def _adds_nothing(data: dict[str, Any], entry: dict[str, Any]) -> bool:

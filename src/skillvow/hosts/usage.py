@@ -17,6 +17,10 @@ def is_used(snapshot: Snapshot, host: Host) -> bool:
     return any(map(snapshot.exists, host.signs))
 
 
+def is_named_in_the_readme(snapshot: Snapshot, host: Host) -> bool:
+    return host.title in _readme(snapshot)
+
+
 def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
     """Whether the README speaks of Claude Code, and gives no way to install the skills in another host."""
     readme = _readme(snapshot)
