@@ -98,11 +98,9 @@ class Project:
             return self.past.old_text(path)
         return self.earlier.past.old_text(self.former_path(path))
 
-    def once_had(self, path: str) -> bool:
-        """Whether the history, or the earlier commit, shows a file at a path that has none now."""
-        if self.snapshot.exists(path):
-            return False
-        return path in self.past.deleted or (self.earlier is not None and self.earlier.snapshot.is_file(path))
+    def was_a_file_before_the_change(self, path: str) -> bool:
+        """False without `--since`."""
+        return self.earlier is not None and self.earlier.snapshot.is_file(path)
 
     def former_path(self, path: str) -> str:
         """Where the file was at the earlier commit."""

@@ -32,6 +32,15 @@ def deleted(repo, path):
     return repo
 
 
+def server(*words):
+    return {".mcp.json": json.dumps({"mcpServers": {"post": {"command": words[0], "args": words[1:]}}})}
+
+
+def hook(command):
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
+    return {".claude/settings.json": json.dumps({"hooks": hooks})}
+
+
 def new_faults(repo):
     findings = skillvow.check(repo.commit(), since="HEAD^").findings
     return [(each.code, each.level) for each in findings if each.level != "note"]
@@ -123,8 +132,7 @@ def test_a_named_file_is_deleted(repo, body, expected):
 
 @pytest.mark.parametrize(("fallback", "expected"), [("exit 2", [("file-missing", "fail")]), ("true", [])])
 def test_a_hooks_script_is_deleted(repo, fallback, expected):
-    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f"sh tools/guard.sh || {fallback}"}]}]}
-    settled(repo, {".claude/settings.json": json.dumps({"hooks": hooks}), "tools/guard.sh": ""})
+    settled(repo, hook(f"sh tools/guard.sh || {fallback}") | {"tools/guard.sh": ""})
     assert new_faults(deleted(repo, "tools")) == expected
 
 
@@ -274,15 +282,6 @@ def test_an_arrow_tells_of_a_rename_unless_it_is_older(repo, is_older):
     arrow = {"CLAUDE.md": "Run `/memo` daily.\n\n- `/sort-mail` -> `/memo`\n"}
     deleted(settled(repo, arrow if is_older else {}), SORT).write(arrow).commit()
     assert levels(repo) == ([("unknown-skill-mentioned", "warn")] if is_older else [])
-
-
-def server(*words):
-    return {".mcp.json": json.dumps({"mcpServers": {"post": {"command": words[0], "args": words[1:]}}})}
-
-
-def hook(command):
-    hooks = {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}
-    return {".claude/settings.json": json.dumps({"hooks": hooks})}
 
 
 def test_a_servers_script_moves_and_its_folder_is_given(repo):

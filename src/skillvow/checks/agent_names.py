@@ -76,7 +76,7 @@ class _AgentNames:
         return keys
 
     @cached_property
-    def personal(self) -> set[str]:
+    def _personal(self) -> set[str]:
         """Those that a page places in its user's home folder, and that the repository never had."""
         project = self._project
         pages = (parsable_markdown(project.catalog, path) for path in ("README.md", *_pages(project)))
@@ -93,7 +93,7 @@ class _AgentNames:
             return False
         if self.has(name) or name.lower() in self._configured:
             return False
-        return not self._project.catalog.is_external(name) and name not in self.personal
+        return not self._project.catalog.is_external(name) and name not in self._personal
 
 
 def check(project: Project) -> Iterable[Finding]:

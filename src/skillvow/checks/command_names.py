@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
-from skillvow.core.markdown import Markdown
+from skillvow.core.markdown import Markdown, Region
 from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts.agents import FileKind
 from skillvow.hosts.table import BUNDLED, COMMANDS
@@ -120,14 +120,7 @@ def _is_left_behind(project: Project, lost: LostParts, call: Reference) -> bool:
 def _means_own_command(project: Project, call: Reference, commands: set[str], *, is_misspelt: bool) -> bool:
     markdown = project.snapshot.markdown(call.path)
     before, after = call.around(markdown)
-    region = markdown.region(call.offset)
-    is_in_a_span = region == "span" and before.endswith("`/")
-    opens_a_line_of_a_block = region == "block" and ":" in call.name and before.strip() == "/" and not is_misspelt
-    if (
-        not is_in_a_span
-        and not opens_a_line_of_a_block
-        and not (is_misspelt and ":" in call.name and region == "prose")
-    ):
+    if not _is_written_as_a_command(call.name, markdown.region(call.offset), before, is_misspelt=is_misspelt):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
@@ -141,6 +134,17 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
     if nearest(call.name, commands, _MIN_SIMILARITY):
         return True
     return is_called and _is_listed_with_commands(markdown, markdown.line(call.offset), commands)
+
+
+def _is_written_as_a_command(name: str, region: Region, before: str, *, is_misspelt: bool) -> bool:
+    """Outside a code span it needs a plugin's prefix: a wrong one in prose, or a right one in a block."""
+    if region == "span":
+        return before.endswith("`/")
+    if ":" not in name:
+        return False
+    if is_misspelt:
+        return region == "prose"
+    return region == "block" and before.strip() == "/"
 
 
 def _is_listed_with_commands(markdown: Markdown, line: int, commands: set[str]) -> bool:

@@ -41,7 +41,7 @@ class NamingConventions:
 
     @cached_property
     def paths_given_to_agents(self) -> set[str]:
-        """Each SKILL.md whose path a page among the agents spells out, where no host is there to load either."""
+        """The path of each SKILL.md that a page in the top `agents/` folder spells out."""
         pages = (parsable_markdown(self._catalog, path) for path in self._catalog.snapshot.under("agents"))
         return {path for page in pages if page for path in re.findall(r"[\w./-]{1,200}/SKILL\.md", page.text)}
 

@@ -17,6 +17,7 @@ from skillvow.skills.manifests import source_folders
 _OPENING = r"(?m)^<{7} "
 _DIVIDER = r"(?m)^={7} *$"
 _CLOSING = r"(?m)^>{7} "
+_HAS_MARKERS = "has the markers of an unfinished merge"
 _TEST = r"(?:^|[/._-])(?:tests?|fixtures)[/._-]"
 _SPEAKS_OF_CONFLICTS = r"(?i)conflict|\bmerg|rebas|\bdiff|\bSEARCH\b|冲突|競合|コンフリクト|충돌"
 
@@ -38,10 +39,9 @@ def _conflicts(project: Project) -> Iterator[Finding]:
         if re.search(_SPEAKS_OF_CONFLICTS, markdown.text):
             openings = [each for each in openings if markdown.region(each) == "prose"]
         if openings:
-            owner = project.catalog.owner(path)
-            message = "has the markers of an unfinished merge, so the agent reads both versions"
-            found = finding("file-unreadable", path, markdown.line(openings[0]), message)
-            yield replace(found, level="warn", skill=owner.id if owner else None)
+            yield _conflict(
+                project, path, markdown.line(openings[0]), f"{_HAS_MARKERS}, so the agent reads both versions"
+            )
 
 
 def _conflicts_in_scripts(project: Project) -> Iterator[Finding]:
@@ -52,11 +52,12 @@ def _conflicts_in_scripts(project: Project) -> Iterator[Finding]:
             continue
         opening = re.search(_OPENING, script.text)
         if opening and not re.search(_SPEAKS_OF_CONFLICTS, script.text):
-            owner = project.catalog.owner(path)
-            found = finding(
-                "file-unreadable", path, script.line(opening.start()), "has the markers of an unfinished merge"
-            )
-            yield replace(found, level="warn", skill=owner.id if owner else None)
+            yield _conflict(project, path, script.line(opening.start()), _HAS_MARKERS)
+
+
+def _conflict(project: Project, path: str, line: int, message: str) -> Finding:
+    owner = project.catalog.owner(path)
+    return replace(finding("file-unreadable", path, line, message, skill=owner.id if owner else None), level="warn")
 
 
 def _scripts(project: Project) -> list[str]:

@@ -41,28 +41,24 @@ def has_a_fallback(command: str) -> bool:
     return bool(re.search(r"\|\|(?! *exit [1-9])", command))
 
 
-def tables_of_events(holder: Any, where: KeyPath = ()) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+def tables_of_events(document: Document, where: KeyPath = ()) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
     """Each object whose keys are events, with its place: `hooks` itself, or each item if `hooks` is a list."""
-    hooks = mapping(holder).get("hooks")
+    hooks = document.at(*where, "hooks")
     if isinstance(hooks, list):
         yield from (((*where, "hooks", index), mapping(item)) for index, item in enumerate(hooks))
     else:
         yield (*where, "hooks"), mapping(hooks)
 
 
-def commands_of_file(document: Document) -> list[HookCommand]:
-    return commands_at(document, document.data, ())
-
-
 def commands_of_settings(document: Document) -> list[HookCommand]:
-    status_line = _command_of(document, mapping(document.data).get("statusLine"), ("statusLine",))
-    return commands_of_file(document) + [each._replace(runner="the status line") for each in status_line]
+    status_line = _command_of(document, document.at("statusLine"), ("statusLine",))
+    return hook_commands(document) + [each._replace(runner="the status line") for each in status_line]
 
 
-def commands_at(document: Document, holder: Any, where: KeyPath) -> list[HookCommand]:
-    """`holder` is the object at `where` that has the key `hooks`, such as a marketplace's entry."""
+def hook_commands(document: Document, where: KeyPath = ()) -> list[HookCommand]:
+    """`where` leads to the object that has the key `hooks`, such as a marketplace's entry."""
     commands: list[HookCommand] = []
-    for table, events in tables_of_events(holder, where):
+    for table, events in tables_of_events(document, where):
         for event, groups in events.items():
             for index, group in enumerate(as_list(groups)):
                 commands += _commands_of_group(document, group, (*table, event, index))

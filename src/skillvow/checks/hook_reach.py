@@ -10,6 +10,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.references.homes import owner_of_home
 
+_ABSOLUTE = r"(?=/)"
 _AMONG_THE_USERS_PLUGINS = r"(?:~|\$\{?HOME\}?\"?)/\.claude/(?:skills|plugins)/"
 
 
@@ -64,15 +65,21 @@ def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iter
 def _in_a_home(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
     if has_a_fallback(command.text):
         return
-    if (match := script_in(command.text, "(?=/)")) and (user := owner_of_home(match["path"])):
+    if (match := script_in(command.text, _ABSOLUTE)) and (user := owner_of_home(match["path"])):
         message = f"a hook runs {paths.name(match['path'])} from the home folder of '{user}', which nobody else has"
         yield _not_shipped(command, message, match["path"], Cause("home-folder", user))
     elif match := script_in(command.text, _AMONG_THE_USERS_PLUGINS):
-        name = paths.name(match["path"])
-        own = [path.removeprefix(f"{root}/") for path in snapshot.named(name) if paths.within(path, root)]
-        if script := next((path for path in own if f"/skills/{match['path']}".endswith(f"/{path}")), None):
-            message = f"a hook looks for {name} under ~/.claude, where the plugin may not be; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
-            yield _not_shipped(command, message, script)
+        script = _own_file_that_ends(snapshot, root, f"/skills/{match['path']}")
+        if script:
+            problem = f"a hook looks for {paths.name(script)} under ~/.claude, where the plugin may not be"
+            yield _not_shipped(command, f"{problem}; write ${{CLAUDE_PLUGIN_ROOT}}/{script}", script)
+
+
+def _own_file_that_ends(snapshot: Snapshot, root: str, written: str) -> str | None:
+    """The plugin's file, by its path from the plugin's root, if `written` ends with that path."""
+    namesakes = (path for path in snapshot.named(paths.name(written)) if paths.within(path, root))
+    from_the_root = (path.removeprefix(f"{root}/") for path in namesakes)
+    return next((path for path in from_the_root if written.endswith(f"/{path}")), None)
 
 
 def _not_shipped(command: HookCommand, message: str, subject: str, cause: Cause | None = None) -> Finding:

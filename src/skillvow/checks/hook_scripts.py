@@ -10,26 +10,24 @@ from skillvow.checks.hook_commands import (
     PROJECT_FOLDER,
     RELATIVE,
     HookCommand,
-    commands_at,
-    commands_of_file,
     commands_of_settings,
     has_a_fallback,
+    hook_commands,
     script_in,
 )
 from skillvow.checks.hook_reach import out_of_reach, outside_any_plugin
 from skillvow.checks.hook_shapes import hook_documents
-from skillvow.checks.manifests import claude_marketplaces, component_paths, manifests_in_use
-from skillvow.checks.named_files.executable import execute_bit_command, is_made_executable_at_setup, lacks_execute_bit
+from skillvow.checks.manifests import component_paths, local_claude_entries, manifests_in_use
+from skillvow.checks.named_files.executable import is_made_executable_at_setup, lacks_execute_bit, unexecutable_script
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Finding, finding, unreadable
+from skillvow.core.findings import Finding, unreadable
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.paths import is_template
-from skillvow.skills.manifests import marketplace_entries, source_folders
 
 _SETTINGS = "/.claude/settings.json"
 _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json")
@@ -42,8 +40,10 @@ _SETUP_SCRIPT = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
 def check(project: Project) -> Iterable[Finding]:
     snapshot = project.snapshot
     of_claude_plugins = list(hook_documents(project.catalog))
-    by_plugin = [(root, commands_of_file(document)) for root, document in of_claude_plugins]
-    for root, commands in (*by_plugin, *_commands_of_entries(project)):
+    by_plugin = [(root, hook_commands(document)) for root, document in of_claude_plugins]
+    for root, marketplace, where in local_claude_entries(project.catalog):
+        by_plugin.append((root, hook_commands(marketplace, where)))
+    for root, commands in by_plugin:
         yield from _faults(project, commands, root, PLUGIN_ROOT)
         yield from out_of_reach(snapshot, commands, root)
     for file in project.loaded_files:
@@ -63,15 +63,6 @@ def check(project: Project) -> Iterable[Finding]:
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
 
 
-def _commands_of_entries(project: Project) -> Iterator[tuple[str, list[HookCommand]]]:
-    """The hooks that a marketplace gives a local plugin, with the plugin's root."""
-    for marketplace in claude_marketplaces(project.catalog):
-        roots = source_folders(marketplace)
-        for where, entry in marketplace_entries(marketplace):
-            if where in roots and project.snapshot.is_folder(roots[where]):
-                yield roots[where], commands_at(marketplace.document, entry, where)
-
-
 def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Finding]:
     snapshot = project.snapshot
     starts = dict.fromkeys((*_OTHER_HOSTS_FILES, *snapshot.matching(".github/hooks/*.json")), ("", _PROJECT_ROOT))
@@ -87,7 +78,7 @@ def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Fin
             document = snapshot.document(path, repeats=True)
         except SkillvowError:
             continue  # it is not there, or has comments, as some hosts allow
-        for found in _faults(project, commands_of_file(document), root, root_pattern):
+        for found in _faults(project, hook_commands(document), root, root_pattern):
             # Some versions start a hook in the folder of its file.
             from_the_root = found.subject.removeprefix(f"{root}/")
             if not snapshot.exists(paths.join(paths.parent(path), from_the_root)):
@@ -97,7 +88,7 @@ def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Fin
 def _faults_in_frontmatter(project: Project, file: LoadedFile) -> Iterator[Finding]:
     """A skill's own script is left to the check of named files, which reads the frontmatter too."""
     folder = paths.parent(file.path)
-    for found in _faults(project, commands_of_file(file.frontmatter.document), "", _PROJECT_ROOT):
+    for found in _faults(project, hook_commands(file.frontmatter.document), "", _PROJECT_ROOT):
         is_own = paths.within(found.subject, folder) and file.skill and found.code == "file-missing"
         if not is_own and not project.snapshot.exists(paths.join(folder, found.subject)):
             yield replace(found, skill=file.skill)
@@ -113,24 +104,22 @@ def _faults(project: Project, commands: list[HookCommand], root: str, root_patte
     """`root_pattern` matches how a path in the folder `root` starts. Each script is reported once."""
     snapshot = project.snapshot
     seen = set()
-    for document, where, command, runner in commands:
-        match = script_in(command, root_pattern)
-        if match is None or has_a_fallback(command):
+    for command in commands:
+        match = script_in(command.text, root_pattern)
+        if match is None or has_a_fallback(command.text):
             continue
         script = paths.join(root, match["path"])
         if script in seen or paths.escapes(script):
             continue
-        line = document.line(*where)
-        if found := missing_script(project, runner, script, document.path, line):
+        path = command.document.path
+        if found := missing_script(project, command.runner, script, path, command.line):
             seen.add(script)
             yield replace(found, level="note") if _may_be_installed(project, commands, script) else found
         elif not match["interpreter"] and lacks_execute_bit(snapshot, script):
             if is_made_executable_at_setup(project.catalog, script):
                 continue
             seen.add(script)
-            message = f"{runner} runs {script} directly, but git has it without the execute bit"
-            fix = execute_bit_command(snapshot, script)
-            yield finding("script-not-executable", document.path, line, message, subject=script, fix=fix)
+            yield unexecutable_script(snapshot, command.runner, script, path, command.line)
 
 
 def _may_be_installed(project: Project, commands: list[HookCommand], script: str) -> bool:

@@ -38,7 +38,7 @@ _SIMILARITY_OF_A_TYPO = 0.85
 def check(project: Project) -> Iterable[Finding]:
     for _, manifest in claude_plugin_manifests(project.catalog):
         if manifest:
-            for where, events in tables_of_events(manifest.data):
+            for where, events in tables_of_events(manifest):
                 yield from _event_faults(manifest, events, where)
             yield from _items_without_an_event(manifest)
     for marketplace in claude_marketplaces(project.catalog):
@@ -92,7 +92,7 @@ def _entry_faults(document: Document, events: dict[str, Any], table: KeyPath) ->
     for event, groups in events.items():
         where = (*table, event)
         if event in shapes.CLAUDE_HOOK_EVENTS:
-            yield from _idle_hooks(document, event, groups, where)
+            yield from _hooks_that_never_run(document, event, groups, where)
             for place, fault in _misfits(groups, where):
                 yield _refused(document, place, f"{describe(document, place)} {fault}")
         elif _may_be_a_later_event(event):
@@ -114,7 +114,7 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
         if event not in shapes.CLAUDE_HOOK_EVENTS:
             yield _unknown_event(document, event, (*table, event))
             continue
-        yield from _idle_hooks(document, event, groups, (*table, event))
+        yield from _hooks_that_never_run(document, event, groups, (*table, event))
         for where, fault in _misfits(groups, (*table, event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
@@ -123,8 +123,8 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
             yield found
 
 
-def _idle_hooks(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
-    """Those that have the right shape, and never run."""
+def _hooks_that_never_run(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
+    """They have the right shape, so the host does not complain."""
     yield from _matchers_with_arguments(document, groups, where)
     if event == "SessionStart":
         yield from _prompts_at_the_start(document, groups, where)

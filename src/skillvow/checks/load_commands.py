@@ -14,7 +14,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
-from skillvow.hosts.expansion import load_commands, may_have_load_commands
+from skillvow.hosts.expansion import LoadCommand, load_commands, may_have_load_commands
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
@@ -36,6 +36,7 @@ _SEPARATORS = "();|&\n"
 _QUOTED_SEPARATOR = r"""(?<!\S)(["'])[();|&]+\1"""
 _QUOTED_MARK = "\0"
 """The lexer drops quotes, so this goes before the `"|"` of `grep "|" a.md` to keep it apart from a pipe."""
+_QUOTATION_OR_COMMENT = r"""(?m)"[^"]*"|'[^']*'|(?<!\S)#.*"""
 _MAX_QUOTED = 60
 _MAX_COMMAND = 10_000
 
@@ -45,36 +46,41 @@ def check(project: Project) -> Iterable[Finding]:
         text = file.markdown.text
         if file.is_agent or CLAUDE not in file.hosts or not may_have_load_commands(text):
             continue
-        yield from _unfilled_placeholder(file)
-        allowed = _allowed_patterns(project.snapshot, file)
-        for offset, script in load_commands(text, file.frontmatter.body):
-            refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
-            if not refused:
-                continue
-            command = one_line(_as_written(script, refused[0][0]), _MAX_QUOTED)
-            message = (
-                f"runs `{command}` as it loads, which no `allowed-tools` entry permits; "
-                f"{CLAUDE.title} then stops, unless the user's own settings allow it"
-            )
-            if "*" in strings(file.frontmatter.data.get("allowed-tools")):
-                message += ". A lone `*` permits no command"
-            line = file.markdown.line(offset)
-            found = finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
-            advised = _patterns_in_the_readme(project)
-            yield replace(found, level="note") if all(_permits(advised, words) for words in refused) else found
-            break
+        scripts = load_commands(text, file.frontmatter.body)
+        yield from _first_with_a_blank(file, scripts)
+        yield from _first_without_permission(project, file, scripts)
 
 
-def _unfilled_placeholder(file: LoadedFile) -> Iterator[Finding]:
-    """The first command with a blank such as `<TARGET>`. It runs before the model can fill that in."""
-    for offset, script in load_commands(file.markdown.text, file.frontmatter.body):
-        unquoted = re.sub(r"""(?m)"[^"]*"|'[^']*'|(?<!\S)#.*""", "", script[:_MAX_COMMAND])
+def _first_without_permission(project: Project, file: LoadedFile, scripts: list[LoadCommand]) -> Iterator[Finding]:
+    allowed = _allowed_patterns(project.snapshot, file)
+    for offset, script in scripts:
+        refused = [words for words in _commands(script) if _needs_approval(words) and not _permits(allowed, words)]
+        if not refused:
+            continue
+        command = one_line(_as_written(script, refused[0][0]), _MAX_QUOTED)
+        message = (
+            f"runs `{command}` as it loads, which no `allowed-tools` entry permits; "
+            f"{CLAUDE.title} then stops, unless the user's own settings allow it"
+        )
+        if "*" in strings(file.frontmatter.data.get("allowed-tools")):
+            message += ". A lone `*` permits no command"
+        line = file.markdown.line(offset)
+        found = finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
+        advised = _patterns_in_the_readme(project)
+        is_left_to_the_user = all(_permits(advised, words) for words in refused)
+        yield replace(found, level="note") if is_left_to_the_user else found
+        return
+
+
+def _first_with_a_blank(file: LoadedFile, scripts: list[LoadCommand]) -> Iterator[Finding]:
+    """A command with a blank such as `<TARGET>` runs before the model can fill that in."""
+    for offset, script in scripts:
+        unquoted = re.sub(_QUOTATION_OR_COMMENT, "", script[:_MAX_COMMAND])
         blank = re.search(r"(?<=\S )<[A-Za-z][\w-]+>", unquoted)
         if blank and "<<" not in script and "||" not in script:
             message = f"runs a command with `{blank[0]}` as it loads, before anything can fill that in; {CLAUDE.title} then stops"
-            yield finding(
-                "host-quirk", file.path, file.markdown.line(offset), message, skill=file.skill, subject="blank"
-            )
+            line = file.markdown.line(offset)
+            yield finding("host-quirk", file.path, line, message, skill=file.skill, subject="blank")
             return
 
 

@@ -68,6 +68,14 @@ def claude_marketplaces(catalog: Catalog) -> list[Manifest]:
     return [each for each in manifests_in_use(catalog) if each.is_marketplace and each.host is CLAUDE]
 
 
+def local_claude_entries(catalog: Catalog) -> Iterator[tuple[str, Document, KeyPath]]:
+    """For each entry whose plugin is a folder here: that folder, its marketplace, and its place there."""
+    for marketplace in claude_marketplaces(catalog):
+        for where, root in source_folders(marketplace).items():
+            if catalog.snapshot.is_folder(root):
+                yield root, marketplace.document, where
+
+
 def claude_plugin_manifests(catalog: Catalog) -> list[tuple[str, Document | None]]:
     """The root of each plugin for Claude Code, with its plugin.json. A marketplace may list a plugin that has none."""
     manifests = {each.document.path: each for each in catalog.manifests if not is_template(each)}
@@ -358,9 +366,7 @@ def describe(document: Document, where: KeyPath) -> str:
     """For example: `plugins[0].source` ("mail")."""
     if not where:
         return "the manifest"
-    value = document.data
-    for step in where:
-        value = value[step] if isinstance(step, int) else mapping(value).get(step)
+    value = document.at(*where)
     name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in where).removeprefix(".")
     if value is None or isinstance(value, list | dict):
         return f"`{name}`"

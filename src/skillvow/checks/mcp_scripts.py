@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from skillvow.checks.manifests import claude_marketplaces, claude_plugin_manifests
+from skillvow.checks.manifests import claude_plugin_manifests, local_claude_entries
 from skillvow.checks.mcp_servers import Server, servers_in, servers_of_file, servers_of_plugin
-from skillvow.checks.named_files.executable import execute_bit_command, lacks_execute_bit
+from skillvow.checks.named_files.executable import lacks_execute_bit, unexecutable_script
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
@@ -16,7 +16,6 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.homes import owner_of_home
-from skillvow.skills.manifests import source_folders
 
 _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
@@ -42,10 +41,8 @@ def _servers_of_plugins(project: Project) -> Iterator[tuple[str, Server]]:
     for root, manifest in claude_plugin_manifests(project.catalog):
         servers, _ = servers_of_plugin(project.snapshot, root, manifest)
         yield from ((root, server) for server in servers)
-    for marketplace in claude_marketplaces(project.catalog):
-        for where, root in source_folders(marketplace).items():
-            if project.snapshot.is_folder(root):
-                yield from ((root, server) for server in servers_in(marketplace.document, (*where, "mcpServers")))
+    for root, marketplace, where in local_claude_entries(project.catalog):
+        yield from ((root, server) for server in servers_in(marketplace, (*where, "mcpServers")))
 
 
 def _words(server: Server) -> list[tuple[str, str]]:
@@ -79,9 +76,7 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
             if found := missing_script(project, "an MCP server", script, path, line):
                 yield found
             elif key == "command" and lacks_execute_bit(project.snapshot, script):
-                message = f"an MCP server runs {script} directly, but git has it without the execute bit"
-                fix = execute_bit_command(project.snapshot, script)
-                yield finding("script-not-executable", path, line, message, subject=script, fix=fix)
+                yield unexecutable_script(project.snapshot, "an MCP server", script, path, line)
         elif root and project.snapshot.is_file(script) and not has_a_folder_to_start_in:
             advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
             message = f"an MCP server looks for {word} in the user's project; {advice}"
@@ -111,8 +106,11 @@ def _lost_scripts(project: Project, server: Server) -> Iterator[Finding]:
     if _runs_elsewhere(server) or folder.startswith(("/", "~", "$")):
         return
     for key, word in _words(server):
-        script = paths.join("" if key == "command" else paths.join("", folder), word)
-        if not re.fullmatch(_SCRIPT, word) or word.startswith("/") or not project.once_had(script):
+        if not re.fullmatch(_SCRIPT, word) or word.startswith("/"):
+            continue
+        start = "" if key == "command" else paths.join("", folder)
+        script = paths.join(start, word)
+        if script not in project.past.deleted and not project.was_a_file_before_the_change(script):
             continue
         line = server.document.line(*server.where, key)
         if found := missing_script(project, "an MCP server", script, server.document.path, line):

@@ -61,10 +61,7 @@ def servers_of_file(snapshot: Snapshot, path: str) -> list[Server]:
 
 
 def servers_in(document: Document, where: KeyPath) -> Iterator[Server]:
-    servers = document.data
-    for step in where:
-        servers = servers[step] if isinstance(step, int) else mapping(servers).get(step)
-    for name, settings in mapping(servers).items():
+    for name, settings in mapping(document.at(*where)).items():
         yield Server(name, settings, document, (*where, name))
 
 

@@ -147,10 +147,8 @@ class _FileCheck:
         code = "skill-not-loaded" if self._is_fatal(Oddity.BOM) else "host-quirk"
         effect = self._consequence(Oddity.BOM) or ", which makes Codex drop a skill"
         found = self._finding(code, 1, Oddity.BOM.value + effect, fixable=True)
-        if code != "host-quirk" and self._is_for_another_reader_of_the_folder():
-            return replace(found, level="warn")
         if code != "host-quirk":
-            return found
+            return replace(found, level="warn") if self._is_for_another_reader_of_the_folder() else found
         others = (file for file in self.skill.files if Oddity.BOM not in oddities(file))
         if any(HOSTS["codex"] in file.hosts for file in others):
             return replace(found, level="note")  # Codex has a copy of its own

@@ -20,6 +20,13 @@ class Document:
     def lines(self) -> dict[KeyPath, int]:
         return self._locate()
 
+    def at(self, *where: str | int) -> Any:
+        """The value, or None if a key is absent. Each index must exist."""
+        value = self.data
+        for step in where:
+            value = value[step] if isinstance(step, int) else mapping(value).get(step)
+        return value
+
     def line(self, *where: str | int) -> int:
         """The line of the value, or of the nearest thing that holds it."""
         while where and where not in self.lines:

@@ -5,7 +5,7 @@ import re
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
 from skillvow.references.layout import list_intro, passage
 from skillvow.references.named_files import NamedFile
-from skillvow.references.wording import FOR_EXAMPLE_ABROAD
+from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
@@ -15,7 +15,7 @@ _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓|~~[`*]*$"
-    rf"|{FOR_EXAMPLE_ABROAD}"
+    rf"|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 )
 _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w ]{1,40} (?:until|(?:without|before)(?= (?:first )?(?:runn|read|check|consult|load)ing\b)))"
 """As in "Never commit without running `a.sh`", which needs the file."""

@@ -24,9 +24,8 @@ _ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
-FOR_EXAMPLE_ABROAD = r"예(?:시)?[:：]|예를 들어|例[:：]|例えば|例如|比如|\b(?:z\. ?b\.|p\. ?ej\.|por e[jx]emplo\b|par exemple\b|например\b)"
-"""How other languages say "for example"."""
-_EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b|{FOR_EXAMPLE_ABROAD}"
+FOR_EXAMPLE_IN_OTHER_LANGUAGES = r"예(?:시)?[:：]|예를 들어|例[:：]|例えば|例如|比如|\b(?:z\. ?b\.|p\. ?ej\.|por e[jx]emplo\b|par exemple\b|например\b)"
+_EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
     r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)"

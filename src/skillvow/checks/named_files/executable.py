@@ -6,6 +6,7 @@ import shlex
 from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
 from skillvow.core import globs, paths
+from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile
@@ -29,6 +30,13 @@ def not_executable(page: Page, named: NamedFile, target: str) -> Fault | None:
     if wording.runs_on_load:
         return Fault(found)
     return Fault(note_if_old(page.project, found))  # an agent that is refused names the interpreter
+
+
+def unexecutable_script(snapshot: Snapshot, runner: str, script: str, path: str, line: int) -> Finding:
+    """The finding for a script that `runner`, such as "a hook", starts with no interpreter."""
+    message = f"{runner} runs {script} directly, but git has it without the execute bit"
+    fix = execute_bit_command(snapshot, script)
+    return finding("script-not-executable", path, line, message, subject=script, fix=fix)
 
 
 def _is_a_program(page: Page, named: NamedFile, script: str) -> bool:

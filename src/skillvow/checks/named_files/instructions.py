@@ -29,7 +29,7 @@ def faults_in_instructions(project: Project) -> Iterator[Fault]:
 
 
 def _fault(page: Page, named: NamedFile) -> Fault | None:
-    """For a file of one of the skills, or one that the repository once had, and the page imports or a host's folder held."""
+    """For a skill's file, a deleted file that the page imports, or one deleted from a folder such as `.claude/rules`."""
     candidates = page.candidates(named)
     if paths.name(named.rest) == "SKILL.md" or any(map(page.snapshot.exists, candidates)):
         return None
@@ -49,7 +49,7 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
 
 
 def _was_in_a_hosts_folder(page: Page, named: NamedFile, candidates: list[str]) -> bool:
-    """Whether the line has outlived a guide or script of the agent's, such as `.claude/rules/style.md`."""
+    """Whether it names a deleted guide or script such as `.claude/rules/style.md`, on a line from before the deletion."""
     if (
         not candidates
         or not re.match(_IN_A_HOSTS_FOLDER, named.tail)

@@ -41,7 +41,7 @@ def missing_script(project: Project, runner: str, script: str, path: str, line: 
     found = finding("file-missing", path, line, f"{runner} runs {script}, which does not exist", subject=script)
     if project.snapshot.ignored([script]):
         return ignored_by_git(project, script, found)
-    if project.earlier is None or not project.earlier.snapshot.is_file(script):
+    if not project.was_a_file_before_the_change(script):
         return found
     message = f"{runner} runs {script}, which {_what_the_change_did(project, script)}"
     return replace(found, level="fail", message=message)

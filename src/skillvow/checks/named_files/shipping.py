@@ -33,7 +33,7 @@ _MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:
 
 def ignored_by_git(project: Project, path: str, missing: Finding) -> Finding | None:
     """What a finding about a missing file becomes when git ignores its path. One that is nowhere may be generated."""
-    was_tracked = project.earlier is not None and project.earlier.snapshot.is_file(path)
+    was_tracked = project.was_a_file_before_the_change(path)
     if not _is_source(path) or not (was_tracked or os.path.isfile(f"{project.snapshot.root}/{path}")):
         return None
     message = f"git ignores {path}, so nobody who clones the repository has it"

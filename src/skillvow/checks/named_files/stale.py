@@ -16,7 +16,7 @@ from skillvow.references.wording import heads_a_history
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
-_MIN_STRANGERS = 3
+_MIN_PATHS_NEVER_HERE = 3
 _TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
 _USUAL_PROJECT_FOLDER = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
@@ -57,7 +57,7 @@ def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
     folder = "/".join(named.tail.split("/")[:2])
     near = {each.tail for each in page.named if paths.within(each.tail, folder)}
     past = page.project.past
-    if page.snapshot.exists(folder) or len(near.difference(past.deleted)) < _MIN_STRANGERS:
+    if page.snapshot.exists(folder) or len(near.difference(past.deleted)) < _MIN_PATHS_NEVER_HERE:
         return False
     return not past.outlived(deleted, page.path, page.markdown.line(named.start))
 

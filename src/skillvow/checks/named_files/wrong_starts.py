@@ -13,6 +13,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile
 from skillvow.skills.external import enabled_plugins
 
+_CHANGES_FOLDER = r"\b(?:cd|pushd|docker exec) "
 _SAYS_WHERE_PATHS_START = r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to"
 
 
@@ -60,8 +61,7 @@ def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
     for named in page.named:
         if named.variable or not named.tail.startswith("scripts/") or not named.tail.endswith(SCRIPT_ENDINGS):
             continue
-        lies_beside = page.snapshot.exists(paths.join(page.folder, named.rest))
-        if lies_beside or not page.snapshot.is_file(paths.join(root, named.rest)):
+        if not _lies_only_at_the_plugins_root(page, named, root):
             continue
         if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
             continue
@@ -80,8 +80,7 @@ def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
     for named in page.named:
         if named.variable or not named.rest.startswith("references/") or not named.rest.endswith(".md"):
             continue
-        lies_beside = page.snapshot.exists(paths.join(page.folder, named.rest))
-        if lies_beside or not page.snapshot.is_file(paths.join(root, named.rest)):
+        if not _lies_only_at_the_plugins_root(page, named, root):
             continue
         if re.search(_SAYS_WHERE_PATHS_START, page.markdown.text) or "../references/" in page.markdown.text:
             return
@@ -110,6 +109,11 @@ def own_folder_in_the_home(page: Page) -> Iterator[Fault]:
         yield Fault(page.finding("file-not-shipped", named, message))
 
 
+def _lies_only_at_the_plugins_root(page: Page, named: NamedFile, root: str) -> bool:
+    lies_beside_the_page = page.snapshot.exists(paths.join(page.folder, named.rest))
+    return not lies_beside_the_page and page.snapshot.is_file(paths.join(root, named.rest))
+
+
 def _is_run_in_a_block(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
     return wording.is_in_shell_fence and wording.is_run and wording.is_needed
@@ -120,8 +124,6 @@ def _is_for_other_projects(page: Page) -> bool:
     plugins = [each for each in page.project.catalog.plugins if each.root == page.plugin_root]
     if {each.host for each in plugins} != {CLAUDE}:
         return False  # other hosts have no variable for the plugin's folder
-    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(
-        r"\b(?:cd|pushd|docker exec) ", page.markdown.text
-    ):
+    if plugins[0].name in enabled_plugins(page.snapshot) or re.search(_CHANGES_FOLDER, page.markdown.text):
         return False
     return page.skill is None or is_only_in_a_plugin(page)
