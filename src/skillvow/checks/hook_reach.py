@@ -10,7 +10,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.references.homes import owner_of_home
 
-_ABSOLUTE = r"(?=/)"
+_ABSOLUTE = r"(?:[A-Za-z]:)?(?=/)"
 _AMONG_THE_USERS_PLUGINS = r"(?:~|\$\{?HOME\}?\"?)/\.claude/(?:skills|plugins)/"
 
 
@@ -65,7 +65,7 @@ def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iter
 def _in_a_home(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
     if has_a_fallback(command.text):
         return
-    if (match := script_in(command.text, _ABSOLUTE)) and (user := owner_of_home(match["path"])):
+    if (match := script_in(re.sub(r"\\+", "/", command.text), _ABSOLUTE)) and (user := owner_of_home(match["path"])):
         message = f"a hook runs {paths.name(match['path'])} from the home folder of '{user}', which nobody else has"
         yield _not_shipped(command, message, match["path"], Cause("home-folder", user))
     elif match := script_in(command.text, _AMONG_THE_USERS_PLUGINS):

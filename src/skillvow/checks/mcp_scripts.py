@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import PureWindowsPath
 
 from skillvow.checks.manifests import claude_plugin_manifests, local_claude_entries
 from skillvow.checks.mcp_servers import Server, servers_in, servers_of_file, servers_of_plugin
@@ -27,9 +28,8 @@ _OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
 
 def check(project: Project) -> Iterable[Finding]:
     for root, server in _servers_of_plugins(project):
-        if not _runs_elsewhere(server):
-            yield from _faults_of_scripts(project, server, root)
-            yield from _out_of_reach(server)
+        yield from _faults_of_scripts(project, server, root)
+        yield from _out_of_reach(server)
     if project.snapshot.is_file(_PROJECT_FILE):
         with suppress(SkillvowError):  # other programs read this file too, and some allow comments
             for server in servers_of_file(project.snapshot, _PROJECT_FILE):
@@ -51,7 +51,7 @@ def _words(server: Server) -> list[tuple[str, str]]:
 
 
 def _runs_elsewhere(server: Server) -> bool:
-    """Its paths are then those of a container or another machine."""
+    """Its paths are then those of a container or another machine, unless they start with a variable."""
     return any(key == "command" and paths.name(word) in _PROGRAMS_THAT_RUN_ELSEWHERE for key, word in _words(server))
 
 
@@ -63,9 +63,14 @@ def _start_folder(server: Server) -> str | None:
     return next((folder for option, folder in pairwise(words) if option in _OPTIONS_FOR_A_FOLDER), None)
 
 
+def _starts_in_the_project(server: Server) -> bool:
+    if _runs_elsewhere(server) or _start_folder(server):
+        return False
+    return not any("CLAUDE_PLUGIN_ROOT" in word for _, word in _words(server))
+
+
 def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[Finding]:
     path = server.document.path
-    has_a_folder_to_start_in = _start_folder(server) or any("CLAUDE_PLUGIN_ROOT" in word for _, word in _words(server))
     for key, word in _words(server):
         written = word.removeprefix(_PLUGIN_ROOT)
         if not re.fullmatch(_SCRIPT, written) or re.search(_BUILT, written):
@@ -77,7 +82,7 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
                 yield found
             elif key == "command" and lacks_execute_bit(project.snapshot, script):
                 yield unexecutable_script(project.snapshot, "an MCP server", script, path, line)
-        elif root and project.snapshot.is_file(script) and not has_a_folder_to_start_in:
+        elif root and project.snapshot.is_file(script) and _starts_in_the_project(server):
             advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
             message = f"an MCP server looks for {word} in the user's project; {advice}"
             yield finding("file-not-shipped", path, line, message, subject=word)
@@ -86,15 +91,16 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
 def _out_of_reach(server: Server) -> Iterator[Finding]:
     """The first word that starts with a variable that no host sets, or in its author's home folder."""
     path = server.document.path
+    # The file at the root also serves the author's own checkout.
+    runs_on_a_users_machine = path != _PROJECT_FILE and not _runs_elsewhere(server)
     for key, word in _words(server):
         line = server.document.line(*server.where, key)
         if invented := re.match(rf"\$\{{({INVENTED_VARIABLE})\}}", word):
             message = f"no host sets {invented[1]} for an MCP server; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
             yield finding("file-not-shipped", path, line, message, subject=invented[1])
             return
-        # The file at the root also serves the author's own checkout.
-        if path != _PROJECT_FILE and (user := owner_of_home(word)):
-            name = paths.name(word.rstrip("/"))
+        if runs_on_a_users_machine and (user := owner_of_home(word)):
+            name = PureWindowsPath(word).name
             message = f"an MCP server needs {name} from the home folder of '{user}', which nobody else has"
             yield finding("file-not-shipped", path, line, message, subject=word, cause=Cause("home-folder", user))
             return
