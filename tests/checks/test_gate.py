@@ -325,3 +325,14 @@ def test_a_hook_runs_an_installed_program(repo):
 def test_a_later_line_has_arrows(repo, line, expected):
     deleted(settled(repo, {}), SORT).write({"CLAUDE.md": f"Run `/memo` daily.\n\n{line}\n"}).commit()
     assert levels(repo) == expected
+
+
+def test_one_of_two_agents_that_share_a_name_moves(repo):
+    other = ".claude/agents/sorter.md"
+    settled(repo, {CLERK: skill("post-clerk", "Stamp it."), other: skill("post-clerk", "Weigh each parcel.")})
+    assert new_faults(moved(repo, other, ".claude/agents/a/sorter.md")) == []
+
+
+def test_the_new_one_of_two_agents_that_share_a_name_is_reported(repo):
+    settled(repo, {CLERK: skill("post-clerk")}).write({".claude/agents/a.md": skill("post-clerk", "Weigh it.")})
+    assert [each.path for each in skillvow.check(repo.commit(), since="HEAD^").findings] == [".claude/agents/a.md"]

@@ -36,7 +36,7 @@ def check(project: Project) -> Iterable[Finding]:
 def _namesakes(project: Project) -> Iterator[Finding]:
     """Of two agents of one name, Claude Code keeps one."""
     first_by_name: dict[tuple[str, str, str], AgentFile] = {}
-    for file in project.agent_files:
+    for file in sorted(project.agent_files, key=lambda file: _seniority(project, file)):
         name = file.frontmatter.text("name")
         is_an_agent = file.kind is FileKind.AGENT and name and file.frontmatter.text("description")
         if file.host is not CLAUDE or not is_an_agent:
@@ -47,6 +47,12 @@ def _namesakes(project: Project) -> Iterator[Finding]:
             message = f"has the name '{name}', as {first.path} does, so {CLAUDE.title} loads only one of them"
             found = _fault(file, file.frontmatter.document.line("name"), "namesake", message)
             yield replace(found, cause=Cause("namesakes", scope))
+
+
+def _seniority(project: Project, file: AgentFile) -> tuple[bool, str]:
+    """Under `--since`, the agent that had the name keeps it, even if the change moved its file."""
+    former_path = project.former_path(file.path)
+    return not project.was_a_file_before_the_change(former_path), former_path
 
 
 def _scope_of_its_name(file: AgentFile) -> str:

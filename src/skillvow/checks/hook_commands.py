@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
+from skillvow.core.findings import Cause, Finding, finding
 
 PLUGIN_ROOT = r"\$\{?CLAUDE_PLUGIN_ROOT\}?\"?/"
 PROJECT_FOLDER = (
@@ -27,6 +28,9 @@ class HookCommand(NamedTuple):
     @property
     def line(self) -> int:
         return self.document.line(*self.where)
+
+    def not_shipped(self, message: str, subject: str, cause: Cause | None = None) -> Finding:
+        return finding("file-not-shipped", self.document.path, self.line, message, subject=subject, cause=cause)
 
 
 def script_in(command: str, root_pattern: str) -> re.Match[str] | None:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from skillvow.checks.hook_commands import PLUGIN_ROOT, PROJECT_FOLDER, RELATIVE, HookCommand, has_a_fallback, script_in
-from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
 from skillvow.core import paths
-from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.findings import Cause, Finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.references.homes import owner_of_home
 
@@ -14,24 +13,10 @@ _ABSOLUTE = r"(?:[A-Za-z]:)?(?=/)"
 _AMONG_THE_USERS_PLUGINS = r"(?:~|\$\{?HOME\}?\"?)/\.claude/(?:skills|plugins)/"
 
 
-def outside_any_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
-    """Commands that were copied from a plugin into the project's settings."""
-    for command in commands:
-        if match := script_in(command.text, PLUGIN_ROOT):
-            problem = (
-                f"only a plugin has ${{CLAUDE_PLUGIN_ROOT}}, so {command.runner} here does not find {match['path']}"
-            )
-            message = f"{problem}; start from ${{CLAUDE_PROJECT_DIR}}"
-            yield _not_shipped(command, message, match["path"], Cause("no-plugin", command.document.path))
-
-
 def out_of_reach(snapshot: Snapshot, commands: list[HookCommand], root: str) -> Iterator[Finding]:
     """A plugin's hook starts in the user's project, on the user's machine. And only the plugin's folder is installed."""
     for command in commands:
-        if invented := re.search(rf"\$\{{?({INVENTED_VARIABLE})\}}?\"?/", command.text):
-            message = f"no host sets {invented[1]} for a hook; did you mean ${{CLAUDE_PLUGIN_ROOT}}?"
-            yield _not_shipped(command, message, invented[1])
-        elif "CLAUDE_PLUGIN_ROOT" in command.text:
+        if "CLAUDE_PLUGIN_ROOT" in command.text:
             yield from _outside_the_plugin(snapshot, command, root)
         else:
             yield from _in_the_project(snapshot, command, root)
@@ -45,7 +30,7 @@ def _outside_the_plugin(snapshot: Snapshot, command: HookCommand, root: str) -> 
     script = paths.join(root, match["path"])
     if paths.escapes(script) or (not paths.within(script, root) and snapshot.exists(script)):
         message = f"a hook runs {match['path']}, which is outside the plugin, and only its folder is installed"
-        yield _not_shipped(command, message, match["path"])
+        yield command.not_shipped(message, match["path"])
 
 
 def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
@@ -59,7 +44,7 @@ def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iter
     if found := next(filter(snapshot.is_file, places), None):
         script = found.removeprefix(f"{root}/")
         message = f"a hook looks for {match['path']} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"
-        yield _not_shipped(command, message, script)
+        yield command.not_shipped(message, script)
 
 
 def _in_a_home(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[Finding]:
@@ -67,12 +52,12 @@ def _in_a_home(snapshot: Snapshot, command: HookCommand, root: str) -> Iterator[
         return
     if (match := script_in(re.sub(r"\\+", "/", command.text), _ABSOLUTE)) and (user := owner_of_home(match["path"])):
         message = f"a hook runs {paths.name(match['path'])} from the home folder of '{user}', which nobody else has"
-        yield _not_shipped(command, message, match["path"], Cause("home-folder", user))
+        yield command.not_shipped(message, match["path"], Cause("home-folder", user))
     elif match := script_in(command.text, _AMONG_THE_USERS_PLUGINS):
         script = _own_file_that_ends(snapshot, root, f"/skills/{match['path']}")
         if script:
             problem = f"a hook looks for {paths.name(script)} under ~/.claude, where the plugin may not be"
-            yield _not_shipped(command, f"{problem}; write ${{CLAUDE_PLUGIN_ROOT}}/{script}", script)
+            yield command.not_shipped(f"{problem}; write ${{CLAUDE_PLUGIN_ROOT}}/{script}", script)
 
 
 def _own_file_that_ends(snapshot: Snapshot, root: str, written: str) -> str | None:
@@ -80,7 +65,3 @@ def _own_file_that_ends(snapshot: Snapshot, root: str, written: str) -> str | No
     namesakes = (path for path in snapshot.named(paths.name(written)) if paths.within(path, root))
     from_the_root = (path.removeprefix(f"{root}/") for path in namesakes)
     return next((path for path in from_the_root if written.endswith(f"/{path}")), None)
-
-
-def _not_shipped(command: HookCommand, message: str, subject: str, cause: Cause | None = None) -> Finding:
-    return finding("file-not-shipped", command.document.path, command.line, message, subject=subject, cause=cause)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks import hook_variables
 from skillvow.checks.hook_commands import (
     PLUGIN_ROOT,
     PROJECT_FOLDER,
@@ -15,7 +16,7 @@ from skillvow.checks.hook_commands import (
     hook_commands,
     script_in,
 )
-from skillvow.checks.hook_reach import out_of_reach, outside_any_plugin
+from skillvow.checks.hook_reach import out_of_reach
 from skillvow.checks.hook_shapes import hook_documents
 from skillvow.checks.manifests import component_paths, local_claude_entries, manifests_in_use
 from skillvow.checks.named_files.executable import is_made_executable_at_setup, lacks_execute_bit, unexecutable_script
@@ -46,6 +47,7 @@ def check(project: Project) -> Iterable[Finding]:
     for root, commands in by_plugin:
         yield from _faults(project, commands, root, PLUGIN_ROOT)
         yield from out_of_reach(snapshot, commands, root)
+        yield from hook_variables.of_a_plugin(commands)
     for file in project.loaded_files:
         if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
             yield from _faults_in_frontmatter(project, file)
@@ -59,7 +61,7 @@ def check(project: Project) -> Iterable[Finding]:
             yield replace(unreadable(error), level="warn")
             continue
         yield from _faults(project, commands, root, _PROJECT_ROOT)
-        yield from outside_any_plugin(commands)
+        yield from hook_variables.of_a_project(commands)
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
 
 

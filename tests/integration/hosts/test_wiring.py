@@ -244,3 +244,23 @@ def test_a_projects_hook_has_no_plugin(repo, model, variable, runs):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.")
     assert (repo.path / "ran").exists() == runs == (not skillvow.check(repo).findings)
+
+
+@pytest.mark.parametrize(
+    ("command", "works"),
+    [
+        ("grep -q ls && touch ran", True),
+        ('test -n "$CLAUDE_TOOL_INPUT$TOOL_INPUT$TOOL_NAME$CLAUDE_FILE_PATHS" && touch ran', False),
+        ("sh '${CLAUDE_PLUGIN_ROOT}/a.sh'", False),
+        ("sh -c 'sh \"${CLAUDE_PLUGIN_ROOT}/a.sh\"'", True),
+        ('sh "${PLUGIN_ROOT}/a.sh"', False),
+        ('sh "${CLAUDE_PROJECT_ROOT}/kit/a.sh"', False),
+    ],
+)
+def test_the_variables_of_a_hook(repo, model, command, works):
+    hooks = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": command}]}]}}
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/hooks/hooks.json": json.dumps(hooks)})
+    repo.write({"kit/a.sh": "touch ran\n"})
+    model.script = [("shell", "ls"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert (repo.path / "ran").exists() == works == (not codes(skillvow.check(repo)))
