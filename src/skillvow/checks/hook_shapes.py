@@ -93,7 +93,7 @@ def _entry_faults(document: Document, events: dict[str, Any], table: KeyPath) ->
         where = (*table, event)
         if event in shapes.CLAUDE_HOOK_EVENTS:
             yield from _hooks_that_never_run(document, event, groups, where)
-            for place, fault in _misfits(groups, where):
+            for place, fault in hook_misfits(groups, where):
                 yield _refused(document, place, f"{describe(document, place)} {fault}")
         elif _may_be_a_later_event(event):
             yield _unknown_event(document, event, where)
@@ -115,7 +115,7 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
             yield _unknown_event(document, event, (*table, event))
             continue
         yield from _hooks_that_never_run(document, event, groups, (*table, event))
-        for where, fault in _misfits(groups, (*table, event)):
+        for where, fault in hook_misfits(groups, (*table, event)):
             found = _refused(document, where, f"{describe(document, where)} {fault}")
             if event not in shapes.CLAUDE_GUARD_EVENTS:
                 message = f"{describe(document, where)} {fault}, so {CLAUDE.title} does not run the hook"
@@ -162,7 +162,7 @@ def _unknown_event(document: Document, event: str, where: KeyPath) -> Finding:
     return invalid_at(document, where, message, "note" if _may_be_a_later_event(event) else "warn")
 
 
-def _misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+def hook_misfits(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     yield from shapes.misfits(groups, shapes.CLAUDE_HOOK_GROUPS, where)
     if not isinstance(groups, list):
         return

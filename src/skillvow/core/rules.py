@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_files", "strict_hosts", "stray_skills", "git_leftovers"),
+        checks=("skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
     ),
     "duplicate-name": Rule(
         level="fail",
@@ -102,7 +102,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A link works only from another folder, or a link or symlink leads to nothing outside a skill.",
         remedy="Write the link relative to the file that holds it.",
-        checks=("links", "symlinks"),
+        checks=("links", "symlinks", "readme_links"),
     ),
     "anchor-missing": Rule(
         level="warn",
@@ -198,14 +198,14 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill loads, but a host misreads it or may, or another host that reads its folder drops it.",
         remedy="Rename or rewrite what the message names, unless you mean it.",
-        checks=("skill_files", "strict_hosts", "quirks", "load_commands"),
+        checks=("skill_files", "strict_hosts", "quirks", "load_commands", "frontmatter_hooks"),
     ),
     "agent-invalid": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
         meaning="An agent has no frontmatter, or an agent, command or prompt breaks YAML or its host's rules.",
         remedy="Give the file valid YAML frontmatter, with the keys and values that its host requires.",
-        checks=("agent_files",),
+        checks=("agent_files", "frontmatter_hooks"),
     ),
     "unknown-agent": Rule(
         level="warn",

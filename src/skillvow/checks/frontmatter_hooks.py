@@ -1,0 +1,48 @@
+"""Hooks in the frontmatter of a skill, an agent or a command that Claude Code does not run."""
+
+from collections.abc import Iterable, Iterator
+
+from skillvow.checks.hook_shapes import hook_misfits
+from skillvow.checks.manifests import describe
+from skillvow.core.documents import KeyPath, mapping, pointer
+from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.text import nearest
+from skillvow.hosts.manifest_shapes import CLAUDE_GUARD_EVENTS, CLAUDE_HOOK_EVENTS
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.references.loaded_files import LoadedFile
+
+_SIMILARITY_OF_A_TYPO = 0.85
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for file in project.loaded_files:
+        is_a_plugins_agent = file.is_agent and file.claude_plugin  # whose hooks never run, whatever their shape
+        if CLAUDE in file.hosts and not file.frontmatter.error and not is_a_plugins_agent:
+            yield from _faults(file)
+
+
+def _faults(file: LoadedFile) -> Iterator[Finding]:
+    """The first fault of each event. A key unlike any event may be another program's."""
+    for event, groups in mapping(file.frontmatter.data.get("hooks")).items():
+        where = ("hooks", event)
+        if event not in CLAUDE_HOOK_EVENTS:
+            if meant := nearest(str(event), CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO):
+                yield _fault(file, where, f"{CLAUDE.title} has no event `{event}`; did you mean '{meant}'?")
+        elif groups and (misfit := next(hook_misfits(groups, where), None)):
+            place, fault = misfit
+            problem = f"{describe(file.frontmatter.document, place)} {fault}"
+            yield _fault(file, place, f"{problem}, so {CLAUDE.title} {_effect(file, event)}")
+
+
+def _effect(file: LoadedFile, event: str) -> str:
+    if event not in CLAUDE_GUARD_EVENTS:
+        return "does not run the hook"
+    return "does not load the agent" if file.is_agent else "runs none of this file's hooks"
+
+
+def _fault(file: LoadedFile, where: KeyPath, message: str) -> Finding:
+    code = "host-quirk" if file.skill else "agent-invalid"
+    line = file.frontmatter.document.line(*where)
+    cause = Cause("wrong-shape", f"{file.path}#/hooks")
+    return finding(code, file.path, line, message, skill=file.skill, subject=pointer(where[:2]), cause=cause)
