@@ -94,6 +94,10 @@ def _root_known_to_agents(found: Finding) -> str | None:
     return found.skill if found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../") else None
 
 
+def _from_the_root(target: str) -> str:
+    return re.sub(r"^(?:\.\./)+", "", target)
+
+
 def _share_a_top(folder: str, other: str) -> bool:
     return folder.partition("/")[0] == other.partition("/")[0]
 
@@ -225,7 +229,8 @@ class _PageLinks:
         if not candidates or any(map(self.snapshot.exists, candidates)):
             return []
         if paths.escapes(candidates[0]):
-            return candidates[:1] if self._overshoots_a_skill(candidates[0]) else []
+            overshoots = self._overshoots_a_skill(candidates[0]) or self._overshoots_the_root(candidates[0])
+            return candidates[:1] if overshoots else []
         if self._is_page_of_a_site(written, candidates[0]) or self._is_in_users_project(written):
             return []
         return candidates
@@ -239,6 +244,13 @@ class _PageLinks:
         found = self.moved_files.find(target, self.page)
         owner = self.catalog.owner(found) if found else None
         return owner is not None and paths.name(owner.folder) in parts[:-1]
+
+    def _overshoots_the_root(self, target: str) -> bool:
+        """Whether it would lead to a file with fewer `../`. An installed skill may mean its project's page or code."""
+        meant = _from_the_root(target)
+        if meant in PROJECT_PAGES or re.match(_PROJECT_FILE, meant):
+            return False
+        return self.snapshot.is_file(meant) and paths.name(self.page.path) in _FRONT_PAGES
 
     def _is_page_of_a_site(self, written: str, target: str) -> bool:
         """A site serves `setup.md` as `setup` or `setup.html`. And `wiki/setup` with no `wiki` folder is a route."""
@@ -307,6 +319,8 @@ class _PageLinks:
 
     def _new_place(self, written: str, target: str) -> str | None:
         past = self.project.past
+        if paths.escapes(target) and self._overshoots_the_root(target):
+            return _from_the_root(target)
         if target in past.deleted and paths.name(target) != "SKILL.md" and (moved_to := past.moved_to(target)):
             return moved_to
         return self.moved_files.find(target, self.page) or self._namesake_above(written, target)

@@ -30,6 +30,28 @@ def check(project: Project) -> Iterable[Finding]:
 
         if not manifest.is_marketplace:
             yield from _skills_out_of_place(project, manifest)
+    yield from _listed_folders_without_a_skill(project)
+
+
+def _listed_folders_without_a_skill(project: Project) -> Iterator[Finding]:
+    """A skill that lies too deep in such a folder has a finding of its own."""
+    templates = {each.document.path for each in project.catalog.manifests if is_template(each)}
+    for plugin in project.catalog.plugins:
+        if plugin.host is not CLAUDE or plugin.manifest.path in templates:
+            continue
+        for entry in plugin.entries:
+            is_listed = entry.where[-1] != "name"
+            if not is_listed or not entry.folder or paths.name(entry.folder) == "skills":
+                continue
+            files = project.snapshot.under(entry.folder, every=True)
+            if files and not any(_may_hold_a_skill(project, path) for path in files):
+                message = f"ships {entry.written}, which has no {SKILL}, so {CLAUDE.title} loads nothing from it"
+                yield invalid_at(plugin.manifest, entry.where, message, "warn")
+
+
+def _may_hold_a_skill(project: Project, path: str) -> bool:
+    listing = project.snapshot.listing
+    return paths.name(path).lower() == SKILL.lower() or path in listing.links or path in listing.submodules
 
 
 def _skills_out_of_place(project: Project, manifest: Manifest) -> Iterator[Finding]:

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.exemptions import Exemptions
+from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
+from skillvow.hosts.agents import FileKind
+from skillvow.hosts.table import BUNDLED
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
-from skillvow.references.layout import list_leads
+from skillvow.references.layout import list_leads, passage
 from skillvow.references.ownership import Ownership
 from skillvow.references.wording import is_disclaimed, says_to_use_or_run
 from skillvow.skills.catalog import Catalog
@@ -32,6 +35,7 @@ def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
     yield from _archived(project.graph)
     yield from _in_another_plugin(project)
+    yield from _agents_called_as_skills(project)
     yield from _not_invocable(project)
     yield from project.markers.findings
 
@@ -144,6 +148,26 @@ def _in_another_plugin(project: Project) -> Iterator[Finding]:
                 right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
                 message = f"mentions skill '{reference.name}', which is '{right_name}'"
                 yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
+
+
+def _agents_called_as_skills(project: Project) -> Iterator[Finding]:
+    """`Skill(courier)` starts a skill or a command, and never an agent."""
+    calls = [reference for reference in project.graph.unresolved if reference.form == "tool"]
+    if not calls:
+        return
+    commands = (path for path, kind in project.graph.surfaces.items() if kind == "command")
+    names_of_commands = {paths.name(path).partition(".")[0] for path in commands} | BUNDLED
+    agents = {file.frontmatter.text("name") for file in project.agent_files if file.kind is FileKind.AGENT}
+    for call in calls:
+        plugin, _, name = call.name.rpartition(":")
+        is_ours = not plugin or plugin in project.catalog.plugin_names
+        if not is_ours or name not in agents - names_of_commands or project.catalog.is_external(name):
+            continue
+        markdown = project.snapshot.markdown(call.path)
+        may_warn_of_it = re.search(r"\bagent|\b(?:never|unknown skill)\b", passage(markdown, call.offset))
+        if not may_warn_of_it and not is_disclaimed(*call.around(markdown)):
+            message = f"calls '{call.name}' with the Skill tool, but that is an agent; use the Agent tool"
+            yield missing_skill(project.catalog, "unknown-skill-mentioned", call, message, call.name)
 
 
 def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str, skill: Skill) -> bool:

@@ -181,6 +181,9 @@ class _FileCheck:
             effect = self._consequence(oddity) or "; strict parsers reject it"
         if line := self.frontmatter.line_of_joined_closing():
             return self._finding("frontmatter-invalid", line, f"has text after the closing `---`{effect}")
+        if block := self.frontmatter.interrupted_block():
+            message = f"other keys stand between `{block.key}` and its text{effect}; move them below the text"
+            return self._finding("frontmatter-invalid", block.line, message)
         entry = self.frontmatter.entry_at_error()
         subject = f"`{entry.key}`" if entry else "the frontmatter"
         fixable = entry is not None and entry.quotes_would_mend_it

@@ -219,7 +219,8 @@ class Intent:
             is_said_to_be_one = "skill" in before + after and (before.endswith("`") or wording.opens_an_item(before))
             may_be_one = is_said_to_be_one and not wording.is_called_a_label(after)
             is_misspelt = may_be_one and self._is_near_a_skill(reference.name)
-            return is_misspelt or self._listings.lists_as_a_skill(reference, before, after)
+            is_called = wording.says_to_invoke(before, after) and self._ownership.is_of_a_family(reference.name)
+            return is_misspelt or is_called or self._listings.lists_as_a_skill(reference, before, after)
         if reference.form == "word":
             return wording.says_to_use(before) and not wording.is_adjective(reference.name)
         if reference.form in _COMMAND_FORMS:

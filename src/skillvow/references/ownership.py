@@ -174,6 +174,10 @@ class Ownership:
         family = self._families[name.partition("-")[0]]
         return "-" in name and ":" not in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
 
+    def is_of_a_family(self, name: str) -> bool:
+        """Whether it starts as several skills here do."""
+        return self._families[name.partition("-")[0]] > _MIN_FAMILY
+
     def _is_nearly_a_real_name(self, name: str) -> bool:
         """Whether it is a real name with a typo, another ending, or its words in another order."""
         stems = sorted(content_stems(name))

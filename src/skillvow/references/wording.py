@@ -21,7 +21,9 @@ _PLACEHOLDER = (
 _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"
 _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
 _ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|servers?|probes?|visit|http|flags?)\b"
-_USE = r"\b(?:uses?|invokes?|loads?|runs?|see|defers? to)(?: the)? \W{0,2}$"
+_USE = r"\b(?:uses?|invokes?|loads?|runs?|see|via|defers? to)(?: the)? \W{0,2}$"
+_INVOKE_BEFORE = r"(?:\b(?:invoke|invoca|invoque|hand off to|delegate to|route to)|调用|調用) ?`$"
+_INVOKE_AFTER = r"` ?(?:を(?:呼び出|起動)|[을를] 호출|스킬|スキル|技能)"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
 FOR_EXAMPLE_IN_OTHER_LANGUAGES = r"예(?:시)?[:：]|예를 들어|例[:：]|例えば|例如|比如|\b(?:z\. ?b\.|p\. ?ej\.|por e[jx]emplo\b|par exemple\b|например\b)"
@@ -104,6 +106,13 @@ def is_adjective(name: str) -> bool:
 
 def says_to_run(before: str) -> bool:
     return bool(re.search(_RUN, before[-20:]))
+
+
+def says_to_invoke(before: str, after: str) -> bool:
+    """As in "invoke `sort-mail`", in one of several languages, where no noun such as "agent" says what it is."""
+    if re.match(r"`\s*(?:\w+ )?(?:(?:sub-?)?agent|tool|cli|command|script|function|mcp)", after):
+        return False
+    return bool(re.search(_INVOKE_BEFORE, before) or re.match(_INVOKE_AFTER, after))
 
 
 def says_to_use(before: str) -> bool:

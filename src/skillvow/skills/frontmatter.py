@@ -171,6 +171,14 @@ class Frontmatter(Struct, frozen=True, dict=True):
         earlier = [entry for entry in self.entries() if entry.line <= error_line]
         return earlier[-1] if earlier else None
 
+    def interrupted_block(self) -> FrontmatterEntry | None:
+        """The entry whose `>` or `|` has no text, if keys were put between it and the indented lines at the fault."""
+        faulty = self.entry_at_error()
+        if faulty is None or not re.search(r"\S.*\n +\S", faulty.raw):
+            return None
+        earlier = (each for each in self.entries() if each.line < faulty.line)
+        return next((each for each in earlier if re.fullmatch(r"[|>][-+]?", each.raw.strip())), None)
+
     def runaway_description(self) -> FrontmatterEntry | None:
         """The description, if the fault lies in unindented lines that go on from it, such as `Examples:`."""
         faulty = self.entry_at_error()

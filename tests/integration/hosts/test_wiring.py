@@ -264,3 +264,61 @@ def test_the_variables_of_a_hook(repo, model, command, works):
     model.script = [("shell", "ls"), ("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert (repo.path / "ran").exists() == works == (not codes(skillvow.check(repo)))
+
+
+def frontmatter_hooks(event):
+    """A sound hook, and one for `event` that lacks its `hooks` list."""
+    sound = [{"hooks": [{"type": "command", "command": "touch sound"}]}]
+    return f"hooks: {json.dumps({'PostToolUse': sound, event: [{'type': 'command', 'command': 'touch flat'}]})}\n"
+
+
+@pytest.mark.parametrize(
+    ("event", "ran", "effect"),
+    [("Stop", ["sound"], "does not run the hook"), ("PreToolUse", [], "runs none of this file's hooks")],
+)
+@pytest.mark.parametrize(("folder", "command"), [(".claude", "/memo"), ("kit", "/kit:memo")])
+def test_a_skills_hook_of_the_wrong_shape(repo, model, folder, command, event, ran, effect):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"{folder}/skills/memo/SKILL.md": skill("memo", extra=frontmatter_hooks(event))})
+    model.script = [("shell", "ls"), ("say", "Done.")]
+    claude(repo, "-p", command, "--plugin-dir", "kit")
+    assert [name for name in ("sound", "flat") if (repo.path / name).exists()] == ran
+    [found] = skillvow.check(repo).findings
+    assert found.message.endswith(effect)
+
+
+@pytest.mark.parametrize(("event", "loads"), [("Stop", True), ("PreToolUse", False)])
+def test_an_agents_hook_of_the_wrong_shape(repo, model, event, loads):
+    repo.write({".claude/agents/clerk.md": skill("clerk", description="CLERK_MARK", extra=frontmatter_hooks(event))})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    [found] = skillvow.check(repo).findings
+    assert ("CLERK_MARK" in model.requests[0]) == loads == ("does not load the agent" not in found.message)
+
+
+def test_the_hooks_of_a_plugins_agent_never_run(repo, model):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({"kit/agents/clerk.md": skill("clerk", "CLERK_MARK", extra=frontmatter_hooks("Stop"))})
+    model.script = [("shell", "ls"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit", "--agent", "kit:clerk")
+    assert "CLERK_MARK" in model.requests[0]
+    assert not (repo.path / "sound").exists()
+
+
+def test_the_skill_tool_starts_no_agent(repo, model):
+    repo.write({".claude/agents/clerk.md": skill("clerk"), "CLAUDE.md": 'Call `Skill("clerk")`.'})
+    model.script = [("tool", "Skill", {"skill": "clerk"}), ("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert "Unknown skill: clerk" in model.requests[-1]
+    assert codes(skillvow.check(repo)) == {"unknown-skill-mentioned"}
+
+
+@pytest.mark.parametrize(
+    ("path", "loads"), [("lib/memo/SKILL.md", True), ("lib/memo/memo/SKILL.md", True), ("lib/memo/memo.md", False)]
+)
+def test_a_listed_folder_needs_a_skill(repo, model, path, loads):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "skills": ["./lib/memo"]}'})
+    repo.write({f"kit/{path}": skill("memo", description="MEMO_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert ("MEMO_MARK" in model.requests[0]) == loads == (not codes(skillvow.check(repo)))

@@ -67,11 +67,23 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
         return False
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True
+    if _lies_in_another_bundled_folder(page, named):
+        return True
     if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
         return False
     if page.is_a_supporting_page:
         return _is_named_as_own_by_a_guide(page, named)
     return _is_named_as_own_by_the_skill(page, named)
+
+
+def _lies_in_another_bundled_folder(page: Page, named: NamedFile) -> bool:
+    """As `assets/sea-chart.json` does, in a skill that has `references/sea-chart.json`."""
+    is_distinctive = bool(re.search("[-_]", paths.name(named.tail)))
+    if page.is_a_supporting_page or not is_distinctive or named.rest.partition("/")[0] not in BUNDLE_FOLDERS:
+        return False
+    namesakes = page.own_files_named(named)
+    is_copied_there = any(path.removeprefix(f"{page.folder}/") in page.markdown.text for path in namesakes)
+    return bool(page.folder) and len(namesakes) == 1 and not is_copied_there and page.wording(named).is_read
 
 
 def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
@@ -116,9 +128,19 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     top = named.tail.partition("/")[0]
     if wording.is_used:
         return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))
-    is_seldom_the_users = top in BUNDLE_FOLDERS and top not in _ALSO_IN_PROJECTS
+    is_seldom_the_users = top in BUNDLE_FOLDERS and (top not in _ALSO_IN_PROJECTS or _is_written_like_own(page, named))
     may_be_anothers = page.may_be_about_skills or wording.follows_another_skill
     return is_seldom_the_users and wording.region == "span" and not may_be_anothers
+
+
+def _is_written_like_own(page: Page, named: NamedFile) -> bool:
+    """Whether the words that lead its line, such as "**Script:**", also lead to a file that the skill has."""
+
+    def lead(each: NamedFile) -> str:
+        text = page.markdown.text
+        return text[text.rfind("\n", 0, each.start) + 1 : each.start]
+
+    return any(lead(each) == lead(named) for each in page.own_files_beside(named))
 
 
 def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
