@@ -219,10 +219,11 @@ class Intent:
             is_said_to_be_one = "skill" in before + after and (before.endswith("`") or wording.opens_an_item(before))
             may_be_one = is_said_to_be_one and not wording.is_called_a_label(after)
             is_misspelt = may_be_one and self._is_near_a_skill(reference.name)
-            is_called = wording.says_to_invoke(before, after) and self._ownership.is_of_a_family(reference.name)
-            return is_misspelt or is_called or self._listings.lists_as_a_skill(reference, before, after)
+            is_listed = self._listings.lists_as_a_skill(reference, before, after)
+            return is_misspelt or is_listed or self._is_sent_to(reference, before, after)
         if reference.form == "word":
-            return wording.says_to_use(before) and not wording.is_adjective(reference.name)
+            is_a_name = wording.says_to_use(before) or self._is_a_bare_name_of_a_family(reference)
+            return is_a_name and not wording.is_adjective(reference.name)
         if reference.form in _COMMAND_FORMS:
             return self._reads_as_a_command(reference, before[:-1], after)
         if reference.form == "install":
@@ -230,6 +231,25 @@ class Intent:
         if reference.form == "plugin" and self._has_another_meaning(reference, before, after):
             return False
         return not self._is_indefinite(reference) and not wording.is_part_of_a_skill(before, after)
+
+    def _is_sent_to(self, reference: Reference, before: str, after: str) -> bool:
+        """Whether a name in code is invoked, or SKILL.md routes to it as it does to real skills beside it."""
+        if wording.is_called_something_else(after):
+            return False
+        is_of_a_family = self._ownership.is_of_a_family(reference.name)
+        if is_of_a_family and wording.says_to_invoke(before, after):
+            return True
+        if reference.path not in self.catalog.by_path or reference.name in self.catalog.snapshot.stems:
+            return False
+        return self._listings.count_routes_beside(reference, before) >= (1 if is_of_a_family else 2)
+
+    def _is_a_bare_name_of_a_family(self, reference: Reference) -> bool:
+        """As in "the post-deliver skill", where several skills start with `post-`."""
+        if "-" not in reference.name or not self._ownership.is_of_a_family(reference.name):
+            return False
+        before, _ = self._context.around(reference)
+        is_quoted = before.count('"') % 2 == 1
+        return before.endswith((" the ", " in ", " to ", " from ")) and not is_quoted
 
     def _is_indefinite(self, reference: Reference) -> bool:
         """The article may end the line before."""

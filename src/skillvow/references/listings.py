@@ -10,6 +10,8 @@ from skillvow.references.graph import Reference
 from skillvow.references.layout import Column, enclosing_headings, heading_above
 from skillvow.references.mentions import Form
 
+_NEAR_LINES = 2
+
 
 class Listings:
     def __init__(self, context: ReferenceContext) -> None:
@@ -28,6 +30,16 @@ class Listings:
         """How many of the four lines around it name a real skill in the same form."""
         line = self._context.line(reference)
         return sum((reference.path, line + step, reference.form) in self._skills_by_line for step in (-2, -1, 1, 2))
+
+    def count_routes_beside(self, reference: Reference, before: str) -> int:
+        """How many real skills within two lines follow the same word or arrow, as in "For parcels, use `weigh-mail`"."""
+        lead = wording.lead_of_a_route(before)
+        if lead is None:
+            return 0
+        line = self._context.line(reference)
+        others = (each for each in self._by_path[reference.path] if each.target is not each.caller)
+        near = (each for each in others if each.form == reference.form and abs(each.line - line) <= _NEAR_LINES)
+        return sum(wording.lead_of_a_route(self._context.around(each)[0]) == lead for each in near)
 
     def has_a_real_path_beside(self, reference: Reference) -> bool:
         """Whether a line next to it gives the path of a real skill in the same folder."""

@@ -108,11 +108,21 @@ def says_to_run(before: str) -> bool:
     return bool(re.search(_RUN, before[-20:]))
 
 
+def is_called_something_else(after: str) -> bool:
+    """Whether a noun says that the name in code is no skill, as in "the `post-admin` CLI" or "the `post-a` skills"."""
+    kinds = r"(?:sub-?)?agent|tool|cli|command|script|function|mcp|package|library|plugin|skills"
+    return bool(re.match(rf"`\s*(?:\w+ )?(?:{kinds})", after))
+
+
 def says_to_invoke(before: str, after: str) -> bool:
-    """As in "invoke `sort-mail`", in one of several languages, where no noun such as "agent" says what it is."""
-    if re.match(r"`\s*(?:\w+ )?(?:(?:sub-?)?agent|tool|cli|command|script|function|mcp)", after):
-        return False
+    """As in "invoke `sort-mail`", in one of several languages."""
     return bool(re.search(_INVOKE_BEFORE, before) or re.match(_INVOKE_AFTER, after))
+
+
+def lead_of_a_route(before: str) -> str | None:
+    """The word or arrow that sends the reader on to the name in code."""
+    match = re.search(r"(\buse|\bsee|\binvoke|\bload|→|->)(?: the)? `$", before[-20:])
+    return match[1] if match else None
 
 
 def says_to_use(before: str) -> bool:
