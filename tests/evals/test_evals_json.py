@@ -273,3 +273,12 @@ def test_a_query_on_which_another_skill_fires(school, tmp_path, item, outcome):
     }
     write(school, files)
     assert [result.outcome for result in skillvow.test(path=school.commit().path, runs=1).results] == [outcome]
+
+
+def test_a_teams_own_kinds_of_case_may_lie_among_the_queries(school):
+    items = [
+        {"id": "yes", "type": "activation", "query": "Quiz me", "expect_activation": True},
+        {"id": "on", "type": "routing", "query": "Mark this", "expect_handoff": "mark"},
+        {"id": "run", "type": "script", "command": "python quiz.py"},
+    ]
+    assert [case.id for case in cases(school, {"skills/quiz/evals/evals.json": {"evals": items}})] == ["yes"]

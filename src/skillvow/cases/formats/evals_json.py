@@ -39,7 +39,8 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
         has_labels = any(map(is_labelled, items))
         for number, item in enumerate(items, 1):
             if has_labels and _is_query(item):
-                queries.append(read_query(item))
+                if not _is_of_another_type(item, items):
+                    queries.append(read_query(item))
             elif skills := _skills(catalog, top, item):
                 yield read_case(catalog, item, skills, default_id=number)
     yield from query_cases(catalog, [(query, _skills_of_query(catalog, top, query)) for query in queries])
@@ -52,6 +53,15 @@ def _is_query(item: Field) -> bool:
     keys = mapping(item.value)
     refuse_typos(keys, ["should_trigger"], item.document, item.where)
     return bool(keys) and "prompt" not in keys and "question" not in keys and not checks_output(item)
+
+
+def _is_of_another_type(item: Field, items: list[Field]) -> bool:
+    """Whether its `type` is that of no query with a label. A team's own runner keeps several kinds in one list."""
+    kind = mapping(item.value).get("type")
+    if kind is None or is_labelled(item) or "trigger" in str(kind):
+        return False
+    kinds = [mapping(each.value).get("type") for each in items if is_labelled(each)]
+    return kind not in kinds and None not in kinds
 
 
 def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
