@@ -955,3 +955,19 @@ def test_a_new_skill_is_proposed(repo, lead, expected):
     assert (
         levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"{lead} skill `weigh-parcel`")})) == expected
     )
+
+
+def test_a_submodule_among_the_skills_may_itself_be_one(repo):
+    repo.write({"sort/SKILL.md": skill("sort", "Then use the `weigh` skill."), "seal/SKILL.md": skill("seal")})
+    repo.write({"CLAUDE.md": "Use the `weigh` skill."})
+    assert levels(repo) != []
+    (repo.path / "weigh").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},weigh")
+    assert levels(repo) == []
+
+
+def test_a_skill_does_not_collide_with_its_copy_among_the_results(repo):
+    description = "Sorts incoming letters and parcels by street and postcode for each delivery round."
+    repo.write({"sort/SKILL.md": skill("sort", description=description)})
+    repo.write({"benchmark/results/run-1/SKILL.md": skill("run-1", description=description)})
+    assert levels(repo) == []

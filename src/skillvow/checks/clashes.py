@@ -16,7 +16,7 @@ from skillvow.references.paths import skill_folder
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.entry_size import entry_size
 from skillvow.skills.loading import loading
-from skillvow.skills.model import Skill, SkillCopy, SkillFile
+from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
 
 _EntrySizes = dict[Skill, int]
 """The characters that each skill takes in a host's listing."""
@@ -55,7 +55,10 @@ def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
     if parent_skill and parent_skill.folder:
         return skill_folder(parent_skill, file.folder) or parent_skill.folder
     copy = skill.first_copy_of(file)
-    return copy.skills_dir if copy.has_host or copy.fault or file.hosts else paths.parent(file.folder)
+    is_out_of_sight = copy.fault is not None and copy.fault.kind is PathFaultKind.TOO_DEEP and not copy.has_host
+    if is_out_of_sight or not (copy.has_host or copy.fault or file.hosts):
+        return paths.parent(file.folder)
+    return copy.skills_dir
 
 
 def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:

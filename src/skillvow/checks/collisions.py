@@ -65,7 +65,9 @@ def check(project: Project) -> Iterable[Finding]:
     descriptions = [
         _Description(skill, frozenset(content_stems(skill.description)) - _ROUTINE_WORDS)
         for skill in project.catalog.skills
-        if _is_picked_by_description(skill) and not exemptions.is_archived(skill.source)
+        if _is_picked_by_description(skill)
+        and not exemptions.is_archived(skill.source)
+        and not exemptions.is_a_sample(skill.source)
     ]
     weights = _WordWeights(descriptions)
     positions_by_word: dict[str, list[int]] = defaultdict(list)

@@ -3,12 +3,23 @@
 import re
 
 from skillvow.core import paths
+from skillvow.hosts.table import HOSTS
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.skills.model import Skill, SkillCopy
 
 _CALLS_ITSELF_A_TEMPLATE = r"(?i)\W*(?:[\w-]+ )?template\b"
 _SET_ASIDE = r"(?i)/(?:[_.]|(?:references?|templates?|drafts?|wip|disabled|inactive|unused|backups?|old|legacy)(?:/|$))"
+
+
+def _is_named_after_another_host(copy: SkillCopy) -> bool:
+    """Whether its group has a name such as `skills-codex` or `for-gemini`."""
+    group = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
+    words = set(re.split("[-_.]", group.lower()))
+    is_only_a_place = "skills" in words or "for" in words
+    return is_only_a_place and any(
+        key in words and copy.fault and not copy.fault.affects(host) for key, host in HOSTS.items()
+    )
 
 
 class DeepGroups:
@@ -19,7 +30,9 @@ class DeepGroups:
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
         if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description) or self._is_set_aside(copy):
             return True
-        return self._is_a_twin_for_another_host(skill, copy) or self._is_reached_by_path(copy)
+        if _is_named_after_another_host(copy) or self._is_a_twin_for_another_host(skill, copy):
+            return True
+        return self._is_reached_by_path(copy)
 
     def _is_set_aside(self, copy: SkillCopy) -> bool:
         """Whether its group has a name such as `_frozen` or `references`, beside skills that do load."""

@@ -32,7 +32,7 @@ _RULES_OF_THE_LOADER = (
 )
 _SAMPLES = (
     r"(?:(?!skills/)[^/]+/)*?"
-    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|[\w-]+-artifacts"
+    r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|(?:bench(?:mark)?|eval)s?[/-](?:results|runs)|[\w-]+-artifacts"
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
 _SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"

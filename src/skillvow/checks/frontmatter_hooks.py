@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillvow.checks.hook_shapes import hook_misfits
+from msgspec.structs import replace
+
+from skillvow.checks.hook_commands import hook_commands
+from skillvow.checks.hook_shapes import hook_misfits, matchers_with_arguments
+from skillvow.checks.hook_variables import of_any_hook
 from skillvow.checks.manifests import describe
 from skillvow.core.documents import KeyPath, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
@@ -20,6 +24,13 @@ def check(project: Project) -> Iterable[Finding]:
         is_a_plugins_agent = file.is_agent and file.claude_plugin  # whose hooks never run, whatever their shape
         if CLAUDE in file.hosts and not file.frontmatter.error and not is_a_plugins_agent:
             yield from _faults(file)
+            yield from _faults_of_commands(file)
+
+
+def _faults_of_commands(file: LoadedFile) -> Iterator[Finding]:
+    commands = hook_commands(file.frontmatter.document) if "hooks" in file.frontmatter.data else []
+    for command in commands:
+        yield from (replace(found, skill=file.skill) for found in of_any_hook(command))
 
 
 def _faults(file: LoadedFile) -> Iterator[Finding]:
@@ -33,6 +44,8 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
             place, fault = misfit
             problem = f"{describe(file.frontmatter.document, place)} {fault}"
             yield _fault(file, place, f"{problem}, so {CLAUDE.title} {_effect(file, event)}")
+        elif matcher := next(matchers_with_arguments(groups, where), None):
+            yield _fault(file, *matcher)
 
 
 def _effect(file: LoadedFile, event: str) -> str:

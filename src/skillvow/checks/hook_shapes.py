@@ -125,18 +125,19 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
 
 def _hooks_that_never_run(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
     """They have the right shape, so the host does not complain."""
-    yield from _matchers_with_arguments(document, groups, where)
+    for place, message in matchers_with_arguments(groups, where):
+        yield invalid_at(document, place, message, "warn")
     if event == "SessionStart":
         yield from _prompts_at_the_start(document, groups, where)
 
 
-def _matchers_with_arguments(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:
+def matchers_with_arguments(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     """A matcher sees only the tool's name, unlike a permission such as `Bash(git push*)`."""
     for index, group in enumerate(as_list(groups)):
         matcher = mapping(group).get("matcher")
         if isinstance(matcher, str) and (match := re.fullmatch(rf"{_PERMISSION}(?:\|{_PERMISSION})*", matcher)):
             message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
-            yield invalid_at(document, (*where, index, "matcher"), message, "warn")
+            yield (*where, index, "matcher"), message
 
 
 def _prompts_at_the_start(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from skillvow.core.documents import mapping
 from skillvow.core.findings import Cause, Finding
 
 _ROOT_OF_A_PLUGIN = rf"{INVENTED_VARIABLE}|PLUGIN_(?:ROOT|DIR)"
-_ROOT_OF_THE_PROJECT = r"CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE(?:_DIR|_ROOT)?)"
+_ROOT_OF_THE_PROJECT = r"CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE(?:_DIR|_ROOT)?)|workspaceFolder"
 _PART_OF_THE_EVENT = r"(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|RESULT|NAME|ARG)\w*|CLAUDE_FILE(?:_PATHS?)?|CLAUDE_USER_PROMPT"
 _START_OF_ANY_SCRIPT = rf"(?:\$\{{?\w+\}}?\"?/|{PROJECT_FOLDER}/|~/|{RELATIVE})"
 _READS_THE_EVENT = r"\$\(cat\b *(?:[-)|]|2>)|\bstdin\b|(?:^|\$\()jq "
@@ -21,7 +21,7 @@ def of_a_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
     for command in commands:
         if name := _unset_variable(command, _ROOT_OF_A_PLUGIN, before="/"):
             yield _wrong_root(command, name, "CLAUDE_PLUGIN_ROOT")
-        yield from _of_any_hook(command)
+        yield from of_any_hook(command)
 
 
 def of_a_project(commands: list[HookCommand]) -> Iterator[Finding]:
@@ -32,11 +32,11 @@ def of_a_project(commands: list[HookCommand]) -> Iterator[Finding]:
             )
             message = f"{problem}; start from ${{CLAUDE_PROJECT_DIR}}"
             yield command.not_shipped(message, match["path"], Cause("no-plugin", command.document.path))
-        yield from _of_any_hook(command)
+        yield from of_any_hook(command)
 
 
-def _of_any_hook(command: HookCommand) -> Iterator[Finding]:
-    if name := _unset_variable(command, _ROOT_OF_THE_PROJECT, before="/"):
+def of_any_hook(command: HookCommand) -> Iterator[Finding]:
+    if name := _unset_variable(command, _ROOT_OF_THE_PROJECT):
         yield _wrong_root(command, name, "CLAUDE_PROJECT_DIR")
     if (name := _unset_variable(command, _PART_OF_THE_EVENT)) and not _may_read_the_event(command):
         message = f"Claude Code sets no {name} for a hook, so it is empty; read the event as JSON from standard input"
@@ -62,8 +62,8 @@ def _unset_variable(command: HookCommand, names: str, before: str = "") -> str |
     for match in re.finditer(rf"\$(?:({names})\b|\{{({names})\}})\"?{before}", code):
         name = match[1] or match[2]
         is_set = name in settings or re.search(rf"\b{name}(?:=|:?-)|\b(?:read|for)(?: [\w-]+)* {name}\b", code)
-        is_a_default = code[: match.start()].endswith(":-")
-        if not is_set and not is_a_default:
+        is_a_default_or_text = re.search(r"(?::-|\becho '[^']*)\Z", code[: match.start()])
+        if not is_set and not is_a_default_or_text:
             return name
     return None
 

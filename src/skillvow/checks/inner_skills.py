@@ -30,9 +30,9 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _is_led_to(project: Project, inner: Skill, outer: Skill) -> bool:
-    """Whether a page of the outer skill has the inner one's folder as a path, a name in code, or part of a pattern."""
+    """Whether a page of the outer skill names the inner one's folder, or speaks of any SKILL.md."""
     name = paths.name(inner.folder)
     own = (path for path in project.snapshot.under(outer.folder) if not paths.within(path, inner.folder))
     pages = (parsable_markdown(project.catalog, path) for path in own if path.endswith(".md"))
-    signs = (f"{name}/", f"`{name}`", "/SKILL.md")
+    signs = (f"{name}/", f"`{name}`", f"{name} folder", f"{name} directory", "SKILL.md")
     return any(sign in page.text for page in pages if page for sign in signs)

@@ -248,7 +248,7 @@ class _PageLinks:
     def _overshoots_the_root(self, target: str) -> bool:
         """Whether it would lead to a file with fewer `../`. An installed skill may mean its project's page or code."""
         meant = _from_the_root(target)
-        if meant in PROJECT_PAGES or re.match(_PROJECT_FILE, meant):
+        if meant in PROJECT_PAGES or meant.startswith("docs/") or re.match(_PROJECT_FILE, meant):
             return False
         return self.snapshot.is_file(meant) and paths.name(self.page.path) in _FRONT_PAGES
 

@@ -22,7 +22,7 @@ _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
 _PROJECT_FILE = ".mcp.json"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
-_PROGRAMS_THAT_RUN_ELSEWHERE = ("docker", "podman", "container", "ssh", "kubectl", "wsl")
+_RUNS_ELSEWHERE = r"(?:(?:docker|podman)(?:-compose)?|container|ssh|kubectl|wsl)(?:\.exe)?"
 _OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
 
 
@@ -52,7 +52,7 @@ def _words(server: Server) -> list[tuple[str, str]]:
 
 def _runs_elsewhere(server: Server) -> bool:
     """Its paths are then those of a container or another machine, unless they start with a variable."""
-    return any(key == "command" and paths.name(word) in _PROGRAMS_THAT_RUN_ELSEWHERE for key, word in _words(server))
+    return any(re.fullmatch(_RUNS_ELSEWHERE, PureWindowsPath(word).name) for _, word in _words(server))
 
 
 def _start_folder(server: Server) -> str | None:

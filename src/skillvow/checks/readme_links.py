@@ -14,25 +14,13 @@ _README = "README.md"
 
 
 def check(project: Project) -> Iterable[Finding]:
-    catalog = project.catalog
-    markdown = parsable_markdown(catalog, _README)
-    if markdown is None or catalog.owner(_README):
+    markdown = parsable_markdown(project.catalog, _README)
+    if markdown is None or project.catalog.owner(_README):
         return
     page = LinkingPage(path=_README, markdown=markdown, start_folders=[""])
-    groups = {paths.parent(paths.parent(path)) for path in catalog.by_path}
-
-    def missing_folder(link: str) -> str | None:
-        for target in targets(catalog, page, file_part(link)):
-            folder = target.removesuffix(f"/{SKILL}")
-            is_said_to_be_one = folder != target and "/" in folder
-            lies_among_skills = "/" in folder and paths.parent(folder) in groups and not posixpath.splitext(folder)[1]
-            if (is_said_to_be_one or lies_among_skills) and not paths.escapes(folder):
-                return None if project.snapshot.exists(target) else folder
-        return None
-
-    if not any(map(missing_folder, markdown.possible_links)):
+    if not any(_missing_folder(project, page, link) for link in markdown.possible_links):
         return
-    missing = [(link, line, folder) for link, line in page.links() if (folder := missing_folder(link))]
+    missing = [(link, line, folder) for link, line in page.links() if (folder := _missing_folder(project, page, link))]
     ignored = project.snapshot.ignored(f"{folder}/{SKILL}" for _, _, folder in missing)
     for link, line, folder in missing:
         if f"{folder}/{SKILL}" not in ignored and not is_optional(link, markdown.line_text(line)):
@@ -40,6 +28,30 @@ def check(project: Project) -> Iterable[Finding]:
             yield finding(
                 "link-unresolved", _README, line, message, subject=link, cause=Cause("missing-files", _README)
             )
+
+
+def _missing_folder(project: Project, page: LinkingPage, link: str) -> str | None:
+    """The folder of the skill that the link is meant for, if it leads nowhere."""
+    for target in targets(project.catalog, page, f"{file_part(link)}/"):
+        if paths.escapes(target) or project.snapshot.exists(target):
+            continue
+        folder = target.removesuffix(f"/{SKILL}")
+        if folder != target or _is_a_skills_folder(project, folder):
+            return folder
+    return None
+
+
+def _is_a_skills_folder(project: Project, folder: str) -> bool:
+    """Whether it lies among skills, has a skill's name in another `skills/`, or once held a SKILL.md."""
+    group = paths.parent(folder)
+    if posixpath.splitext(folder)[1]:
+        return False
+    if group and any(paths.parent(paths.parent(path)) == group for path in project.catalog.by_path):
+        return True
+    if paths.name(group) == "skills" and project.catalog.resolve(paths.name(folder)):
+        return True
+    file = f"{folder}/{SKILL}"
+    return project.was_a_file_before_the_change(file) or file in project.past.deleted
 
 
 def _hint(project: Project, folder: str) -> str:

@@ -318,6 +318,8 @@ class _FileCheck:
         if Oddity.NO_DESCRIPTION in self.oddities:
             is_blank = isinstance(self.frontmatter.data.get("description"), str | None)
             problem = Oddity.NO_DESCRIPTION.value if is_blank else "`description` is not text"
+            if is_blank and "description" in self.frontmatter.data:
+                problem = "has an empty `description`"
             found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
             is_a_house_style = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
             yield note_if_old(self.project, replace(found, level="warn")) if is_a_house_style else found

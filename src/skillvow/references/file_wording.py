@@ -3,7 +3,7 @@
 import re
 
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
-from skillvow.references.layout import list_intro, passage
+from skillvow.references.layout import heading_above, list_intro, passage
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 
@@ -11,6 +11,13 @@ _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
 _LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
+_LEADS_THE_USERS_FILES = (
+    r"(?i)\b(?:creates?|writes?|generates?|produces?) (?:these|the following)\b"
+    r"|\b(?:target|your|user's) (?:repo|project)|\brepo\w* under review"
+)
+_HEADS_OUTPUTS = (
+    r"(?i)^\W*(?:outputs?(?: files)?\W*$|(?:generated|created) files|files (?:created|generated)|removed\b)"
+)
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
@@ -138,6 +145,16 @@ class Wording:
         if not re.match(_LEADS_AN_ITEM, self._before):
             return False
         return bool(re.fullmatch(_LEADS_OUTPUTS, self._list_intro))
+
+    @property
+    def is_listed_as_the_users(self) -> bool:
+        """It opens an item, in a list of what a run makes or of what the user's repository has."""
+        if not self.leads_an_item:
+            return False
+        if re.match(r"(?i)`\W+(?:generated|written|created) (?:by|on|at|when)\b", self._after):
+            return True
+        heading = heading_above(self._markdown.text, self._named.start)
+        return bool(re.search(_LEADS_THE_USERS_FILES, self._list_intro) or re.search(_HEADS_OUTPUTS, heading))
 
     @property
     def is_called_an_output(self) -> bool:

@@ -233,15 +233,14 @@ class Intent:
         return not self._is_indefinite(reference) and not wording.is_part_of_a_skill(before, after)
 
     def _is_sent_to(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether a name in code is invoked, or SKILL.md routes to it as it does to real skills beside it."""
-        if wording.is_called_something_else(after):
+        """Whether a name that starts as several skills do is invoked, or is routed to as a real one beside it is."""
+        if not self._ownership.is_of_a_family(reference.name) or wording.is_called_something_else(after):
             return False
-        is_of_a_family = self._ownership.is_of_a_family(reference.name)
-        if is_of_a_family and wording.says_to_invoke(before, after):
+        if wording.says_to_invoke(before, after):
             return True
         if reference.path not in self.catalog.by_path or reference.name in self.catalog.snapshot.stems:
             return False
-        return self._listings.count_routes_beside(reference, before) >= (1 if is_of_a_family else 2)
+        return self._listings.has_a_route_beside(reference, before)
 
     def _is_a_bare_name_of_a_family(self, reference: Reference) -> bool:
         """As in "the post-deliver skill", where several skills start with `post-`."""

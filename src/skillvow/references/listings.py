@@ -31,15 +31,15 @@ class Listings:
         line = self._context.line(reference)
         return sum((reference.path, line + step, reference.form) in self._skills_by_line for step in (-2, -1, 1, 2))
 
-    def count_routes_beside(self, reference: Reference, before: str) -> int:
-        """How many real skills within two lines follow the same word or arrow, as in "For parcels, use `weigh-mail`"."""
+    def has_a_route_beside(self, reference: Reference, before: str) -> bool:
+        """Whether a real skill within two lines follows the same word or arrow, as in "For parcels, use `weigh-mail`"."""
         lead = wording.lead_of_a_route(before)
         if lead is None:
-            return 0
+            return False
         line = self._context.line(reference)
         others = (each for each in self._by_path[reference.path] if each.target is not each.caller)
         near = (each for each in others if each.form == reference.form and abs(each.line - line) <= _NEAR_LINES)
-        return sum(wording.lead_of_a_route(self._context.around(each)[0]) == lead for each in near)
+        return any(wording.lead_of_a_route(self._context.around(each)[0]) == lead for each in near)
 
     def has_a_real_path_beside(self, reference: Reference) -> bool:
         """Whether a line next to it gives the path of a real skill in the same folder."""

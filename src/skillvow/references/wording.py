@@ -22,7 +22,9 @@ _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|
 _RUN = r"\b(?:run|runs|running|rerun|invoke|invokes|invoking|type|launch)\W{1,6}$"
 _ROUTE = r"\b(?:routes?|endpoints?|pages?|urls?|paths?|api|get|post|put|folders?|director\w+|redirects?|servers?|probes?|visit|http|flags?)\b"
 _USE = r"\b(?:uses?|invokes?|loads?|runs?|see|via|defers? to)(?: the)? \W{0,2}$"
-_INVOKE_BEFORE = r"(?:\b(?:invoke|invoca|invoque|hand off to|delegate to|route to)|调用|調用) ?`$"
+_INVOKE_BEFORE = (
+    r"(?:\b(?<!will )(?:invoke|invoca|invoque|hand off to|delegate to|route to)|(?<![不勿别要止])[调調]用) ?`$"
+)
 _INVOKE_AFTER = r"` ?(?:を(?:呼び出|起動)|[을를] 호출|스킬|スキル|技能)"
 _READ = r".*\b(?:read|load|follow|see|consult|open|refer to)\b([^.;]*)$"
 _CREATE = r"\b(?:creat|writ|add|generat|sav|install|cop[iy]|scaffold)"
@@ -110,8 +112,8 @@ def says_to_run(before: str) -> bool:
 
 def is_called_something_else(after: str) -> bool:
     """Whether a noun says that the name in code is no skill, as in "the `post-admin` CLI" or "the `post-a` skills"."""
-    kinds = r"(?:sub-?)?agent|tool|cli|command|script|function|mcp|package|library|plugin|skills"
-    return bool(re.match(rf"`\s*(?:\w+ )?(?:{kinds})", after))
+    kinds = r"(?:sub-?)?agent|tool|cli|command|script|function|mcp|package|library|plugin|skills|api|接口|工具|函数|脚本|命令"
+    return bool(re.match(rf"`[\s(]*(?:\w+ )?(?:{kinds})", after))
 
 
 def says_to_invoke(before: str, after: str) -> bool:

@@ -80,9 +80,12 @@ def enabled_plugins(snapshot: Snapshot) -> set[str]:
 
 
 def submodule_names(snapshot: Snapshot) -> set[str]:
-    """The skills in the submodules that are checked out."""
+    """The skills in the submodules that are checked out. One that is not, and lies among skills, may itself be one."""
     names = set()
+    groups = {paths.parent(paths.parent(path)) for path in snapshot.named(SKILL)}
     for submodule in snapshot.listing.submodules:
+        if paths.parent(submodule) in groups:
+            names.add(paths.name(submodule))
         for path in walk(f"{snapshot.root}/{submodule}"):
             if paths.name(path) == SKILL:
                 names.add(paths.name(paths.parent(f"{submodule}/{path}")))

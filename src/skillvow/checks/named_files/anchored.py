@@ -38,6 +38,8 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         target = _end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, match["rest"])
         if target is None or not is_a_person(match["user"]):
             continue
+        if _follows_a_sound_path(page, named, target):
+            continue
         if page.markdown.line_text(page.markdown.line(named.start)).lstrip().startswith("# "):
             return  # a remark that introduces an example
         if page.wording(named).is_needed and not is_an_example(page, named):
@@ -45,6 +47,13 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
             found = page.finding("file-not-shipped", named, message, cause=Cause("home-folder", match["user"]))
             yield Fault(note_if_old(page.project, found) if _is_for_its_author(page) else found)
             return
+
+
+def _follows_a_sound_path(page: Page, named: NamedFile, target: str) -> bool:
+    """Whether the line above reaches the same file through a host's variable, so that this is only a fallback."""
+    above = page.markdown.line(named.start) - 1
+    others = (each for each in page.named if each.variable and page.markdown.line(each.start) == above)
+    return any(target in page.candidates(each) for each in others)
 
 
 def _is_for_its_author(page: Page) -> bool:
