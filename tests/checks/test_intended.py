@@ -971,3 +971,10 @@ def test_a_skill_does_not_collide_with_its_copy_among_the_results(repo):
     repo.write({"sort/SKILL.md": skill("sort", description=description)})
     repo.write({"benchmark/results/run-1/SKILL.md": skill("run-1", description=description)})
     assert levels(repo) == []
+
+
+@pytest.mark.parametrize(("names", "level"), [(("sort-1-2", "sort-2-0"), "note"), (("sort", "sort-2"), "warn")])
+def test_each_version_of_a_program_may_have_a_skill(repo, names, level):
+    description = "Orders incoming letters and parcels by street and postcode for each delivery round."
+    repo.write({f"skills/{name}/SKILL.md": skill(name, description=description) for name in names})
+    assert levels(repo) == [("description-collision", level)]

@@ -91,6 +91,8 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
     if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
         is_certain = False
+    if _are_for_different_versions(skill, other):
+        is_certain = False
     if is_certain and one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
         is_certain = False
     verb = "cannot" if is_certain else "may not"
@@ -98,6 +100,12 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     line = skill.frontmatter.document.line("description")
     found = finding("description-collision", skill.source, line, message, skill=skill.id, subject=other.id)
     return found if is_certain else replace(found, level="note")
+
+
+def _are_for_different_versions(skill: Skill, other: Skill) -> bool:
+    """As `tide-1-2` and `tide-2-0` are. The agent sees the names too. A lone number, as in `tide-2`, is often a slip."""
+    matches = [re.fullmatch(r"(.+?)-v?\d+[-.]\d.*", each.name) for each in (skill, other)]
+    return all(matches) and len({match[1] for match in matches if match}) == 1
 
 
 def _stands_in_for(skill: Skill, other: Skill) -> bool:

@@ -130,6 +130,8 @@ class Wording:
         *above, before = _FENCE.split(text[: self._named.start])
         if len(above) > 1 and re.search(_LEADS_PROJECT_COMMANDS, above[-2][-_MAX_CONTEXT:]):
             return True
+        if re.search(r"(?m)^\s*cd /[\w/.-]+\s*(?:&&|$)", before) and "skills/" not in before:
+            return True  # it runs in another folder of the machine
         after = _FENCE.split(text[self._named.end :], maxsplit=1)[0]
         other_lines = [*before.split("\n")[:-1], *after.split("\n")[1:]]
         commands = (line for line in other_lines if "scripts/" not in line)

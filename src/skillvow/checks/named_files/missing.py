@@ -31,7 +31,9 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
     same_name = page.own_files_named(named)
-    if page.skill and len(same_name) == 1:
+    if twin := next((each for each in page.snapshot.under(page.folder) if each.lower() == absent.lower()), None):
+        message += f" where letter case counts, as on Linux; did you mean {twin.removeprefix(f'{page.folder}/')}?"
+    elif page.skill and len(same_name) == 1:
         starts_at_the_root = not named.variable and page.after_own_folder(named) is not None
         meant = same_name[0] if starts_at_the_root else same_name[0].removeprefix(page.folder).lstrip("/")
         message += f"; did you mean {meant}?"
