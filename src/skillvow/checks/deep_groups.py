@@ -16,10 +16,9 @@ def _is_named_after_another_host(copy: SkillCopy) -> bool:
     """Whether its group has a name such as `skills-codex` or `for-gemini`."""
     group = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
     words = set(re.split("[-_.]", group.lower()))
-    is_only_a_place = "skills" in words or "for" in words
-    return is_only_a_place and any(
-        key in words and copy.fault and not copy.fault.affects(host) for key, host in HOSTS.items()
-    )
+    if copy.fault is None or words.isdisjoint(("skills", "for")):
+        return False  # a plain `codex` may be a topic
+    return any(key in words and not copy.fault.affects(host) for key, host in HOSTS.items())
 
 
 class DeepGroups:

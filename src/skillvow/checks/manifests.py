@@ -270,7 +270,8 @@ class _ManifestCheck:
 
     def _path_fault(self, key: str, written: str, root: str) -> _ComponentFault | None:
         target = paths.join(root, written)
-        if "://" in written:
+        is_left_from_a_scaffold = not self._is_claude and written.startswith("[TODO") and key != "skills"
+        if "://" in written or is_left_from_a_scaffold:
             return None
         if not is_dotted(written):
             # Codex then reads its default, which is often the very path.

@@ -193,7 +193,7 @@ class _FileCheck:
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
         if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
-            reason = "this only warns since the line is old, and the hosts in use here load it"
+            reason = "the hosts in use here load it, so only a newly written line fails"
             return replace(found, level="warn", message=f"{message}; {reason}")
         return found
 

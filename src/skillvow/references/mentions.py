@@ -27,7 +27,7 @@ Form = Literal[
 _ID = r"[^\W_]++(?:[-_][^\W_]++)*+"
 _NAME = rf"{_ID}(?::{_ID})?+"
 _HYPHENATED = r"[a-z0-9]++(?:-[a-z0-9]++)++"
-_END_OF_NAME = r"(?![/<{*=-]|\.\w|:\w)"
+_END_OF_NAME = r"(?![/<{*=-]|\.\w|:\w|\?\w+=)"
 _SLASH = re.compile(rf"/(?<![^\s`*(\[\"'“|→（：、，]/)({_NAME}){_END_OF_NAME}|/(?<=\*\*/)({_NAME})(?=\*\*)")
 _DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
