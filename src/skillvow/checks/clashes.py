@@ -55,10 +55,11 @@ def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:
     if parent_skill and parent_skill.folder:
         return skill_folder(parent_skill, file.folder) or parent_skill.folder
     copy = skill.first_copy_of(file)
-    is_out_of_sight = copy.fault is not None and copy.fault.kind is PathFaultKind.TOO_DEEP and not copy.has_host
-    if is_out_of_sight or not (copy.has_host or copy.fault or file.hosts):
-        return paths.parent(file.folder)
-    return copy.skills_dir
+    if copy.has_host:
+        return copy.skills_dir
+    if copy.fault and copy.fault.kind is PathFaultKind.TOO_DEEP:
+        return paths.parent(file.folder)  # no host loads it beside a namesake in another group
+    return copy.skills_dir if copy.fault or file.hosts else paths.parent(file.folder)
 
 
 def _listing_overflows(catalog: Catalog) -> Iterator[Finding]:

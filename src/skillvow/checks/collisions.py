@@ -25,6 +25,7 @@ _MIN_COVERAGE = 0.65
 _CERTAIN_OVERLAP = 0.65
 _CERTAIN_COVERAGE = 0.85
 """Below these two, the words that differ are often enough for an agent, and the finding is a note."""
+_WITH_A_VERSION = r"(?P<program>.+?)-v?\d+[-.]\d.*"
 _MIN_WORDS = 3
 """A description with fewer words is not compared."""
 _RAREST_WORDS = 8
@@ -104,8 +105,9 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
 
 def _are_for_different_versions(skill: Skill, other: Skill) -> bool:
     """As `tide-1-2` and `tide-2-0` are. The agent sees the names too. A lone number, as in `tide-2`, is often a slip."""
-    matches = [re.fullmatch(r"(.+?)-v?\d+[-.]\d.*", each.name) for each in (skill, other)]
-    return all(matches) and len({match[1] for match in matches if match}) == 1
+    ours = re.fullmatch(_WITH_A_VERSION, skill.name)
+    theirs = re.fullmatch(_WITH_A_VERSION, other.name)
+    return ours is not None and theirs is not None and ours["program"] == theirs["program"]
 
 
 def _stands_in_for(skill: Skill, other: Skill) -> bool:

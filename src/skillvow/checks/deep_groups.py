@@ -12,10 +12,14 @@ _CALLS_ITSELF_A_TEMPLATE = r"(?i)\W*(?:[\w-]+ )?template\b"
 _SET_ASIDE = r"(?i)/(?:[_.]|(?:references?|templates?|drafts?|wip|disabled|inactive|unused|backups?|old|legacy)(?:/|$))"
 
 
+def _top_group(copy: SkillCopy) -> str:
+    """`post` for `skills/post/letters/sort/SKILL.md`."""
+    return copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
+
+
 def _is_named_after_another_host(copy: SkillCopy) -> bool:
     """Whether its group has a name such as `skills-codex` or `for-gemini`."""
-    group = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
-    words = set(re.split("[-_.]", group.lower()))
+    words = set(re.split("[-_.]", _top_group(copy).lower()))
     if copy.fault is None or words.isdisjoint(("skills", "for")):
         return False  # a plain `codex` may be a topic
     return any(key in words and not copy.fault.affects(host) for key, host in HOSTS.items())
@@ -49,8 +53,7 @@ class DeepGroups:
 
     def _is_reached_by_path(self, copy: SkillCopy) -> bool:
         """Whether a file that an agent reads leads into the copy's group."""
-        top = copy.path.removeprefix(f"{copy.skills_dir}/").partition("/")[0]
-        group = paths.join(copy.skills_dir, top)
+        group = paths.join(copy.skills_dir, _top_group(copy))
         if group not in self._is_reached:
             self._is_reached[group] = self._leads_into(group, is_the_projects=bool(copy.host_dir and not copy.shipped))
         return self._is_reached[group]

@@ -5,22 +5,21 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.hook_commands import hook_commands
-from skillvow.checks.hook_shapes import hook_misfits, matchers_with_arguments
+from skillvow.checks.hook_shapes import hint_for_an_event, hook_misfits, matchers_with_arguments
 from skillvow.checks.hook_variables import of_any_hook
 from skillvow.checks.manifests import describe
 from skillvow.core.documents import KeyPath, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
-from skillvow.core.text import nearest
 from skillvow.hosts.manifest_shapes import CLAUDE_GUARD_EVENTS, CLAUDE_HOOK_EVENTS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.loaded_files import LoadedFile
 
-_SIMILARITY_OF_A_TYPO = 0.85
-
 
 def check(project: Project) -> Iterable[Finding]:
     for file in project.loaded_files:
+        if "hooks" not in file.frontmatter.data:
+            continue
         is_a_plugins_agent = file.is_agent and file.claude_plugin  # whose hooks never run, whatever their shape
         if CLAUDE in file.hosts and not file.frontmatter.error and not is_a_plugins_agent:
             yield from _faults(file)
@@ -28,8 +27,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _faults_of_commands(file: LoadedFile) -> Iterator[Finding]:
-    commands = hook_commands(file.frontmatter.document) if "hooks" in file.frontmatter.data else []
-    for command in commands:
+    for command in hook_commands(file.frontmatter.document):
         yield from (replace(found, skill=file.skill) for found in of_any_hook(command))
 
 
@@ -38,8 +36,8 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
     for event, groups in mapping(file.frontmatter.data.get("hooks")).items():
         where = ("hooks", event)
         if event not in CLAUDE_HOOK_EVENTS:
-            if meant := nearest(str(event), CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO):
-                yield _fault(file, where, f"{CLAUDE.title} has no event `{event}`; did you mean '{meant}'?")
+            if hint := hint_for_an_event(str(event)):
+                yield _fault(file, where, f"{CLAUDE.title} has no event `{event}`{hint}")
         elif groups and (misfit := next(hook_misfits(groups, where), None)):
             place, fault = misfit
             problem = f"{describe(file.frontmatter.document, place)} {fault}"

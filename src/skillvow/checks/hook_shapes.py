@@ -98,8 +98,13 @@ def _entry_faults(document: Document, events: dict[str, Any], table: KeyPath) ->
         elif _may_be_a_later_event(event):
             yield _unknown_event(document, event, where)
         else:
-            hint = did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
+            hint = hint_for_an_event(event)
             yield _refused(document, where, f"{describe(document, where)} is no event such as `Stop`{hint}")
+
+
+def hint_for_an_event(name: str) -> str:
+    """The "did you mean" for a misspelt event, or nothing."""
+    return did_you_mean(name, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
 
 
 def _may_be_a_later_event(name: str) -> bool:
@@ -159,7 +164,7 @@ def _items_without_an_event(manifest: Document) -> Iterator[Finding]:
 
 def _unknown_event(document: Document, event: str, where: KeyPath) -> Finding:
     message = f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks"
-    message += did_you_mean(event, shapes.CLAUDE_HOOK_EVENTS, _SIMILARITY_OF_A_TYPO)
+    message += hint_for_an_event(event)
     return invalid_at(document, where, message, "note" if _may_be_a_later_event(event) else "warn")
 
 

@@ -19,7 +19,7 @@ _IN_SINGLE_QUOTES = r"'(?P<variable>\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?)/
 
 def of_a_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
     for command in commands:
-        if name := _unset_variable(command, _ROOT_OF_A_PLUGIN, before="/"):
+        if name := _unset_variable(command, _ROOT_OF_A_PLUGIN, followed_by="/"):
             yield _wrong_root(command, name, "CLAUDE_PLUGIN_ROOT")
         yield from of_any_hook(command)
 
@@ -41,11 +41,19 @@ def of_any_hook(command: HookCommand) -> Iterator[Finding]:
     if (name := _unset_variable(command, _PART_OF_THE_EVENT)) and not _may_read_the_event(command):
         message = f"Claude Code sets no {name} for a hook, so it is empty; read the event as JSON from standard input"
         yield command.not_shipped(message, name, Cause("unset-variable", name))
-    quoted = script_in(command.text.removesuffix("'").replace("' ", " "), _IN_SINGLE_QUOTES)
-    if quoted and not re.search(r" -\w*c ", quoted["interpreter"] or ""):
+    if quoted := _script_in_single_quotes(command):
         problem = f"the shell leaves {quoted['variable']} as it is in single quotes"
         message = f"{problem}, so {command.runner} does not find {quoted['path']}; use double quotes"
         yield command.not_shipped(message, quoted["path"])
+
+
+def _script_in_single_quotes(command: HookCommand) -> re.Match[str] | None:
+    """After `sh -c`, the quotes hold a command for a second shell, which does expand the variable."""
+    without_closing_quotes = command.text.removesuffix("'").replace("' ", " ")
+    match = script_in(without_closing_quotes, _IN_SINGLE_QUOTES)
+    if match is None or re.search(r" -\w*c ", match["interpreter"] or ""):
+        return None
+    return match
 
 
 def _wrong_root(command: HookCommand, name: str, right_name: str) -> Finding:
@@ -53,19 +61,27 @@ def _wrong_root(command: HookCommand, name: str, right_name: str) -> Finding:
     return command.not_shipped(message, name, Cause("unset-variable", name))
 
 
-def _unset_variable(command: HookCommand, names: str, before: str = "") -> str | None:
+def _unset_variable(command: HookCommand, names: str, followed_by: str = "") -> str | None:
     """The first of the names that the command reads with no default, and that neither it nor the settings set."""
     code = re.sub(r"(?m)^\s*#.*", "", command.text)
     if re.search(_SOURCES_A_FILE, code):
         return None
     settings = mapping(command.document.at("env"))
-    for match in re.finditer(rf"\$(?:({names})\b|\{{({names})\}})\"?{before}", code):
+    for match in re.finditer(rf"\$(?:({names})\b|\{{({names})\}})\"?{followed_by}", code):
         name = match[1] or match[2]
-        is_set = name in settings or re.search(rf"\b{name}(?:=|:?-)|\b(?:read|for)(?: [\w-]+)* {name}\b", code)
-        is_a_default_or_text = re.search(r"(?::-|\becho '[^']*)\Z", code[: match.start()])
-        if not is_set and not is_a_default_or_text:
+        if name in settings or _gives_it_a_value(code, name):
+            continue
+        before = code[: match.start()]
+        is_the_default_of_another = before.endswith(":-")
+        is_only_printed = re.search(r"\becho '[^']*\Z", before)
+        if not is_the_default_of_another and not is_only_printed:
             return name
     return None
+
+
+def _gives_it_a_value(code: str, name: str) -> bool:
+    """As `NAME=1`, `${NAME:-1}`, `read NAME` and `for NAME` do."""
+    return bool(re.search(rf"\b{name}(?:=|:?-)|\b(?:read|for)(?: [\w-]+)* {name}\b", code))
 
 
 def _may_read_the_event(command: HookCommand) -> bool:

@@ -94,10 +94,6 @@ def _root_known_to_agents(found: Finding) -> str | None:
     return found.skill if found.cause == _FROM_THE_SKILLS_ROOT and not found.subject.startswith("../") else None
 
 
-def _from_the_root(target: str) -> str:
-    return re.sub(r"^(?:\.\./)+", "", target)
-
-
 def _share_a_top(folder: str, other: str) -> bool:
     return folder.partition("/")[0] == other.partition("/")[0]
 
@@ -247,7 +243,7 @@ class _PageLinks:
 
     def _overshoots_the_root(self, target: str) -> bool:
         """Whether it would lead to a file with fewer `../`. An installed skill may mean its project's page or code."""
-        meant = _from_the_root(target)
+        meant = paths.without_leading_dots(target)
         if meant in PROJECT_PAGES or meant.startswith("docs/") or re.match(_PROJECT_FILE, meant):
             return False
         return self.snapshot.is_file(meant) and paths.name(self.page.path) in _FRONT_PAGES
@@ -320,7 +316,7 @@ class _PageLinks:
     def _new_place(self, written: str, target: str) -> str | None:
         past = self.project.past
         if paths.escapes(target) and self._overshoots_the_root(target):
-            return _from_the_root(target)
+            return paths.without_leading_dots(target)
         if target in past.deleted and paths.name(target) != "SKILL.md" and (moved_to := past.moved_to(target)):
             return moved_to
         return self.moved_files.find(target, self.page) or self._namesake_above(written, target)

@@ -40,8 +40,7 @@ def _listed_folders_without_a_skill(project: Project) -> Iterator[Finding]:
         if plugin.host is not CLAUDE or plugin.manifest.path in templates:
             continue
         for entry in plugin.entries:
-            is_listed = entry.where[-1] != "name"
-            if not is_listed or not entry.folder or paths.name(entry.folder) == "skills":
+            if not entry.is_listed or not entry.folder or paths.name(entry.folder) == "skills":
                 continue
             files = project.snapshot.under(entry.folder, every=True)
             if files and not any(_may_hold_a_skill(project, path) for path in files):

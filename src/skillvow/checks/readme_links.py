@@ -32,7 +32,8 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _missing_folder(project: Project, page: LinkingPage, link: str) -> str | None:
     """The folder of the skill that the link is meant for, if it leads nowhere."""
-    for target in targets(project.catalog, page, f"{file_part(link)}/"):
+    as_a_folder = f"{file_part(link)}/"  # `targets` takes a bare name such as `sort-mail` for no path
+    for target in targets(project.catalog, page, as_a_folder):
         if paths.escapes(target) or project.snapshot.exists(target):
             continue
         folder = target.removesuffix(f"/{SKILL}")

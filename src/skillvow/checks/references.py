@@ -158,10 +158,11 @@ def _agents_called_as_skills(project: Project) -> Iterator[Finding]:
     commands = (path for path, kind in project.graph.surfaces.items() if kind == "command")
     names_of_commands = {paths.name(path).partition(".")[0] for path in commands} | BUNDLED
     agents = {file.frontmatter.text("name") for file in project.agent_files if file.kind is FileKind.AGENT}
+    only_agents = agents - names_of_commands
     for call in calls:
         plugin, _, name = call.name.rpartition(":")
         is_ours = not plugin or plugin in project.catalog.plugin_names
-        if not is_ours or name not in agents - names_of_commands or project.catalog.is_external(name):
+        if not is_ours or name not in only_agents or project.catalog.is_external(name):
             continue
         markdown = project.snapshot.markdown(call.path)
         may_warn_of_it = re.search(r"\bagent|\b(?:never|unknown skill)\b", passage(markdown, call.offset))

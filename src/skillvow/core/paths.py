@@ -1,6 +1,7 @@
 """Repository paths: relative, with `/`, and "" for the root."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 STATE = ".skillvow"
@@ -28,6 +29,11 @@ def join(folder: str, path: str) -> str:
 def escapes(path: str) -> bool:
     """Whether a normalised path lies outside the repository."""
     return path == ".." or path.startswith(("../", "/")) or path[1:3] in (":/", ":\\")
+
+
+def without_leading_dots(path: str) -> str:
+    """Without the `./` and `../` that it starts with."""
+    return re.sub(r"^(?:\.\.?/)+", "", path)
 
 
 def within(path: str, folder: str) -> bool:

@@ -185,7 +185,7 @@ class ReferenceGraph:
         # A skill, or a path such as ~/.claude/skills/a/SKILL.md, says where a skill is once installed.
         if caller or re.search(r"^[~$<{/]|(?:^|/)\.\w", written):
             return namesakes
-        suffix = "/" + re.sub(r"^(?:\.\.?/)+", "", written)
+        suffix = "/" + paths.without_leading_dots(written)
         return [skill for skill in namesakes if any(f"/{copy.path}".endswith(suffix) for copy in skill.copies)]
 
     def _add_manifest_entries(self) -> None:

@@ -233,7 +233,7 @@ class Intent:
         return not self._is_indefinite(reference) and not wording.is_part_of_a_skill(before, after)
 
     def _is_sent_to(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether a name that starts as several skills do is invoked, or is routed to as a real one beside it is."""
+        """As in "invoke `post-deliver`", or in "→ `post-deliver`" beside "→ `post-sort`", among other `post-` skills."""
         if not self._ownership.is_of_a_family(reference.name) or wording.is_called_something_else(after):
             return False
         if wording.says_to_invoke(before, after):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from skillvow.core import paths
+
 PROJECT_PAGES = (
     "README.md",
     "CONTRIBUTING.md",
@@ -40,7 +42,7 @@ class NamedFile(Struct, frozen=True, kw_only=True):
     @property
     def tail(self) -> str:
         """The path without its leading `./` and `../`."""
-        return re.sub(r"^(?:\.\.?/)+", "", self.rest)
+        return paths.without_leading_dots(self.rest)
 
 
 def named_files(text: str) -> Iterator[NamedFile]:

@@ -175,7 +175,7 @@ class Ownership:
         return "-" in name and ":" not in name and family > max(_MIN_FAMILY, len(self.catalog.skills) // 2)
 
     def is_of_a_family(self, name: str) -> bool:
-        """Whether it starts as several skills here do."""
+        """Whether three or more skills here have its first word, as `post-sort` has that of `post-deliver`."""
         return self._families[name.partition("-")[0]] > _MIN_FAMILY
 
     def _is_nearly_a_real_name(self, name: str) -> bool:

@@ -80,7 +80,9 @@ def enabled_plugins(snapshot: Snapshot) -> set[str]:
 
 
 def submodule_names(snapshot: Snapshot) -> set[str]:
-    """The skills in the submodules that are checked out. One that is not, and lies among skills, may itself be one."""
+    """The skills in the submodules that are checked out. A submodule that lies among skills counts as one too."""
+    if not snapshot.listing.submodules:
+        return set()
     names = set()
     groups = {paths.parent(paths.parent(path)) for path in snapshot.named(SKILL)}
     for submodule in snapshot.listing.submodules:

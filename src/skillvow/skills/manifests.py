@@ -39,6 +39,11 @@ class ManifestEntry(Struct, frozen=True):
     found_elsewhere: str | None = None
     """The folder that was probably meant, when the path is written from a folder where the host does not start."""
 
+    @property
+    def is_listed(self) -> bool:
+        """False for a folder that the host reads by default. Such an entry has the place of the plugin's name."""
+        return self.where[-1] != "name"
+
 
 class Plugin(Struct, frozen=True):
     name: str

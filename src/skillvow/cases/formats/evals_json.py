@@ -36,10 +36,11 @@ def read(catalog: Catalog, path: str) -> Iterator[Case]:
     for items in _lists(top, holds_queries=bool(queries)):
         if labels_name_skills(items):
             continue
-        has_labels = any(map(is_labelled, items))
+        types_of_queries = [mapping(item.value).get("type") for item in items if is_labelled(item)]
+        has_labels = bool(types_of_queries)
         for number, item in enumerate(items, 1):
             if has_labels and _is_query(item):
-                if not _is_of_another_type(item, items):
+                if not _is_of_another_type(item, types_of_queries):
                     queries.append(read_query(item))
             elif skills := _skills(catalog, top, item):
                 yield read_case(catalog, item, skills, default_id=number)
@@ -55,13 +56,12 @@ def _is_query(item: Field) -> bool:
     return bool(keys) and "prompt" not in keys and "question" not in keys and not checks_output(item)
 
 
-def _is_of_another_type(item: Field, items: list[Field]) -> bool:
-    """Whether its `type` is that of no query with a label. A team's own runner keeps several kinds in one list."""
+def _is_of_another_type(item: Field, types_of_queries: list[object]) -> bool:
+    """Whether all queries have a `type`, and none has the item's. A team's own runner keeps several kinds in one list."""
     kind = mapping(item.value).get("type")
     if kind is None or is_labelled(item) or "trigger" in str(kind):
         return False
-    kinds = [mapping(each.value).get("type") for each in items if is_labelled(each)]
-    return kind not in kinds and None not in kinds
+    return kind not in types_of_queries and None not in types_of_queries
 
 
 def _lists(top: Field, holds_queries: bool) -> list[list[Field]]:
