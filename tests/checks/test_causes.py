@@ -80,3 +80,9 @@ def test_one_habit_in_every_item_of_a_manifest_is_one_cause(repo):
     first, second = skillvow.check(repo).findings
     assert first.cause == second.cause
     assert first.cause.subject == ".claude-plugin/plugin.json#/skills/*"
+
+
+def test_a_pages_missing_files_share_a_line_that_names_each(repo):
+    repo.write({"skills/a/SKILL.md": skill("a", "See [a](references/a.md).\nSee [b](references/b.md).")})
+    [line] = link_lines(repo)
+    assert "also at skills/a/SKILL.md:6 for references/b.md" in line

@@ -154,6 +154,8 @@ def test_shared_negatives_do_not_make_a_skill_tested(school):
     [
         ({"type": "contains_phrase", "phrase": "volcanoes", "text": "Names it"}, "pass"),
         ({"type": "contains_phrase", "phrase": "deserts"}, "fail"),
+        ({"kind": "contains", "value": "deserts"}, "fail"),
+        ({"kind": "validator-passes"}, "skip"),
         ({"type": "not_contains", "phrase": "Rivers"}, "fail"),
         ({"type": "contains_pattern", "pattern": "Riv[a-z]+"}, "pass"),
         ({"type": "not_contains_pattern", "pattern": "Riv[a-z]+"}, "fail"),

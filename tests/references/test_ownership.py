@@ -51,6 +51,8 @@ def test_a_prefix_that_several_names_share_is_a_convention(repo):
         ("skills", "Use the `stamp` skill.\nThen use the `draw-charts` skill.", "warn"),
         ("skills", "Use the `mail-weigh` skill.", "warn"),
         ("skills", "Sort.\n\n## Changelog\n\n- Use the `mail-weigh` skill.", "note"),
+        ("skills", "Sort.\n\n## 📜 Update history\n\n- Use the `mail-weigh` skill.", "note"),
+        ("skills", "Sort.\n\n## 变更历史\n\n- Use the `mail-weigh` skill.", "note"),
     ],
 )
 def test_a_published_skill_may_name_what_its_users_have(post, folder, text, level):

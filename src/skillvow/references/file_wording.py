@@ -21,14 +21,14 @@ _HEADS_OUTPUTS = (
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
-    r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken) from|lived)|❌|✅|✗|✓|~~[`*]*$"
+    r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken|inlined|absorbed|migrated) from|lived)|❌|✅|✗|✓|~~[`*]*$"
     rf"|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 )
 _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w ]{1,40} (?:until|(?:without|before)(?= (?:first )?(?:runn|read|check|consult|load)ing\b)))"
 """As in "Never commit without running `a.sh`", which needs the file."""
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
-    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not yet|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
+    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped)|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
     r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
 )

@@ -271,12 +271,15 @@ def tells_of_a_handover(message: str) -> bool:
 
 
 def heads_a_history(heading: str) -> bool:
-    """As "Changelog" does, or a title that starts with a date."""
+    """As "Changelog" does, in several languages, or a title that starts with a date."""
     if re.match(r"\W*(?:20\d\d-\d\d-\d\d|\d\d? [^\W\d]+ 20\d\d)\b", heading):
         return True
-    return bool(
-        re.fullmatch(r"[#\d. ]*(?:change ?log|(?:(?:version|revision|change) )?history|release notes)\s*", heading)
+    titles = (
+        r"change ?log|(?:(?:version|revision|change|update) )?history|release notes"
+        r"|(?:变更|更新|版本|修订)(?:历史|记录|日志)|(?:変更|更新|改訂)履歴|(?:변경|버전) ?(?:이력|내역|기록)"
+        r"|hist[oó]ri(?:al|co)(?: de \w+)?|historique|(?:änderungs|versions)(?:historie|verlauf)|история (?:изменений|версий)"
     )
+    return bool(re.fullmatch(rf"\W*[\d. ]*(?:{titles})\s*", heading))
 
 
 def shows_a_route(text: str, name: str) -> bool:

@@ -39,9 +39,17 @@ def ranked_causes(faults: Iterable[Finding]) -> list[list[list[Finding]]]:
     return [sorted(by_cause(group), key=len, reverse=True) for group in groups]
 
 
-def other_places(others: list[Finding]) -> str:
+def other_places(first: Finding, others: list[Finding]) -> str:
     """For example: "also at a.md:3, b.md:9", or "and 27 more with this cause in 12 files"."""
     if len(others) <= _MAX_PLACES:
-        return "also at " + ", ".join(f"{finding.path}:{finding.line}" for finding in others)
+        return "also at " + ", ".join(_place(finding, first) for finding in others)
     files = count(len({finding.path for finding in others}), "file")
     return f"and {len(others):,} more with this cause in {files}; --all lists them"
+
+
+def _place(finding: Finding, first: Finding) -> str:
+    """Missing files of one page or folder share a line, whose message names only the first."""
+    place = f"{finding.path}:{finding.line}"
+    if finding.cause and finding.cause.kind in ("missing-files", "missing-path") and finding.subject != first.subject:
+        return f"{place} for {finding.subject}"
+    return place

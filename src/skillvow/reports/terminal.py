@@ -67,7 +67,8 @@ def cause_line(first: Finding, others: list[Finding]) -> str:
     """One line for findings that have one cause."""
     if not others:
         return finding_line(first)
-    return f"{finding_line(first)} {paint(f'({other_places(others)})', 'dim')}"
+    places = printable(other_places(first, others))
+    return f"{finding_line(first)} {paint(f'({places})', 'dim')}"
 
 
 def rows(lines: Iterable[str]) -> int:

@@ -96,9 +96,11 @@ def _assertion(entry: Field) -> Assertion:
 
 
 def _typed(entry: Field) -> Assertion | None:
-    """None if its `type` is only a label on a sentence, as `structural` is."""
+    """None if its `type` is only a label on a sentence, as `structural` is. Some teams call the key `kind`."""
     type_name = entry["type"].text("")
     sentence = next((entry.value[key] for key in _SENTENCE_KEYS if isinstance(entry.value.get(key), str)), "")
+    if not type_name and not sentence:
+        type_name = entry["kind"].text("")
     phrase = entry["phrase"] or entry["value"]
     if type_name in _PHRASE_TYPES and phrase and not isinstance(phrase.value, list | dict):
         name = sentence or f"{type_name} '{phrase.text()}'"

@@ -2,9 +2,11 @@
 
 import re
 
+from skillvow.checks.named_files.misplaced import has_several_words, misplaced_path
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
 from skillvow.references.named_files import PROJECT_PAGES, NamedFile
+from skillvow.skills.model import Skill
 
 _ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
@@ -23,8 +25,8 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         return candidates[0]
     if _is_the_projects_own_tooling(page, named):
         return named.tail
-    if _is_own_file_by_a_wrong_way(page, named):
-        return paths.join(paths.parent(page.path), named.rest)
+    if misplaced := misplaced_path(page, named):
+        return misplaced
     for path in candidates:
         is_anothers = leads_into_a_skill(page, named, path)
         if is_anothers and path.endswith(SCRIPT_ENDINGS) and page.wording(named).region == "span":
@@ -63,11 +65,9 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
         return False
     if "/" not in named.tail:
         return _is_a_guide_beside_the_page(page, named)
-    if page.files_ending_with(named.tail):
+    if _may_mean_a_namesake(page, named):
         return False
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
-        return True
-    if _lies_in_another_bundled_folder(page, named):
         return True
     if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
         return False
@@ -76,14 +76,23 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
     return _is_named_as_own_by_the_skill(page, named)
 
 
-def _lies_in_another_bundled_folder(page: Page, named: NamedFile) -> bool:
-    """As `assets/sea-chart.json` does, in a skill that has `references/sea-chart.json`."""
-    is_distinctive = bool(re.search("[-_]", paths.name(named.tail)))
-    if page.is_a_supporting_page or not is_distinctive or named.rest.partition("/")[0] not in BUNDLE_FOLDERS:
+def _may_mean_a_namesake(page: Page, named: NamedFile) -> bool:
+    """Many skills have a `references/api.md`, so another skill's counts only if the page gives a sign of that skill."""
+    namesakes = page.files_ending_with(named.tail)
+    if not namesakes:
         return False
-    namesakes = page.own_files_named(named)
-    is_copied_there = any(path.removeprefix(f"{page.folder}/") in page.markdown.text for path in namesakes)
-    return bool(page.folder) and len(namesakes) == 1 and not is_copied_there and page.wording(named).is_read
+    if page.is_a_supporting_page or named.rest.startswith("../") or page.may_be_about_skills:
+        return True
+    if named.tail.startswith(_ALSO_IN_PROJECTS) and not has_several_words(named.tail):
+        return True  # any project may have a `scripts/main.py`
+    for owner in map(page.project.catalog.owner, namesakes):
+        if owner is None or owner is page.skill or _names_the_skill(page, owner):
+            return True
+    return page.wording(named).follows_another_skill
+
+
+def _names_the_skill(page: Page, skill: Skill) -> bool:
+    return any(name in page.markdown.text for name in (skill.name, skill.frontmatter.text("name")) if name)
 
 
 def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
@@ -146,21 +155,16 @@ def _is_written_like_own(page: Page, named: NamedFile) -> bool:
 
 
 def _is_the_projects_own_tooling(page: Page, named: NamedFile) -> bool:
-    """Whether a page in a host's folder follows a command, an agent or a rule of that same folder."""
+    """Whether a page in a host's folder follows a command, an agent or a rule of that folder, or runs a skill's script."""
     top = re.escape(page.path.partition("/")[0])
-    if named.variable or not page.serves_this_project or not re.match(rf"{top}/(?:commands|agents|rules)/", named.tail):
+    if named.variable or not page.serves_this_project:
         return False
     wording = page.wording(named)
-    return wording.is_told_to_read or (wording.is_consulted and page.snapshot.is_folder(paths.parent(named.tail)))
-
-
-def _is_own_file_by_a_wrong_way(page: Page, named: NamedFile) -> bool:
-    """As `../knots.md` is, where the skill has the guide in another folder."""
-    if not page.skill or not named.rest.startswith("../") or not named.rest.endswith(".md"):
+    if re.match(rf"{top}/skills/[\w-]+/scripts/", named.tail):
+        return wording.is_run and not page.is_a_supporting_page
+    if not re.match(rf"{top}/(?:commands|agents|rules)/", named.tail):
         return False
-    own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
-    is_universal = paths.name(named.rest) in ("SKILL.md", "README.md", "index.md")
-    return len(own) == 1 and not is_universal and page.wording(named).is_read
+    return wording.is_told_to_read or (wording.is_consulted and page.snapshot.is_folder(paths.parent(named.tail)))
 
 
 def leads_into_a_skill(page: Page, named: NamedFile, path: str) -> bool:

@@ -14,6 +14,7 @@ from skillvow.core.findings import Cause
 from skillvow.references.links import parsable_markdown
 from skillvow.references.moved_files import similar_neighbour
 from skillvow.references.named_files import NamedFile
+from skillvow.skills.model import Skill
 
 _MANY_FILES = 5
 _MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
@@ -42,6 +43,8 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
         message += f"; {flattened} is a file that holds a path, as a symlink does that was copied as text"
     elif plugin := _plugin_that_has_it(page, named):
         message += f" for this copy, which lies in no plugin; the file is in {plugin}"
+    elif owner := _only_other_owner(page, named):
+        message += f" in this skill; '{owner.id}' has such a file"
     elif nearby := likely_new_place(page, absent) or _in_its_plugin(page, named):
         message += f"; did you mean {nearby}?"
     elif neighbour := similar_neighbour(page.snapshot, absent):
@@ -70,6 +73,14 @@ def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
     if own is None or page.plugin_root is None or not page.snapshot.is_file(paths.join(page.plugin_root, own)):
         return None
     return f"${{CLAUDE_PLUGIN_ROOT}}/{own}"
+
+
+def _only_other_owner(page: Page, named: NamedFile) -> Skill | None:
+    """The one other skill that has a file at this path of its own."""
+    if page.skill is None or page.is_certainly_bundled(named):
+        return None
+    owners = {page.project.catalog.owner(path) for path in page.files_ending_with(named.tail)} - {page.skill}
+    return owners.pop() if len(owners) == 1 else None
 
 
 def _flattened_link_above(page: Page, absent: str) -> str | None:

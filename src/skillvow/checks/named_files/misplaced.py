@@ -1,0 +1,78 @@
+"""A path that leads nowhere, though the skill has a file of that name in another place."""
+
+import re
+
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, Page
+from skillvow.core import paths
+from skillvow.references.named_files import NamedFile
+
+_IN_EVERY_FOLDER = ("SKILL.md", "README.md", "index.md")
+
+
+def misplaced_path(page: Page, named: NamedFile) -> str | None:
+    """Where the page looks for one of its skill's own files, if that is the wrong place."""
+    if not page.skill or named.variable or paths.name(named.rest) in _IN_EVERY_FOLDER:
+        return None
+    if named.rest.startswith("../"):
+        return paths.join(paths.parent(page.path), named.rest) if _climbs_past_it(page, named) else None
+    if "/" not in named.tail or not page.folder or page.files_ending_with(named.tail):
+        return None
+    namesakes = page.own_files_named(named)
+    if len(namesakes) != 1:
+        return None
+    own = namesakes[0].removeprefix(f"{page.folder}/")
+    if _has_another_skills_name(page, named, own):
+        return paths.join("", named.rest)
+    if own in page.markdown.text:
+        return None  # the page knows where the file is, so it means a copy
+    if _has_the_wrong_folder(page, named, own) or _has_the_wrong_subfolder(page, named, own):
+        return paths.join(page.folder, named.rest)
+    return None
+
+
+def has_several_words(path: str) -> bool:
+    """Whether the file's name is unlikely to be that of an unrelated file too."""
+    return bool(re.search("[-_]", paths.name(path)))
+
+
+def _climbs_past_it(page: Page, named: NamedFile) -> bool:
+    """As `../knots.md` does, where the skill has the guide in another folder."""
+    if not named.rest.endswith(".md"):
+        return False
+    own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
+    return len(own) == 1 and page.wording(named).is_read
+
+
+def _has_another_skills_name(page: Page, named: NamedFile, own: str) -> bool:
+    """As `skills/sailing/scripts/tide.py` has in the skill `sail`, if no skill is called `sailing`."""
+    match = re.search(rf"(?:^|/)skills/([\w-]+)/{re.escape(own)}\Z", named.rest)
+    if match is None or match[1] in page.project.catalog.names or page.may_be_about_skills:
+        return False
+    is_a_form_of_its_name = not set(match[1].split("-")).isdisjoint(paths.name(page.folder).split("-"))
+    return is_a_form_of_its_name and page.wording(named).is_used
+
+
+def _has_the_wrong_folder(page: Page, named: NamedFile, own: str) -> bool:
+    """As `assets/sea-chart.json` and `docs/sea-chart.md` have, in a skill that keeps them in `references/`."""
+    if not has_several_words(own):
+        return False
+    wording = page.wording(named)
+    if named.rest == f"docs/{paths.name(own)}":
+        return paths.parent(own) in GUIDE_FOLDERS and wording.is_sent_to and not page.serves_this_project
+    return not page.is_a_supporting_page and named.rest.partition("/")[0] in BUNDLE_FOLDERS and wording.is_read
+
+
+def _has_the_wrong_subfolder(page: Page, named: NamedFile, own: str) -> bool:
+    """As `scripts/sea/tide.py` has for `scripts/tide.py`, and `guide/knots.md` for `guides/knots.md`."""
+    top = named.tail.partition("/")[0]
+    if top.removesuffix("s") != own.partition("/")[0].removesuffix("s"):
+        return False
+    if top == "examples" or _copies_its_files(page):
+        return False
+    wording = page.wording(named)
+    return wording.is_used or (top in GUIDE_FOLDERS and wording.region == "span")
+
+
+def _copies_its_files(page: Page) -> bool:
+    """Such a skill may give the paths that its files have in the user's project."""
+    return bool(page.skill and re.search(r"(?i)\bcopy\b[^.\n]*\b(?:project|repo)|\bcp -r ", page.skill.body))
