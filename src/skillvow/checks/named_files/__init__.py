@@ -27,6 +27,7 @@ from skillvow.checks.named_files.wrong_starts import (
     own_folder_in_the_home,
     script_from_the_checkout,
     script_from_the_plugins_root,
+    script_in_its_authors_checkout,
 )
 from skillvow.core.findings import Finding
 from skillvow.project import Project
@@ -41,6 +42,7 @@ _FINDERS = (
     lost_folders,
     script_from_the_checkout,
     script_from_the_plugins_root,
+    script_in_its_authors_checkout,
     guide_from_the_plugins_root,
     own_folder_in_the_home,
     variable_without_braces,

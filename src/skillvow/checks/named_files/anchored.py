@@ -35,7 +35,7 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         return
     for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
-        target = _end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, match["rest"])
+        target = end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, match["rest"])
         if target is None or not is_a_person(match["user"]):
             continue
         if _follows_a_sound_path(page, named, target):
@@ -77,7 +77,7 @@ def paths_of_claudes_apps(page: Page) -> Iterator[Fault]:
             return
 
 
-def _end_in_the_repository(page: Page, path: str) -> str | None:
+def end_in_the_repository(page: Page, path: str) -> str | None:
     """The longest end of the path that leads into one of the repository's skills, or into the page's plugin."""
     names = path.strip("/").split("/")
     for start in range(1, len(names) - _MIN_SEGMENTS + 1):

@@ -15,8 +15,10 @@ _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
 def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | None:
     """Where the file should be, unless it may be one of the user's project."""
-    if not candidates or _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
+    if _starts_with_the_checkouts_name(page, named) or _is_own_file_in_another_layout(page, named):
         return None
+    if not candidates:
+        return misplaced_path(page, named)
     if _leads_into_an_ignored_namesake(page, named):
         return None
     if named.variable in HOME_VARIABLES and "git clone " in page.markdown.text:

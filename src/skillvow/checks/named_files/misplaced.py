@@ -2,7 +2,7 @@
 
 import re
 
-from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, Page
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, OWN_FOLDER_VARIABLE, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
 from skillvow.references.named_files import NamedFile
 
@@ -11,10 +11,13 @@ _IN_EVERY_FOLDER = ("SKILL.md", "README.md", "index.md")
 
 def misplaced_path(page: Page, named: NamedFile) -> str | None:
     """Where the page looks for one of its skill's own files, if that is the wrong place."""
-    if not page.skill or named.variable or paths.name(named.rest) in _IN_EVERY_FOLDER:
+    if not page.skill or paths.name(named.rest) in _IN_EVERY_FOLDER:
         return None
     if named.rest.startswith("../"):
-        return paths.join(paths.parent(page.path), named.rest) if _climbs_past_it(page, named) else None
+        climbs_wrongly = _climbs_past_it(page, named) or with_the_right_climb(page, named)
+        return paths.join(paths.parent(page.path), named.rest) if climbs_wrongly else None
+    if named.variable:
+        return None
     if "/" not in named.tail or not page.folder or page.files_ending_with(named.tail):
         return None
     namesakes = page.own_files_named(named)
@@ -35,9 +38,28 @@ def has_several_words(path: str) -> bool:
     return bool(re.search("[-_]", paths.name(path)))
 
 
+def with_the_right_climb(page: Page, named: NamedFile) -> str | None:
+    """The path with another number of `../`, if that leads to a script or a guide."""
+    if not named.rest.startswith("../") or "/" not in named.tail or not named.rest.endswith((".md", *SCRIPT_ENDINGS)):
+        return None
+    if named.variable and not re.fullmatch(OWN_FOLDER_VARIABLE, named.variable):
+        return None
+    wording = page.wording(named)
+    may_start_elsewhere = wording.is_run and not named.variable and re.search(r"\bcd ", page.markdown.text)
+    if may_start_elsewhere or not wording.is_used:
+        return None
+    start = page.folder if named.variable else paths.parent(page.path)
+    if page.snapshot.exists(paths.join(start, named.rest)):
+        return None
+    for steps, folder in enumerate((start, *paths.ancestors(start))):
+        if page.snapshot.is_file(paths.join(folder, named.tail)):
+            return "../" * steps + named.tail
+    return None
+
+
 def _climbs_past_it(page: Page, named: NamedFile) -> bool:
     """As `../knots.md` does, where the skill has the guide in another folder."""
-    if not named.rest.endswith(".md"):
+    if named.variable or not named.rest.endswith(".md"):
         return False
     own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
     return len(own) == 1 and page.wording(named).is_read

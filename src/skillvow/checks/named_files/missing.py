@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.bundled import bundled_path
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
+from skillvow.checks.named_files.misplaced import with_the_right_climb
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.stale import has_a_template, likely_new_place, tells_of_the_past
 from skillvow.core import paths
@@ -34,6 +35,8 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     same_name = page.own_files_named(named)
     if twin := next((each for each in page.snapshot.under(page.folder) if each.lower() == absent.lower()), None):
         message += f" where letter case counts, as on Linux; did you mean {twin.removeprefix(f'{page.folder}/')}?"
+    elif climb := with_the_right_climb(page, named):
+        message += f"; did you mean {named.written.removesuffix(named.rest)}{climb}?"
     elif page.skill and len(same_name) == 1:
         starts_at_the_root = not named.variable and page.after_own_folder(named) is not None
         meant = same_name[0] if starts_at_the_root else same_name[0].removeprefix(page.folder).lstrip("/")

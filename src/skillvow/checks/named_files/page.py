@@ -25,7 +25,7 @@ SHELL_ENDINGS = (".sh", ".bash", ".zsh")
 SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 HOME_VARIABLES = ("~", "HOME")
 BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
-_OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
+OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
 _PLUGIN_FOLDER_VARIABLE = r"(?i)plugin[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
 """Claude Code sets none of these. The author has the agent fill them in."""
 _IN_THIS_FOLDER = re.compile(r"[`*]* \(?(?:in (?:this|the same) |same )(?:directory|folder)\b")
@@ -136,7 +136,7 @@ class Page:
 
     def _stands_for_own_folder(self, named: NamedFile) -> bool:
         """A skill that works on other skills may mean one of those, and a script may set the variable to another's."""
-        if not re.fullmatch(_OWN_FOLDER_VARIABLE, named.variable):
+        if not re.fullmatch(OWN_FOLDER_VARIABLE, named.variable):
             return False
         if not named.rest.startswith(BUNDLE_FOLDERS) and not named.rest.endswith(SCRIPT_ENDINGS):
             return False

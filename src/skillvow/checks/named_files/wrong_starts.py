@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from skillvow.checks.age import note_if_old
-from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.anchored import end_in_the_repository
+from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
 from skillvow.core import paths
 from skillvow.core.findings import Cause
@@ -14,13 +15,16 @@ from skillvow.references.named_files import NamedFile
 from skillvow.skills.external import enabled_plugins
 
 _CHANGES_FOLDER = r"\b(?:cd|pushd|docker exec) "
+_PLACE_OF_AN_INSTALL = r"\.claude/(?:plugins/marketplaces|plugins/cache|skills)/|\.(?!claude/)"
+"""Below the home folder. Another hidden folder is another program's."""
+_MOVED_INTO_A_PLUGIN = r"\.claude/(?:skills|docs|prompts|references)/"
 _SAYS_WHERE_PATHS_START = r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to"
 
 
 def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
-    """A plugin's page looks for a file of the plugin in `.claude/skills`, where it lay before the plugin was made."""
+    """A plugin's page looks for a file of the plugin in `.claude/`, where it lay before the plugin was made."""
     root = page.plugin_root
-    if root is None or named.variable or page.serves_this_project or not named.tail.startswith(".claude/skills/"):
+    if root is None or named.variable or page.serves_this_project or not re.match(_MOVED_INTO_A_PLUGIN, named.tail):
         return None
     if page.skill and not is_only_in_a_plugin(page):
         return None
@@ -30,7 +34,7 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None
     readme = parsable_markdown(page.project.catalog, "README.md")
     is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
-    if is_a_fallback or not page.needs(named) or (readme and ".claude/skills" in readme.text):
+    if is_a_fallback or not page.needs(named) or (readme and f".claude/{inside.partition('/')[0]}" in readme.text):
         return None  # it may be installed there too
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
@@ -107,6 +111,29 @@ def own_folder_in_the_home(page: Page) -> Iterator[Fault]:
     if assumes_the_home_folder(page, named):
         message = f"starts from {named.written}, but a plugin is not installed there; start from ${{CLAUDE_SKILL_DIR}}"
         yield Fault(page.finding("file-not-shipped", named, message))
+
+
+def script_in_its_authors_checkout(page: Page) -> Iterator[Fault]:
+    """The first command that reaches a plugin's script by a way through the home folder that no install makes."""
+    root = page.plugin_root
+    if root is None or page.is_a_supporting_page or page.serves_this_project:
+        return
+    for named in page.named:
+        if named.variable not in HOME_VARIABLES or re.match(_PLACE_OF_AN_INSTALL, named.rest):
+            continue
+        target = end_in_the_repository(page, named.rest)
+        if target is None or not paths.within(target, root) or not target.endswith(SCRIPT_ENDINGS):
+            continue
+        if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
+            continue
+        readme = parsable_markdown(page.project.catalog, "README.md")
+        if readme is None or named.rest.removesuffix(f"/{target}") not in readme.text:
+            inside = target.removeprefix(f"{root}/")
+            message = (
+                f"runs {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+            )
+            yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
+        return
 
 
 def _lies_only_at_the_plugins_root(page: Page, named: NamedFile, root: str) -> bool:
