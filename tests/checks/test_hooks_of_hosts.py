@@ -24,6 +24,8 @@ def findings(repo, text, host="claude"):
         ({"hooks": {"Stop": [HOOK]}}, "warn", 4, "`hooks.Stop[0].hooks` is required"),
         ({"hooks": {"Stop": {"hooks": [{"type": "command"}]}}}, "warn", 3, "`hooks.Stop` must be a list"),
         ({"hooks": {"Stop": [{"hooks": {"type": "command"}}]}}, "warn", 5, "`hooks.Stop[0].hooks` must be a list"),
+        ({"hooks": {"session-start": [HOOK]}}, "warn", 3, "did you mean 'SessionStart'?"),
+        ({"hooks": {"sessionStart": [{"hooks": [HOOK]}]}}, "warn", 3, "did you mean 'SessionStart'?"),
         ({"hooks": {"Stop": "stop.sh"}}, "warn", 3, "stop.sh"),
         ({"hooks": {"PreToolUse": [{"matcher": ["Bash"], "hooks": [HOOK]}]}}, "fail", 5, "must be a string"),
         ({"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}, "fail", 6, "command` is required"),

@@ -75,6 +75,16 @@ def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
         ("Bash(git push*)", 1),
         ("Bash(git push:*)|Bash(rm *)", 1),
         ("Write(*.py)", 1),
+        ("Bash(*)", 1),
+        ("Bash:git", 1),
+        ("Bash.*git (commit|push)", 1),
+        ('tool == "Bash" && tool_input.command matches "(npm|yarn) test"', 1),
+        ("write|edit", 1),
+        ("Write Edit", 1),
+        ("Write, Edit", 0),
+        ("Edit|apply_patch|bash", 0),
+        ("Bash:git|Edit", 0),
+        ('tool == "Edit" || tool == "Write"', 0),
         ("Bash(.*)", 0),
         ("Bash(Output)?", 0),
         ("Bash", 0),
@@ -84,6 +94,21 @@ def test_a_matcher_takes_no_arguments(repo, matcher, count):
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": "true"}]}
     repo.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}})})
     assert [each.subject for each in skillvow.check(repo).findings] == ["/hooks/PreToolUse/0/matcher"] * count
+
+
+@pytest.mark.parametrize(
+    ("event", "matcher", "count"),
+    [
+        ("SessionStart", "init", 1),
+        ("SessionStart", "init|startup", 0),
+        ("SessionStart", ".*", 0),
+        ("Stop", "Bash(git push*)", 0),
+    ],
+)
+def test_each_event_has_matchers_of_its_own(repo, event, matcher, count):
+    group = {"matcher": matcher, "hooks": [{"type": "command", "command": "true"}]}
+    repo.write({".claude/settings.json": json.dumps({"hooks": {event: [group]}})})
+    assert [each.subject for each in skillvow.check(repo).findings] == [f"/hooks/{event}/0/matcher"] * count
 
 
 def test_a_plugin_with_nothing_but_skills_in_the_wrong_folder(repo):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.hook_commands import hook_commands
-from skillvow.checks.hook_shapes import hint_for_an_event, hook_misfits, matchers_with_arguments
+from skillvow.checks.hook_matchers import dead_matchers
+from skillvow.checks.hook_shapes import hint_for_an_event, hook_misfits
 from skillvow.checks.hook_variables import of_any_hook
 from skillvow.checks.manifests import describe
 from skillvow.core.documents import KeyPath, mapping, pointer
@@ -42,7 +43,7 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
             place, fault = misfit
             problem = f"{describe(file.frontmatter.document, place)} {fault}"
             yield _fault(file, place, f"{problem}, so {CLAUDE.title} {_effect(file, event)}")
-        elif matcher := next(matchers_with_arguments(groups, where), None):
+        elif matcher := next(dead_matchers(event, groups, where), None):
             yield _fault(file, *matcher)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillvow.checks.hook_commands import tables_of_events
+from skillvow.checks.hook_matchers import dead_matchers
 from skillvow.checks.manifests import (
     claude_marketplaces,
     claude_plugin_manifests,
@@ -29,7 +30,6 @@ from skillvow.skills.manifests import marketplace_entries
 
 _EVENT = r"[A-Z][A-Za-z]+"
 """A name of another form is a comment, or an event of another host that shares the file."""
-_PERMISSION = r"(Bash|Read|Write|Edit)\((?:[\w/]{2}|\*[.*])[^()|]*\)"
 _SETTINGS = ".claude/settings.json"
 _MIN_SIMILARITY = 0.75
 _SIMILARITY_OF_A_TYPO = 0.85
@@ -115,6 +115,11 @@ def _may_be_a_later_event(name: str) -> bool:
 def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = ("hooks",)) -> Iterator[Finding]:
     for event, groups in events.items():
         if not re.fullmatch(_EVENT, event):
+            if (meant := _in_another_style(event, groups)) and meant not in events:
+                message = (
+                    f"{CLAUDE.title} has no event `{event}`, so it never runs these hooks; did you mean '{meant}'?"
+                )
+                yield invalid_at(document, (*table, event), message, "warn")
             continue
         if event not in shapes.CLAUDE_HOOK_EVENTS:
             yield _unknown_event(document, event, (*table, event))
@@ -128,21 +133,21 @@ def _event_faults(document: Document, events: dict[str, Any], table: KeyPath = (
             yield found
 
 
+def _in_another_style(event: str, groups: Any) -> str | None:
+    """The event that `pre-tool-use` means. Cursor and Copilot have `preToolUse`, but with no groups of hooks."""
+    letters = re.sub("[-_]", "", event)
+    has_groups = any("hooks" in mapping(group) for group in as_list(groups))
+    if letters == event and not has_groups:
+        return None
+    return next((each for each in shapes.CLAUDE_HOOK_EVENTS if each.lower() == letters.lower()), None)
+
+
 def _hooks_that_never_run(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
     """They have the right shape, so the host does not complain."""
-    for place, message in matchers_with_arguments(groups, where):
+    for place, message in dead_matchers(event, groups, where):
         yield invalid_at(document, place, message, "warn")
     if event == "SessionStart":
         yield from _prompts_at_the_start(document, groups, where)
-
-
-def matchers_with_arguments(groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    """A matcher sees only the tool's name, unlike a permission such as `Bash(git push*)`."""
-    for index, group in enumerate(as_list(groups)):
-        matcher = mapping(group).get("matcher")
-        if isinstance(matcher, str) and (match := re.fullmatch(rf"{_PERMISSION}(?:\|{_PERMISSION})*", matcher)):
-            message = f"the matcher '{matcher}' fits no tool, so the hook never runs; write '{match[1]}', and move the rest to the hook's `if`"
-            yield (*where, index, "matcher"), message
 
 
 def _prompts_at_the_start(document: Document, groups: Any, where: KeyPath) -> Iterator[Finding]:

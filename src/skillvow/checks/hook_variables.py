@@ -12,6 +12,7 @@ _ROOT_OF_A_PLUGIN = rf"{INVENTED_VARIABLE}|PLUGIN_(?:ROOT|DIR)"
 _ROOT_OF_THE_PROJECT = r"CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE(?:_DIR|_ROOT)?)|workspaceFolder"
 _PART_OF_THE_EVENT = r"(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|RESULT|NAME|ARG)\w*|CLAUDE_FILE(?:_PATHS?)?|CLAUDE_USER_PROMPT"
 _START_OF_ANY_SCRIPT = rf"(?:\$\{{?\w+\}}?\"?/|{PROJECT_FOLDER}/|~/|{RELATIVE})"
+_BLANK = r"(?P<blank>\{\{\w+\}\})/"
 _READS_THE_EVENT = r"\$\(cat\b *(?:[-)|]|2>)|\bstdin\b|(?:^|\$\()jq "
 _SOURCES_A_FILE = r"(?:^|[;&] )(?:source|\.) "
 _IN_SINGLE_QUOTES = r"'(?P<variable>\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?)/"
@@ -21,6 +22,8 @@ def of_a_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
     for command in commands:
         if name := _unset_variable(command, _ROOT_OF_A_PLUGIN, followed_by="/"):
             yield _wrong_root(command, name, "CLAUDE_PLUGIN_ROOT")
+        elif match := script_in(command.text, _BLANK):
+            yield _wrong_root(command, match["blank"], "CLAUDE_PLUGIN_ROOT")
         yield from of_any_hook(command)
 
 

@@ -73,9 +73,10 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
     path = server.document.path
     for key, word in _words(server):
         written = word.removeprefix(_PLUGIN_ROOT)
-        if not re.fullmatch(_SCRIPT, written) or re.search(_BUILT, written):
-            continue
         script = paths.join(root, written)
+        may_be_built = re.search(_BUILT, written) and not project.snapshot.is_file(script)
+        if not re.fullmatch(_SCRIPT, written) or may_be_built:
+            continue
         line = server.document.line(*server.where, key)
         if word.startswith(_PLUGIN_ROOT):
             if found := missing_script(project, "an MCP server", script, path, line):

@@ -140,7 +140,7 @@ def _similar_keys(key: str) -> list[str]:
 
 
 def _letters(key: str) -> str:
-    return key.lower().replace("-", "").replace("_", "")
+    return re.sub("[-_ ]", "", key.lower())
 
 
 def _is_misspelling(typed: str, known: str) -> bool:

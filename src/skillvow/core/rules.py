@@ -205,7 +205,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="An agent has no frontmatter, or an agent, command or prompt breaks YAML or its host's rules.",
         remedy="Give the file valid YAML frontmatter, with the keys and values that its host requires.",
-        checks=("agent_files", "frontmatter_hooks"),
+        checks=("agent_files", "agent_tools", "frontmatter_hooks"),
     ),
     "unknown-agent": Rule(
         level="warn",
@@ -226,7 +226,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.REFERENCES,
         meaning="A name that is plainly meant as a skill names none.",
         remedy="Correct or remove it, or list the skill under `external`.",
-        checks=("references",),
+        checks=("references", "default_prompts"),
     ),
     "unknown-skill-in-test": Rule(
         level="fail",

@@ -124,6 +124,8 @@ FRONTMATTER_RULES: dict[tuple[Host | None, FileKind], FrontmatterRules] = {
 OPENCODE_CONFIGS = ("opencode.json", "opencode.jsonc")
 """They can define agents too."""
 
+CLAUDE_TOOLS = ("Bash", "Read", "Write", "Edit", "Grep", "Glob", "WebFetch", "WebSearch", "Skill", "Agent", "Task")
+"""The usual ones of Claude Code."""
 BUILT_IN_AGENTS = frozenset(
     (
         *("general-purpose", "explore", "plan", "bash", "claude", "claude-code-guide", "statusline-setup", "fork"),

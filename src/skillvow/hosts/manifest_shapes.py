@@ -211,6 +211,9 @@ CLAUDE_HOOK_EVENTS = (
 )
 CLAUDE_GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 """A faulty hook of these events is an error. One of any other event is skipped."""
+CLAUDE_TOOL_EVENTS = (*CLAUDE_GUARD_EVENTS, "PostToolUse", "PostToolUseFailure", "PermissionDenied")
+"""Their matcher is compared with the tool's name."""
+CLAUDE_SESSION_STARTS = ("startup", "resume", "clear", "compact", "fork")
 
 _CODEX_POLICY = Record(
     {

@@ -132,6 +132,50 @@ def test_a_matcher_with_arguments_fits_no_tool(repo, model):
     assert [each.subject for each in skillvow.check(repo).findings] == ["/hooks/PreToolUse/0/matcher"]
 
 
+@pytest.mark.parametrize(
+    ("event", "matchers"),
+    [
+        ("PreToolUse", ["Bash", "bash", "Edit, Bash", "Edit Bash", "Bash:echo", "Bash.*echo hello", "Bash(*)"]),
+        ("PreToolUse", ['tool == "Bash"', 'tool == "Edit" || tool == "Write"']),
+        ("SessionStart", ["startup", "Startup", "init", "startup, resume"]),
+        ("Stop", ["Bash(echo *)"]),
+    ],
+)
+def test_the_matchers_that_are_reported_are_those_whose_hook_does_not_run(repo, model, event, matchers):
+    groups = [
+        {"matcher": matcher, "hooks": [{"type": "command", "command": f"touch ran-{index}"}]}
+        for index, matcher in enumerate(matchers)
+    ]
+    repo.write({".claude/settings.json": json.dumps({"hooks": {event: groups}})})
+    model.script = [("shell", "echo hello"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--allowedTools", "Bash")
+    idle = [index for index in range(len(matchers)) if not (repo.path / f"ran-{index}").exists()]
+    reported = sorted(each.subject for each in skillvow.check(repo).findings)
+    assert reported == [f"/hooks/{event}/{index}/matcher" for index in idle]
+
+
+@pytest.mark.parametrize(("event", "runs"), [("SessionStart", True), ("sessionStart", False), ("session-start", False)])
+def test_an_event_has_one_spelling(repo, model, event, runs):
+    hooks = {event: [{"hooks": [{"type": "command", "command": "touch ran"}]}]}
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks})})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert (repo.path / "ran").exists() == runs
+    assert bool(skillvow.check(repo).findings) != runs
+
+
+@pytest.mark.parametrize(
+    ("tools", "starts"), [("Read, grep", True), ("read, grep", False), ("all", False), ("[read_file]", False)]
+)
+def test_an_agent_needs_one_tool_that_the_host_knows(repo, model, tools, starts):
+    repo.write({".claude/agents/clerk.md": skill("clerk", "BODY_MARK", extra=f"tools: {tools}\n")})
+    call = {"subagent_type": "clerk", "prompt": "a", "description": "a", "run_in_background": False}
+    model.script = [("tool", "Agent", call), ("say", "Sorted."), ("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert any("BODY_MARK" in request for request in model.requests) == starts
+    assert bool(skillvow.check(repo).findings) != starts
+
+
 @pytest.mark.parametrize(("folder", "written"), [("guides/", "./guides"), ("", "./")])
 def test_a_plugin_finds_skills_in_another_folder_only_if_it_names_it(repo, model, folder, written):
     manifest = "kit/.claude-plugin/plugin.json"

@@ -133,7 +133,9 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
         return True
     starts_in_the_bundle = named.variable in ("", *BUNDLE_VARIABLES) or page.in_own_plugin(named)
     is_a_guide = named.rest.endswith(".md") and starts_in_the_bundle
-    if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS) or page.own_files_named(named):
+    if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS):
+        return False
+    if page.own_files_named(named) or with_the_right_climb(page, named):
         return False
     return not any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))
 
