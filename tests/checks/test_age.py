@@ -131,3 +131,9 @@ def test_a_short_history_shows_that_a_supporting_pages_link_is_old(repo):
     repo.write({MEMO: skill("memo"), ".claude/skills/memo/shared/rates.md": "See [zones](zones.md)."})
     assert levels(repo) == [("link-broken", "fail")]
     assert levels(after(repo, 5)) == [("link-broken", "note")]
+
+
+def test_a_new_skill_may_follow_an_old_style_of_no_descriptions(repo):
+    after(repo.write({f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\n---\nSort." for name in "abc"}), 5)
+    repo.write({".claude/skills/d/SKILL.md": "---\nname: d\n---\nSort."})
+    assert levels(repo) == [("description-invalid", "note")] * 4

@@ -323,10 +323,15 @@ class _FileCheck:
                 problem = "has an empty `description`"
             found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
             is_a_house_style = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
-            yield note_if_old(self.project, replace(found, level="warn")) if is_a_house_style else found
+            yield replace(found, level=self._level_where_none_is_described()) if is_a_house_style else found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)
+
+    def _level_where_none_is_described(self) -> Level:
+        """Once one skill has long had no description, a new one follows the house style."""
+        old_texts = (self.project.old_text(each.source) for each in self.project.catalog.skills)
+        return "note" if any(text and "\ndescription:" not in text for text in old_texts) else "warn"
 
     def _description_length(self, line: int) -> Iterator[Finding]:
         length = len(self.frontmatter.text("description"))
