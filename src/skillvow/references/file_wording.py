@@ -18,6 +18,9 @@ _LEADS_THE_USERS_FILES = (
 _HEADS_OUTPUTS = (
     r"(?i)^\W*(?:outputs?(?: files)?\W*$|(?:generated|created) files|files (?:created|generated)|removed\b)"
 )
+_HEADS_BUNDLED_FILES = (
+    r"\W*(?:(?:bundled|supporting|helper|example|reference) (?:files|scripts|resources)|files in this skill)\W*"
+)
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
@@ -157,6 +160,12 @@ class Wording:
             return True
         heading = heading_above(self._markdown.text, self._named.start)
         return bool(re.search(_LEADS_THE_USERS_FILES, self._list_intro) or re.search(_HEADS_OUTPUTS, heading))
+
+    @property
+    def is_listed_as_bundled(self) -> bool:
+        """It opens an item under a heading such as "Bundled scripts"."""
+        heading = heading_above(self._markdown.text, self._named.start)
+        return bool(re.fullmatch(_HEADS_BUNDLED_FILES, heading)) and self.leads_an_item
 
     @property
     def is_called_an_output(self) -> bool:

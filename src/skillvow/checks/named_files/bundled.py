@@ -72,7 +72,7 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True
     if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
-        return False
+        return _is_in_a_list_of_its_files(page, named)
     if page.is_a_supporting_page:
         return _is_named_as_own_by_a_guide(page, named)
     return _is_named_as_own_by_the_skill(page, named)
@@ -95,6 +95,13 @@ def _may_mean_a_namesake(page: Page, named: NamedFile) -> bool:
 
 def _names_the_skill(page: Page, skill: Skill) -> bool:
     return any(name in page.markdown.text for name in (skill.name, skill.frontmatter.text("name")) if name)
+
+
+def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:
+    """The skill then need not have the folder. A project's own skill may be listing the project's files."""
+    if page.is_a_supporting_page or page.serves_this_project or page.may_be_about_skills:
+        return False
+    return paths.parent(named.rest) in (*BUNDLE_FOLDERS, "examples") and page.wording(named).is_listed_as_bundled
 
 
 def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:

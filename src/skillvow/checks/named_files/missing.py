@@ -137,7 +137,8 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
         return False
     if page.own_files_named(named) or with_the_right_climb(page, named):
         return False
-    return not any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))
+    is_in_a_bundled_folder = any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))
+    return not is_in_a_bundled_folder and not page.wording(named).is_listed_as_bundled
 
 
 def _is_printed_in_the_skill(page: Page, named: NamedFile) -> bool:
