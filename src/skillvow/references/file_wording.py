@@ -33,7 +33,7 @@ _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped)|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
-    r"|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
+    r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
@@ -56,11 +56,17 @@ _WRITES = (
     r"|\b(?:copy|install)\b[^|]{0,90}\b(?:to|into) "
     r"|(?:\s>>?|\s-o|--out\S*)[ =]*|\b(?:cp|mv) +(?:-\w+ +)*\S+ +)[`\"']?$"
 )
-_READS = r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
+_READS = (
+    r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
+    r"|\b(?:call|invoke|copy|start (?:from|with)|template|script\**:\**) `$|(?:见|見|参考|参照|读取|阅读|查看|运行|执行|调用|使用)[ ：`*]*$"
+)
+_READS_AFTER = r"[`*」 ]*(?:を(?:参照|実行|読)|[을를] (?:참고|참조|실행|읽))"
+_READS_IN_A_COMMAND = r"\s*(?:\$ )?(?:cat|cp|Read|(?:uv )?pip3? install -r) +\"?"
 _LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _LEADS_ANOTHERS_FILES = r"(?i)\bfrom the `[\w-]+` skill\W*$|[a-z]`? ?スキルから"
 _INTERPRETER = (
-    r"\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|pwsh|source|(?:uv|deno|bun) run)(?: +-[\w-]+)* +\"?$"
+    r"(?:\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|php|swift|Rscript|pwsh|source|(?:uv|deno|bun|go|dotnet) run)"
+    r"|(?<![.\w])py|\$\{?PYTHON\w*\}?\"?)(?: +--with \S+| +-[\w-]+)* +\"?$"
 )
 _PROJECT_FOLDER = r"(?m)[ =](?:\./)?(?:src|tests?|app)/(?: |$)"
 _PROJECT_TASK = r"`(?:(?:npm|pnpm|yarn) run|(?:swift|cargo|go) (?:build|test))\b"
@@ -244,8 +250,14 @@ class Wording:
 
     @property
     def is_read(self) -> bool:
-        """It follows a verb such as "see", or leads a list item or a table cell."""
-        return self.is_told_to_read or self.leads_an_item
+        """It follows a verb such as "see" or a command such as `cat`, or leads a list item or a table cell."""
+        return self.is_told_to_read or self.leads_an_item or self._is_read_by_a_command
+
+    @property
+    def is_a_title(self) -> bool:
+        """Over a block of code, a title names what the reader is to write."""
+        heads_code = re.match(r".*\s*```(?!(?:ba|z)?sh)", self._text_after)
+        return bool(re.fullmatch(r"##+ [*`]*", self._before)) and not heads_code and self.region != "block"
 
     @property
     def leads_an_item(self) -> bool:
@@ -253,7 +265,16 @@ class Wording:
 
     @property
     def is_told_to_read(self) -> bool:
-        return self.region != "block" and (self.is_imported or bool(re.search(_READS, self._sentence_before)))
+        return self.region != "block" and (self.is_imported or self._has_a_verb_to_read)
+
+    @property
+    def _has_a_verb_to_read(self) -> bool:
+        return bool(re.search(_READS, self._sentence_before) or re.match(_READS_AFTER, self._after))
+
+    @property
+    def _is_read_by_a_command(self) -> bool:
+        """As in `cat a.md`, or `cp a.md` to another place."""
+        return bool(re.fullmatch(_READS_IN_A_COMMAND, self._before)) and self.region == "block"
 
     @property
     def is_imported(self) -> bool:
@@ -297,7 +318,7 @@ class Wording:
         is_in_an_array = re.search(r"=\([^()]*(?:\([^()]*\)[^()]*)*\Z", self._text_before)
         if continues_a_command or is_in_an_array:
             return False
-        if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\() *)?(?:[A-Z_]\w*=[^\s\"'(]* +)*\"?", self._before):
+        if re.fullmatch(r"\s*(?:\$ |.*(?:&&|\$\(| \|) *)?(?:sudo )?(?:[A-Z_]\w*=[^\s\"'(]* +)*\"?", self._before):
             return self.is_in_shell_fence
         if self.runs_on_load:
             return True

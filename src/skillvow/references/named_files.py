@@ -20,13 +20,16 @@ PROJECT_PAGES = (
 _ENDING = re.compile(
     r"\.(?:md|mdx|txt|json|jsonl|ya?ml|toml|csv|tsv|xml|html|css|sql|py|sh|bash|zsh|ps1|[cm]?[jt]s|rb|pl|swift|"
     r"[jt]sx|go|rs|java|kt|php|c|h|cpp|cs|vue|svelte|astro|scss|proto|graphql|prisma|dart|exs?|lua|gd|"
-    r"conf|ini|mmd|drawio|tex|tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg)(?![\w/*{<\[-]|\.\w)"
+    r"conf|ini|mmd|drawio|tex|tmpl|template|j2|tf|bicep|ipynb|pdf|docx|xlsx|pptx|png|svg|R)(?![\w/{\[-]|<(?!/)|\*+\.?\w|\.\w)",
+    re.ASCII,
 )
+"""Chinese, Japanese and Korean put no space after it."""
 _ANY_ENDING = tuple(re.compile(rf"`{folder}/[\w./-]+\.[a-z]\w+(?=`)") for folder in ("assets", "templates"))
 """These folders hold files of any kind."""
-_BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;])+")
+_BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;→“（「『【《：，、；。])+")
 """A path, read from its end. A quote may close a variable, as in `"$DIR"/run.sh`."""
 _PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{+[\w-]+\}+|<[\w-]+>|~)/)?(?P<rest>[\w.][\w./-]*)")
+_LEAD = re.compile(r"\A(?:[\u3040-\u9fff]+(?=(?:references|scripts|assets|templates)/)|<code>|\*{0,2}@?)")
 _MAX_PATH_LENGTH = 300
 
 
@@ -58,13 +61,20 @@ def named_files(text: str) -> Iterator[NamedFile]:
         word = _BACKWARDS_WORD.match(text[max(0, end - _MAX_PATH_LENGTH) : end][::-1])
         if not word:
             continue
-        written = word[0][::-1].removeprefix("**").removeprefix("@")
+        written = _without_its_lead(word[0][::-1], text[end : end + 1])
         start = end - len(written)
         if text.endswith(("](", "]: "), 0, start):
             continue
         written = written.replace('"', "")
         if path := _PATH.fullmatch(written):
             yield _named(path, start, end)
+
+
+def _without_its_lead(word: str, next_character: str) -> str:
+    """Without emphasis, a tag, the `@` of an import, or the Chinese or Japanese words that run into the path."""
+    if word.startswith("*") and not word.startswith("**") and next_character != "*":
+        return word  # a pattern, such as `*knots.md`
+    return _LEAD.sub("", word)
 
 
 def named_folders(text: str) -> Iterator[NamedFile]:

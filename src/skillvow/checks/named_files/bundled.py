@@ -146,7 +146,7 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     top = named.tail.partition("/")[0]
     if top in _ALSO_IN_PROJECTS and wording.is_listed_as_the_users:
         return False
-    if wording.is_used:
+    if wording.is_used or wording.is_a_title:
         return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))
     is_seldom_the_users = top in BUNDLE_FOLDERS and (top not in _ALSO_IN_PROJECTS or _is_written_like_own(page, named))
     may_be_anothers = page.may_be_about_skills or wording.follows_another_skill

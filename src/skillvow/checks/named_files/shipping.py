@@ -12,6 +12,7 @@ from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
+from skillvow.references.layout import heading_above
 from skillvow.references.links import parsable_markdown
 from skillvow.references.named_files import NamedFile, links_upwards
 from skillvow.references.surfaces import describes
@@ -23,6 +24,7 @@ _RECORD_OF_A_DECISION = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)/"
 _SETS_OR_TESTS_A_VARIABLE = (
     r"CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)(?:=|:[-+=?]|\W{0,2} is (?:not |un)?set)|-[nz] \W{1,3}CLAUDE_"
 )
+_HEADS_UPKEEP = r"\W*(?:maintenance|(?:for )?maintainers|maintaining this skill|维护|メンテナンス|유지 ?보수)\W*"
 _IN_THE_MANUAL = r"(?:^|/)docs/.*\.md$"
 _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = (
@@ -116,6 +118,8 @@ def assumes_the_home_folder(page: Page, named: NamedFile) -> bool:
     readme = parsable_markdown(page.project.catalog, "README.md")
     if readme is None or not re.search(r"(?:~|HOME\}?)/\.claude/skills", readme.text):
         return True
+    if named.rest in readme.text:
+        return False  # the README gives this very path
     is_for_people = paths.name(page.path) != "SKILL.md"
     return not (is_for_people or page.project.has_stood(page.path, page.markdown.line(named.start)))
 
@@ -127,6 +131,8 @@ def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     is_invocable = target in page.project.catalog.by_path or kind in ("agent", "command")
     if is_invocable and not named.variable:
         return False  # the agent can call another plugin's skill, command or agent by its name
+    if re.fullmatch(_HEADS_UPKEEP, heading_above(page.markdown.text, named.start)):
+        return False  # its maintainers have the whole repository
     if re.search(_IN_THE_MANUAL, target) and not named.variable and not page.project.catalog.owner(target):
         return False  # further reading
     if named.start < read_frontmatter(page.markdown.text, page.path).body and not named.variable:
