@@ -1,5 +1,7 @@
 """Where a reference stands, and whether the text there says that what it names exists."""
 
+import re
+
 from skillvow.core.markdown import Markdown
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
@@ -43,7 +45,16 @@ class ReferenceContext:
             return False
         if wording.is_disclaimed(*self.around(reference)) or self._is_in_a_denied_series(reference):
             return False
-        return self.is_in_running_text(reference) and not self.is_called_a_predecessor(reference)
+        is_meant = self.is_in_running_text(reference) or self._is_a_call_of_a_plugins_skill(reference)
+        return is_meant and not self.is_called_a_predecessor(reference)
+
+    def _is_a_call_of_a_plugins_skill(self, reference: Reference) -> bool:
+        """As in `Skill(mail:sort)` or `skill: "mail:sort"`, which are mostly written in a block of code."""
+        if reference.name.rpartition(":")[0] not in self.catalog.plugin_names:
+            return False
+        if self.markdown(reference).region(reference.offset) != "block":
+            return False
+        return reference.form == "tool" or bool(re.search(r"\bskill ?[:=] ?[\"']\Z", self.around(reference)[0]))
 
     def is_called_a_predecessor(self, reference: Reference) -> bool:
         """By the words before it, or by the title of its column."""

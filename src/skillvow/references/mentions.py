@@ -33,6 +33,10 @@ _DOLLAR = re.compile(rf"\$(?<![^\s`*(\[\"']\$)(?=[a-z])({_NAME}){_END_OF_NAME}")
 _TERMS = (re.compile(rf"`({_HYPHENATED})`"), re.compile(rf"\*\*({_HYPHENATED}):?\*\*"))
 _VERBS = (r"se (?<=\b[Uu]se )", r"ee (?<=\b[Ss]ee )", r"nvoke (?<=\b[Ii]nvoke )")
 _END_OF_A_BARE_NAME = r"(?=[,;)]|\.\s|\.\"|\n| (?:for|to|instead|first|skill)\b)"
+_CALLED_A_SKILL = (
+    re.compile(rf"`({_HYPHENATED})` ?(?:sub-?skill\b|技能|スキル|스킬)"),
+    re.compile(rf"Skill tool (?:with|to (?:invoke|load|run)) (?:skill: )?[`\"]({_HYPHENATED})[`\"]"),
+)
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")
 _NAME_BEFORE_SKILL = re.compile(
     rf"(?:`(?P<code>{_NAME})`(?:\*\*)?|\*\*(?P<bold>{_NAME})\*\*|(?<![\w/$~@-])(?P<bare>{_NAME}))[ ]\Z"
@@ -58,6 +62,7 @@ def mentions(text: str, plugins: Container[str]) -> Iterator[Mention]:
     for match in _DOLLAR.finditer(text):
         yield Mention(match.start(1), match[1], "dollar")
     yield from _beside_the_word_skill(text)
+    yield from _beside_other_words_for_a_skill(text)
     for pattern in _TERMS:
         for match in pattern.finditer(text):
             yield Mention(match.start(1), match[1], "term")
@@ -90,6 +95,13 @@ def _beside_the_word_skill(text: str) -> Iterator[Mention]:
             yield after
         if before := _name_before(text, start):
             yield before
+
+
+def _beside_other_words_for_a_skill(text: str) -> Iterator[Mention]:
+    """As in "the `sort-mail` sub-skill", "the Skill tool with `sort-mail`", or in Chinese, Japanese or Korean."""
+    for pattern in _CALLED_A_SKILL:
+        for match in pattern.finditer(text):
+            yield Mention(match.start(1), match[1], "called")
 
 
 def _name_after(text: str, start: int, end: int) -> Mention | None:
