@@ -13,8 +13,8 @@ PROJECT_FOLDER = (
 )
 RELATIVE = r"(?=[\w.-]+/[\w./-]*\.\w)"
 _INTERPRETER = (
-    r"(?:(?:/usr/bin/env +|[\w./-]*/)?(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|npx tsx|(?:bun|uv|deno) run(?: python3?)?)"
-    r"(?: +-[\w-]+)*|(?:pwsh|powershell)(?:\.exe)?(?: +-?\w+)* +-File) +"
+    r"(?:(?:/usr/bin/env +|[\w./-]*/)?(?:python[\d.]*|(?:ba|z)?sh|node|bun|ruby|perl|source|(?:npx (?:-y )?)?tsx|(?:bun|uv|deno) run(?: python3?)?)"
+    r"(?: +--with \S+| +-[\w-]+)*|(?:pwsh|powershell)(?:\.exe)?(?: +-?\w+)* +-File) +"
 )
 
 
@@ -35,8 +35,8 @@ class HookCommand(NamedTuple):
 
 def script_in(command: str, root_pattern: str) -> re.Match[str] | None:
     """The script that a command starts with, if `root_pattern` matches the start of its path."""
-    start = rf"(?:cd \"?{PROJECT_FOLDER} && )?(?:[A-Z_][A-Z_\d]*=[\w./-]* +)*(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
-    match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ]|\Z)", command)
+    start = rf"(?:cd \"?{PROJECT_FOLDER} && )?(?:[A-Z_][A-Z_\d]*=[\w./-]* +)*(?:timeout \d+s? )?(?P<interpreter>{_INTERPRETER})?\"?{root_pattern}"
+    match = re.match(rf"{start}(?P<path>[\w./-]+)(?=[\" ;]|\Z)", command)
     has_a_space_in_its_name = match and match[0].count('"') % 2 and command.startswith(" ", match.end())
     return None if has_a_space_in_its_name else match
 

@@ -35,6 +35,8 @@ _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settin
 _ANY_PLUGINS_ROOT = r"(?:\$\{?(?:\w*PLUGIN_ROOT|extensionPath)\}?\"?/|\./)"
 _PROJECT_ROOT = rf"(?:{PROJECT_FOLDER}/|{RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
+_FILE_OF_THE_PLUGIN = rf"{PLUGIN_ROOT}([\w./-]+\.(?:md|py|sh|rb|[cm]?[jt]s))(?=[\"' ;)]|\Z)"
+_TESTS_OR_WRITES = r"(?:\[|\btest) +(?:! +)?-[efrsx] |exists|\b(?:echo|printf|cp|ln|tee|curl|touch)\b[^&;|]*PLUGIN_ROOT|> *\"?\$\{?CLAUDE_PLUGIN_ROOT"
 _SETUP_SCRIPT = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
 
 
@@ -45,7 +47,7 @@ def check(project: Project) -> Iterable[Finding]:
     for root, marketplace, where in local_claude_entries(project.catalog):
         by_plugin.append((root, hook_commands(marketplace, where)))
     for root, commands in by_plugin:
-        yield from _faults(project, commands, root, PLUGIN_ROOT)
+        yield from _faults_in_a_plugin(project, commands, root)
         yield from out_of_reach(snapshot, commands, root)
         yield from hook_variables.of_a_plugin(commands)
     for file in project.loaded_files:
@@ -63,6 +65,21 @@ def check(project: Project) -> Iterable[Finding]:
         yield from _faults(project, commands, root, _PROJECT_ROOT)
         yield from hook_variables.of_a_project(commands)
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
+
+
+def _faults_in_a_plugin(project: Project, commands: list[HookCommand], root: str) -> Iterator[Finding]:
+    """Every install has the same files, so a missing one is a fault wherever it stands, and even before `|| true`."""
+    found = {each.subject: each for each in _faults(project, commands, root, PLUGIN_ROOT)}
+    for command in commands:
+        if re.search(_TESTS_OR_WRITES, command.text):
+            continue
+        named = [paths.join(root, path) for path in re.findall(_FILE_OF_THE_PLUGIN, command.text)]
+        if has_a_fallback(command.text) and any(map(project.snapshot.exists, named)):
+            continue
+        for script in named:
+            if missing := missing_script(project, command.runner, script, command.document.path, command.line):
+                found.setdefault(script, missing)
+    yield from found.values()
 
 
 def _faults_for_other_hosts(project: Project, checked: set[str]) -> Iterator[Finding]:

@@ -195,6 +195,8 @@ def _leads_into_the_plugin(page: Page, named: NamedFile, path: str) -> bool:
 def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
     """Whether an agent or a command means a script or guide in a folder of its own plugin, or of `.claude/`."""
     folder = paths.parent(path)
+    if _is_a_part_of_its_plugin(page, named, path):
+        return True
     if page.skill or paths.name(folder) not in BUNDLE_FOLDERS or not page.snapshot.is_folder(folder):
         return False
     if "/" not in named.rest or page.files_ending_with(named.tail):
@@ -203,3 +205,15 @@ def _lies_beside_the_page(page: Page, named: NamedFile, path: str) -> bool:
         return True
     is_in_own_hosts_folder = named.rest.startswith(".") and named.rest.split("/")[0] == page.path.split("/")[0]
     return is_in_own_hosts_folder and page.wording(named).is_run
+
+
+def _is_a_part_of_its_plugin(page: Page, named: NamedFile, path: str) -> bool:
+    """As `agents/clerk.md` is, in a plugin that has other agents."""
+    top = paths.parent(named.tail)
+    if page.plugin_root is None or top not in ("agents", "commands") or not path.endswith(".md"):
+        return False
+    if path != paths.join(page.plugin_root, named.tail) or not page.snapshot.is_folder(paths.parent(path)):
+        return False
+    if page.is_a_supporting_page or page.may_be_about_skills or page.files_ending_with(paths.name(path)):
+        return False
+    return page.wording(named).is_told_to_read
