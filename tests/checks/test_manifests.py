@@ -87,6 +87,7 @@ def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
         ('tool == "Edit" || tool == "Write"', 0),
         ("Bash(.*)", 0),
         ("Bash(Output)?", 0),
+        ("Task(Create|Update)", 0),
         ("Bash", 0),
     ],
 )
@@ -117,3 +118,10 @@ def test_a_plugin_with_nothing_but_skills_in_the_wrong_folder(repo):
     assert (found.level, found.subject) == ("warn", "/skills")
     assert found.message.endswith('add `"skills": "./guides"`')
     assert skillvow.check(repo.write({"commands/seal.md": "Seal."})).findings == []
+
+
+def test_the_advice_for_a_matcher_keeps_every_tool(repo):
+    group = {"matcher": "Write(*.md)|Edit(*.md)", "hooks": [{"type": "command", "command": "true"}]}
+    repo.write({".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group], "_PostToolUse": [group]}})})
+    [found] = skillvow.check(repo).findings
+    assert "write 'Write|Edit'" in found.message

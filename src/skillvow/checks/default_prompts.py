@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
+from skillvow.hosts.table import BUNDLED
 from skillvow.project import Project
+from skillvow.references.wording import is_placeholder
 from skillvow.skills.model import Skill
 
 _FILE = "agents/openai.yaml"
@@ -32,6 +34,8 @@ def _wrong_call(project: Project, skill: Skill, path: str) -> Finding | None:
     if len(set(names)) != 1 or re.search(rf"[$:]{re.escape(skill.name)}\b(?!-)", prompt):
         return None
     name = names[0]
+    if name in BUNDLED or is_placeholder(name):
+        return None
     catalog = project.catalog
     if name.rpartition(":")[2] in catalog.names or name in catalog.plugin_names or catalog.is_external(name):
         return None

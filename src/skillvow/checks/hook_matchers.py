@@ -15,6 +15,8 @@ _WITH_ARGUMENTS = (
     rf"|tool(?:_name)? ?== ?[\"']({_TOOL})[\"'][^|]*"  # tool == "Bash" && ...
 )
 _GROUP_OF_ALTERNATIVES = r"\([^()]*\|[^()]*\)"
+_ENDS_OF_A_NAME = r"(?:Task|Bash)\([A-Z][a-z]\w*(?:\|[A-Z]\w*)*\)"
+"""As in `Task(Create|Update)`, which fits the tool TaskCreate."""
 _ONLY_NAMES = r"[\w-]+(?: *[|,] *[\w-]+)*"
 """Claude Code compares each of these names as a whole. Any other matcher is a regular expression."""
 
@@ -35,10 +37,13 @@ def dead_matchers(event: str, groups: Any, where: KeyPath) -> Iterator[tuple[Key
 
 def _advice_for_a_tool(matcher: str) -> str | None:
     """A matcher sees only the tool's name, in its own letter case."""
+    if re.search(_ENDS_OF_A_NAME, matcher):
+        return None
     alternatives = re.sub(_GROUP_OF_ALTERNATIVES, "(any)", matcher).split("|")
     calls = [re.fullmatch(_WITH_ARGUMENTS, each) for each in alternatives]
-    if all(calls) and calls[0] and calls[0].lastindex:
-        return f"write '{calls[0][calls[0].lastindex]}', and move the rest to the hook's `if`"
+    if all(calls):
+        tools = dict.fromkeys(call[call.lastindex] for call in calls if call and call.lastindex)
+        return f"write '{'|'.join(tools)}', and move the rest to the hook's `if`"
     by_lower_case = {tool.lower(): tool for tool in CLAUDE_TOOLS}
     if all(each in by_lower_case for each in alternatives):
         return "write '" + "|".join(by_lower_case[each] for each in alternatives) + "'"

@@ -35,8 +35,12 @@ _OTHER_HOSTS_FILES = (".codex/hooks.json", ".cursor/hooks.json", ".gemini/settin
 _ANY_PLUGINS_ROOT = r"(?:\$\{?(?:\w*PLUGIN_ROOT|extensionPath)\}?\"?/|\./)"
 _PROJECT_ROOT = rf"(?:{PROJECT_FOLDER}/|{RELATIVE})"
 """A project's hook starts in the project's folder, so a relative path does too."""
-_FILE_OF_THE_PLUGIN = rf"{PLUGIN_ROOT}([\w./-]+\.(?:md|py|sh|rb|[cm]?[jt]s))(?=[\"' ;)]|\Z)"
-_TESTS_OR_WRITES = r"(?:\[|\btest) +(?:! +)?-[efrsx] |exists|\b(?:echo|printf|cp|ln|tee|curl|touch)\b[^&;|]*PLUGIN_ROOT|> *\"?\$\{?CLAUDE_PLUGIN_ROOT"
+_SCRIPT_OF_THE_PLUGIN = rf"(?<!=)(?<!=\"){PLUGIN_ROOT}([\w./-]+\.(?:py|sh|rb|[cm]?[jt]s))(?=[\"' ;)]|\Z)"
+_GUIDE_OF_THE_PLUGIN = rf"\bcat +\"?{PLUGIN_ROOT}([\w./-]+\.md)(?=[\"' ;)]|\Z)"
+_MAY_DO_WITHOUT = r"(?:\[|\btest) +(?:! +)?-[efrsx] |exists|\btry ?\{|\.local\.|\brun build\b| # "
+_WRITES_OR_LISTS = (
+    r"\b(?:echo|printf|cp|ln|tee|curl|touch|rm|ls)\b[^&;|]*PLUGIN_ROOT|(?:>| -o| --out\S*) *\"?\$\{?CLAUDE_PLUGIN_ROOT"
+)
 _SETUP_SCRIPT = r"(?:setup|install|bootstrap)[\w-]*\.\w+"
 
 
@@ -71,9 +75,10 @@ def _faults_in_a_plugin(project: Project, commands: list[HookCommand], root: str
     """Every install has the same files, so a missing one is a fault wherever it stands, and even before `|| true`."""
     found = {each.subject: each for each in _faults(project, commands, root, PLUGIN_ROOT)}
     for command in commands:
-        if re.search(_TESTS_OR_WRITES, command.text):
+        if re.search(_MAY_DO_WITHOUT, command.text) or re.search(_WRITES_OR_LISTS, command.text):
             continue
-        named = [paths.join(root, path) for path in re.findall(_FILE_OF_THE_PLUGIN, command.text)]
+        written = re.findall(_SCRIPT_OF_THE_PLUGIN, command.text) + re.findall(_GUIDE_OF_THE_PLUGIN, command.text)
+        named = [paths.join(root, path) for path in written]
         if has_a_fallback(command.text) and any(map(project.snapshot.exists, named)):
             continue
         for script in named:

@@ -137,7 +137,8 @@ def _in_another_style(event: str, groups: Any) -> str | None:
     """The event that `pre-tool-use` means. Cursor and Copilot have `preToolUse`, but with no groups of hooks."""
     letters = re.sub("[-_]", "", event)
     has_groups = any("hooks" in mapping(group) for group in as_list(groups))
-    if letters == event and not has_groups:
+    is_switched_off = event.startswith("_")
+    if is_switched_off or (letters == event and not has_groups):
         return None
     return next((each for each in shapes.CLAUDE_HOOK_EVENTS if each.lower() == letters.lower()), None)
 

@@ -52,9 +52,14 @@ class ReferenceContext:
         """As in `Skill(mail:sort)` or `skill: "mail:sort"`, which are mostly written in a block of code."""
         if reference.name.rpartition(":")[0] not in self.catalog.plugin_names:
             return False
-        if self.markdown(reference).region(reference.offset) != "block":
+        markdown = self.markdown(reference)
+        if markdown.region(reference.offset) != "block":
             return False
-        return reference.form == "tool" or bool(re.search(r"\bskill ?[:=] ?[\"']\Z", self.around(reference)[0]))
+        before, _ = self.around(reference)
+        lines_above = map(markdown.line_text, range(max(self.line(reference) - 3, 1), self.line(reference)))
+        if before.startswith("- skill(") or any(map(wording.leads_a_mistake, lines_above)):
+            return False
+        return reference.form == "tool" or bool(re.search(r"\bskill\"? ?[:=] ?[\"']\Z", before))
 
     def is_called_a_predecessor(self, reference: Reference) -> bool:
         """By the words before it, or by the title of its column."""

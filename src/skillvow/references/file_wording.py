@@ -3,7 +3,7 @@
 import re
 
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
-from skillvow.references.layout import heading_above, list_intro, passage
+from skillvow.references.layout import enclosing_headings, heading_above, list_intro, passage
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 
@@ -12,12 +12,14 @@ _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
 _LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
 _LEADS_THE_USERS_FILES = (
-    r"(?i)\b(?:creates?|writes?|generates?|produces?) (?:these|the following)\b"
+    r"(?i)\b(?:creates?|writes?|generates?|produces?)(?: (?:these|the following)\b|\W*:\W*$)"
     r"|\b(?:target|your|user's) (?:repo|project)|\brepo\w* under review"
 )
 _HEADS_OUTPUTS = (
-    r"(?i)^\W*(?:outputs?(?: files)?\W*$|(?:generated|created) files|files (?:created|generated)|removed\b)"
+    r"(?i)^\W*(?:outputs?(?: files)?\W*$|(?:generated|created) files|files (?:created|generated|to create)|removed\b)"
 )
+_SAYS_WHEN_IT_IS_MADE = r"(?i)[`*]\W+(?:generated|written|created) (?:by|on|at|when)\b"
+_ANOTHER_PLACE = r"(?i)\b(?:project|repo|repository|sdk|https?)\b"
 _HEADS_BUNDLED_FILES = (
     r"\W*(?:(?:bundled|supporting|helper|example|reference) (?:files|scripts|resources)|files in this skill)\W*"
 )
@@ -25,6 +27,7 @@ _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken|inlined|absorbed|migrated) from|lived)|❌|✅|✗|✓|~~[`*]*$"
+    r"|(?:不要|禁止|请勿|切勿|用户的?项目)\w{0,8} ?[`*]*$"
     rf"|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 )
 _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w ]{1,40} (?:until|(?:without|before)(?= (?:first )?(?:runn|read|check|consult|load)ing\b)))"
@@ -34,6 +37,7 @@ _MAY_BE_ABSENT = (
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped)|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
     r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
+    r"|(?:如果|若)[^，。]{0,12}存在|しないで|하지 (?:마|않)"
 )
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
@@ -159,19 +163,35 @@ class Wording:
 
     @property
     def is_listed_as_the_users(self) -> bool:
-        """It opens an item, in a list of what a run makes or of what the user's repository has."""
+        """It opens an item or is a title, among what a run makes or what the user's repository has."""
+        if self.is_a_title:
+            return self._is_a_title_of_the_users_file
         if not self.leads_an_item:
             return False
-        if re.match(r"(?i)`\W+(?:generated|written|created) (?:by|on|at|when)\b", self._after):
-            return True
+        return self.is_listed_as_an_output or bool(re.search(_LEADS_THE_USERS_FILES, self._list_intro))
+
+    @property
+    def is_listed_as_an_output(self) -> bool:
+        if not self.leads_an_item:
+            return False
         heading = heading_above(self._markdown.text, self._named.start)
-        return bool(re.search(_LEADS_THE_USERS_FILES, self._list_intro) or re.search(_HEADS_OUTPUTS, heading))
+        return bool(re.match(_SAYS_WHEN_IT_IS_MADE, self._after) or re.search(_HEADS_OUTPUTS, heading))
+
+    @property
+    def _is_a_title_of_the_users_file(self) -> bool:
+        if re.match(r"(?i).*\s+(?:create|write|generate) this file\b", self._text_after):
+            return True
+        headings = enclosing_headings(self._markdown, self._named.start)
+        return any(re.search(_HEADS_OUTPUTS, each) or re.search(_LEADS_THE_USERS_FILES, each) for each in headings)
 
     @property
     def is_listed_as_bundled(self) -> bool:
         """It opens an item under a heading such as "Bundled scripts"."""
         heading = heading_above(self._markdown.text, self._named.start)
-        return bool(re.fullmatch(_HEADS_BUNDLED_FILES, heading)) and self.leads_an_item
+        if not re.fullmatch(_HEADS_BUNDLED_FILES, heading) or not self.leads_an_item:
+            return False
+        remark = self._after.partition(")")[0] if re.match(r"[`*]* \(", self._after) else ""
+        return not re.search(_ANOTHER_PLACE, f"{self._list_intro} {remark}")
 
     @property
     def is_called_an_output(self) -> bool:

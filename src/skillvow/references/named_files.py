@@ -30,6 +30,7 @@ _BACKWARDS_WORD = re.compile(r"(?:/\"(?=[}A-Z])|[^\s`\"'(|=,;→“（「『【�
 """A path, read from its end. A quote may close a variable, as in `"$DIR"/run.sh`."""
 _PATH = re.compile(r"(?:(?P<variable>\$\{\w+\}|\$\w+|\{+[\w-]+\}+|<[\w-]+>|~)/)?(?P<rest>[\w.][\w./-]*)")
 _LEAD = re.compile(r"\A(?:[\u3040-\u9fff]+(?=(?:references|scripts|assets|templates)/)|<code>|\*{0,2}@?)")
+_EARLIER_PATH = re.compile(r"\A.*\.[a-z]{2,4}[\u3040-\u9fff\uac00-\ud7af]+(?=[A-Za-z])")
 _MAX_PATH_LENGTH = 300
 
 
@@ -71,10 +72,10 @@ def named_files(text: str) -> Iterator[NamedFile]:
 
 
 def _without_its_lead(word: str, next_character: str) -> str:
-    """Without emphasis, a tag, the `@` of an import, or the Chinese or Japanese words that run into the path."""
+    """Without emphasis, a tag, the `@` of an import, or the Chinese or Japanese words and paths that run into it."""
     if word.startswith("*") and not word.startswith("**") and next_character != "*":
         return word  # a pattern, such as `*knots.md`
-    return _LEAD.sub("", word)
+    return _LEAD.sub("", _EARLIER_PATH.sub("", word))
 
 
 def named_folders(text: str) -> Iterator[NamedFile]:

@@ -39,6 +39,7 @@ _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
     rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
+    r"|\bnever (?:call|use|invoke) `skill\(\W?$"
 )
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
@@ -219,6 +220,11 @@ def offers_a_setup(name: str, line: str) -> bool:
 
 def leads_examples(line: str) -> bool:
     return bool(re.fullmatch(r"(?i)(?:.*\. )?[*_ ]*(?:for )?examples?[*_]*:[*_ ]*", line))
+
+
+def leads_a_mistake(line: str) -> bool:
+    """As "# WRONG" or "Never do this:" does."""
+    return bool(re.match(r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b)", line))
 
 
 def installed_plugins(text: str) -> list[tuple[str, str]]:

@@ -123,6 +123,8 @@ def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
 def _is_a_guide(page: Page, named: NamedFile) -> bool:
     """Few projects have a `references/` of their own, so in SKILL.md such a path needs no verb, in any language."""
     wording = page.wording(named)
+    if wording.is_listed_as_an_output:
+        return False
     has_guides = page.snapshot.is_folder(paths.join(page.folder, named.tail.partition("/")[0]))
     is_markdown = named.tail.endswith(".md")
     if is_markdown and (wording.is_read or (has_guides and wording.is_consulted)):
@@ -144,7 +146,7 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     if wording.is_among_project_commands:
         return False
     top = named.tail.partition("/")[0]
-    if top in _ALSO_IN_PROJECTS and wording.is_listed_as_the_users:
+    if wording.is_listed_as_an_output or (top in _ALSO_IN_PROJECTS and wording.is_listed_as_the_users):
         return False
     if wording.is_used or wording.is_a_title:
         return top in BUNDLE_FOLDERS or top in _OFTEN_BUNDLED or bool(page.own_files_beside(named))

@@ -7,6 +7,7 @@ from skillvow.core import paths
 from skillvow.references.named_files import NamedFile
 
 _IN_EVERY_FOLDER = ("SKILL.md", "README.md", "index.md")
+_CHANGES_FOLDER = r"\bcd |(?i:working directory|\b(?:from|inside|in) `[\w.-]+/[\w./-]*`)"
 
 
 def misplaced_path(page: Page, named: NamedFile) -> str | None:
@@ -45,7 +46,7 @@ def with_the_right_climb(page: Page, named: NamedFile) -> str | None:
     if named.variable and not re.fullmatch(OWN_FOLDER_VARIABLE, named.variable):
         return None
     wording = page.wording(named)
-    may_start_elsewhere = wording.is_run and not named.variable and re.search(r"\bcd ", page.markdown.text)
+    may_start_elsewhere = wording.is_run and not named.variable and re.search(_CHANGES_FOLDER, page.markdown.text)
     if may_start_elsewhere or not wording.is_used:
         return None
     start = page.folder if named.variable else paths.parent(page.path)

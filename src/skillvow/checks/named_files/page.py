@@ -88,11 +88,16 @@ class Page:
         own = self.after_own_folder(named)
         if named.variable and not (named.variable == "CLAUDE_PROJECT_DIR" and self.serves_this_project):
             return [paths.join(self.folder, own)] if own else []
-        starts = dict.fromkeys([self.folder, paths.parent(self.path), *paths.ancestors(self.path)])
+        starts = dict.fromkeys([self.folder, paths.parent(self.path), *self._folders_above(named)])
         candidates = [paths.join(start, named.rest) for start in starts]
         if own and named.rest.startswith("."):
             candidates.insert(0, paths.join(self.folder, own))  # where the skill is once installed
         return [path for path in candidates if not paths.escapes(path)]
+
+    def _folders_above(self, named: NamedFile) -> list[str]:
+        """A project or plugin may start in any of them. Nobody climbs from `skills/`, so that has one `../` too few."""
+        climbs = named.rest.startswith("../")
+        return [folder for folder in paths.ancestors(self.path) if not climbs or paths.name(folder) != "skills"]
 
     def in_own_plugin(self, named: NamedFile) -> str | None:
         """The path for `{plugin_dir}/scripts/a.sh`, if the plugin has that first folder and the page is about no other."""

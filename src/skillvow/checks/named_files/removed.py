@@ -38,12 +38,13 @@ def missing_script(project: Project, runner: str, script: str, path: str, line: 
     """The finding if `runner`, such as "a hook", has lost its script."""
     if paths.escapes(script) or project.snapshot.exists(script) or re.search(_INSTALLED, script):
         return None
-    found = finding("file-missing", path, line, f"{runner} runs {script}, which does not exist", subject=script)
+    verb = "reads" if script.endswith(".md") else "runs"
+    found = finding("file-missing", path, line, f"{runner} {verb} {script}, which does not exist", subject=script)
     if project.snapshot.ignored([script]):
         return ignored_by_git(project, script, found)
     if not project.was_a_file_before_the_change(script):
         return found
-    message = f"{runner} runs {script}, which {_what_the_change_did(project, script)}"
+    message = f"{runner} {verb} {script}, which {_what_the_change_did(project, script)}"
     return replace(found, level="fail", message=message)
 
 
