@@ -113,3 +113,8 @@ def test_two_paths_with_no_space_between_them(repo):
 def test_a_path_that_climbs(repo, text, expected):
     repo.write({"shared/rules.md": "", "shared/lint.sh": ""})
     assert missing(repo, text) == expected
+
+
+def test_a_block_of_code_straight_after_a_tag_is_one(repo):
+    assert missing(repo, f"<steps>\n```sh\ncat {GUIDE}\n```\n</steps>") == [GUIDE]
+    assert missing(repo, f"<steps>\n```markdown\nSee `{GUIDE}`.\n```\n</steps>") == []

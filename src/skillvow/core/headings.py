@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from skillvow.core.markdown import events
+from skillvow.core.markdown import events, without_section_tags
 
 _FRONTMATTER = r"(?s)\A---[ \t]*\r?\n.*?\n---[ \t]*(?=\r?\n|\Z)"
 _HTML_HEADING = r"(?i)<h[1-6]\b[^<>]{0,500}>(.{1,500}?)</h[1-6]>"
@@ -27,7 +27,7 @@ class Heading(NamedTuple):
 
 
 def headings(text: str) -> Iterator[Heading]:
-    body = re.sub(_FRONTMATTER, lambda match: "\n" * match[0].count("\n"), text)
+    body = re.sub(_FRONTMATTER, lambda match: "\n" * match[0].count("\n"), without_section_tags(text))
     data = body.encode()
     line = 1
     counted_to = 0

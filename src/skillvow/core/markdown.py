@@ -19,6 +19,11 @@ SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 # What can start an element: a line end, an inline mark, or the mark of a list item.
 _MARK = r"[\n\r|*_`<>&\\\[\]]|[-+][ \t]|\d[.)][ \t]"
 _POSSIBLE_LINK = r"\](?:\(|:[ \t])\s*(?!https?:)(<[^>\n]{1,500}>|[^\s)]{1,500})"
+_SECTION_TAG = (
+    r"(?m)^</?(?!pre\b|code\b|script\b|style\b|[\w-]*(?:example|sample|template|output|format|good|bad))"
+    r"[A-Za-z][\w-]*(?: [ -;=?-~]*)?>(?=[ \t]*\r?$)(?![ \t\r]*\n(?: {4}|\t))"
+)
+"""A tag that is alone on its line. One that opens a sample or indented text is left in."""
 
 
 class _Range(Struct, frozen=True):
@@ -50,12 +55,27 @@ def events(text: str) -> Iterator[tuple[Any, Any]]:
     return iter(pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES))
 
 
+def without_section_tags(text: str) -> str:
+    """With spaces for tags such as `<steps>`. CommonMark takes what follows one for HTML, but an agent reads on."""
+    return re.sub(_SECTION_TAG, lambda tag: " " * len(tag[0]), text) if "\n<" in text or text[:1] == "<" else text
+
+
 class Markdown:
     """A text that is parsed only when a question needs it. Most files never are."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, reads_past_tags: bool = True) -> None:
         self.text = text
         self.line = Lines(text).at
+        self._reads_past_tags = reads_past_tags
+
+    @cached_property
+    def _source(self) -> str:
+        return without_section_tags(self.text) if self._reads_past_tags else self.text
+
+    @cached_property
+    def as_commonmark(self) -> "Markdown":
+        """Stored digests were made with this reading, in which the text after a tag is HTML."""
+        return self if self._source == self.text else Markdown(self.text, reads_past_tags=False)
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -68,7 +88,7 @@ class Markdown:
     def _ranges(self) -> list[_Range]:
         ranges = []
         # One byte per character, so that the parser's offsets are ours.
-        for event, span in events(self.text.encode("ascii", "replace").decode()):
+        for event, span in events(self._source.encode("ascii", "replace").decode()):
             if "Text" in event or "End" in event:  # most events are
                 continue
             if isinstance(event, dict) and (region := self._region_of(event, span["start"])):
@@ -126,7 +146,7 @@ class Markdown:
         data = self.text.encode()
         line = 1
         counted_to = 0
-        for event, span in events(self.text):
+        for event, span in events(self._source):
             if "Start" not in event:
                 continue
             opened = event["Start"]

@@ -223,7 +223,7 @@ class Dependencies:
 
     def imports_of(self, path: str) -> list[str]:
         try:
-            markdown = self._snapshot.markdown(path)
+            markdown = self._snapshot.markdown(path).as_commonmark
         except SkillvowError:
             return []
         folders = {paths.parent(path), paths.parent(self._snapshot.resolve(path) or path)}

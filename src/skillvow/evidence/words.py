@@ -41,7 +41,7 @@ class Word(Struct, frozen=True):
 def markdown_words(markdown: Markdown, is_wanted: Callable[[str], bool] = bool) -> Iterator[Word]:
     text = markdown.text
     if "](" in text or "]:" in text:
-        for target, _ in markdown.links():
+        for target, _ in markdown.as_commonmark.links():
             path = unquote(re.split(r"[#?]", target)[0])
             if 0 < len(path) <= MAX_PATH_LENGTH:
                 yield Word(path, is_link=True, may_be_folder=True)

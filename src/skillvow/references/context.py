@@ -59,7 +59,7 @@ class ReferenceContext:
         lines_above = map(markdown.line_text, range(max(self.line(reference) - 3, 1), self.line(reference)))
         if before.startswith("- skill(") or any(map(wording.leads_a_mistake, lines_above)):
             return False
-        return reference.form == "tool" or bool(re.search(r"\bskill\"? ?[:=] ?[\"']\Z", before))
+        return reference.form == "tool" or bool(re.search(r"\bskill ?[:=] ?[\"']\Z", before))
 
     def is_called_a_predecessor(self, reference: Reference) -> bool:
         """By the words before it, or by the title of its column."""

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from skillvow.core.errors import SkillvowError
+from skillvow.references.reach import Reach
 from skillvow.references.surfaces import find_surfaces
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill, SkillFile
@@ -19,10 +20,14 @@ class PageIndex:
         pages = []
         for skill in self.catalog.skills:
             for file in skill.files:
-                for path in self.catalog.files_of(file):
+                for path in self._files_of(file):
                     if path.endswith(".md") and not self._is_duplicate(skill, file, path):
                         pages.append((skill, file, path))
         return pages
+
+    def _files_of(self, file: SkillFile) -> list[str]:
+        owned = self.catalog.files_of(file)
+        return owned if file.folder else [*owned, *Reach(self.catalog).guides_at_the_root()]
 
     def _is_duplicate(self, skill: Skill, file: SkillFile, path: str) -> bool:
         snapshot = self.catalog.snapshot

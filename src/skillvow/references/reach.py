@@ -6,6 +6,9 @@ from collections import defaultdict
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.model import SKILL
+
+_GUIDE_FOLDERS = ("references", "reference")
 
 
 class Reach:
@@ -23,6 +26,13 @@ class Reach:
             if path in self._unreached[file.path]:
                 return True
         return False
+
+    def guides_at_the_root(self) -> list[str]:
+        """The pages in the top `references/` to which a SKILL.md at the root leads, though it does not link them."""
+        snapshot = self.catalog.snapshot
+        guides = {path for folder in _GUIDE_FOLDERS for path in snapshot.under(folder) if path.endswith(".md")}
+        reached = guides - self._left_over(SKILL, guides)
+        return sorted(path for path in reached if self.catalog.owner(path) is None)
 
     def _left_over(self, entry: str, pages: set[str]) -> set[str]:
         by_name = defaultdict(set)

@@ -220,7 +220,7 @@ class Catalog:
 
         owned = {SKILL, "CONTRACT.md"}
         if file := self._files.get(SKILL):
-            for link, _ in file.markdown.links():
+            for link, _ in file.markdown.as_commonmark.links():
                 owned.add(paths.join("", unquote(link.partition("#")[0])))
         return [path for path in self.snapshot.files if path in owned]
 
