@@ -182,3 +182,9 @@ def test_a_style_of_names_where_no_host_is_known(repo, count, level):
 def test_a_templates_description_gives_advice(repo, folder, level):
     repo.write({f"skills/{folder}/SKILL.md": skill("sort", description="Say what it does. Example: sorts mail")})
     assert levels(repo) == [("frontmatter-invalid", level)]
+
+
+@pytest.mark.parametrize(("name", "level"), [("sort-mial", "warn"), ("clerk", "note")])
+def test_a_typo_in_a_name_is_no_choice_even_where_no_host_looks(repo, name, level):
+    repo.write({"library/post/office/sort-mail/SKILL.md": skill(name), "skills/stamp/SKILL.md": skill("stamp")})
+    assert levels(repo) == [("name-mismatch", level)]

@@ -111,8 +111,8 @@ def test_another_hosts_hook_has_lost_its_script(repo, path, hook):
 )
 def test_a_plugins_hook_has_lost_its_script(repo, manifest, hook):
     hooks = {"Stop": [{"hooks": [{"type": "command"} | hook]}]}
-    repo.write({f"kit/{manifest}": '{"name": "kit"}', "kit/hooks/hooks.json": json.dumps({"hooks": hooks})})
-    assert levels(repo) == [("file-missing", "warn")]
+    repo.write({f"kit/{manifest}": '{"name": "kit", "version": "1.0.0"}'})
+    assert levels(repo.write({"kit/hooks/hooks.json": json.dumps({"hooks": hooks})})) == [("file-missing", "warn")]
     assert levels(repo.write({"kit/guard.py": ""})) == []
 
 

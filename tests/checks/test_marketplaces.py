@@ -122,12 +122,13 @@ def test_a_folder_for_copying_needs_no_entry(repo):
     [
         (".cursor-plugin/marketplace.json", {"plugins": [{"name": "kit", "source": "./kit"}]}, "kit/a.md"),
         (".github/plugin/marketplace.json", {"plugins": [{"name": "kit", "source": "kit"}]}, "kit/a.md"),
-        (".cursor-plugin/plugin.json", {"name": "kit", "rules": "./rules/"}, "rules/a.mdc"),
-        ("gemini-extension.json", {"name": "kit", "contextFileName": "POST.md"}, "POST.md"),
+        (".cursor-plugin/plugin.json", {"rules": "./rules/"}, "rules/a.mdc"),
+        ("gemini-extension.json", {"version": "1.0.0", "contextFileName": "POST.md"}, "POST.md"),
     ],
 )
 def test_a_path_in_another_hosts_manifest_leads_nowhere(repo, path, data, target):
-    assert levels(repo.write({path: json.dumps(data)})) == [("manifest-invalid", "warn")]
+    repo.write({path: json.dumps({"name": "kit", "owner": {"name": "Acme"}} | data)})
+    assert levels(repo) == [("manifest-invalid", "warn")]
     assert levels(repo.write({target: ""})) == []
 
 

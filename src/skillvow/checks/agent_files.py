@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import why_missing
 
 _MAX_QUOTED = 60
+_KEYS_OF_A_CODEX_AGENT = ("name", "description", "developer_instructions")
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -26,7 +28,7 @@ def check(project: Project) -> Iterable[Finding]:
     is_a_habit = any(error and project.has_stood(path, error.line or 1) for path, error in recovered.items())
     for file in project.agent_files:
         if file.path.endswith(".toml"):
-            yield from _toml_faults(file)
+            yield from _toml_faults(project, file)
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
             is_settled = (is_a_habit and file.path in recovered) or _is_an_old_guide(project, file)
             yield from (replace(each, level="note") if is_settled else each for each in faults)
@@ -114,7 +116,7 @@ def _fault(file: AgentFile, line: int | None, subject: str, message: str) -> Fin
     return finding("agent-invalid", file.path, line, message, subject=subject)
 
 
-def _toml_faults(file: AgentFile) -> Iterator[Finding]:
+def _toml_faults(project: Project, file: AgentFile) -> Iterator[Finding]:
     import tomllib
 
     try:
@@ -124,6 +126,17 @@ def _toml_faults(file: AgentFile) -> Iterator[Finding]:
         return
     if file.kind is FileKind.COMMAND and not isinstance(data.get("prompt"), str):
         yield _fault(file, 1, "prompt", "the command has no `prompt`, which Gemini CLI requires")
+    if file.kind is FileKind.AGENT and not _is_declared_in_codexs_config(project, file):
+        for key in islice((key for key in _KEYS_OF_A_CODEX_AGENT if not data.get(key)), 1):
+            found = _fault(file, 1, key, f"the agent has no `{key}`, so Codex ignores it")
+            yield replace(found, cause=Cause("missing-key", key))
+
+
+def _is_declared_in_codexs_config(project: Project, file: AgentFile) -> bool:
+    """The entry there gives the name and the description, and the file then holds only settings."""
+    above = file.path.rpartition("agents/")[0]
+    config = parsable_markdown(project.catalog, f"{above}config.toml")
+    return config is not None and paths.name(file.path) in config.text
 
 
 def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from skillvow.core import paths
+from skillvow.core.text import is_one_typo_apart
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.references.links import parsable_markdown
@@ -79,7 +80,7 @@ class NamingConventions:
         if skill.is_the_projects_own:
             # In a project, the folder often has a shorter or longer form of the name that a skill came with.
             return bool(_naming_pattern(name, file.folder))
-        return not copy.is_found_by_hosts_or_installers
+        return not copy.is_found_by_hosts_or_installers and not is_one_typo_apart(name, copy.name)
 
 
 def _style(name: str) -> str | None:

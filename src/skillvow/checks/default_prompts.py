@@ -9,16 +9,15 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.hosts.table import BUNDLED
 from skillvow.project import Project
 from skillvow.references.wording import is_placeholder
-from skillvow.skills.model import Skill
+from skillvow.skills.model import CODEX_SIDECAR_FILE, Skill
 
-_FILE = "agents/openai.yaml"
 _PROMPT = ("interface", "default_prompt")
 _CALL = r"(?<!\S)\$([a-z][a-z\d]*(?:[-:][a-z\d]+)+)(?![\w/{<-])"
 
 
 def check(project: Project) -> Iterable[Finding]:
     for skill in project.catalog.skills:
-        path = paths.join(skill.folder, _FILE)
+        path = paths.join(skill.folder, CODEX_SIDECAR_FILE)
         if project.snapshot.is_file(path) and (found := _wrong_call(project, skill, path)):
             yield found
 

@@ -86,9 +86,9 @@ RULES: dict[str, Rule] = {
     "duplicate-name": Rule(
         level="fail",
         group=RuleGroup.SKILLS,
-        meaning="Two folders under one root claim one name.",
+        meaning="Two folders under one root claim one name. A plugin's command that hides its skill only warns.",
         remedy="Rename or remove one of them.",
-        checks=("clashes",),
+        checks=("clashes", "hidden_skills"),
     ),
     "link-broken": Rule(
         level="fail",
@@ -117,7 +117,7 @@ RULES: dict[str, Rule] = {
         meaning="A sentence, command, hook or MCP server names a file of the repository that is not there. "
         "Under `--since`, it fails if the change removed the file.",
         remedy="Correct the path, or restore the file.",
-        checks=("named_files", "hook_scripts", "mcp_scripts"),
+        checks=("named_files", "hook_scripts", "mcp_scripts", "codex_sidecars"),
     ),
     "artifact-unwritten": Rule(
         level="warn",
@@ -144,19 +144,19 @@ RULES: dict[str, Rule] = {
     "manifest-invalid": Rule(
         level="fail",
         group=RuleGroup.SKILLS,
-        meaning="Claude Code or Codex refuses a manifest, or a host cannot load a part that it names.",
+        meaning="A host refuses a manifest, or cannot load a part that it names.",
         remedy="Correct the key that the message names. Paths start with `./`, at the plugin's root.",
         checks=(
             *("manifests", "manifest_keys", "hook_shapes", "mcp_servers", "dependencies"),
-            *("plugin_listing", "stray_manifests", "stray_parts", "other_manifests"),
+            *("plugin_listing", "stray_manifests", "stray_parts", "other_manifests", "codex_parts"),
         ),
     ),
     "manifest-mismatch": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A marketplace's entry and its plugin disagree on the name or the version, or a plugin has no entry.",
+        meaning="A marketplace's entry and its plugin disagree on the name or the version, or a list leaves out a plugin or a part.",
         remedy="Make them agree, keep the version in plugin.json alone, or add the entry.",
-        checks=("manifest_mismatches", "unlisted_plugins"),
+        checks=("manifest_mismatches", "unlisted_plugins", "unlisted_parts"),
     ),
     "name-mismatch": Rule(
         level="warn",
@@ -198,7 +198,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill loads, but a host misreads it or may, or another host that reads its folder drops it.",
         remedy="Rename or rewrite what the message names, unless you mean it.",
-        checks=("skill_files", "strict_hosts", "quirks", "load_commands", "frontmatter_hooks"),
+        checks=("skill_files", "strict_hosts", "quirks", "load_commands", "frontmatter_hooks", "codex_sidecars"),
     ),
     "agent-invalid": Rule(
         level="warn",

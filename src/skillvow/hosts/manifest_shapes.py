@@ -1,4 +1,4 @@
-"""The keys that Claude Code and Codex check in a manifest. Both accept keys that are not listed here."""
+"""The keys that each host checks in a manifest. All accept keys that are not listed here."""
 
 import re
 from collections.abc import Iterator
@@ -245,3 +245,39 @@ CODEX_MARKETPLACE = Record(
     ("name", "plugins"),
     nullable=True,
 )
+CODEX_MAX_DEFAULT_PROMPTS = 3
+CODEX_PICTURES = ("logo", "logoDark", "composerIcon", "screenshots")
+"""Keys of a plugin's `interface`."""
+CODEX_HOOK_FILE_KEYS = ("hooks", "description")
+CODEX_SIDECAR = Record(
+    {"interface": Record(), "policy": Record({"allow_implicit_invocation": Flag()}, nullable=True)}, nullable=True
+)
+CODEX_SIDECAR_SECTIONS = {
+    "interface": ("display_name", "short_description", "default_prompt"),
+    "policy": ("allow_implicit_invocation",),
+}
+
+GEMINI_EXTENSION = Record({"name": Text("made of letters, digits and `-`", "[A-Za-z0-9-]+")}, ("name", "version"))
+
+_COPILOT_NAME = Text("made of letters, digits, `.` and `-`", "[A-Za-z0-9.-]+")
+_COPILOT_ENTRY_KEYS: dict[str, Shape] = {
+    **{key: _CLAUDE_KEYS[key] for key in ("version", "author", "homepage", "repository", "license", "keywords")},
+    **{key: _CLAUDE_ENTRY_KEYS[key] for key in ("source", "category", "tags", "strict")},
+    "name": _COPILOT_NAME,
+    "skills": _paths(_TEXT),
+}
+COPILOT_MARKETPLACE = Record(
+    {
+        "name": _COPILOT_NAME,
+        "owner": _PERSON,
+        "metadata": Record(),
+        "plugins": ListOf(Record(_COPILOT_ENTRY_KEYS, ("name", "source"))),
+    },
+    ("name", "owner", "plugins"),
+)
+
+CURSOR_PLUGIN = Record({"name": _TEXT, "author": _PERSON, "repository": _TEXT, "keywords": _TEXTS}, ("name",))
+CURSOR_MARKETPLACE = Record(
+    {"name": _TEXT, "owner": _PERSON, "plugins": ListOf(Record(required=("name", "source")))}, ("name", "plugins")
+)
+"""From the schemas in Cursor's own repository of plugins."""

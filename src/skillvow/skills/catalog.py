@@ -18,7 +18,7 @@ from skillvow.skills.discovery import Discovery, is_vendored
 from skillvow.skills.external import locked_names, submodule_names
 from skillvow.skills.frontmatter import Frontmatter, read_frontmatter
 from skillvow.skills.grouping import CopyGroup, GroupedSkill, find_translation_dirs, group_copies, is_advisory
-from skillvow.skills.model import SKILL, Skill, SkillCopy, SkillFile
+from skillvow.skills.model import CODEX_SIDECAR_FILE, SKILL, Skill, SkillCopy, SkillFile
 from skillvow.skills.non_skills import non_skill_paths
 from skillvow.skills.sameness import count_tests, have_same_content
 
@@ -255,7 +255,7 @@ def _read_skill_file(snapshot: Snapshot, path: str) -> SkillFile:
 
 def _forbids_implicit_invocation(snapshot: Snapshot, skill_file: str) -> bool:
     """Whether the skill's `agents/openai.yaml` keeps it out of Codex's listing."""
-    path = paths.join(paths.parent(skill_file), "agents/openai.yaml")
+    path = paths.join(paths.parent(skill_file), CODEX_SIDECAR_FILE)
     if not snapshot.is_file(path):
         return False
     try:

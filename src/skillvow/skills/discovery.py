@@ -8,7 +8,7 @@ from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import BY_FOLDER
-from skillvow.skills.manifests import MANIFEST_NAMES, read_manifests, read_plugins
+from skillvow.skills.manifests import manifest_files, read_manifests, read_plugins
 from skillvow.skills.model import SKILL, PathFault, PathFaultKind, SkillCopy
 from skillvow.skills.placement import SkillLayout
 
@@ -73,7 +73,7 @@ class Discovery:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._links = snapshot.listing.links
-        manifests = [path for path in snapshot.named(*MANIFEST_NAMES) if not is_fixture(path) and not is_vendored(path)]
+        manifests = [path for path in manifest_files(snapshot) if not is_fixture(path) and not is_vendored(path)]
         self.manifests, self.errors = read_manifests(snapshot, manifests)
         self.plugins = read_plugins(snapshot, self.manifests)
 

@@ -11,7 +11,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import CLAUDE, HOSTS, Host
 
-MANIFEST_NAMES = ("plugin.json", "marketplace.json", "gemini-extension.json")
+_MANIFEST_NAMES = ("plugin.json", "marketplace.json", "gemini-extension.json")
 _MANIFEST_FOLDERS = {".agents/plugins": HOSTS["codex"], ".github/plugin": HOSTS["copilot"]}
 """Where hosts keep manifests, besides `.<host>-plugin`."""
 CODEX = HOSTS["codex"]
@@ -79,11 +79,29 @@ def read_manifests(snapshot: Snapshot, files: list[str]) -> tuple[list[Manifest]
         if owner is None:
             continue
         try:
-            manifests.append(Manifest(snapshot.document(path, repeats=True), owner.root, owner.host, is_readable=True))
+            document = snapshot.document(_behind_a_linked_folder(snapshot, path), repeats=True)
+            manifests.append(Manifest(document, owner.root, owner.host, is_readable=True))
         except SkillvowError as error:
             errors.append(error)
             manifests.append(Manifest(Document({}, path), owner.root, owner.host, is_readable=False))
     return manifests, errors
+
+
+def manifest_files(snapshot: Snapshot) -> list[str]:
+    """Also those that a host finds through a symlink, such as `.claude-plugin` to a folder for all hosts."""
+    linked_folders = (link for link in snapshot.listing.links if _is_a_hosts_folder(paths.name(link)))
+    linked = (paths.join(folder, name) for folder in linked_folders for name in _MANIFEST_NAMES)
+    own = snapshot.named(*_MANIFEST_NAMES)
+    return [*own, *(path for path in linked if snapshot.resolve(path) in own)]
+
+
+def _behind_a_linked_folder(snapshot: Snapshot, path: str) -> str:
+    """A finding needs a path that git has."""
+    return (snapshot.resolve(path) or path) if paths.parent(path) in snapshot.listing.links else path
+
+
+def _is_a_hosts_folder(name: str) -> bool:
+    return name.startswith(".") and name.endswith("-plugin")
 
 
 def read_plugins(snapshot: Snapshot, manifests: list[Manifest]) -> list[Plugin]:
@@ -106,7 +124,7 @@ def _owner(snapshot: Snapshot, path: str) -> _ManifestOwner | None:
     name = paths.name(folder)
     if path.endswith("gemini-extension.json"):
         return _ManifestOwner(folder, HOSTS["gemini"])
-    if name.startswith(".") and name.endswith("-plugin"):
+    if _is_a_hosts_folder(name):
         return _ManifestOwner(paths.parent(folder), HOSTS.get(name[1:].removesuffix("-plugin")))
     for manifest_folder, host in _MANIFEST_FOLDERS.items():
         if f"/{folder}".endswith(f"/{manifest_folder}"):

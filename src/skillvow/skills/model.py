@@ -15,6 +15,7 @@ from skillvow.skills.frontmatter import Frontmatter
 from skillvow.skills.manifests import Shipment
 
 SKILL = "SKILL.md"
+CODEX_SIDECAR_FILE = "agents/openai.yaml"
 INACTIVE = ("draft", "deprecated", "suspended", "archived")
 
 

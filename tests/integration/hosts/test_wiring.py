@@ -366,3 +366,25 @@ def test_a_listed_folder_needs_a_skill(repo, model, path, loads):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert ("MEMO_MARK" in model.requests[0]) == loads == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(("extra", "is_hidden"), [("", True), ("disable-model-invocation: true\n", False)])
+def test_a_plugins_command_hides_the_skill_of_its_name(repo, model, extra, is_hidden):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({"kit/commands/sort.md": f"---\ndescription: Sorts.\n{extra}---\nUse the `sort` skill."})
+    repo.write({"kit/skills/sort/SKILL.md": skill("sort", "SKILL_MARK")})
+    model.script = [("skill", "kit:sort"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit", "--allowedTools", "Skill")
+    assert ("SKILL_MARK" not in model.requests[-1]) == is_hidden == ("duplicate-name" in codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize("part", ["agents", "commands"])
+def test_a_list_of_parts_replaces_their_folder(repo, model, part):
+    names = ["sort", "stamp", "weigh", "send"]
+    manifest = {"name": "kit", part: [f"./{part}/{name}.md" for name in names[:3]]}
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps(manifest)})
+    repo.write({f"kit/{part}/{name}.md": skill(name, description=f"{name}_MARK") for name in names})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert [name for name in names if f"{name}_MARK" in model.requests[0]] == names[:3]
+    assert codes(skillvow.check(repo)) == {"manifest-mismatch"}
