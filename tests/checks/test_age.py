@@ -137,3 +137,10 @@ def test_a_new_skill_may_follow_an_old_style_of_no_descriptions(repo):
     after(repo.write({f".claude/skills/{name}/SKILL.md": f"---\nname: {name}\n---\nSort." for name in "abc"}), 5)
     repo.write({".claude/skills/d/SKILL.md": "---\nname: d\n---\nSort."})
     assert levels(repo) == [("description-invalid", "note")] * 4
+
+
+@pytest.mark.parametrize(("package", "found"), [("2.3.0", [("manifest-mismatch", "warn")]), ("2.4.0", [])])
+def test_a_plugin_lags_behind_its_package_only_if_they_used_to_agree(repo, package, found):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "version": "2.3.0"}', "skills/a/SKILL.md": skill("a")})
+    after(repo.write({"package.json": f'{{"version": "{package}"}}'}), 5)
+    assert levels(repo.write({"package.json": '{"version": "3.0.0"}'})) == found

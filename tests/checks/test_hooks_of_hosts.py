@@ -102,7 +102,7 @@ def test_another_hosts_hook_has_lost_its_script(repo, path, hook):
 @pytest.mark.parametrize(
     ("manifest", "hook"),
     [
-        (".claude-plugin/plugin.json", {"command": "PYTHONUTF8=1 python3 ${CLAUDE_PLUGIN_ROOT}/guard.py"}),
+        (".claude-plugin/plugin.json", {"command": 'PYTHONUTF8=1 python3 "${CLAUDE_PLUGIN_ROOT}/guard.py"'}),
         (".claude-plugin/plugin.json", {"command": "python3", "args": ["${CLAUDE_PLUGIN_ROOT}/guard.py"]}),
         (".codex-plugin/plugin.json", {"command": "python3 ${PLUGIN_ROOT}/guard.py"}),
         (".cursor-plugin/plugin.json", {"command": "python3 ./guard.py"}),

@@ -16,10 +16,12 @@ from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
 from skillvow.references.links import parsable_markdown
-from skillvow.skills.frontmatter import why_missing
+from skillvow.skills.frontmatter import is_only_a_path, why_missing
 
 _MAX_QUOTED = 60
 _KEYS_OF_A_CODEX_AGENT = ("name", "description", "developer_instructions")
+_ONLY_IN_TOML_1_1 = r"= *\{ *\n|, *\}"
+"""Codex reads an inline table that has several lines or a last comma, and Python does not."""
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -122,14 +124,19 @@ def _toml_faults(project: Project, file: AgentFile) -> Iterator[Finding]:
     try:
         data = tomllib.loads(file.markdown.text)
     except (ValueError, RecursionError) as error:
-        yield _fault(file, 1, "syntax", f"the {file.kind.value} is not TOML: {error}")
+        if file.kind is FileKind.COMMAND or not re.search(_ONLY_IN_TOML_1_1, file.markdown.text):
+            yield _fault(file, 1, "syntax", f"the {file.kind.value} is not TOML: {error}")
         return
     if file.kind is FileKind.COMMAND and not isinstance(data.get("prompt"), str):
         yield _fault(file, 1, "prompt", "the command has no `prompt`, which Gemini CLI requires")
     if file.kind is FileKind.AGENT and not _is_declared_in_codexs_config(project, file):
-        for key in islice((key for key in _KEYS_OF_A_CODEX_AGENT if not data.get(key)), 1):
-            found = _fault(file, 1, key, f"the agent has no `{key}`, so Codex ignores it")
+        for key in islice((key for key in _KEYS_OF_A_CODEX_AGENT if not _is_text(data.get(key))), 1):
+            found = _fault(file, 1, key, f"the agent has no `{key}` as text at its top level, so Codex ignores it")
             yield replace(found, cause=Cause("missing-key", key))
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value)
 
 
 def _is_declared_in_codexs_config(project: Project, file: AgentFile) -> bool:
@@ -161,7 +168,7 @@ def _needs_frontmatter(file: AgentFile, rules: FrontmatterRules) -> bool:
     if _may_be_a_guide(file):
         return False
     if file.frontmatter.is_absent:
-        return bool(rules.required)
+        return bool(rules.required) or is_only_a_path(file.markdown)
     # Further down in a command, it is a sample of what the command writes.
     return bool(rules.required) or file.markdown.text.lstrip().startswith("---")
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.checks.manifests import component_paths, describe, invalid_at, manifests_in_use, may_be_built
 from skillvow.core import paths
 from skillvow.core.documents import Document, mapping
 from skillvow.core.errors import SkillvowError
-from skillvow.core.findings import Cause, Finding
+from skillvow.core.findings import Cause, Finding, unreadable
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.manifest_shapes import CODEX_HOOK_FILE_KEYS, CODEX_MAX_DEFAULT_PROMPTS, CODEX_PICTURES
 from skillvow.project import Project
@@ -23,7 +25,8 @@ def check(project: Project) -> Iterable[Finding]:
         yield from _spare_prompts(manifest.document)
         yield from _missing_pictures(project.snapshot, manifest)
         listed = component_paths(mapping(manifest.document.data), "hooks", ())
-        hook_files.update(paths.join(manifest.root, written) for _, written in listed)
+        written = [path for _, path in listed] if manifest.document.at("hooks") else ["hooks/hooks.json"]
+        hook_files.update(paths.join(manifest.root, path) for path in written)
     for path in sorted(hook_files):
         if path.endswith(".json") and project.snapshot.is_file(path):
             yield from _unknown_keys_of_hooks(project.snapshot, path)
@@ -45,9 +48,13 @@ def _missing_pictures(snapshot: Snapshot, manifest: Manifest) -> Iterator[Findin
     for key in CODEX_PICTURES:
         for where, written in component_paths(mapping(document.at("interface")), key, ("interface",)):
             picture = paths.join(manifest.root, written)
-            if not written.startswith("./") or paths.escapes(picture):
+            if paths.escapes(picture):
                 continue
-            if not snapshot.exists(picture) and not may_be_built(snapshot, picture):
+            if not written.startswith("./"):
+                if snapshot.is_file(picture):
+                    message = f"{describe(document, where)} does not start with ./, so Codex ignores it"
+                    yield invalid_at(document, where, message, "warn", Cause("wrong-shape", document.path))
+            elif not snapshot.exists(picture) and not may_be_built(snapshot, picture):
                 message = f"{describe(document, where)} leads to {picture}, which does not exist"
                 yield invalid_at(document, where, message, "warn", Cause("path-absent", document.path))
 
@@ -55,7 +62,9 @@ def _missing_pictures(snapshot: Snapshot, manifest: Manifest) -> Iterator[Findin
 def _unknown_keys_of_hooks(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     try:
         document = snapshot.document(path, repeats=True)
-    except SkillvowError:
+    except SkillvowError as error:
+        if path == _PROJECTS_HOOKS:
+            yield replace(unreadable(error), level="warn")
         return
     unknown = [key for key in mapping(document.data) if key not in CODEX_HOOK_FILE_KEYS]
     if unknown:

@@ -39,7 +39,8 @@ def _wrong_keys(skill: Skill, document: Document) -> Iterator[Finding]:
     for section, keys in CODEX_SIDECAR_SECTIONS.items():
         misplaced = [key for key in keys if key in data and key not in mapping(data.get(section))]
         if misplaced:
-            yield _quirk(skill, document, (misplaced[0],), f"Codex reads `{misplaced[0]}` only under `{section}:`")
+            named = ", ".join(f"`{key}`" for key in misplaced)
+            yield _quirk(skill, document, (misplaced[0],), f"Codex reads {named} only under `{section}:`")
 
 
 def _quirk(skill: Skill, document: Document, where: KeyPath, message: str) -> Finding:

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.hook_commands import hook_commands
+from skillvow.checks.hook_commands import RELATIVE, HookCommand, has_a_fallback, hook_commands, script_in
 from skillvow.checks.hook_matchers import dead_matchers
 from skillvow.checks.hook_shapes import hint_for_an_event, hook_misfits
-from skillvow.checks.hook_variables import of_any_hook
+from skillvow.checks.hook_variables import of_frontmatter
 from skillvow.checks.manifests import describe
+from skillvow.core import paths
 from skillvow.core.documents import KeyPath, mapping, pointer
 from skillvow.core.findings import Cause, Finding, finding
+from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.manifest_shapes import CLAUDE_GUARD_EVENTS, CLAUDE_HOOK_EVENTS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
@@ -24,12 +26,32 @@ def check(project: Project) -> Iterable[Finding]:
         is_a_plugins_agent = file.is_agent and file.claude_plugin  # whose hooks never run, whatever their shape
         if CLAUDE in file.hosts and not file.frontmatter.error and not is_a_plugins_agent:
             yield from _faults(file)
-            yield from _faults_of_commands(file)
+            yield from (replace(found, skill=file.skill) for found in _faults_of_commands(project.snapshot, file))
 
 
-def _faults_of_commands(file: LoadedFile) -> Iterator[Finding]:
+def _faults_of_commands(snapshot: Snapshot, file: LoadedFile) -> Iterator[Finding]:
+    own_folder = _way_to_its_folder(file)
     for command in hook_commands(file.frontmatter.document):
-        yield from (replace(found, skill=file.skill) for found in of_any_hook(command))
+        yield from of_frontmatter(command, own_folder)
+        if script := _own_script_by_a_relative_path(snapshot, file, command):
+            message = f"a hook looks for {script} in the user's project; write {own_folder}/{paths.join('', script)}"
+            yield command.not_shipped(message, script)
+
+
+def _way_to_its_folder(file: LoadedFile) -> str:
+    folder = paths.parent(file.path)
+    if file.claude_plugin is None:
+        return f"${{CLAUDE_PROJECT_DIR}}/{folder}"
+    return f"${{CLAUDE_PLUGIN_ROOT}}/{folder.removeprefix(file.claude_plugin.root).lstrip('/')}".rstrip("/")
+
+
+def _own_script_by_a_relative_path(snapshot: Snapshot, file: LoadedFile, command: HookCommand) -> str | None:
+    match = script_in(command.text, RELATIVE)
+    if match is None or not file.skill or has_a_fallback(command.text):
+        return None
+    is_in_the_project = file.claude_plugin is None and snapshot.exists(paths.join("", match["path"]))
+    is_its_own = snapshot.is_file(paths.join(paths.parent(file.path), match["path"]))
+    return match["path"] if is_its_own and not is_in_the_project else None
 
 
 def _faults(file: LoadedFile) -> Iterator[Finding]:

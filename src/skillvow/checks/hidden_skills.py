@@ -25,7 +25,10 @@ def check(project: Project) -> Iterable[Finding]:
         skill = project.catalog.by_path.get(path)
         if skill is None or not _is_hidden_by(command, skill, name):
             continue
-        message = f"has the name of {path}, so {CLAUDE.title} loads this command and never that skill; rename one"
+        message = (
+            f"has the name of {path}, so {CLAUDE.title} loads this command and never that skill; "
+            "rename one, or give the command `disable-model-invocation: true`"
+        )
         cause = Cause("hidden-skill", plugin.root)
         found = replace(finding("duplicate-name", command.path, 1, message, subject=name, cause=cause), level="warn")
         if _hands_over_to(command, name):

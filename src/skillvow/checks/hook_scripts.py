@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks import hook_variables
+from skillvow.checks.age import note_if_old
 from skillvow.checks.hook_commands import (
     PLUGIN_ROOT,
     PROJECT_FOLDER,
@@ -51,9 +52,17 @@ def check(project: Project) -> Iterable[Finding]:
     for root, marketplace, where in local_claude_entries(project.catalog):
         by_plugin.append((root, hook_commands(marketplace, where)))
     for root, commands in by_plugin:
-        yield from _faults_in_a_plugin(project, commands, root)
-        yield from out_of_reach(snapshot, commands, root)
-        yield from hook_variables.of_a_plugin(commands)
+        faults = [
+            *_faults_in_a_plugin(project, commands, root),
+            *out_of_reach(snapshot, commands, root),
+            *hook_variables.of_a_plugin(commands),
+        ]
+        yield from faults
+        faulty_lines = {found.line for found in faults}
+        if unquoted := hook_variables.first_without_quotes(
+            [each for each in commands if each.line not in faulty_lines]
+        ):
+            yield note_if_old(project, unquoted)
     for file in project.loaded_files:
         if "hooks" in file.frontmatter.data and file.path.startswith(".claude/"):
             yield from _faults_in_frontmatter(project, file)

@@ -15,6 +15,7 @@ _START_OF_ANY_SCRIPT = rf"(?:\$\{{?\w+\}}?\"?/|{PROJECT_FOLDER}/|~/|{RELATIVE})"
 _BLANK = r"(?P<blank>\{\{\w+\}\})/"
 _READS_THE_EVENT = r"\$\(cat\b *(?:[-)|]|2>)|\bstdin\b|(?:^|\$\()jq "
 _SOURCES_A_FILE = r"(?:^|[;&] )(?:source|\.) "
+_TRIES_ANOTHER_WAY = r"\|\|(?! *(?:true|exit)\b)|\b(?:else|elif|for) "
 _IN_SINGLE_QUOTES = r"'(?P<variable>\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?)/"
 
 
@@ -27,6 +28,17 @@ def of_a_plugin(commands: list[HookCommand]) -> Iterator[Finding]:
         yield from of_any_hook(command)
 
 
+def first_without_quotes(commands: list[HookCommand]) -> Finding | None:
+    """A plugin is installed below its user's home folder, and that may have a space in its name."""
+    for command in commands:
+        goes_through_a_shell = command.document.at(*command.where[:-1], "args") is None
+        if goes_through_a_shell and (match := script_in(command.text, rf'(?<!"){PLUGIN_ROOT}')):
+            problem = f"a hook does not find {match['path']} where the plugin's folder has a space in its path"
+            message = f'{problem}; write "${{CLAUDE_PLUGIN_ROOT}}/{match["path"]}" in double quotes'
+            return command.not_shipped(message, "quotes", Cause("no-quotes", "CLAUDE_PLUGIN_ROOT"))
+    return None
+
+
 def of_a_project(commands: list[HookCommand]) -> Iterator[Finding]:
     for command in commands:
         if match := script_in(command.text, PLUGIN_ROOT):
@@ -36,6 +48,15 @@ def of_a_project(commands: list[HookCommand]) -> Iterator[Finding]:
             message = f"{problem}; start from ${{CLAUDE_PROJECT_DIR}}"
             yield command.not_shipped(message, match["path"], Cause("no-plugin", command.document.path))
         yield from of_any_hook(command)
+
+
+def of_frontmatter(command: HookCommand, own_folder: str) -> Iterator[Finding]:
+    """`own_folder` is how a hook reaches its file's folder. Only the text below the frontmatter has the variable."""
+    name = _unset_variable(command, "CLAUDE_SKILL_DIR", followed_by="/")
+    if name and not re.search(_TRIES_ANOTHER_WAY, command.text):
+        message = f"Claude Code sets no {name} for a hook, so it is empty; start from {own_folder}"
+        yield command.not_shipped(message, name, Cause("unset-variable", name))
+    yield from of_any_hook(command)
 
 
 def of_any_hook(command: HookCommand) -> Iterator[Finding]:

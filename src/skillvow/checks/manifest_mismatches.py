@@ -9,12 +9,17 @@ from msgspec.structs import replace
 
 from skillvow.checks.age import note_if_old
 from skillvow.checks.manifests import PluginManifests, manifests_in_use, plugin_manifests
+from skillvow.core import paths
 from skillvow.core.documents import KeyPath, as_list, mapping, pointer
+from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.versions import have_one_scheme, is_a_forks_version, is_behind
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import CODEX, Manifest, marketplace_entries, source_folders
+
+_FIRST_VERSIONS = ("0.0.0", "0.0.1", "0.1.0", "1.0.0")
+"""Any two files may have one of these by chance."""
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -25,7 +30,7 @@ def check(project: Project) -> Iterable[Finding]:
         mismatches = (
             _of_entries(project, manifest, plugins) if manifest.is_marketplace else _of_twins(manifest, plugins)
         )
-        for found in mismatches:
+        for found in (*mismatches, *_behind_its_package(project, manifest)):
             first.setdefault((found.path, found.subject), found)
     return first.values()
 
@@ -34,6 +39,29 @@ def _of_twins(manifest: Manifest, plugins: PluginManifests) -> Iterator[Finding]
     """One plugin with a manifest for each of several hosts has one version."""
     if manifest.host and (twin := plugins.get((CLAUDE, manifest.root))):
         yield from _if_behind(manifest, twin, _data(twin).get("version"))
+
+
+def _behind_its_package(project: Project, plugin: Manifest) -> Iterator[Finding]:
+    """A release raised package.json alone. The two may be counted apart, so they must have agreed or be close."""
+    path = paths.join(plugin.root, "package.json")
+    own = _data(plugin).get("version")
+    if plugin.is_marketplace or not isinstance(own, str) or not project.snapshot.is_file(path):
+        return
+    try:
+        released = project.snapshot.document(path, repeats=True).at("version")
+    except SkillvowError:
+        return
+    if not isinstance(released, str) or not is_behind(own.partition("-")[0], released):
+        return
+    old_version = _old_data(project, plugin.document.path).get("version")
+    if old_version is None:
+        go_together = own.split(".")[:2] == released.split(".")[:2] and own not in _FIRST_VERSIONS
+    else:
+        go_together = old_version == _old_data(project, path).get("version") and old_version not in _FIRST_VERSIONS
+    if go_together:
+        message = f"has the version '{own}', and {path} has '{released}'"
+        line = plugin.document.line("version")
+        yield finding("manifest-mismatch", plugin.document.path, line, message, subject=pointer(("version",)))
 
 
 def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
@@ -84,17 +112,17 @@ def _are_versioned_apart(project: Project, marketplace: Manifest, entry: dict[st
     """Whether both versions have been raised lately, and did not agree before either. 2.1.8 and 2.1.9 are too close."""
     if str(entry.get("version")).split(".")[:2] == str(_data(plugin).get("version")).split(".")[:2]:
         return False
-    old_entries = as_list(_old_data(project, marketplace).get("plugins"))
+    old_entries = as_list(_old_data(project, marketplace.document.path).get("plugins"))
     old_entry = next((each for each in map(mapping, old_entries) if each.get("name") == entry.get("name")), {})
-    versions = (old_entry.get("version"), _old_data(project, plugin).get("version"))
+    versions = (old_entry.get("version"), _old_data(project, plugin.document.path).get("version"))
     if None in versions or versions[0] == versions[1]:
         return False
     return versions[0] != entry.get("version") and versions[1] != _data(plugin).get("version")
 
 
-def _old_data(project: Project, manifest: Manifest) -> dict[str, Any]:
+def _old_data(project: Project, path: str) -> dict[str, Any]:
     try:
-        return mapping(json.loads(project.old_text(manifest.document.path)))
+        return mapping(json.loads(project.old_text(path)))
     except (ValueError, RecursionError):
         return {}
 

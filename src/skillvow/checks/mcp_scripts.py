@@ -17,11 +17,13 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.homes import owner_of_home
+from skillvow.references.links import parsable_markdown
 
 _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
 _PROJECT_FILE = ".mcp.json"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
+_TELLS_OF_A_BUILD = r"\b(?:npm|pnpm|yarn|bun) (?:run )?(?:build|install)\b|SessionStart"
 _RUNS_ELSEWHERE = r"(?:(?:docker|podman)(?:-compose)?|container|ssh|kubectl|wsl)(?:\.exe)?"
 _OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
 
@@ -30,6 +32,7 @@ def check(project: Project) -> Iterable[Finding]:
     for root, server in _servers_of_plugins(project):
         yield from _faults_of_scripts(project, server, root)
         yield from _out_of_reach(server)
+        yield from _never_built(project, server, root)
     if project.snapshot.is_file(_PROJECT_FILE):
         with suppress(SkillvowError):  # other programs read this file too, and some allow comments
             for server in servers_of_file(project.snapshot, _PROJECT_FILE):
@@ -87,6 +90,29 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
             advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
             message = f"an MCP server looks for {word} in the user's project; {advice}"
             yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _never_built(project: Project, server: Server, root: str) -> Iterator[Finding]:
+    """An install only copies the plugin's folder, so build output must be in git, or someone must build it."""
+    for key, word in _words(server):
+        written = word.removeprefix(_PLUGIN_ROOT)
+        if written == word or not re.fullmatch(_SCRIPT, written) or not re.search(_BUILT, written):
+            continue
+        script = paths.join(root, written)
+        if "node_modules/" in written or project.snapshot.exists(script) or _may_be_built(project, root):
+            continue
+        message = f"an MCP server runs {script}, which is not in git, and an install does not build it"
+        line = server.document.line(*server.where, key)
+        yield finding("file-not-shipped", server.document.path, line, message, subject=word)
+
+
+def _may_be_built(project: Project, root: str) -> bool:
+    """Whether the plugin is published from elsewhere, or its README or its hooks speak of a build."""
+    if all(root != listed for listed, _, _ in local_claude_entries(project.catalog)):
+        return True
+    places = ("README.md", paths.join(root, "README.md"), paths.join(root, "hooks/hooks.json"))
+    texts = (parsable_markdown(project.catalog, path) for path in places)
+    return any(each and re.search(_TELLS_OF_A_BUILD, each.text) for each in texts)
 
 
 def _out_of_reach(server: Server) -> Iterator[Finding]:

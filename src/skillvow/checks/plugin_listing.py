@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from skillvow.checks.age import note_if_old
-from skillvow.checks.manifests import invalid_at, is_template
+from skillvow.checks.manifests import invalid_at, is_template, local_claude_entries
 from skillvow.core import paths
-from skillvow.core.documents import KeyPath, mapping
+from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.findings import Finding
 from skillvow.hosts.manifest_shapes import CLAUDE_COMPONENTS, CLAUDE_RESERVED_PLUGINS
 from skillvow.hosts.table import CLAUDE
@@ -29,7 +29,10 @@ def check(project: Project) -> Iterable[Finding]:
                 yield from _faults_of_the_source(project, manifest, (*where, "source"), source, data)
 
         if not manifest.is_marketplace:
-            yield from _skills_out_of_place(project, manifest)
+            yield from _skills_out_of_place(project, manifest.root, manifest.document, ())
+    for root, marketplace, where in local_claude_entries(project.catalog):
+        if not project.snapshot.exists(paths.join(root, ".claude-plugin/plugin.json")):
+            yield from _skills_out_of_place(project, root, marketplace, where)
     yield from _listed_folders_without_a_skill(project)
 
 
@@ -53,20 +56,18 @@ def _may_hold_a_skill(project: Project, path: str) -> bool:
     return paths.name(path).lower() == SKILL.lower() or path in listing.links or path in listing.submodules
 
 
-def _skills_out_of_place(project: Project, manifest: Manifest) -> Iterator[Finding]:
+def _skills_out_of_place(project: Project, root: str, document: Document, where: KeyPath) -> Iterator[Finding]:
     """A plugin with no part at all, whose skills lie in a folder of another name than `skills`."""
-    data = mapping(manifest.document.data)
-    places = (paths.join(manifest.root, part) for part in (*CLAUDE_COMPONENTS, ".mcp.json", SKILL))
+    data = mapping(document.at(*where))
+    places = (paths.join(root, part) for part in (*CLAUDE_COMPONENTS, ".mcp.json", SKILL))
     if not data or not data.keys().isdisjoint(CLAUDE_COMPONENTS) or any(map(project.snapshot.exists, places)):
         return
-    copies = [
-        each for skill in project.catalog.skills for each in skill.copies if paths.within(each.path, manifest.root)
-    ]
+    copies = [each for skill in project.catalog.skills for each in skill.copies if paths.within(each.path, root)]
     if not copies or any(copy.has_host for copy in copies):
         return
-    folder = paths.parent(paths.parent(copies[0].path)).removeprefix(manifest.root).lstrip("/")
+    folder = paths.parent(paths.parent(copies[0].path)).removeprefix(root).lstrip("/")
     message = f'describes a plugin in which {CLAUDE.title} finds nothing; add `"skills": "./{folder}"`'
-    yield invalid_at(manifest.document, ("skills",), message, "warn")
+    yield invalid_at(document, (*where, "skills"), message, "warn")
 
 
 def _faults_of_the_name(project: Project, manifest: Manifest, where: KeyPath, name: object) -> Iterator[Finding]:

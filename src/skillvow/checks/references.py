@@ -7,15 +7,12 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.exemptions import Exemptions
-from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
-from skillvow.hosts.agents import FileKind
-from skillvow.hosts.table import BUNDLED
 from skillvow.project import Project
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.intent import Intent
-from skillvow.references.layout import list_leads, passage
+from skillvow.references.layout import list_leads
 from skillvow.references.ownership import Ownership
 from skillvow.references.wording import is_disclaimed, says_to_use_or_run
 from skillvow.skills.catalog import Catalog
@@ -34,8 +31,6 @@ _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 def check(project: Project) -> Iterable[Finding]:
     yield from _dangling(project)
     yield from _archived(project.graph)
-    yield from _in_another_plugin(project)
-    yield from _agents_called_as_skills(project)
     yield from _not_invocable(project)
     yield from project.markers.findings
 
@@ -130,52 +125,6 @@ def _archived(graph: ReferenceGraph) -> Iterator[Finding]:
             if is_a_call(graph.catalog.snapshot.markdown(reference.path), reference):
                 message = f"mentions skill '{target.name}', which is archived in {target.folder}"
                 yield missing_skill(graph.catalog, "unknown-skill-mentioned", reference, message, target.name)
-
-
-def _in_another_plugin(project: Project) -> Iterator[Finding]:
-    """Calls of `mail:sort`, where only another plugin has a skill `sort`, or the change took it out of `mail`."""
-    catalog = project.catalog
-    former_names = project.earlier.catalog.names if project.earlier else {}
-    for target, references in project.graph.callers.items():
-        for reference in references:
-            prefix, _, name = reference.name.rpartition(":")
-            if prefix not in catalog.plugin_names or reference.name in catalog.names:
-                continue
-            shipped = [shipment for copy in target.copies for shipment in copy.shipped]
-            if not (shipped or reference.name in former_names) or _has_a_part_called(catalog, prefix, name, target):
-                continue
-            if is_a_call(catalog.snapshot.markdown(reference.path), reference):
-                right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
-                message = f"mentions skill '{reference.name}', which is '{right_name}'"
-                yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
-
-
-def _agents_called_as_skills(project: Project) -> Iterator[Finding]:
-    """`Skill(courier)` starts a skill or a command, and never an agent."""
-    calls = [reference for reference in project.graph.unresolved if reference.form == "tool"]
-    if not calls:
-        return
-    commands = (path for path, kind in project.graph.surfaces.items() if kind == "command")
-    names_of_commands = {paths.name(path).partition(".")[0] for path in commands} | BUNDLED
-    agents = {file.frontmatter.text("name") for file in project.agent_files if file.kind is FileKind.AGENT}
-    only_agents = agents - names_of_commands
-    for call in calls:
-        plugin, _, name = call.name.rpartition(":")
-        is_ours = not plugin or plugin in project.catalog.plugin_names
-        if not is_ours or name not in only_agents or project.catalog.is_external(name):
-            continue
-        markdown = project.snapshot.markdown(call.path)
-        may_warn_of_it = re.search(r"\bagent|\b(?:never|unknown skill)\b", passage(markdown, call.offset))
-        if not may_warn_of_it and not is_disclaimed(*call.around(markdown)):
-            message = f"calls '{call.name}' with the Skill tool, but that is an agent; use the Agent tool"
-            yield missing_skill(project.catalog, "unknown-skill-mentioned", call, message, call.name)
-
-
-def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str, skill: Skill) -> bool:
-    """Whether the plugin has a folder or a page of that name, such as a command, besides the skill."""
-    roots = {plugin.root for plugin in catalog.plugins if plugin.name == plugin_name}
-    files = (path for root in roots for path in catalog.snapshot.under(root) if catalog.owner(path) is not skill)
-    return any(f"/{name}/" in path or path.endswith(f"/{name}.md") for path in files)
 
 
 def is_a_call(markdown: Markdown, reference: Reference) -> bool:

@@ -193,7 +193,7 @@ class _FileCheck:
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
         if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
-            reason = "the hosts in use here load it, so only a newly written line fails"
+            reason = "the hosts in use here load it all the same"
             return replace(found, level="warn", message=f"{message}; {reason}")
         return found
 

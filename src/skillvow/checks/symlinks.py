@@ -1,4 +1,4 @@
-"""Agents and commands, or folders of them or of skills, that are symlinks to nothing."""
+"""Agents and commands, or folders of them, of skills or of manifests, that are symlinks to nothing."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,16 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import READERS
 from skillvow.project import Project
 from skillvow.references.surfaces import symlinked_agents_and_commands
+from skillvow.skills.manifests import linked_manifest_folders
 
 
 def check(project: Project) -> Iterator[Finding]:
     snapshot = project.snapshot
-    links = [*symlinked_agents_and_commands(project.catalog), *_folders_of_skills(snapshot)]
+    links = [
+        *symlinked_agents_and_commands(project.catalog),
+        *_folders_of_skills(snapshot),
+        *linked_manifest_folders(snapshot),
+    ]
     targets = {link: snapshot.resolve(link) for link in links}
     dead = {link: target for link, target in targets.items() if target is None or not snapshot.exists(target)}
     # A target that git ignores is installed or generated. It may be a file or a folder.

@@ -1,5 +1,6 @@
 """Skills, agents and commands that lie among those in a manifest's list, and that it leaves out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.model import SKILL
 
 _KINDS = {"skills": "skill", "agents": "agent", "commands": "command"}
+_IS_SET_APART = r"(?i)^[_.]|template|\..+\.md$"
+"""Also a twin for another host or language, such as `clerk.agent.md`."""
 _LISTED_PER_UNLISTED = 3
 """A manifest that leaves out more is a selection."""
 
@@ -54,7 +57,7 @@ def _parts_in(project: Project, key: str, folder: str) -> Iterator[str]:
     """The agents or commands in the folder, or the folders of its skills that no plugin ships."""
     for path in project.snapshot.under(folder):
         part = paths.parent(path) if key == "skills" else path
-        if paths.parent(part) != folder or paths.name(part).startswith(("_", ".")):
+        if paths.parent(part) != folder or re.search(_IS_SET_APART, paths.name(part)):
             continue
         if _is_an_unshipped_skill(project, path) if key == "skills" else _is_a_described_page(project, path):
             yield part
@@ -62,7 +65,9 @@ def _parts_in(project: Project, key: str, folder: str) -> Iterator[str]:
 
 def _is_an_unshipped_skill(project: Project, path: str) -> bool:
     skill = project.catalog.by_path.get(path)
-    return skill is not None and bool(skill.description) and not any(copy.has_host for copy in skill.copies)
+    if skill is None or not skill.description or skill.frontmatter.meta("internal"):
+        return False
+    return not any(copy.has_host for copy in skill.copies)
 
 
 def _is_a_described_page(project: Project, path: str) -> bool:

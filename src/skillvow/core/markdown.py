@@ -20,7 +20,8 @@ SHELL_LANGUAGES = ("sh", "bash", "shell", "zsh", "console")
 _MARK = r"[\n\r|*_`<>&\\\[\]]|[-+][ \t]|\d[.)][ \t]"
 _POSSIBLE_LINK = r"\](?:\(|:[ \t])\s*(?!https?:)(<[^>\n]{1,500}>|[^\s)]{1,500})"
 _SECTION_TAG = (
-    r"(?m)^</?(?!pre\b|code\b|script\b|style\b|[\w-]*(?:example|sample|template|output|format|good|bad))"
+    r"(?m)^</?(?!(?i:(?:pre|code|script|style|python|bash|javascript|typescript|json)\b"
+    r"|[\w-]*(?:example|sample|template|output|format|good|bad)))"
     r"[A-Za-z][\w-]*(?: [ -;=?-~]*)?>(?=[ \t]*\r?$)(?![ \t\r]*\n(?: {4}|\t))"
 )
 """A tag that is alone on its line. One that opens a sample or indented text is left in."""

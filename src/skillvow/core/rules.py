@@ -198,7 +198,10 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill loads, but a host misreads it or may, or another host that reads its folder drops it.",
         remedy="Rename or rewrite what the message names, unless you mean it.",
-        checks=("skill_files", "strict_hosts", "quirks", "load_commands", "frontmatter_hooks", "codex_sidecars"),
+        checks=(
+            *("skill_files", "strict_hosts", "quirks", "load_commands"),
+            *("frontmatter_hooks", "codex_sidecars", "early_ends"),
+        ),
     ),
     "agent-invalid": Rule(
         level="warn",
@@ -226,7 +229,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.REFERENCES,
         meaning="A name that is plainly meant as a skill names none.",
         remedy="Correct or remove it, or list the skill under `external`.",
-        checks=("references", "default_prompts"),
+        checks=("references", "wrong_calls", "default_prompts"),
     ),
     "unknown-skill-in-test": Rule(
         level="fail",

@@ -62,7 +62,7 @@ _WRITES = (
 )
 _READS = (
     r"(?i)\b(?:see|read|open|refer|consult|load|follow|check|review|use|run|execute|(?:is|are|\w+ed) in|lives? (?:at|in))\b"
-    r"|\b(?:call|invoke|copy|start (?:from|with)|template|script\**:\**) `$|(?:见|見|参考|参照|读取|阅读|查看|运行|执行|调用|使用)[ ：`*]*$"
+    r"|\b(?:call|invoke|copy|using|start (?:from|with)|template|script\**:\**) `$|(?:见|見|参考|参照|读取|阅读|查看|运行|执行|调用|使用)[ ：`*]*$"
 )
 _READS_AFTER = r"[`*」 ]*(?:を(?:参照|実行|読)|[을를] (?:참고|참조|실행|읽))"
 _READS_IN_A_COMMAND = r"\s*(?:\$ )?(?:cat|cp|Read|(?:uv )?pip3? install -r) +\"?"

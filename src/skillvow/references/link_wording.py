@@ -37,6 +37,7 @@ _SITE_FURNITURE = (
 _SAMPLE_HEADING = (
     r"(?i)\b(?:(?:output|response|report) (?:format|template|example)|(?:example|sample) (?:output|response))"
 )
+_SAMPLE_TAG = r"(?im)^ *<([\w-]*(?:example|sample|template|output)[\w-]*)(?: [^<>\n]*)?> *$"
 _SAMPLE_WORDS = r"(?:output|response|report|example|sample)[\W_]{1,20}(?:format|template|example|output|response)"
 _SAMPLE_LEAD = (
     r"(?i)(?:\be\.g\.|\bsuch as|\blike|\b(?:format|syntax|write|bad|good|wrong|correct|incorrect|pass|fail)\**:|[✅❌])"
@@ -153,7 +154,7 @@ class Samples:
             return True
         if re.search(_OPEN_QUOTATION, before) or re.search(_NUMBERED_STAND_IN, link):
             return True
-        if self._closes_a_quotation(link, line):
+        if self._closes_a_quotation(link, line) or any(line in lines for lines in self._lines_in_sample_tags):
             return True
         if before.startswith("|") and re.match(_ROW_OF_DOTS, self._markdown.line_text(line + 1)):
             return True
@@ -167,6 +168,17 @@ class Samples:
         headings = headings_of(self._markdown)
         index = bisect_right(headings, line, key=lambda heading: heading.line) - 1
         return headings[index].title if index >= 0 else ""
+
+    @cached_property
+    def _lines_in_sample_tags(self) -> list[range]:
+        """As between `<good_example>` and `</good_example>`."""
+        text = self._markdown.text
+        spans = []
+        for tag in re.finditer(_SAMPLE_TAG, text):
+            end = text.find(f"</{tag[1]}>", tag.end())
+            if end >= 0:
+                spans.append(range(self._markdown.line(tag.start()), self._markdown.line(end) + 1))
+        return spans
 
     @cached_property
     def _may_have_a_sample_heading(self) -> bool:

@@ -260,9 +260,13 @@ def _entries(raw: str, first_line: int) -> Iterator[FrontmatterEntry]:
         yield FrontmatterEntry(key[1], line, raw[key.end() : end])
 
 
+def is_only_a_path(markdown: Markdown) -> bool:
+    return bool(re.fullmatch(r"\.\.?/[^\n]*\.md\n?", markdown.text))
+
+
 def why_missing(frontmatter: Frontmatter, markdown: Markdown) -> str:
     """Frontmatter that stands in a code block is a sample, and not the file's own in a wrong place."""
-    if re.fullmatch(r"\.\.?/[^\n]*\.md\n?", markdown.text):
-        return "has no frontmatter and holds only a path, as a symlink does that was saved as a plain file"
+    if is_only_a_path(markdown):
+        return "has no frontmatter and holds only a path; it seems to be a symlink that was saved as a plain file"
     is_sample = frontmatter.raw and markdown.region(markdown.text.find(frontmatter.raw)) == "block"
     return "has no frontmatter" if is_sample else frontmatter.missing or ""

@@ -89,10 +89,22 @@ def read_manifests(snapshot: Snapshot, files: list[str]) -> tuple[list[Manifest]
 
 def manifest_files(snapshot: Snapshot) -> list[str]:
     """Also those that a host finds through a symlink, such as `.claude-plugin` to a folder for all hosts."""
-    linked_folders = (link for link in snapshot.listing.links if _is_a_hosts_folder(paths.name(link)))
-    linked = (paths.join(folder, name) for folder in linked_folders for name in _MANIFEST_NAMES)
-    own = snapshot.named(*_MANIFEST_NAMES)
-    return [*own, *(path for path in linked if snapshot.resolve(path) in own)]
+    linked_folders = linked_manifest_folders(snapshot)
+    files = list(snapshot.named(*_MANIFEST_NAMES))
+    for path in (paths.join(folder, name) for folder in linked_folders for name in _MANIFEST_NAMES):
+        real = snapshot.resolve(path)
+        if real is None or real not in files:
+            continue
+        if paths.name(paths.parent(real)) != paths.name(paths.parent(path)):
+            files.append(path)
+        elif (path.count("/") < real.count("/")) == _is_marketplace(path):
+            # One folder serves a marketplace and the plugin below it, and each has its own root.
+            files[files.index(real)] = path
+    return files
+
+
+def linked_manifest_folders(snapshot: Snapshot) -> list[str]:
+    return [link for link in snapshot.listing.links if _is_a_hosts_folder(paths.name(link))]
 
 
 def _behind_a_linked_folder(snapshot: Snapshot, path: str) -> str:
@@ -228,6 +240,8 @@ def _is_single_skill(snapshot: Snapshot, root: str) -> bool:
 def _listed_entry(snapshot: Snapshot, manifest: Manifest, root: str, written: str, where: KeyPath) -> ManifestEntry:
     """Claude Code and Codex start at the plugin's root. For other hosts, any likely folder will do."""
     path = written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removesuffix("SKILL.md")
+    if "*" in path and manifest.host not in (CLAUDE, CODEX):
+        path = paths.parent(path.partition("*")[0] + "*")  # Cursor takes a pattern
     folder = _first_existing(snapshot, path, [root])
     # A plain `./skills` means the plugin's own, even if only the repository has such a folder.
     if folder is not None or paths.join("", path) == "skills":

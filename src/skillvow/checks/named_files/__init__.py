@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.named_files.anchored import paths_in_a_home, paths_of_claudes_apps, programs_without_ending
+from skillvow.checks.named_files.anchored import (
+    guides_without_ending,
+    paths_in_a_home,
+    paths_of_claudes_apps,
+    programs_without_ending,
+)
 from skillvow.checks.named_files.executable import not_executable
 from skillvow.checks.named_files.folders import lost_folders
 from skillvow.checks.named_files.instructions import faults_in_instructions
@@ -37,6 +42,7 @@ from skillvow.references.reach import Reach
 _FINDERS = (
     links_out_of_the_plugin,
     programs_without_ending,
+    guides_without_ending,
     paths_in_a_home,
     paths_of_claudes_apps,
     lost_folders,

@@ -29,6 +29,18 @@ def programs_without_ending(page: Page) -> Iterator[Fault]:
             yield Fault(page.finding("file-missing", named, message), candidates[0])
 
 
+def guides_without_ending(page: Page) -> Iterator[Fault]:
+    """As in "See `references/knots`", where the skill has `references/knots.md`."""
+    for match in re.finditer(r"(?<=`)(?P<rest>references?/[\w/-]*\w)(?=`)", page.markdown.text):
+        named = _named(match, "")
+        absent = paths.join(page.folder, named.rest)
+        if page.snapshot.exists(absent) or not page.snapshot.is_file(f"{absent}.md"):
+            continue
+        if page.wording(named).is_read and page.needs(named):
+            message = f"names {named.written}, which does not exist; did you mean {named.written}.md?"
+            yield Fault(note_if_old(page.project, page.finding("file-missing", named, message)), absent)
+
+
 def paths_in_a_home(page: Page) -> Iterator[Fault]:
     """The first path that reaches a file of this repository through its author's home folder."""
     if "/home/" not in page.markdown.text and "/Users/" not in page.markdown.text:

@@ -72,7 +72,7 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True
     if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
-        return _is_in_a_list_of_its_files(page, named)
+        return _is_in_a_list_of_its_files(page, named) or _is_among_the_plugins_scripts(page, named)
     if page.is_a_supporting_page:
         return _is_named_as_own_by_a_guide(page, named)
     return _is_named_as_own_by_the_skill(page, named)
@@ -88,13 +88,20 @@ def _may_mean_a_namesake(page: Page, named: NamedFile) -> bool:
     if named.tail.startswith(_ALSO_IN_PROJECTS) and not has_several_words(named.tail):
         return True  # any project may have a `scripts/main.py`
     for owner in map(page.project.catalog.owner, namesakes):
-        if owner is None or owner is page.skill or _names_the_skill(page, owner):
+        if owner is None or owner is page.skill or _names_the_skill(page, named, owner):
             return True
     return page.wording(named).follows_another_skill
 
 
-def _names_the_skill(page: Page, skill: Skill) -> bool:
-    return any(name in page.markdown.text for name in (skill.name, skill.frontmatter.text("name")) if name)
+def _names_the_skill(page: Page, named: NamedFile, skill: Skill) -> bool:
+    """Between the heading above the path and the end of its paragraph, or anywhere as the start of that path."""
+    text = page.markdown.text
+    if f"{skill.name}/{named.tail}" in text:
+        return True
+    start = max(text.rfind("\n#", 0, named.start), 0)
+    section = text[start : named.start] + text[named.end :].partition("\n\n")[0]
+    names = (re.escape(name) for name in (skill.name, skill.frontmatter.text("name")) if name)
+    return any(re.search(rf"(?ai)(?<![\w-]){name}(?![\w-])", section) for name in names)
 
 
 def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:
@@ -102,6 +109,20 @@ def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:
     if page.is_a_supporting_page or page.serves_this_project or page.may_be_about_skills:
         return False
     return paths.parent(named.rest) in (*BUNDLE_FOLDERS, "examples") and page.wording(named).is_listed_as_bundled
+
+
+def _is_among_the_plugins_scripts(page: Page, named: NamedFile) -> bool:
+    """Whether the plugin's skills run scripts at its root by such a path, and this skill has none of its own."""
+    root = page.plugin_root
+    if root is None or paths.parent(named.rest) != "scripts" or not named.rest.endswith(SCRIPT_ENDINGS):
+        return False
+    if page.is_a_supporting_page or page.serves_this_project or page.may_be_about_skills:
+        return False
+    scripts = [path.removeprefix(f"{root}/") for path in page.snapshot.under(paths.join(root, "scripts"))]
+    bodies = [skill.body for skill in page.project.catalog.skills if paths.within(skill.path, root)]
+    in_use = [script for script in scripts if any(f" {script}" in body or f"`{script}" in body for body in bodies)]
+    wording = page.wording(named)
+    return len(in_use) > 1 and wording.is_used and not wording.is_among_project_commands
 
 
 def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:

@@ -25,7 +25,7 @@ def misplaced_path(page: Page, named: NamedFile) -> str | None:
     if len(namesakes) != 1:
         return None
     own = namesakes[0].removeprefix(f"{page.folder}/")
-    if _has_another_skills_name(page, named, own):
+    if _has_another_skills_name(page, named, own) or _skips_its_own_folder(page, named, own):
         return paths.join("", named.rest)
     if own in page.markdown.text:
         return None  # the page knows where the file is, so it means a copy
@@ -73,6 +73,12 @@ def _has_another_skills_name(page: Page, named: NamedFile, own: str) -> bool:
         return False
     is_a_form_of_its_name = not set(match[1].split("-")).isdisjoint(paths.name(page.folder).split("-"))
     return is_a_form_of_its_name and page.wording(named).is_used
+
+
+def _skips_its_own_folder(page: Page, named: NamedFile, own: str) -> bool:
+    """As `.codex/scripts/tide.py` does in `.codex/skills/sail`."""
+    top = page.folder.partition("/")[0]
+    return top.startswith(".") and named.tail == f"{top}/{own}" and page.wording(named).is_run
 
 
 def _has_the_wrong_folder(page: Page, named: NamedFile, own: str) -> bool:

@@ -34,7 +34,8 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None
     readme = parsable_markdown(page.project.catalog, "README.md")
     is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
-    if is_a_fallback or not page.needs(named) or (readme and f".claude/{inside.partition('/')[0]}" in readme.text):
+    in_a_project = rf"(?<!~/)(?<!HOME/)\.claude/{inside.partition('/')[0]}"
+    if is_a_fallback or not page.needs(named) or (readme and re.search(in_a_project, readme.text)):
         return None  # it may be installed there too
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))

@@ -1,0 +1,31 @@
+"""Frontmatter that Claude Code ends too early, since it stops at the first `---` wherever that stands."""
+
+from collections.abc import Iterable
+
+from skillvow.core.findings import Finding, finding
+from skillvow.hosts.table import CLAUDE
+from skillvow.project import Project
+from skillvow.references.loaded_files import LoadedFile
+
+_KEYS_THAT_MATTER = {*CLAUDE.keys, "name", "description", "allowed-tools", "tools", "disallowedTools", "skills"}
+
+
+def check(project: Project) -> Iterable[Finding]:
+    for file in project.loaded_files:
+        frontmatter = file.frontmatter
+        if "---" not in frontmatter.raw or CLAUDE not in file.hosts or frontmatter.error or frontmatter.missing:
+            continue
+        if file.skill and "---" in frontmatter.text("description"):
+            continue  # that is `description-truncated`
+        line = frontmatter.first_line + frontmatter.raw.partition("---")[0].count("\n")
+        if key := _first_lost_key(file, line):
+            message = f"{CLAUDE.title} ends the frontmatter at this `---`, and so loses all or part of `{key}`"
+            code = "host-quirk" if file.skill else "agent-invalid"
+            yield finding(code, file.path, line, message, skill=file.skill, subject="early-end")
+
+
+def _first_lost_key(file: LoadedFile, line: int) -> str | None:
+    for entry in file.frontmatter.entries():
+        if entry.key in _KEYS_THAT_MATTER and (entry.line > line or "---" in str(entry.value())):
+            return entry.key
+    return None

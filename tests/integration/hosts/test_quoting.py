@@ -1,0 +1,51 @@
+"""Where the real Claude Code misreads frontmatter, or a hook's path."""
+
+import json
+import subprocess
+
+import pytest
+
+import skillvow
+
+from support import codes, skill
+
+pytestmark = pytest.mark.parametrize("model", ["claude"], indirect=True)
+
+
+def prompt(repo, *arguments):
+    subprocess.run(["claude", "-p", *arguments], cwd=repo, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
+
+
+def hooks(event, command):
+    return {event: [{"hooks": [{"type": "command", "command": command}]}]}
+
+
+@pytest.mark.parametrize("path", [".claude/skills/clerk/SKILL.md", ".claude/agents/clerk.md"])
+@pytest.mark.parametrize(("comment", "is_read"), [("# Routing", True), ("# --- Routing ---", False)])
+def test_frontmatter_ends_at_any_three_hyphens(repo, model, path, comment, is_read):
+    repo.write({path: f"---\nname: clerk\n{comment}\ndescription: CLERK_MARK\n---\nSort."})
+    model.script = [("say", "Done.")]
+    prompt(repo, "Go.")
+    assert ("CLERK_MARK" in model.requests[0]) == is_read == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize("quote", ['"', ""])
+def test_a_plugins_folder_has_a_space(repo, model, quote):
+    events = hooks("Stop", f"sh {quote}${{CLAUDE_PLUGIN_ROOT}}/a.sh{quote}")
+    repo.write({"my kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": events})})
+    repo.write({"my kit/a.sh": "touch ran\n"})
+    model.script = [("say", "Done.")]
+    prompt(repo, "Go.", "--plugin-dir", "my kit")
+    assert (repo.path / "ran").exists() == bool(quote) == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(
+    ("start", "runs"), [("${CLAUDE_PLUGIN_ROOT}/skills/memo", True), ("${CLAUDE_SKILL_DIR}", False), (".", False)]
+)
+def test_the_way_from_a_skills_hook_to_its_script(repo, model, start, runs):
+    events = hooks("PreToolUse", f'sh "{start}/scripts/a.sh"')
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/memo/scripts/a.sh": "touch ran\n"})
+    repo.write({"kit/skills/memo/SKILL.md": skill("memo", extra=f"hooks: {json.dumps(events)}\n")})
+    model.script = [("shell", "ls"), ("say", "Done.")]
+    prompt(repo, "/kit:memo", "--plugin-dir", "kit")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
