@@ -144,3 +144,13 @@ def test_a_plugin_lags_behind_its_package_only_if_they_used_to_agree(repo, packa
     repo.write({".claude-plugin/plugin.json": '{"name": "kit", "version": "2.3.0"}', "skills/a/SKILL.md": skill("a")})
     after(repo.write({"package.json": f'{{"version": "{package}"}}'}), 5)
     assert levels(repo.write({"package.json": '{"version": "3.0.0"}'})) == found
+
+
+@pytest.mark.parametrize("description", ["Sorts: letters", "Sorts. " * 160])
+@pytest.mark.parametrize(
+    ("install", "level"), [("cp -r skills/* ~/.claude/skills", "warn"), ("npx skills add", "fail")]
+)
+def test_an_old_skill_that_is_copied_for_claude_code_alone_loads_there(repo, description, install, level):
+    repo.write({"skills/memo/SKILL.md": f"---\nname: memo\ndescription: {description}\n---\nJot."})
+    after(repo.write({"README.md": f"Skills for Claude Code: `{install}`"}), 5)
+    assert [each.level for each in skillvow.check(repo).findings] == [level]

@@ -9,7 +9,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown, Region
 from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts.agents import FileKind
-from skillvow.hosts.table import BUNDLED, COMMANDS
+from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
 from skillvow.project import Project
 from skillvow.references import wording
 from skillvow.references.agent_files import AgentFile
@@ -56,7 +56,7 @@ def check(project: Project) -> Iterable[Finding]:
     calls_by_name = {}
     for name, references in by_name.items():
         calls = [reference for reference in references if reference.form == "slash" and reference.path in loaded]
-        if calls and (_has_a_folder_for_its_prefix(name, misspelt) or not _is_excused(project, name, known)):
+        if calls and (_has_a_wrong_prefix(name, misspelt) or not _is_excused(project, name, known)):
             calls_by_name[name] = list(filter(is_meant, calls))
     if not any(calls_by_name.values()):
         return
@@ -73,14 +73,14 @@ def _unknown(project: Project, call: Reference, commands: set[str], misspelt: di
     name = call.name
     hint = f"; did you mean /{misspelt[name]}?" if name in misspelt else did_you_mean(name, commands, _MIN_SIMILARITY)
     message = f"names the command /{name}, which does not exist{hint}"
-    cause = Cause("plugin-prefix", name.partition(":")[0]) if _has_a_folder_for_its_prefix(name, misspelt) else None
+    cause = Cause("plugin-prefix", name.partition(":")[0]) if _has_a_wrong_prefix(name, misspelt) else None
     line = project.snapshot.markdown(call.path).line(call.offset)
     skill = call.caller.id if call.caller else None
     return finding("unknown-agent", call.path, line, message, skill=skill, subject=name, cause=cause)
 
 
-def _has_a_folder_for_its_prefix(name: str, misspelt: dict[str, str]) -> bool:
-    """The other misspelling has a hyphen in place of its colon."""
+def _has_a_wrong_prefix(name: str, misspelt: dict[str, str]) -> bool:
+    """The other kind of misspelling has a hyphen in place of its colon."""
     return ":" in name and name in misspelt
 
 
@@ -88,6 +88,7 @@ def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str,
     """The right name for a command with a hyphen for its colon, and for one with its plugin's folder as the prefix."""
     commands = [(file.plugin, paths.name(file.path).partition(".")[0]) for file in command_files if file.plugin]
     right_names = {f"{plugin.name}-{name}": f"{plugin.name}:{name}" for plugin, name in commands}
+    right_names |= _with_a_colon_for_a_hyphen(project, command_files)
     copies = (copy for skill in project.catalog.skills for copy in skill.copies)
     skills = [(shipment.plugin, copy.name) for copy in copies for shipment in copy.shipped]
     for plugin, name in (*commands, *skills):
@@ -95,6 +96,21 @@ def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str,
         if folder and folder not in project.catalog.plugin_names:
             right_names[f"{folder}:{name}"] = f"{plugin.name}:{name}"
     return right_names
+
+
+def _with_a_colon_for_a_hyphen(project: Project, command_files: list[AgentFile]) -> dict[str, str]:
+    """`mail:sort` for `mail-sort.md`. Only a subfolder or a plugin gives a command a colon."""
+    own = [file for file in command_files if file.host is CLAUDE and not file.is_nested]
+    stems = {paths.name(file.path).partition(".")[0] for file in command_files}
+    declared = {file.frontmatter.text("name") for file in command_files}
+    right_names = {}
+    for file in own:
+        stem = paths.name(file.path).partition(".")[0]
+        group, _, name = stem.rpartition("-")
+        is_taken = name in stems or f"{group}:{name}" in declared | stems
+        if group and group not in project.catalog.plugin_names and not is_taken:
+            right_names[f"{group}:{name}"] = f"{file.plugin.name}:{stem}" if file.plugin else stem
+    return {wrong: right for wrong, right in right_names.items() if not project.catalog.is_external(wrong)}
 
 
 def _is_excused(project: Project, name: str, known: set[str]) -> bool:

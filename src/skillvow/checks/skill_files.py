@@ -16,7 +16,7 @@ from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
-from skillvow.hosts.usage import is_named_in_the_readme, is_used
+from skillvow.hosts.usage import is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
@@ -120,6 +120,9 @@ class _FileCheck:
             return True
         return not self.file.hosts and self.file.path in self.conventions.paths_given_to_agents
 
+    def _is_copied_for_claude_alone(self) -> bool:
+        return not self.file.hosts and is_copied_for_claude_alone(self.project.snapshot)
+
     def _closed_by_dots(self) -> Finding:
         code = "skill-not-loaded" if self._is_fatal(Oddity.CLOSED_BY_DOTS) else "host-quirk"
         effect = self._consequence(Oddity.CLOSED_BY_DOTS) or ", which makes most hosts drop a skill"
@@ -192,6 +195,7 @@ class _FileCheck:
         if (entry and entry.is_json and not self.file.hosts) or self._is_a_scaffold(entry):
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
+        is_read = is_read or self._is_copied_for_claude_alone()
         if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
             reason = "the hosts in use here load it all the same"
             return replace(found, level="warn", message=f"{message}; {reason}")
@@ -345,7 +349,9 @@ class _FileCheck:
         if length > limit:
             message = f"the description has {length:,} characters; {effect} {limit:,}"
             message += self._consequence(Oddity.LONG_DESCRIPTION)
-            yield self._finding("description-invalid", line, message)
+            found = self._finding("description-invalid", line, message)
+            is_read_whole = length <= CLAUDE.description_limit and self._is_copied_for_claude_alone()
+            yield replace(found, level="warn") if is_read_whole else found
         elif CLAUDE in self.file.hosts:
             yield from self._length_with_when_to_use(length)
 

@@ -27,6 +27,11 @@ def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
     return "Claude Code" in readme and not re.search(_OTHER_WAYS_TO_INSTALL, readme)
 
 
+def is_copied_for_claude_alone(snapshot: Snapshot) -> bool:
+    """Whether the README has its users put the skills in Claude Code's folder, and nowhere else."""
+    return ".claude/skills" in _readme(snapshot) and is_offered_for_claude_alone(snapshot)
+
+
 def is_offered_for_claudes_apps(snapshot: Snapshot) -> bool:
     return bool(re.search(r"(?i)\b(?:cowork|claude desktop|claude\.ai(?!/(?:claude-)?code))\b", _readme(snapshot)))
 
