@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skillvow.checks.manifests import claude_marketplaces, invalid_at, plugin_manifests
-from skillvow.core.documents import Document, KeyPath, mapping
+from skillvow.checks.manifests import PluginManifests, claude_marketplaces, invalid_at, plugin_manifests
+from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.findings import Finding
 from skillvow.core.text import did_you_mean
+from skillvow.core.versions import is_past_the_range
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.skills.manifests import Manifest, marketplace_entries, source_folders
@@ -21,6 +22,23 @@ def check(project: Project) -> Iterable[Finding]:
         for root in sorted(set(source_folders(marketplace).values())):
             if plugin := plugins.get((CLAUDE, root)):
                 yield from _unmet(marketplace, plugin.document, (), mapping(plugin.document.data))
+        yield from _outgrown(marketplace, plugins)
+
+
+def _outgrown(marketplace: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
+    """Only a warning, since an older version may still be had from a tag."""
+    manifests = (plugins.get((CLAUDE, root)) for root in sorted(set(source_folders(marketplace).values())))
+    documents = [manifest.document for manifest in manifests if manifest]
+    versions = {str(document.at("name")): str(document.at("version") or "") for document in documents}
+    for document in documents:
+        for index, dependency in enumerate(as_list(document.at("dependencies"))):
+            name, source = _name_and_marketplace(dependency)
+            wanted = str(mapping(dependency).get("version"))
+            if source in ("", marketplace.document.at("name")) and is_past_the_range(versions.get(name, ""), wanted):
+                message = (
+                    f"asks for '{name}' {wanted}, so {CLAUDE.title} does not load it beside today's {versions[name]}"
+                )
+                yield invalid_at(document, ("dependencies", index), message, "warn")
 
 
 def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict[str, Any]) -> Iterator[Finding]:

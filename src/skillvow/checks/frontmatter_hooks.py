@@ -24,9 +24,16 @@ def check(project: Project) -> Iterable[Finding]:
         if "hooks" not in file.frontmatter.data:
             continue
         is_a_plugins_agent = file.is_agent and file.claude_plugin  # whose hooks never run, whatever their shape
-        if CLAUDE in file.hosts and not file.frontmatter.error and not is_a_plugins_agent:
+        if file.frontmatter.error or is_a_plugins_agent:
+            continue
+        if CLAUDE in file.hosts:
             yield from _faults(file)
             yield from (replace(found, skill=file.skill) for found in _faults_of_commands(project.snapshot, file))
+        elif not file.hosts:
+            # Wherever it is installed, Claude Code's variables show which host is to run its hooks.
+            commands = (each for each in hook_commands(file.frontmatter.document) if "CLAUDE_" in each.text)
+            faults = (found for each in commands for found in of_frontmatter(each, "the folder it is installed in"))
+            yield from (replace(found, skill=file.skill) for found in faults)
 
 
 def _faults_of_commands(snapshot: Snapshot, file: LoadedFile) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ _BLANK = r"(?P<blank>\{\{\w+\}\})/"
 _READS_THE_EVENT = r"\$\(cat\b *(?:[-)|]|2>)|\bstdin\b|(?:^|\$\()jq "
 _SOURCES_A_FILE = r"(?:^|[;&] )(?:source|\.) "
 _TRIES_ANOTHER_WAY = r"\|\|(?! *(?:true|exit)\b)|\b(?:else|elif|for) "
+_QUOTED_WITH_ITS_OPTION = r'\A(?:[\w.]+ ){0,2}"\$\{?CLAUDE_\w+\}?/[\w./-]+\.\w+ (?P<option>--?\w[\w-]*)[^"]*"\Z'
 _IN_SINGLE_QUOTES = r"'(?P<variable>\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?)/"
 
 
@@ -65,6 +66,11 @@ def of_any_hook(command: HookCommand) -> Iterator[Finding]:
     if (name := _unset_variable(command, _PART_OF_THE_EVENT)) and not _may_read_the_event(command):
         message = f"Claude Code sets no {name} for a hook, so it is empty; read the event as JSON from standard input"
         yield command.not_shipped(message, name, Cause("unset-variable", name))
+    if (joined := re.search(_QUOTED_WITH_ITS_OPTION, command.text)) and not re.search(r" -\w*c ", command.text):
+        message = (
+            f"the quotes make `{joined['option']}` a part of the script's name, so {command.runner} does not find it"
+        )
+        yield command.not_shipped(message, joined["option"])
     if quoted := _script_in_single_quotes(command):
         problem = f"the shell leaves {quoted['variable']} as it is in single quotes"
         message = f"{problem}, so {command.runner} does not find {quoted['path']}; use double quotes"

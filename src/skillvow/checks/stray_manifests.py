@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillvow.checks.manifests import describe
+from skillvow.checks.age import note_if_old
+from skillvow.checks.manifests import describe, local_claude_entries
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
@@ -28,10 +29,16 @@ def check(project: Project) -> Iterable[Finding]:
     roots = {plugin.root for plugin in plugins if plugin.host is CLAUDE}
     if not roots and _is_a_plugin_for_claude_by_its_readme(project.snapshot):
         roots = {""}
-    # Copilot reads both files where they are, and other hosts may.
-    if not roots or any(plugin.host not in (CLAUDE, None) for plugin in plugins):
-        return
     snapshot = project.snapshot
+    # Copilot reads both files where they are, and other hosts may.
+    if any(plugin.host not in (CLAUDE, None) for plugin in plugins):
+        yield from _unlike_their_neighbours(project)
+        return
+    if not roots:
+        return
+    for root in sorted(_unlisted_neighbours(project, roots) - roots):
+        if "name" in _stray(snapshot, root, "plugin.json"):
+            yield note_if_old(project, _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN))
     described_by_their_entry = {plugin.root for plugin in plugins if declaration(plugin).get("strict") is False}
     for root in sorted(roots - described_by_their_entry):
         data = _stray(snapshot, root, "plugin.json")
@@ -42,6 +49,25 @@ def check(project: Project) -> Iterable[Finding]:
     keys = _stray(snapshot, "", "marketplace.json").keys()
     if keys >= {"owner", "plugins"} or ("" in roots and keys >= {"name", "plugins"}):
         yield _finding(snapshot, "", "marketplace.json", shapes.CLAUDE_MARKETPLACE)
+
+
+def _unlisted_neighbours(project: Project, roots: set[str]) -> set[str]:
+    """The folders that have only a plain plugin.json, beside plugins for Claude Code."""
+    parents = {paths.parent(root) for root in roots if root}
+    plain = (plugin.root for plugin in project.catalog.plugins if plugin.host is None and plugin.root)
+    return {root for root in plain if paths.parent(root) in parents}
+
+
+def _unlike_their_neighbours(project: Project) -> Iterator[Finding]:
+    """A listed plugin that has its manifest outside `.claude-plugin/`, while most have it inside and only there."""
+    snapshot = project.snapshot
+    roots = {root for root, _, _ in local_claude_entries(project.catalog)}
+    outside = sorted(root for root in roots if snapshot.is_file(paths.join(root, "plugin.json")))
+    inside = [root for root in roots if snapshot.is_file(paths.join(root, ".claude-plugin/plugin.json"))]
+    if 2 * len(outside) < len(inside):
+        for root in outside:
+            if "name" in _stray(snapshot, root, "plugin.json"):
+                yield _finding(snapshot, root, "plugin.json", shapes.CLAUDE_PLUGIN)
 
 
 def _is_a_plugin_for_claude_by_its_readme(snapshot: Snapshot) -> bool:

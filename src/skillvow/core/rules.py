@@ -156,7 +156,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A marketplace's entry and its plugin disagree on the name or the version, or a list leaves out a plugin or a part.",
         remedy="Make them agree, keep the version in plugin.json alone, or add the entry.",
-        checks=("manifest_mismatches", "unlisted_plugins", "unlisted_parts"),
+        checks=("manifest_mismatches", "unlisted_plugins", "unlisted_parts", "enabled_plugins"),
     ),
     "name-mismatch": Rule(
         level="warn",

@@ -30,3 +30,17 @@ def _rank(version: str) -> tuple[list[int], bool]:
     release, *preview = re.split(r"-(?=[A-Za-z])", version.partition("+")[0])
     numbers = [int(digits) for digits in re.findall(r"\d{1,18}", release)]
     return [*numbers, 0, 0, 0][:3], not preview
+
+
+def is_past_the_range(version: str, wanted: str) -> bool:
+    """For a range that starts with `^` or `~`, as npm reads it. Any other gives False.
+
+    >>> [is_past_the_range("0.2.0", wanted) for wanted in ("^0.1.5", "^0.2.0", "~0.1.0", ">=0.1.0")]
+    [True, False, True, False]
+    """
+    if not re.fullmatch(r"[~^]\d+\.\d+\.\d+", wanted):
+        return False
+    lowest, _ = _rank(wanted)
+    first_not_zero = next((index for index, number in enumerate(lowest) if number), 2)
+    fixed = 2 if wanted.startswith("~") else first_not_zero + 1
+    return _rank(version)[0][:fixed] > lowest[:fixed]

@@ -37,7 +37,18 @@ def is_offered_for_claudes_apps(snapshot: Snapshot) -> bool:
 
 
 def _readme(snapshot: Snapshot) -> str:
+    return _text(snapshot, "README.md")
+
+
+def _text(snapshot: Snapshot, path: str) -> str:
     try:
-        return snapshot.markdown("README.md").text
+        return snapshot.markdown(path).text
     except SkillvowError:
         return ""
+
+
+def folders_copied_for_claude(snapshot: Snapshot) -> list[str]:
+    """Those of `agents` and `commands` at the root that the README or an installer puts in Claude Code's folder."""
+    folders = [folder for folder in ("agents", "commands") if snapshot.is_folder(folder)]
+    text = _readme(snapshot) + _text(snapshot, "install.sh") if folders else ""
+    return [folder for folder in folders if f".claude/{folder}" in text]

@@ -11,6 +11,7 @@ from skillvow.core.errors import SkillvowError
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.agents import FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS, Host
+from skillvow.hosts.usage import folders_copied_for_claude
 from skillvow.references.surfaces import describes
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_vendored
@@ -67,7 +68,7 @@ def find_agent_files(catalog: Catalog) -> list[AgentFile]:
     """Each file once, behind any symlinks. One that cannot be read is left to the check of unreadable files."""
     snapshot = catalog.snapshot
     files: dict[str, AgentFile] = {}
-    for place in (*_in_host_folders(catalog), *_in_plugins(catalog)):
+    for place in (*_in_host_folders(catalog), *_in_plugins(catalog), *_to_be_copied(catalog)):
         path = snapshot.resolve(place.path)
         if not path or path in files or path in catalog.by_path or describes(place.path):
             continue
@@ -100,6 +101,16 @@ def _in_host_folders(catalog: Catalog) -> Iterator[_AgentPath]:
             is_skill_asset = bool(above) and catalog.owner(path) is not None
             if not is_skill_asset:
                 yield _AgentPath(path, folder.kind, folder.host, None, is_nested="/" in below)
+
+
+def _to_be_copied(catalog: Catalog) -> Iterator[_AgentPath]:
+    """A collection with no manifest keeps them at its root."""
+    if any(not plugin.root for plugin in catalog.plugins):
+        return
+    for folder in folders_copied_for_claude(catalog.snapshot):
+        for path in catalog.snapshot.under(folder):
+            if path.endswith(".md") and not catalog.owner(path):
+                yield _AgentPath(path, _PLUGIN_FOLDERS[folder], CLAUDE, None, is_nested=paths.parent(path) != folder)
 
 
 def _in_plugins(catalog: Catalog) -> Iterator[_AgentPath]:

@@ -8,6 +8,7 @@ from skillvow.core import globs, majordomus, paths
 from skillvow.core.documents import mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.hosts.table import BY_FOLDER
+from skillvow.hosts.usage import folders_copied_for_claude
 from skillvow.references.paths import is_log
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.discovery import is_fixture, is_translation, is_vendored
@@ -100,6 +101,7 @@ class _Conventions:
         self._plugin_roots = {plugin.root for plugin in catalog.plugins}
         self._layout = catalog.snapshot.majordomus
         self._folder_kinds: dict[str, SurfaceKind | None] = {"": None}
+        self._folder_kinds |= {name: _SUBFOLDER_KINDS[name] for name in folders_copied_for_claude(catalog.snapshot)}
         self._declared = dict(_declared_places(catalog))
 
     def kind_of_file(self, path: str) -> SurfaceKind | None:

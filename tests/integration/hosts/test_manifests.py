@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import manifest_samples as samples
+import pytest
 
 import skillvow
 
@@ -54,3 +55,18 @@ def test_the_host_refuses_the_same_manifests(repo, model, tmp_path):
     else:
         theirs = refused_by_codex(repo, names)
     assert ours == sorted(theirs) == sorted(name for name in names if name.startswith("broken"))
+
+
+@pytest.mark.parametrize("model", ["claude"], indirect=True)
+@pytest.mark.parametrize(("wanted", "installs"), [("~0.0.6", True), ("^0.0.6", False)])
+def test_the_range_of_a_dependency(repo, model, wanted, installs):
+    manifests = {"kit": {"dependencies": [{"name": "post", "version": wanted}]}, "post": {"version": "0.0.7"}}
+    entries = [{"name": name, "source": f"./{name}"} for name in manifests]
+    marketplace = {"name": "local", "owner": {"name": "Acme"}, "plugins": entries}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+    for name, keys in manifests.items():
+        repo.write({f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name} | keys)})
+    plugin_command("claude", repo.commit(), "marketplace", "add", "./")
+    plugin_command("claude", repo, "install", "post@local")
+    theirs = plugin_command("claude", repo, "install", "kit@local").returncode == 0
+    assert theirs == installs == (not skillvow.check(repo).findings)

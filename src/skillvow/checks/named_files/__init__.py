@@ -28,6 +28,7 @@ from skillvow.checks.named_files.shipping import (
 from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.checks.named_files.wrong_starts import (
     assumes_the_project_folder,
+    assumes_the_users_scripts,
     guide_from_the_plugins_root,
     own_folder_in_the_home,
     script_from_the_checkout,
@@ -102,6 +103,7 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
             )
             return fault or not_executable(page, named, target)
     fault = removed(page, named, candidates) or assumes_the_project_folder(page, named)
+    fault = fault or assumes_the_users_scripts(page, named)
     return fault or missing(page, named, candidates) or stale(page, named, candidates)
 
 

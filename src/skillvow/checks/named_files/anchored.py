@@ -47,7 +47,7 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         return
     for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
-        target = end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, match["rest"])
+        target = end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, named)
         if target is None or not is_a_person(match["user"]):
             continue
         if _follows_a_sound_path(page, named, target):
@@ -101,10 +101,11 @@ def end_in_the_repository(page: Page, path: str) -> str | None:
     return None
 
 
-def _place_of_an_install(page: Page, path: str) -> str | None:
-    """The path, if a plugin's own page leads to where its author has plugins installed."""
+def _place_of_an_install(page: Page, named: NamedFile) -> str | None:
+    """The path, if a plugin's own page leads to where its author has plugins installed, or uses it as it loads."""
     is_loaded = page.plugin_root is not None and not page.is_a_supporting_page and not page.may_be_about_skills
-    return path if is_loaded and path.startswith(".claude/plugins/") else None
+    runs_on_load = page.markdown.line_text(page.markdown.line(named.start)).lstrip("- ").startswith("!`")
+    return named.rest if is_loaded and (runs_on_load or named.rest.startswith(".claude/plugins/")) else None
 
 
 def _named(match: re.Match[str], variable: str) -> NamedFile:

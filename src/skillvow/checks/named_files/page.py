@@ -151,7 +151,12 @@ class Page:
         value = re.search(rf"\b{re.escape(named.variable)}=\S*skills/([\w-]+)", self.markdown.text)
         if value and value[1] != paths.name(self.folder):
             return False
-        return not self.may_be_about_skills and not self.files_ending_with(named.rest)
+        if self.may_be_about_skills:
+            return False
+        namesakes = self.files_ending_with(named.rest)
+        if not all(map(self.project.catalog.owner, namesakes)):
+            return False  # a build may copy a shared file into the skill
+        return not namesakes or any(each.variable == named.variable for each in self.own_files_beside(named))
 
     def is_certainly_bundled(self, named: NamedFile) -> bool:
         """Whether the path, or the words after it, say that the file comes with the skill or plugin."""

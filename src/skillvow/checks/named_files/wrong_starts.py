@@ -30,7 +30,10 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None
     inside = named.tail.removeprefix(".claude/")
     target = paths.join(root, inside)
-    if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md") or not page.wording(named).is_used:
+    if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md"):
+        return None
+    is_in_a_skills_folder = inside.startswith("skills/") and not page.is_a_supporting_page
+    if not page.wording(named).is_used and not (is_in_a_skills_folder and page.wording(named).region == "span"):
         return None
     readme = parsable_markdown(page.project.catalog, "README.md")
     is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
@@ -39,6 +42,28 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None  # it may be installed there too
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
+def assumes_the_users_scripts(page: Page, named: NamedFile) -> Fault | None:
+    """A plugin's page runs one of the plugin's scripts from `~/.claude/scripts/`, where nothing puts it."""
+    root = page.plugin_root
+    if root is None or named.variable not in HOME_VARIABLES or not named.rest.startswith(".claude/scripts/"):
+        return None
+    inside = named.rest.removeprefix(".claude/")
+    if page.serves_this_project or not page.snapshot.is_file(paths.join(root, inside)) or not page.needs(named):
+        return None
+    places = ("README.md", paths.join(root, "README.md"), *page.snapshot.named("install.sh", "setup.sh"))
+    texts = (parsable_markdown(page.project.catalog, path) for path in places)
+    if any(each and _copies(each.text) for each in texts):
+        return None
+    if _copies(page.markdown.text) or f"PLUGIN_ROOT}}/{inside}" in page.markdown.text:
+        return None
+    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
+
+
+def _copies(text: str) -> bool:
+    return bool(re.search(r"\b(?:cp|ln|rsync|install) .*scripts", text))
 
 
 def script_from_the_checkout(page: Page) -> Iterator[Fault]:
