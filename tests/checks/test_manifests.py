@@ -84,7 +84,7 @@ def test_a_manifest_that_lists_a_loose_page_is_told_where_to_move_it(repo):
         ("Write, Edit", 0),
         ("Edit|apply_patch|bash", 0),
         ("Bash:git|Edit", 0),
-        ('tool == "Edit" || tool == "Write"', 0),
+        ('tool == "Edit" || tool == "Write"', 1),
         ("Bash(.*)", 0),
         ("Bash(Output)?", 0),
         ("Task(Create|Update)", 0),

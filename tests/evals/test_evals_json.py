@@ -284,3 +284,10 @@ def test_a_teams_own_kinds_of_case_may_lie_among_the_queries(school):
         {"id": "run", "type": "script", "command": "python quiz.py"},
     ]
     assert [case.id for case in cases(school, {"skills/quiz/evals/evals.json": {"evals": items}})] == ["yes"]
+
+
+def test_a_case_with_only_turns_is_skipped(school):
+    items = [{"id": "talk", "turns": [{"prompt": "Quiz me"}]}, {"id": "one", "prompt": "Go", "expectations": ["Asks"]}]
+    talk, one = cases(school, {EVALS: {"evals": items}})
+    assert "`turns`" in talk.skip_reason
+    assert one.skip_reason is None

@@ -178,7 +178,7 @@ def _may_be_a_guide(file: AgentFile) -> bool:
     if file.path.endswith(".agent.md"):
         return False
     stem = paths.name(file.path).removesuffix(".md")
-    return file.is_nested or stem.isupper() or stem.startswith("_") or stem == "index"
+    return file.is_nested or stem.isupper() or stem.startswith("_") or stem in ("index", "template")
 
 
 def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:

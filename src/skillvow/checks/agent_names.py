@@ -314,7 +314,7 @@ def _is_an_example(text: str, match: re.Match[str]) -> bool:
     after = text[match.end() : match.end() + 200].partition("\n")[0]
     is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
     return (
-        bool(is_a_remark)
+        bool(is_a_remark or re.match(r"[`*]* from (?:the )?`?\w+(?:-\w+)+", after))
         or wording.is_placeholder(_name_in(match))
         or wording.is_disclaimed(before.lower(), after.lower())
         or wording.says_optional(before.lower(), _name_in(match))

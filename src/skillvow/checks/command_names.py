@@ -20,6 +20,7 @@ from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.lost_parts import LostParts
 from skillvow.references.ownership import Ownership
 from skillvow.references.surfaces import other_names
+from skillvow.skills.external import enabled_plugins
 
 _MIN_SIMILARITY = 0.8
 
@@ -103,12 +104,13 @@ def _with_a_colon_for_a_hyphen(project: Project, command_files: list[AgentFile])
     own = [file for file in command_files if file.host is CLAUDE and not file.is_nested]
     stems = {paths.name(file.path).partition(".")[0] for file in command_files}
     declared = {file.frontmatter.text("name") for file in command_files}
+    plugins = {*project.catalog.plugin_names, *enabled_plugins(project.snapshot)}
     right_names = {}
     for file in own:
         stem = paths.name(file.path).partition(".")[0]
         group, _, name = stem.rpartition("-")
         is_taken = name in stems or f"{group}:{name}" in declared | stems
-        if group and group not in project.catalog.plugin_names and not is_taken:
+        if group and group not in plugins and not is_taken:
             right_names[f"{group}:{name}"] = f"{file.plugin.name}:{stem}" if file.plugin else stem
     return {wrong: right for wrong, right in right_names.items() if not project.catalog.is_external(wrong)}
 

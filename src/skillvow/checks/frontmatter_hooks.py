@@ -29,7 +29,7 @@ def check(project: Project) -> Iterable[Finding]:
         if CLAUDE in file.hosts:
             yield from _faults(file)
             yield from (replace(found, skill=file.skill) for found in _faults_of_commands(project.snapshot, file))
-        elif not file.hosts:
+        elif file.skill and not file.hosts:
             # Wherever it is installed, Claude Code's variables show which host is to run its hooks.
             commands = (each for each in hook_commands(file.frontmatter.document) if "CLAUDE_" in each.text)
             faults = (found for each in commands for found in of_frontmatter(each, "the folder it is installed in"))
@@ -41,7 +41,7 @@ def _faults_of_commands(snapshot: Snapshot, file: LoadedFile) -> Iterator[Findin
     for command in hook_commands(file.frontmatter.document):
         yield from of_frontmatter(command, own_folder)
         if script := _own_script_by_a_relative_path(snapshot, file, command):
-            message = f"a hook looks for {script} in the user's project; write {own_folder}/{paths.join('', script)}"
+            message = f'a hook looks for {script} in the user\'s project; write "{own_folder}/{paths.join("", script)}"'
             yield command.not_shipped(message, script)
 
 

@@ -1,4 +1,4 @@
-"""Matchers of Claude Code's hooks that fit nothing, so that the hook never runs."""
+"""Matchers of Claude Code's hooks that fit nothing, or fit everything by mistake."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,9 @@ def dead_matchers(event: str, groups: Any, where: KeyPath) -> Iterator[tuple[Key
         if not isinstance(matcher, str):
             continue
         place = (*where, index, "matcher")
-        if event in CLAUDE_TOOL_EVENTS and (advice := _advice_for_a_tool(matcher)):
+        if event in CLAUDE_TOOL_EVENTS and re.match(r"\(?tool(?:_name)? ?==.*\|\|", matcher):
+            yield place, f"the matcher '{matcher}' is read as a regular expression, whose `||` fits every tool"
+        elif event in CLAUDE_TOOL_EVENTS and (advice := _advice_for_a_tool(matcher)):
             yield place, f"the matcher '{matcher}' fits no tool, so the hook never runs; {advice}"
         elif event == "SessionStart" and _fits_no_start(matcher):
             starts = ", ".join(CLAUDE_SESSION_STARTS)

@@ -11,19 +11,19 @@ from skillvow.checks.mcp_servers import Server, servers_in, servers_of_file, ser
 from skillvow.checks.named_files.executable import lacks_execute_bit, unexecutable_script
 from skillvow.checks.named_files.removed import missing_script
 from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
+from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.homes import owner_of_home
-from skillvow.references.links import parsable_markdown
 
 _SCRIPT = r"[\w./-]+\.(?:py|sh|[cm]?[jt]s)|(?:bin|scripts)/[\w-]+"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}/"
 _PROJECT_FILE = ".mcp.json"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
-_TELLS_OF_A_BUILD = r"\b(?:npm|pnpm|yarn|bun) (?:run )?(?:build|install)\b|SessionStart"
+_TELLS_OF_A_BUILD = r"\b(?:npm|pnpm|yarn|bun) (?:run )?(?:build|install)\b|`make\b|SessionStart"
 _RUNS_ELSEWHERE = r"(?:(?:docker|podman)(?:-compose)?|container|ssh|kubectl|wsl)(?:\.exe)?"
 _OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
 
@@ -94,9 +94,10 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
 
 def _never_built(project: Project, server: Server, root: str) -> Iterator[Finding]:
     """An install only copies the plugin's folder, so build output must be in git, or someone must build it."""
-    for key, word in _words(server):
+    scripts = [each for each in _words(server) if re.fullmatch(_SCRIPT, each[1].removeprefix(_PLUGIN_ROOT))]
+    for key, word in scripts[:1]:  # any later one is an argument
         written = word.removeprefix(_PLUGIN_ROOT)
-        if written == word or not re.fullmatch(_SCRIPT, written) or not re.search(_BUILT, written):
+        if written == word or not re.search(_BUILT, written):
             continue
         script = paths.join(root, written)
         if "node_modules/" in written or project.snapshot.exists(script) or _may_be_built(project, root):
@@ -107,12 +108,10 @@ def _never_built(project: Project, server: Server, root: str) -> Iterator[Findin
 
 
 def _may_be_built(project: Project, root: str) -> bool:
-    """Whether the plugin is published from elsewhere, or its README or its hooks speak of a build."""
+    """Whether the plugin is published from elsewhere, or its pages or hooks speak of a build."""
     if all(root != listed for listed, _, _ in local_claude_entries(project.catalog)):
         return True
-    places = ("README.md", paths.join(root, "README.md"), paths.join(root, "hooks/hooks.json"))
-    texts = (parsable_markdown(project.catalog, path) for path in places)
-    return any(each and re.search(_TELLS_OF_A_BUILD, each.text) for each in texts)
+    return any(re.search(_TELLS_OF_A_BUILD, text) for text in setup_texts(project, root))
 
 
 def _out_of_reach(server: Server) -> Iterator[Finding]:

@@ -91,7 +91,11 @@ def _faults_of_the_source(
         message = f"has the `source` '{source}', for which older versions of {CLAUDE.title} refuse the marketplace"
         written = "./" + folder.removeprefix(marketplace.root).lstrip("/")
         yield note_if_old(project, invalid_at(document, where, f"{message}; write '{written}'", "warn"))
-    if folder and _holds_only_a_readme(project, folder) and entry.keys().isdisjoint(CLAUDE_COMPONENTS):
+    if (
+        folder
+        and _holds_only_a_readme(project, folder)
+        and entry.keys().isdisjoint((*CLAUDE_COMPONENTS, "dependencies"))
+    ):
         yield invalid_at(document, where, f"has the `source` {source}, which holds only a README", "warn")
     if paths.name(folder) != ".claude-plugin":
         return

@@ -175,7 +175,8 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
     if reference.form == "path":
         return False
     before, after = reference.around(markdown)
-    if re.search(_SUGGESTS_OR_DENIES, before):
+    is_a_quoted_message = markdown.line_text(reference.line).startswith("  ") and before.lstrip().startswith(">")
+    if re.search(_SUGGESTS_OR_DENIES, before) or (is_a_quoted_message and reference.form == "slash"):
         return False
     if any(re.search(_LEADS_SUGGESTIONS, lead) for lead in list_leads(markdown, reference.line)):
         return False

@@ -11,12 +11,12 @@ from skillvow.checks.deep_groups import DeepGroups
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
-from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Cause, Finding, finding, unreadable
 from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
-from skillvow.hosts.usage import is_copied_for_claude_alone, is_named_in_the_readme, is_used
+from skillvow.hosts.usage import is_claudes_home_folder, is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
@@ -27,6 +27,7 @@ from skillvow.skills.oddities import oddities
 
 _MAX_COMPATIBILITY_LENGTH = 500
 _STYLE_SAMPLE = 9
+_SAYS_IT_HAS_NO_DESCRIPTION = r"(?im)^#.*(?:\b(?:no|without a) description|description (?:is )?(?:omitted|left out))"
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -35,7 +36,7 @@ def check(project: Project) -> Iterable[Finding]:
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
         for copy in skill.copies:
-            yield from _path_faults(skill, copy, groups)
+            yield from _path_faults(project, skill, copy, groups)
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
@@ -43,7 +44,7 @@ def check(project: Project) -> Iterable[Finding]:
                 yield from _FileCheck(project, skill, file, conventions, used).findings()
 
 
-def _path_faults(skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
+def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
     """A path at which a host never sees the skill."""
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
@@ -52,6 +53,9 @@ def _path_faults(skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
         is_meant = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_meant(skill, copy)
+        if copy.fault.kind is PathFaultKind.OUTSIDE_LINK:
+            found = replace(found, cause=Cause("outside-link", copy.skills_dir))
+            is_meant = is_claudes_home_folder(project.snapshot)  # it is for one person's machine
         yield replace(found, level="note") if is_meant else found
     elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
         message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
@@ -243,6 +247,8 @@ class _FileCheck:
 
     def _no_name(self, line: int) -> Finding:
         level = self._level_without_a_name()
+        if level == "fail" and self._is_copied_for_claude_alone():
+            level = "warn"
         message = _describe(Oddity.NO_NAME, self.named_hosts)
         hosts_in_the_message = [host for host in self.named_hosts if Oddity.NO_NAME in host.effects]
         if level != "note" and _all_fall_back_on_the_folder(hosts_in_the_message):
@@ -327,7 +333,11 @@ class _FileCheck:
                 problem = "has an empty `description`"
             found = self._finding("description-invalid", line, problem + self._consequence(Oddity.NO_DESCRIPTION))
             is_a_house_style = self.conventions.descriptions_are_left_out and self.named_hosts == [CLAUDE]
-            yield replace(found, level=self._level_where_none_is_described()) if is_a_house_style else found
+            if self.named_hosts == [CLAUDE] and re.search(_SAYS_IT_HAS_NO_DESCRIPTION, self.frontmatter.raw):
+                advice = "to hide the skill from the model, set `disable-model-invocation`"
+                yield replace(found, level="note", message=f"{found.message}; {advice}")
+            else:
+                yield replace(found, level=self._level_where_none_is_described()) if is_a_house_style else found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)

@@ -6,6 +6,7 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.hosts.table import READERS
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
 from skillvow.references.surfaces import symlinked_agents_and_commands
 from skillvow.skills.manifests import linked_manifest_folders
@@ -27,6 +28,8 @@ def check(project: Project) -> Iterator[Finding]:
         if target is None:
             message = "is a symlink that leads back to itself"
         elif paths.escapes(target):
+            if is_claudes_home_folder(snapshot):
+                continue  # it is for one person's machine
             message = f"is a symlink to {written}, outside the repository, so a fresh clone does not have it"
         elif target in ignored or f"{target}/" in ignored:
             continue

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.age import note_if_old
+from skillvow.checks.manifests import claude_marketplaces
 from skillvow.checks.references import is_a_call, missing_skill
 from skillvow.core import paths
 from skillvow.core.findings import Finding
@@ -14,9 +15,11 @@ from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
 from skillvow.project import Project
 from skillvow.references.graph import Reference
 from skillvow.references.layout import passage
+from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.wording import is_disclaimed
 from skillvow.skills.catalog import Catalog
-from skillvow.skills.manifests import Plugin
+from skillvow.skills.external import enabled_plugins
+from skillvow.skills.manifests import Plugin, declaration, marketplace_entries
 from skillvow.skills.model import Skill
 
 
@@ -40,6 +43,8 @@ def _in_another_plugin(project: Project) -> Iterator[Finding]:
                 continue
             if is_a_call(catalog.snapshot.markdown(reference.path), reference):
                 right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
+                if f"{prefix}:{prefix}-{name}" in catalog.names:
+                    right_name = f"{prefix}:{prefix}-{name}"
                 message = f"mentions skill '{reference.name}', which is '{right_name}'"
                 yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
@@ -56,13 +61,27 @@ def _with_a_similar_prefix(project: Project) -> Iterator[Finding]:
     catalog = project.catalog
     for call in project.graph.unresolved:
         plugin = _own_plugin_that_is_meant(catalog, call)
-        if plugin is None or catalog.is_external(call.name):
+        if plugin is None or _may_mean_another_plugin(project, plugin, call):
             continue
         as_a_name = replace(call, form="called") if call.form == "word" else call  # with a colon, it is no English
         if is_a_call(catalog.snapshot.markdown(call.path), as_a_name):
             message = f"mentions skill '{call.name}', which is '{plugin.name}:{call.name.rpartition(':')[2]}'"
             found = missing_skill(catalog, "unknown-skill-mentioned", call, message, call.name)
             yield found if call.form == "tool" else note_if_old(project, found)
+
+
+def _may_mean_another_plugin(project: Project, own: Plugin, call: Reference) -> bool:
+    catalog = project.catalog
+    prefix, _, name = call.name.rpartition(":")
+    if catalog.is_external(call.name) or (call.caller and call.caller.name == name):
+        return True
+    entries = (entry for each in claude_marketplaces(catalog) for _, entry in marketplace_entries(each))
+    if prefix in enabled_plugins(project.snapshot) or any(entry.get("name") == prefix for entry in entries):
+        return True
+    if re.search(rf"['\"]{re.escape(prefix)}['\"@]", str(declaration(own).get("dependencies"))):
+        return True
+    lookalikes = Lookalikes(project.graph)
+    return lookalikes.is_from_elsewhere(call.name, [call]) or not lookalikes.without_excused(call.name, [call])
 
 
 def _own_plugin_that_is_meant(catalog: Catalog, call: Reference) -> Plugin | None:
@@ -99,8 +118,14 @@ def _agents_called_as_skills(project: Project) -> Iterator[Finding]:
         if call.form == "tool":
             message = f"calls '{call.name}' with the Skill tool, but that is an agent; use the Agent tool"
             yield missing_skill(project.catalog, "unknown-skill-mentioned", call, message, call.name)
-        elif agents[name].host is CLAUDE and is_a_call(markdown, call):
+        elif agents[name].host is CLAUDE and _is_typed_for_claude(project, call):
             message = f"names the command /{call.name}, but that is an agent, which has no command"
             yield note_if_old(
                 project, missing_skill(project.catalog, "unknown-skill-mentioned", call, message, call.name)
             )
+
+
+def _is_typed_for_claude(project: Project, call: Reference) -> bool:
+    """A name of one word, such as `/docs`, may as well be a folder or a route."""
+    is_for_another_host = call.path.startswith(".") and not call.path.startswith(".claude")
+    return "-" in call.name and not is_for_another_host and is_a_call(project.snapshot.markdown(call.path), call)

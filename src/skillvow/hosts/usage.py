@@ -28,8 +28,9 @@ def is_offered_for_claude_alone(snapshot: Snapshot) -> bool:
 
 
 def is_copied_for_claude_alone(snapshot: Snapshot) -> bool:
-    """Whether the README has its users put the skills in Claude Code's folder, and nowhere else."""
-    return ".claude/skills" in _readme(snapshot) and is_offered_for_claude_alone(snapshot)
+    """Whether the skills are put in Claude Code's folder, and nowhere else."""
+    is_told_to = ".claude/skills" in _readme(snapshot) and is_offered_for_claude_alone(snapshot)
+    return is_told_to or is_claudes_home_folder(snapshot)
 
 
 def is_offered_for_claudes_apps(snapshot: Snapshot) -> bool:
@@ -50,5 +51,20 @@ def _text(snapshot: Snapshot, path: str) -> str:
 def folders_copied_for_claude(snapshot: Snapshot) -> list[str]:
     """Those of `agents` and `commands` at the root that the README or an installer puts in Claude Code's folder."""
     folders = [folder for folder in ("agents", "commands") if snapshot.is_folder(folder)]
-    text = _readme(snapshot) + _text(snapshot, "install.sh") if folders else ""
-    return [folder for folder in folders if f".claude/{folder}" in text]
+    if not folders or is_claudes_home_folder(snapshot):
+        return folders
+    text = _readme(snapshot) + _text(snapshot, "install.sh")
+    if re.search(r"(?i)\bconvert", text):
+        return []  # they are in another host's form
+    return [each for each in folders if f".claude/{each}" in text and not _holds_code(snapshot, each)]
+
+
+def _holds_code(snapshot: Snapshot, folder: str) -> bool:
+    return any(path.endswith((".py", ".ts", ".js")) and path.count("/") == 1 for path in snapshot.under(folder))
+
+
+def is_claudes_home_folder(snapshot: Snapshot) -> bool:
+    """Whether the repository is someone's `~/.claude`, which has Claude Code's settings at its root."""
+    if not snapshot.is_file("CLAUDE.md") or snapshot.exists(".claude-plugin"):
+        return False
+    return bool(re.search(r'"(?:permissions|enabledPlugins|statusLine|hooks)" *:', _text(snapshot, "settings.json")))

@@ -51,6 +51,8 @@ _FALLBACK = (
 _ALTERNATIVE = (
     r'` OR `|` \(?or [\w -]{0,20}equivalent\b|`(?:, `[^`]+`)*,? (?:etc|or similar)\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
 )
+_OF_ANOTHER_SKILL = r"\S(?<!\bthis)(?<!\bthe) skill's (?:own )?`?$|[a-z]` ?(?:スキルの|技能的|스킬의) ?`?$"
+_SAYS_IT_IS_GONE = r"`? (?:deleted|removed|archived)(?:[;.,)]| (?:in|under|on) |$)"
 _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
 _WRITES = (
@@ -260,9 +262,9 @@ class Wording:
         before = re.sub(_ORDER_IN_THE_NEGATIVE, "", self._sentence_before)
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
-        if is_quoted or is_an_argument or re.search(r"\S(?<!\bthis)(?<!\bthe) skill's (?:own )?`?$", before.lower()):
+        if is_quoted or is_an_argument or re.search(_OF_ANOTHER_SKILL, before.lower()):
             return False
-        if re.search(_FALLBACK, self._after) or re.match(_ALTERNATIVE, self._after):
+        if re.search(_FALLBACK, self._after) or re.match(f"{_ALTERNATIVE}|{_SAYS_IT_IS_GONE}", self._after):
             return False
         if (instruction := re.search(_FINAL_INSTRUCTION, before)) and not re.search(_CARRIES_OVER, before):
             before = instruction[1]

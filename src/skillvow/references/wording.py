@@ -61,6 +61,7 @@ _SOURCE = (
     r"(?:[`\[<]+(?P<repository>[\w-]+/[\w-]+)[`\]]|(?P<url>(?:\[[^\]]*\]\(|<)?https?:)"
     r"|[`*]*(?P<plugin>(?!this|same|current)[\w-]+)[`*]* (?:plugin|marketplace)\b)"
     r"|[`*]*(?: skill)?\]\((?P<link>https?:)"
+    r"|`(?:, `[\w-]+`)*: `?(?P<listed>(?:https://)?github\.com/)"
     r"|[`*]* skill \(?from (?P<bare>[\w-]+/[\w-]+)(?![\w/-]|\.\w)"
 )
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"

@@ -140,9 +140,11 @@ class Discovery:
     def _from_link(self, link: str, name: str) -> Iterator[SkillCopy]:
         """The copy for a symlink to a file or to nothing. A link to an installed skill gives none."""
         target = self._snapshot.resolve(link)
+        kind = PathFaultKind.BROKEN_LINK
         if target is None:
             message = "is a symlink that leads back to itself"
         elif paths.escapes(target):
+            kind = PathFaultKind.OUTSIDE_LINK
             message = f"is a symlink to {self._links[link]}, outside the repository, so a fresh clone does not have it"
         elif self._snapshot.is_file(target):
             yield self._copy(link, file=target)
@@ -152,7 +154,7 @@ class Discovery:
             return
         else:
             message = f"is a symlink to {self._links[link]}, which does not exist"
-        yield self._copy(link, file=None, fault=PathFault(PathFaultKind.BROKEN_LINK, message), name=name)
+        yield self._copy(link, file=None, fault=PathFault(kind, message), name=name)
 
     @cached_property
     def _ignored_targets(self) -> set[str]:

@@ -23,6 +23,7 @@ class PathFaultKind(Enum):
     WRONG_CASE = auto()
     """The file is `skill.md`, say, and not `SKILL.md`."""
     BROKEN_LINK = auto()
+    OUTSIDE_LINK = auto()
     FLATTENED_LINK = auto()
     """A symlink that git checked out as a text file."""
     TOO_DEEP = auto()

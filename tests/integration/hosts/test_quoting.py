@@ -49,3 +49,13 @@ def test_the_way_from_a_skills_hook_to_its_script(repo, model, start, runs):
     model.script = [("shell", "ls"), ("say", "Done.")]
     prompt(repo, "/kit:memo", "--plugin-dir", "kit")
     assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
+
+
+def test_a_matcher_that_is_written_as_a_condition_fits_every_tool(repo, model):
+    events = hooks("PreToolUse", "touch ran")
+    events["PreToolUse"][0]["matcher"] = 'tool == "Edit" || tool == "Write"'
+    repo.write({".claude/settings.json": json.dumps({"hooks": events}), ".claude/skills/a/SKILL.md": skill("a")})
+    model.script = [("shell", "ls"), ("say", "Done.")]
+    prompt(repo, "Go.")
+    assert (repo.path / "ran").exists()
+    assert codes(skillvow.check(repo)) == {"manifest-invalid"}

@@ -41,7 +41,9 @@ def read_case(catalog: Catalog, item: Field, skills: tuple[Skill, ...], default_
     refuse_typos(keys, _KEYS_CHECKED_FOR_TYPOS, item.document, item.where)
     path = item.document.path
     files = _Files(catalog, skills[0], path)
-    prompt = _prompt(item)
+    fields = mapping(item.value)
+    has_only_turns = bool(fields.get("turns")) and fields.keys().isdisjoint(PROMPT_KEYS)
+    prompt = "" if has_only_turns else _prompt(item)
     golden = files.text(item["golden"])
     assertions = read_assertions(item, golden)
     routing = _routing_check(catalog, item, skills[0])
@@ -58,6 +60,8 @@ def read_case(catalog: Catalog, item: Field, skills: tuple[Skill, ...], default_
         inline_files=tuple(_inline_files(item["files"])),
         assertions=(*assertions, routing) if routing else assertions,
     )
+    if has_only_turns:
+        return replace(case, skip_reason="it has `turns`, which only its own harness can play")
     if not item["skill_should_trigger"]:
         return case
     hooks = paths.join(paths.parent(path), "hooks.py")

@@ -5,6 +5,7 @@ import re
 from skillvow.checks.named_files.misplaced import has_several_words, misplaced_path
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
+from skillvow.references.layout import enclosing_headings
 from skillvow.references.named_files import PROJECT_PAGES, NamedFile
 from skillvow.skills.model import Skill
 
@@ -94,14 +95,20 @@ def _may_mean_a_namesake(page: Page, named: NamedFile) -> bool:
 
 
 def _names_the_skill(page: Page, named: NamedFile, skill: Skill) -> bool:
-    """Between the heading above the path and the end of its paragraph, or anywhere as the start of that path."""
+    """In the path's own section or the headings above it, earlier as a skill to load, or anywhere as a folder."""
     text = page.markdown.text
-    if f"{skill.name}/{named.tail}" in text:
+    if f"{skill.name}/{named.tail}" in text or f"../{skill.name}/`" in text:
         return True
     start = max(text.rfind("\n#", 0, named.start), 0)
-    section = text[start : named.start] + text[named.end :].partition("\n\n")[0]
-    names = (re.escape(name) for name in (skill.name, skill.frontmatter.text("name")) if name)
-    return any(re.search(rf"(?ai)(?<![\w-]){name}(?![\w-])", section) for name in names)
+    rest_of_the_paragraph = text[named.end :].partition("\n\n")[0]
+    if re.match(r"`? (?:in|of|from) (?!this )[\w -]{1,30} skill", rest_of_the_paragraph):
+        return True
+    near = " ".join((text[start : named.start], rest_of_the_paragraph, *enclosing_headings(page.markdown, named.start)))
+    for name in (re.escape(name) for name in (skill.name, skill.frontmatter.text("name")) if name):
+        is_loaded_first = re.search(rf"(?i)\b(?:load|read|invoke) the \W*{name}\W* skill", text[: named.start])
+        if is_loaded_first or re.search(rf"(?ai)(?<![\w-]){name}(?![\w-])", near):
+            return True
+    return False
 
 
 def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:

@@ -30,7 +30,7 @@ _LOCAL_FILE = r"(?:^|/)(?:dist|build|out|node_modules|\.?venv)/|\.local\."
 _COPIES_INTO_THE_HOME = (
     r"\b(?:(?:cp -[rRa]\w*|ln -s\w*|git clone) \S+|cd(?= \S+skills/?\s)) \"?(?:~|\$HOME)/\.claude/skills"
 )
-_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install|\binstall\w*`? (?:puts|copies|links)\b"
+_MANUAL_INSTALL = r"(?i)\binstall\w* (?:it )?(?:manually|by hand|globally)|\b(?:manual(?:ly)?|personal(?: skill)?) install|\binstall\w*`? (?:puts|copies|links)\b|\bafter `[\w/]*install\.sh`|手[动動](?:方式|安装|安裝|インストール)"
 
 
 def ignored_by_git(project: Project, path: str, missing: Finding) -> Finding | None:

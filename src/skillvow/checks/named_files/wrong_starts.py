@@ -7,6 +7,7 @@ from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.anchored import end_in_the_repository
 from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
+from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.hosts.table import CLAUDE
@@ -18,7 +19,12 @@ _CHANGES_FOLDER = r"\b(?:cd|pushd|docker exec) "
 _PLACE_OF_AN_INSTALL = r"\.claude/(?:plugins/marketplaces|plugins/cache|skills)/|\.(?!claude/)"
 """Below the home folder. Another hidden folder is another program's."""
 _MOVED_INTO_A_PLUGIN = r"\.claude/(?:skills|docs|prompts|references)/"
-_SAYS_WHERE_PATHS_START = r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to"
+_SAYS_WHERE_PATHS_START = (
+    r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to|levels? (?:above|up)\b"
+    r"|插件(?:的)?根?目录|プラグインのルート"
+)
+_LEADS_A_COMMAND_FOR_ELSEWHERE = r"(?i)\b(?:checkout|maintainers?|(?:user's|the) project's)\b[^\n]*\n+```\w*\n[^`]*\Z"
+_COPIES_SCRIPTS = r"\b(?:cp|ln|rsync|install) .*scripts"
 
 
 def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
@@ -52,18 +58,14 @@ def assumes_the_users_scripts(page: Page, named: NamedFile) -> Fault | None:
     inside = named.rest.removeprefix(".claude/")
     if page.serves_this_project or not page.snapshot.is_file(paths.join(root, inside)) or not page.needs(named):
         return None
-    places = ("README.md", paths.join(root, "README.md"), *page.snapshot.named("install.sh", "setup.sh"))
-    texts = (parsable_markdown(page.project.catalog, path) for path in places)
-    if any(each and _copies(each.text) for each in texts):
-        return None
-    if _copies(page.markdown.text) or f"PLUGIN_ROOT}}/{inside}" in page.markdown.text:
+    if _scripts_are_copied(page, root) or f"PLUGIN_ROOT}}/{inside}" in page.markdown.text:
         return None
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
 
 
-def _copies(text: str) -> bool:
-    return bool(re.search(r"\b(?:cp|ln|rsync|install) .*scripts", text))
+def _scripts_are_copied(page: Page, root: str) -> bool:
+    return any(re.search(_COPIES_SCRIPTS, text) for text in (page.markdown.text, *setup_texts(page.project, root)))
 
 
 def script_from_the_checkout(page: Page) -> Iterator[Fault]:
@@ -96,6 +98,9 @@ def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
         if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
             continue
         if re.search(_SAYS_WHERE_PATHS_START, page.markdown.text) or page.snapshot.exists(named.tail):
+            return
+        text_before = page.markdown.text[max(named.start - 500, 0) : named.start]
+        if re.search(_LEADS_A_COMMAND_FOR_ELSEWHERE, text_before) or _scripts_are_copied(page, root):
             return
         message = f"runs {named.written}, which is at the plugin's root, where no command starts; write ${{CLAUDE_PLUGIN_ROOT}}/{named.tail}"
         yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root)))

@@ -1,0 +1,33 @@
+"""A repository that is someone's `~/.claude`."""
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+HOME = {"CLAUDE.md": "Be brief.", "settings.json": '{"permissions": {}}', "skills/sort/SKILL.md": skill("sort")}
+
+
+@pytest.mark.parametrize(("settings", "level"), [('{"permissions": {}}', "note"), ('{"theme": "dark"}', "fail")])
+def test_a_link_to_a_skill_elsewhere_on_its_owners_machine(repo, settings, level):
+    repo.write(HOME | {"settings.json": settings})
+    for name in ("stamp", "weigh"):
+        repo.link(f"skills/{name}", f"../../.agents/skills/{name}")
+    assert levels(repo) == [("skill-not-loaded", level)] * 2
+    assert len({each.cause for each in skillvow.check(repo).findings}) == 1
+
+
+def test_its_agents_are_checked(repo):
+    repo.write(HOME | {"agents/clerk.md": "Sort.", "agents/template.md": "Steps."})
+    assert [each.path for each in skillvow.check(repo).findings] == ["agents/clerk.md"]
+
+
+def test_a_skill_with_no_name_loads_there(repo):
+    repo.write(HOME | {"skills/stamp/SKILL.md": "---\ndescription: Stamps.\n---\nStamp."})
+    assert levels(repo) == [("name-invalid", "warn")]
+
+
+def test_a_link_to_commands_elsewhere_on_its_owners_machine(repo):
+    repo.write(HOME | {"commands/sort.md": "Sort."}).link("commands/notes", "../../notes/commands")
+    assert levels(repo) == []
