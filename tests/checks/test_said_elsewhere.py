@@ -102,3 +102,31 @@ def test_an_entry_only_bundles_other_plugins(repo):
     marketplace = json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": entries})
     repo.write(PLUGIN | {SORT: skill("sort"), ".claude-plugin/marketplace.json": marketplace, "all/README.md": "All."})
     assert levels(repo) == []
+
+
+def test_a_router_lists_the_folder_of_a_renamed_skill(repo):
+    repo.write(PLUGIN | {SORT: skill("sort"), "kit/skills/stamp/stamp.md": skill("stamp")})
+    assert levels(repo) == [("skill-not-loaded", "warn")]
+    assert levels(repo.write({SORT: skill("sort", "| Stamps | `stamp/` |")})) == [("skill-not-loaded", "note")]
+
+
+def test_a_page_gives_the_path_for_each_kind_of_install(repo):
+    body = "```sh\ncp .agents/skills/sort/form.md .\n# or\ncp .claude/skills/sort/form.md .\n```"
+    assert levels(repo.write(PLUGIN | {SORT: skill("sort", body), "kit/skills/sort/form.md": ""})) == []
+
+
+def test_a_command_tests_the_variable_that_holds_a_path(repo):
+    body = '```sh\nS="${CLAUDE_SKILL_DIR}/extra.sh"; [ -x "$S" ] && sh "$S"\n```'
+    assert levels(repo.write(PLUGIN | {SORT: skill("sort", body)})) == []
+
+
+def test_a_template_names_an_agent_that_its_copy_will_have(repo):
+    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk"), ".claude/skills/a/SKILL.md": skill("a")})
+    assert levels(repo.write({".claude/skills/a/tmpl-skill.md": '`subagent_type`: `"go-mail-clerk"`'})) == []
+
+
+def test_a_whole_repository_is_copied_among_the_skills(repo):
+    repo.write({"skills/maps/SKILL.md": skill("maps", "[Bays](#bays)"), "skills/sort/SKILL.md": skill("sort")})
+    assert levels(repo) == [("anchor-missing", "warn")]
+    repo.write({f"skills/maps/{name}": "Maps." for name in ("LICENSE", "README.md", ".github/FUNDING.yml")})
+    assert levels(repo) == [("anchor-missing", "note")]

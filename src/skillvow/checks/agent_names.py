@@ -19,6 +19,7 @@ from skillvow.references.agent_files import AgentFile
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.lost_parts import LostParts
+from skillvow.references.paths import is_template
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.manifests import Plugin, declaration
@@ -117,7 +118,8 @@ def check(project: Project) -> Iterable[Finding]:
         offsets = {}
         if skill is None or path in project.catalog.by_path:
             offsets = _left_behind(lost, path, markdown, names) | _called_in_prose(project, markdown, names)
-        is_a_tutorial = wording.teaches_authoring(skill or "")
+        owner = project.catalog.owner(path)
+        is_a_tutorial = wording.teaches_authoring(skill or "") or bool(owner and is_template(path, owner.folder))
         for name, offset in _unknown_subagents(markdown, names, former).items():
             if not is_a_tutorial or ":" in name or (former and former.has(name)):
                 offsets[name] = offset

@@ -43,7 +43,8 @@ class Origins:
         if self._is_marked_as_vendored(skill) or self._has_an_installers_record(skill):
             return True
         if not skill.is_the_projects_own:
-            return self._has_an_outside_author(skill)
+            is_collected = not any(copy.has_host for copy in skill.copies) and self._lies_in_a_copied_repository(skill)
+            return is_collected or self._has_an_outside_author(skill)
         if skill.frontmatter.meta("github-tree-sha"):
             return True  # `gh skill install` writes it
         outer = self._catalog.owner(skill.folder)
@@ -57,11 +58,13 @@ class Origins:
         return any(skill.frontmatter.meta(key) for key in _KEYS_OF_A_FORK)
 
     def _lies_in_a_copied_repository(self, skill: Skill) -> bool:
-        """Whether a folder inside the host's has a licence, a README and its own settings for git or GitHub."""
+        """Whether a folder inside one of skills has a licence, a README and its own settings for git or GitHub."""
         snapshot = self._catalog.snapshot
         for folder in paths.ancestors(skill.source):
             names = {name for name in _TOP_OF_A_REPOSITORY if snapshot.exists(paths.join(folder, name))}
-            if "/skills/" in folder and names > {"LICENSE", "README.md"}:
+            is_in_a_hosts_folder = skill.is_the_projects_own and "/skills/" in folder
+            has_workflows_that_never_run = folder.startswith("skills/") and ".github" in names
+            if (is_in_a_hosts_folder or has_workflows_that_never_run) and names > {"LICENSE", "README.md"}:
                 return True
         return False
 

@@ -45,4 +45,6 @@ def _is_read_by_its_path(project: Project, skills_dir: str, path: str) -> bool:
     places = chain(project.page_index.surfaces, (skill.source for skill in project.catalog.skills))
     pages = (parsable_markdown(project.catalog, place) for place in places)
     end = path.removeprefix(f"{skills_dir}/")
-    return any(end in page.text for page in pages if page)
+    folder, slash, _ = end.partition("/")
+    signs = (end, f"`{folder}/`") if slash else (end,)
+    return any(sign in page.text for page in pages if page for sign in signs)

@@ -211,6 +211,9 @@ class Wording:
         """As in "If `a.sh` exists" or `[ -f a.sh ]`."""
         if re.search(r"(?:\[|\btest) +(?:! +)?-[efrsx] +\"?$", self._before):
             return True
+        assigned = re.search(r"\b(\w+)=\"?$", self._before)
+        if assigned and re.search(rf"-[efrsx] +\"?\${assigned[1]}\b", self._after):
+            return True
         if re.search(r"\bls +\"?$", self._before) and "2>/dev/null" in self._after:
             return True
         asks = re.search(r"(?i)\b(?:if|whether|when)\b", self._sentence_before)

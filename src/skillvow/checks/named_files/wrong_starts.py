@@ -42,7 +42,7 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
     if not page.wording(named).is_used and not (is_in_a_skills_folder and page.wording(named).region == "span"):
         return None
     readme = parsable_markdown(page.project.catalog, "README.md")
-    is_a_fallback = f"PLUGIN_ROOT}}/{inside}" in page.markdown.text
+    is_a_fallback = any(f"{start}/{inside}" in page.markdown.text for start in ("PLUGIN_ROOT}", ".agents"))
     in_a_project = rf"(?<!~/)(?<!HOME/)\.claude/{inside.partition('/')[0]}"
     if is_a_fallback or not page.needs(named) or (readme and re.search(in_a_project, readme.text)):
         return None  # it may be installed there too
