@@ -7,21 +7,20 @@ from msgspec.structs import replace
 
 from skillvow.checks.age import note_if_old
 from skillvow.checks.conventions import MIN_HOUSE_STYLE, NamingConventions
-from skillvow.checks.deep_groups import DeepGroups
 from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
-from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Cause, Finding, finding, unreadable
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding, unreadable
 from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
-from skillvow.hosts.usage import is_claudes_home_folder, is_copied_for_claude_alone, is_named_in_the_readme, is_used
+from skillvow.hosts.usage import is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
 from skillvow.skills.loading import drops, loading
-from skillvow.skills.model import PathFaultKind, Skill, SkillCopy, SkillFile
+from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
@@ -32,38 +31,13 @@ _SAYS_IT_HAS_NO_DESCRIPTION = r"(?im)^#.*(?:\b(?:no|without a) description|descr
 
 def check(project: Project) -> Iterable[Finding]:
     conventions = NamingConventions(project.catalog)
-    groups = DeepGroups(project)
     used = [host for host in HOSTS.values() if is_used(project.snapshot, host)]
     for skill in project.catalog.skills:
-        for copy in skill.copies:
-            yield from _path_faults(project, skill, copy, groups)
         for file in skill.files:
             if file.error:
                 yield unreadable(file.error, skill.id)
             else:
                 yield from _FileCheck(project, skill, file, conventions, used).findings()
-
-
-def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
-    """A path at which a host never sees the skill."""
-    if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
-        # Only its users' reports say how deep Kiro looks, which is too little for a failure.
-        yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
-    elif copy.fault:
-        fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
-        found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
-        is_meant = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_meant(skill, copy)
-        if copy.fault.kind is PathFaultKind.OUTSIDE_LINK:
-            found = replace(found, cause=Cause("outside-link", copy.skills_dir))
-            is_meant = is_claudes_home_folder(project.snapshot)  # it is for one person's machine
-        yield replace(found, level="note") if is_meant else found
-    elif copy.is_link and _stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
-        message = f"{_describe(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
-        yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
-    elif copy.name.startswith(".") and _stops_loading(Oddity.IN_DOT_FOLDER, skill, copy, copy.hosts):
-        # A note, because that is how people set a skill aside.
-        message = _describe(Oddity.IN_DOT_FOLDER, copy.hosts)
-        yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
 
 
 def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:

@@ -81,7 +81,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
+        checks=("skill_paths", "skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
     ),
     "duplicate-name": Rule(
         level="fail",
@@ -199,7 +199,7 @@ RULES: dict[str, Rule] = {
         meaning="The skill loads, but a host misreads it or may, or another host that reads its folder drops it.",
         remedy="Rename or rewrite what the message names, unless you mean it.",
         checks=(
-            *("skill_files", "strict_hosts", "quirks", "load_commands"),
+            *("skill_paths", "skill_files", "strict_hosts", "quirks", "load_commands"),
             *("frontmatter_hooks", "codex_sidecars", "early_ends"),
         ),
     ),

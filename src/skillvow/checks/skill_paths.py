@@ -1,0 +1,51 @@
+"""Paths at which a host never sees a skill, whatever its file holds."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from skillvow.checks.deep_groups import DeepGroups
+from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Cause, Finding, finding
+from skillvow.hosts.behaviour import Oddity
+from skillvow.hosts.table import HOSTS, consequence
+from skillvow.hosts.usage import is_claudes_home_folder
+from skillvow.project import Project
+from skillvow.skills.loading import drops
+from skillvow.skills.model import PathFaultKind, Skill, SkillCopy
+
+
+def check(project: Project) -> Iterable[Finding]:
+    groups = DeepGroups(project)
+    for skill in project.catalog.skills:
+        for copy in skill.copies:
+            yield from _path_faults(project, skill, copy, groups)
+
+
+def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
+    """A path at which a host never sees the skill."""
+    if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
+        # Only its users' reports say how deep Kiro looks, which is too little for a failure.
+        yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
+    elif copy.fault:
+        fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
+        found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
+        is_meant = copy.fault.kind is PathFaultKind.TOO_DEEP and groups.is_meant(skill, copy)
+        if copy.fault.kind is PathFaultKind.OUTSIDE_LINK:
+            found = replace(found, cause=Cause("outside-link", copy.skills_dir))
+            is_meant = is_claudes_home_folder(project.snapshot)  # it is for one person's machine
+        yield replace(found, level="note") if is_meant else found
+    elif copy.is_link and _is_dropped_for(Oddity.LINKED_FILE, skill, copy):
+        message = f"{_describe(Oddity.LINKED_FILE, copy)}. Link the folder instead"
+        yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
+    elif copy.name.startswith(".") and _is_dropped_for(Oddity.IN_DOT_FOLDER, skill, copy):
+        # A note, because that is how people set a skill aside.
+        message = _describe(Oddity.IN_DOT_FOLDER, copy)
+        yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
+
+
+def _is_dropped_for(oddity: Oddity, skill: Skill, copy: SkillCopy) -> bool:
+    return any(drops(skill, host, copy, oddity) for host in copy.hosts)
+
+
+def _describe(oddity: Oddity, copy: SkillCopy) -> str:
+    return oddity.value + consequence(copy.hosts, oddity)
