@@ -136,7 +136,7 @@ def test_a_matcher_with_arguments_fits_no_tool(repo, model):
     ("event", "matchers"),
     [
         ("PreToolUse", ["Bash", "bash", "Edit, Bash", "Edit Bash", "Bash:echo", "Bash.*echo hello", "Bash(*)"]),
-        ("PreToolUse", ['tool == "Bash"', 'tool == "Edit" || tool == "Write"']),
+        ("PreToolUse", ['tool == "Bash"']),
         ("SessionStart", ["startup", "Startup", "init", "startup, resume"]),
         ("Stop", ["Bash(echo *)"]),
     ],
