@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -130,7 +129,8 @@ def _toml_faults(project: Project, file: AgentFile) -> Iterator[Finding]:
     if file.kind is FileKind.COMMAND and not isinstance(data.get("prompt"), str):
         yield _fault(file, 1, "prompt", "the command has no `prompt`, which Gemini CLI requires")
     if file.kind is FileKind.AGENT and not _is_declared_in_codexs_config(project, file):
-        for key in islice((key for key in _KEYS_OF_A_CODEX_AGENT if not _is_text(data.get(key))), 1):
+        key = next((key for key in _KEYS_OF_A_CODEX_AGENT if not _is_text(data.get(key))), None)
+        if key:
             found = _fault(file, 1, key, f"the agent has no `{key}` as text at its top level, so Codex ignores it")
             yield replace(found, cause=Cause("missing-key", key))
 

@@ -315,8 +315,9 @@ def _is_an_example(text: str, match: re.Match[str]) -> bool:
     before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
     after = text[match.end() : match.end() + 200].partition("\n")[0]
     is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
+    is_from_another_plugin = re.match(r"[`*]* from (?:the )?`?\w+(?:-\w+)+", after)
     return (
-        bool(is_a_remark or re.match(r"[`*]* from (?:the )?`?\w+(?:-\w+)+", after))
+        bool(is_a_remark or is_from_another_plugin)
         or wording.is_placeholder(_name_in(match))
         or wording.is_disclaimed(before.lower(), after.lower())
         or wording.says_optional(before.lower(), _name_in(match))

@@ -23,13 +23,13 @@ def check(project: Project) -> Iterable[Finding]:
         if manifest.host is not CODEX or manifest.is_marketplace:
             continue
         yield from _spare_prompts(manifest.document)
-        yield from _missing_pictures(project.snapshot, manifest)
+        yield from _faults_of_pictures(project.snapshot, manifest)
         listed = component_paths(mapping(manifest.document.data), "hooks", ())
         written = [path for _, path in listed] if manifest.document.at("hooks") else ["hooks/hooks.json"]
         hook_files.update(paths.join(manifest.root, path) for path in written)
     for path in sorted(hook_files):
         if path.endswith(".json") and project.snapshot.is_file(path):
-            yield from _unknown_keys_of_hooks(project.snapshot, path)
+            yield from _faults_of_hook_file(project.snapshot, path)
 
 
 def _spare_prompts(document: Document) -> Iterator[Finding]:
@@ -43,7 +43,7 @@ def _spare_prompts(document: Document) -> Iterator[Finding]:
         yield invalid_at(document, where, message, "warn", Cause("spare-prompts", ""))
 
 
-def _missing_pictures(snapshot: Snapshot, manifest: Manifest) -> Iterator[Finding]:
+def _faults_of_pictures(snapshot: Snapshot, manifest: Manifest) -> Iterator[Finding]:
     document = manifest.document
     for key in CODEX_PICTURES:
         for where, written in component_paths(mapping(document.at("interface")), key, ("interface",)):
@@ -59,7 +59,7 @@ def _missing_pictures(snapshot: Snapshot, manifest: Manifest) -> Iterator[Findin
                 yield invalid_at(document, where, message, "warn", Cause("path-absent", document.path))
 
 
-def _unknown_keys_of_hooks(snapshot: Snapshot, path: str) -> Iterator[Finding]:
+def _faults_of_hook_file(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     try:
         document = snapshot.document(path, repeats=True)
     except SkillvowError as error:

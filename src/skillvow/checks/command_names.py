@@ -103,13 +103,13 @@ def _with_a_colon_for_a_hyphen(project: Project, command_files: list[AgentFile])
     """`mail:sort` for `mail-sort.md`. Only a subfolder or a plugin gives a command a colon."""
     own = [file for file in command_files if file.host is CLAUDE and not file.is_nested]
     stems = {paths.name(file.path).partition(".")[0] for file in command_files}
-    declared = {file.frontmatter.text("name") for file in command_files}
+    known = stems | {file.frontmatter.text("name") for file in command_files}
     plugins = {*project.catalog.plugin_names, *enabled_plugins(project.snapshot)}
     right_names = {}
     for file in own:
         stem = paths.name(file.path).partition(".")[0]
         group, _, name = stem.rpartition("-")
-        is_taken = name in stems or f"{group}:{name}" in declared | stems
+        is_taken = name in stems or f"{group}:{name}" in known
         if group and group not in plugins and not is_taken:
             right_names[f"{group}:{name}"] = f"{file.plugin.name}:{stem}" if file.plugin else stem
     return {wrong: right for wrong, right in right_names.items() if not project.catalog.is_external(wrong)}

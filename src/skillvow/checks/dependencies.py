@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skillvow.checks.manifests import PluginManifests, claude_marketplaces, invalid_at, plugin_manifests
+from skillvow.checks.manifests import claude_marketplaces, invalid_at, plugin_manifests
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.findings import Finding
 from skillvow.core.text import did_you_mean
@@ -19,16 +19,15 @@ def check(project: Project) -> Iterable[Finding]:
     for marketplace in claude_marketplaces(project.catalog):
         for where, entry in marketplace_entries(marketplace):
             yield from _unmet(marketplace, marketplace.document, where, entry)
-        for root in sorted(set(source_folders(marketplace).values())):
-            if plugin := plugins.get((CLAUDE, root)):
-                yield from _unmet(marketplace, plugin.document, (), mapping(plugin.document.data))
-        yield from _outgrown(marketplace, plugins)
+        listed = (plugins.get((CLAUDE, root)) for root in sorted(set(source_folders(marketplace).values())))
+        documents = [plugin.document for plugin in listed if plugin]
+        for document in documents:
+            yield from _unmet(marketplace, document, (), mapping(document.data))
+        yield from _outgrown(marketplace, documents)
 
 
-def _outgrown(marketplace: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
+def _outgrown(marketplace: Manifest, documents: list[Document]) -> Iterator[Finding]:
     """Only a warning, since an older version may still be had from a tag."""
-    manifests = (plugins.get((CLAUDE, root)) for root in sorted(set(source_folders(marketplace).values())))
-    documents = [manifest.document for manifest in manifests if manifest]
     versions = {str(document.at("name")): str(document.at("version") or "") for document in documents}
     for document in documents:
         for index, dependency in enumerate(as_list(document.at("dependencies"))):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.hook_commands import RELATIVE, HookCommand, has_a_fallback, hook_commands, script_in
-from skillvow.checks.hook_matchers import dead_matchers
+from skillvow.checks.hook_matchers import faulty_matchers
 from skillvow.checks.hook_shapes import hint_for_an_event, hook_misfits
 from skillvow.checks.hook_variables import of_frontmatter
 from skillvow.checks.manifests import describe
@@ -72,7 +72,7 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
             place, fault = misfit
             problem = f"{describe(file.frontmatter.document, place)} {fault}"
             yield _fault(file, place, f"{problem}, so {CLAUDE.title} {_effect(file, event)}")
-        elif matcher := next(dead_matchers(event, groups, where), None):
+        elif matcher := next(faulty_matchers(event, groups, where), None):
             yield _fault(file, *matcher)
 
 

@@ -21,7 +21,7 @@ _ONLY_NAMES = r"[\w-]+(?: *[|,] *[\w-]+)*"
 """Claude Code compares each of these names as a whole. Any other matcher is a regular expression."""
 
 
-def dead_matchers(event: str, groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+def faulty_matchers(event: str, groups: Any, where: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     """The place of each, and a message."""
     for index, group in enumerate(as_list(groups)):
         matcher = mapping(group).get("matcher")

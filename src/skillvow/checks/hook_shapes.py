@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from skillvow.checks.hook_commands import tables_of_events
-from skillvow.checks.hook_matchers import dead_matchers
+from skillvow.checks.hook_matchers import faulty_matchers
 from skillvow.checks.manifests import (
     claude_marketplaces,
     claude_plugin_manifests,
@@ -145,7 +145,7 @@ def _in_another_style(event: str, groups: Any) -> str | None:
 
 def _hooks_that_never_run(document: Document, event: str, groups: Any, where: KeyPath) -> Iterator[Finding]:
     """They have the right shape, so the host does not complain."""
-    for place, message in dead_matchers(event, groups, where):
+    for place, message in faulty_matchers(event, groups, where):
         yield invalid_at(document, place, message, "warn")
     if event == "SessionStart":
         yield from _prompts_at_the_start(document, groups, where)

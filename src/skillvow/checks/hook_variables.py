@@ -52,7 +52,7 @@ def of_a_project(commands: list[HookCommand]) -> Iterator[Finding]:
 
 
 def of_frontmatter(command: HookCommand, own_folder: str) -> Iterator[Finding]:
-    """`own_folder` is how a hook reaches its file's folder. Only the text below the frontmatter has the variable."""
+    """Claude Code fills in CLAUDE_SKILL_DIR only below the frontmatter. `own_folder` is what to advise instead."""
     name = _unset_variable(command, "CLAUDE_SKILL_DIR", followed_by="/")
     if name and not re.search(_TRIES_ANOTHER_WAY, command.text):
         message = f"Claude Code sets no {name} for a hook, so it is empty; start from {own_folder}"

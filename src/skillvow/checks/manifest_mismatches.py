@@ -59,9 +59,7 @@ def _behind_its_package(project: Project, plugin: Manifest) -> Iterator[Finding]
     else:
         go_together = old_version == _old_data(project, path).get("version") and old_version not in _FIRST_VERSIONS
     if go_together:
-        message = f"has the version '{own}', and {path} has '{released}'"
-        line = plugin.document.line("version")
-        yield finding("manifest-mismatch", plugin.document.path, line, message, subject=pointer(("version",)))
+        yield _mismatch(plugin, ("version",), own, path, released)
 
 
 def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
@@ -94,7 +92,7 @@ def _names(
         return  # Codex refuses the entry, which is `manifest-invalid`.
     if isinstance(listed, str) and isinstance(own, str) and own and listed != own:
         # Users install by the one name and call by the other, so by now a change of either would break something.
-        yield note_if_old(project, _mismatch(marketplace, (*where, "name"), listed, plugin, own))
+        yield note_if_old(project, _mismatch(marketplace, (*where, "name"), listed, plugin.document.path, own))
 
 
 def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plugin: Manifest) -> Iterator[Finding]:
@@ -103,9 +101,9 @@ def _versions(marketplace: Manifest, where: KeyPath, entry: dict[str, Any], plug
     if not isinstance(listed, str) or not isinstance(own, str) or not own:
         return
     if is_behind(own, listed):
-        yield _mismatch(plugin, ("version",), own, marketplace, listed)
+        yield _mismatch(plugin, ("version",), own, marketplace.document.path, listed)
     elif listed != own and have_one_scheme(own, listed) and not is_a_forks_version(own, listed):
-        yield _mismatch(marketplace, (*where, "version"), listed, plugin, own)
+        yield _mismatch(marketplace, (*where, "version"), listed, plugin.document.path, own)
 
 
 def _are_versioned_apart(project: Project, marketplace: Manifest, entry: dict[str, Any], plugin: Manifest) -> bool:
@@ -138,14 +136,14 @@ def _behind_marketplace(marketplace: Manifest, plugin: Manifest) -> Iterator[Fin
 def _if_behind(plugin: Manifest, other: Manifest, released: object) -> Iterator[Finding]:
     own = _data(plugin).get("version")
     if isinstance(own, str) and isinstance(released, str) and is_behind(own, released):
-        yield _mismatch(plugin, ("version",), own, other, released)
+        yield _mismatch(plugin, ("version",), own, other.document.path, released)
 
 
 def _data(manifest: Manifest) -> dict[str, Any]:
     return mapping(manifest.document.data)
 
 
-def _mismatch(manifest: Manifest, where: KeyPath, value: str, other: Manifest, other_value: str) -> Finding:
-    message = f"has the {where[-1]} '{value}', and {other.document.path} has '{other_value}'"
+def _mismatch(manifest: Manifest, where: KeyPath, value: str, other_path: str, other_value: str) -> Finding:
+    message = f"has the {where[-1]} '{value}', and {other_path} has '{other_value}'"
     document = manifest.document
     return finding("manifest-mismatch", document.path, document.line(*where), message, subject=pointer(where))

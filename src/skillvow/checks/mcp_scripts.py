@@ -94,17 +94,19 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
 
 def _never_built(project: Project, server: Server, root: str) -> Iterator[Finding]:
     """An install only copies the plugin's folder, so build output must be in git, or someone must build it."""
-    scripts = [each for each in _words(server) if re.fullmatch(_SCRIPT, each[1].removeprefix(_PLUGIN_ROOT))]
-    for key, word in scripts[:1]:  # any later one is an argument
-        written = word.removeprefix(_PLUGIN_ROOT)
-        if written == word or not re.search(_BUILT, written):
-            continue
-        script = paths.join(root, written)
-        if "node_modules/" in written or project.snapshot.exists(script) or _may_be_built(project, root):
-            continue
-        message = f"an MCP server runs {script}, which is not in git, and an install does not build it"
-        line = server.document.line(*server.where, key)
-        yield finding("file-not-shipped", server.document.path, line, message, subject=word)
+    scripts = [(key, word) for key, word in _words(server) if re.fullmatch(_SCRIPT, word.removeprefix(_PLUGIN_ROOT))]
+    if not scripts:
+        return
+    key, word = scripts[0]  # any later one is an argument
+    written = word.removeprefix(_PLUGIN_ROOT)
+    if not word.startswith(_PLUGIN_ROOT) or not re.search(_BUILT, written):
+        return
+    script = paths.join(root, written)
+    if "node_modules/" in written or project.snapshot.exists(script) or _may_be_built(project, root):
+        return
+    message = f"an MCP server runs {script}, which is not in git, and an install does not build it"
+    line = server.document.line(*server.where, key)
+    yield finding("file-not-shipped", server.document.path, line, message, subject=word)
 
 
 def _may_be_built(project: Project, root: str) -> bool:

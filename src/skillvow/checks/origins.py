@@ -58,13 +58,14 @@ class Origins:
         return any(skill.frontmatter.meta(key) for key in _KEYS_OF_A_FORK)
 
     def _lies_in_a_copied_repository(self, skill: Skill) -> bool:
-        """Whether a folder inside one of skills has a licence, a README and its own settings for git or GitHub."""
+        """Whether a folder below a `skills/` has a licence, a README and its own settings for git or GitHub."""
         snapshot = self._catalog.snapshot
         for folder in paths.ancestors(skill.source):
             names = {name for name in _TOP_OF_A_REPOSITORY if snapshot.exists(paths.join(folder, name))}
             is_in_a_hosts_folder = skill.is_the_projects_own and "/skills/" in folder
-            has_workflows_that_never_run = folder.startswith("skills/") and ".github" in names
-            if (is_in_a_hosts_folder or has_workflows_that_never_run) and names > {"LICENSE", "README.md"}:
+            # GitHub reads `.github` only at a repository's root, so one further down came with a copy.
+            has_its_own_github_folder = folder.startswith("skills/") and ".github" in names
+            if (is_in_a_hosts_folder or has_its_own_github_folder) and names > {"LICENSE", "README.md"}:
                 return True
         return False
 

@@ -14,13 +14,13 @@ from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding,
 from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
-from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence
+from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence, describe_oddity
 from skillvow.hosts.usage import is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
-from skillvow.skills.loading import drops, loading
-from skillvow.skills.model import Skill, SkillCopy, SkillFile
+from skillvow.skills.loading import loading, stops_loading
+from skillvow.skills.model import Skill, SkillFile
 from skillvow.skills.names import name_problem, normal_name
 from skillvow.skills.oddities import oddities
 
@@ -38,15 +38,6 @@ def check(project: Project) -> Iterable[Finding]:
                 yield unreadable(file.error, skill.id)
             else:
                 yield from _FileCheck(project, skill, file, conventions, used).findings()
-
-
-def _stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:
-    """Whether the oddity keeps any of these hosts from loading the copy."""
-    return any(drops(skill, host, copy, oddity) for host in hosts)
-
-
-def _describe(oddity: Oddity, hosts: Iterable[Host]) -> str:
-    return oddity.value + consequence(hosts, oddity)
 
 
 def _all_fall_back_on_the_folder(hosts: Iterable[Host]) -> bool:
@@ -223,7 +214,7 @@ class _FileCheck:
         level = self._level_without_a_name()
         if level == "fail" and self._is_copied_for_claude_alone():
             level = "warn"
-        message = _describe(Oddity.NO_NAME, self.named_hosts)
+        message = describe_oddity(Oddity.NO_NAME, self.named_hosts)
         hosts_in_the_message = [host for host in self.named_hosts if Oddity.NO_NAME in host.effects]
         if level != "note" and _all_fall_back_on_the_folder(hosts_in_the_message):
             message += ", but the specification requires one"
@@ -264,13 +255,13 @@ class _FileCheck:
             return "note"
         copy = self.skill.first_copy_of(self.file)
         faults = [oddity for oddity in (Oddity.LONG_NAME, Oddity.SYMBOL_IN_NAME) if oddity in self.oddities]
-        if any(_stops_loading(each, self.skill, copy, self.file.hosts) for each in faults):
+        if any(stops_loading(each, self.skill, copy, self.file.hosts) for each in faults):
             return "fail"
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
         is_house_style = self.conventions.is_house_style(name)
         if is_house_style and self._is_an_old_style(name):
             return "note"
-        if any(_stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
+        if any(stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
             return "warn"  # its own hosts load it, but another host in use drops it
         if self.project.has_stood(self.file.path, line):
             is_chosen = is_house_style or is_namespaced or name == copy.name
@@ -310,8 +301,10 @@ class _FileCheck:
             if self.named_hosts == [CLAUDE] and re.search(_SAYS_IT_HAS_NO_DESCRIPTION, self.frontmatter.raw):
                 advice = "to hide the skill from the model, set `disable-model-invocation`"
                 yield replace(found, level="note", message=f"{found.message}; {advice}")
+            elif is_a_house_style:
+                yield replace(found, level=self._level_where_none_is_described())
             else:
-                yield replace(found, level=self._level_where_none_is_described()) if is_a_house_style else found
+                yield found
             return
         yield from self._description_length(line)
         yield from self._description_cut(line)
@@ -367,12 +360,12 @@ class _FileCheck:
     def _flags(self) -> Iterator[Finding]:
         if Oddity.NOT_INVOCABLE in self.oddities and self._is_fatal(Oddity.NOT_INVOCABLE):
             line = self.frontmatter.document.line("user-invocable")
-            found = self._finding("skill-not-loaded", line, _describe(Oddity.NOT_INVOCABLE, self.file.hosts))
+            found = self._finding("skill-not-loaded", line, describe_oddity(Oddity.NOT_INVOCABLE, self.file.hosts))
             # Files that name the skill can still read it.
             yield replace(found, level="note") if self.project.graph.is_named_by_others(self.skill) else found
 
     def _is_fatal(self, oddity: Oddity) -> bool:
-        return _stops_loading(oddity, self.skill, self.skill.first_copy_of(self.file), self.file.hosts)
+        return stops_loading(oddity, self.skill, self.skill.first_copy_of(self.file), self.file.hosts)
 
     def _consequence(self, oddity: Oddity) -> str:
         return consequence(self.named_hosts, oddity)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from skillvow.checks.deep_groups import DeepGroups
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Cause, Finding, finding
 from skillvow.hosts.behaviour import Oddity
-from skillvow.hosts.table import HOSTS, consequence
+from skillvow.hosts.table import HOSTS, describe_oddity
 from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
-from skillvow.skills.loading import drops
+from skillvow.skills.loading import stops_loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy
 
 
@@ -34,18 +34,10 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
             found = replace(found, cause=Cause("outside-link", copy.skills_dir))
             is_meant = is_claudes_home_folder(project.snapshot)  # it is for one person's machine
         yield replace(found, level="note") if is_meant else found
-    elif copy.is_link and _is_dropped_for(Oddity.LINKED_FILE, skill, copy):
-        message = f"{_describe(Oddity.LINKED_FILE, copy)}. Link the folder instead"
+    elif copy.is_link and stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
+        message = f"{describe_oddity(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
         yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
-    elif copy.name.startswith(".") and _is_dropped_for(Oddity.IN_DOT_FOLDER, skill, copy):
+    elif copy.name.startswith(".") and stops_loading(Oddity.IN_DOT_FOLDER, skill, copy, copy.hosts):
         # A note, because that is how people set a skill aside.
-        message = _describe(Oddity.IN_DOT_FOLDER, copy)
+        message = describe_oddity(Oddity.IN_DOT_FOLDER, copy.hosts)
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
-
-
-def _is_dropped_for(oddity: Oddity, skill: Skill, copy: SkillCopy) -> bool:
-    return any(drops(skill, host, copy, oddity) for host in copy.hosts)
-
-
-def _describe(oddity: Oddity, copy: SkillCopy) -> str:
-    return oddity.value + consequence(copy.hosts, oddity)

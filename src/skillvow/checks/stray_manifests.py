@@ -59,7 +59,7 @@ def _unlisted_neighbours(project: Project, roots: set[str]) -> set[str]:
 
 
 def _unlike_their_neighbours(project: Project) -> Iterator[Finding]:
-    """A listed plugin that has its manifest outside `.claude-plugin/`, while most have it inside and only there."""
+    """Listed plugins with plugin.json at their root, where over twice as many keep it in `.claude-plugin/`."""
     snapshot = project.snapshot
     roots = {root for root, _, _ in local_claude_entries(project.catalog)}
     outside = sorted(root for root in roots if snapshot.is_file(paths.join(root, "plugin.json")))

@@ -59,7 +59,8 @@ def _parts_in(project: Project, key: str, folder: str) -> Iterator[str]:
         part = paths.parent(path) if key == "skills" else path
         if paths.parent(part) != folder or re.search(_IS_SET_APART, paths.name(part)):
             continue
-        if _is_an_unshipped_skill(project, path) if key == "skills" else _is_a_described_page(project, path):
+        is_a_part = _is_an_unshipped_skill if key == "skills" else _is_a_described_page
+        if is_a_part(project, path):
             yield part
 
 

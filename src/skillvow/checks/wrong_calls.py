@@ -59,18 +59,20 @@ def _has_a_part_called(catalog: Catalog, plugin_name: str, name: str, skill: Ski
 def _with_a_similar_prefix(project: Project) -> Iterator[Finding]:
     """Calls of `acme-mail:sort` in the plugin `mail`. An old one may be the name under which it is published."""
     catalog = project.catalog
+    lookalikes = Lookalikes(project.graph)
     for call in project.graph.unresolved:
         plugin = _own_plugin_that_is_meant(catalog, call)
-        if plugin is None or _may_mean_another_plugin(project, plugin, call):
+        if plugin is None or _may_mean_another_plugin(project, lookalikes, plugin, call):
             continue
-        as_a_name = replace(call, form="called") if call.form == "word" else call  # with a colon, it is no English
+        # A bare word may be plain English, but one with a colon is a name.
+        as_a_name = replace(call, form="called") if call.form == "word" else call
         if is_a_call(catalog.snapshot.markdown(call.path), as_a_name):
             message = f"mentions skill '{call.name}', which is '{plugin.name}:{call.name.rpartition(':')[2]}'"
             found = missing_skill(catalog, "unknown-skill-mentioned", call, message, call.name)
             yield found if call.form == "tool" else note_if_old(project, found)
 
 
-def _may_mean_another_plugin(project: Project, own: Plugin, call: Reference) -> bool:
+def _may_mean_another_plugin(project: Project, lookalikes: Lookalikes, own: Plugin, call: Reference) -> bool:
     catalog = project.catalog
     prefix, _, name = call.name.rpartition(":")
     if catalog.is_external(call.name) or (call.caller and call.caller.name == name):
@@ -80,7 +82,6 @@ def _may_mean_another_plugin(project: Project, own: Plugin, call: Reference) -> 
         return True
     if re.search(rf"['\"]{re.escape(prefix)}['\"@]", str(declaration(own).get("dependencies"))):
         return True
-    lookalikes = Lookalikes(project.graph)
     return lookalikes.is_from_elsewhere(call.name, [call]) or not lookalikes.without_excused(call.name, [call])
 
 

@@ -273,3 +273,8 @@ def consequence(hosts: Iterable[Host], oddity: Oddity) -> str:
     '; Codex drops this skill'
     """
     return "".join(f"; {host.title} {host.effects[oddity].value}" for host in hosts if oddity in host.effects)
+
+
+def describe_oddity(oddity: Oddity, hosts: Iterable[Host]) -> str:
+    """The oddity, and what these hosts do about it."""
+    return oddity.value + consequence(hosts, oddity)

@@ -1,6 +1,6 @@
 """What a host does with a skill: whether it loads it, whether it lists it, and why not."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -48,6 +48,11 @@ def drops(skill: Skill, host: Host, copy: SkillCopy, oddity: Oddity) -> bool:
     """Whether the copy has the oddity, and that keeps the host from loading it."""
     effect = loading(skill, host, copy).effects.get(oddity)
     return effect is not None and effect.stops_loading
+
+
+def stops_loading(oddity: Oddity, skill: Skill, copy: SkillCopy, hosts: Iterable[Host]) -> bool:
+    """Whether the oddity keeps any of these hosts from loading the copy."""
+    return any(drops(skill, host, copy, oddity) for host in hosts)
 
 
 def copies_for(skill: Skill, host: Host) -> list[SkillCopy]:

@@ -97,10 +97,15 @@ def manifest_files(snapshot: Snapshot) -> list[str]:
             continue
         if paths.name(paths.parent(real)) != paths.name(paths.parent(path)):
             files.append(path)
-        elif (path.count("/") < real.count("/")) == _is_marketplace(path):
-            # One folder serves a marketplace and the plugin below it, and each has its own root.
+        elif _is_read_through_the_link(path, real):
             files[files.index(real)] = path
     return files
+
+
+def _is_read_through_the_link(linked: str, real: str) -> bool:
+    """Where two places share one folder, the higher is the marketplace's and the lower is its plugin's."""
+    is_higher = linked.count("/") < real.count("/")
+    return is_higher if _is_marketplace(linked) else not is_higher
 
 
 def linked_manifest_folders(snapshot: Snapshot) -> list[str]:

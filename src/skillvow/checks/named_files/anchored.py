@@ -31,6 +31,8 @@ def programs_without_ending(page: Page) -> Iterator[Fault]:
 
 def guides_without_ending(page: Page) -> Iterator[Fault]:
     """As in "See `references/knots`", where the skill has `references/knots.md`."""
+    if "`reference" not in page.markdown.text:
+        return
     for match in re.finditer(r"(?<=`)(?P<rest>references?/[\w/-]*\w)(?=`)", page.markdown.text):
         named = _named(match, "")
         absent = paths.join(page.folder, named.rest)
@@ -47,7 +49,7 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         return
     for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
-        target = end_in_the_repository(page, match["rest"]) or _place_of_an_install(page, named)
+        target = end_in_the_repository(page, match["rest"]) or _path_that_a_plugin_needs(page, named)
         if target is None or not is_a_person(match["user"]):
             continue
         if _follows_a_sound_path(page, named, target):
@@ -101,7 +103,7 @@ def end_in_the_repository(page: Page, path: str) -> str | None:
     return None
 
 
-def _place_of_an_install(page: Page, named: NamedFile) -> str | None:
+def _path_that_a_plugin_needs(page: Page, named: NamedFile) -> str | None:
     """The path, if a plugin's own page leads to where its author has plugins installed, or uses it as it loads."""
     is_loaded = page.plugin_root is not None and not page.is_a_supporting_page and not page.may_be_about_skills
     runs_on_load = page.markdown.line_text(page.markdown.line(named.start)).lstrip("- ").startswith("!`")

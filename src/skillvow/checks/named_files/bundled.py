@@ -125,11 +125,13 @@ def _is_among_the_plugins_scripts(page: Page, named: NamedFile) -> bool:
         return False
     if page.is_a_supporting_page or page.serves_this_project or page.may_be_about_skills:
         return False
+    wording = page.wording(named)
+    if not wording.is_used or wording.is_among_project_commands:
+        return False
     scripts = [path.removeprefix(f"{root}/") for path in page.snapshot.under(paths.join(root, "scripts"))]
     bodies = [skill.body for skill in page.project.catalog.skills if paths.within(skill.path, root)]
     in_use = [script for script in scripts if any(f" {script}" in body or f"`{script}" in body for body in bodies)]
-    wording = page.wording(named)
-    return len(in_use) > 1 and wording.is_used and not wording.is_among_project_commands
+    return len(in_use) > 1
 
 
 def _is_a_guide_beside_the_page(page: Page, named: NamedFile) -> bool:
