@@ -6,7 +6,7 @@ import pytest
 
 import skillvow
 
-from support import skill
+from support import levels, skill
 
 SCRIPTS = {"kit/hooks/stamp.sh": "", ".claude/hooks/stamp.sh": ""}
 
@@ -54,7 +54,7 @@ def test_a_hook_that_does_not_work(repo, messages, command, expected):
         'jq -r .tool_name | while read -r TOOL_NAME; do echo "$TOOL_NAME"; done',
         'event=$(cat); echo "$event$TOOL_INPUT" | grep -q secret',
         'echo "${TOOL_INPUT:-$(head -c 900)}"',
-        'sh .claude/hooks/stamp.sh "$TOOL_INPUT"',
+        'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/stamp.sh "$TOOL_INPUT"',
         '# echo "$TOOL_INPUT"\ntrue',
         'echo "$CLAUDE_FILES_SEEN"',
         "echo 'Hooks must not read $TOOL_INPUT'",
@@ -77,3 +77,21 @@ def test_the_settings_may_set_the_variable(repo):
 def test_the_root_of_a_plugin(repo, root, count):
     messages = messages_in_a_plugin(repo, f'sh "{root}/hooks/stamp.sh"')
     assert [each.endswith("did you mean ${CLAUDE_PLUGIN_ROOT}?") for each in messages] == [True] * count
+
+
+@pytest.mark.parametrize(
+    ("event", "command", "is_reported"),
+    [
+        ("PreToolUse", "python3 tools/guard.py", True),
+        ("PreToolUse", 'cd "$CLAUDE_PROJECT_DIR" && python3 tools/guard.py', False),
+        ("PreToolUse", 'python3 "$CLAUDE_PROJECT_DIR"/tools/guard.py', False),
+        ("Stop", "python3 tools/guard.py", False),
+    ],
+)
+def test_a_guard_with_a_relative_path_warns_until_it_is_old(repo, event, command, is_reported):
+    hooks = {"hooks": {event: [{"hooks": [{"type": "command", "command": command}]}]}}
+    repo.write({".claude/settings.json": json.dumps(hooks), "tools/guard.py": "", "skills/a/SKILL.md": skill("a")})
+    assert levels(repo) == [("file-not-shipped", "warn")] * is_reported
+    for _ in range(6):
+        repo.commit()
+    assert levels(repo) == [("file-not-shipped", "note")] * is_reported

@@ -171,3 +171,68 @@ def test_two_plugins_in_one_folder_may_have_agents_of_one_name(repo):
     marketplace = json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": entries})
     repo.write({f"agents/{name}.md": skill("clerk", name) for name in ("kit", "box")})
     assert levels(repo.write({".claude-plugin/marketplace.json": marketplace})) == []
+
+
+@pytest.mark.parametrize(
+    "command", ["python3 $CLAUDE_PROJECT_DIR/kit/scripts/stamp.py", "python3 kit/scripts/stamp.py"]
+)
+def test_a_hook_that_starts_from_the_checkout(kit, command):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
+    [found] = skillvow.check(kit.write({"kit/hooks/hooks.json": json.dumps(hooks)})).findings
+    assert found.message.endswith("write ${CLAUDE_PLUGIN_ROOT}/scripts/stamp.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Read `kit/rates.yml`.", NOT_SHIPPED),
+        ("Maintainers edit `kit/rates.yml`.", []),
+        ("Take the role of `.claude/agents/clerk.md`.", NOT_SHIPPED),
+        ("Write `.claude/agents/clerk.md`.", []),
+        ("Run `python {{pluginPath}}/scripts/stamp.py`.", NOT_SHIPPED),
+        ("Run `python $PLUGIN_ROOT/scripts/stamp.py`.", NOT_SHIPPED),
+        ("PLUGIN_ROOT is the folder that the hook printed. Run `python $PLUGIN_ROOT/scripts/stamp.py`.", []),
+        ("Run `python ~/.claude/skills/memo/seal.py`.", NOT_SHIPPED),
+    ],
+)
+def test_a_path_in_a_command(kit, text, expected):
+    kit.write({"kit/rates.yml": "", "kit/agents/clerk.md": skill("clerk"), "kit/skills/memo/seal.py": ""})
+    assert levels(kit.write({"kit/commands/post.md": text})) == expected
+
+
+def test_an_installer_may_put_the_skills_in_the_home_folder(kit):
+    kit.write({"kit/skills/memo/seal.py": "", "kit/commands/post.md": "Run `python ~/.claude/skills/memo/seal.py`."})
+    assert levels(kit.write({"install.sh": "cp -r kit/skills/* ~/.claude/skills"})) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"command": "uv", "args": ["--directory", "${CLAUDE_PLUGIN_ROOT}/server", "run", "post"]}, ["file-missing"]),
+        ({"command": "post", "cwd": "${CLAUDE_PLUGIN_ROOT}/server"}, ["file-missing"]),
+        ({"command": "post", "cwd": "${CLAUDE_PLUGIN_ROOT}/scripts"}, []),
+        ({"command": "post", "cwd": "${CLAUDE_PLUGIN_ROOT}/dist"}, []),
+        ({"command": "post", "cwd": "./server"}, []),
+    ],
+)
+def test_the_folder_of_a_server(kit, settings, expected):
+    kit.write({"kit/.mcp.json": json.dumps({"mcpServers": {"post": settings}})})
+    assert [each.code for each in skillvow.check(kit).findings] == expected
+
+
+@pytest.mark.parametrize(("start", "expected"), [("{{pluginDir}}", [("manifest-invalid", "warn")]), ("~/.claude", [])])
+def test_hooks_in_the_plugins_settings(kit, start, expected):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": f"python3 {start}/scripts/stamp.py"}]}]}}
+    assert levels(kit.write({"kit/settings.json": json.dumps(hooks)})) == expected
+
+
+@pytest.mark.parametrize(("event", "level"), [("PostEdit", "warn"), ("TodoWrite", "warn"), ("SessionReady", "note")])
+def test_a_tool_has_no_event_of_its_own(kit, event, level):
+    hooks = {"hooks": {event: [{"hooks": [{"type": "command", "command": "true"}]}]}}
+    assert levels(kit.write({"kit/hooks/hooks.json": json.dumps(hooks)})) == [("manifest-invalid", level)]
+
+
+def test_a_copy_in_a_committed_worktree_gets_notes(kit):
+    copy = {".claude-plugin/plugin.json": '{"name": "kit"}', "agents/clerk.md": "Sort."}
+    kit.write({f"kit/.claude/worktrees/trial/{path}": text for path, text in copy.items()})
+    assert levels(kit) == [("agent-invalid", "note")]

@@ -144,3 +144,42 @@ def test_a_plugin_with_a_reserved_name_still_installs(repo):
     assert levels(repo.write({".claude-plugin/plugin.json": '{"name": "claude-mail"}'})) == [
         ("manifest-invalid", "note")
     ]
+
+
+def test_a_marketplace_that_lists_most_of_its_plugins_is_no_selection(repo):
+    repo.write({SHOP: shop("a", "b", "c"), **plugins("a", "b", "c", "d", "e")})
+    assert [each.subject for each in skillvow.check(repo).findings] == ["plugins/d", "plugins/e"]
+
+
+@pytest.mark.parametrize(
+    ("unlisted", "expected"), [(["weigh"], ["plugins/weigh"]), (["weigh", "stamp"], []), (["template"], [])]
+)
+def test_a_marketplace_whose_entries_are_single_skills(repo, unlisted, expected):
+    listed = ("sort", "seal", "frank")
+    repo.write({SHOP: shop(*listed), **{f"plugins/{name}/SKILL.md": skill(name) for name in (*listed, *unlisted)}})
+    assert [each.subject for each in skillvow.check(repo).findings if each.code == "manifest-mismatch"] == expected
+
+
+@pytest.mark.parametrize(("is_strict", "expected"), [(True, [SHOP]), (False, [])])
+def test_an_entry_is_compared_with_a_manifest_at_its_plugins_root(repo, is_strict, expected):
+    repo.write({SHOP: shop("sort", version="0.4.0", strict=is_strict), "plugins/sort/skills/a/SKILL.md": skill("a")})
+    repo.write({"plugins/sort/plugin.json": '{"name": "sort", "version": "0.5.0"}'})
+    assert [each.path for each in skillvow.check(repo).findings if each.code == "manifest-mismatch"] == expected
+
+
+@pytest.mark.parametrize(("other", "expected"), [("0.5.0", [".claude-plugin/plugin.json"]), ("1.0.0", [])])
+def test_claudes_manifest_may_be_the_one_that_is_behind(repo, other, expected):
+    repo.write({".claude-plugin/plugin.json": '{"name": "sort", "version": "0.4.0"}', "skills/a/SKILL.md": skill("a")})
+    repo.write({".codex-plugin/plugin.json": json.dumps({"name": "sort", "version": other})})
+    assert [each.path for each in skillvow.check(repo).findings] == expected
+
+
+def test_a_manifest_that_claude_does_not_read_hides_no_agent_from_the_checks(repo):
+    repo.write({SHOP: shop("sort"), "plugins/sort/plugin.json": '{"name": "sort", "agents": ["./agents/clerk.md"]}'})
+    repo.write({"plugins/sort/skills/a/SKILL.md": skill("a"), "plugins/sort/agents/clerk.md": "Sort."})
+    assert ("agent-invalid", "warn") in levels(repo)
+
+
+def test_a_marketplace_outside_its_folder_needs_no_owner_to_be_known(repo):
+    repo.write({"README.md": "Plugins for Claude Code.", "marketplace.json": '{"name": "shop", "plugins": []}'})
+    assert levels(repo.write({"skills/a/SKILL.md": skill("a")})) == [("manifest-invalid", "warn")]

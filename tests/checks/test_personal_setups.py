@@ -31,3 +31,23 @@ def test_a_skill_with_no_name_loads_there(repo):
 def test_a_link_to_commands_elsewhere_on_its_owners_machine(repo):
     repo.write(HOME | {"commands/sort.md": "Sort."}).link("commands/notes", "../../notes/commands")
     assert levels(repo) == []
+
+
+def test_a_script_that_it_names_by_its_place_in_the_home_folder(repo):
+    repo.write(HOME | {"commands/post.md": "Run `sh ~/.claude/scripts/stamp.sh`.", "scripts/seal.sh": ""})
+    assert levels(repo) == [("file-missing", "warn")]
+    for _ in range(20):
+        repo.commit()
+    assert levels(repo) == []
+    assert levels(repo.write({"scripts/stamp.sh": ""}).commit()) == []
+    repo.git("rm", "scripts/stamp.sh")
+    assert [(each.code, each.level) for each in skillvow.check(repo, since="HEAD").findings] == [
+        ("file-missing", "fail")
+    ]
+
+
+def test_an_installer_shows_that_a_collections_agents_are_for_claude(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort"), "agents/clerk.md": "Sort."})
+    assert levels(repo) == []
+    repo.write({"install.sh": 'for part in agents skills; do cp -r "$part" "$HOME/.claude"; done'})
+    assert levels(repo) == [("agent-invalid", "warn")]

@@ -43,3 +43,9 @@ def test_a_plugin_may_be_called_test(repo):
 def test_a_plugins_skill_needs_a_folder_too(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/sort.md": skill("sort")})
     assert levels(repo) == [("skill-not-loaded", "warn")]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("weigh", [("skill-not-loaded", "warn")]), ("scales", [])])
+def test_a_skill_whose_entry_has_a_name_of_its_own(repo, name, expected):
+    repo.write({".codex/skills/sort/SKILL.md": skill("sort"), ".codex/skills/weigh/main.md": skill(name)})
+    assert levels(repo) == expected

@@ -151,7 +151,9 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
     markdown = index.catalog.snapshot.markdown(target)
     as_typed = [each for each in re.finditer(r"(?m)^#{2,6} (.*)", markdown.text) if slug(each[1]) == anchor]
     if any(markdown.region(each.start()) == "block" for each in as_typed):
-        message = f"links to {link}, but in {place} that heading is inside a code block; is a fence left open?"
+        message = (
+            f"links to {link}, but in {place} that heading is inside a code block, or after a fence that is left open"
+        )
         meant = None
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     elif meant := _spelled_otherwise(anchor, known):

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from skillvow.checks.command_spellings import Correction, misspellings
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown, Region
 from skillvow.core.text import did_you_mean, nearest
 from skillvow.hosts.agents import FileKind
-from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
+from skillvow.hosts.table import BUNDLED, COMMANDS
 from skillvow.project import Project
 from skillvow.references import wording
-from skillvow.references.agent_files import AgentFile
 from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference
 from skillvow.references.intent import Intent
@@ -20,7 +20,6 @@ from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.lost_parts import LostParts
 from skillvow.references.ownership import Ownership
 from skillvow.references.surfaces import other_names
-from skillvow.skills.external import enabled_plugins
 
 _MIN_SIMILARITY = 0.8
 
@@ -28,7 +27,7 @@ _MIN_SIMILARITY = 0.8
 def check(project: Project) -> Iterable[Finding]:
     command_files = [file for file in project.agent_files if file.kind is FileKind.COMMAND]
     lost = LostParts(project.catalog, project.past, "commands")
-    misspelt = _misspellings(project, command_files)
+    misspelt = misspellings(project, command_files)
     if not (command_files or lost.files or misspelt):
         return
     commands = {paths.name(file.path).partition(".")[0] for file in command_files}
@@ -50,6 +49,8 @@ def check(project: Project) -> Iterable[Finding]:
         if _is_left_behind(project, lost, call):
             return True
         is_misspelt = call.name in misspelt
+        if is_misspelt and not paths.within(call.path, misspelt[call.name].folder):
+            return False
         if not commands and not is_misspelt:
             return False
         return _means_own_command(project, call, commands, is_misspelt=is_misspelt)
@@ -70,9 +71,13 @@ def check(project: Project) -> Iterable[Finding]:
             yield from (_unknown(project, call, commands, misspelt) for call in lookalikes.without_excused(name, calls))
 
 
-def _unknown(project: Project, call: Reference, commands: set[str], misspelt: dict[str, str]) -> Finding:
+def _unknown(project: Project, call: Reference, commands: set[str], misspelt: dict[str, Correction]) -> Finding:
     name = call.name
-    hint = f"; did you mean /{misspelt[name]}?" if name in misspelt else did_you_mean(name, commands, _MIN_SIMILARITY)
+    hint = (
+        f"; did you mean /{misspelt[name].name}?"
+        if name in misspelt
+        else did_you_mean(name.rpartition(":")[2], commands, _MIN_SIMILARITY)
+    )
     message = f"names the command /{name}, which does not exist{hint}"
     cause = Cause("plugin-prefix", name.partition(":")[0]) if _has_a_wrong_prefix(name, misspelt) else None
     line = project.snapshot.markdown(call.path).line(call.offset)
@@ -80,39 +85,9 @@ def _unknown(project: Project, call: Reference, commands: set[str], misspelt: di
     return finding("unknown-agent", call.path, line, message, skill=skill, subject=name, cause=cause)
 
 
-def _has_a_wrong_prefix(name: str, misspelt: dict[str, str]) -> bool:
+def _has_a_wrong_prefix(name: str, misspelt: dict[str, Correction]) -> bool:
     """The other kind of misspelling has a hyphen in place of its colon."""
     return ":" in name and name in misspelt
-
-
-def _misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, str]:
-    """The right name for a command with a hyphen for its colon, and for one with its plugin's folder as the prefix."""
-    commands = [(file.plugin, paths.name(file.path).partition(".")[0]) for file in command_files if file.plugin]
-    right_names = {f"{plugin.name}-{name}": f"{plugin.name}:{name}" for plugin, name in commands}
-    right_names |= _with_a_colon_for_a_hyphen(project, command_files)
-    copies = (copy for skill in project.catalog.skills for copy in skill.copies)
-    skills = [(shipment.plugin, copy.name) for copy in copies for shipment in copy.shipped]
-    for plugin, name in (*commands, *skills):
-        folder = paths.name(plugin.root)
-        if folder and folder not in project.catalog.plugin_names:
-            right_names[f"{folder}:{name}"] = f"{plugin.name}:{name}"
-    return right_names
-
-
-def _with_a_colon_for_a_hyphen(project: Project, command_files: list[AgentFile]) -> dict[str, str]:
-    """`mail:sort` for `mail-sort.md`. Only a subfolder or a plugin gives a command a colon."""
-    own = [file for file in command_files if file.host is CLAUDE and not file.is_nested]
-    stems = {paths.name(file.path).partition(".")[0] for file in command_files}
-    known = stems | {file.frontmatter.text("name") for file in command_files}
-    plugins = {*project.catalog.plugin_names, *enabled_plugins(project.snapshot)}
-    right_names = {}
-    for file in own:
-        stem = paths.name(file.path).partition(".")[0]
-        group, _, name = stem.rpartition("-")
-        is_taken = name in stems or f"{group}:{name}" in known
-        if group and group not in plugins and not is_taken:
-            right_names[f"{group}:{name}"] = f"{file.plugin.name}:{stem}" if file.plugin else stem
-    return {wrong: right for wrong, right in right_names.items() if not project.catalog.is_external(wrong)}
 
 
 def _is_excused(project: Project, name: str, known: set[str]) -> bool:
@@ -138,7 +113,10 @@ def _is_left_behind(project: Project, lost: LostParts, call: Reference) -> bool:
 def _means_own_command(project: Project, call: Reference, commands: set[str], *, is_misspelt: bool) -> bool:
     markdown = project.snapshot.markdown(call.path)
     before, after = call.around(markdown)
-    if not _is_written_as_a_command(call.name, markdown.region(call.offset), before, is_misspelt=is_misspelt):
+    if wording.runs_into_the_next_word(call.name):
+        return False
+    is_nearly_one = is_misspelt or nearest(call.name.rpartition(":")[2], commands, _MIN_SIMILARITY) is not None
+    if not _is_written_as_a_command(call.name, markdown.region(call.offset), before, is_nearly_one=is_nearly_one):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
@@ -154,14 +132,14 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
     return is_called and _is_listed_with_commands(markdown, markdown.line(call.offset), commands)
 
 
-def _is_written_as_a_command(name: str, region: Region, before: str, *, is_misspelt: bool) -> bool:
-    """Outside a code span it needs a plugin's prefix: a wrong one in prose, or a right one in a block."""
+def _is_written_as_a_command(name: str, region: Region, before: str, *, is_nearly_one: bool) -> bool:
+    """Outside a code span it needs a plugin's prefix, and must nearly be a command or open a line of a block."""
     if region == "span":
         return before.endswith("`/")
     if ":" not in name:
         return False
-    if is_misspelt:
-        return region == "prose"
+    if is_nearly_one:
+        return region != "comment"
     return region == "block" and before.strip() == "/"
 
 

@@ -31,7 +31,7 @@ def _outgrown(marketplace: Manifest, documents: list[Document]) -> Iterator[Find
     versions = {str(document.at("name")): str(document.at("version") or "") for document in documents}
     for document in documents:
         for index, dependency in enumerate(as_list(document.at("dependencies"))):
-            name, source = _name_and_marketplace(dependency)
+            name, source = name_and_marketplace(dependency)
             wanted = str(mapping(dependency).get("version"))
             if source in ("", marketplace.document.at("name")) and is_past_the_range(versions.get(name, ""), wanted):
                 message = (
@@ -47,7 +47,7 @@ def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict
     listed = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
     own_name = mapping(marketplace.document.data).get("name")
     for index, dependency in enumerate(dependencies):
-        name, source = _name_and_marketplace(dependency)
+        name, source = name_and_marketplace(dependency)
         if not re.fullmatch(r"[\w.-]+", name) or source not in ("", own_name) or name in listed:
             continue
         place = (*where, "dependencies", index)
@@ -56,7 +56,7 @@ def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict
         yield invalid_at(document, place, message)
 
 
-def _name_and_marketplace(dependency: object) -> tuple[str, str]:
+def name_and_marketplace(dependency: object) -> tuple[str, str]:
     """Of `mail`, `mail@acme` or `{"name": "mail", "marketplace": "acme"}`. What is not given is empty."""
     if isinstance(dependency, str):
         name, _, marketplace = dependency.partition("@")

@@ -7,18 +7,17 @@ from skillvow.core.documents import mapping
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.text import did_you_mean
+from skillvow.hosts.manifest_shapes import CLAUDE_SETTINGS
 from skillvow.project import Project
 from skillvow.skills.manifests import marketplace_entries
-
-_SETTINGS = ".claude/settings.json"
 
 
 def check(project: Project) -> Iterable[Finding]:
     marketplace = next((each for each in claude_marketplaces(project.catalog) if not each.root), None)
-    if marketplace is None or not project.snapshot.is_file(_SETTINGS):
+    if marketplace is None or not project.snapshot.is_file(CLAUDE_SETTINGS):
         return
     try:
-        settings = project.snapshot.document(_SETTINGS, repeats=True)
+        settings = project.snapshot.document(CLAUDE_SETTINGS, repeats=True)
     except SkillvowError:
         return  # checks/hook_scripts.py reports it
     own_name = marketplace.document.at("name")
@@ -35,4 +34,4 @@ def check(project: Project) -> Iterable[Finding]:
         else:
             continue
         line = settings.line("enabledPlugins", key)
-        yield finding("manifest-mismatch", _SETTINGS, line, f"enables {key}, but {problem}", subject=key)
+        yield finding("manifest-mismatch", CLAUDE_SETTINGS, line, f"enables {key}, but {problem}", subject=key)

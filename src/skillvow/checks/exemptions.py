@@ -14,7 +14,7 @@ from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
 from skillvow.skills.model import Skill
 
-_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled|legacy|old)|upstream-snapshots?)(?:[-_](?:skills|plugins))?/"
+_ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled|legacy|old)|upstream-snapshots?|claude/worktrees)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
 _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,

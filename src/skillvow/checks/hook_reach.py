@@ -41,6 +41,9 @@ def _in_the_project(snapshot: Snapshot, command: HookCommand, root: str) -> Iter
         places = [] if is_copied_there else [paths.join(root, match["path"])]
     else:
         return
+    from_the_checkout = paths.join("", match["path"])
+    if root and not root.startswith(".") and paths.within(from_the_checkout, root):
+        places.append(from_the_checkout)
     if found := next(filter(snapshot.is_file, places), None):
         script = found.removeprefix(f"{root}/")
         message = f"a hook looks for {match['path']} in the user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{script}"

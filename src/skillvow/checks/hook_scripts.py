@@ -77,6 +77,8 @@ def check(project: Project) -> Iterable[Finding]:
             continue
         yield from _faults(project, commands, root, _PROJECT_ROOT)
         yield from hook_variables.of_a_project(commands)
+        if relative := hook_variables.first_relative_guard(snapshot, commands, root):
+            yield note_if_old(project, relative)
     yield from _faults_for_other_hosts(project, checked={document.path for _, document in of_claude_plugins})
 
 

@@ -30,7 +30,7 @@ from skillvow.skills.manifests import marketplace_entries
 
 _EVENT = r"[A-Z][A-Za-z]+"
 """A name of another form is a comment, or an event of another host that shares the file."""
-_SETTINGS = ".claude/settings.json"
+_NAMES_A_TOOL = r"(?:Edit|Write|Read|Bash|Git|Commit|Push|SlashCommand|ToolCall)(?![a-z])"
 _MIN_SIMILARITY = 0.75
 _SIMILARITY_OF_A_TYPO = 0.85
 
@@ -46,9 +46,9 @@ def check(project: Project) -> Iterable[Finding]:
             yield from _entry_faults(marketplace.document, mapping(entry.get("hooks")), (*where, "hooks"))
     for path in _hook_files(project.catalog):
         yield from _file_faults(project.snapshot, path)
-    if project.snapshot.is_file(_SETTINGS):
+    if project.snapshot.is_file(shapes.CLAUDE_SETTINGS):
         with suppress(SkillvowError):  # checks/hook_scripts.py reports it
-            settings = project.snapshot.document(_SETTINGS, repeats=True)
+            settings = project.snapshot.document(shapes.CLAUDE_SETTINGS, repeats=True)
             faults = _event_faults(settings, mapping(mapping(settings.data).get("hooks")))
             # Other hosts read this file too, each by its own rules.
             yield from (replace(found, level="warn") if found.level == "fail" else found for found in faults)
@@ -108,7 +108,9 @@ def hint_for_an_event(name: str) -> str:
 
 
 def _may_be_a_later_event(name: str) -> bool:
-    """A name unlike any known one may be a later version's, or another host's."""
+    """A name unlike any known one may be a later version's, or another host's. A tool has no event of its own."""
+    if re.search(_NAMES_A_TOOL, name):
+        return False
     return bool(re.fullmatch(_EVENT, name)) and not nearest(name, shapes.CLAUDE_HOOK_EVENTS, _MIN_SIMILARITY)
 
 

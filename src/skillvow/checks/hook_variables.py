@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from skillvow.checks.hook_commands import PLUGIN_ROOT, PROJECT_FOLDER, RELATIVE, HookCommand, script_in
+from skillvow.checks.hook_commands import PLUGIN_ROOT, PROJECT_FOLDER, RELATIVE, HookCommand, has_a_fallback, script_in
 from skillvow.checks.named_files.shipping import INVENTED_VARIABLE
+from skillvow.core import paths
 from skillvow.core.documents import mapping
 from skillvow.core.findings import Cause, Finding
+from skillvow.core.snapshot import Snapshot
 
 _ROOT_OF_A_PLUGIN = rf"{INVENTED_VARIABLE}|PLUGIN_(?:ROOT|DIR)"
 _ROOT_OF_THE_PROJECT = r"CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE(?:_DIR|_ROOT)?)|workspaceFolder"
@@ -37,6 +39,23 @@ def first_without_quotes(commands: list[HookCommand]) -> Finding | None:
             problem = f"a hook does not find {match['path']} where the plugin's folder has a space in its path"
             message = f'{problem}; write "${{CLAUDE_PLUGIN_ROOT}}/{match["path"]}" in double quotes'
             return command.not_shipped(message, "quotes", Cause("no-quotes", "CLAUDE_PLUGIN_ROOT"))
+    return None
+
+
+def first_relative_guard(snapshot: Snapshot, commands: list[HookCommand], root: str) -> Finding | None:
+    """A project's hook starts in the agent's current folder, which is the project's only until a `cd`.
+
+    A guard then either lets every call through or blocks them all. Other hooks only complain.
+    """
+    for command in commands:
+        match = script_in(command.text, RELATIVE)
+        if match is None or command.text.startswith("cd ") or has_a_fallback(command.text):
+            continue
+        if "PreToolUse" in command.where and snapshot.is_file(paths.join(root, match["path"])):
+            script = paths.join("", match["path"])
+            problem = f"a hook does not find {script} once the agent has changed folder"
+            message = f'{problem}; write "${{CLAUDE_PROJECT_DIR}}/{script}"'
+            return command.not_shipped(message, "relative")
     return None
 
 

@@ -37,8 +37,14 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _of_twins(manifest: Manifest, plugins: PluginManifests) -> Iterator[Finding]:
     """One plugin with a manifest for each of several hosts has one version."""
-    if manifest.host and (twin := plugins.get((CLAUDE, manifest.root))):
+    twin = plugins.get((CLAUDE, manifest.root))
+    if twin is None:
+        return
+    version = _data(manifest).get("version")
+    if manifest.host:
         yield from _if_behind(manifest, twin, _data(twin).get("version"))
+    if version not in _FIRST_VERSIONS and _data(manifest).get("name") == _data(twin).get("name"):
+        yield from _if_behind(twin, manifest, version)
 
 
 def _behind_its_package(project: Project, plugin: Manifest) -> Iterator[Finding]:
@@ -68,11 +74,12 @@ def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifest
     uses = Counter(roots.values())
     for where, root in roots.items():
         plugin = plugins.get((marketplace.host, root))
-        if plugin is None and marketplace.host not in (CLAUDE, CODEX):
+        entry = entries[where]
+        stands_alone = marketplace.host is CODEX or (marketplace.host is CLAUDE and entry.get("strict") is False)
+        if plugin is None and not stands_alone:
             plugin = plugins.get((None, root))  # a plugin.json at the plugin's root
         if plugin is None:
             continue
-        entry = entries[where]
         # Several entries with one source are different selections from it, each with a name of its own.
         if uses[root] == 1 or entry.get("name") == _data(plugin).get("name"):
             yield from _names(project, marketplace, where, entry, plugin)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import PureWindowsPath
 
-from skillvow.checks.manifests import claude_plugin_manifests, local_claude_entries
+from skillvow.checks.manifests import claude_plugin_manifests, local_claude_entries, may_be_built
 from skillvow.checks.mcp_servers import Server, servers_in, servers_of_file, servers_of_plugin
 from skillvow.checks.named_files.executable import lacks_execute_bit, unexecutable_script
 from skillvow.checks.named_files.removed import missing_script
@@ -33,6 +33,7 @@ def check(project: Project) -> Iterable[Finding]:
         yield from _faults_of_scripts(project, server, root)
         yield from _out_of_reach(server)
         yield from _never_built(project, server, root)
+        yield from _absent_start_folder(project, server, root)
     if project.snapshot.is_file(_PROJECT_FILE):
         with suppress(SkillvowError):  # other programs read this file too, and some allow comments
             for server in servers_of_file(project.snapshot, _PROJECT_FILE):
@@ -90,6 +91,19 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
             advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
             message = f"an MCP server looks for {word} in the user's project; {advice}"
             yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _absent_start_folder(project: Project, server: Server, root: str) -> Iterator[Finding]:
+    written = _start_folder(server) or ""
+    if not written.startswith(_PLUGIN_ROOT) or _runs_elsewhere(server) or re.search(_BUILT, f"{written}/"):
+        return
+    folder = paths.join(root, written.removeprefix(_PLUGIN_ROOT))
+    snapshot = project.snapshot
+    if "$" in folder or paths.escapes(folder) or snapshot.exists(folder) or may_be_built(snapshot, folder):
+        return
+    line = server.document.line(*server.where, "cwd" if "cwd" in mapping(server.settings) else "args")
+    message = f"an MCP server starts in {folder}, which does not exist"
+    yield finding("file-missing", server.document.path, line, message, subject=folder)
 
 
 def _never_built(project: Project, server: Server, root: str) -> Iterator[Finding]:

@@ -18,7 +18,6 @@ from skillvow.hosts.usage import is_named_in_the_readme, is_offered_for_claude_a
 from skillvow.project import Project
 from skillvow.skills.manifests import declaration
 
-_SETTINGS = ".claude/settings.json"
 _MAX_MISFITS = 3
 
 
@@ -73,7 +72,7 @@ def _unlike_their_neighbours(project: Project) -> Iterator[Finding]:
 def _is_a_plugin_for_claude_by_its_readme(snapshot: Snapshot) -> bool:
     """Whether the README names no other host, and a manifest at the root has the keys of Claude Code's."""
     has_parts = not _data(snapshot, "plugin.json").keys().isdisjoint(("commands", "agents", "hooks"))
-    is_a_marketplace = _data(snapshot, "marketplace.json").keys() >= {"owner", "plugins"}
+    is_a_marketplace = _data(snapshot, "marketplace.json").keys() >= {"name", "plugins"}
     if not (has_parts or is_a_marketplace) or not is_offered_for_claude_alone(snapshot):
         return False
     return not is_named_in_the_readme(snapshot, HOSTS["copilot"])
@@ -88,11 +87,11 @@ def _adds_nothing(data: dict[str, Any], entry: dict[str, Any]) -> bool:
 
 def _stray_hooks(snapshot: Snapshot) -> Iterator[Finding]:
     """Only a plugin has a file of hooks. Settings that have hooks may have been made from it."""
-    if _data(snapshot, _SETTINGS).get("hooks"):
+    if _data(snapshot, shapes.CLAUDE_SETTINGS).get("hooks"):
         return
     for path in (".claude/hooks.json", ".claude/hooks/hooks.json"):
         if any(_data(snapshot, path).values()):
-            message = f"{CLAUDE.title} does not read this file; move a project's hooks to {_SETTINGS}"
+            message = f"{CLAUDE.title} does not read this file; move a project's hooks to {shapes.CLAUDE_SETTINGS}"
             yield replace(finding("manifest-invalid", path, 1, message), level="warn")
 
 

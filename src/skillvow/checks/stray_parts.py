@@ -70,9 +70,17 @@ def _stray_hooks(project: Project, root: str) -> Iterator[str]:
     if project.snapshot.exists(right_place):
         return
     places = [paths.join(root, place) for place in _WRONG_PLACES_OF_HOOKS]
+    if _has_settings_with_own_hooks(project, root):
+        places.append(paths.join(root, "settings.json"))
     if project.earlier and (moved_to := project.renames.get(right_place)):
         places.append(moved_to)
     yield from (path for path in places if _holds_hooks_for_claude(project, root, path))
+
+
+def _has_settings_with_own_hooks(project: Project, root: str) -> bool:
+    """Hooks that do not start from the plugin's folder may be there for users to copy."""
+    file = parsable_markdown(project.catalog, paths.join(root, "settings.json"))
+    return file is not None and bool(re.search(r"(?i)plugin_?(?:root|dir|path)\b", file.text))
 
 
 def _holds_hooks_for_claude(project: Project, root: str, path: str) -> bool:

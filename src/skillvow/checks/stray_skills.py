@@ -20,6 +20,7 @@ def check(project: Project) -> Iterable[Finding]:
     for skills_dir in dict.fromkeys((*READERS, *shipped)):
         for path in project.snapshot.under(skills_dir):
             folder = _folder_meant(project, skills_dir, path)
+            folder = folder or _folder_that_lacks_its_entry(project, skills_dir, path)
             if folder is None or not _is_written_as_a_skill(project, path):
                 continue
             message = f"is written as a skill, and no host loads it; move it to {folder}/{SKILL}"
@@ -34,6 +35,18 @@ def _folder_meant(project: Project, skills_dir: str, path: str) -> str | None:
     if match is None or match[1] in ("index", "readme") or project.catalog.resolve(match[1]):
         return None
     return paths.join(skills_dir, match[1])
+
+
+def _folder_that_lacks_its_entry(project: Project, skills_dir: str, path: str) -> str | None:
+    """`sail` for `sail/main.md`, if that page has the name `sail`. A plugin may hide a skill so on purpose."""
+    folder = paths.parent(path)
+    name = paths.name(folder)
+    if skills_dir not in READERS or paths.parent(folder) != skills_dir or not path.endswith(".md"):
+        return None
+    if any(paths.name(each).lower() == SKILL.lower() for each in project.snapshot.under(folder)):
+        return None
+    markdown = parsable_markdown(project.catalog, path)
+    return folder if markdown and read_frontmatter(markdown.text, path).text("name") == name else None
 
 
 def _is_written_as_a_skill(project: Project, path: str) -> bool:

@@ -17,7 +17,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.model import SKILL
 
 _KINDS = {"skills": "skill", "agents": "agent", "commands": "command"}
-_IS_SET_APART = r"(?i)^[_.]|template|\..+\.md$"
+IS_SET_APART = r"(?i)^[_.]|template|\..+\.md$"
 """Also a twin for another host or language, such as `clerk.agent.md`."""
 _LISTED_PER_UNLISTED = 3
 """A manifest that leaves out more is a selection."""
@@ -57,14 +57,14 @@ def _parts_in(project: Project, key: str, folder: str) -> Iterator[str]:
     """The agents or commands in the folder, or the folders of its skills that no plugin ships."""
     for path in project.snapshot.under(folder):
         part = paths.parent(path) if key == "skills" else path
-        if paths.parent(part) != folder or re.search(_IS_SET_APART, paths.name(part)):
+        if paths.parent(part) != folder or re.search(IS_SET_APART, paths.name(part)):
             continue
-        is_a_part = _is_an_unshipped_skill if key == "skills" else _is_a_described_page
+        is_a_part = is_an_unshipped_skill if key == "skills" else _is_a_described_page
         if is_a_part(project, path):
             yield part
 
 
-def _is_an_unshipped_skill(project: Project, path: str) -> bool:
+def is_an_unshipped_skill(project: Project, path: str) -> bool:
     skill = project.catalog.by_path.get(path)
     if skill is None or not skill.description or skill.frontmatter.meta("internal"):
         return False

@@ -1,16 +1,19 @@
-"""Plugins that lie among those of a marketplace, and that it leaves out."""
+"""Plugins and skills that lie among those of a marketplace, and that it leaves out."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from skillvow.checks.manifests import is_template
+from skillvow.checks.unlisted_parts import IS_SET_APART, is_an_unshipped_skill
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.skills.manifests import Manifest, source_folders
+from skillvow.skills.manifests import Manifest, marketplace_entries, source_folders
+from skillvow.skills.model import SKILL
 
-_LISTED_PER_UNLISTED = 2
+_LISTED_PER_UNLISTED_SKILL = 3
 """A marketplace that leaves out more is a selection."""
 
 
@@ -25,22 +28,39 @@ def _omissions(project: Project, marketplace: Manifest) -> Iterator[Finding]:
     listed = set(source_folders(marketplace).values())
     parents_of_listed = {paths.parent(folder) for folder in listed if folder}
     text = project.snapshot.markdown(path).text
-    unlisted = [
-        plugin
-        for plugin in project.catalog.manifests
-        if _may_be_offered(plugin, marketplace)
-        and paths.parent(plugin.root) in parents_of_listed
-        and paths.name(plugin.root) not in text
-    ]
-    if len(unlisted) * _LISTED_PER_UNLISTED > len(listed):
-        return
-    for plugin in unlisted:
-        message = f"has no entry for the plugin in {plugin.root}, so nobody can install it"
-        line = marketplace.document.line("plugins")
-        found = finding("manifest-mismatch", path, line, message, subject=plugin.root, cause=Cause("unlisted", path))
-        # One that is old, or once had an entry, is held back on purpose.
-        is_held_back = project.old_text(plugin.document.path) or paths.name(plugin.root) in project.old_text(path)
-        yield replace(found, level="note") if is_held_back else found
+
+    def is_left_out(folder: str) -> bool:
+        is_in_an_entry = re.search(rf'["/]{re.escape(paths.name(folder))}["/.]', text)
+        return paths.parent(folder) in parents_of_listed and not is_in_an_entry
+
+    offered = (plugin for plugin in project.catalog.manifests if _may_be_offered(plugin, marketplace))
+    names = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
+    unnamed = (plugin for plugin in offered if str(plugin.document.at("name")) not in names)
+    plugins = {plugin.root: plugin.document.path for plugin in unnamed if is_left_out(plugin.root)}
+    skills = {folder: file for folder, file in _skills_beside(project, listed).items() if is_left_out(folder)}
+    if len(plugins) < len(listed):
+        yield from (_finding(project, marketplace, "plugin", root, file) for root, file in plugins.items())
+    if len(skills) * _LISTED_PER_UNLISTED_SKILL <= len(listed):
+        yield from (_finding(project, marketplace, "skill", folder, file) for folder, file in skills.items())
+
+
+def _skills_beside(project: Project, listed: set[str]) -> dict[str, str]:
+    """The file of each skill that no plugin ships, by its folder, if most entries beside it are single skills."""
+    single = [folder for folder in listed if project.snapshot.is_file(paths.join(folder, SKILL))]
+    if 2 * len(single) <= len(listed):
+        return {}
+    unshipped = (skill for skill in project.catalog.skills if is_an_unshipped_skill(project, skill.source))
+    return {skill.folder: skill.source for skill in unshipped if not re.search(IS_SET_APART, skill.name)}
+
+
+def _finding(project: Project, marketplace: Manifest, kind: str, folder: str, file: str) -> Finding:
+    path = marketplace.document.path
+    message = f"has no entry for the {kind} in {folder}, so nobody can install it from this marketplace"
+    line = marketplace.document.line("plugins")
+    found = finding("manifest-mismatch", path, line, message, subject=folder, cause=Cause("unlisted", path))
+    # One that is old, or once had an entry, is held back on purpose.
+    is_held_back = project.old_text(file) or paths.name(folder) in project.old_text(path)
+    return replace(found, level="note") if is_held_back else found
 
 
 def _may_be_offered(plugin: Manifest, marketplace: Manifest) -> bool:

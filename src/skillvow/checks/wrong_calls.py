@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.age import note_if_old
+from skillvow.checks.dependencies import name_and_marketplace
 from skillvow.checks.manifests import claude_marketplaces
 from skillvow.checks.references import is_a_call, missing_skill
 from skillvow.core import paths
+from skillvow.core.documents import as_list
 from skillvow.core.findings import Finding
 from skillvow.hosts.agents import FileKind
 from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
@@ -80,7 +82,7 @@ def _may_mean_another_plugin(project: Project, lookalikes: Lookalikes, own: Plug
     entries = (entry for each in claude_marketplaces(catalog) for _, entry in marketplace_entries(each))
     if prefix in enabled_plugins(project.snapshot) or any(entry.get("name") == prefix for entry in entries):
         return True
-    if re.search(rf"['\"]{re.escape(prefix)}['\"@]", str(declaration(own).get("dependencies"))):
+    if any(name_and_marketplace(each)[0] == prefix for each in as_list(declaration(own).get("dependencies"))):
         return True
     return lookalikes.is_from_elsewhere(call.name, [call]) or not lookalikes.without_excused(call.name, [call])
 

@@ -201,6 +201,7 @@ CLAUDE_HOOK_TYPES = {
 }
 _CLAUDE_HOOK = Record({"type": _one_of(*CLAUDE_HOOK_TYPES), "timeout": Number()}, ("type",))
 CLAUDE_HOOK_GROUPS = ListOf(Record({"matcher": _TEXT, "hooks": ListOf(_CLAUDE_HOOK)}, ("hooks",)))
+CLAUDE_SETTINGS = ".claude/settings.json"
 CLAUDE_HOOK_EVENTS = (
     *("PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "PermissionRequest", "PermissionDenied"),
     *("UserPromptSubmit", "UserPromptExpansion", "SessionStart", "SessionEnd", "Setup", "Notification"),

@@ -53,10 +53,12 @@ def folders_copied_for_claude(snapshot: Snapshot) -> list[str]:
     folders = [folder for folder in ("agents", "commands") if snapshot.is_folder(folder)]
     if not folders or is_claudes_home_folder(snapshot):
         return folders
-    text = _readme(snapshot) + _text(snapshot, "install.sh")
+    installer = _text(snapshot, "install.sh")
+    text = _readme(snapshot) + installer
     if re.search(r"(?i)\bconvert", text):
         return []  # they are in another host's form
-    return [each for each in folders if f".claude/{each}" in text and not _holds_code(snapshot, each)]
+    copied = (each for each in folders if f".claude/{each}" in text or (".claude" in installer and each in installer))
+    return [each for each in copied if not _holds_code(snapshot, each)]
 
 
 def _holds_code(snapshot: Snapshot, folder: str) -> bool:

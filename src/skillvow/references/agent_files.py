@@ -116,7 +116,7 @@ def _to_be_copied(catalog: Catalog) -> Iterator[_AgentPath]:
 def _in_plugins(catalog: Catalog) -> Iterator[_AgentPath]:
     for key, kind in _PLUGIN_FOLDERS.items():
         roots_with_lists = {(plugin.root, plugin.host) for plugin in catalog.plugins if key in declaration(plugin)}
-        for plugin in catalog.plugins:
+        for plugin in sorted(catalog.plugins, key=lambda each: each.host is None):
             if plugin.host is HOSTS["codex"]:
                 continue  # Its plugins have neither agents nor commands.
             # A list in a manifest replaces the default folder.

@@ -35,6 +35,7 @@ _VERBS = (r"se (?<=\b[Uu]se )", r"ee (?<=\b[Ss]ee )", r"nvoke (?<=\b[Ii]nvoke )"
 _END_OF_A_BARE_NAME = r"(?=[,;)]|\.\s|\.\"|\n| (?:for|to|instead|first|skill)\b)"
 _CALLED_A_SKILL = (
     re.compile(rf"`({_HYPHENATED})` ?(?:sub-?skill\b|技能|スキル|스킬)"),
+    re.compile(rf"@skill:({_HYPHENATED})\b"),
     re.compile(rf"Skill tool (?:with|to (?:invoke|load|run)) (?:skill: )?[`\"]({_HYPHENATED})[`\"]"),
 )
 _SKILL_WORD = re.compile(r"kill(?<=[Ss]kill)(?<![\w/.-].kill)(?![^\W_s]|-|s\w)")

@@ -98,11 +98,16 @@ def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
     return namesakes[0] if len(namesakes) == 1 else None
 
 
+def twin_in_another_case(snapshot: Snapshot, missing: str) -> str | None:
+    return next((path for path in snapshot.under(paths.parent(missing)) if path.lower() == missing.lower()), None)
+
+
 def similar_neighbour(snapshot: Snapshot, missing: str) -> str | None:
-    """The file in its folder that has nearly its name, as `tide_tables.md` has for `tide-tables.md`."""
+    """The file in its folder that has nearly its name, as `tide_tables.md` and `sea-tide-tables.md` have for `tide-tables.md`."""
     folder = paths.parent(missing)
     names = [paths.name(path) for path in snapshot.under(folder) if paths.parent(path) == folder]
-    name = nearest(paths.name(missing), names, _MIN_SIMILARITY)
+    longer = [name for name in names if name.endswith(f"-{paths.name(missing)}")]
+    name = nearest(paths.name(missing), names, _MIN_SIMILARITY) or (longer[0] if len(longer) == 1 else None)
     is_a_numbered_sibling = name and re.sub(r"\d", "", name) == re.sub(r"\d", "", paths.name(missing))
     return paths.join(folder, name) if name and not is_a_numbered_sibling else None
 

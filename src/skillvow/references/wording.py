@@ -15,7 +15,7 @@ COMMON_FOLDERS = frozenset(
 _SURE_PLACEHOLDER = r"(?:my|your|example)(?:-.*)?|(?:skill-)?(?:id|name)"
 _PLACEHOLDER = (
     r"(?:.*:)?(?:(?:my|your|some|another|example|sample|foo)(?:-.*)?|(?:new|other|the|this|target|source)(?:-skill)?"
-    r"|(?:(?:skill|command|agent|plugin|tool)-)?(?:name|id|slug|xxx|[a-z\d])|skills?|(?:slash-)?commands?|cmd|bar|baz|xyz"
+    r"|(?:(?:skill|command|agent|plugin|tool)-)?(?:name|id|identifier|slug|xxx|[a-z\d])|skills?|(?:slash-)?commands?|cmd|bar|baz|xyz"
     r"|\w+-(?:name|xxx)|\d+|.*[A-Z_].*)"
 )
 _ADJECTIVE = r"^(?:sub|meta|non|per|multi|cross|third)-|-(?:specific|level|only|in|wide|local|side|like|class|\w+ed)$"

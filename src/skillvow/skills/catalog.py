@@ -167,7 +167,7 @@ class Catalog:
         """The "did you mean" that ends a message about a name that no skill has. It may be empty."""
         if name not in self._hints:
             typo = did_you_mean(name, self.names_near(name), _MIN_HINT_SIMILARITY)
-            self._hints[name] = typo or self._hint_of_another_prefix(name)
+            self._hints[name] = typo or self._hint_of_another_prefix(name) or self._hint_of_a_longer_name(name)
         return self._hints[name]
 
     def _hint_of_another_prefix(self, name: str) -> str:
@@ -177,6 +177,11 @@ class Catalog:
             return ""
         others = [known for known in self.names if known.endswith(f":{bare}")]
         return f"; did you mean '{others[0]}'?" if len(others) == 1 else ""
+
+    def _hint_of_a_longer_name(self, name: str) -> str:
+        """For `sort`, if only `sort-mail` starts with that word."""
+        longer = [known for known in self.names_near(name) if known.startswith(f"{name}-")]
+        return f"; did you mean '{longer[0]}'?" if len(longer) == 1 else ""
 
     def is_external(self, name: str) -> bool:
         """Whether the name is that of a skill which lives elsewhere and is not judged."""

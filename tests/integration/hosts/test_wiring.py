@@ -214,15 +214,18 @@ def test_a_server_in_the_manifest_wins_over_its_namesake_in_a_file(repo, model):
     assert [(repo.path / name).exists() for name in ("inline", "file")] == [True, False]
 
 
-@pytest.mark.parametrize("folder", ["hooks/", "", ".claude-plugin/", ".claude-plugin/hooks/"])
-def test_a_plugins_hooks_run_only_from_their_folder(repo, model, folder):
+@pytest.mark.parametrize(
+    "path",
+    ["hooks/hooks.json", "hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json", "settings.json"],
+)
+def test_a_plugins_hooks_run_only_from_their_folder(repo, model, path):
     hook = {"type": "command", "command": 'touch "${CLAUDE_PLUGIN_ROOT}/ran"'}
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
-    repo.write({f"kit/{folder}hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
+    repo.write({f"kit/{path}": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
     model.script = [("say", "Done.")]
     is_sound = not skillvow.check(repo).findings
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
-    assert (repo.path / "kit/ran").exists() == is_sound == (folder == "hooks/")
+    assert (repo.path / "kit/ran").exists() == is_sound == (path == "hooks/hooks.json")
 
 
 @pytest.mark.parametrize("part", ["agents", "commands"])
@@ -388,3 +391,16 @@ def test_a_list_of_parts_replaces_their_folder(repo, model, part):
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert [name for name in names if f"{name}_MARK" in model.requests[0]] == names[:3]
     assert codes(skillvow.check(repo)) == {"manifest-mismatch"}
+
+
+@pytest.mark.parametrize("start", ["", '"$CLAUDE_PROJECT_DIR"/'])
+def test_a_projects_hook_starts_where_the_agent_has_gone(repo, model, start):
+    hooks = {
+        "PreToolUse": [{"matcher": "Write", "hooks": [{"type": "command", "command": f"sh {start}tools/mark.sh"}]}]
+    }
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), "post/in.txt": ""})
+    repo.write({"tools/mark.sh": 'touch "$CLAUDE_PROJECT_DIR/ran"', "skills/sort/SKILL.md": skill("sort")})
+    is_sound = not skillvow.check(repo).findings
+    model.script = [("shell", "cd post"), ("write", str(repo.path / "a.txt"), "a"), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--allowedTools=Bash,Write")
+    assert (repo.path / "ran").exists() == is_sound == bool(start)

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.named_files.alternatives import is_a_second_choice
 from skillvow.checks.named_files.anchored import (
+    files_attached_for_copilot,
     guides_without_ending,
     paths_in_a_home,
     paths_of_claudes_apps,
     programs_without_ending,
 )
 from skillvow.checks.named_files.executable import not_executable
-from skillvow.checks.named_files.folders import lost_folders
+from skillvow.checks.named_files.folders import absent_folders, absent_skill_folders, lost_folders
+from skillvow.checks.named_files.installed import wrong_once_installed
 from skillvow.checks.named_files.instructions import faults_in_instructions
 from skillvow.checks.named_files.missing import missing
 from skillvow.checks.named_files.page import Fault, Page, pages
@@ -29,11 +32,13 @@ from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.checks.named_files.wrong_starts import (
     assumes_the_project_folder,
     assumes_the_users_scripts,
+    guide_from_the_checkout,
     guide_from_the_plugins_root,
     own_folder_in_the_home,
     script_from_the_checkout,
     script_from_the_plugins_root,
     script_in_its_authors_checkout,
+    unexplained_start,
 )
 from skillvow.core.findings import Finding
 from skillvow.project import Project
@@ -46,12 +51,17 @@ _FINDERS = (
     guides_without_ending,
     paths_in_a_home,
     paths_of_claudes_apps,
+    files_attached_for_copilot,
+    absent_folders,
+    absent_skill_folders,
     lost_folders,
     script_from_the_checkout,
     script_from_the_plugins_root,
     script_in_its_authors_checkout,
+    guide_from_the_checkout,
     guide_from_the_plugins_root,
     own_folder_in_the_home,
+    unexplained_start,
     variable_without_braces,
 )
 """Each searches the whole page."""
@@ -81,7 +91,9 @@ def _faults(page: Page) -> list[Fault]:
     """One fault for each path, at the first line that shows it."""
     faults: dict[str, Fault] = {}
     for named in page.named:
-        if named.written not in faults and (fault := _fault(page, named)):
+        if named.written in faults:
+            continue
+        if (fault := _fault(page, named)) and not is_a_second_choice(page, named):
             faults[named.written] = fault
     for find in _FINDERS:
         for fault in find(page):
@@ -104,7 +116,8 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
             return fault or not_executable(page, named, target)
     fault = removed(page, named, candidates) or assumes_the_project_folder(page, named)
     fault = fault or assumes_the_users_scripts(page, named)
-    return fault or missing(page, named, candidates) or stale(page, named, candidates)
+    fault = fault or missing(page, named, candidates) or stale(page, named, candidates)
+    return fault or wrong_once_installed(page, named)
 
 
 def _may_lie_beside(page: Page, named: NamedFile) -> bool:

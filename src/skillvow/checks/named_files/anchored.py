@@ -43,6 +43,22 @@ def guides_without_ending(page: Page) -> Iterator[Fault]:
             yield Fault(note_if_old(page.project, page.finding("file-missing", named, message)), absent)
 
 
+def files_attached_for_copilot(page: Page) -> Iterator[Fault]:
+    """As in `#file:../instructions/knots.md`, which starts at the page."""
+    if "#file:." not in page.markdown.text:
+        return
+    for match in re.finditer(r"(?<=#file:)(?P<rest>\.\.?/[\w./-]+\.md)\b", page.markdown.text):
+        named = _named(match, "")
+        absent = paths.join(paths.parent(page.path), named.rest)
+        if page.snapshot.exists(absent) or page.snapshot.exists(paths.join("", named.rest)):
+            continue
+        if page.wording(named).region == "prose" and page.needs(named) and not is_an_example(page, named):
+            namesakes = page.files_ending_with(paths.name(absent))
+            hint = f"; did you mean {namesakes[0]}?" if len(namesakes) == 1 else ""
+            message = f"attaches {named.written}, which does not exist{hint}"
+            yield Fault(page.finding("file-missing", named, message), absent)
+
+
 def paths_in_a_home(page: Page) -> Iterator[Fault]:
     """The first path that reaches a file of this repository through its author's home folder."""
     if "/home/" not in page.markdown.text and "/Users/" not in page.markdown.text:

@@ -6,6 +6,7 @@ from skillvow.checks.named_files.misplaced import has_several_words, misplaced_p
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
 from skillvow.references.layout import enclosing_headings
+from skillvow.references.moved_files import twin_in_another_case
 from skillvow.references.named_files import PROJECT_PAGES, NamedFile
 from skillvow.skills.model import Skill
 
@@ -28,6 +29,8 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         return candidates[0]
     if _is_the_projects_own_tooling(page, named):
         return named.tail
+    if miscased := next((path for path in candidates if _has_the_wrong_case(page, named, path)), None):
+        return miscased
     if misplaced := misplaced_path(page, named):
         return misplaced
     for path in candidates:
@@ -38,6 +41,13 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         if (is_anothers or is_own) and page.wording(named).is_used:
             return path
     return None
+
+
+def _has_the_wrong_case(page: Page, named: NamedFile, path: str) -> bool:
+    """Whether a path that means this repository differs from a file only in the case of its name."""
+    if "/" not in named.tail or not (page.serves_this_project or named.rest.startswith("../")):
+        return False
+    return twin_in_another_case(page.snapshot, path) is not None and page.wording(named).region == "span"
 
 
 def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:
@@ -173,7 +183,7 @@ def _is_named_as_own_by_a_guide(page: Page, named: NamedFile) -> bool:
 
 def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
-    if wording.is_among_project_commands:
+    if wording.is_among_project_commands or _is_set_apart_from_its_own(page, named):
         return False
     top = named.tail.partition("/")[0]
     if wording.is_listed_as_an_output or (top in _ALSO_IN_PROJECTS and wording.is_listed_as_the_users):
@@ -183,6 +193,15 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     is_seldom_the_users = top in BUNDLE_FOLDERS and (top not in _ALSO_IN_PROJECTS or _is_written_like_own(page, named))
     may_be_anothers = page.may_be_about_skills or wording.follows_another_skill
     return is_seldom_the_users and wording.region == "span" and not may_be_anothers
+
+
+def _is_set_apart_from_its_own(page: Page, named: NamedFile) -> bool:
+    """As `./scripts/a.sh` is next to `<skill-dir>/scripts/b.sh`, where the page never writes its own without that."""
+    own = page.own_files_beside(named)
+    if not named.rest.startswith("./scripts/") or any(each.rest.startswith("./") for each in own):
+        return False
+    line = page.markdown.line(named.start)
+    return any(each.variable and abs(page.markdown.line(each.start) - line) == 1 for each in own)
 
 
 def _is_written_like_own(page: Page, named: NamedFile) -> bool:

@@ -13,7 +13,7 @@ from skillvow.checks.named_files.stale import has_a_template, likely_new_place, 
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.links import parsable_markdown
-from skillvow.references.moved_files import similar_neighbour
+from skillvow.references.moved_files import similar_neighbour, twin_in_another_case
 from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
@@ -33,7 +33,8 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
     same_name = page.own_files_named(named)
-    if twin := next((each for each in page.snapshot.under(page.folder) if each.lower() == absent.lower()), None):
+    own_twins = (each for each in page.snapshot.under(page.folder) if each.lower() == absent.lower())
+    if twin := next(own_twins, None) or twin_in_another_case(page.snapshot, absent):
         message += f" where letter case counts, as on Linux; did you mean {twin.removeprefix(f'{page.folder}/')}?"
     elif climb := with_the_right_climb(page, named):
         message += f"; did you mean {named.written.removesuffix(named.rest)}{climb}?"

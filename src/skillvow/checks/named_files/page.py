@@ -25,8 +25,8 @@ SHELL_ENDINGS = (".sh", ".bash", ".zsh")
 SCRIPT_ENDINGS = (*SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 HOME_VARIABLES = ("~", "HOME")
 BUNDLE_VARIABLES = ("CLAUDE_SKILL_DIR", "CLAUDE_PLUGIN_ROOT", "baseDir")
-OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
-_PLUGIN_FOLDER_VARIABLE = r"(?i)plugin[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
+OWN_FOLDER_VARIABLE = r"(?i)(?:this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder|base)"
+PLUGIN_FOLDER_VARIABLE = r"(?i)plugin[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder)"
 """Claude Code sets none of these. The author has the agent fill them in."""
 _IN_THIS_FOLDER = re.compile(r"[`*]* \(?(?:in (?:this|the same) |same )(?:directory|folder)\b")
 _IN_THE_SKILL = re.compile(
@@ -101,7 +101,7 @@ class Page:
 
     def in_own_plugin(self, named: NamedFile) -> str | None:
         """The path for `{plugin_dir}/scripts/a.sh`, if the plugin has that first folder and the page is about no other."""
-        if not re.fullmatch(_PLUGIN_FOLDER_VARIABLE, named.variable) or self.plugin_root is None:
+        if not re.fullmatch(PLUGIN_FOLDER_VARIABLE, named.variable) or self.plugin_root is None:
             return None
         if (
             self.may_be_about_skills

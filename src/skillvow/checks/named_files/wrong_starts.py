@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.anchored import end_in_the_repository
-from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.page import HOME_VARIABLES, PLUGIN_FOLDER_VARIABLE, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
 from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
@@ -18,12 +18,13 @@ from skillvow.skills.external import enabled_plugins
 _CHANGES_FOLDER = r"\b(?:cd|pushd|docker exec) "
 _PLACE_OF_AN_INSTALL = r"\.claude/(?:plugins/marketplaces|plugins/cache|skills)/|\.(?!claude/)"
 """Below the home folder. Another hidden folder is another program's."""
-_MOVED_INTO_A_PLUGIN = r"\.claude/(?:skills|docs|prompts|references)/"
+_MOVED_INTO_A_PLUGIN = r"\.claude/(?:skills|docs|prompts|references|agents|commands)/"
 _SAYS_WHERE_PATHS_START = (
     r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to|levels? (?:above|up)\b"
     r"|插件(?:的)?根?目录|プラグインのルート"
 )
 _LEADS_A_COMMAND_FOR_ELSEWHERE = r"(?i)\b(?:checkout|maintainers?|(?:user's|the) project's)\b[^\n]*\n+```\w*\n[^`]*\Z"
+_ORDERS_TO_READ = r"(?i)\b(?:read|load|follow):? [`*]*\Z"
 _COPIES_SCRIPTS = r"\b(?:cp|ln|rsync|install) .*scripts"
 
 
@@ -38,8 +39,8 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
     target = paths.join(root, inside)
     if not page.snapshot.is_file(target) or inside.endswith("/SKILL.md"):
         return None
-    is_in_a_skills_folder = inside.startswith("skills/") and not page.is_a_supporting_page
-    if not page.wording(named).is_used and not (is_in_a_skills_folder and page.wording(named).region == "span"):
+    is_a_part = inside.startswith(("skills/", "agents/")) and not page.is_a_supporting_page
+    if not page.wording(named).is_used and not (is_a_part and page.wording(named).region == "span"):
         return None
     readme = parsable_markdown(page.project.catalog, "README.md")
     is_a_fallback = any(f"{start}/{inside}" in page.markdown.text for start in ("PLUGIN_ROOT}", ".agents"))
@@ -85,6 +86,26 @@ def script_from_the_checkout(page: Page) -> Iterator[Fault]:
         return
 
 
+def guide_from_the_checkout(page: Page) -> Iterator[Fault]:
+    """The first order to read one of the plugin's files by its path from the repository's root."""
+    root = page.plugin_root
+    if not root or page.is_a_supporting_page or page.serves_this_project or "CLAUDE_" in page.markdown.text:
+        return
+    for named in page.named:
+        if named.written != named.tail or not paths.within(named.tail, root) or named.tail.endswith(SCRIPT_ENDINGS):
+            continue
+        if not page.snapshot.is_file(named.tail) or page.snapshot.exists(paths.join(page.folder, named.tail)):
+            continue
+        if not re.search(_ORDERS_TO_READ, page.markdown.text[max(named.start - 20, 0) : named.start]):
+            continue
+        if page.needs(named) and _is_for_other_projects(page) and not page.may_be_about_skills:
+            inside = named.tail.removeprefix(f"{root}/")
+            message = f"reads {named.written}, which only a checkout of this repository has; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+            found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root))
+            yield Fault(note_if_old(page.project, found))
+            return
+
+
 def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
     """The first command that reaches a plugin's script from the plugin's root, which the agent is not told of."""
     root = page.plugin_root
@@ -125,6 +146,32 @@ def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
             found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
             yield Fault(note_if_old(page.project, found))
             return
+
+
+def unexplained_start(page: Page) -> Iterator[Fault]:
+    """The first path from a name such as `$PLUGIN_ROOT` that has no value. Only a skill is told where it lies."""
+    root = page.plugin_root
+    if root is None or page.skill or page.serves_this_project or "CLAUDE_" in page.markdown.text:
+        return
+    for named in page.named:
+        if not re.fullmatch(PLUGIN_FOLDER_VARIABLE, named.variable) or page.may_be_about_skills:
+            continue
+        if not page.snapshot.is_file(paths.join(root, named.rest)) or not page.wording(named).is_used:
+            continue
+        if _is_for_other_projects(page) and page.needs(named) and not _is_explained(page, root, named.variable):
+            start = named.written.partition("/")[0]
+            message = f"names {named.written}, but nothing gives {start} a value; write ${{CLAUDE_PLUGIN_ROOT}}"
+            found = page.finding("file-not-shipped", named, message, cause=Cause("unset-variable", named.variable))
+            yield Fault(note_if_old(page.project, found))
+        return
+
+
+def _is_explained(page: Page, root: str, variable: str) -> bool:
+    """Whether one of the plugin's files has the name other than at the start of a path."""
+    on_its_own = rf"(?<!\w){re.escape(variable)}(?![}}>\"]*/|\w)"
+    files = (path for path in page.snapshot.under(root) if path.endswith((".md", ".json", *SCRIPT_ENDINGS)))
+    texts = (file.text for path in files if (file := parsable_markdown(page.project.catalog, path)))
+    return any(re.search(on_its_own, text) for text in texts if variable in text)
 
 
 def own_folder_in_the_home(page: Page) -> Iterator[Fault]:

@@ -1,0 +1,28 @@
+"""A path that is one of several places to try, of which another works."""
+
+import re
+
+from skillvow.checks.named_files.page import Page
+from skillvow.core import paths
+from skillvow.references.named_files import NamedFile
+
+_NEAR_LINES = 3
+_OFFERS_A_CHOICE = (
+    r"(?i)\b(?:first (?:match|one that|found|existing)|th(?:is|e following) order|fall(?:s|ing)?[ -]?back|otherwise"
+    r"|depend(?:s|ing) on (?:how|where)|whichever|else|elif)\b|\|\|"
+)
+
+
+def is_a_second_choice(page: Page, named: NamedFile) -> bool:
+    """Whether a line nearby reaches a file of that name in another way, and the words there offer a choice."""
+    line = page.markdown.line(named.start)
+    first = max(line - _NEAR_LINES, 1)
+    last = line + _NEAR_LINES
+    namesakes = (each for each in page.named if paths.name(each.rest) == paths.name(named.rest))
+    near = (
+        each for each in namesakes if each.written != named.written and first <= page.markdown.line(each.start) <= last
+    )
+    if not any(page.snapshot.exists(path) for each in near for path in page.candidates(each)):
+        return False
+    lines = page.markdown.text.split("\n")[first - 1 : last]
+    return bool(re.search(_OFFERS_A_CHOICE, "\n".join(lines)))

@@ -1,0 +1,123 @@
+"""Paths that give the place of one of the repository's files after an install, such as `~/.claude/skills/sail/`."""
+
+import re
+
+from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
+from skillvow.checks.named_files.misplaced import has_several_words
+from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.removed import removed
+from skillvow.checks.named_files.shipping import assumes_the_home_folder
+from skillvow.checks.named_files.stale import has_a_template, is_in_a_history, stale_fault, tells_of_the_past
+from skillvow.checks.setup_texts import setup_texts
+from skillvow.core import paths
+from skillvow.core.findings import Cause
+from skillvow.hosts.usage import is_claudes_home_folder
+from skillvow.references.named_files import NamedFile
+from skillvow.skills.model import Skill
+
+_STARTS = ("", "CLAUDE_PROJECT_DIR", *HOME_VARIABLES)
+_IN_A_SKILL = r"(?:\.[a-z]+/)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
+_INSTALLS_INTO_THE_HOME = r"(?:~|HOME\}?)/\.claude[}\"]|\b(?:cp|ln|rsync) .*\.claude/skills"
+_IN_A_PERSONAL_SETUP = r"\.claude/(?P<inside>(?:agents|bin|commands|docs|hooks|rules|scripts)/.+)"
+
+
+def wrong_once_installed(page: Page, named: NamedFile) -> Fault | None:
+    if named.variable not in _STARTS or not named.rest.endswith((".md", *SCRIPT_ENDINGS)):
+        return None
+    if paths.name(named.rest) == "SKILL.md":
+        return None  # that is a reference to a skill
+    if match := re.fullmatch(_IN_A_SKILL, named.rest):
+        return _in_a_skill(page, named, match["name"], match["inside"])
+    match = re.fullmatch(_IN_A_PERSONAL_SETUP, named.rest)
+    if match and named.variable in HOME_VARIABLES and is_claudes_home_folder(page.snapshot):
+        return _in_a_personal_setup(page, named, match["inside"])
+    return None
+
+
+def _in_a_skill(page: Page, named: NamedFile, name: str, inside: str) -> Fault | None:
+    skills = page.project.catalog.resolve(name, page.path)
+    if not skills:
+        return _through_a_former_name(page, named, name, inside)
+    if len(skills) > 1 or skills[0] is page.skill or not named.rest.startswith("."):
+        return None
+    skill = skills[0]
+    places = [paths.join(file.folder, inside) for file in skill.files]
+    if target := next(filter(page.snapshot.exists, places), None):
+        return _in_its_own_plugin(page, named, skill, target)
+    may_be_copied_in = not all(map(page.project.catalog.owner, page.files_ending_with(inside)))
+    if may_be_copied_in or paths.name(skill.folder) != name or page.files_ending_with(f"{name}/{inside}"):
+        return None
+    return _absent(page, named, paths.join(skill.folder, inside))
+
+
+def _in_a_personal_setup(page: Page, named: NamedFile, target: str) -> Fault | None:
+    """Its owner may keep files out of git, so a history that never had the file excuses it."""
+    if page.snapshot.exists(target):
+        return None
+    past = page.project.past
+    if past.is_known and target not in past.deleted and not page.project.was_a_file_before_the_change(target):
+        return None
+    return _absent(page, named, target) if page.snapshot.is_folder(paths.parent(target)) else None
+
+
+def _absent(page: Page, named: NamedFile, target: str) -> Fault | None:
+    if fault := removed(page, named, [target]):
+        return fault
+    if not _is_counted_on(page, named) or has_a_template(page, target):
+        return None
+    past = page.project.past
+    if target in past.deleted:
+        return stale_fault(page, named, target, "was deleted or moved", past.moved_to(target))
+    if target.endswith(".md") and not page.wording(named).is_told_to_read:
+        return None  # a run may make it
+    namesakes = page.files_ending_with(paths.name(target))
+    fate = f"means {target}, and that does not exist"
+    return stale_fault(page, named, target, fate, namesakes[0] if len(namesakes) == 1 else None)
+
+
+def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str) -> Fault | None:
+    """As `~/.claude/skills/sailing/scripts/tide-table.py` is, if only the skill `sail` has that script."""
+    catalog = page.project.catalog
+    namesakes = page.files_ending_with(inside)
+    if not namesakes or not has_several_words(inside) or catalog.is_external(name) or name in catalog.plugin_names:
+        return None
+    if page.files_ending_with(f"{name}/{inside}") or not _is_counted_on(page, named):
+        return None
+    owners = {catalog.owner(path) for path in namesakes}
+    owner = page.skill if page.skill in owners else next(iter(owners))
+    is_one_of_several = owner is not page.skill and len(owners) > 1
+    if (
+        owner is None
+        or is_one_of_several
+        or not owner.folder
+        or not page.snapshot.is_file(paths.join(owner.folder, inside))
+    ):
+        return None
+    message = f"names {named.written}, but no skill is called '{name}'; '{owner.name}' has that file"
+    return Fault(page.finding("file-missing", named, message, cause=Cause("missing-skill", name)), named.rest)
+
+
+def _in_its_own_plugin(page: Page, named: NamedFile, skill: Skill, target: str) -> Fault | None:
+    """One part of a plugin looks for another's file in the home folder."""
+    root = page.plugin_root
+    if root is None or not paths.within(target, root) or page.serves_this_project or page.is_a_supporting_page:
+        return None
+    if not all(copy.shipped and not copy.host_dir for copy in skill.copies) or "CLAUDE_" in page.markdown.text:
+        return None
+    if not assumes_the_home_folder(page, named) or not _is_counted_on(page, named):
+        return None
+    if any(re.search(_INSTALLS_INTO_THE_HOME, text) for text in setup_texts(page.project, root)):
+        return None
+    inside = target.removeprefix(f"{root}/")
+    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
+def _is_counted_on(page: Page, named: NamedFile) -> bool:
+    if page.may_be_about_skills or tells_of_the_past(page) or is_in_a_history(page, named):
+        return False
+    wording = page.wording(named)
+    is_used = (wording.is_run or wording.is_told_to_read) if page.is_a_supporting_page else wording.is_used
+    if not is_used or not page.needs(named):
+        return False
+    return not is_an_example(page, named) and not is_in_a_worked_example(page, named)

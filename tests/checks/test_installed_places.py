@@ -1,0 +1,106 @@
+"""Paths that give a file's place after an install, or that are one of several to try."""
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+MISSING = [("file-missing", "warn")]
+
+
+@pytest.fixture
+def post(repo):
+    return repo.write({"skills/weigh/SKILL.md": skill("weigh"), "skills/weigh/scripts/read-scale.py": ""})
+
+
+def with_sort(repo, body):
+    return repo.write({"skills/sort/SKILL.md": skill("sort", body)})
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Run `python ~/.claude/skills/weigh/scripts/read-scale.py`.", []),
+        ("Run `python ~/.claude/skills/weigh/scripts/tare.py`.", MISSING),
+        ("Run `python .agents/skills/weigh/read-scale.py`.", MISSING),
+        ("Run `python ~/.claude/skills/weighing/scripts/read-scale.py`.", MISSING),
+        ("Run `python ~/.claude/skills/charts/scripts/draw-chart.py`.", []),
+        ("Run `python $OTHER/.claude/skills/weigh/scripts/tare.py`.", []),
+        ("Write `~/.claude/skills/weigh/log.md`.", []),
+        ("Run `python ~/.claude/skills/weigh/scripts/tare.py` if it exists.", []),
+    ],
+)
+def test_another_skills_file(post, body, expected):
+    assert levels(with_sort(post, body)) == expected
+
+
+def test_an_installer_may_copy_a_shared_script_into_the_skill(post):
+    with_sort(post, "Run `python ~/.claude/skills/weigh/scripts/tare.py`.")
+    assert levels(post.write({"scripts/tare.py": ""})) == []
+
+
+def test_a_change_that_removes_another_skills_script_fails(post):
+    with_sort(post, "Run `python ~/.claude/skills/weigh/scripts/read-scale.py`.").commit()
+    post.git("mv", "skills/weigh/scripts/read-scale.py", "skills/weigh/scripts/scale.py")
+    [found] = skillvow.check(post, since="HEAD").findings
+    assert found.level == "fail"
+    assert found.message.endswith("this change moved to skills/weigh/scripts/scale.py")
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("The first match wins:", []), ("Run both:", MISSING)])
+def test_one_of_several_places_to_try(post, lead, expected):
+    places = "1. `../weigh/scripts/read-scale.py`\n2. `~/.claude/skills/weigh/read-scale.py`"
+    assert levels(with_sort(post, f"{lead}\n\n{places}")) == expected
+
+
+@pytest.mark.parametrize(("own", "expected"), [("<skill-dir>/scripts/seal.sh", []), ("./scripts/seal.sh", MISSING)])
+def test_the_users_script_beside_one_that_starts_at_the_skill(repo, own, expected):
+    with_sort(repo, f"```sh\nsh {own}\nsh ./scripts/lint.sh\n```").write({"skills/sort/scripts/seal.sh": ""})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("See `examples/parcel/`.", MISSING),
+        ("See `examples/letter/`.", []),
+        ("Save it in `examples/parcel/`.", []),
+        ("See `templates/parcel/`.", []),
+    ],
+)
+def test_a_folder_of_the_skill(repo, body, expected):
+    assert levels(with_sort(repo, body).write({"skills/sort/examples/letter/a.txt": ""})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The rules are in `.claude/skills/sort/`.", []),
+        ("The rules are in `.claude/skills/weigh/`.", MISSING),
+        ("Create `.claude/skills/weigh/`.", []),
+        ("The rules are in `.claude/skills/my-skill/`.", []),
+        ("The rules: `docs/rates.md`", MISSING),
+        ("The rules: `docs/RATES.md`", []),
+    ],
+)
+def test_a_path_in_a_projects_command(repo, text, expected):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort"), "docs/RATES.md": "", ".claude/commands/post.md": text})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("../instructions/post.md", []), ("./post.md", MISSING), ("../plans/{{date}}.md", []), ("notes.md", [])],
+)
+def test_a_file_that_copilot_attaches(repo, path, expected):
+    agent = skill("clerk", f"Follow #file:{path} closely.")
+    repo.write({".github/agents/clerk.agent.md": agent, ".github/instructions/post.md": ""})
+    assert levels(with_sort(repo, "Sort.")) == expected
+
+
+def test_the_hint_may_be_a_longer_name(repo):
+    with_sort(repo, "Read `references/rates.md`, then skill://weigh.")
+    repo.write({"skills/sort/references/air-rates.md": "", "skills/weigh-mail/SKILL.md": skill("weigh-mail")})
+    hints = {each.message.partition("did you mean ")[2] for each in skillvow.check(repo).findings}
+    assert hints == {"air-rates.md?", "'weigh-mail'?"}
