@@ -24,10 +24,14 @@ def with_sort(repo, body):
         ("Run `python ~/.claude/skills/weigh/scripts/read-scale.py`.", []),
         ("Run `python ~/.claude/skills/weigh/scripts/tare.py`.", MISSING),
         ("Run `python .agents/skills/weigh/read-scale.py`.", MISSING),
-        ("Run `python ~/.claude/skills/weighing/scripts/read-scale.py`.", MISSING),
+        ("Run `python ~/.claude/skills/weigh-mail/scripts/read-scale.py`.", MISSING),
         ("Run `python ~/.claude/skills/charts/scripts/draw-chart.py`.", []),
         ("Run `python $OTHER/.claude/skills/weigh/scripts/tare.py`.", []),
         ("Write `~/.claude/skills/weigh/log.md`.", []),
+        ("Read `.claude/skills/weigh/learnings.md`.", []),
+        ("Read `.claude/skills/weigh/references/units.md`.", MISSING),
+        ("Run `node ~/.claude/skills/weigh/dist/cli.js`.", []),
+        ("Run `python ~/.claude/skills/charts/scripts/read-scale.py`.", []),
         ("Run `python ~/.claude/skills/weigh/scripts/tare.py` if it exists.", []),
     ],
 )
@@ -50,7 +54,7 @@ def test_a_change_that_removes_another_skills_script_fails(post):
 
 @pytest.mark.parametrize(("lead", "expected"), [("The first match wins:", []), ("Run both:", MISSING)])
 def test_one_of_several_places_to_try(post, lead, expected):
-    places = "1. `../weigh/scripts/read-scale.py`\n2. `~/.claude/skills/weigh/read-scale.py`"
+    places = "1. `../weigh/scripts/read-scale.py`\n2. `~/.claude/skills/weigh-mail/scripts/read-scale.py`"
     assert levels(with_sort(post, f"{lead}\n\n{places}")) == expected
 
 
@@ -67,6 +71,7 @@ def test_the_users_script_beside_one_that_starts_at_the_skill(repo, own, expecte
         ("See `examples/letter/`.", []),
         ("Save it in `examples/parcel/`.", []),
         ("See `templates/parcel/`.", []),
+        ("See `examples/parcel/` in the Post.js repository.", []),
     ],
 )
 def test_a_folder_of_the_skill(repo, body, expected):
@@ -76,10 +81,8 @@ def test_a_folder_of_the_skill(repo, body, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("The rules are in `.claude/skills/sort/`.", []),
-        ("The rules are in `.claude/skills/weigh/`.", MISSING),
-        ("Create `.claude/skills/weigh/`.", []),
-        ("The rules are in `.claude/skills/my-skill/`.", []),
+        ("Location: `.claude/skills/learned/`", []),
+        ("Rename `docs/RATES.md` to `docs/rates.md`.", []),
         ("The rules: `docs/rates.md`", MISSING),
         ("The rules: `docs/RATES.md`", []),
     ],
@@ -104,3 +107,26 @@ def test_the_hint_may_be_a_longer_name(repo):
     repo.write({"skills/sort/references/air-rates.md": "", "skills/weigh-mail/SKILL.md": skill("weigh-mail")})
     hints = {each.message.partition("did you mean ")[2] for each in skillvow.check(repo).findings}
     assert hints == {"air-rates.md?", "'weigh-mail'?"}
+
+
+def test_the_readme_may_install_a_skill_under_another_name(post):
+    with_sort(post, "Run `python ~/.claude/skills/acme-weigh/scripts/read-scale.py`.")
+    assert levels(post) == MISSING
+    assert levels(post.write({"README.md": "cp -r skills/weigh ~/.claude/skills/acme-weigh"})) == []
+
+
+def test_another_skills_file_in_the_wrong_case(post):
+    [found] = skillvow.check(with_sort(post, "Read `.claude/skills/weigh/skill.md`.")).findings
+    assert found.message.endswith("where letter case counts, as on Linux; did you mean skills/weigh/SKILL.md?")
+
+
+def test_two_branches_are_no_choice_of_places(repo):
+    with_sort(repo, "For air, read `references/air/rates.md`.\nOtherwise, read `references/sea/rates.md`.")
+    assert levels(repo.write({"skills/sort/references/air/rates.md": ""})) == MISSING
+
+
+def test_the_folder_of_a_deleted_skill(repo):
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("sort", "weigh")})
+    repo.write({".claude/commands/post.md": "Rules: `.claude/skills/weigh/`"}).commit()
+    repo.git("rm", "-r", ".claude/skills/weigh")
+    assert levels(repo.commit()) == MISSING

@@ -189,6 +189,10 @@ def test_a_hook_that_starts_from_the_checkout(kit, command):
         ("Maintainers edit `kit/rates.yml`.", []),
         ("Take the role of `.claude/agents/clerk.md`.", NOT_SHIPPED),
         ("Write `.claude/agents/clerk.md`.", []),
+        ("The project's override is in `.claude/agents/clerk.md`.", []),
+        ("Copy the agents to `.claude/agents/`. Then read `.claude/agents/clerk.md`.", []),
+        ('```json\n{"reason": "Read kit/rates.yml first"}\n```', []),
+        ("For maintainers. Read `kit/rates.yml`.", []),
         ("Run `python {{pluginPath}}/scripts/stamp.py`.", NOT_SHIPPED),
         ("Run `python $PLUGIN_ROOT/scripts/stamp.py`.", NOT_SHIPPED),
         ("PLUGIN_ROOT is the folder that the hook printed. Run `python $PLUGIN_ROOT/scripts/stamp.py`.", []),
@@ -213,6 +217,7 @@ def test_an_installer_may_put_the_skills_in_the_home_folder(kit):
         ({"command": "post", "cwd": "${CLAUDE_PLUGIN_ROOT}/scripts"}, []),
         ({"command": "post", "cwd": "${CLAUDE_PLUGIN_ROOT}/dist"}, []),
         ({"command": "post", "cwd": "./server"}, []),
+        ({"command": "npx", "args": ["post", "--directory", "${CLAUDE_PLUGIN_ROOT}/data"]}, []),
     ],
 )
 def test_the_folder_of_a_server(kit, settings, expected):
@@ -236,3 +241,23 @@ def test_a_copy_in_a_committed_worktree_gets_notes(kit):
     copy = {".claude-plugin/plugin.json": '{"name": "kit"}', "agents/clerk.md": "Sort."}
     kit.write({f"kit/.claude/worktrees/trial/{path}": text for path, text in copy.items()})
     assert levels(kit) == [("agent-invalid", "note")]
+
+
+def test_a_skill_may_read_its_users_version_of_itself(kit):
+    assert levels(kit.write({MEMO: skill("memo", "1. Global: `~/.claude/skills/memo/SKILL.md`")})) == []
+
+
+def test_the_readme_may_give_the_plugins_folder_a_name(kit):
+    kit.write({"kit/commands/post.md": "Run `python $PLUGIN_ROOT/scripts/stamp.py`."})
+    assert levels(kit.write({"README.md": "export PLUGIN_ROOT=~/kit"})) == []
+
+
+def test_a_hook_may_read_a_page_among_the_skills(kit):
+    kit.write({"kit/skills/chat.md": skill("chat")})
+    assert levels(kit) == [("skill-not-loaded", "warn")]
+    assert levels(kit.write({"kit/hooks/start": "cat ../skills/chat.md"})) == [("skill-not-loaded", "note")]
+
+
+def test_a_lesson_on_hooks_shows_others_scripts(kit):
+    lesson = skill("authoring-hooks", '    {"command": "${CLAUDE_PLUGIN_ROOT}/hooks/remind.sh"}')
+    assert levels(kit.write({"kit/skills/authoring-hooks/SKILL.md": lesson})) == []

@@ -70,3 +70,17 @@ def test_a_script_of_its_name_does_not_answer_a_call(repo):
     repo.write({"skills/stamp/SKILL.md": skill("stamp", "Invoke `kit:sort` first."), "scripts/sort.py": ""}).commit()
     repo.git("rm", "-r", "skills/sort")
     assert [each.code for each in skillvow.check(repo, since="HEAD").findings] == ["unknown-skill-invoked"]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("`rush-post` is the same, and faster.", 1),
+        ("Look for the `rush-post` token.\n\n`rush-post` is the same, and faster.", 0),
+        ("Read on demand. Was the `rush-post` skill until May.", 0),
+    ],
+)
+def test_the_name_of_a_lost_skill_lives_on(repo, body, count):
+    repo.write({"skills/sort/SKILL.md": skill("sort", body), "skills/rush-post/SKILL.md": skill("rush-post")}).commit()
+    repo.git("rm", "-r", "skills/rush-post")
+    assert len(skillvow.check(repo.commit()).findings) == count

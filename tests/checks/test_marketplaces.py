@@ -183,3 +183,10 @@ def test_a_manifest_that_claude_does_not_read_hides_no_agent_from_the_checks(rep
 def test_a_marketplace_outside_its_folder_needs_no_owner_to_be_known(repo):
     repo.write({"README.md": "Plugins for Claude Code.", "marketplace.json": '{"name": "shop", "plugins": []}'})
     assert levels(repo.write({"skills/a/SKILL.md": skill("a")})) == [("manifest-invalid", "warn")]
+
+
+def test_a_version_that_a_build_fills_in_is_not_behind(repo):
+    repo.write(
+        {".claude-plugin/plugin.json": '{"name": "sort", "version": "0.0.0-dev"}', "skills/a/SKILL.md": skill("a")}
+    )
+    assert levels(repo.write({"gemini-extension.json": '{"name": "sort", "version": "1.0.1"}'})) == []

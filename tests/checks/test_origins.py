@@ -173,3 +173,10 @@ def test_a_later_line_takes_a_skill_out_of_the_vendored_ones(repo):
     assert levels(repo) == [("link-broken", "note")]
     repo.write({".gitattributes": "skills/** linguist-vendored\nskills/sort/** -linguist-vendored\n"})
     assert levels(repo) == [("link-broken", "fail")]
+
+
+def test_a_lock_file_may_have_a_skill_under_its_title(repo):
+    repo.write({".claude/skills/sort-mail/SKILL.md": skill("Sort Mail", "Read `references/rates.md`.")})
+    assert ("file-missing", "warn") in levels(repo)
+    repo.write({"skills-lock.json": '{"skills": {"Sort Mail": {"source": "acme/skills"}}}'})
+    assert {level for _, level in levels(repo)} == {"note"}

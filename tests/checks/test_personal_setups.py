@@ -51,3 +51,5 @@ def test_an_installer_shows_that_a_collections_agents_are_for_claude(repo):
     assert levels(repo) == []
     repo.write({"install.sh": 'for part in agents skills; do cp -r "$part" "$HOME/.claude"; done'})
     assert levels(repo) == [("agent-invalid", "warn")]
+    repo.write({"install.sh": "cp -r skills ~/.claude; cp -r agents ~/.config/opencode"})
+    assert levels(repo) == []

@@ -49,3 +49,13 @@ def test_a_plugins_skill_needs_a_folder_too(repo):
 def test_a_skill_whose_entry_has_a_name_of_its_own(repo, name, expected):
     repo.write({".codex/skills/sort/SKILL.md": skill("sort"), ".codex/skills/weigh/main.md": skill(name)})
     assert levels(repo) == expected
+
+
+@pytest.mark.parametrize("name", ["SKILL.src.md", "SKILL.disabled.md"])
+def test_a_source_or_a_disabled_entry_is_no_stray(repo, name):
+    assert (
+        levels(
+            repo.write({".codex/skills/sort/SKILL.md": skill("sort"), f".codex/skills/weigh/{name}": skill("weigh")})
+        )
+        == []
+    )

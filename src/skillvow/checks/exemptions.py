@@ -19,7 +19,7 @@ _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
 _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,
     *("file-missing", "file-not-shipped", "host-quirk"),
-    *("name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
+    *("name-invalid", "name-mismatch", "mirror-differs", "unknown-skill-mentioned", "unknown-agent", "fixture-missing"),
     *("script-not-executable", "skill-not-invocable", "description-invalid", "description-truncated"),
 )
 _RULES_OF_THE_LOADER = (
@@ -175,7 +175,7 @@ class Exemptions:
         if self._is_a_link_that_the_change_broke(finding):
             return False
         is_in_the_skill = any(paths.within(finding.path, file.folder) for file in skill.files)
-        if finding.code == "description-invalid":
+        if finding.code in ("description-invalid", "name-invalid"):
             return is_in_the_skill and _loads_with_its_description(skill)
         return is_in_the_skill and (finding.level != "fail" or finding.code == "link-broken")
 

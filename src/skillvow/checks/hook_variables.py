@@ -51,6 +51,8 @@ def first_relative_guard(snapshot: Snapshot, commands: list[HookCommand], root: 
         match = script_in(command.text, RELATIVE)
         if match is None or command.text.startswith("cd ") or has_a_fallback(command.text):
             continue
+        if command.document.at("env", "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR"):
+            return None  # the host then undoes each `cd`
         if "PreToolUse" in command.where and snapshot.is_file(paths.join(root, match["path"])):
             script = paths.join("", match["path"])
             problem = f"a hook does not find {script} once the agent has changed folder"

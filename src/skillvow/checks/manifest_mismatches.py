@@ -43,7 +43,12 @@ def _of_twins(manifest: Manifest, plugins: PluginManifests) -> Iterator[Finding]
     version = _data(manifest).get("version")
     if manifest.host:
         yield from _if_behind(manifest, twin, _data(twin).get("version"))
-    if version not in _FIRST_VERSIONS and _data(manifest).get("name") == _data(twin).get("name"):
+    is_stamped_later = str(_data(twin).get("version")).startswith("0.0.0")
+    if (
+        version not in _FIRST_VERSIONS
+        and not is_stamped_later
+        and _data(manifest).get("name") == _data(twin).get("name")
+    ):
         yield from _if_behind(twin, manifest, version)
 
 

@@ -25,6 +25,7 @@ _PROJECT_FILE = ".mcp.json"
 _BUILT = r"(?:^|/)(?:dist|build|out|node_modules)/"
 _TELLS_OF_A_BUILD = r"\b(?:npm|pnpm|yarn|bun) (?:run )?(?:build|install)\b|`make\b|SessionStart"
 _RUNS_ELSEWHERE = r"(?:(?:docker|podman)(?:-compose)?|container|ssh|kubectl|wsl)(?:\.exe)?"
+_TAKE_A_FOLDER = ("uv", "poetry", "npm", "pnpm", "yarn", "bun")
 _OPTIONS_FOR_A_FOLDER = ("--directory", "--cwd", "--dir", "--prefix", "-C")
 
 
@@ -95,6 +96,8 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
 
 def _absent_start_folder(project: Project, server: Server, root: str) -> Iterator[Finding]:
     written = _start_folder(server) or ""
+    if "cwd" not in mapping(server.settings) and mapping(server.settings).get("command") not in _TAKE_A_FOLDER:
+        return  # the option is the server's own
     if not written.startswith(_PLUGIN_ROOT) or _runs_elsewhere(server) or re.search(_BUILT, f"{written}/"):
         return
     folder = paths.join(root, written.removeprefix(_PLUGIN_ROOT))

@@ -34,7 +34,7 @@ class Origins:
 
     def _has_a_sign_of_an_install(self, skill: Skill) -> bool:
         """Whether a lock file, a marker or a README says so, or the skill has an outside author."""
-        if skill.name in self._catalog.installed_names:
+        if not self._catalog.installed_names.isdisjoint((skill.name, skill.frontmatter.text("name"))):
             return True
         if self._catalog.snapshot.is_file(paths.join(paths.parent(skill.folder), _CODEX_MARKER)):
             return True

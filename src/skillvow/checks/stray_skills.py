@@ -43,7 +43,7 @@ def _folder_that_lacks_its_entry(project: Project, skills_dir: str, path: str) -
     name = paths.name(folder)
     if skills_dir not in READERS or paths.parent(folder) != skills_dir or not path.endswith(".md"):
         return None
-    if any(paths.name(each).lower() == SKILL.lower() for each in project.snapshot.under(folder)):
+    if any(paths.name(each).upper().startswith("SKILL.") for each in project.snapshot.under(folder)):
         return None
     markdown = parsable_markdown(project.catalog, path)
     return folder if markdown and read_frontmatter(markdown.text, path).text("name") == name else None
@@ -55,7 +55,8 @@ def _is_written_as_a_skill(project: Project, path: str) -> bool:
 
 
 def _is_read_by_its_path(project: Project, skills_dir: str, path: str) -> bool:
-    places = chain(project.page_index.surfaces, (skill.source for skill in project.catalog.skills))
+    hooks = project.snapshot.under(paths.join(paths.parent(skills_dir), "hooks"))
+    places = chain(project.page_index.surfaces, (skill.source for skill in project.catalog.skills), hooks)
     pages = (parsable_markdown(project.catalog, place) for place in places)
     end = path.removeprefix(f"{skills_dir}/")
     folder, slash, _ = end.partition("/")

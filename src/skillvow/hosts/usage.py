@@ -10,6 +10,7 @@ _OTHER_WAYS_TO_INSTALL = (
     r"(?i)\bskills (?:add|install)\b|agentskills\.io|\.(?:agents|codex|cursor|gemini|opencode)/skills"
     r"|\b(?:codex|copilot|gemini) (?:plugins?|extensions) "
 )
+_ANOTHER_HOST = r"(?i)\.agents\b|opencode|codex|cursor|gemini|copilot"
 
 
 def is_used(snapshot: Snapshot, host: Host) -> bool:
@@ -57,7 +58,8 @@ def folders_copied_for_claude(snapshot: Snapshot) -> list[str]:
     text = _readme(snapshot) + installer
     if re.search(r"(?i)\bconvert", text):
         return []  # they are in another host's form
-    copied = (each for each in folders if f".claude/{each}" in text or (".claude" in installer and each in installer))
+    installs_for_claude = ".claude" in installer and not re.search(_ANOTHER_HOST, installer)
+    copied = (each for each in folders if f".claude/{each}" in text or (installs_for_claude and each in installer))
     return [each for each in copied if not _holds_code(snapshot, each)]
 
 

@@ -64,6 +64,8 @@ class Intent:
             ambiguous = [reference for reference in ambiguous if self._is_a_commands_own_skill(reference)]
         if "-" in name and name in KEYS:
             ambiguous = []  # a frontmatter key, such as `allowed-tools`
+        if any(wording.is_called_a_label(self._context.around(each)[1]) for each in ambiguous if each.form == "term"):
+            ambiguous = [each for each in ambiguous if each.form != "term" or self._says_skill(each)]
         if name in COMMANDS:
             ambiguous = _without_forms(ambiguous, *_COMMAND_FORMS)
         if was_a_skill:
@@ -115,6 +117,9 @@ class Intent:
         if was_a_skill and reference.form == "plugin" and wording.says_to_run(self._context.around(reference)[0]):
             return False
         return self._lookalikes.is_guide(reference) or self._is_a_request(reference)
+
+    def _says_skill(self, reference: Reference) -> bool:
+        return wording.says_skill(*self._context.around(reference))
 
     def _is_a_request(self, reference: Reference) -> bool:
         """As in "POST to `/release`", even if a skill had that name."""

@@ -32,7 +32,7 @@ FOR_EXAMPLE_IN_OTHER_LANGUAGES = r"예(?:시)?[:：]|예를 들어|例[:：]|例
 _EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
-    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)"
+    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)|(?<=\. )was"
     r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+)?)? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
@@ -67,7 +67,7 @@ _SOURCE = (
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
 _ABOUT_SKILLS = (
     r"agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
-    r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|^_?template"
+    r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|authoring-(?:hook|command|agent)|^_?template"
 )
 _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
 

@@ -393,14 +393,17 @@ def test_a_list_of_parts_replaces_their_folder(repo, model, part):
     assert codes(skillvow.check(repo)) == {"manifest-mismatch"}
 
 
-@pytest.mark.parametrize("start", ["", '"$CLAUDE_PROJECT_DIR"/'])
-def test_a_projects_hook_starts_where_the_agent_has_gone(repo, model, start):
+@pytest.mark.parametrize(
+    ("start", "env"),
+    [("", {}), ('"$CLAUDE_PROJECT_DIR"/', {}), ("", {"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1"})],
+)
+def test_a_projects_hook_starts_where_the_agent_has_gone(repo, model, start, env):
     hooks = {
         "PreToolUse": [{"matcher": "Write", "hooks": [{"type": "command", "command": f"sh {start}tools/mark.sh"}]}]
     }
-    repo.write({".claude/settings.json": json.dumps({"hooks": hooks}), "post/in.txt": ""})
+    repo.write({".claude/settings.json": json.dumps({"hooks": hooks, "env": env}), "post/in.txt": ""})
     repo.write({"tools/mark.sh": 'touch "$CLAUDE_PROJECT_DIR/ran"', "skills/sort/SKILL.md": skill("sort")})
     is_sound = not skillvow.check(repo).findings
     model.script = [("shell", "cd post"), ("write", str(repo.path / "a.txt"), "a"), ("say", "Done.")]
     claude(repo, "-p", "Go.", "--allowedTools=Bash,Write")
-    assert (repo.path / "ran").exists() == is_sound == bool(start)
+    assert (repo.path / "ran").exists() == is_sound == bool(start or env)

@@ -14,7 +14,7 @@ from skillvow.checks.named_files.anchored import (
     programs_without_ending,
 )
 from skillvow.checks.named_files.executable import not_executable
-from skillvow.checks.named_files.folders import absent_folders, absent_skill_folders, lost_folders
+from skillvow.checks.named_files.folders import absent_folders, lost_folders
 from skillvow.checks.named_files.installed import wrong_once_installed
 from skillvow.checks.named_files.instructions import faults_in_instructions
 from skillvow.checks.named_files.missing import missing
@@ -53,7 +53,6 @@ _FINDERS = (
     paths_of_claudes_apps,
     files_attached_for_copilot,
     absent_folders,
-    absent_skill_folders,
     lost_folders,
     script_from_the_checkout,
     script_from_the_plugins_root,

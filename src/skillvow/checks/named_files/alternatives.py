@@ -14,7 +14,7 @@ _OFFERS_A_CHOICE = (
 
 
 def is_a_second_choice(page: Page, named: NamedFile) -> bool:
-    """Whether a line nearby reaches a file of that name in another way, and the words there offer a choice."""
+    """Whether a line nearby reaches the file from another start, and the words there offer a choice."""
     line = page.markdown.line(named.start)
     first = max(line - _NEAR_LINES, 1)
     last = line + _NEAR_LINES
@@ -22,7 +22,9 @@ def is_a_second_choice(page: Page, named: NamedFile) -> bool:
     near = (
         each for each in namesakes if each.written != named.written and first <= page.markdown.line(each.start) <= last
     )
-    if not any(page.snapshot.exists(path) for each in near for path in page.candidates(each)):
+    end = "/" + "/".join(named.tail.split("/")[-2:])
+    places = (path for each in near for path in page.candidates(each) if f"/{path}".endswith(end))
+    if not any(map(page.snapshot.exists, places)):
         return False
     lines = page.markdown.text.split("\n")[first - 1 : last]
     return bool(re.search(_OFFERS_A_CHOICE, "\n".join(lines)))

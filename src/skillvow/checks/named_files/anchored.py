@@ -47,7 +47,7 @@ def files_attached_for_copilot(page: Page) -> Iterator[Fault]:
     """As in `#file:../instructions/knots.md`, which starts at the page."""
     if "#file:." not in page.markdown.text:
         return
-    for match in re.finditer(r"(?<=#file:)(?P<rest>\.\.?/[\w./-]+\.md)\b", page.markdown.text):
+    for match in re.finditer(r"(?<=#file:)(?P<rest>\.\.?/[\w./-]+\.[a-z]+)\b", page.markdown.text):
         named = _named(match, "")
         absent = paths.join(paths.parent(page.path), named.rest)
         if page.snapshot.exists(absent) or page.snapshot.exists(paths.join("", named.rest)):

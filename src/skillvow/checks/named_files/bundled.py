@@ -47,7 +47,10 @@ def _has_the_wrong_case(page: Page, named: NamedFile, path: str) -> bool:
     """Whether a path that means this repository differs from a file only in the case of its name."""
     if "/" not in named.tail or not (page.serves_this_project or named.rest.startswith("../")):
         return False
-    return twin_in_another_case(page.snapshot, path) is not None and page.wording(named).region == "span"
+    twin = twin_in_another_case(page.snapshot, path)
+    if twin is None or twin in page.markdown.line_text(page.markdown.line(named.start)):
+        return False
+    return page.wording(named).region == "span"
 
 
 def _starts_with_the_checkouts_name(page: Page, named: NamedFile) -> bool:

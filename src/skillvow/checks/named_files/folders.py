@@ -8,11 +8,11 @@ from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.stale import is_about_this_repository, stale_fault, tells_of_the_past
 from skillvow.core import paths
 from skillvow.references.named_files import NamedFile, named_folders
-from skillvow.references.wording import is_placeholder
 
 _CODE_ENDINGS = (*SCRIPT_ENDINGS, ".tsx", ".jsx", ".go", ".rs", ".java", ".kt", ".swift", ".php", ".cs", ".cpp", ".vue")
 """A folder of data or notes may only be empty for now."""
-_BUNDLED_FOLDER = r"(?:references?|examples|templates|resources)/"
+_BUNDLED_FOLDER = r"(?:references?|examples|templates)/"
+_IN_ANOTHER_PLACE = r"(?i)`(?:[^.]|\.\w)*\b(?:repo|repository|project|sdk|upstream)\b"
 
 
 def absent_folders(page: Page) -> Iterator[Fault]:
@@ -27,26 +27,10 @@ def absent_folders(page: Page) -> Iterator[Fault]:
             continue
         if any(f"/{named.rest}" in f"/{path}" for path in page.snapshot.files):
             continue
+        if re.match(_IN_ANOTHER_PLACE, page.markdown.text[named.end :].partition("\n")[0]):
+            continue
         if page.wording(named).is_told_to_read and _is_counted_on(page, named):
             yield stale_fault(page, named, f"{absent}/", "does not exist", None)
-
-
-def absent_skill_folders(page: Page) -> Iterator[Fault]:
-    """As `.claude/skills/sail/` is in a page of the project's own, if that folder of skills lacks it."""
-    if not page.serves_this_project or page.is_a_supporting_page or page.may_be_about_skills:
-        return
-    catalog = page.project.catalog
-    for named in named_folders(page.markdown.text):
-        folder = paths.join("", named.rest)
-        name = paths.name(folder)
-        if named.variable or paths.name(paths.parent(folder)) != "skills" or page.snapshot.exists(folder):
-            continue
-        if not page.snapshot.is_folder(paths.parent(folder)) or catalog.is_external(name) or is_placeholder(name):
-            continue
-        is_in_doubt = page.project.past.is_known and folder not in page.project.past.last_lost_by_folder
-        if not is_in_doubt and not tells_of_the_past(page) and _is_counted_on(page, named):
-            moved = (f"{skill.folder}/" for skill in catalog.resolve(name))
-            yield stale_fault(page, named, f"{folder}/", "does not exist", next(moved, None))
 
 
 def lost_folders(page: Page) -> Iterator[Fault]:
@@ -67,7 +51,10 @@ def _lost_folder(page: Page, named: NamedFile) -> str | None:
     if folder is None or not is_about_this_repository(page, named, folder):
         return None
     last_file = past.last_lost_by_folder[folder]
-    if last_file.endswith(_CODE_ENDINGS) and past.outlived(last_file, page.path, page.markdown.line(named.start)):
+    was_a_skill = page.serves_this_project and f"{folder}/SKILL.md" in past.deleted
+    if (was_a_skill or last_file.endswith(_CODE_ENDINGS)) and past.outlived(
+        last_file, page.path, page.markdown.line(named.start)
+    ):
         return folder
     return None
 

@@ -1,10 +1,12 @@
 """Paths that give the place of one of the repository's files after an install, such as `~/.claude/skills/sail/`."""
 
 import re
+from collections.abc import Iterator
 
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.misplaced import has_several_words
-from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.missing import MADE_FOLDER
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.removed import removed
 from skillvow.checks.named_files.shipping import assumes_the_home_folder
 from skillvow.checks.named_files.stale import has_a_template, is_in_a_history, stale_fault, tells_of_the_past
@@ -12,6 +14,7 @@ from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.hosts.usage import is_claudes_home_folder
+from skillvow.references.moved_files import twin_in_another_case
 from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
@@ -22,10 +25,11 @@ _IN_A_PERSONAL_SETUP = r"\.claude/(?P<inside>(?:agents|bin|commands|docs|hooks|r
 
 
 def wrong_once_installed(page: Page, named: NamedFile) -> Fault | None:
+    """The path of a SKILL.md is left to the check of references."""
     if named.variable not in _STARTS or not named.rest.endswith((".md", *SCRIPT_ENDINGS)):
         return None
-    if paths.name(named.rest) == "SKILL.md":
-        return None  # that is a reference to a skill
+    if paths.name(named.rest) == "SKILL.md" or re.search(MADE_FOLDER, named.rest):
+        return None
     if match := re.fullmatch(_IN_A_SKILL, named.rest):
         return _in_a_skill(page, named, match["name"], match["inside"])
     match = re.fullmatch(_IN_A_PERSONAL_SETUP, named.rest)
@@ -44,18 +48,25 @@ def _in_a_skill(page: Page, named: NamedFile, name: str, inside: str) -> Fault |
     places = [paths.join(file.folder, inside) for file in skill.files]
     if target := next(filter(page.snapshot.exists, places), None):
         return _in_its_own_plugin(page, named, skill, target)
-    may_be_copied_in = not all(map(page.project.catalog.owner, page.files_ending_with(inside)))
+    may_be_copied_in = not all(map(page.project.catalog.owner, page.files_ending_with(paths.name(inside))))
     if may_be_copied_in or paths.name(skill.folder) != name or page.files_ending_with(f"{name}/{inside}"):
         return None
-    return _absent(page, named, paths.join(skill.folder, inside))
+    target = paths.join(skill.folder, inside)
+    may_be_made_by_a_run = inside.endswith(".md") and not inside.startswith(BUNDLE_FOLDERS)
+    if may_be_made_by_a_run and not _was_here(page, target) and not twin_in_another_case(page.snapshot, target):
+        return None
+    return _absent(page, named, target)
+
+
+def _was_here(page: Page, target: str) -> bool:
+    return target in page.project.past.deleted or page.project.was_a_file_before_the_change(target)
 
 
 def _in_a_personal_setup(page: Page, named: NamedFile, target: str) -> Fault | None:
     """Its owner may keep files out of git, so a history that never had the file excuses it."""
     if page.snapshot.exists(target):
         return None
-    past = page.project.past
-    if past.is_known and target not in past.deleted and not page.project.was_a_file_before_the_change(target):
+    if page.project.past.is_known and not _was_here(page, target):
         return None
     return _absent(page, named, target) if page.snapshot.is_folder(paths.parent(target)) else None
 
@@ -70,6 +81,8 @@ def _absent(page: Page, named: NamedFile, target: str) -> Fault | None:
         return stale_fault(page, named, target, "was deleted or moved", past.moved_to(target))
     if target.endswith(".md") and not page.wording(named).is_told_to_read:
         return None  # a run may make it
+    if twin := twin_in_another_case(page.snapshot, target):
+        return stale_fault(page, named, target, "does not exist where letter case counts, as on Linux", twin)
     namesakes = page.files_ending_with(paths.name(target))
     fate = f"means {target}, and that does not exist"
     return stale_fault(page, named, target, fate, namesakes[0] if len(namesakes) == 1 else None)
@@ -93,8 +106,18 @@ def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str)
         or not page.snapshot.is_file(paths.join(owner.folder, inside))
     ):
         return None
+    if owner is not page.skill and set(name.split("-")).isdisjoint(owner.name.split("-")):
+        return None  # someone else's skill may have a namesake
+    if any(f"skills/{name}" in text for text in _install_steps(page)):
+        return None
     message = f"names {named.written}, but no skill is called '{name}'; '{owner.name}' has that file"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-skill", name)), named.rest)
+
+
+def _install_steps(page: Page) -> Iterator[str]:
+    """Lines that may put a skill in a folder of another name."""
+    texts = setup_texts(page.project, page.plugin_root or "")
+    return (line for text in texts for line in re.findall(r"\b(?:cp|ln|rsync|git clone) .*", text))
 
 
 def _in_its_own_plugin(page: Page, named: NamedFile, skill: Skill, target: str) -> Fault | None:

@@ -18,7 +18,7 @@ from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
 _MANY_FILES = 5
-_MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
+MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
 
 
 def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
@@ -130,7 +130,7 @@ def _is_doubtful(page: Page, named: NamedFile) -> bool:
 
 def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
     """Whether a run, a build or an install may make it: data outside the bundled folders, or anything in `dist/`."""
-    if re.search(_MADE_FOLDER, named.rest):
+    if re.search(MADE_FOLDER, named.rest):
         return True
     starts_in_the_bundle = named.variable in ("", *BUNDLE_VARIABLES) or page.in_own_plugin(named)
     is_a_guide = named.rest.endswith(".md") and starts_in_the_bundle

@@ -78,6 +78,8 @@ def variable_without_braces(page: Page) -> Iterator[Fault]:
 
 
 def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
+    if target in page.project.catalog.by_path and named.variable in HOME_VARIABLES:
+        return None  # a skill has no need to read itself, so this is its user's version
     if assumes_the_home_folder(page, named):
         reason = f"a plugin is not installed there; write ${{CLAUDE_SKILL_DIR}}/{page.after_own_folder(named)}"
     elif _leaves_the_plugin(page, named, target):

@@ -25,6 +25,8 @@ _SAYS_WHERE_PATHS_START = (
 )
 _LEADS_A_COMMAND_FOR_ELSEWHERE = r"(?i)\b(?:checkout|maintainers?|(?:user's|the) project's)\b[^\n]*\n+```\w*\n[^`]*\Z"
 _ORDERS_TO_READ = r"(?i)\b(?:read|load|follow):? [`*]*\Z"
+_IS_FOR_A_CHECKOUT = r"(?i)\b(?:for maintainers|maintainers? only|(?:in|from) (?:a|the|this) checkout)\b"
+_COPIES_AGENTS = r"(?i)\b(?:cp|ln|rsync|copy|copies)\b.*\.claude/(?:agents|commands)"
 _COPIES_SCRIPTS = r"\b(?:cp|ln|rsync|install) .*scripts"
 
 
@@ -42,6 +44,8 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
     is_a_part = inside.startswith(("skills/", "agents/")) and not page.is_a_supporting_page
     if not page.wording(named).is_used and not (is_a_part and page.wording(named).region == "span"):
         return None
+    if inside.startswith(("agents/", "commands/")) and _may_be_the_projects_copy(page, named, root):
+        return None
     readme = parsable_markdown(page.project.catalog, "README.md")
     is_a_fallback = any(f"{start}/{inside}" in page.markdown.text for start in ("PLUGIN_ROOT}", ".agents"))
     in_a_project = rf"(?<!~/)(?<!HOME/)\.claude/{inside.partition('/')[0]}"
@@ -49,6 +53,12 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
         return None  # it may be installed there too
     message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+
+
+def _may_be_the_projects_copy(page: Page, named: NamedFile, root: str) -> bool:
+    if "overrid" in page.markdown.line_text(page.markdown.line(named.start)).lower():
+        return True
+    return any(re.search(_COPIES_AGENTS, text) for text in setup_texts(page.project, root))
 
 
 def assumes_the_users_scripts(page: Page, named: NamedFile) -> Fault | None:
@@ -97,6 +107,8 @@ def guide_from_the_checkout(page: Page) -> Iterator[Fault]:
         if not page.snapshot.is_file(named.tail) or page.snapshot.exists(paths.join(page.folder, named.tail)):
             continue
         if not re.search(_ORDERS_TO_READ, page.markdown.text[max(named.start - 20, 0) : named.start]):
+            continue
+        if page.wording(named).region == "block" or re.search(_IS_FOR_A_CHECKOUT, page.markdown.text):
             continue
         if page.needs(named) and _is_for_other_projects(page) and not page.may_be_about_skills:
             inside = named.tail.removeprefix(f"{root}/")
@@ -167,10 +179,10 @@ def unexplained_start(page: Page) -> Iterator[Fault]:
 
 
 def _is_explained(page: Page, root: str, variable: str) -> bool:
-    """Whether one of the plugin's files has the name other than at the start of a path."""
+    """Whether the README or one of the plugin's files has the name other than at the start of a path."""
     on_its_own = rf"(?<!\w){re.escape(variable)}(?![}}>\"]*/|\w)"
     files = (path for path in page.snapshot.under(root) if path.endswith((".md", ".json", *SCRIPT_ENDINGS)))
-    texts = (file.text for path in files if (file := parsable_markdown(page.project.catalog, path)))
+    texts = (file.text for path in ("README.md", *files) if (file := parsable_markdown(page.project.catalog, path)))
     return any(re.search(on_its_own, text) for text in texts if variable in text)
 
 
