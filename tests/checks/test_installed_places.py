@@ -130,3 +130,23 @@ def test_the_folder_of_a_deleted_skill(repo):
     repo.write({".claude/commands/post.md": "Rules: `.claude/skills/weigh/`"}).commit()
     repo.git("rm", "-r", ".claude/skills/weigh")
     assert levels(repo.commit()) == MISSING
+
+
+@pytest.mark.parametrize(("lead", "level"), [("Commands start from the repo root.", "note"), ("", "warn")])
+def test_the_scripts_of_the_project_that_a_skill_drives(repo, lead, level):
+    with_sort(repo, f"{lead}\n\n```sh\npython scripts/tare.py\npython scripts/frank.py\n```")
+    assert levels(repo.write({"skills/sort/scripts/seal.sh": ""})) == [("file-missing", level)] * 2
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("**weigh**", []), ("**Scales**", MISSING)])
+def test_this_skill_may_be_the_one_that_the_line_is_about(post, lead, expected):
+    assert levels(with_sort(post, f"- {lead}: see this skill's `scripts/read-scale.py`.")) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "level"), [("Run `bunx post seal`.", "note"), ("Run `sh seal.sh`.\nThen rest.", "warn")]
+)
+def test_a_copy_for_another_host_may_do_without_its_variable(repo, line, level):
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", "Sort.\nRun `sh ${CLAUDE_PLUGIN_ROOT}/seal.sh`.")})
+    repo.write({".agents/skills/sort/SKILL.md": skill("sort", f"Sort.\n{line}")})
+    assert ("mirror-differs", level) in levels(repo)

@@ -98,7 +98,7 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
     name = paths.name(file.path).removesuffix(".md")
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
     places = project.snapshot.named(*OPENCODE_CONFIGS)
-    places += [path for path, kind in project.page_index.surfaces.items() if kind == "command"]
+    places += [path for path, kind in project.page_index.surfaces.items() if kind in ("command", "recipe")]
     texts += [page.text for path in places if (page := parsable_markdown(project.catalog, path))]
     written = "/".join(file.path.split("/")[-2:])
     if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):
@@ -201,6 +201,8 @@ def _syntax_fault(file: AgentFile, line: int | None, problem: str) -> Finding:
         message += f"; write `{entry.key}: |` and indent the text below it"
     elif entry and entry.lacks_quotes:
         message += f"; put the value of `{entry.key}` in quotes"
+    elif entry and entry.raw.strip().startswith(("'", '"')):
+        message += f"; put the whole value of `{entry.key}` in one pair of quotes"
     return _fault(file, line, "syntax", message)
 
 

@@ -96,8 +96,13 @@ def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
         return True
     if _is_in_another_alphabet(mirror.body) != _is_in_another_alphabet(original.body):
         return True
-    hosts_named = [Counter(re.findall(_HOST_FEATURE, "\n".join(lines))) for lines in (ours, theirs)]
-    return hosts_named[0] != hosts_named[1]
+    return _host_features(mirror, ours - theirs) != _host_features(original, theirs - ours)
+
+
+def _host_features(file: SkillFile, own_lines: set[str]) -> Counter[str]:
+    """Those of the lines that only this copy has. `own_lines` are without their folders, where a variable stands."""
+    lines = {line.text for line in _body_lines(file) if _without_folders(line.text) in own_lines}
+    return Counter(re.findall(_HOST_FEATURE, "\n".join(lines)))
 
 
 def _is_in_another_alphabet(text: str) -> bool:

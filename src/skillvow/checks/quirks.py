@@ -14,6 +14,7 @@ from skillvow.checks.accidental_expansion import (
     accidental_commands,
     declares_arguments,
 )
+from skillvow.core.documents import mapping
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import is_one_typo_apart, one_line
@@ -76,6 +77,7 @@ def _quirks(project: Project, skill: Skill, file: SkillFile) -> Iterator[_Quirk]
     if not file.markdown.text.startswith("---\n"):
         yield _Quirk("fence", 1, "has a space after the opening `---`, and strict parsers then see no frontmatter")
     yield from _misspelt_keys(skill, file)
+    yield from _setting_under_metadata(project, file)
     if CLAUDE in file.hosts and (fault := claude_model_fault(file.frontmatter.data.get("model"))):
         yield _Quirk("model", line_of("model"), fault)
     yield from _long_published_description(project.snapshot, skill, file)
@@ -125,6 +127,16 @@ def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
             is_the_default = meant[0] in _FLAG_DEFAULTS and data[key] is _FLAG_DEFAULTS[meant[0]]
             is_harmless = is_the_default or _may_be_for_another_program(skill, file, key, meant[0])
             yield _Quirk(key, file.frontmatter.document.line(key), message, is_harmless=is_harmless)
+
+
+def _setting_under_metadata(project: Project, file: SkillFile) -> Iterator[_Quirk]:
+    """Teams move it there to satisfy the specification's validator."""
+    data = file.frontmatter.data
+    key = "disable-model-invocation"
+    if CLAUDE in file.hosts and key not in data and str(mapping(data.get("metadata")).get(key)).lower() == "true":
+        line = file.frontmatter.document.line("metadata", key)
+        message = f"{CLAUDE.title} ignores `{key}` under `metadata`, so the model may still invoke the skill"
+        yield _Quirk(key, line, message, is_harmless=project.has_stood(file.path, line))
 
 
 def _may_be_for_another_program(skill: Skill, file: SkillFile, key: str, meant: str) -> bool:

@@ -23,7 +23,7 @@ def name_problem(name: str) -> str | None:
     if "/" in name:
         return "has a slash, as a path does"
     if name != name.lower():
-        return "has upper-case letters"
+        return "has upper-case letters and spaces" if " " in name else "has upper-case letters"
     if not name.replace("-", "a").isalnum():
         return "has characters other than letters, digits and hyphens"
     if name.startswith("-") or name.endswith("-") or "--" in name:

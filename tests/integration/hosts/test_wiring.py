@@ -407,3 +407,12 @@ def test_a_projects_hook_starts_where_the_agent_has_gone(repo, model, start, env
     model.script = [("shell", "cd post"), ("write", str(repo.path / "a.txt"), "a"), ("say", "Done.")]
     claude(repo, "-p", "Go.", "--allowedTools=Bash,Write")
     assert (repo.path / "ran").exists() == is_sound == bool(start or env)
+
+
+@pytest.mark.parametrize("parent", ["", "metadata:\n  "])
+def test_a_skill_is_hidden_only_by_a_key_at_the_top(repo, model, parent):
+    extra = f'{parent}disable-model-invocation: "true"\n'
+    repo.write({".claude/skills/sort/SKILL.md": skill("sort", description="SORT_MARK", extra=extra)})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert ("SORT_MARK" in model.requests[0]) == ("host-quirk" in codes(skillvow.check(repo), "warn")) == bool(parent)

@@ -18,6 +18,7 @@ from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
 _MANY_FILES = 5
+_FROM_A_REPOSITORYS_ROOT = r"(?i)\bfrom (?:the |your )?(?:repo|repository)(?:'s)? root\b"
 MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
 
 
@@ -108,15 +109,26 @@ def _is_a_remark(page: Page, named: NamedFile) -> bool:
     is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
     if tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to):
         return True
-    return page.is_a_supporting_page and _is_in_another_projects_list(page, named)
+    return _is_in_another_projects_list(page, named)
 
 
 def _is_in_another_projects_list(page: Page, named: NamedFile) -> bool:
     """Whether the page names many files in its folder, and the skill has none of them and lost none."""
     alike = [each for each in page.named if paths.parent(each.tail) == paths.parent(named.tail)]
-    if len({each.tail for each in alike}) < _MANY_FILES or page.is_certainly_bundled(named):
+    if page.is_a_supporting_page:
+        is_a_list = len({each.tail for each in alike}) >= _MANY_FILES
+    else:
+        is_a_list = len({each.tail for each in alike}) > 1 and _runs_in_a_checkout(page, named)
+    if not is_a_list or page.is_certainly_bundled(named):
         return False
     return not page.own_files_beside(named) and not any(map(page.was_deleted, alike))
+
+
+def _runs_in_a_checkout(page: Page, named: NamedFile) -> bool:
+    """Whether it is a script in a published SKILL.md, which says that commands start at some repository's root."""
+    if page.skill is None or page.serves_this_project or not named.tail.startswith("scripts/"):
+        return False
+    return bool(re.search(_FROM_A_REPOSITORYS_ROOT, page.markdown.text))
 
 
 def _is_doubtful(page: Page, named: NamedFile) -> bool:

@@ -170,8 +170,17 @@ class Page:
             return False
         text = self.markdown.text
         if _IN_THE_SKILL.match(text, named.end) or _OF_THE_SKILL.search(text, max(named.start - 30, 0), named.start):
-            return "/" in named.tail or not self.files_ending_with(named.tail)
+            return not self._has_a_namesake_that_is_meant(named)
         return bool(_IN_THIS_FOLDER.match(text, named.end)) and self.wording(named).is_pointed_at
+
+    def _has_a_namesake_that_is_meant(self, named: NamedFile) -> bool:
+        """A bare name may be any file. And "this skill" may be the one that its line is about."""
+        namesakes = self.files_ending_with(named.tail)
+        if "/" not in named.tail:
+            return bool(namesakes)
+        line = self.markdown.line_text(self.markdown.line(named.start))
+        owners = map(self.project.catalog.owner, namesakes)
+        return any(owner and owner is not self.skill and owner.name in line for owner in owners)
 
     def own_files_beside(self, named: NamedFile) -> list[NamedFile]:
         """The page's other paths into the same folder of the skill, for which there is a file."""
