@@ -150,3 +150,29 @@ def test_a_copy_for_another_host_may_do_without_its_variable(repo, line, level):
     repo.write({".claude/skills/sort/SKILL.md": skill("sort", "Sort.\nRun `sh ${CLAUDE_PLUGIN_ROOT}/seal.sh`.")})
     repo.write({".agents/skills/sort/SKILL.md": skill("sort", f"Sort.\n{line}")})
     assert ("mirror-differs", level) in levels(repo)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("- ~~Run `${CLAUDE_SKILL_DIR}/scripts/old.py` first~~", []),
+        ("```sh\n# Never do this\npython ${CLAUDE_SKILL_DIR}/scripts/old.py\n```", []),
+        ("**Examples**: `${CLAUDE_SKILL_DIR}/references/examples.md`", MISSING),
+    ],
+)
+def test_the_marks_before_a_path(repo, body, expected):
+    assert levels(with_sort(repo, body)) == expected
+
+
+def test_a_deep_skill_may_load_through_a_plugins_link(repo):
+    repo.write({".claude/skills/office/sort/SKILL.md": skill("sort")})
+    assert levels(repo) == [("skill-not-loaded", "fail")]
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit", "skills": ["./parts/office"]}'})
+    repo.link("kit/parts/office", "../../.claude/skills/office")
+    assert levels(repo) == [("skill-not-loaded", "note")]
+
+
+def test_a_plugins_part_lies_beside_its_manifest(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./commands"}'})
+    [found] = skillvow.check(repo.write({".claude-plugin/commands/sort.md": "Sort."})).findings
+    assert "did you mean ./.claude-plugin/commands?" in found.message

@@ -25,6 +25,11 @@ def _is_named_after_another_host(copy: SkillCopy) -> bool:
     return any(key in words and not copy.fault.affects(host) for key, host in HOSTS.items())
 
 
+def _loads_from_a_plugin(skill: Skill, copy: SkillCopy) -> bool:
+    """Whether a plugin ships this very file, by a path at which its host does find it."""
+    return any(each.file == copy.file and each.shipped and not each.fault for each in skill.copies)
+
+
 class DeepGroups:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -32,6 +37,8 @@ class DeepGroups:
 
     def is_meant(self, skill: Skill, copy: SkillCopy) -> bool:
         if re.match(_CALLS_ITSELF_A_TEMPLATE, skill.description) or self._is_set_aside(copy):
+            return True
+        if _loads_from_a_plugin(skill, copy):
             return True
         if _is_named_after_another_host(copy) or self._is_a_twin_for_another_host(skill, copy):
             return True

@@ -300,7 +300,7 @@ class _ManifestCheck:
         return not any(each.root == root and each.manifest.path in marketplaces for each in self._catalog.plugins)
 
     def _path_hint(self, key: str, written: str, root: str) -> str:
-        for base in (paths.join(root, key), self._manifest.root, ""):
+        for base in (paths.join(root, key), self._manifest.root, "", paths.parent(self._manifest.document.path)):
             meant = paths.join(base, written)
             if paths.within(meant, root) and self._snapshot.exists(meant):
                 return f" (did you mean {_relative(meant, root)}?)"

@@ -154,9 +154,9 @@ RULES: dict[str, Rule] = {
     "manifest-mismatch": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A marketplace's entry and its plugin disagree on the name or the version, or a list leaves out a plugin or a part.",
+        meaning="A marketplace's entry and its plugin disagree on the name or the version, a list leaves out a plugin or a part, or the README installs a plugin by a wrong name.",
         remedy="Make them agree, keep the version in plugin.json alone, or add the entry.",
-        checks=("manifest_mismatches", "unlisted_plugins", "unlisted_parts", "enabled_plugins"),
+        checks=("manifest_mismatches", "unlisted_plugins", "unlisted_parts", "enabled_plugins", "readme_installs"),
     ),
     "name-mismatch": Rule(
         level="warn",

@@ -39,6 +39,7 @@ _MAY_BE_ABSENT = (
     r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
     r"|(?:如果|若)[^，。]{0,12}存在|しないで|하지 (?:마|않)"
 )
+_COMMENT_ON_A_SAMPLE = r"(?i)\s*# *(?:illustrative|wrong|incorrect|bad:|.*(?:never|don't|do not) do this)"
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
 _CARRIES_OVER = r"(?i)\be\.g\b|example|such as|project|repo|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
@@ -260,12 +261,15 @@ class Wording:
             return False
         if self.region == "block" and self._fence_language in ("markdown", "md"):
             return False
-        if self.region == "block" and re.match(r"(?i)\s*# *illustrative\b", self._previous_line):
+        if self.region == "block" and re.match(_COMMENT_ON_A_SAMPLE, self._previous_line):
             return False
         before = re.sub(_ORDER_IN_THE_NEGATIVE, "", self._sentence_before)
+        if "examples" in self._named.rest and self._named.variable:
+            before = re.sub(r"(?i)\*\*examples:?\*\*:?", "", before)  # a caption of the file of examples
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
-        if is_quoted or is_an_argument or re.search(_OF_ANOTHER_SKILL, before.lower()):
+        is_struck_out = self._before.count("~~") % 2 == 1 and "~~" in self._after
+        if is_quoted or is_an_argument or is_struck_out or re.search(_OF_ANOTHER_SKILL, before.lower()):
             return False
         if re.search(_FALLBACK, self._after) or re.match(f"{_ALTERNATIVE}|{_SAYS_IT_IS_GONE}", self._after):
             return False

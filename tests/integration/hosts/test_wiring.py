@@ -416,3 +416,13 @@ def test_a_skill_is_hidden_only_by_a_key_at_the_top(repo, model, parent):
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.")
     assert ("SORT_MARK" in model.requests[0]) == ("host-quirk" in codes(skillvow.check(repo), "warn")) == bool(parent)
+
+
+@pytest.mark.parametrize("name", ["kit@shop", "kit@acme", "kits@shop"])
+def test_an_install_needs_the_names_in_the_marketplace(repo, model, name):
+    shop = {"name": "shop", "owner": {"name": "Acme"}, "plugins": [{"name": "kit", "source": "./"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(shop), "skills/sort/SKILL.md": skill("sort")})
+    repo.write({"README.md": f"/plugin marketplace add acme/shop\n/plugin install {name}"})
+    claude(repo, "plugin", "marketplace", "add", "./")
+    installs = claude(repo, "plugin", "install", name).returncode == 0
+    assert installs == (not skillvow.check(repo).findings) == (name == "kit@shop")
