@@ -176,3 +176,14 @@ def test_a_plugins_part_lies_beside_its_manifest(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit", "commands": "./commands"}'})
     [found] = skillvow.check(repo.write({".claude-plugin/commands/sort.md": "Sort."})).findings
     assert "did you mean ./.claude-plugin/commands?" in found.message
+
+
+@pytest.mark.parametrize(
+    ("page", "heading", "is_reported"),
+    [("plan.md", "Steps", True), ("2026-06-04-plan.md", "Steps", False), ("plan.md", "Steps (archived)", False)],
+)
+def test_a_dated_or_archived_record_names_files_as_they_were(repo, page, heading, is_reported):
+    with_sort(repo, f"See `{page}`.").write({"skills/sort/scripts/old.py": ""})
+    repo.write({f"skills/sort/{page}": f"# Plan\n\n## {heading}\n\nEdit `scripts/old.py`."}).commit()
+    repo.git("rm", "skills/sort/scripts/old.py")
+    assert levels(repo.commit()) == MISSING * is_reported

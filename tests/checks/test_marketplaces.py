@@ -190,3 +190,21 @@ def test_a_version_that_a_build_fills_in_is_not_behind(repo):
         {".claude-plugin/plugin.json": '{"name": "sort", "version": "0.0.0-dev"}', "skills/a/SKILL.md": skill("a")}
     )
     assert levels(repo.write({"gemini-extension.json": '{"name": "sort", "version": "1.0.1"}'})) == []
+
+
+GROUP = {"hooks": [{"type": "command", "command": "echo hi"}]}
+ENTRY = {"name": "sort", "source": "./", "hooks": {"Stop": [GROUP]}}
+
+
+@pytest.mark.parametrize(
+    ("path", "data"),
+    [
+        ("hooks/hooks.json", {"hooks": {"Stop": GROUP}}),
+        ("hooks/hooks.json", {"hooks": {"Stop": [{"hooks": GROUP["hooks"][0]}]}}),
+        (".claude-plugin/plugin.json", {"name": "sort", "hooks": {"Stop": GROUP}}),
+        (SHOP, {"name": "shop", "owner": {"name": "Acme"}, "plugins": ENTRY}),
+    ],
+)
+def test_a_list_that_lacks_its_brackets(repo, path, data):
+    repo.write({".claude-plugin/plugin.json": '{"name": "sort"}'}).write({path: json.dumps(data)})
+    assert {(each.code, each.path) for each in skillvow.check(repo).findings} == {("manifest-invalid", path)}

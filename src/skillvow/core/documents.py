@@ -21,10 +21,10 @@ class Document:
         return self._locate()
 
     def at(self, *where: str | int) -> Any:
-        """The value, or None if a key is absent. Each index must exist."""
+        """The value, or None if a key is absent. Each index must exist, in the sense of `as_list`."""
         value = self.data
         for step in where:
-            value = value[step] if isinstance(step, int) else mapping(value).get(step)
+            value = as_list(value)[step] if isinstance(step, int) else mapping(value).get(step)
         return value
 
     def line(self, *where: str | int) -> int:

@@ -279,7 +279,7 @@ def tells_of_a_handover(message: str) -> bool:
 
 def heads_a_history(heading: str) -> bool:
     """As "Changelog" does, in several languages, or a title that starts with a date."""
-    if re.match(r"\W*(?:20\d\d-\d\d-\d\d|\d\d? [^\W\d]+ 20\d\d)\b", heading):
+    if re.match(r"\W*(?:20\d\d-\d\d-\d\d|\d\d? [^\W\d]+ 20\d\d)\b|.*\((?:archived|historical)\b", heading):
         return True
     titles = (
         r"change ?log|(?:(?:version|revision|change|update) )?history|release notes"

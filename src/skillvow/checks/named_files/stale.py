@@ -17,7 +17,9 @@ from skillvow.references.wording import heads_a_history
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
 _MIN_PATHS_NEVER_HERE = 3
-_TELLS_OF_THE_PAST = r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-"
+_TELLS_OF_THE_PAST = (
+    r"(?i)migrat|histor|lessons|learnings|archive|retro|post-?mortem|incident|decision|adr-|^20\d\d-\d\d-\d\d"
+)
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
 _USUAL_PROJECT_FOLDER = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
 _PASSING_FOLDERS = (".changeset/",)
