@@ -187,3 +187,29 @@ def test_a_dated_or_archived_record_names_files_as_they_were(repo, page, heading
     repo.write({f"skills/sort/{page}": f"# Plan\n\n## {heading}\n\nEdit `scripts/old.py`."}).commit()
     repo.git("rm", "skills/sort/scripts/old.py")
     assert levels(repo.commit()) == MISSING * is_reported
+
+
+def test_a_folder_that_is_a_link_into_a_submodule(repo):
+    with_sort(repo, "Read `references/rates.md` and [zones](references/zones.md).")
+    repo.write({".gitmodules": '[submodule "post"]\n\tpath = external/post\n\turl = ../post\n'})
+    repo.link("skills/sort/references", "../../external/post/docs")
+    repo.git("add", "--all")
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},external/post")
+    (repo.path / "external/post").mkdir(parents=True)
+    assert levels(repo) == []
+
+
+def test_data_that_a_skill_seeks_in_its_own_folder_and_its_plugin_has(repo):
+    with_sort(repo, "Read `${CLAUDE_SKILL_DIR}/zones/index.json`.").write(
+        {".claude-plugin/plugin.json": '{"name": "kit"}'}
+    )
+    assert levels(repo) == []
+    [found] = skillvow.check(repo.write({"zones/index.json": "{}"})).findings
+    assert found.message.endswith("did you mean ${CLAUDE_PLUGIN_ROOT}/zones/index.json?")
+
+
+@pytest.mark.parametrize(("article", "expected"), [("a", []), ("the", MISSING)])
+def test_any_file_with_the_name_of_a_deleted_one(repo, article, expected):
+    with_sort(repo, f"The parcel holds {article} `label.html` file.").write({"skills/sort/label.html": ""}).commit()
+    repo.git("rm", "skills/sort/label.html")
+    assert levels(repo.commit()) == expected

@@ -74,7 +74,7 @@ def _with_the_wrong_separator(page: Page, named: NamedFile) -> str | None:
 
 def _in_its_plugin(page: Page, named: NamedFile) -> str | None:
     """The way to a file that the page looks for in its skill, and that lies in the plugin's own folder."""
-    own = page.after_own_folder(named)
+    own = named.rest if named.variable == "CLAUDE_SKILL_DIR" else page.after_own_folder(named)
     if own is None or page.plugin_root is None or not page.snapshot.is_file(paths.join(page.plugin_root, own)):
         return None
     return f"${{CLAUDE_PLUGIN_ROOT}}/{own}"
@@ -149,6 +149,8 @@ def _may_be_saved_state(page: Page, named: NamedFile) -> bool:
     if is_a_guide or named.rest.endswith(SCRIPT_ENDINGS):
         return False
     if page.own_files_named(named) or with_the_right_climb(page, named):
+        return False
+    if "/" in named.rest and _in_its_plugin(page, named):
         return False
     is_in_a_bundled_folder = any(folder in BUNDLE_FOLDERS for folder in named.rest.split("/"))
     return not is_in_a_bundled_folder and not page.wording(named).is_listed_as_bundled

@@ -80,6 +80,8 @@ def lost_own_file(page: Page, named: NamedFile) -> str | None:
     lost = next((path for path in _own_places(page, named) if path in past.deleted), None)
     if lost is None or page.files_ending_with(named.tail) or page.can_do_without(named):
         return None
+    if "/" not in named.tail and page.markdown.text.endswith((" a `", " an `"), 0, named.start):
+        return None  # any file of that name
     if not page.wording(named).is_needed or not past.outlived(lost, page.path, page.markdown.line(named.start)):
         return None
     return lost
