@@ -91,20 +91,10 @@ def _absent(page: Page, named: NamedFile, target: str) -> Fault | None:
 def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str) -> Fault | None:
     """As `~/.claude/skills/sailing/scripts/tide-table.py` is, if only the skill `sail` has that script."""
     catalog = page.project.catalog
-    namesakes = page.files_ending_with(inside)
-    if not namesakes or not has_several_words(inside) or catalog.is_external(name) or name in catalog.plugin_names:
+    if not has_several_words(inside) or catalog.is_external(name) or name in catalog.plugin_names:
         return None
-    if page.files_ending_with(f"{name}/{inside}") or not _is_counted_on(page, named):
-        return None
-    owners = {catalog.owner(path) for path in namesakes}
-    owner = page.skill if page.skill in owners else next(iter(owners))
-    is_one_of_several = owner is not page.skill and len(owners) > 1
-    if (
-        owner is None
-        or is_one_of_several
-        or not owner.folder
-        or not page.snapshot.is_file(paths.join(owner.folder, inside))
-    ):
+    owner = _skill_that_has(page, inside)
+    if owner is None or page.files_ending_with(f"{name}/{inside}") or not _is_counted_on(page, named):
         return None
     if owner is not page.skill and set(name.split("-")).isdisjoint(owner.name.split("-")):
         return None  # someone else's skill may have a namesake
@@ -112,6 +102,15 @@ def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str)
         return None
     message = f"names {named.written}, but no skill is called '{name}'; '{owner.name}' has that file"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-skill", name)), named.rest)
+
+
+def _skill_that_has(page: Page, inside: str) -> Skill | None:
+    """The page's own skill, or the only other one, with a file at this path in its folder."""
+    owners = set(map(page.project.catalog.owner, page.files_ending_with(inside)))
+    if page.skill in owners:
+        owners = {page.skill}
+    owner = owners.pop() if len(owners) == 1 else None
+    return owner if owner and owner.folder and page.snapshot.is_file(paths.join(owner.folder, inside)) else None
 
 
 def _install_steps(page: Page) -> Iterator[str]:
