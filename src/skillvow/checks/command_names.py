@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from skillvow.checks.command_spellings import Correction, misspellings
+from skillvow.checks.command_spellings import Correction, command_name, misspellings
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown, Region
@@ -30,7 +30,7 @@ def check(project: Project) -> Iterable[Finding]:
     misspelt = misspellings(project, command_files)
     if not (command_files or lost.files or misspelt):
         return
-    commands = {paths.name(file.path).partition(".")[0] for file in command_files}
+    commands = set(map(command_name, command_files))
     known = {*other_names(project.catalog, project.graph.surfaces), *commands, *BUNDLED, *COMMANDS}
     known.update(file.frontmatter.text("name") for file in command_files)
     known.update(project.catalog.plugin_names)
@@ -73,11 +73,10 @@ def check(project: Project) -> Iterable[Finding]:
 
 def _unknown(project: Project, call: Reference, commands: set[str], misspelt: dict[str, Correction]) -> Finding:
     name = call.name
-    hint = (
-        f"; did you mean /{misspelt[name].name}?"
-        if name in misspelt
-        else did_you_mean(name.rpartition(":")[2], commands, _MIN_SIMILARITY)
-    )
+    if name in misspelt:
+        hint = f"; did you mean /{misspelt[name].name}?"
+    else:
+        hint = did_you_mean(name.rpartition(":")[2], commands, _MIN_SIMILARITY)
     message = f"names the command /{name}, which does not exist{hint}"
     cause = Cause("plugin-prefix", name.partition(":")[0]) if _has_a_wrong_prefix(name, misspelt) else None
     line = project.snapshot.markdown(call.path).line(call.offset)
@@ -115,8 +114,7 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
     before, after = call.around(markdown)
     if wording.runs_into_the_next_word(call.name):
         return False
-    is_nearly_one = is_misspelt or nearest(call.name.rpartition(":")[2], commands, _MIN_SIMILARITY) is not None
-    if not _is_written_as_a_command(call.name, markdown.region(call.offset), before, is_nearly_one=is_nearly_one):
+    if not _is_written_as_a_command(call.name, markdown.region(call.offset), before, commands, is_misspelt=is_misspelt):
         return False
     if wording.is_disclaimed(before, after) or wording.speaks_of_routes(before, after):
         return False
@@ -132,13 +130,13 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
     return is_called and _is_listed_with_commands(markdown, markdown.line(call.offset), commands)
 
 
-def _is_written_as_a_command(name: str, region: Region, before: str, *, is_nearly_one: bool) -> bool:
+def _is_written_as_a_command(name: str, region: Region, before: str, commands: set[str], *, is_misspelt: bool) -> bool:
     """Outside a code span it needs a plugin's prefix, and must nearly be a command or open a line of a block."""
     if region == "span":
         return before.endswith("`/")
     if ":" not in name:
         return False
-    if is_nearly_one:
+    if is_misspelt or nearest(name.rpartition(":")[2], commands, _MIN_SIMILARITY) is not None:
         return region != "comment"
     return region == "block" and before.strip() == "/"
 

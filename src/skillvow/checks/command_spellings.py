@@ -11,18 +11,18 @@ from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
 from skillvow.skills.external import enabled_plugins
-from skillvow.skills.manifests import Plugin, declaration, marketplace_entries
+from skillvow.skills.manifests import Plugin, declaration, entry_names
 
 
 class Correction(NamedTuple):
     name: str
     folder: str = ""
-    """Outside it, the wrong name may mean someone else's command."""
+    """The correction holds only for pages in this folder. Elsewhere, the name may be another plugin's command."""
 
 
 def misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, Correction]:
     """The right name for a command with a hyphen for its colon or the reverse, or with a wrong prefix."""
-    commands = [(file.plugin, _stem(file)) for file in command_files if file.plugin]
+    commands = [(file.plugin, command_name(file)) for file in command_files if file.plugin]
     copies = (copy for skill in project.catalog.skills for copy in skill.copies)
     parts = [*commands, *((shipment.plugin, copy.name) for copy in copies for shipment in copy.shipped)]
     plugins = {*project.catalog.plugin_names, *enabled_plugins(project.snapshot)}
@@ -37,12 +37,12 @@ def misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, 
 
 
 def _plugins_from_elsewhere(project: Project) -> set[str]:
-    entries = (entry for each in claude_marketplaces(project.catalog) for _, entry in marketplace_entries(each))
+    listed = {name for each in claude_marketplaces(project.catalog) for name in entry_names(each)}
     needed = (each for plugin in project.catalog.plugins for each in as_list(declaration(plugin).get("dependencies")))
-    return {str(entry.get("name")) for entry in entries} | {name_and_marketplace(each)[0] for each in needed}
+    return listed | {name_and_marketplace(each)[0] for each in needed}
 
 
-def _stem(file: AgentFile) -> str:
+def command_name(file: AgentFile) -> str:
     return paths.name(file.path).partition(".")[0]
 
 
@@ -53,7 +53,9 @@ def _with_a_short_prefix(
     subfolders = {paths.name(paths.parent(file.path)) for file in command_files if file.is_nested}
     names = {file.frontmatter.text("name") for file in command_files}
     for plugin, name in parts:
-        for word in plugin.name.split("-") if plugin.host is CLAUDE else ():
+        if plugin.host is not CLAUDE:
+            continue
+        for word in plugin.name.split("-"):
             if word not in plugins and word not in subfolders and f"{word}:{name}" not in names:
                 yield f"{word}:{name}", Correction(f"{plugin.name}:{name}", plugin.root)
 
@@ -61,11 +63,11 @@ def _with_a_short_prefix(
 def _with_a_colon_for_a_hyphen(plugins: set[str], command_files: list[AgentFile]) -> dict[str, Correction]:
     """`mail:sort` for `mail-sort.md`. Only a subfolder or a plugin gives a command a colon."""
     own = [file for file in command_files if file.host is CLAUDE and not file.is_nested]
-    stems = set(map(_stem, command_files))
+    stems = set(map(command_name, command_files))
     known = stems | {file.frontmatter.text("name") for file in command_files}
     corrections = {}
     for file in own:
-        stem = _stem(file)
+        stem = command_name(file)
         group, _, name = stem.rpartition("-")
         is_taken = name in stems or f"{group}:{name}" in known
         if group and group not in plugins and not is_taken:

@@ -11,7 +11,7 @@ from skillvow.core.text import did_you_mean
 from skillvow.core.versions import is_past_the_range
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
-from skillvow.skills.manifests import Manifest, marketplace_entries, source_folders
+from skillvow.skills.manifests import Manifest, entry_names, marketplace_entries, source_folders
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -44,7 +44,7 @@ def _unmet(marketplace: Manifest, document: Document, where: KeyPath, data: dict
     dependencies = data.get("dependencies")
     if not isinstance(dependencies, list):
         return
-    listed = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
+    listed = entry_names(marketplace)
     own_name = mapping(marketplace.document.data).get("name")
     for index, dependency in enumerate(dependencies):
         name, source = name_and_marketplace(dependency)

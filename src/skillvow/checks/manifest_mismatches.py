@@ -41,14 +41,12 @@ def _of_twins(manifest: Manifest, plugins: PluginManifests) -> Iterator[Finding]
     if twin is None:
         return
     version = _data(manifest).get("version")
+    claudes_version = _data(twin).get("version")
     if manifest.host:
-        yield from _if_behind(manifest, twin, _data(twin).get("version"))
-    is_stamped_later = str(_data(twin).get("version")).startswith("0.0.0")
-    if (
-        version not in _FIRST_VERSIONS
-        and not is_stamped_later
-        and _data(manifest).get("name") == _data(twin).get("name")
-    ):
+        yield from _if_behind(manifest, twin, claudes_version)
+    is_filled_in_by_a_build = str(claudes_version).startswith("0.0.0")
+    have_one_name = _data(manifest).get("name") == _data(twin).get("name")
+    if have_one_name and version not in _FIRST_VERSIONS and not is_filled_in_by_a_build:
         yield from _if_behind(twin, manifest, version)
 
 
@@ -80,8 +78,10 @@ def _of_entries(project: Project, marketplace: Manifest, plugins: PluginManifest
     for where, root in roots.items():
         plugin = plugins.get((marketplace.host, root))
         entry = entries[where]
-        stands_alone = marketplace.host is CODEX or (marketplace.host is CLAUDE and entry.get("strict") is False)
-        if plugin is None and not stands_alone:
+        ignores_a_plain_manifest = marketplace.host is CODEX or (
+            marketplace.host is CLAUDE and entry.get("strict") is False
+        )
+        if plugin is None and not ignores_a_plain_manifest:
             plugin = plugins.get((None, root))  # a plugin.json at the plugin's root
         if plugin is None:
             continue

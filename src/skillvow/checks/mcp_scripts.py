@@ -96,7 +96,8 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
 
 def _absent_start_folder(project: Project, server: Server, root: str) -> Iterator[Finding]:
     written = _start_folder(server) or ""
-    if "cwd" not in mapping(server.settings) and mapping(server.settings).get("command") not in _TAKE_A_FOLDER:
+    settings = mapping(server.settings)
+    if "cwd" not in settings and settings.get("command") not in _TAKE_A_FOLDER:
         return  # the option is the server's own
     if not written.startswith(_PLUGIN_ROOT) or _runs_elsewhere(server) or re.search(_BUILT, f"{written}/"):
         return
@@ -104,7 +105,7 @@ def _absent_start_folder(project: Project, server: Server, root: str) -> Iterato
     snapshot = project.snapshot
     if "$" in folder or paths.escapes(folder) or snapshot.exists(folder) or may_be_built(snapshot, folder):
         return
-    line = server.document.line(*server.where, "cwd" if "cwd" in mapping(server.settings) else "args")
+    line = server.document.line(*server.where, "cwd" if "cwd" in settings else "args")
     message = f"an MCP server starts in {folder}, which does not exist"
     yield finding("file-missing", server.document.path, line, message, subject=folder)
 

@@ -100,7 +100,10 @@ def _are_meant_to_differ(mirror: SkillFile, original: SkillFile) -> bool:
 
 
 def _host_features(file: SkillFile, own_lines: set[str]) -> Counter[str]:
-    """Those of the lines that only this copy has. `own_lines` are without their folders, where a variable stands."""
+    """What only some hosts understand, in the lines that only this copy has.
+
+    `own_lines` have lost their folders, and with them any host's variable, so the lines are read again as written.
+    """
     lines = {line.text for line in _body_lines(file) if _without_folders(line.text) in own_lines}
     return Counter(re.findall(_HOST_FEATURE, "\n".join(lines)))
 

@@ -14,7 +14,6 @@ from skillvow.checks.accidental_expansion import (
     accidental_commands,
     declares_arguments,
 )
-from skillvow.core.documents import mapping
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import is_one_typo_apart, one_line
@@ -130,10 +129,10 @@ def _misspelt_keys(skill: Skill, file: SkillFile) -> Iterator[_Quirk]:
 
 
 def _setting_under_metadata(project: Project, file: SkillFile) -> Iterator[_Quirk]:
-    """Teams move it there to satisfy the specification's validator."""
-    data = file.frontmatter.data
+    """Teams move Claude Code's keys under `metadata` to satisfy the specification's validator."""
     key = "disable-model-invocation"
-    if CLAUDE in file.hosts and key not in data and str(mapping(data.get("metadata")).get(key)).lower() == "true":
+    is_set_there = str(file.frontmatter.meta(key)).lower() == "true"
+    if is_set_there and CLAUDE in file.hosts and key not in file.frontmatter.data:
         line = file.frontmatter.document.line("metadata", key)
         message = f"{CLAUDE.title} ignores `{key}` under `metadata`, so the model may still invoke the skill"
         yield _Quirk(key, line, message, is_harmless=project.has_stood(file.path, line))

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from skillvow.checks.manifests import claude_marketplaces
-from skillvow.core.documents import mapping
+from skillvow.checks.own_marketplace import own_marketplace, why_unknown
 from skillvow.core.findings import Cause, Finding, finding
-from skillvow.core.text import did_you_mean
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.wording import is_placeholder
-from skillvow.skills.manifests import Manifest, marketplace_entries
+from skillvow.skills.manifests import Manifest, entry_names
 
 _README = "README.md"
 _INSTALL = r"(?:/|\bclaude )plugins? install (?P<plugin>[\w.-]+)@(?P<source>[\w-]+)(?![\w/-]|\.\w)"
@@ -18,31 +16,34 @@ _ADD = r"marketplace add (?:https://github\.com/|github:)?(\S+?)(?:\.git)?(?=[\s
 
 
 def check(project: Project) -> Iterable[Finding]:
-    marketplace = next((each for each in claude_marketplaces(project.catalog) if not each.root), None)
+    marketplace = own_marketplace(project.catalog)
     readme = parsable_markdown(project.catalog, _README)
     if marketplace is None or readme is None:
         return
     own_name = marketplace.document.at("name")
-    listed = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
-    renamed = mapping(marketplace.document.at("renames"))
     if not isinstance(own_name, str):
         return
+    listed = entry_names(marketplace)
     for match in re.finditer(_INSTALL, readme.text):
         plugin, source = match["plugin"], match["source"]
-        added = re.findall(_ADD, readme.text[: match.start()])
-        is_a_sample = is_placeholder(plugin) or f'"name": "{plugin}"' in readme.text
-        if source == own_name and plugin not in listed and not renamed.get(plugin) and not is_a_sample:
-            problem = f"{marketplace.document.path} lists no such plugin{did_you_mean(plugin, listed, 0.8)}"
-        elif source != own_name and plugin in listed and added and _stands_for(source, added[-1]):
-            if not _is_this_repository(project, marketplace, added[-1]):
-                continue
-            problem = f"the marketplace goes by its `name`; write {plugin}@{own_name}"
-        else:
+        problem = None
+        if source == own_name and not _is_a_sample(plugin, readme.text):
+            problem = why_unknown(marketplace, plugin)
+        elif source != own_name and plugin in listed:
+            added = re.findall(_ADD, readme.text[: match.start()])
+            if added and _stands_for(source, added[-1]) and _is_this_repository(project, marketplace, added[-1]):
+                problem = f"the marketplace goes by its `name`; write {plugin}@{own_name}"
+        if problem is None:
             continue
         message = f"installs {plugin}@{source}, but {problem}"
         line = readme.line(match.start())
         cause = Cause("install-command", source)
         yield finding("manifest-mismatch", _README, line, message, subject=f"{plugin}@{source}", cause=cause)
+
+
+def _is_a_sample(plugin: str, readme: str) -> bool:
+    """Whether the name is a placeholder, or the README shows a made-up entry for it."""
+    return is_placeholder(plugin) or f'"name": "{plugin}"' in readme
 
 
 def _stands_for(source: str, repository: str) -> bool:

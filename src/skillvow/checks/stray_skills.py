@@ -38,7 +38,7 @@ def _folder_meant(project: Project, skills_dir: str, path: str) -> str | None:
 
 
 def _folder_that_lacks_its_entry(project: Project, skills_dir: str, path: str) -> str | None:
-    """`sail` for `sail/main.md`, if that page has the name `sail`. A plugin may hide a skill so on purpose."""
+    """`sail` for `sail/main.md`, if that page has the name `sail`. Only in a host's folder: a plugin may mean to hide it."""
     folder = paths.parent(path)
     name = paths.name(folder)
     if skills_dir not in READERS or paths.parent(folder) != skills_dir or not path.endswith(".md"):

@@ -10,7 +10,7 @@ from skillvow.checks.unlisted_parts import IS_SET_APART, is_an_unshipped_skill
 from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
-from skillvow.skills.manifests import Manifest, marketplace_entries, source_folders
+from skillvow.skills.manifests import Manifest, entry_names, source_folders
 from skillvow.skills.model import SKILL
 
 _LISTED_PER_UNLISTED_SKILL = 3
@@ -34,7 +34,7 @@ def _omissions(project: Project, marketplace: Manifest) -> Iterator[Finding]:
         return paths.parent(folder) in parents_of_listed and not is_in_an_entry
 
     offered = (plugin for plugin in project.catalog.manifests if _may_be_offered(plugin, marketplace))
-    names = {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
+    names = entry_names(marketplace)
     unnamed = (plugin for plugin in offered if str(plugin.document.at("name")) not in names)
     plugins = {plugin.root: plugin.document.path for plugin in unnamed if is_left_out(plugin.root)}
     skills = {folder: file for folder, file in _skills_beside(project, listed).items() if is_left_out(folder)}

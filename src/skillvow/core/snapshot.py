@@ -156,7 +156,10 @@ class Snapshot:
         """Whether there is such a file or folder. A path into a submodule gets the benefit of the doubt."""
         if self.is_file(path) or self.is_folder(path):
             return True
-        return any(paths.within(self.resolve(path) or path, submodule) for submodule in self.listing.submodules)
+        if not self.listing.submodules:
+            return False
+        real = self.resolve(path) or path
+        return any(paths.within(real, submodule) for submodule in self.listing.submodules)
 
     def is_tracked(self, path: str) -> bool:
         return self.listing.tracked is not None and path in self.listing.tracked and path in self._present

@@ -116,6 +116,7 @@ def _to_be_copied(catalog: Catalog) -> Iterator[_AgentPath]:
 def _in_plugins(catalog: Catalog) -> Iterator[_AgentPath]:
     for key, kind in _PLUGIN_FOLDERS.items():
         roots_with_lists = {(plugin.root, plugin.host) for plugin in catalog.plugins if key in declaration(plugin)}
+        # The first plugin to give a file decides its host, so those with no host come last.
         for plugin in sorted(catalog.plugins, key=lambda each: each.host is None):
             if plugin.host is HOSTS["codex"]:
                 continue  # Its plugins have neither agents nor commands.

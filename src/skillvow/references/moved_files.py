@@ -98,8 +98,10 @@ def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
     return namesakes[0] if len(namesakes) == 1 else None
 
 
-def twin_in_another_case(snapshot: Snapshot, missing: str) -> str | None:
-    return next((path for path in snapshot.under(paths.parent(missing)) if path.lower() == missing.lower()), None)
+def twin_in_another_case(snapshot: Snapshot, missing: str, folder: str | None = None) -> str | None:
+    """The file whose path differs only in its letter case below `folder`, which is by default the file's own."""
+    files = snapshot.under(paths.parent(missing) if folder is None else folder)
+    return next((path for path in files if path.lower() == missing.lower()), None)
 
 
 def similar_neighbour(snapshot: Snapshot, missing: str) -> str | None:

@@ -156,6 +156,10 @@ def marketplace_entries(marketplace: Manifest) -> Iterator[tuple[KeyPath, dict[s
         yield ("plugins", index), mapping(data)
 
 
+def entry_names(marketplace: Manifest) -> set[str]:
+    return {str(entry.get("name")) for _, entry in marketplace_entries(marketplace)}
+
+
 def _marketplace_plugins(snapshot: Snapshot, marketplace: Manifest) -> Iterator[Plugin]:
     for where, data in marketplace_entries(marketplace):
         source = local_source(data)

@@ -70,7 +70,7 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
             continue
         if _follows_a_sound_path(page, named, target):
             continue
-        if page.markdown.line_text(page.markdown.line(named.start)).lstrip().startswith("# "):
+        if page.line_with(named).lstrip().startswith("# "):
             return  # a remark that introduces an example
         if page.wording(named).is_needed and not is_an_example(page, named):
             message = f"names {target} by a path in the home folder of '{match['user']}', which nobody else has"
@@ -122,7 +122,7 @@ def end_in_the_repository(page: Page, path: str) -> str | None:
 def _path_that_a_plugin_needs(page: Page, named: NamedFile) -> str | None:
     """The path, if a plugin's own page leads to where its author has plugins installed, or uses it as it loads."""
     is_loaded = page.plugin_root is not None and not page.is_a_supporting_page and not page.may_be_about_skills
-    runs_on_load = page.markdown.line_text(page.markdown.line(named.start)).lstrip("- ").startswith("!`")
+    runs_on_load = page.line_with(named).lstrip("- ").startswith("!`")
     return named.rest if is_loaded and (runs_on_load or named.rest.startswith(".claude/plugins/")) else None
 
 

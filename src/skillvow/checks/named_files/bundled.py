@@ -48,7 +48,7 @@ def _has_the_wrong_case(page: Page, named: NamedFile, path: str) -> bool:
     if "/" not in named.tail or not (page.serves_this_project or named.rest.startswith("../")):
         return False
     twin = twin_in_another_case(page.snapshot, path)
-    if twin is None or twin in page.markdown.line_text(page.markdown.line(named.start)):
+    if twin is None or twin in page.line_with(named):
         return False
     return page.wording(named).region == "span"
 
@@ -199,7 +199,7 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
 
 
 def _is_set_apart_from_its_own(page: Page, named: NamedFile) -> bool:
-    """As `./scripts/a.sh` is next to `<skill-dir>/scripts/b.sh`, where the page never writes its own without that."""
+    """As `./scripts/a.sh` is next to `<skill-dir>/scripts/b.sh`, if the page starts none of its own scripts with `./`."""
     own = page.own_files_beside(named)
     if not named.rest.startswith("./scripts/") or any(each.rest.startswith("./") for each in own):
         return False

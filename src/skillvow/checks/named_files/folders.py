@@ -25,11 +25,12 @@ def absent_folders(page: Page) -> Iterator[Fault]:
         absent = paths.join(page.folder, named.rest)
         if not page.snapshot.is_folder(paths.parent(absent)) or any(map(page.snapshot.exists, page.candidates(named))):
             continue
-        if any(f"/{named.rest}" in f"/{path}" for path in page.snapshot.files):
-            continue
         if re.match(_IN_ANOTHER_PLACE, page.markdown.text[named.end :].partition("\n")[0]):
             continue
-        if page.wording(named).is_told_to_read and _is_counted_on(page, named):
+        if not page.wording(named).is_told_to_read or not _is_counted_on(page, named):
+            continue
+        lies_elsewhere = any(f"/{named.rest}" in f"/{path}" for path in page.snapshot.files)
+        if not lies_elsewhere:
             yield stale_fault(page, named, f"{absent}/", "does not exist", None)
 
 
@@ -52,11 +53,9 @@ def _lost_folder(page: Page, named: NamedFile) -> str | None:
         return None
     last_file = past.last_lost_by_folder[folder]
     was_a_skill = page.serves_this_project and f"{folder}/SKILL.md" in past.deleted
-    if (was_a_skill or last_file.endswith(_CODE_ENDINGS)) and past.outlived(
-        last_file, page.path, page.markdown.line(named.start)
-    ):
-        return folder
-    return None
+    if not was_a_skill and not last_file.endswith(_CODE_ENDINGS):
+        return None
+    return folder if past.outlived(last_file, page.path, page.markdown.line(named.start)) else None
 
 
 def _is_counted_on(page: Page, named: NamedFile) -> bool:

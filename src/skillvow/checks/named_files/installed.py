@@ -8,7 +8,7 @@ from skillvow.checks.named_files.misplaced import has_several_words
 from skillvow.checks.named_files.missing import MADE_FOLDER
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.removed import removed
-from skillvow.checks.named_files.shipping import assumes_the_home_folder
+from skillvow.checks.named_files.shipping import assumes_the_home_folder, not_installed_there
 from skillvow.checks.named_files.stale import has_a_template, is_in_a_history, stale_fault, tells_of_the_past
 from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
@@ -130,9 +130,7 @@ def _in_its_own_plugin(page: Page, named: NamedFile, skill: Skill, target: str) 
         return None
     if any(re.search(_INSTALLS_INTO_THE_HOME, text) for text in setup_texts(page.project, root)):
         return None
-    inside = target.removeprefix(f"{root}/")
-    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
-    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+    return not_installed_there(page, named, target.removeprefix(f"{root}/"), Cause("unshipped-file", target))
 
 
 def _is_counted_on(page: Page, named: NamedFile) -> bool:

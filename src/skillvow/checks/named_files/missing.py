@@ -34,8 +34,7 @@ def missing(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None
     message = f"names {named.written}, which does not exist"
     cause = Cause("missing-files", page.path)
     same_name = page.own_files_named(named)
-    own_twins = (each for each in page.snapshot.under(page.folder) if each.lower() == absent.lower())
-    if twin := next(own_twins, None) or twin_in_another_case(page.snapshot, absent):
+    if twin := twin_in_another_case(page.snapshot, absent, page.folder) or twin_in_another_case(page.snapshot, absent):
         message += f" where letter case counts, as on Linux; did you mean {twin.removeprefix(f'{page.folder}/')}?"
     elif climb := with_the_right_climb(page, named):
         message += f"; did you mean {named.written.removesuffix(named.rest)}{climb}?"

@@ -178,7 +178,7 @@ class Page:
         namesakes = self.files_ending_with(named.tail)
         if "/" not in named.tail:
             return bool(namesakes)
-        line = self.markdown.line_text(self.markdown.line(named.start))
+        line = self.line_with(named)
         owners = map(self.project.catalog.owner, namesakes)
         return any(owner and owner is not self.skill and owner.name in line for owner in owners)
 
@@ -216,6 +216,9 @@ class Page:
     def own_files_named(self, named: NamedFile) -> list[str]:
         same_name = self.files_ending_with(paths.name(named.rest))
         return [path for path in same_name if paths.within(path, self.folder) and path != self.path]
+
+    def line_with(self, named: NamedFile) -> str:
+        return self.markdown.line_text(self.markdown.line(named.start))
 
     def wording(self, named: NamedFile) -> Wording:
         return Wording(self.markdown, named)

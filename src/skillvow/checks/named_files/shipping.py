@@ -92,6 +92,12 @@ def not_shipped(page: Page, named: NamedFile, target: str) -> Fault | None:
     return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
 
 
+def not_installed_there(page: Page, named: NamedFile, inside: str, cause: Cause) -> Fault:
+    """`inside` is the file's path from the plugin's root."""
+    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+    return Fault(page.finding("file-not-shipped", named, message, cause=cause))
+
+
 def links_out_of_the_plugin(page: Page) -> Iterator[Fault]:
     """Links that the agent is told to follow. Others, such as one to the licence, are for people."""
     if "](../" not in page.markdown.text or not is_only_in_a_plugin(page):

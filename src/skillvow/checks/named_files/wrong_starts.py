@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.anchored import end_in_the_repository
 from skillvow.checks.named_files.page import HOME_VARIABLES, PLUGIN_FOLDER_VARIABLE, SCRIPT_ENDINGS, Fault, Page
-from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin
+from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin, not_installed_there
 from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
 from skillvow.core.findings import Cause
@@ -51,12 +51,11 @@ def assumes_the_project_folder(page: Page, named: NamedFile) -> Fault | None:
     in_a_project = rf"(?<!~/)(?<!HOME/)\.claude/{inside.partition('/')[0]}"
     if is_a_fallback or not page.needs(named) or (readme and re.search(in_a_project, readme.text)):
         return None  # it may be installed there too
-    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
-    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("unshipped-file", target)))
+    return not_installed_there(page, named, inside, Cause("unshipped-file", target))
 
 
 def _may_be_the_projects_copy(page: Page, named: NamedFile, root: str) -> bool:
-    if "overrid" in page.markdown.line_text(page.markdown.line(named.start)).lower():
+    if "overrid" in page.line_with(named).lower():
         return True
     return any(re.search(_COPIES_AGENTS, text) for text in setup_texts(page.project, root))
 
@@ -71,8 +70,7 @@ def assumes_the_users_scripts(page: Page, named: NamedFile) -> Fault | None:
         return None
     if _scripts_are_copied(page, root) or f"PLUGIN_ROOT}}/{inside}" in page.markdown.text:
         return None
-    message = f"names {named.written}, but a plugin is not installed there; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
-    return Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
+    return not_installed_there(page, named, inside, Cause("from-the-checkout", root))
 
 
 def _scripts_are_copied(page: Page, root: str) -> bool:
