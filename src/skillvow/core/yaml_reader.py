@@ -13,6 +13,7 @@ from msgspec import Struct
 from skillvow.core import limits
 from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError, too_deep_error
+from skillvow.core.yaml_errors import syntax_error
 
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS: dict[str, bool | None] = {
@@ -56,46 +57,12 @@ def read_yaml(text: str, path: str, first_line: int = 1, *, repeats: bool = Fals
         builder = _Builder(_LOADER(text), path, first_line, repeats)
         return Document(builder.read_document(), path, lambda: builder.lines)
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, text, path, first_line) from None
+        raise syntax_error(error, text, path, first_line) from None
     except (yaml.YAMLError, ValueError):
         character = re.search(_CONTROL_CHARACTER, text)
         offset = character.start() if character else 0
         line = first_line + text.count("\n", 0, offset)
         raise SkillvowError("not YAML: it holds a control character", path, line) from None
-
-
-def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: str, first_line: int) -> SkillvowError:
-    """Our error for one of PyYAML's, which differ only in their wording."""
-    problem = error.problem or ""
-    if "nesting depth" in problem:
-        return too_deep_error(path, first_line)
-    mark = error.problem_mark
-    is_unclosed = "end of stream" in problem or "expected ':'" in problem
-    if is_unclosed and error.context_mark:
-        # Point at where the value starts, not at where the parser gave up.
-        mark = error.context_mark
-    line = first_line + mark.line if mark else first_line
-    return SkillvowError(f"not YAML: {_cause(error, text)}", path, line)
-
-
-def _cause(error: yaml.MarkedYAMLError, text: str) -> str:
-    problem = error.problem or "it does not parse"
-    if error.problem_mark and _is_indented_by_tab(text, error.problem_mark.line):
-        return "a tab indents this line; use spaces"
-    if "mapping values are not allowed" in problem:
-        return "an unquoted ': ' in a value"
-    if "end of stream" in problem and "quoted" in (error.context or ""):
-        return "a quote is never closed"
-    return problem
-
-
-def _is_indented_by_tab(text: str, line_index: int) -> bool:
-    lines = text.split("\n")
-    if line_index >= len(lines):
-        return False
-    line = lines[line_index]
-    indent = line.removesuffix(line.lstrip())
-    return "\t" in indent
 
 
 class _Anchor(Struct, frozen=True):
