@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from skillvow.checks.hook_commands import tables_of_events
+from skillvow.checks.hook_shapes import hook_documents
 from skillvow.checks.mcp_servers import files_of_servers, servers_of_file
 from skillvow.core import paths
-from skillvow.core.documents import as_list, mapping, strings
+from skillvow.core.documents import Document, KeyPath, as_list, mapping, strings
 from skillvow.core.errors import SkillvowError
 from skillvow.core.findings import Finding, finding
 from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import did_you_mean
+from skillvow.hosts.manifest_shapes import CLAUDE_TOOL_EVENTS
+from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
@@ -38,6 +42,8 @@ def check(project: Project) -> Iterable[Finding]:
         for server in sorted(servers):
             if not _is_added_by_hand(project, plugin, server):
                 yield from _unprefixed(file, plugin, server)
+    for root, document in hook_documents(project.catalog):
+        yield from _unprefixed_matchers(project, root, document)
 
 
 def _of_removed_servers(project: Project, file: LoadedFile) -> Iterator[Finding]:
@@ -141,3 +147,33 @@ def _in_body(file: LoadedFile, plugin: Plugin, pattern: re.Pattern[str]) -> Iter
     for match in pattern.finditer(markdown.text, file.frontmatter.body):
         if markdown.region(match.start()) in ("prose", "span"):
             yield markdown.line(match.start()), match[0]
+
+
+def _unprefixed_matchers(project: Project, root: str, document: Document) -> Iterator[Finding]:
+    """For each of the plugin's servers, the first matcher of a hook that has only its tools' plain names."""
+    matchers = {where: matcher for where, matcher in _tool_matchers(document) if "mcp__" in matcher}
+    plugin = next((each for each in project.catalog.plugins if each.root == root and each.host is CLAUDE), None)
+    if plugin is None or not matchers:
+        return
+    for server in sorted(_servers(project, plugin) or ()):
+        prefixed = _prefixed(plugin, server)
+        if _is_added_by_hand(project, plugin, server) or any(prefixed in each for each in matchers.values()):
+            continue
+        places = (where for where, matcher in matchers.items() if _has_only_plain_names(matcher, server))
+        if where := next(places, None):
+            message = f"the matcher has `mcp__{server}`, which is `{prefixed}` once the plugin is installed"
+            yield finding("unknown-agent", document.path, document.line(*where), message, subject=f"mcp__{server}")
+
+
+def _tool_matchers(document: Document) -> Iterator[tuple[KeyPath, str]]:
+    for table, events in tables_of_events(document):
+        for event in CLAUDE_TOOL_EVENTS:
+            for index, group in enumerate(as_list(events.get(event))):
+                if isinstance(matcher := mapping(group).get("matcher"), str):
+                    yield (*table, event, index, "matcher"), matcher
+
+
+def _has_only_plain_names(matcher: str, server: str) -> bool:
+    """Another alternative, such as `mcp__.*post.*`, may fit the names with the prefix."""
+    is_named = re.search(rf"\bmcp__{re.escape(server)}__", matcher)
+    return bool(is_named) and not re.search(r"mcp_{0,2}(?:\.[*+]|[(\[]|plugin)|(?:^|\|)\.[*+]", matcher)

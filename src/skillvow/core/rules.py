@@ -132,7 +132,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="A named file is here, but not at that path for someone who installs the skill.",
         remedy="Commit the file inside the skill or plugin, and name it from `${CLAUDE_SKILL_DIR}`.",
-        checks=("named_files", "links", "hook_scripts", "mcp_scripts", "frontmatter_hooks"),
+        checks=("named_files", "links", "hook_scripts", "mcp_scripts", "frontmatter_hooks", "codex_links"),
     ),
     "script-not-executable": Rule(
         level="warn",

@@ -70,3 +70,29 @@ def test_the_keys_of_an_agent(repo, model, lacks):
     agent = "".join(f'{key} = "clerk"\n' for key in ("name", "description", "developer_instructions") if key != lacks)
     repo.write({".codex/agents/clerk.toml": agent, "skills/sort/SKILL.md": skill("sort")})
     assert ("agent role" in ask(repo, "skills/list")) == bool(lacks) == bool(codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [
+        ("", ""),
+        ("kit/skills", "../skills"),
+        ("kit/skills/sort", "../../skills/sort"),
+        ("kit/skills/sort", "../lib/sort"),
+    ],
+)
+def test_an_install_leaves_out_symlinks(repo, model, link, target):
+    marketplace = {"name": "post", "plugins": [{"name": "kit", "source": "./kit"}]}
+    repo.write(
+        {
+            "kit/.codex-plugin/plugin.json": '{"name": "kit"}',
+            ".agents/plugins/marketplace.json": json.dumps(marketplace),
+        }
+    )
+    for folder in ("skills", "kit/lib") if link else ("kit/skills",):
+        repo.write({f"{folder}/sort/SKILL.md": skill("sort", description="SORT_MARK")})
+    if link:
+        repo.link(link, target)
+    for arguments in (("marketplace", "add", "./"), ("add", "kit@post")):
+        subprocess.run(["codex", "plugin", *arguments], cwd=repo, check=True, capture_output=True, timeout=120)
+    assert ("SORT_MARK" in ask(repo, "skills/list")) == (not link) == (not codes(skillvow.check(repo)))
