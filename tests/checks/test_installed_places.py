@@ -213,3 +213,22 @@ def test_any_file_with_the_name_of_a_deleted_one(repo, article, expected):
     with_sort(repo, f"The parcel holds {article} `label.html` file.").write({"skills/sort/label.html": ""}).commit()
     repo.git("rm", "skills/sort/label.html")
     assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(("script", "expected"), [("read-scale", [("file-not-shipped", "warn")]), ("other", [])])
+def test_a_skills_script_where_its_author_has_it_installed(repo, script, expected):
+    repo.write({"lib/en/weigh/SKILL.md": skill("weigh"), "lib/en/weigh/read-scale.py": ""})
+    assert levels(with_sort(repo, f"Run `python /home/mira/.codex/skills/weigh/{script}.py`.")) == expected
+
+
+@pytest.mark.parametrize(("other", "expected"), [("See `../_shared/zones.md`.", MISSING), ("", [])])
+def test_a_guide_in_a_folder_that_the_skills_share(repo, other, expected):
+    repo.write(
+        {"skills/_shared/zones.md": "", "skills/sort/SKILL.md": skill("sort", f"{other}\n\nSee `../_shared/rates.md`.")}
+    )
+    assert levels(repo) == expected
+
+
+def test_a_page_that_became_a_skills_folder(post):
+    [found] = skillvow.check(post.write({".claude/commands/post.md": "Follow skills/weigh.md."})).findings
+    assert found.message.endswith("did you mean skills/weigh/SKILL.md?")

@@ -978,3 +978,33 @@ def test_each_version_of_a_program_may_have_a_skill(repo, names, level):
     description = "Orders incoming letters and parcels by street and postcode for each delivery round."
     repo.write({f"skills/{name}/SKILL.md": skill(name, description=description) for name in names})
     assert levels(repo) == [("description-collision", level)]
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"), [("", [("agent-invalid", "warn")]), ("  pre_task: a\n  post_task: b\n", [])]
+)
+def test_hooks_may_be_for_another_program(repo, others, expected):
+    repo.write({".claude/agents/clerk.md": skill("clerk", extra=f"hooks:\n{others}  notification: echo sent\n")})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(("group", "expected"), [("", [("skill-not-invocable", "warn")]), ("_internal/", [])])
+def test_a_skill_that_is_read_by_its_path_needs_no_invoking(repo, group, expected):
+    repo.write({f"home/skills/{group}seal/SKILL.md": skill("seal", extra="disable-model-invocation: true\n")})
+    repo.write({"home/skills/memo/SKILL.md": skill("memo", "Then invoke the `seal` skill.")})
+    assert levels(repo.write({"CLAUDE.md": f"For seal, read `~/.claude/skills/{group}seal/SKILL.md`."})) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"), [("Fill in these:", [("file-missing", "warn")]), ("Look for a form in these places:", [])]
+)
+def test_one_of_a_list_of_places_is_enough(repo, lead, expected):
+    body = f"- {lead}\n  - `forms/ORDER.md`\n  - `forms/order.md`\n"
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", body), "forms/ORDER.md": ""})) == expected
+
+
+def test_an_import_may_be_made_from_a_template(repo):
+    repo.write({"CLAUDE.md": "@./tone.md\n", "tone.md": "Be brief.", "skills/memo/SKILL.md": skill("memo")}).commit()
+    repo.git("rm", "tone.md")
+    assert levels(repo.commit()) == [("file-missing", "warn")]
+    assert levels(repo.write({"tone.md.tmpl": "Be {{tone}}."})) == []

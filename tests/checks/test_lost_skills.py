@@ -29,6 +29,7 @@ def test_a_sentence_that_still_has_its_one_word_name_fails(repo):
         "The `send-mail` skill no longer exists.",
         "Do not use the `send-mail` skill.",
         "Use the `send-mail` skill from `acme/skills`.",
+        "- `send-mail` → use `a` instead",
         "Add the `send-mail` label to each pull request.",
     ],
 )
@@ -84,3 +85,19 @@ def test_the_name_of_a_lost_skill_lives_on(repo, body, count):
     repo.write({"skills/sort/SKILL.md": skill("sort", body), "skills/rush-post/SKILL.md": skill("rush-post")}).commit()
     repo.git("rm", "-r", "skills/rush-post")
     assert len(skillvow.check(repo.commit()).findings) == count
+
+
+@pytest.mark.parametrize(("title", "expected"), [("Skill", ["brew"]), ("Step", []), ("Old skill", [])])
+@pytest.mark.parametrize(("since", "code"), [(None, "unknown-skill-mentioned"), ("HEAD^", "unknown-skill-invoked")])
+def test_a_column_of_skills_still_has_its_one_word_name(repo, title, expected, since, code):
+    table = f"| {title} | When |\n|---|---|\n| `pour-tea` | last |\n| `brew` | first |\n"
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("brew", "pour-tea")} | {"CLAUDE.md": table})
+    repo.commit().git("rm", "-r", "skills/brew")
+    findings = skillvow.check(repo.commit(), since=since).findings
+    assert [(each.code, each.subject) for each in findings] == [(code, name) for name in expected]
+
+
+def test_a_name_that_gained_a_first_word_is_suggested(repo):
+    repo.write({"skills/bulk-send-mail/SKILL.md": skill("bulk-send-mail"), "CLAUDE.md": "Use skill://send-mail."})
+    [found] = skillvow.check(repo).findings
+    assert found.message.endswith("did you mean 'bulk-send-mail'?")

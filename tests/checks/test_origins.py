@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+import skillvow
+
 from support import levels, skill
 
 DEAD = "See [rates](references/rates.md)."
@@ -180,3 +182,17 @@ def test_a_lock_file_may_have_a_skill_under_its_title(repo):
     assert ("file-missing", "warn") in levels(repo)
     repo.write({"skills-lock.json": '{"skills": {"Sort Mail": {"source": "acme/skills"}}}'})
     assert {level for _, level in levels(repo)} == {"note"}
+
+
+@pytest.mark.parametrize(("folder", "level"), [("guides", "warn"), ("raw", "note")])
+def test_a_folder_of_raw_pages_is_a_dump(repo, folder, level):
+    repo.write({"skills/sort/SKILL.md": skill("sort", f"Read `{folder}/rates.md`.")})
+    repo.write({f"skills/sort/{folder}/rates.md": "# Rates\nSee [zones](#zones)."})
+    assert levels(repo) == [("anchor-missing", level)]
+
+
+def test_a_fault_in_a_built_copy_names_the_source(repo):
+    repo.write({"dist/kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"{folder}/skills/sort/SKILL.md": skill("sort", DEAD) for folder in ("src", "dist/kit")})
+    [found] = [each for each in skillvow.check(repo).findings if each.level == "fail"]
+    assert found.message.endswith("(this skill is also in src/skills/sort/)")

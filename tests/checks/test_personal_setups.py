@@ -53,3 +53,16 @@ def test_an_installer_shows_that_a_collections_agents_are_for_claude(repo):
     assert levels(repo) == [("agent-invalid", "warn")]
     repo.write({"install.sh": "cp -r skills ~/.claude; cp -r agents ~/.config/opencode"})
     assert levels(repo) == []
+
+
+@pytest.mark.parametrize(("folder", "level"), [("/", "note"), (".claude/", "fail")])
+def test_it_may_keep_its_settings_out_of_git(repo, folder, level):
+    repo.write({".gitignore": f"settings.json\n{folder}statsig\n{folder}shell-snapshots/\n"})
+    assert levels(repo.link("skills/stamp", "/srv/skills/stamp")) == [("skill-not-loaded", level)]
+
+
+def test_the_plugins_that_claude_code_has_installed_there_are_not_its_own(repo):
+    plugin = "plugins/cache/shop/kit/1.0.0"
+    repo.write({f"{plugin}/.claude-plugin/plugin.json": '{"name": "kit"}', f"{plugin}/agents/clerk.md": "Sort."})
+    assert levels(repo) == [("agent-invalid", "warn")]
+    assert levels(repo.write(HOME)) == [("agent-invalid", "note")]

@@ -100,15 +100,16 @@ class _AgentNames:
 def check(project: Project) -> Iterable[Finding]:
     names = _AgentNames(project)
     former = _AgentNames(project.earlier) if project.earlier else None
+    with_subfolders = _names_with_subfolders(project)
     for file in project.loaded_files:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
         if CLAUDE in file.hosts and "subagent_type" in file.markdown.text:
             yield from _by_file_name(project, file)
+            yield from _without_subfolder(file, with_subfolders)
         if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
             yield from _without_plugin_prefix(project, file, plugin)
-            yield from _without_subfolder(project, file, plugin)
     lost = LostParts(project.catalog, project.past, "agents")
     for path, skill in _pages(project).items():
         try:
@@ -181,21 +182,27 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
     former_names = project.earlier.catalog.plugin_names if project.earlier else ()
     wrong_prefixes = {"", paths.name(plugin.root), *former_names}.difference(project.catalog.plugin_names)
+    offsets: dict[str, int] = {}
     for match in re.finditer(_SUBAGENT_TYPE, text):
         prefix, _, name = match[1].rpartition(":")
         if prefix not in wrong_prefixes or _is_an_example(text, match):
             continue
         if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
-            message = f"names agent '{match[1]}', which is '{plugin.name}:{name}' once the plugin is installed"
-            line = file.markdown.line(match.start(1))
-            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
-            return
+            offsets.setdefault(match[1], match.start(1))
+    if not offsets:
+        return
+    first, *others = offsets
+    message = f"names agent '{first}', which is '{plugin.name}:{first.rpartition(':')[2]}' once the plugin is installed"
+    if others:
+        message += "; the same goes for " + ", ".join(f"'{name}'" for name in others)
+    line = file.markdown.line(offsets[first])
+    yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=first)
 
 
-def _without_subfolder(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
+def _without_subfolder(file: LoadedFile, with_subfolders: dict[str, str]) -> Iterator[Finding]:
     """One finding for each agent that the file names without its subfolder."""
     text = file.markdown.text
-    corrections = _names_with_subfolders(project, plugin)
+    corrections = dict(with_subfolders)
     for match in re.finditer(_SUBAGENT_TYPE, text):
         name = match[1]
         if name in corrections and not _is_an_example(text, match):
@@ -205,17 +212,18 @@ def _without_subfolder(project: Project, file: LoadedFile, plugin: Plugin) -> It
             yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
 
 
-def _names_with_subfolders(project: Project, plugin: Plugin) -> dict[str, str]:
+def _names_with_subfolders(project: Project) -> dict[str, str]:
     """Claude Code's name for each agent in a subfolder, by the name that people write instead.
 
     For agents/mail/sorter.md that is `{"kit:sorter": "kit:mail:sorter"}`, unless another agent is `kit:sorter`.
     """
-    if "agents" in declaration(plugin):
-        return {}
-    top = paths.join(plugin.root, "agents")
     short_by_full = {}
-    for agent in project.agent_files:
-        if agent.kind is FileKind.AGENT and paths.within(agent.path, top):
+    for agent in _claudes_agents(project):
+        plugin = agent.plugin
+        if plugin is None:
+            continue
+        top = paths.join(plugin.root, "agents")
+        if paths.within(agent.path, top) and "agents" not in declaration(plugin):
             name = _name_for_claude(agent)
             subfolders = paths.parent(agent.path).removeprefix(top).replace("/", ":")
             short_by_full[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"

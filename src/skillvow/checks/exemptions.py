@@ -8,6 +8,7 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
 from skillvow.core.snapshot import Snapshot
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.references.links import file_part, parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
@@ -41,6 +42,8 @@ _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _FOLDER_OF_SQUAD = ".squad/"
 """Squad has its agents read these skills by their paths."""
+_PLUGINS_IN_A_HOME = ("plugins/cache/", "plugins/marketplaces/")
+"""Claude Code keeps its copies of installed plugins there."""
 _INDEX_OF_A_HANDBOOK = "skills/SKILL.md"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -56,6 +59,8 @@ class Exemptions:
         if finding.level == "note" or rule is None or not rule.checks:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
+            return True
+        if finding.path.startswith(_PLUGINS_IN_A_HOME) and is_claudes_home_folder(self._catalog.snapshot):
             return True
         if finding.path.endswith(".json") and self._is_in_a_spare_manifest(finding):
             return True

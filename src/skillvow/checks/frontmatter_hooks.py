@@ -1,6 +1,7 @@
 """Hooks in the frontmatter of a skill, an agent or a command that Claude Code does not run."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -63,7 +64,10 @@ def _own_script_by_a_relative_path(snapshot: Snapshot, file: LoadedFile, command
 
 def _faults(file: LoadedFile) -> Iterator[Finding]:
     """The first fault of each event. A key unlike any event may be another program's."""
-    for event, groups in mapping(file.frontmatter.data.get("hooks")).items():
+    events = mapping(file.frontmatter.data.get("hooks"))
+    if _are_for_another_program(events):
+        return
+    for event, groups in events.items():
         where = ("hooks", event)
         if event not in CLAUDE_HOOK_EVENTS:
             if hint := hint_for_an_event(str(event)):
@@ -74,6 +78,14 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
             yield _fault(file, place, f"{problem}, so {CLAUDE.title} {_effect(file, event)}")
         elif matcher := next(faulty_matchers(event, groups, where), None):
             yield _fault(file, *matcher)
+
+
+def _are_for_another_program(events: dict[str, Any]) -> bool:
+    """Whether no key is one of Claude Code's events, and most are not even like one."""
+    if any(event in CLAUDE_HOOK_EVENTS for event in events):
+        return False
+    misspelt = [event for event in events if hint_for_an_event(str(event))]
+    return 2 * len(misspelt) < len(events)
 
 
 def _effect(file: LoadedFile, event: str) -> str:

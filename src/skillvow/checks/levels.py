@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.exemptions import Exemptions
-from skillvow.checks.repeats import without_repeats_in_copies
+from skillvow.checks.repeats import with_its_source, without_repeats_in_copies
 from skillvow.contracts.boundary import real_path
 from skillvow.core import globs, paths
 from skillvow.core.config import Config, LevelSetting
@@ -45,7 +45,7 @@ def apply_levels(
         is_ignored = finding.code in ignored_by_path[path].get(finding.line, ())
         if is_ignored or (skill and _is_in_unloaded_copy(skill, path)):
             level = "note"
-        kept.append(finding if level == finding.level else replace(finding, level=level))
+        kept.append(with_its_source(replace(finding, level=level), skill))
     return without_repeats_in_copies(catalog, kept)
 
 

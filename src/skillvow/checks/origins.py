@@ -17,6 +17,7 @@ _TOP_OF_A_REPOSITORY = ("LICENSE", "README.md", ".github", ".gitignore", "CONTRI
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
+_FOLDERS_OF_DUMPS = ("raw", "scraped", "crawled")
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 
@@ -116,10 +117,12 @@ class Origins:
         return bool(self._past.authors) and author not in self._past.authors
 
     def is_downloaded(self, skill: Skill, path: str) -> bool:
-        """Whether the page lies in a folder of the skill that one of the repository's scripts fills from the network."""
+        """Whether the page lies in a folder of the skill that is named for a dump, or that a script fills from the network."""
         folder, slash, _ = path.removeprefix(f"{skill.folder}/").partition("/")
         if not slash or not paths.within(path, skill.folder):
             return False
+        if folder in _FOLDERS_OF_DUMPS:
+            return True
         if skill not in self._downloaded:
             whole_name = rf"[/\"']{re.escape(skill.name)}[/\"'\n]"
             self._downloaded[skill] = [

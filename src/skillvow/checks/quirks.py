@@ -205,5 +205,5 @@ def _is_out_of_reach(file: SkillFile, index: int) -> bool:
 
 def _first_accidental_command(file: SkillFile, effect: str) -> Iterator[_Quirk]:
     for found in islice(accidental_commands(file), 1):
-        message = f"{Oddity.BANG_BACKTICK.value}{effect}. Even here it runs `{one_line(found.command, 60)}`"
+        message = f"{Oddity.BANG_BACKTICK.value}{effect}. It runs `{one_line(found.command, 60)}` as the skill loads, even in a sample or a comment"
         yield _Quirk("shell", file.markdown.line(found.offset), message)

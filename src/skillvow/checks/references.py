@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.exemptions import Exemptions
+from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
@@ -25,6 +26,7 @@ _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
 _NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
 _POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
 _DENIES_THE_TOOL = r"(?:\bnot|\bnever|n't)\b[^.]*skill tool"
+_IN_A_GROUP = r"\.claude/skills/[^/]+/[^/]+/SKILL\.md$"
 _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
 
@@ -60,7 +62,8 @@ def _dangling(project: Project) -> Iterator[Finding]:
     ownership = Ownership(graph, project.past, earlier_graph)
     intent = Intent(graph, ownership)
     by_name: dict[str, list[Reference]] = defaultdict(list)
-    lost_skills = {name for name in (*former_names, *ownership.lost_skills) if name not in graph.catalog.names}
+    deleted = (name for name, path in project.past.lost_names.items() if paths.name(path) == "SKILL.md")
+    lost_skills = {*former_names, *deleted}.difference(graph.catalog.names)
     for reference in (*graph.unresolved, *lost_words, *graph.bare_references(lost_skills)):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():
@@ -141,7 +144,7 @@ def is_a_call(markdown: Markdown, reference: Reference) -> bool:
 def _not_invocable(project: Project) -> Iterator[Finding]:
     graph = project.graph
     for target, references in graph.callers.items():
-        if not _is_user_only(target):
+        if not _is_user_only(target) or _is_read_by_its_path(graph, target):
             continue
         for reference in references:
             is_for_the_model = reference.caller or (reference.offset >= 0 and _was_invocable(project, target))
@@ -154,6 +157,12 @@ def _not_invocable(project: Project) -> Iterator[Finding]:
                     skill=reference.caller.id if reference.caller else None,
                     subject=target.id,
                 )
+
+
+def _is_read_by_its_path(graph: ReferenceGraph, skill: Skill) -> bool:
+    """Whether CLAUDE.md or the like places the skill in a group, where no host loads it and the flag does nothing."""
+    given = (each for each in graph.references if each.target is skill and re.search(_IN_A_GROUP, each.name))
+    return any(graph.surfaces.get(each.path) == "instructions" for each in given)
 
 
 def _was_invocable(project: Project, skill: Skill) -> bool:

@@ -2,12 +2,15 @@
 
 from collections.abc import Hashable
 
+from msgspec.structs import replace
+
 from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
 
 _WORST_FIRST = ("fail", "warn", "note")
+_BUILT = ("dist/", "build/")
 
 
 def without_repeats_in_copies(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
@@ -29,6 +32,17 @@ def without_repeats_in_copies(catalog: Catalog, findings: list[Finding]) -> list
         best = min(rank for rank, _ in ranked)
         kept += [finding for rank, finding in ranked if rank == best]
     return kept
+
+
+def with_its_source(finding: Finding, skill: Skill | None) -> Finding:
+    """A finding in a folder such as `dist/` also names the source, since a build would undo a repair there."""
+    if skill is None or not finding.path.startswith(_BUILT):
+        return finding
+    built = [file.folder for file in skill.files if paths.within(finding.path, file.folder)]
+    sources = [file.folder for file in skill.files if not file.path.startswith((*_BUILT, "."))]
+    if not built or len(sources) != 1:
+        return finding
+    return replace(finding, message=f"{finding.message} (this skill is also in {sources[0] or '.'}/)")
 
 
 def without_faults_of_regrouped_copies(

@@ -11,6 +11,8 @@ _OTHER_WAYS_TO_INSTALL = (
     r"|\b(?:codex|copilot|gemini) (?:plugins?|extensions) "
 )
 _ANOTHER_HOST = r"(?i)\.agents\b|opencode|codex|cursor|gemini|copilot"
+_SETTING_OF_CLAUDE = r'"(?:permissions|enabledPlugins|statusLine|hooks)" *:'
+_STATE_OF_CLAUDE = r"(?m)^/?(statsig|shell-snapshots|file-history|paste-cache|session-env)\b"
 
 
 def is_used(snapshot: Snapshot, host: Host) -> bool:
@@ -68,7 +70,9 @@ def _holds_code(snapshot: Snapshot, folder: str) -> bool:
 
 
 def is_claudes_home_folder(snapshot: Snapshot) -> bool:
-    """Whether the repository is someone's `~/.claude`, which has Claude Code's settings at its root."""
-    if not snapshot.is_file("CLAUDE.md") or snapshot.exists(".claude-plugin"):
+    """Whether the repository is someone's `~/.claude`: its root has Claude Code's settings, or ignores its state."""
+    if snapshot.exists(".claude-plugin"):
         return False
-    return bool(re.search(r'"(?:permissions|enabledPlugins|statusLine|hooks)" *:', _text(snapshot, "settings.json")))
+    if len(set(re.findall(_STATE_OF_CLAUDE, _text(snapshot, ".gitignore")))) > 1:
+        return True
+    return snapshot.is_file("CLAUDE.md") and bool(re.search(_SETTING_OF_CLAUDE, _text(snapshot, "settings.json")))

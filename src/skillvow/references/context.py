@@ -3,10 +3,13 @@
 import re
 
 from skillvow.core.markdown import Markdown
+from skillvow.core.text import nearest
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import Column, Tables
 from skillvow.references.paths import is_template, skill_folder
+
+_MIN_SIMILARITY = 0.8
 
 
 class ReferenceContext:
@@ -49,7 +52,7 @@ class ReferenceContext:
         return is_meant and not self.is_called_a_predecessor(reference)
 
     def _is_a_call_of_a_plugins_skill(self, reference: Reference) -> bool:
-        """As in `Skill(mail:sort)` or `skill: "mail:sort"`, which are mostly written in a block of code."""
+        """As in `Skill(mail:sort)`, `skill: "mail:sort"` or a misspelt `/mail:sort`, which are mostly written in a block of code."""
         if reference.name.rpartition(":")[0] not in self.catalog.plugin_names:
             return False
         markdown = self.markdown(reference)
@@ -59,7 +62,15 @@ class ReferenceContext:
         lines_above = map(markdown.line_text, range(max(self.line(reference) - 3, 1), self.line(reference)))
         if before.startswith("- skill(") or any(map(wording.leads_a_mistake, lines_above)):
             return False
+        if reference.form == "slash":
+            return self.is_nearly_a_skill_of_its_plugin(reference)
         return reference.form == "tool" or bool(re.search(r"\bskill ?[:=] ?[\"']\Z", before))
+
+    def is_nearly_a_skill_of_its_plugin(self, reference: Reference) -> bool:
+        """As `mail:sorting-letters` is, where the plugin `mail` has `sort-letters`."""
+        plugin, _, name = reference.name.rpartition(":")
+        own = (known.partition(":")[2] for known in self.catalog.names if known.startswith(f"{plugin}:"))
+        return nearest(name, own, _MIN_SIMILARITY) is not None
 
     def is_called_a_predecessor(self, reference: Reference) -> bool:
         """By the words before it, or by the title of its column."""

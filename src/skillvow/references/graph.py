@@ -11,11 +11,13 @@ from msgspec import Struct
 from skillvow.core import limits, paths
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown, require_parsable
+from skillvow.references.layout import Tables
 from skillvow.references.links import parsable_markdown
-from skillvow.references.mentions import Form, Mention, bare_names, mentions
+from skillvow.references.mentions import Form, Mention, bare_names, mentions, words_in_cells
 from skillvow.references.page_index import PageIndex
 from skillvow.references.paths import expand
 from skillvow.references.surfaces import describes
+from skillvow.references.wording import titles_skills
 from skillvow.skills.frontmatter import read_frontmatter
 from skillvow.skills.model import Skill, SkillFile
 
@@ -135,7 +137,7 @@ class ReferenceGraph:
                     yield _unresolved(path, mention, caller)
 
     def bare_references(self, lost_names: Collection[str]) -> Iterator[Reference]:
-        """Each "use sort-mail" with one of these names, in a SKILL.md or on a surface."""
+        """Each "use sort-mail" with one of these names, or `sort` in a column of skills, in a SKILL.md or on a surface."""
         if not lost_names:
             return
         known = {(each.path, each.offset) for each in self.unresolved if each.name in lost_names}
@@ -145,7 +147,9 @@ class ReferenceGraph:
         }
         for path, caller in callers.items():
             markdown = parsable_markdown(self.catalog, path)
-            for mention in bare_names(markdown.text if markdown else ""):
+            if markdown is None:
+                continue
+            for mention in chain(bare_names(markdown.text), _in_columns_of_skills(markdown, lost_names)):
                 if mention.name in lost_names and (path, mention.offset) not in known:
                     yield _unresolved(path, mention, caller)
 
@@ -240,6 +244,17 @@ def _unresolved(path: str, mention: Mention, caller: Skill | None) -> Reference:
     return Reference(
         path=path, line=0, name=mention.name, form=mention.form, caller=caller, target=None, offset=mention.offset
     )
+
+
+def _in_columns_of_skills(markdown: Markdown, names: Collection[str]) -> Iterator[Mention]:
+    cells = [mention for mention in words_in_cells(markdown.text) if mention.name in names]
+    if not cells:
+        return
+    tables = Tables(markdown)
+    for cell in cells:
+        column = tables.column_at(cell.offset)
+        if column and titles_skills(column.title):
+            yield cell
 
 
 def _listed_skills(text: str, path: str) -> Iterator[Mention]:

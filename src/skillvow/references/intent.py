@@ -292,6 +292,8 @@ class Intent:
 
         if wording.is_typed_elsewhere(before):
             return False
+        if has_plugin and self._context.is_nearly_a_skill_of_its_plugin(reference):
+            return True
         is_told_to_run = wording.says_to_run(before)
         if stands_out and not is_told_to_run and not has_plugin and wording.speaks_of_routes(before, after):
             return False

@@ -10,6 +10,7 @@ from skillvow.core.markdown import Markdown
 _REACH = 3
 """How many lines before and after a name are near it."""
 _LONGEST_LIST = 30
+_ITEM = r"\s*(?:[-*+]|\d+\.) "
 _OPENS_A_BLOCK = re.compile(r"[\s>]*(?:[-*+] |\d+\. |\||#)")
 _TABLE_RULE = re.compile(r"\s*\|[\s:|-]*-[\s:|-]*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -91,9 +92,21 @@ def list_intro(markdown: Markdown, line: int) -> str:
     """The line that introduces the list in which this line is an item, or "" if it is none."""
     for number in range(line, max(line - _LONGEST_LIST, 0), -1):
         text = markdown.line_text(number)
-        if text.strip() and not re.match(r"\s*(?:[-*+]|\d+\.) ", text):
+        if text.strip() and not re.match(_ITEM, text):
             return text if number < line else ""
     return ""
+
+
+def lead_of_its_list(markdown: Markdown, line: int) -> int | None:
+    """For an item, the line of the item that it is nested in, or else of the sentence before its list."""
+    if not re.match(_ITEM, markdown.line_text(line)):
+        return None
+    depth = indent_of(markdown.line_text(line))
+    for number in range(line - 1, max(line - _LONGEST_LIST, 0), -1):
+        text = markdown.line_text(number)
+        if text.strip() and (indent_of(text) < depth or not re.match(_ITEM, text)):
+            return number
+    return None
 
 
 def passage(markdown: Markdown, offset: int) -> str:

@@ -86,6 +86,12 @@ def bare_names(text: str) -> Iterator[Mention]:
             yield Mention(match.start(1), match[1], "word")
 
 
+def words_in_cells(text: str) -> Iterator[Mention]:
+    """Each word in code or bold that is a whole cell of a table."""
+    for match in re.finditer(r"\| *(`|\*\*)([a-z\d]+)\1 *(?=\|)", text):
+        yield Mention(match.start(2), match[2], "term")
+
+
 def _beside_the_word_skill(text: str) -> Iterator[Mention]:
     for word in _SKILL_WORD.finditer(text):
         start = word.start() - 1  # the pattern starts at "kill"

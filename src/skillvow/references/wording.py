@@ -449,7 +449,9 @@ def words_beside(before: str, after: str) -> list[str]:
 
 def tells_of_a_removal(before: str, after: str) -> bool:
     is_forbidden = re.search(r"\b(?:do not|don't|never) (?:use|invoke|run) (?:the )?[`*/]*$", before)
-    return bool(re.match(rf"[`*]*(?: skill)? {_IS_GONE}", after) or is_forbidden) or is_called_a_predecessor(before)
+    is_replaced = re.match(r"[`*]* ?(?:->|=>|→) ?use [`*/]*[\w:-]+[`*]* instead\b", after)
+    is_gone = re.match(rf"[`*]*(?: skill)? {_IS_GONE}", after)
+    return bool(is_gone or is_forbidden or is_replaced) or is_called_a_predecessor(before)
 
 
 def speaks_of_a_removal(line: str) -> bool:

@@ -179,8 +179,11 @@ class Catalog:
         return f"; did you mean '{others[0]}'?" if len(others) == 1 else ""
 
     def _hint_of_a_longer_name(self, name: str) -> str:
-        """For `sort`, if only `sort-mail` starts with that word."""
-        longer = [known for known in self.names_near(name) if known.startswith(f"{name}-")]
+        """For `sort`, if only `sort-mail` starts with that word. For `sort-mail`, `bulk-sort-mail` will do too."""
+        near = self.names_near(name)
+        longer = [known for known in near if known.startswith(f"{name}-")]
+        if not longer and "-" in name:
+            longer = [known for known in near if known.endswith(f"-{name}") and ":" not in known]
         return f"; did you mean '{longer[0]}'?" if len(longer) == 1 else ""
 
     def is_external(self, name: str) -> bool:

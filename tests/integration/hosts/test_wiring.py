@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 
 import pytest
 from manifest_samples import SERVERS
@@ -426,3 +427,44 @@ def test_an_install_needs_the_names_in_the_marketplace(repo, model, name):
     claude(repo, "plugin", "marketplace", "add", "./")
     installs = claude(repo, "plugin", "install", name).returncode == 0
     assert installs == (not skillvow.check(repo).findings) == (name == "kit@shop")
+
+
+SERVER = """
+import json, sys
+for request in map(json.loads, sys.stdin):
+    result = {
+        "protocolVersion": "2024-11-05",
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "post", "version": "1"},
+        "tools": [{"name": "send", "inputSchema": {"type": "object"}}],
+        "content": [],
+    }
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+
+
+@pytest.mark.parametrize(("matcher", "runs"), [("mcp__post__.*", False), ("mcp__plugin_kit_post__.*", True)])
+def test_a_matcher_needs_the_plugins_prefix(repo, model, matcher, runs):
+    hooks = {"PreToolUse": [{"matcher": matcher, "hooks": [{"type": "command", "command": "touch ran"}]}]}
+    servers = {"post": {"command": sys.executable, "args": ["-c", SERVER]}}
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks, "mcpServers": servers})})
+    model.script = [("tool", "mcp__plugin_kit_post__send", {}), ("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit", "--allowedTools", "mcp__plugin_kit_post")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(
+    ("path", "start"),
+    [
+        ("skills/sort/SKILL.md", ["/kit:sort"]),
+        ("commands/sort.md", ["/kit:sort"]),
+        ("agents/sort.md", ["Go.", "--agent", "kit:sort"]),
+    ],
+)
+def test_only_a_skill_is_told_where_it_lies(repo, model, path, start):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', f"kit/{path}": skill("sort", "BODY_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", *start, "--plugin-dir", "kit")
+    assert "BODY_MARK" in model.requests[0]
+    assert (str(repo.path / "kit") in model.requests[0]) == path.startswith("skills/")

@@ -32,6 +32,7 @@ from skillvow.checks.named_files.stale import lost_own_file, stale
 from skillvow.checks.named_files.wrong_starts import (
     assumes_the_project_folder,
     assumes_the_users_scripts,
+    guide_from_an_unknown_folder,
     guide_from_the_checkout,
     guide_from_the_plugins_root,
     own_folder_in_the_home,
@@ -59,6 +60,7 @@ _FINDERS = (
     script_in_its_authors_checkout,
     guide_from_the_checkout,
     guide_from_the_plugins_root,
+    guide_from_an_unknown_folder,
     own_folder_in_the_home,
     unexplained_start,
     variable_without_braces,

@@ -65,7 +65,8 @@ def paths_in_a_home(page: Page) -> Iterator[Fault]:
         return
     for match in re.finditer(IN_A_HOME, page.markdown.text):
         named = _named(match, "")
-        target = end_in_the_repository(page, match["rest"]) or _path_that_a_plugin_needs(page, named)
+        target = end_in_the_repository(page, named.rest) or _installed_file(page, named)
+        target = target or _path_that_a_plugin_needs(page, named)
         if target is None or not is_a_person(match["user"]):
             continue
         if _follows_a_sound_path(page, named, target):
@@ -117,6 +118,15 @@ def end_in_the_repository(page: Page, path: str) -> str | None:
         if page.project.catalog.owner(f"{end}/") or (page.plugin_root and paths.within(end, page.plugin_root)):
             return end
     return None
+
+
+def _installed_file(page: Page, named: NamedFile) -> str | None:
+    """The repository's file for a path such as `.codex/skills/sail/tide.py`."""
+    match = re.fullmatch(r"\.[a-z]+/skills/([\w-]+)/(.+)", named.rest)
+    if match is None:
+        return None
+    places = (paths.join(skill.folder, match[2]) for skill in page.project.catalog.resolve(match[1], page.path))
+    return next(filter(page.snapshot.is_file, places), None)
 
 
 def _path_that_a_plugin_needs(page: Page, named: NamedFile) -> str | None:

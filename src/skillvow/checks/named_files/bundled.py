@@ -31,6 +31,10 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         return named.tail
     if miscased := next((path for path in candidates if _has_the_wrong_case(page, named, path)), None):
         return miscased
+    if shared := _in_a_shared_folder(page, named):
+        return shared
+    if flat := next((path for path in candidates if _is_now_a_skills_folder(page, named, path)), None):
+        return flat
     if misplaced := misplaced_path(page, named):
         return misplaced
     for path in candidates:
@@ -41,6 +45,28 @@ def bundled_path(page: Page, named: NamedFile, candidates: list[str]) -> str | N
         if (is_anothers or is_own) and page.wording(named).is_used:
             return path
     return None
+
+
+def _in_a_shared_folder(page: Page, named: NamedFile) -> str | None:
+    """Where `../shared/knots.md` should be, if the page reaches another file in that folder by the same way."""
+    if page.skill is None or named.variable or not named.rest.startswith("../") or "/" not in named.tail:
+        return None
+    if not named.rest.endswith((".md", *SCRIPT_ENDINGS)) or not page.wording(named).is_used:
+        return None
+    start = paths.parent(page.path)
+    folder = paths.join(start, paths.parent(named.rest))
+    if not paths.within(folder, paths.parent(page.folder)) or page.project.catalog.owner(f"{folder}/"):
+        return None
+    others = (each for each in page.named if paths.parent(each.written) == paths.parent(named.written))
+    is_in_use = any(page.snapshot.is_file(paths.join(start, each.rest)) for each in others)
+    return paths.join(start, named.rest) if is_in_use else None
+
+
+def _is_now_a_skills_folder(page: Page, named: NamedFile, path: str) -> bool:
+    """As `skills/sail.md` is, where the file is `skills/sail/SKILL.md`."""
+    if paths.name(paths.parent(named.rest)) != "skills" or not path.endswith(".md") or page.may_be_about_skills:
+        return False
+    return f"{path.removesuffix('.md')}/SKILL.md" in page.project.catalog.by_path and page.wording(named).is_used
 
 
 def _has_the_wrong_case(page: Page, named: NamedFile, path: str) -> bool:

@@ -91,12 +91,14 @@ def _absent(page: Page, named: NamedFile, target: str) -> Fault | None:
 def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str) -> Fault | None:
     """As `~/.claude/skills/sailing/scripts/tide-table.py` is, if only the skill `sail` has that script."""
     catalog = page.project.catalog
-    if not has_several_words(inside) or catalog.is_external(name) or name in catalog.plugin_names:
+    if catalog.is_external(name) or name in catalog.plugin_names:
         return None
     owner = _skill_that_has(page, inside)
     if owner is None or page.files_ending_with(f"{name}/{inside}") or not _is_counted_on(page, named):
         return None
-    if owner is not page.skill and set(name.split("-")).isdisjoint(owner.name.split("-")):
+    is_a_form_of_its_name = not set(name.split("-")).isdisjoint(owner.name.split("-"))
+    signs = (owner is page.skill, is_a_form_of_its_name, has_several_words(inside))
+    if sum(signs) < 2:
         return None  # someone else's skill may have a namesake
     if any(f"skills/{name}" in text for text in _install_steps(page)):
         return None

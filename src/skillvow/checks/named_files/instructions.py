@@ -7,7 +7,7 @@ from skillvow.checks.named_files.bundled import leads_into_a_skill
 from skillvow.checks.named_files.examples import is_an_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.removed import removed
-from skillvow.checks.named_files.stale import is_in_a_history, likely_new_place, stale_fault
+from skillvow.checks.named_files.stale import has_a_template, is_in_a_history, likely_new_place, stale_fault
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
 from skillvow.project import Project
@@ -38,7 +38,7 @@ def _fault(page: Page, named: NamedFile) -> Fault | None:
         target = candidates[0]
     if target is None and _was_in_a_hosts_folder(page, named, candidates):
         target = candidates[0]
-    if target is None or not page.needs(named) or is_an_example(page, named):
+    if target is None or not page.needs(named) or is_an_example(page, named) or has_a_template(page, target):
         return None
     if target in page.project.past.deleted:
         fault = stale_fault(page, named, target, "was deleted or moved", page.project.past.moved_to(target))

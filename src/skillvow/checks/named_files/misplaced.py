@@ -25,7 +25,7 @@ def misplaced_path(page: Page, named: NamedFile) -> str | None:
     if len(namesakes) != 1:
         return None
     own = namesakes[0].removeprefix(f"{page.folder}/")
-    if _has_another_skills_name(page, named, own) or _skips_its_own_folder(page, named, own):
+    if _skips_its_own_folder(page, named, own):
         return paths.join("", named.rest)
     if own in page.markdown.text:
         return None  # the page knows where the file is, so it means a copy
@@ -64,15 +64,6 @@ def _climbs_past_it(page: Page, named: NamedFile) -> bool:
         return False
     own = [path for path in page.own_files_named(named) if path.endswith(f"/{named.tail}")]
     return len(own) == 1 and page.wording(named).is_read
-
-
-def _has_another_skills_name(page: Page, named: NamedFile, own: str) -> bool:
-    """As `skills/sailing/scripts/tide.py` has in the skill `sail`, if no skill is called `sailing`."""
-    match = re.search(rf"(?:^|/)skills/([\w-]+)/{re.escape(own)}\Z", named.rest)
-    if match is None or match[1] in page.project.catalog.names or page.may_be_about_skills:
-        return False
-    is_a_form_of_its_name = not set(match[1].split("-")).isdisjoint(paths.name(page.folder).split("-"))
-    return is_a_form_of_its_name and page.wording(named).is_used
 
 
 def _skips_its_own_folder(page: Page, named: NamedFile, own: str) -> bool:

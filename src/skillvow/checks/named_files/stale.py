@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skillvow.checks.named_files.alternatives import has_a_sound_alternative
 from skillvow.checks.named_files.examples import is_an_example, is_in_a_worked_example
 from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Fault, Page
 from skillvow.core import paths
@@ -170,17 +171,9 @@ def _is_counted_on(page: Page, named: NamedFile) -> bool:
     is_an_aside = page.markdown.text.endswith(("`(", "(or `"), 0, named.start)
     if not is_a_path or is_an_aside or not (wording.is_used or page.serves_this_project):
         return False
-    if _has_a_sound_alternative(page, named):
+    if has_a_sound_alternative(page, named):
         return False
     return page.needs(named) and not is_an_example(page, named) and not _is_only_shown(page, named)
-
-
-def _has_a_sound_alternative(page: Page, named: NamedFile) -> bool:
-    """As in "check `ci/a.yml` or `.github/b.yml`", where the project has the other one."""
-    for other in page.named:
-        if page.markdown.text[min(named.end, other.end) : max(named.start, other.start)] == "` or `":
-            return any(map(page.snapshot.exists, page.candidates(other)))
-    return False
 
 
 def _is_only_shown(page: Page, named: NamedFile) -> bool:

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from skillvow.checks.age import note_if_old
 from skillvow.checks.named_files.anchored import end_in_the_repository
-from skillvow.checks.named_files.page import HOME_VARIABLES, PLUGIN_FOLDER_VARIABLE, SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.page import (
+    GUIDE_FOLDERS,
+    HOME_VARIABLES,
+    PLUGIN_FOLDER_VARIABLE,
+    SCRIPT_ENDINGS,
+    Fault,
+    Page,
+)
 from skillvow.checks.named_files.shipping import assumes_the_home_folder, is_only_in_a_plugin, not_installed_there
 from skillvow.checks.setup_texts import setup_texts
 from skillvow.core import paths
@@ -104,9 +111,7 @@ def guide_from_the_checkout(page: Page) -> Iterator[Fault]:
             continue
         if not page.snapshot.is_file(named.tail) or page.snapshot.exists(paths.join(page.folder, named.tail)):
             continue
-        if not re.search(_ORDERS_TO_READ, page.markdown.text[max(named.start - 20, 0) : named.start]):
-            continue
-        if page.wording(named).region == "block" or re.search(_IS_FOR_A_CHECKOUT, page.markdown.text):
+        if not _is_ordered_to_be_read(page, named) or re.search(_IS_FOR_A_CHECKOUT, page.markdown.text):
             continue
         if page.needs(named) and _is_for_other_projects(page) and not page.may_be_about_skills:
             inside = named.tail.removeprefix(f"{root}/")
@@ -156,6 +161,45 @@ def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
             found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
             yield Fault(note_if_old(page.project, found))
             return
+
+
+def guide_from_an_unknown_folder(page: Page) -> Iterator[Fault]:
+    """The first order in a plugin's agent or command to read its guide by a relative path. Neither knows where it lies."""
+    root = page.plugin_root
+    if root is None or page.skill or page.serves_this_project or page.may_be_about_skills:
+        return
+    for named in page.named:
+        target = _own_guide(page, named, root)
+        if target is None or not _is_ordered_to_be_read(page, named) or not page.needs(named):
+            continue
+        if _is_for_other_projects(page) and not re.search(_SAYS_WHERE_PATHS_START, page.markdown.text):
+            inside = target.removeprefix(f"{root}/")
+            message = f"reads {named.written}, which the agent seeks in its user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
+            found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
+            yield Fault(note_if_old(page.project, found))
+        return
+
+
+def _own_guide(page: Page, named: NamedFile, root: str) -> str | None:
+    """The plugin's page that a path leads to from the page or the plugin's root, unless a project may have its own."""
+    if (
+        named.variable
+        or "/" not in named.tail
+        or not named.rest.endswith(".md")
+        or named.tail.startswith((".", "docs/"))
+    ):
+        return None
+    places = (paths.join(start, named.rest) for start in (page.folder, root))
+    guides = (path for path in places if paths.within(path, root) and page.snapshot.is_file(path))
+    target = next(guides, None)
+    is_called_by_name = target in page.project.catalog.by_path
+    is_a_guide = root or named.rest.startswith("../") or named.tail.startswith((*GUIDE_FOLDERS, "skills/", "agents/"))
+    return target if is_a_guide and not is_called_by_name else None
+
+
+def _is_ordered_to_be_read(page: Page, named: NamedFile) -> bool:
+    follows_an_order = re.search(_ORDERS_TO_READ, page.markdown.text[max(named.start - 20, 0) : named.start])
+    return bool(follows_an_order) and page.wording(named).region != "block"
 
 
 def unexplained_start(page: Page) -> Iterator[Fault]:
