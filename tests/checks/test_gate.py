@@ -194,7 +194,7 @@ def test_a_skill_leaves_its_plugin_and_a_caller_keeps_the_prefix(repo):
     repo.write({"kit/skills/pack/SKILL.md": skill("pack", "Invoke `kit:sort` first.")}).commit()
     repo.git("rm", "-r", "kit/skills/sort")
     [found] = skillvow.check(repo.write({".claude/skills/sort/SKILL.md": skill("sort")}), since="HEAD").findings
-    assert found.message == "mentions skill 'kit:sort', which is 'sort'"
+    assert found.message == "mentions skill 'kit:sort', which that plugin does not have; did you mean 'sort'?"
 
 
 @pytest.mark.parametrize(("folder", "count"), [("agent", 1), ("Agents", 1), (".claude-plugin/agents", 1), ("attic", 0)])

@@ -232,3 +232,11 @@ def test_a_guide_in_a_folder_that_the_skills_share(repo, other, expected):
 def test_a_page_that_became_a_skills_folder(post):
     [found] = skillvow.check(post.write({".claude/commands/post.md": "Follow skills/weigh.md."})).findings
     assert found.message.endswith("did you mean skills/weigh/SKILL.md?")
+
+
+@pytest.mark.parametrize("guide", ["profile.md", "rates.local.md"])
+def test_a_shared_guide_may_be_made_by_a_run_or_a_user(repo, guide):
+    repo.write(
+        {"skills/_shared/zones.md": "", "skills/ask/SKILL.md": skill("ask", "Write it to `../_shared/profile.md`.")}
+    )
+    assert levels(with_sort(repo, f"See `../_shared/zones.md`.\n\nRead `../_shared/{guide}`.")) == []

@@ -1008,3 +1008,61 @@ def test_an_import_may_be_made_from_a_template(repo):
     repo.git("rm", "tone.md")
     assert levels(repo.commit()) == [("file-missing", "warn")]
     assert levels(repo.write({"tone.md.tmpl": "Be {{tone}}."})) == []
+
+
+def test_a_list_of_places_does_not_excuse_a_skills_own_guide(repo):
+    body = "Look in these places:\n\n- `references/rates.md`\n- `references/zones.md`\n"
+    repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/references/rates.md": ""})
+    assert levels(repo) == [("file-missing", "warn")]
+
+
+def test_other_keys_do_not_excuse_a_misspelt_event_in_claudes_shape(repo):
+    groups = '[{"hooks": [{"type": "command", "command": "true"}]}]'
+    hooks = "".join(f"  {event}: {groups}\n" for event in ("PreToolUs", "OnError", "OnComplete"))
+    assert levels(repo.write({".claude/agents/clerk.md": skill("clerk", extra=f"hooks:\n{hooks}")})) == [
+        ("agent-invalid", "warn")
+    ]
+
+
+def test_the_path_of_an_old_copy_does_not_excuse_the_skill_that_loads(repo):
+    repo.write({".claude/skills/seal/SKILL.md": skill("seal", extra="disable-model-invocation: true\n")})
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Then invoke the `seal` skill.")})
+    repo.write({"CLAUDE.md": "Do not use `~/.claude/skills/_archive/seal/SKILL.md`."})
+    assert levels(repo) == [("skill-not-invocable", "warn")]
+
+
+@pytest.mark.parametrize(("status", "level"), [("Stable.", "warn"), ("**A stub, not yet implemented.**", "note")])
+def test_a_stub_names_the_script_that_it_will_have(repo, status, level):
+    body = f"## Status\n\n{status}\n\n## Steps\n\nRun `python ${{CLAUDE_SKILL_DIR}}/send.py`."
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == [("file-missing", level)]
+
+
+@pytest.mark.parametrize(
+    ("order", "expected"), [("Start", [("agent-invalid", "warn")]), ("Read `agents/[name].md` for", [])]
+)
+def test_a_command_may_read_its_prompts_by_a_pattern(repo, order, expected):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/agents/mail-clerk.md": "Sort."})
+    assert levels(repo.write({"kit/commands/post.md": f"{order} the mail-clerk."})) == expected
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("Agents:", [("unknown-agent", "warn")]), ("~/.claude/agents/", [])])
+def test_a_page_may_list_its_users_own_agents(repo, folder, expected):
+    calls = "subagent_type: mail-clerk\n\nsubagent_type: parcel-porter"
+    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk"), ".claude/commands/post.md": calls})
+    assert (
+        levels(repo.write({".claude/commands/help.md": f"```\n{folder}\n  - parcel-porter: carries\n```"})) == expected
+    )
+
+
+@pytest.mark.parametrize(("remark", "collides"), [("", True), (" (use {other})", False)])
+def test_descriptions_may_point_to_each_other_by_one_word(repo, remark, collides):
+    for name, other in (("tern", "gull"), ("gull", "tern")):
+        description = "Builds fast parsers for structured text, grammars, protocols and expressions" + remark
+        repo.write(
+            {
+                f"skills/{name}/SKILL.md": skill(
+                    name, description=description.format(other=other) + ", unlike tern or gull."
+                )
+            }
+        )
+    assert bool(levels(repo)) == collides

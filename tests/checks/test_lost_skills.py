@@ -101,3 +101,19 @@ def test_a_name_that_gained_a_first_word_is_suggested(repo):
     repo.write({"skills/bulk-send-mail/SKILL.md": skill("bulk-send-mail"), "CLAUDE.md": "Use skill://send-mail."})
     [found] = skillvow.check(repo).findings
     assert found.message.endswith("did you mean 'bulk-send-mail'?")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["| `pour-tea` | last |\n| `brew` | first (from the `cafe` plugin) |", "| `brew` | 3 years |\n| `bake` | 1 year |"],
+)
+def test_a_row_may_give_its_source_or_stand_among_no_skills(repo, rows):
+    repo.write({f"skills/{name}/SKILL.md": skill(name) for name in ("brew", "pour-tea")}).commit()
+    repo.write({"CLAUDE.md": f"| Skill | When |\n|---|---|\n{rows}\n"}).git("rm", "-r", "skills/brew")
+    assert skillvow.check(repo, since="HEAD").findings == []
+
+
+def test_a_list_still_has_the_path_of_a_skill_of_one_word(repo):
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("brew", "serve")})
+    repo.write({"CLAUDE.md": "- `.claude/skills/brew/SKILL.md`\n"}).commit().git("rm", "-r", ".claude/skills/brew")
+    assert [each.subject for each in skillvow.check(repo.commit()).findings] == ["brew"]

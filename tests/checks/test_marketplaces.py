@@ -104,7 +104,10 @@ def test_a_manifest_may_name_its_commands(repo):
 def test_a_skill_that_moved_to_another_plugin_has_another_name(repo):
     repo.write({**plugins("post", "desk"), "plugins/post/commands/go.md": "Run `/post:sort-mail`."})
     [found] = skillvow.check(repo.write({"plugins/desk/skills/sort-mail/SKILL.md": skill("sort-mail")})).findings
-    assert (found.level, found.message) == ("warn", "mentions skill 'post:sort-mail', which is 'desk:sort-mail'")
+    assert (found.level, found.message) == (
+        "warn",
+        "mentions skill 'post:sort-mail', which that plugin does not have; did you mean 'desk:sort-mail'?",
+    )
     assert levels(repo.write({"plugins/post/commands/sort-mail.md": "Sort."})) == []
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import skillvow
 
-from support import levels, skill
+from support import codes, levels, skill
 
 DEAD = "See [rates](references/rates.md)."
 LOCK = json.dumps({"skills": {"sort": {"source": "acme/skills"}}})
@@ -196,3 +196,18 @@ def test_a_fault_in_a_built_copy_names_the_source(repo):
     repo.write({f"{folder}/skills/sort/SKILL.md": skill("sort", DEAD) for folder in ("src", "dist/kit")})
     [found] = [each for each in skillvow.check(repo).findings if each.level == "fail"]
     assert found.message.endswith("(this skill is also in src/skills/sort/)")
+
+
+def test_a_link_that_the_change_breaks_fails_even_among_raw_pages(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `raw/rates.md`."), "skills/sort/raw/zones.md": ""})
+    repo.write({"skills/sort/raw/rates.md": "See [zones](zones.md)."}).commit().git("rm", "skills/sort/raw/zones.md")
+    assert codes(skillvow.check(repo, since="HEAD"), "fail") == {"link-broken"}
+
+
+def test_a_page_may_say_that_it_is_mirrored(repo):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `guides/rates.md`.")})
+    repo.write({"skills/sort/guides/rates.md": "See [zones](#z%C3%B4nes)."})
+    [found] = skillvow.check(repo).findings
+    assert found.message.startswith("links to #zônes,")
+    repo.edit("skills/sort/guides/rates.md", "See", "<!-- Auto-mirrored from upstream. -->\n\nSee")
+    assert levels(repo) == []

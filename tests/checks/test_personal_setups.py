@@ -66,3 +66,11 @@ def test_the_plugins_that_claude_code_has_installed_there_are_not_its_own(repo):
     repo.write({f"{plugin}/.claude-plugin/plugin.json": '{"name": "kit"}', f"{plugin}/agents/clerk.md": "Sort."})
     assert levels(repo) == [("agent-invalid", "warn")]
     assert levels(repo.write(HOME)) == [("agent-invalid", "note")]
+
+
+def test_a_marketplace_that_its_settings_give_by_path_is_its_own(repo):
+    folder = "plugins/marketplaces/local"
+    repo.write(HOME | {f"{folder}/.claude-plugin/plugin.json": '{"name": "kit"}', f"{folder}/agents/clerk.md": "Sort."})
+    assert levels(repo) == [("agent-invalid", "note")]
+    repo.write({"settings.json": f'{{"permissions": {{}}, "extraKnownMarketplaces": {{"path": "./{folder}"}}}}'})
+    assert levels(repo) == [("agent-invalid", "warn")]

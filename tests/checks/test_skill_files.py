@@ -193,3 +193,17 @@ def test_an_alias_outlasts_the_repair_of_another_line(repo):
 )
 def test_a_skills_model_lacks_its_prefix(repo, folder, model, expected):
     assert levels(repo.write({f"{folder}/skills/memo/SKILL.md": skill("memo", extra=f"model: {model}\n")})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        (skill("a", extra="metadata:\n  note: b: c\n"), "`metadata.note` is not YAML"),
+        (skill("a", extra="model:opus\nlicense: MIT\n"), "`model` is not YAML: a colon needs a space"),
+        (skill("a", extra="tags: [b, c\nmodel: opus\n"), "`tags` is not YAML"),
+        ("name: a\ndescription: Sorts.\n---\nSort.", "has no frontmatter, since its keys lack the `---` lines"),
+    ],
+)
+def test_a_fault_in_the_frontmatter_names_its_own_key_and_cause(repo, text, start):
+    [found] = skillvow.check(repo.write({"skills/a/SKILL.md": text})).findings
+    assert found.message.startswith(start)

@@ -21,6 +21,7 @@ _MAX_QUOTED = 60
 _KEYS_OF_A_CODEX_AGENT = ("name", "description", "developer_instructions")
 _ONLY_IN_TOML_1_1 = r"= *\{ *\n|, *\}"
 """Codex reads an inline table that has several lines or a last comma, and Python does not."""
+_READS_ANY_AGENT = r"(?i)\b(?:read|load)\b.*\bagents/(?:\[[\w -]+\]|<[\w -]+>|\{[\w -]+\})\.md"
 _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Description")
 
 
@@ -101,10 +102,19 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
     places += [path for path, kind in project.page_index.surfaces.items() if kind in ("command", "recipe")]
     texts += [page.text for path in places if (page := parsable_markdown(project.catalog, path))]
     written = "/".join(file.path.split("/")[-2:])
-    if not any(written in text for text in texts) and not _readme_says_to_read(project, paths.parent(file.path)):
+    is_read = any(written in text for text in texts) or _is_read_by_a_pattern(project, file)
+    if not is_read and not _readme_says_to_read(project, paths.parent(file.path)):
         return False
     call = rf"(?:subagent_type|\bagent:)\W+(?:[\w-]+:)?{re.escape(name)}(?![\w.-])"
     return not any(re.search(call, text) for text in texts)
+
+
+def _is_read_by_a_pattern(project: Project, file: AgentFile) -> bool:
+    """Whether a skill or command beside it says to read `agents/[name].md`, and has its name."""
+    top = paths.parent(paths.parent(file.path))
+    name = paths.name(file.path).removesuffix(".md")
+    pages = (each.markdown.text for each in project.loaded_files if not each.is_agent and paths.within(each.path, top))
+    return any(name in text and re.search(_READS_ANY_AGENT, text) for text in pages)
 
 
 def _readme_says_to_read(project: Project, folder: str) -> bool:

@@ -32,6 +32,7 @@ _CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |a
 _MARKED_NAME = r"(?:[`*@]|subagent_type\W{1,4})([a-z\d]++(?:-[a-z\d]++)++)(?![\w/:]|\.\w)| ([a-z\d]++(?:-[a-z\d]++)++) (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
 _IN_THE_HOME = r"`~/\.claude/agents/([\w-]+)(?:\.md)?`"
+_LISTING_OF_THE_HOME = r"(?m)^~/\.claude/agents/\n([^`]*)"
 _LITERAL_NAME = r"\w[\w .:-]{0,100}"
 _MIN_SIMILARITY = 0.85
 _MAX_CALL_LENGTH = 90
@@ -81,7 +82,7 @@ class _AgentNames:
         """Those that a page places in its user's home folder, and that the repository never had."""
         project = self._project
         pages = (parsable_markdown(project.catalog, path) for path in ("README.md", *_pages(project)))
-        names = {name for page in pages if page for name in re.findall(_IN_THE_HOME, page.text)}
+        names = {name for page in pages if page for name in _placed_in_the_home(page.text)}
         return names.difference(project.past.lost_names)
 
     def has(self, name: str) -> bool:
@@ -95,6 +96,13 @@ class _AgentNames:
         if self.has(name) or name.lower() in self._configured:
             return False
         return not self._project.catalog.is_external(name) and name not in self._personal
+
+
+def _placed_in_the_home(text: str) -> Iterator[str]:
+    """Each agent whose path there is given, or that is listed below a line that is only that folder."""
+    yield from re.findall(_IN_THE_HOME, text)
+    for listing in re.findall(_LISTING_OF_THE_HOME, text):
+        yield from re.findall(r"(?m)^[^\w\n]+(\w[\w-]*)", listing)
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -129,7 +137,7 @@ def check(project: Project) -> Iterable[Finding]:
 
 
 def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | None) -> Finding:
-    hint = did_you_mean(name.rpartition(":")[2].partition(".")[0], names.own.values(), cutoff=0.75)
+    hint = did_you_mean(name.rpartition(":")[2].partition(".")[0], names.own.values(), cutoff=0.8)
     message = f"names agent '{name}', which does not exist{hint}"
     return finding("unknown-agent", path, line, message, skill=skill, subject=name)
 

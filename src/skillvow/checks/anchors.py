@@ -147,13 +147,12 @@ def _finding(index: _AnchorIndex, page: LinkingPage, link: str, line: int, targe
     place = "this file" if target == page.path else paths.name(target)
     if place == paths.name(page.path):
         place = f"that {place}"
-    message = f"links to {link}, but {place} has no such heading"
+    readable = f"{link.partition('#')[0]}#{fragment(link)}"
+    message = f"links to {readable}, but {place} has no such heading"
     markdown = index.catalog.snapshot.markdown(target)
     as_typed = [each for each in re.finditer(r"(?m)^#{2,6} (.*)", markdown.text) if slug(each[1]) == anchor]
     if any(markdown.region(each.start()) == "block" for each in as_typed):
-        message = (
-            f"links to {link}, but in {place} that heading is inside a code block, or after a fence that is left open"
-        )
+        message = f"links to {readable}, but in {place} that heading is inside a code block, or after a fence that is left open"
         meant = None
         cause = Cause("missing-anchor", f"{target}#{anchor}")
     elif meant := _spelled_otherwise(anchor, known):

@@ -8,6 +8,7 @@ from skillvow.core.findings import Cause, Finding, finding
 from skillvow.project import Project
 from skillvow.references.surfaces import describes
 from skillvow.skills.catalog import Catalog
+from skillvow.skills.discovery import is_fixture
 from skillvow.skills.manifests import CODEX, source_folders
 
 _FOR_PEOPLE = (".", "LICENSE", "NOTICE", "AGENTS.md", "CLAUDE.md")
@@ -32,14 +33,20 @@ def check(project: Project) -> Iterable[Finding]:
 def _offered_to_codex(catalog: Catalog) -> set[str]:
     """The plugins' roots. A plugin that no marketplace here lists may be published by a build."""
     marketplaces = (each for each in manifests_in_use(catalog) if each.is_marketplace and each.host is CODEX)
-    return {root for marketplace in marketplaces for root in source_folders(marketplace).values()}
+    return {
+        root
+        for marketplace in marketplaces
+        for where, root in source_folders(marketplace).items()
+        if marketplace.document.at(*where, "policy", "installation") != "NOT_AVAILABLE"
+    }
 
 
 def _shipped_folders(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    """The root of a plugin, with the folder of each of its skills."""
+    """The root of a plugin, with the folder of each skill that its own manifest ships."""
+    manifests = {each.document.path for each in catalog.manifests if each.host is CODEX and not each.is_marketplace}
     for skill in catalog.skills:
         for copy in skill.copies:
-            plugins = (each.plugin for each in copy.shipped if each.plugin.host is CODEX)
+            plugins = (each.plugin for each in copy.shipped if each.plugin.manifest.path in manifests)
             yield from ((plugin.root, paths.parent(copy.path)) for plugin in plugins)
 
 
@@ -51,5 +58,9 @@ def _links_of_a_skill(project: Project, root: str, folder: str) -> list[str]:
         return on_the_way
     if folder == root:
         return []  # most of them belong to the repository, and not to the skill
-    own = (link for link in links if paths.within(link, folder) and project.snapshot.exists(link))
-    return [link for link in own if not describes(link) and not paths.name(link).startswith(_FOR_PEOPLE)]
+    return [link for link in links if paths.within(link, folder) and _may_be_needed(project, link)]
+
+
+def _may_be_needed(project: Project, link: str) -> bool:
+    is_for_people = describes(link) or paths.name(link).startswith(_FOR_PEOPLE)
+    return project.snapshot.exists(link) and not is_for_people and not is_fixture(link)

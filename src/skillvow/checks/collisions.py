@@ -196,8 +196,10 @@ def _opens_with_own_name(one: _Description, other: _Description) -> bool:
 
 
 def _points_to(skill: Skill, other: Skill) -> bool:
-    """As in "For images, use resize-image". A name of one word could be there by chance."""
-    return "-" in other.name and other.name in skill.description
+    """As in "For images, use resize-image". A name of one word could be there by chance, so it needs a bracket."""
+    if "-" in other.name:
+        return other.name in skill.description
+    return bool(re.search(rf"\((?:use|see) `?{re.escape(other.name)}\b(?!-)", skill.description))
 
 
 def _is_parent_of(skill: Skill, other: Skill) -> bool:

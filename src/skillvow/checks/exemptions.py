@@ -8,7 +8,6 @@ from skillvow.core import paths
 from skillvow.core.findings import Finding
 from skillvow.core.rules import RULES
 from skillvow.core.snapshot import Snapshot
-from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.references.links import file_part, parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
@@ -42,8 +41,6 @@ _MIN_PLAIN_FILES = 5
 _DEEP_IN_SOURCES = r"(?:^|/)src/(?!skills/)[^/]+/"
 _FOLDER_OF_SQUAD = ".squad/"
 """Squad has its agents read these skills by their paths."""
-_PLUGINS_IN_A_HOME = ("plugins/cache/", "plugins/marketplaces/")
-"""Claude Code keeps its copies of installed plugins there."""
 _INDEX_OF_A_HANDBOOK = "skills/SKILL.md"
 _PACKAGE_FILES = ("__init__.py", "lib.rs", "main.rs", "mod.rs", "index.ts", "embed.go")
 
@@ -60,7 +57,7 @@ class Exemptions:
             return False
         if self.is_archived(finding.path) or self.is_a_sample(finding.path):
             return True
-        if finding.path.startswith(_PLUGINS_IN_A_HOME) and is_claudes_home_folder(self._catalog.snapshot):
+        if self._origins.is_an_installed_plugin(finding.path):
             return True
         if finding.path.endswith(".json") and self._is_in_a_spare_manifest(finding):
             return True
@@ -75,7 +72,7 @@ class Exemptions:
         if finding.code == "unknown-skill-mentioned" and self._origins.is_a_fork(skill):
             return True  # it keeps the names of its former neighbours
         if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
-            return True
+            return not self._is_a_link_that_the_change_broke(finding)
         return self._is_up_to_its_program(finding, skill) or self._is_in_an_installed_skill(finding, skill)
 
     def _is_up_to_its_program(self, finding: Finding, skill: Skill) -> bool:

@@ -81,8 +81,8 @@ def _faults(file: LoadedFile) -> Iterator[Finding]:
 
 
 def _are_for_another_program(events: dict[str, Any]) -> bool:
-    """Whether no key is one of Claude Code's events, and most are not even like one."""
-    if any(event in CLAUDE_HOOK_EVENTS for event in events):
+    """Whether no hook has one of Claude Code's events or its list of groups, and most keys are unlike any event."""
+    if any(event in CLAUDE_HOOK_EVENTS or isinstance(groups, list) for event, groups in events.items()):
         return False
     misspelt = [event for event in events if hint_for_an_event(str(event))]
     return 2 * len(misspelt) < len(events)

@@ -157,9 +157,11 @@ def _unprefixed_matchers(project: Project, root: str, document: Document) -> Ite
         return
     for server in sorted(_servers(project, plugin) or ()):
         prefixed = _prefixed(plugin, server)
-        if _is_added_by_hand(project, plugin, server) or any(prefixed in each for each in matchers.values()):
+        if _is_added_by_hand(project, plugin, server):
             continue
-        places = (where for where, matcher in matchers.items() if _has_only_plain_names(matcher, server))
+        served_events = {where[:-2] for where, matcher in matchers.items() if prefixed in matcher}
+        plain = (where for where, matcher in matchers.items() if _has_only_plain_names(matcher, server))
+        places = (where for where in plain if where[:-2] not in served_events)
         if where := next(places, None):
             message = f"the matcher has `mcp__{server}`, which is `{prefixed}` once the plugin is installed"
             yield finding("unknown-agent", document.path, document.line(*where), message, subject=f"mcp__{server}")

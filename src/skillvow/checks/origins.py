@@ -6,6 +6,7 @@ from functools import cached_property
 
 from skillvow.core import globs, paths
 from skillvow.core.past import Past
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.references.links import parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
@@ -54,6 +55,14 @@ class Origins:
         if self._lies_in_a_copied_repository(skill):
             return True
         return self._has_an_outside_author(skill) or self._stands_out_as_published(skill)
+
+    def is_an_installed_plugin(self, path: str) -> bool:
+        """Whether it lies in one of Claude Code's copies in `~/.claude`. The settings give the path of a local one."""
+        folder = re.match(r"plugins/(?:cache|marketplaces)/[^/]+", path)
+        if folder is None or not is_claudes_home_folder(self._catalog.snapshot):
+            return False
+        settings = parsable_markdown(self._catalog, "settings.json")
+        return settings is None or f'{folder[0]}"' not in settings.text
 
     def is_a_fork(self, skill: Skill) -> bool:
         return any(skill.frontmatter.meta(key) for key in _KEYS_OF_A_FORK)

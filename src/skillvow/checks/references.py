@@ -161,6 +161,8 @@ def _not_invocable(project: Project) -> Iterator[Finding]:
 
 def _is_read_by_its_path(graph: ReferenceGraph, skill: Skill) -> bool:
     """Whether CLAUDE.md or the like places the skill in a group, where no host loads it and the flag does nothing."""
+    if any(copy.has_host and not copy.fault for copy in skill.copies):
+        return False
     given = (each for each in graph.references if each.target is skill and re.search(_IN_A_GROUP, each.name))
     return any(graph.surfaces.get(each.path) == "instructions" for each in given)
 

@@ -157,7 +157,7 @@ class _FileCheck:
             message = f"other keys stand between `{block.key}` and its text{effect}; move them below the text"
             return self._finding("frontmatter-invalid", block.line, message)
         entry = self.frontmatter.entry_at_error()
-        subject = f"`{entry.key}`" if entry else "the frontmatter"
+        subject = f"`{entry.key_at(error.line or entry.line)}`" if entry else "the frontmatter"
         fixable = entry is not None and entry.quotes_would_mend_it
         message = f"{subject} is {error.message}{effect}"
         found = self._finding("frontmatter-invalid", error.line, message, fixable=fixable)

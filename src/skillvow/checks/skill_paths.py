@@ -35,7 +35,8 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
             is_meant = is_claudes_home_folder(project.snapshot)  # it is for one person's machine
         yield replace(found, level="note") if is_meant else found
     elif copy.is_link and stops_loading(Oddity.LINKED_FILE, skill, copy, copy.hosts):
-        message = f"{describe_oddity(Oddity.LINKED_FILE, copy.hosts)}. Link the folder instead"
+        advice = "Commit a copy instead" if copy.shipped else "Link the folder instead"
+        message = f"{describe_oddity(Oddity.LINKED_FILE, copy.hosts)}. {advice}"
         yield finding("skill-not-loaded", copy.path, 1, message, skill=skill.id)
     elif copy.name.startswith(".") and stops_loading(Oddity.IN_DOT_FOLDER, skill, copy, copy.hosts):
         # A note, because that is how people set a skill aside.

@@ -47,7 +47,9 @@ def _in_another_plugin(project: Project) -> Iterator[Finding]:
                 right_name = f"{shipped[0].plugin.name}:{name}" if shipped else name
                 if f"{prefix}:{prefix}-{name}" in catalog.names:
                     right_name = f"{prefix}:{prefix}-{name}"
-                message = f"mentions skill '{reference.name}', which is '{right_name}'"
+                message = (
+                    f"mentions skill '{reference.name}', which that plugin does not have; did you mean '{right_name}'?"
+                )
                 yield missing_skill(catalog, "unknown-skill-mentioned", reference, message, reference.name)
 
 

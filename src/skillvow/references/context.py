@@ -60,7 +60,9 @@ class ReferenceContext:
             return False
         before, _ = self.around(reference)
         lines_above = map(markdown.line_text, range(max(self.line(reference) - 3, 1), self.line(reference)))
-        if before.startswith("- skill(") or any(map(wording.leads_a_mistake, lines_above)):
+        is_taken_out = before.startswith("- skill(") or markdown.fence(reference.offset) == "diff"
+        is_taken_out = is_taken_out or bool(re.match(r"\W*(?:before|old|was)\W*/$", before))
+        if is_taken_out or any(map(wording.leads_a_mistake, lines_above)):
             return False
         if reference.form == "slash":
             return self.is_nearly_a_skill_of_its_plugin(reference)

@@ -13,7 +13,7 @@ from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown, require_parsable
 from skillvow.references.layout import Tables
 from skillvow.references.links import parsable_markdown
-from skillvow.references.mentions import Form, Mention, bare_names, mentions, words_in_cells
+from skillvow.references.mentions import Form, Mention, bare_names, mentions, names_in_cells
 from skillvow.references.page_index import PageIndex
 from skillvow.references.paths import expand
 from skillvow.references.surfaces import describes
@@ -149,9 +149,22 @@ class ReferenceGraph:
             markdown = parsable_markdown(self.catalog, path)
             if markdown is None:
                 continue
-            for mention in chain(bare_names(markdown.text), _in_columns_of_skills(markdown, lost_names)):
+            for mention in chain(bare_names(markdown.text), self._in_columns_of_skills(path, markdown, lost_names)):
                 if mention.name in lost_names and (path, mention.offset) not in known:
                     yield _unresolved(path, mention, caller)
+
+    def _in_columns_of_skills(self, path: str, markdown: Markdown, names: Collection[str]) -> Iterator[Mention]:
+        """A column of skills has that title, and holds one that exists."""
+        cells = list(names_in_cells(markdown.text))
+        lost = [cell for cell in cells if cell.name in names and "-" not in cell.name]
+        if not lost:
+            return
+        tables = Tables(markdown)
+        columns = {tables.column_at(cell.offset) for cell in cells if self._skills_named(cell.name, path)}
+        for cell in lost:
+            column = tables.column_at(cell.offset)
+            if column and column in columns and titles_skills(column.title):
+                yield cell
 
     def is_named_by_others(self, skill: Skill) -> bool:
         return any(reference.caller is not skill for reference in self.callers.get(skill, ()))
@@ -244,17 +257,6 @@ def _unresolved(path: str, mention: Mention, caller: Skill | None) -> Reference:
     return Reference(
         path=path, line=0, name=mention.name, form=mention.form, caller=caller, target=None, offset=mention.offset
     )
-
-
-def _in_columns_of_skills(markdown: Markdown, names: Collection[str]) -> Iterator[Mention]:
-    cells = [mention for mention in words_in_cells(markdown.text) if mention.name in names]
-    if not cells:
-        return
-    tables = Tables(markdown)
-    for cell in cells:
-        column = tables.column_at(cell.offset)
-        if column and titles_skills(column.title):
-            yield cell
 
 
 def _listed_skills(text: str, path: str) -> Iterator[Mention]:

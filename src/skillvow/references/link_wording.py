@@ -19,6 +19,7 @@ _SOURCE_ADDRESS = (
 )
 _SOURCE_IN_A_COMMENT = (
     r"(?im)^<!-- *(?:(?:upstream )?source|upstream|(?:copied|vendored|synced) from):? (?:https?://|[\w-]+/[\w-]+ )"
+    r"|^<!-- *(?:auto-?)?(?:mirrored|scraped|downloaded) from\b"
 )
 _WHOLE_SITE = (
     r"(?im)\bcontains all (?:the )?documentation\b.{0,30}\bsingle (?:document|file)"

@@ -86,9 +86,9 @@ def bare_names(text: str) -> Iterator[Mention]:
             yield Mention(match.start(1), match[1], "word")
 
 
-def words_in_cells(text: str) -> Iterator[Mention]:
-    """Each word in code or bold that is a whole cell of a table."""
-    for match in re.finditer(r"\| *(`|\*\*)([a-z\d]+)\1 *(?=\|)", text):
+def names_in_cells(text: str) -> Iterator[Mention]:
+    """Each name in code or bold that is a whole cell of a table."""
+    for match in re.finditer(rf"\| *(`|\*\*)({_NAME})\1 *(?=\|)", text):
         yield Mention(match.start(2), match[2], "term")
 
 

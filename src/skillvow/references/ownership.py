@@ -88,8 +88,10 @@ class Ownership:
 
     def outlived_its_skill(self, reference: Reference) -> bool:
         """Whether its line stood as it does now while the repository had a skill of that name."""
-        lost = self.lost_skills.get(reference.wanted.rpartition(":")[2])
-        if lost is None:
+        name = reference.wanted.rpartition(":")[2]
+        lost = self._past.lost_names.get(name, "")
+        is_plainly_a_name = "-" in name or reference.form in ("path", "term")
+        if paths.name(lost) != "SKILL.md" or not is_plainly_a_name:
             return False
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return self._past.outlived(lost, reference.path, line)

@@ -64,6 +64,10 @@ _SOURCE = (
     r"|`(?:, `[\w-]+`)*: `?(?P<listed>(?:https://)?github\.com/)"
     r"|[`*]* skill \(?from (?P<bare>[\w-]+/[\w-]+)(?![\w/-]|\.\w)"
 )
+_SOURCE_IN_ITS_ROW = (
+    r"[`*]+ *\|[^`]*(?:\((?:now )?from the [`*]*(?P<plugin>(?!this|same)[\w-]+)[`*]* plugin\)"
+    r"|\((?P<scope>global|user-level)[,)])"
+)
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
 _ABOUT_SKILLS = (
     r"agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
@@ -178,7 +182,7 @@ def speaks_of_tasks(line: str) -> bool:
 
 def source_named(after: str) -> str | None:
     """Where the skill is said to come from: a repository, a plugin or a URL, as in "from `acme/skills`"."""
-    match = re.match(_SOURCE, after)
+    match = re.match(_SOURCE, after) or re.match(_SOURCE_IN_ITS_ROW, after)
     return match[match.lastgroup] if match and match.lastgroup else None
 
 
@@ -225,7 +229,7 @@ def leads_examples(line: str) -> bool:
 
 def leads_a_mistake(line: str) -> bool:
     """As "# WRONG" or "Never do this:" does."""
-    return bool(re.match(r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b)", line))
+    return bool(re.match(r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b|before\W*$)", line))
 
 
 def installed_plugins(text: str) -> list[tuple[str, str]]:

@@ -102,6 +102,14 @@ class FrontmatterEntry(Struct, frozen=True):
         """Whether a `#` looks like a real comment: it follows a full sentence, or two spaces."""
         return bool(re.search(r"[.!?][ \t]+# |\S {2,}# ", self.raw))
 
+    def key_at(self, line: int) -> str:
+        """Its own key, unless that line has one of a mapping such as `metadata`, or one with no space after its colon."""
+        later_lines = self.raw.split("\n")[line - self.line :] if line > self.line else []
+        match = re.match(r"( *)([\w-]+):", later_lines[0]) if later_lines else None
+        if match and not match[1] and match[2] in KEYS:
+            return match[2]
+        return f"{self.key}.{match[2]}" if match and match[1] and self.key == "metadata" else self.key
+
     def value(self) -> Any:
         """The parsed value, or else the text that its author typed."""
         try:
@@ -268,5 +276,7 @@ def why_missing(frontmatter: Frontmatter, markdown: Markdown) -> str:
     """Frontmatter that stands in a code block is a sample, and not the file's own in a wrong place."""
     if is_only_a_path(markdown):
         return "has no frontmatter and holds only a path; it seems to be a symlink that was saved as a plain file"
+    if frontmatter.is_absent and re.match(r"(?:name|description): ", markdown.text):
+        return "has no frontmatter, since its keys lack the `---` lines above and below them"
     is_sample = frontmatter.raw and markdown.region(markdown.text.find(frontmatter.raw)) == "block"
     return "has no frontmatter" if is_sample else frontmatter.missing or ""

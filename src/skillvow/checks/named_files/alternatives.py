@@ -2,7 +2,7 @@
 
 import re
 
-from skillvow.checks.named_files.page import Page
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, Page
 from skillvow.core import paths
 from skillvow.references.layout import lead_of_its_list
 from skillvow.references.named_files import NamedFile
@@ -28,7 +28,12 @@ def has_a_sound_alternative(page: Page, named: NamedFile) -> bool:
 
 
 def _is_in_a_list_of_places(page: Page, named: NamedFile) -> bool:
-    """Whether a line such as "Look in these places:" leads its list, and another item there names a file that exists."""
+    """Whether a line such as "Look in these places:" leads its list, and another item there names a file that exists.
+
+    A list of the skill's own guides is more often one to read whole.
+    """
+    if page.is_certainly_bundled(named) or named.tail.startswith(BUNDLE_FOLDERS) or page.was_deleted(named):
+        return False
     line = page.markdown.line(named.start)
     lead = lead_of_its_list(page.markdown, line)
     if lead is None or not re.search(_LEADS_PLACES_TO_TRY, page.markdown.line_text(lead)):

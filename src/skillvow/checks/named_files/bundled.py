@@ -5,13 +5,15 @@ import re
 from skillvow.checks.named_files.misplaced import has_several_words, misplaced_path
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
+from skillvow.references.file_wording import Wording
 from skillvow.references.layout import enclosing_headings
 from skillvow.references.moved_files import twin_in_another_case
-from skillvow.references.named_files import PROJECT_PAGES, NamedFile
+from skillvow.references.named_files import PROJECT_PAGES, NamedFile, named_files
 from skillvow.skills.model import Skill
 
 _ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
+_NO_FIXED_GUIDE = r"\.local\.|/(?:LANG|LANGUAGE|NAME|TYPE|TOPIC)\."
 _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
 
@@ -53,6 +55,8 @@ def _in_a_shared_folder(page: Page, named: NamedFile) -> str | None:
         return None
     if not named.rest.endswith((".md", *SCRIPT_ENDINGS)) or not page.wording(named).is_used:
         return None
+    if re.search(_NO_FIXED_GUIDE, named.rest) or _is_written_by_a_neighbour(page, named):
+        return None
     start = paths.parent(page.path)
     folder = paths.join(start, paths.parent(named.rest))
     if not paths.within(folder, paths.parent(page.folder)) or page.project.catalog.owner(f"{folder}/"):
@@ -62,11 +66,19 @@ def _in_a_shared_folder(page: Page, named: NamedFile) -> str | None:
     return paths.join(start, named.rest) if is_in_use else None
 
 
+def _is_written_by_a_neighbour(page: Page, named: NamedFile) -> bool:
+    others = (skill.files[0].markdown for skill in page.project.catalog.skills if named.tail in skill.body)
+    mentions = ((text, each) for text in others for each in named_files(text.text) if each.tail == named.tail)
+    return any(Wording(text, each).is_plainly_written for text, each in mentions)
+
+
 def _is_now_a_skills_folder(page: Page, named: NamedFile, path: str) -> bool:
     """As `skills/sail.md` is, where the file is `skills/sail/SKILL.md`."""
     if paths.name(paths.parent(named.rest)) != "skills" or not path.endswith(".md") or page.may_be_about_skills:
         return False
-    return f"{path.removesuffix('.md')}/SKILL.md" in page.project.catalog.by_path and page.wording(named).is_used
+    if f"{path.removesuffix('.md')}/SKILL.md" not in page.project.catalog.by_path:
+        return False
+    return not page.files_ending_with(named.tail) and page.wording(named).is_used
 
 
 def _has_the_wrong_case(page: Page, named: NamedFile, path: str) -> bool:

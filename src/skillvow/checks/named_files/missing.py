@@ -19,6 +19,7 @@ from skillvow.skills.model import Skill
 
 _MANY_FILES = 5
 _FROM_A_REPOSITORYS_ROOT = r"(?i)\bfrom (?:the |your )?(?:repo|repository)(?:'s)? root\b"
+_CALLS_ITSELF_A_STUB = r"(?im)^[#* ]*status[*:\s]+[^.\n]{0,20}\b(?:stub|not (?:yet )?implemented)\b"
 MADE_FOLDER = r"(?:^|/)(?:dist|upstream|vendor|node_modules|\.?venv)/|^references?/\.\w+/"
 
 
@@ -104,9 +105,11 @@ def _plugin_that_has_it(page: Page, named: NamedFile) -> str | None:
 
 
 def _is_a_remark(page: Page, named: NamedFile) -> bool:
-    """Whether it stands in a record of past work, a list of another project's files, or `docs/` with no word to read it."""
+    """Whether it stands in a stub, a record of past work, a list of another project's files, or `docs/` with no word to read it."""
     is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
     if tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to):
+        return True
+    if re.search(_CALLS_ITSELF_A_STUB, page.markdown.text) and not page.was_deleted(named):
         return True
     return _is_in_another_projects_list(page, named)
 

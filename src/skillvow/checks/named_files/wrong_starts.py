@@ -30,6 +30,7 @@ _SAYS_WHERE_PATHS_START = (
     r"(?i)CLAUDE_PLUGIN_ROOT|plugin(?:'s)?[-_ ](?:root|dir|folder)|relative to|levels? (?:above|up)\b"
     r"|插件(?:的)?根?目录|プラグインのルート"
 )
+_SAYS_HOW_TO_FIND_IT = r"(?:absolute|full) path|install(?:ation)? (?:dir|folder|path)|\.claude/plugins/|\bglob `?\*\*/"
 _LEADS_A_COMMAND_FOR_ELSEWHERE = r"(?i)\b(?:checkout|maintainers?|(?:user's|the) project's)\b[^\n]*\n+```\w*\n[^`]*\Z"
 _ORDERS_TO_READ = r"(?i)\b(?:read|load|follow):? [`*]*\Z"
 _IS_FOR_A_CHECKOUT = r"(?i)\b(?:for maintainers|maintainers? only|(?:in|from) (?:a|the|this) checkout)\b"
@@ -172,12 +173,19 @@ def guide_from_an_unknown_folder(page: Page) -> Iterator[Fault]:
         target = _own_guide(page, named, root)
         if target is None or not _is_ordered_to_be_read(page, named) or not page.needs(named):
             continue
-        if _is_for_other_projects(page) and not re.search(_SAYS_WHERE_PATHS_START, page.markdown.text):
-            inside = target.removeprefix(f"{root}/")
+        inside = target.removeprefix(f"{root}/")
+        is_explained = re.search(f"{_SAYS_WHERE_PATHS_START}|{_SAYS_HOW_TO_FIND_IT}", page.markdown.text)
+        if _is_for_other_projects(page) and not is_explained and not _is_copied_into_projects(page, root, inside):
             message = f"reads {named.written}, which the agent seeks in its user's project; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
             found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
             yield Fault(note_if_old(page.project, found))
         return
+
+
+def _is_copied_into_projects(page: Page, root: str, inside: str) -> bool:
+    command = rf"\b(?:cp|rsync|[Cc]opy) .*PLUGIN_ROOT\}}\"?/{re.escape(inside.partition('/')[0])}\b"
+    pages = (each for each in page.project.loaded_files if paths.within(each.path, root))
+    return any(re.search(command, each.markdown.text) for each in pages)
 
 
 def _own_guide(page: Page, named: NamedFile, root: str) -> str | None:
