@@ -1066,3 +1066,35 @@ def test_descriptions_may_point_to_each_other_by_one_word(repo, remark, collides
             }
         )
     assert bool(levels(repo)) == collides
+
+
+def test_a_stub_in_one_section_excuses_no_other(repo):
+    body = (
+        "# Memo\n\n## Send\n\nRun `python ${CLAUDE_SKILL_DIR}/send.py`.\n\n## Track\n\n**Status:** not yet implemented"
+    )
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body)})) == [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"), [("Use them.", [("file-missing", "warn")]), ("If not present\nhere, download them:", [])]
+)
+def test_a_skill_may_list_scripts_to_fetch(repo, lead, expected):
+    body = f"Run `python scripts/send.py`.\n\n{lead}\n\n- `scripts/send.py`\n"
+    assert (
+        levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/scripts/seal.py": ""})) == expected
+    )
+
+
+@pytest.mark.parametrize("folder", ["kit/skills", "post"])
+def test_a_title_of_one_word_stands_among_longer_ones(repo, folder):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    for name in ("Sort Mail", "Weigh Mail", "Send Mail", "Stamp"):
+        repo.write({f"{folder}/{name.split()[0].lower()}/SKILL.md": skill(name)})
+    assert {level for code, level in levels(repo) if code == "name-invalid"} == {"note"}
+
+
+def test_a_plugin_may_look_for_the_marketplace_of_another(repo):
+    marketplace = {"name": "post", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./kit"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+    body = "In the target, check `../.claude-plugin/marketplace.json`."
+    assert levels(repo.write({"kit/skills/audit/SKILL.md": skill("audit", body)})) == []

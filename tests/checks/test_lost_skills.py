@@ -117,3 +117,10 @@ def test_a_list_still_has_the_path_of_a_skill_of_one_word(repo):
     repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("brew", "serve")})
     repo.write({"CLAUDE.md": "- `.claude/skills/brew/SKILL.md`\n"}).commit().git("rm", "-r", ".claude/skills/brew")
     assert [each.subject for each in skillvow.check(repo.commit()).findings] == ["brew"]
+
+
+@pytest.mark.parametrize("line", ["- legacy alias: `/send-mail`", "Treat `/send-mail` as a legacy alias."])
+def test_an_old_line_may_keep_it_as_an_alias(repo, line):
+    repo.write({"skills/send-mail/SKILL.md": skill("send-mail"), "skills/a/SKILL.md": skill("a"), "CLAUDE.md": line})
+    repo.commit().git("rm", "-r", "skills/send-mail")
+    assert skillvow.check(repo.commit()).findings == []

@@ -201,6 +201,7 @@ def test_a_skills_model_lacks_its_prefix(repo, folder, model, expected):
         (skill("a", extra="metadata:\n  note: b: c\n"), "`metadata.note` is not YAML"),
         (skill("a", extra="model:opus\nlicense: MIT\n"), "`model` is not YAML: a colon needs a space"),
         (skill("a", extra="tags: [b, c\nmodel: opus\n"), "`tags` is not YAML"),
+        ("", "is empty"),
         ("name: a\ndescription: Sorts.\n---\nSort.", "has no frontmatter, since its keys lack the `---` lines"),
     ],
 )

@@ -177,5 +177,6 @@ def _by_its_text(line: str, link: str, known: set[str]) -> str | None:
 def _spelled_otherwise(anchor: str, known: set[str]) -> str | None:
     """The one anchor that differs only in its hyphens, or else that has this one as its first words."""
     same_letters = [each for each in known if each.replace("-", "") == anchor.replace("-", "")]
-    matches = same_letters or [each for each in known if each.startswith(f"{anchor}-")]
+    first_words = f"{anchor}-" if anchor.isascii() else anchor  # Chinese and Japanese have no spaces
+    matches = same_letters or [each for each in known if each.startswith(first_words)]
     return matches[0] if len(matches) == 1 else None

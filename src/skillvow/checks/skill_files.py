@@ -258,7 +258,8 @@ class _FileCheck:
         if any(stops_loading(each, self.skill, copy, self.file.hosts) for each in faults):
             return "fail"
         is_namespaced = ":" in name and not any(map(name_problem, name.split(":")))
-        is_house_style = self.conventions.is_house_style(name)
+        is_one_of_the_titles = self.conventions.names_are_labels and name[:1].isupper()
+        is_house_style = is_one_of_the_titles or self.conventions.is_house_style(name)
         if is_house_style and self._is_an_old_style(name):
             return "note"
         if any(stops_loading(each, self.skill, copy, self.named_hosts) for each in faults):
@@ -266,6 +267,8 @@ class _FileCheck:
         if self.project.has_stood(self.file.path, line):
             is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
+        if not self.file.hosts and is_one_of_the_titles and not copy.is_found_by_hosts_or_installers:
+            return "note"
         if not self.file.hosts:
             return "warn" if is_house_style else "fail"
         has_a_version = not name_problem(re.sub(r"(?<=\d)\.(?=\d)", "-", name))

@@ -130,7 +130,7 @@ RULES: dict[str, Rule] = {
     "file-not-shipped": Rule(
         level="warn",
         group=RuleGroup.SKILLS,
-        meaning="A named file is here, but not at that path for someone who installs the skill.",
+        meaning="A named file is here, but not at that path for someone who installs the skill, or a hook counts on a variable that is not set.",
         remedy="Commit the file inside the skill or plugin, and name it from `${CLAUDE_SKILL_DIR}`.",
         checks=("named_files", "links", "hook_scripts", "mcp_scripts", "frontmatter_hooks", "codex_links"),
     ),

@@ -3,7 +3,7 @@
 import re
 
 from skillvow.core.markdown import SHELL_LANGUAGES, Markdown, Region
-from skillvow.references.layout import enclosing_headings, heading_above, list_intro, passage
+from skillvow.references.layout import enclosing_headings, heading_above, lead_of_its_list, list_intro, passage
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 
@@ -49,6 +49,9 @@ _FALLBACK = (
     r"(?:not (?:available|found|present)|unavailable|missing|absent|does(?: not|n't) exist),? "
     r"(?!(?:then )?(?:stop|abort|fail|exit|report|tell)\b)"
 )
+_SAYS_TO_FETCH_THEM = (
+    r"(?i)\bif (?:they are )?(?:missing|not (?:present|found))\b[\w ]*, (?:import|download|fetch|install)\b"
+)
 _ALTERNATIVE = (
     r'` OR `|` \(?or [\w -]{0,20}equivalent\b|`(?:, `[^`]+`)*,? (?:etc|or similar)\b|"?(?: 2>\S+)? \|\| (?!exit|\{)'
 )
@@ -69,7 +72,7 @@ _READS = (
 )
 _READS_AFTER = r"[`*」 ]*(?:を(?:参照|実行|読)|[을를] (?:참고|참조|실행|읽))"
 _READS_IN_A_COMMAND = r"\s*(?:\$ )?(?:cat|cp|Read|(?:uv )?pip3? install -r) +\"?"
-_LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*:?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
+_LEADS_AN_ITEM = r"\s*(?:[-*+]|\d+\.)\s+(?:\*\*[^*]+\*\*[:：]?\s*)?[*`]*$|\s*\|(?:.*\|)?\s*[*`]*$"
 _LEADS_ANOTHERS_FILES = r"(?i)\bfrom the `[\w-]+` skill\W*$|[a-z]`? ?スキルから"
 _INTERPRETER = (
     r"(?:\b(?:python[\d.]*|(?:ba|z)?sh|node|bun|tsx|ruby|perl|php|swift|Rscript|pwsh|source|(?:uv|deno|bun|go|dotnet) run)"
@@ -195,6 +198,15 @@ class Wording:
             return False
         remark = self._after.partition(")")[0] if re.match(r"[`*]* \(", self._after) else ""
         return not re.search(_ANOTHER_PLACE, f"{self._list_intro} {remark}")
+
+    @property
+    def is_listed_as_one_to_fetch(self) -> bool:
+        """It opens an item below words such as "If not present, download them from there"."""
+        lead = lead_of_its_list(self._markdown, self._markdown.line(self._named.start)) if self.leads_an_item else None
+        if lead is None:
+            return False
+        words = " ".join(map(self._markdown.line_text, range(max(lead - 1, 1), lead + 1)))
+        return bool(re.search(_SAYS_TO_FETCH_THEM, words))
 
     @property
     def is_called_an_output(self) -> bool:

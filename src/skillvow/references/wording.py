@@ -32,7 +32,7 @@ FOR_EXAMPLE_IN_OTHER_LANGUAGES = r"예(?:시)?[:：]|예를 들어|例[:：]|例
 _EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated)\b|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
-    r"(?:\b(?:former|legacy|old|retired|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)|(?<=\. )was"
+    r"(?:\b(?:(?:former|legacy|old|retired)(?: (?:alias|name):?)?|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)|(?<=\. )was"
     r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+)?)? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
@@ -44,6 +44,7 @@ _DISCLAIMER_BEFORE = (
 _IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
     r"\|\W*(?:todo|tbd|not (?:yet )?(?:built|implemented|started))\W*\|"
+    r"|^[`*]* (?:as|is) an? (?:legacy|old|former|deprecated) (?:alias|name)\b"
     r"|^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\b(?:types?|agents?|skills?|they) do(?:es)? not exist\b"
     rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}"

@@ -274,6 +274,8 @@ def is_only_a_path(markdown: Markdown) -> bool:
 
 def why_missing(frontmatter: Frontmatter, markdown: Markdown) -> str:
     """Frontmatter that stands in a code block is a sample, and not the file's own in a wrong place."""
+    if not markdown.text.strip():
+        return "is empty, and so has no frontmatter"
     if is_only_a_path(markdown):
         return "has no frontmatter and holds only a path; it seems to be a symlink that was saved as a plain file"
     if frontmatter.is_absent and re.match(r"(?:name|description): ", markdown.text):

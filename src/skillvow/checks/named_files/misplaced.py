@@ -29,6 +29,8 @@ def misplaced_path(page: Page, named: NamedFile) -> str | None:
         return paths.join("", named.rest)
     if own in page.markdown.text:
         return None  # the page knows where the file is, so it means a copy
+    if _runs_it_from_a_folder_that_is_gone(page, named, own):
+        return paths.join("", named.rest)
     if _has_the_wrong_folder(page, named, own) or _has_the_wrong_subfolder(page, named, own):
         return paths.join(page.folder, named.rest)
     return None
@@ -70,6 +72,15 @@ def _skips_its_own_folder(page: Page, named: NamedFile, own: str) -> bool:
     """As `.codex/scripts/tide.py` does in `.codex/skills/sail`."""
     top = page.folder.partition("/")[0]
     return top.startswith(".") and named.tail == f"{top}/{own}" and page.wording(named).is_run
+
+
+def _runs_it_from_a_folder_that_is_gone(page: Page, named: NamedFile, own: str) -> bool:
+    """As with `src/sea/tide_table.py` in a project that has no `src/sea`, if its skill has `scripts/tide_table.py`."""
+    if not page.serves_this_project or not has_several_words(own) or not own.endswith(SCRIPT_ENDINGS):
+        return False
+    if page.snapshot.is_folder(paths.parent(named.tail)) or _copies_its_files(page):
+        return False
+    return own.startswith("scripts/") and page.wording(named).is_run
 
 
 def _has_the_wrong_folder(page: Page, named: NamedFile, own: str) -> bool:

@@ -12,6 +12,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, S
 from skillvow.checks.named_files.stale import has_a_template, likely_new_place, tells_of_the_past
 from skillvow.core import paths
 from skillvow.core.findings import Cause
+from skillvow.references.layout import section
 from skillvow.references.links import parsable_markdown
 from skillvow.references.moved_files import similar_neighbour, twin_in_another_case
 from skillvow.references.named_files import NamedFile
@@ -109,9 +110,18 @@ def _is_a_remark(page: Page, named: NamedFile) -> bool:
     is_in_docs = page.is_a_supporting_page and paths.within(page.path, paths.join(page.folder, "docs"))
     if tells_of_the_past(page) or (is_in_docs and not page.wording(named).is_sent_to):
         return True
-    if re.search(_CALLS_ITSELF_A_STUB, page.markdown.text) and not page.was_deleted(named):
+    if _is_in_a_stub(page, named):
         return True
     return _is_in_another_projects_list(page, named)
+
+
+def _is_in_a_stub(page: Page, named: NamedFile) -> bool:
+    """By the status of its own section, or by one near the top of the page."""
+    status = re.search(_CALLS_ITSELF_A_STUB, page.markdown.text)
+    if status is None or page.was_deleted(named):
+        return False
+    is_of_the_page = page.markdown.text.count("\n#", 0, status.start()) <= 1
+    return is_of_the_page or bool(re.search(_CALLS_ITSELF_A_STUB, section(page.markdown, named.start)))
 
 
 def _is_in_another_projects_list(page: Page, named: NamedFile) -> bool:

@@ -237,7 +237,7 @@ class Page:
         is_a_guide = named.tail.startswith(GUIDE_FOLDERS)
         for each in mentions:
             is_written = each.is_plainly_written if is_a_guide else each.is_written
-            if is_written or each.is_tested_for or each.has_another_owner:
+            if is_written or each.is_tested_for or each.has_another_owner or each.is_listed_as_one_to_fetch:
                 return True
         return False
 

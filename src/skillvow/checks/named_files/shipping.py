@@ -139,6 +139,8 @@ def _leaves_the_plugin(page: Page, named: NamedFile, target: str) -> bool:
     is_invocable = target in page.project.catalog.by_path or kind in ("agent", "command")
     if is_invocable and not named.variable:
         return False  # the agent can call another plugin's skill, command or agent by its name
+    if paths.name(target) == "marketplace.json" and not named.variable:
+        return False  # it is the marketplace of a plugin that the skill works on
     if re.fullmatch(_HEADS_UPKEEP, heading_above(page.markdown.text, named.start)):
         return False  # its maintainers have the whole repository
     if re.search(_IN_THE_MANUAL, target) and not named.variable and not page.project.catalog.owner(target):
