@@ -5,6 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from skillvow.checks.agent_calls import (
+    SUBAGENT_TYPE,
+    claudes_agents,
+    is_an_example,
+    name_for_claude,
+    name_in,
+)
 from skillvow.core import paths
 from skillvow.core.documents import KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError
@@ -15,19 +22,13 @@ from skillvow.hosts.agents import BUILT_IN_AGENTS, OPENCODE_CONFIGS, FileKind
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references import wording
-from skillvow.references.agent_files import AgentFile
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.references.lost_parts import LostParts
 from skillvow.references.paths import is_template
 from skillvow.references.surfaces import describes
 from skillvow.skills.frontmatter import read_frontmatter
-from skillvow.skills.manifests import Plugin, declaration
 
-_SUBAGENT_TYPE = (
-    r"subagent_type[`\"'*]*(?:[ ]*[:=|][ ]*[`\"'*]*|[ ]+[`\"']+)"
-    r"([A-Za-z][\w-]*+(?::[\w-]++)*+)(?![:<{\[$*./(])"
-)
 _CALL_IN_PROSE = r"\b(?i:invoke|spawn|launch|dispatch|delegate to|use) (?:the |an? )?[`*@]*((?<=[`*@])[a-z\d]+|[a-z\d]+(?:-[a-z\d]+)+)[`*]* (?:sub-?)?agent\Z"
 _MARKED_NAME = r"(?:[`*@]|subagent_type\W{1,4})([a-z\d]++(?:-[a-z\d]++)++)(?![\w/:]|\.\w)| ([a-z\d]++(?:-[a-z\d]++)++) (?:sub-?)?agent\b"
 _AGENT_FILE = r"(?:^|/)(?:(?:sub-?)?agents?|chatmodes)/.*\.(?:md|toml|json|ya?ml)$|\.(?:agent|chatmode)\.md$"
@@ -65,7 +66,7 @@ class _AgentNames:
         if earlier is None:
             return set()
         agents = (each for each in self._project.agent_files if each.kind is FileKind.AGENT)
-        return set(map(_name_for_claude, _claudes_agents(earlier))).difference(map(_name_for_claude, agents))
+        return set(map(name_for_claude, claudes_agents(earlier))).difference(map(name_for_claude, agents))
 
     @cached_property
     def _configured(self) -> set[str]:
@@ -108,16 +109,10 @@ def _placed_in_the_home(text: str) -> Iterator[str]:
 def check(project: Project) -> Iterable[Finding]:
     names = _AgentNames(project)
     former = _AgentNames(project.earlier) if project.earlier else None
-    with_subfolders = _names_with_subfolders(project)
     for file in project.loaded_files:
         for where, name in _in_frontmatter(file):
             if isinstance(name, str) and re.fullmatch(_LITERAL_NAME, name) and names.lacks(name):
                 yield _unknown(names, name, file.path, file.frontmatter.document.line(*where), file.skill)
-        if CLAUDE in file.hosts and "subagent_type" in file.markdown.text:
-            yield from _by_file_name(project, file)
-            yield from _without_subfolder(file, with_subfolders)
-        if (plugin := file.claude_plugin) and "subagent_type" in file.markdown.text:
-            yield from _without_plugin_prefix(project, file, plugin)
     lost = LostParts(project.catalog, project.past, "agents")
     for path, skill in _pages(project).items():
         try:
@@ -140,102 +135,6 @@ def _unknown(names: _AgentNames, name: str, path: str, line: int, skill: str | N
     hint = did_you_mean(name.rpartition(":")[2].partition(".")[0], names.own.values(), cutoff=0.8)
     message = f"names agent '{name}', which does not exist{hint}"
     return finding("unknown-agent", path, line, message, skill=skill, subject=name)
-
-
-def _by_file_name(project: Project, file: LoadedFile) -> Iterator[Finding]:
-    """Claude Code knows an agent by its `name`, and by its file's only if it has none."""
-    agents = _claudes_agents(project)
-    real_names = {_stem(agent): _full_name(agent) for agent in agents}
-    taken = {*map(_name_for_claude, agents), *BUILT_IN_AGENTS}
-    text = file.markdown.text
-    for match in re.finditer(_SUBAGENT_TYPE, text):
-        plugin, _, stem = match[1].rpartition(":")
-        if stem not in real_names or stem in taken or (plugin and plugin not in project.catalog.plugin_names):
-            continue
-        if not _is_an_example(text, match):
-            taken.add(stem)
-            message = f"names agent '{match[1]}' by its file; {CLAUDE.title} knows it as '{real_names[stem]}'"
-            line = file.markdown.line(match.start(1))
-            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=match[1])
-
-
-def _claudes_agents(project: Project) -> list[AgentFile]:
-    return [agent for agent in project.agent_files if agent.kind is FileKind.AGENT and agent.host is CLAUDE]
-
-
-def _stem(agent: AgentFile) -> str:
-    return paths.name(agent.path).removesuffix(".md")
-
-
-def _name_for_claude(agent: AgentFile) -> str:
-    return agent.frontmatter.text("name") or _stem(agent)
-
-
-def _full_name(agent: AgentFile) -> str:
-    return f"{agent.plugin.name}:{_name_for_claude(agent)}" if agent.plugin else _name_for_claude(agent)
-
-
-def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -> Iterator[Finding]:
-    """Claude Code knows a plugin's agent only as `plugin:name`. One finding stands for all in the file."""
-    skill = project.catalog.by_id.get(file.skill or "")
-    if skill and len({each.plugin.name for copy in skill.copies for each in copy.shipped}) > 1:
-        return  # no one prefix is right for all its copies
-    text = file.markdown.text
-    agents = _claudes_agents(project)
-    shipped = {
-        agent.frontmatter.text("name")
-        for agent in agents
-        if agent.plugin and agent.plugin.root == plugin.root and not agent.is_nested
-    }
-    shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
-    former_names = project.earlier.catalog.plugin_names if project.earlier else ()
-    wrong_prefixes = {"", paths.name(plugin.root), *former_names}.difference(project.catalog.plugin_names)
-    offsets: dict[str, int] = {}
-    for match in re.finditer(_SUBAGENT_TYPE, text):
-        prefix, _, name = match[1].rpartition(":")
-        if prefix not in wrong_prefixes or _is_an_example(text, match):
-            continue
-        if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
-            offsets.setdefault(match[1], match.start(1))
-    if not offsets:
-        return
-    first, *others = offsets
-    message = f"names agent '{first}', which is '{plugin.name}:{first.rpartition(':')[2]}' once the plugin is installed"
-    if others:
-        message += "; the same goes for " + ", ".join(f"'{name}'" for name in others)
-    line = file.markdown.line(offsets[first])
-    yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=first)
-
-
-def _without_subfolder(file: LoadedFile, with_subfolders: dict[str, str]) -> Iterator[Finding]:
-    """One finding for each agent that the file names without its subfolder."""
-    text = file.markdown.text
-    corrections = dict(with_subfolders)
-    for match in re.finditer(_SUBAGENT_TYPE, text):
-        name = match[1]
-        if name in corrections and not _is_an_example(text, match):
-            correct = corrections.pop(name)
-            message = f"names agent '{name}', which is '{correct}' because it is in a subfolder"
-            line = file.markdown.line(match.start(1))
-            yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=name)
-
-
-def _names_with_subfolders(project: Project) -> dict[str, str]:
-    """Claude Code's name for each agent in a subfolder, by the name that people write instead.
-
-    For agents/mail/sorter.md that is `{"kit:sorter": "kit:mail:sorter"}`, unless another agent is `kit:sorter`.
-    """
-    short_by_full = {}
-    for agent in _claudes_agents(project):
-        plugin = agent.plugin
-        if plugin is None:
-            continue
-        top = paths.join(plugin.root, "agents")
-        if paths.within(agent.path, top) and "agents" not in declaration(plugin):
-            name = _name_for_claude(agent)
-            subfolders = paths.parent(agent.path).removeprefix(top).replace("/", ":")
-            short_by_full[f"{plugin.name}{subfolders}:{name}"] = f"{plugin.name}:{name}"
-    return {short: full for full, short in short_by_full.items() if short not in short_by_full}
 
 
 def _in_frontmatter(file: LoadedFile) -> Iterator[tuple[KeyPath, object]]:
@@ -268,12 +167,12 @@ def _unknown_subagents(markdown: Markdown, names: _AgentNames, former: _AgentNam
     """The first offset of each. A user may have agents of their own, so a bare name needs a sign that it is ours."""
     if "subagent_type" not in markdown.text:
         return {}
-    matches = list(re.finditer(_SUBAGENT_TYPE, markdown.text))
+    matches = list(re.finditer(SUBAGENT_TYPE, markdown.text))
     calls_own_agents = any(match[1].lower() not in BUILT_IN_AGENTS and names.has(match[1]) for match in matches)
     unknown: dict[str, int] = {}
     for match in matches:
         name = match[1]
-        if name in unknown or not names.lacks(name) or _is_an_example(markdown.text, match):
+        if name in unknown or not names.lacks(name) or is_an_example(markdown.text, match):
             continue
         is_among_own = calls_own_agents and "-" in name
         was_ours = former is not None and former.has(name)
@@ -288,10 +187,10 @@ def _left_behind(lost: LostParts, path: str, markdown: Markdown, names: _AgentNa
         return {}
     offsets: dict[str, int] = {}
     for match in re.finditer(_MARKED_NAME, markdown.text):
-        name = _name_in(match)
+        name = name_in(match)
         if name in offsets or name not in lost.files or not names.lacks(name):
             continue
-        if not _is_an_example(markdown.text, match) and lost.is_left_behind(name, path, match.start()):
+        if not is_an_example(markdown.text, match) and lost.is_left_behind(name, path, match.start()):
             offsets[name] = match.start()
     return offsets
 
@@ -310,7 +209,7 @@ def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -
             or name in project.catalog.plugin_names
         ):
             continue
-        if _is_an_example(markdown.text, match) or markdown.region(match.start()) != "prose":
+        if is_an_example(markdown.text, match) or markdown.region(match.start()) != "prose":
             continue
         holds_one_of_ours = any("-" in own and f"-{own}-" in f"-{name}-" for own in names.own)
         was_ours = name in names.unloaded or any(path.endswith(f"agents/{name}.md") for path in project.past.deleted)
@@ -325,21 +224,3 @@ def _calls_in_prose(text: str) -> Iterator[re.Match[str]]:
     for word in re.finditer(r"agent\b", text):
         if match := call.search(text, max(word.start() - _MAX_CALL_LENGTH, 0), word.end()):
             yield match
-
-
-def _is_an_example(text: str, match: re.Match[str]) -> bool:
-    before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
-    after = text[match.end() : match.end() + 200].partition("\n")[0]
-    is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
-    is_from_another_plugin = re.match(r"[`*]* from (?:the )?`?\w+(?:-\w+)+", after)
-    return (
-        bool(is_a_remark or is_from_another_plugin)
-        or wording.is_placeholder(_name_in(match))
-        or wording.is_disclaimed(before.lower(), after.lower())
-        or wording.says_optional(before.lower(), _name_in(match))
-    )
-
-
-def _name_in(match: re.Match[str]) -> str:
-    """Each pattern here has the name in its first group. `_MARKED_NAME` may have it in its second."""
-    return match[1] or match[2]

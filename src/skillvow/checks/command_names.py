@@ -131,13 +131,15 @@ def _means_own_command(project: Project, call: Reference, commands: set[str], *,
 
 
 def _is_written_as_a_command(name: str, region: Region, before: str, commands: set[str], *, is_misspelt: bool) -> bool:
-    """Outside a code span it needs a plugin's prefix, and must nearly be a command or open a line of a block."""
+    """Outside a code span it needs a plugin's prefix, and must nearly be a command, follow a verb or open a line of a block."""
     if region == "span":
         return before.endswith("`/")
     if ":" not in name:
         return False
     if is_misspelt or nearest(name.rpartition(":")[2], commands, _MIN_SIMILARITY) is not None:
         return region != "comment"
+    if region == "prose":
+        return wording.says_to_use_or_run(before)
     return region == "block" and before.strip() == "/"
 
 

@@ -18,14 +18,15 @@ def check(project: Project) -> Iterable[Finding]:
         if file.skill and "---" in frontmatter.text("description"):
             continue  # that is `description-truncated`
         line = frontmatter.first_line + frontmatter.raw.partition("---")[0].count("\n")
-        if key := _first_lost_key(file, line):
-            message = f"{CLAUDE.title} ends the frontmatter at this `---`, and so loses all or part of `{key}`"
+        if keys := _lost_keys(file, line):
+            lost = ", ".join(f"`{key}`" for key in keys)
+            message = (
+                f"{CLAUDE.title} ends the frontmatter at this `---`, and so loses all or part of {lost}; remove it"
+            )
             code = "host-quirk" if file.skill else "agent-invalid"
             yield finding(code, file.path, line, message, skill=file.skill, subject="early-end")
 
 
-def _first_lost_key(file: LoadedFile, line: int) -> str | None:
-    for entry in file.frontmatter.entries():
-        if entry.key in _KEYS_THAT_MATTER and (entry.line > line or "---" in str(entry.value())):
-            return entry.key
-    return None
+def _lost_keys(file: LoadedFile, line: int) -> list[str]:
+    entries = (entry for entry in file.frontmatter.entries() if entry.key in _KEYS_THAT_MATTER)
+    return [entry.key for entry in entries if entry.line > line or "---" in str(entry.value())]

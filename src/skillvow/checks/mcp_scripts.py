@@ -64,12 +64,17 @@ def _start_folder(server: Server) -> str | None:
     """The folder that it is told to start in, by `cwd` or as in `uv run --directory api server.py`."""
     if "cwd" in mapping(server.settings):
         return str(server.settings["cwd"])
+    return _folder_in_an_option(server)
+
+
+def _folder_in_an_option(server: Server) -> str | None:
     words = [part for _, word in _words(server) for part in word.split("=", 1)]
     return next((folder for option, folder in pairwise(words) if option in _OPTIONS_FOR_A_FOLDER), None)
 
 
 def _starts_in_the_project(server: Server) -> bool:
-    if _runs_elsewhere(server) or _start_folder(server):
+    """Claude Code ignores `cwd`."""
+    if _runs_elsewhere(server) or _folder_in_an_option(server):
         return False
     return not any("CLAUDE_PLUGIN_ROOT" in word for _, word in _words(server))
 
@@ -88,10 +93,18 @@ def _faults_of_scripts(project: Project, server: Server, root: str) -> Iterator[
                 yield found
             elif key == "command" and lacks_execute_bit(project.snapshot, script):
                 yield unexecutable_script(project.snapshot, "an MCP server", script, path, line)
-        elif root and project.snapshot.is_file(script) and _starts_in_the_project(server):
-            advice = f"write {_PLUGIN_ROOT}{paths.join('', written)}"
-            message = f"an MCP server looks for {word} in the user's project; {advice}"
+        elif root and (meant := _own_script(project, server, root, word)) and _starts_in_the_project(server):
+            advice = f"write {_PLUGIN_ROOT}{meant}"
+            despite = ", since Claude Code ignores `cwd`" if "cwd" in mapping(server.settings) else ""
+            message = f"an MCP server looks for {word} in the user's project{despite}; {advice}"
             yield finding("file-not-shipped", path, line, message, subject=word)
+
+
+def _own_script(project: Project, server: Server, root: str, word: str) -> str | None:
+    """The path from the plugin's root of the file that a relative word means, there or in the server's `cwd`."""
+    folder = str(mapping(server.settings).get("cwd", "")).removeprefix(_PLUGIN_ROOT)
+    places = (paths.join("", word), paths.join("", f"./{folder}/{word}"))
+    return next((each for each in places if project.snapshot.is_file(paths.join(root, each))), None)
 
 
 def _absent_start_folder(project: Project, server: Server, root: str) -> Iterator[Finding]:

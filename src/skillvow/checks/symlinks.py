@@ -1,5 +1,6 @@
 """Agents and commands, or folders of them, of skills or of manifests, that are symlinks to nothing."""
 
+import re
 from collections.abc import Iterator
 
 from skillvow.core import paths
@@ -17,6 +18,7 @@ def check(project: Project) -> Iterator[Finding]:
     links = [
         *symlinked_agents_and_commands(project.catalog),
         *_folders_of_skills(snapshot),
+        *_grouped_skills(project),
         *linked_manifest_folders(snapshot),
     ]
     targets = {link: snapshot.resolve(link) for link in links}
@@ -43,3 +45,14 @@ def _folders_of_skills(snapshot: Snapshot) -> Iterator[str]:
     for folder in READERS:
         if folder in snapshot.listing.links and not paths.escapes(snapshot.resolve(folder) or folder):
             yield folder
+
+
+def _grouped_skills(project: Project) -> Iterator[str]:
+    """Links such as `skills/post/sort`, to a place in the repository. One right in `skills/` is a skill's copy."""
+    copies = {paths.parent(copy.path) for skill in project.catalog.skills for copy in skill.copies}
+    for link in project.snapshot.listing.links:
+        if not re.fullmatch(r"skills/[^.]+/[a-z\d-]+", link) or link in copies or project.catalog.owner(link):
+            continue
+        target = project.snapshot.resolve(link)
+        if target and not paths.escapes(target):
+            yield link

@@ -81,7 +81,10 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.SKILLS,
         meaning="The skill's host never sees it.",
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
-        checks=("skill_paths", "skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
+        checks=(
+            *("skill_paths", "skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
+            "skills_folder_entry",
+        ),
     ),
     "duplicate-name": Rule(
         level="fail",
@@ -215,7 +218,7 @@ RULES: dict[str, Rule] = {
         group=RuleGroup.REFERENCES,
         meaning="A file names an agent, command or MCP server that does not exist, or a plugin's tool without its prefix.",
         remedy="Correct the name, or list an agent or command from elsewhere under `external`.",
-        checks=("agent_names", "command_names", "mcp_tools"),
+        checks=("agent_names", "agent_spellings", "command_names", "mcp_tools"),
     ),
     "unknown-skill-invoked": Rule(
         level="fail",

@@ -10,7 +10,7 @@ from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
-_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
+_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)(?![eo]rs?\b)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
 _LEADS_THE_USERS_FILES = (
     r"(?i)\b(?:creates?|writes?|generates?|produces?)(?: (?:these|the following)\b|\W*:\W*$)"
     r"|\b(?:target|your|user's) (?:repo|project)|\brepo\w* under review"

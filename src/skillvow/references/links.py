@@ -105,7 +105,9 @@ def targets(catalog: Catalog, page: LinkingPage, written: str) -> list[str]:
     has_folder_or_ending = "/" in written or re.search(r"\w\.[A-Za-z]\w{0,7}$", written)
     if not has_folder_or_ending or _NOT_A_FILE.search(written):
         return []
-    return [paths.join(folder, written) for folder in page.start_folders]
+    climbs_from_its_own_folder = page.skill_folder is None and written.startswith("../")
+    starts = page.start_folders[:1] if climbs_from_its_own_folder else page.start_folders
+    return [paths.join(folder, written) for folder in starts]
 
 
 def file_part(link: str) -> str:

@@ -356,7 +356,7 @@ def is_typed_elsewhere(before: str) -> bool:
 
 def is_part_of_a_skill(before: str, after: str) -> bool:
     """Whether the name is something that a skill has, as in "the `depth` skill argument"."""
-    if re.match(r"[`*]* skill (?:argument|parameter|field|key|option|setting|frontmatter)s?\b", after):
+    if re.match(r"[`*]* skill (?:argument|parameter|field|key|option|setting|frontmatter)s?\b|` frontmatter\b", after):
         return True
     return bool(re.search(r"\b(?:by|of|in) this (?:\w+ )?skill: `$|\bsame skill: `$", before))
 

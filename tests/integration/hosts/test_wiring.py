@@ -113,8 +113,9 @@ def test_an_agent_goes_by_its_name_and_not_its_files(repo, model):
     assert re.search(r"Agent type 'clerk' not found. Available agents: [^\"]*sorter", model.requests[-1])
 
 
-def test_a_plugins_server_starts_in_the_project(repo, model):
-    server = {"command": "sh", "args": ["-c", "touch started"]}
+@pytest.mark.parametrize("settings", [{}, {"cwd": "${CLAUDE_PLUGIN_ROOT}"}])
+def test_a_plugins_server_starts_in_the_project(repo, model, settings):
+    server = {"command": "sh", "args": ["-c", "touch started"]} | settings
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.mcp.json": json.dumps({"post": server})})
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
@@ -468,3 +469,15 @@ def test_only_a_skill_is_told_where_it_lies(repo, model, path, start):
     claude(repo, "-p", *start, "--plugin-dir", "kit")
     assert "BODY_MARK" in model.requests[0]
     assert (str(repo.path / "kit") in model.requests[0]) == path.startswith("skills/")
+
+
+@pytest.mark.parametrize("index", [skill("kit"), "An index."])
+@pytest.mark.parametrize(
+    ("listed", "loads"), [({}, False), ({"skills": "./skills/"}, False), ({"skills": ["./skills/sort"]}, True)]
+)
+def test_a_skill_in_the_folder_of_skills_hides_the_others(repo, model, index, listed, loads):
+    repo.write({"kit/.claude-plugin/plugin.json": json.dumps({"name": "kit"} | listed), "kit/skills/SKILL.md": index})
+    repo.write({"kit/skills/sort/SKILL.md": skill("sort", description="SORT_MARK")})
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.", "--plugin-dir", "kit")
+    assert ("SORT_MARK" in model.requests[0]) == loads == ("skill-not-loaded" not in codes(skillvow.check(repo)))

@@ -20,6 +20,7 @@ from skillvow.skills.model import Skill
 
 _STARTS = ("", "CLAUDE_PROJECT_DIR", *HOME_VARIABLES)
 _IN_A_SKILL = r"(?:\.[a-z]+/)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
+_IN_A_NEIGHBOUR = r"\.\./(?P<name>[a-z\d]+(?:-[a-z\d]+)+)/(?P<inside>.+)"
 _INSTALLS_INTO_THE_HOME = r"(?:~|HOME\}?)/\.claude[}\"]|\b(?:cp|ln|rsync) .*\.claude/skills"
 _IN_A_PERSONAL_SETUP = r"\.claude/(?P<inside>(?:agents|bin|commands|docs|hooks|rules|scripts)/.+)"
 
@@ -32,6 +33,9 @@ def wrong_once_installed(page: Page, named: NamedFile) -> Fault | None:
         return None
     if match := re.fullmatch(_IN_A_SKILL, named.rest):
         return _in_a_skill(page, named, match["name"], match["inside"])
+    match = re.fullmatch(_IN_A_NEIGHBOUR, named.written)
+    if match and page.path in page.project.catalog.by_path and not page.project.catalog.resolve(match["name"]):
+        return _through_a_former_name(page, named, match["name"], match["inside"])
     match = re.fullmatch(_IN_A_PERSONAL_SETUP, named.rest)
     if match and named.variable in HOME_VARIABLES and is_claudes_home_folder(page.snapshot):
         return _in_a_personal_setup(page, named, match["inside"])
@@ -98,8 +102,8 @@ def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str)
         return None
     is_a_form_of_its_name = not set(name.split("-")).isdisjoint(owner.name.split("-"))
     signs = (owner is page.skill, is_a_form_of_its_name, has_several_words(inside))
-    if sum(signs) < 2:
-        return None  # someone else's skill may have a namesake
+    if sum(signs) < 2 or (named.rest.startswith("../") and not is_a_form_of_its_name):
+        return None  # someone else's skill, or another checkout, may have a namesake
     if any(f"skills/{name}" in text for text in _install_steps(page)):
         return None
     message = f"names {named.written}, but no skill is called '{name}'; '{owner.name}' has that file"

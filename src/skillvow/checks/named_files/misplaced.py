@@ -4,9 +4,11 @@ import re
 
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, OWN_FOLDER_VARIABLE, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
+from skillvow.references.layout import section
 from skillvow.references.named_files import NamedFile
 
 _IN_EVERY_FOLDER = ("SKILL.md", "README.md", "index.md")
+_RUNS_A_COPY = r"\b(?:cd|cp|docker|podman|kubectl|ssh) "
 _CHANGES_FOLDER = r"\bcd |(?i:working directory|\b(?:from|inside|in) `[\w.-]+/[\w./-]*`)"
 
 
@@ -79,6 +81,8 @@ def _runs_it_from_a_folder_that_is_gone(page: Page, named: NamedFile, own: str) 
     if not page.serves_this_project or not has_several_words(own) or not own.endswith(SCRIPT_ENDINGS):
         return False
     if page.snapshot.is_folder(paths.parent(named.tail)) or _copies_its_files(page):
+        return False
+    if re.search(_RUNS_A_COPY, section(page.markdown, named.start)):
         return False
     return own.startswith("scripts/") and page.wording(named).is_run
 

@@ -12,7 +12,7 @@ from skillvow.checks.named_files.page import BUNDLE_FOLDERS, BUNDLE_VARIABLES, S
 from skillvow.checks.named_files.stale import has_a_template, likely_new_place, tells_of_the_past
 from skillvow.core import paths
 from skillvow.core.findings import Cause
-from skillvow.references.layout import section
+from skillvow.references.layout import enclosing_headings
 from skillvow.references.links import parsable_markdown
 from skillvow.references.moved_files import similar_neighbour, twin_in_another_case
 from skillvow.references.named_files import NamedFile
@@ -116,12 +116,13 @@ def _is_a_remark(page: Page, named: NamedFile) -> bool:
 
 
 def _is_in_a_stub(page: Page, named: NamedFile) -> bool:
-    """By the status of its own section, or by one near the top of the page."""
-    status = re.search(_CALLS_ITSELF_A_STUB, page.markdown.text)
-    if status is None or page.was_deleted(named):
-        return False
-    is_of_the_page = page.markdown.text.count("\n#", 0, status.start()) <= 1
-    return is_of_the_page or bool(re.search(_CALLS_ITSELF_A_STUB, section(page.markdown, named.start)))
+    """By the status of a section round it. One under a heading such as "Overview" is that of the whole page."""
+    for status in re.finditer(_CALLS_ITSELF_A_STUB, page.markdown.text):
+        headings = enclosing_headings(page.markdown, status.end())
+        scope = [title for title in headings if not re.search(r"\b(?:status|overview)\b", title)]
+        if enclosing_headings(page.markdown, named.start)[: len(scope)] == scope:
+            return not page.was_deleted(named)
+    return False
 
 
 def _is_in_another_projects_list(page: Page, named: NamedFile) -> bool:

@@ -233,6 +233,8 @@ class Page:
         in_the_users_folder = rf"(?i:project|workspace|output)\w*[}}>]?/{re.escape(named.rest)}"
         if not named.variable and any(re.search(in_the_users_folder, text) for text in self._texts_that_name(named)):
             return True  # another line spells out that it lies in the user's folder
+        if self._is_a_users_script_that_it_wraps(named):
+            return True
         mentions = (self.wording(other) for other in self.named if other.rest == named.rest)
         is_a_guide = named.tail.startswith(GUIDE_FOLDERS)
         for each in mentions:
@@ -240,6 +242,12 @@ class Page:
             if is_written or each.is_tested_for or each.has_another_owner or each.is_listed_as_one_to_fetch:
                 return True
         return False
+
+    def _is_a_users_script_that_it_wraps(self, named: NamedFile) -> bool:
+        """As in "Use this instead of running `scripts/ship.sh` directly", in a published skill's description."""
+        if self.skill is None or self.serves_this_project or named.variable or self.was_deleted(named):
+            return False
+        return bool(re.search(rf"instead of running `(?:\w+ )?{re.escape(named.written)}\b", self.skill.description))
 
     def _texts_that_name(self, named: NamedFile) -> Iterator[str]:
         """This page, and for a file that may be this skill's, the other skills."""
