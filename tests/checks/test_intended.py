@@ -1098,3 +1098,31 @@ def test_a_plugin_may_look_for_the_marketplace_of_another(repo):
     repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
     body = "In the target, check `../.claude-plugin/marketplace.json`."
     assert levels(repo.write({"kit/skills/audit/SKILL.md": skill("audit", body)})) == []
+
+
+@pytest.mark.parametrize(("source", "fails"), [("./.claude-plugin", False), ("./", True)])
+def test_a_marketplace_may_take_the_manifests_folder_for_the_plugin(repo, source, fails):
+    marketplace = {"name": "post", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": source}]}
+    repo.write(
+        {
+            ".claude-plugin/marketplace.json": json.dumps(marketplace),
+            ".claude-plugin/skills/sort/SKILL.md": skill("sort"),
+        }
+    )
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "skills": ["./skills/sort"]}'})
+    assert bool(levels(repo)) == fails
+
+
+def test_an_installer_gives_a_plugins_agents_their_bare_names(repo):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/agents/clerk.md": skill("clerk")})
+    assert levels(repo.write({"kit/commands/post.md": "Use subagent_type: clerk"})) == [("unknown-agent", "warn")]
+    assert levels(repo.write({"kit/install.sh": 'cp agents/*.md "${CLAUDE_HOME}/agents/"'})) == [
+        ("unknown-agent", "note")
+    ]
+
+
+@pytest.mark.parametrize(("work", "expected"), [("the mail", [("file-not-shipped", "warn")]), ("`plugins/`", [])])
+def test_a_command_may_work_on_the_repositorys_own_plugins(repo, work, expected):
+    repo.write({"plugins/kit/.claude-plugin/plugin.json": '{"name": "kit"}', "plugins/kit/scripts/lint.py": ""})
+    command = f"Lint {work}.\n\n```sh\npython plugins/kit/scripts/lint.py\n```"
+    assert levels(repo.write({"plugins/kit/commands/lint.md": command})) == expected

@@ -74,3 +74,21 @@ def test_a_marketplace_that_its_settings_give_by_path_is_its_own(repo):
     assert levels(repo) == [("agent-invalid", "note")]
     repo.write({"settings.json": f'{{"permissions": {{}}, "extraKnownMarketplaces": {{"path": "./{folder}"}}}}'})
     assert levels(repo) == [("agent-invalid", "warn")]
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("Bash(npm:*)", []), ("Bash(make:*)", [("host-quirk", "warn")])])
+def test_its_settings_permit_a_command_that_runs_on_load(repo, rule, expected):
+    repo.write(
+        HOME
+        | {"settings.json": f'{{"permissions": {{"allow": ["{rule}"]}}}}', "commands/post.md": "Tests: !`npm test`"}
+    )
+    assert levels(repo) == expected
+
+
+def test_its_instructions_name_a_script_that_it_deleted(repo):
+    repo.write(
+        HOME | {"CLAUDE.md": "Use `python ~/.claude/scripts/seal.py`.", "scripts/seal.py": "", "scripts/b.py": ""}
+    )
+    assert levels(repo.commit()) == []
+    repo.git("rm", "scripts/seal.py")
+    assert levels(repo.commit()) == [("file-missing", "warn")]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from skillvow.checks.agent_calls import (
     SUBAGENT_TYPE,
     claudes_agents,
@@ -16,6 +18,7 @@ from skillvow.hosts.agents import BUILT_IN_AGENTS
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
+from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
 from skillvow.skills.manifests import Plugin, declaration
 
@@ -82,7 +85,14 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     if others:
         message += "; the same goes for " + ", ".join(f"'{name}'" for name in others)
     line = file.markdown.line(offsets[first])
-    yield finding("unknown-agent", file.path, line, message, skill=file.skill, subject=first)
+    found = finding("unknown-agent", file.path, line, message, skill=file.skill, subject=first)
+    yield replace(found, level="note") if _has_an_installer_of_agents(project, plugin) else found
+
+
+def _has_an_installer_of_agents(project: Project, plugin: Plugin) -> bool:
+    """Agents that its install.sh copies among the user's own go by their bare names."""
+    installer = parsable_markdown(project.catalog, paths.join(plugin.root, "install.sh"))
+    return installer is not None and bool(re.search(r"(?i)\b(?:cp|ln|rsync) .*claude\w*\}?\"?/agents", installer.text))
 
 
 def _without_subfolder(file: LoadedFile, with_subfolders: dict[str, str]) -> Iterator[Finding]:

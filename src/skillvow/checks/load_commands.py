@@ -16,6 +16,7 @@ from skillvow.core.snapshot import Snapshot
 from skillvow.core.text import one_line
 from skillvow.hosts.expansion import LoadCommand, load_commands, may_have_load_commands
 from skillvow.hosts.table import CLAUDE
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
 from skillvow.references.links import parsable_markdown
 from skillvow.references.loaded_files import LoadedFile
@@ -106,10 +107,13 @@ def _patterns_in_the_readme(project: Project) -> list[str]:
 
 
 def _project_rules(snapshot: Snapshot, path: str) -> list[str]:
+    places = [paths.join(folder, ".claude/settings.json") for folder in paths.ancestors(path)]
+    if is_claudes_home_folder(snapshot):
+        places.append("settings.json")
     rules = []
-    for folder in paths.ancestors(path):
+    for place in places:
         try:
-            settings = snapshot.document(paths.join(folder, ".claude/settings.json"), repeats=True).data
+            settings = snapshot.document(place, repeats=True).data
         except SkillvowError:
             continue
         permissions = mapping(mapping(settings).get("permissions"))

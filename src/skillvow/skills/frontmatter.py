@@ -188,8 +188,10 @@ class Frontmatter(Struct, frozen=True, dict=True):
         return next((each for each in earlier if re.fullmatch(r"[|>][-+]?", each.raw.strip())), None)
 
     def runaway_description(self) -> FrontmatterEntry | None:
-        """The description, if the fault lies in unindented lines that go on from it, such as `Examples:`."""
+        """The description, if it has a fault and unindented lines go on from it, such as `Examples:`."""
         faulty = self.entry_at_error()
+        if faulty and faulty.key == "description" and faulty.plain:
+            faulty = next((each for each in self.entries() if each.line > faulty.line), None)
         if faulty is None or not re.fullmatch(_KEY_IN_PROSE, faulty.key):
             return None
         real = [

@@ -481,3 +481,16 @@ def test_a_skill_in_the_folder_of_skills_hides_the_others(repo, model, index, li
     model.script = [("say", "Done.")]
     claude(repo, "-p", "Go.", "--plugin-dir", "kit")
     assert ("SORT_MARK" in model.requests[0]) == loads == ("skill-not-loaded" not in codes(skillvow.check(repo)))
+
+
+def test_a_marketplace_may_take_the_manifests_folder_for_the_plugin(repo, model):
+    marketplace = {"name": "post", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./.claude-plugin"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(marketplace)})
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit", "skills": ["./skills/sort"]}'})
+    repo.write({".claude-plugin/skills/sort/SKILL.md": skill("sort", description="SORT_MARK")})
+    claude(repo, "plugin", "marketplace", "add", "./")
+    claude(repo, "plugin", "install", "kit@post")
+    model.script = [("say", "Done.")]
+    claude(repo, "-p", "Go.")
+    assert "SORT_MARK" in model.requests[0]
+    assert not codes(skillvow.check(repo))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from skillvow.checks.named_files.bundled import leads_into_a_skill
 from skillvow.checks.named_files.examples import is_an_example
-from skillvow.checks.named_files.page import SCRIPT_ENDINGS, Fault, Page
+from skillvow.checks.named_files.installed import wrong_once_installed
+from skillvow.checks.named_files.page import HOME_VARIABLES, SCRIPT_ENDINGS, Fault, Page
 from skillvow.checks.named_files.removed import removed
 from skillvow.checks.named_files.stale import has_a_template, is_in_a_history, likely_new_place, stale_fault
 from skillvow.core import paths
 from skillvow.core.errors import SkillvowError
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
 from skillvow.references.named_files import NamedFile
 
@@ -31,6 +33,8 @@ def faults_in_instructions(project: Project) -> Iterator[Fault]:
 def _fault(page: Page, named: NamedFile) -> Fault | None:
     """For a skill's file, a deleted file that the page imports, or one deleted from a folder such as `.claude/rules`."""
     candidates = page.candidates(named)
+    if named.variable in HOME_VARIABLES and is_claudes_home_folder(page.snapshot):
+        return wrong_once_installed(page, named)
     if paths.name(named.rest) == "SKILL.md" or any(map(page.snapshot.exists, candidates)):
         return None
     target = next((path for path in candidates if leads_into_a_skill(page, named, path)), None)

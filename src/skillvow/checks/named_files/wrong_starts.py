@@ -94,7 +94,7 @@ def script_from_the_checkout(page: Page) -> Iterator[Fault]:
         is_own_script = paths.within(named.tail, root) and named.tail.endswith(SCRIPT_ENDINGS)
         if named.variable or named.rest.startswith("../") or not is_own_script or not page.snapshot.is_file(named.tail):
             continue
-        if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page):
+        if not _is_run_in_a_block(page, named) or not _is_for_other_projects(page) or _works_on_a_checkout(page, root):
             continue
         inside = named.tail.removeprefix(f"{root}/")
         message = f"runs {named.written}, which only a checkout of this repository has; write ${{CLAUDE_PLUGIN_ROOT}}/{inside}"
@@ -112,7 +112,7 @@ def guide_from_the_checkout(page: Page) -> Iterator[Fault]:
             continue
         if not page.snapshot.is_file(named.tail) or page.snapshot.exists(paths.join(page.folder, named.tail)):
             continue
-        if not _is_ordered_to_be_read(page, named) or re.search(_IS_FOR_A_CHECKOUT, page.markdown.text):
+        if not _is_ordered_to_be_read(page, named) or _works_on_a_checkout(page, root):
             continue
         if page.needs(named) and _is_for_other_projects(page) and not page.may_be_about_skills:
             inside = named.tail.removeprefix(f"{root}/")
@@ -274,6 +274,12 @@ def script_in_its_authors_checkout(page: Page) -> Iterator[Fault]:
             )
             yield Fault(page.finding("file-not-shipped", named, message, cause=Cause("from-the-checkout", root)))
         return
+
+
+def _works_on_a_checkout(page: Page, root: str) -> bool:
+    """Whether the page says so, or names the folder that holds the repository's plugins."""
+    names_the_plugins = "/" in root and f"`{paths.parent(root)}/`" in page.markdown.text
+    return names_the_plugins or bool(re.search(_IS_FOR_A_CHECKOUT, page.markdown.text))
 
 
 def _lies_only_at_the_plugins_root(page: Page, named: NamedFile, root: str) -> bool:
