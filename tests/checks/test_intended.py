@@ -1126,3 +1126,37 @@ def test_a_command_may_work_on_the_repositorys_own_plugins(repo, work, expected)
     repo.write({"plugins/kit/.claude-plugin/plugin.json": '{"name": "kit"}', "plugins/kit/scripts/lint.py": ""})
     command = f"Lint {work}.\n\n```sh\npython plugins/kit/scripts/lint.py\n```"
     assert levels(repo.write({"plugins/kit/commands/lint.md": command})) == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "expected"),
+    [
+        ("steps.md", "Call Skill('seal').", [("skill-not-invocable", "warn")]),
+        ("archive/steps.md", "Call Skill('seal').", [("skill-not-invocable", "note")]),
+        ("steps.md", "## Skill('seal') actually invoked", []),
+    ],
+)
+def test_an_archived_page_or_a_checklist_gives_no_order(repo, page, line, expected):
+    repo.write({"skills/seal/SKILL.md": skill("seal", extra="disable-model-invocation: true\n")})
+    assert (
+        levels(repo.write({"skills/memo/SKILL.md": skill("memo", f"See `{page}`."), f"skills/memo/{page}": line}))
+        == expected
+    )
+
+
+def test_a_deleted_folder_may_mean_that_of_any_subproject(repo):
+    repo.write({".claude/commands/audit.md": "Read `src/routes/`.", "src/routes/a.py": ""}).commit().git(
+        "rm", "-r", "src"
+    )
+    assert levels(repo.commit()) == [("file-missing", "warn")]
+    assert levels(repo.write({f"shops/{name}/src/routes/a.py": "" for name in ("east", "west")})) == []
+
+
+def test_a_fixture_may_be_named_from_the_plugins_root(repo):
+    cases = {
+        "skill_name": "memo",
+        "evals": [{"id": 1, "prompt": "Go.", "files": ["skills/memo/evals/files/a.txt"], "assertions": ["Done."]}],
+    }
+    repo.write({"kit/skills/memo/SKILL.md": skill("memo"), "kit/skills/memo/evals/evals.json": json.dumps(cases)})
+    assert levels(repo) == [("fixture-missing", "warn")]
+    assert levels(repo.write({"kit/skills/memo/evals/files/a.txt": ""})) == []

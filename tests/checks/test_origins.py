@@ -211,3 +211,10 @@ def test_a_page_may_say_that_it_is_mirrored(repo):
     assert found.message.startswith("links to #zônes,")
     repo.edit("skills/sort/guides/rates.md", "See", "<!-- Auto-mirrored from upstream. -->\n\nSee")
     assert levels(repo) == []
+
+
+@pytest.mark.parametrize(("key", "level"), [("written", "fail"), ("fetched_at", "note")])
+def test_a_page_may_say_when_it_was_fetched(repo, key, level):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `references/rates.md`.")})
+    repo.write({"skills/sort/references/rates.md": f"---\n{key}: 2026-06-15\n---\nSee [zones](../reference/zones.md)."})
+    assert levels(repo) == [("link-broken", level)]

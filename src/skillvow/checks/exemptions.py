@@ -12,7 +12,7 @@ from skillvow.references.links import file_part, parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
-from skillvow.skills.model import Skill
+from skillvow.skills.model import Skill, SkillFile
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled|legacy|old)|upstream-snapshots?|claude/worktrees)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
@@ -67,6 +67,10 @@ class Exemptions:
             return False
         if finding.code == "frontmatter-missing" and (
             self._may_be_a_plain_page(skill) or _has_a_banner_that_retires_it(skill)
+        ):
+            return True
+        if any(
+            paths.within(finding.path, file.folder) and _is_in_its_archive(finding.path, file) for file in skill.files
         ):
             return True
         if finding.code == "unknown-skill-mentioned" and self._origins.is_a_fork(skill):
@@ -200,6 +204,10 @@ class Exemptions:
         plugins = [each for each in self._catalog.plugins if not re.search(_ARCHIVE, each.manifest.path)]
         listed = {entry.folder for plugin in plugins for entry in plugin.entries if entry.folder}
         return listed | {plugin.root for plugin in plugins}
+
+
+def _is_in_its_archive(path: str, file: SkillFile) -> bool:
+    return path.endswith(".md") and bool(re.search(_ARCHIVE, path.removeprefix(file.folder)))
 
 
 def _has_a_banner_that_retires_it(skill: Skill) -> bool:

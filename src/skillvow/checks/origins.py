@@ -19,6 +19,7 @@ _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
 _FOLDERS_OF_DUMPS = ("raw", "scraped", "crawled")
+_SAYS_WHEN_IT_WAS_FETCHED = r"---\n(?:\w.*\n){0,10}?(?:fetched|scraped|crawled|downloaded)(?:_at|At|_on)?: "
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
 
@@ -126,11 +127,12 @@ class Origins:
         return bool(self._past.authors) and author not in self._past.authors
 
     def is_downloaded(self, skill: Skill, path: str) -> bool:
-        """Whether the page lies in a folder of the skill that is named for a dump, or that a script fills from the network."""
+        """Whether the page says so, or its folder in the skill is named for a dump or filled from the network by a script."""
         folder, slash, _ = path.removeprefix(f"{skill.folder}/").partition("/")
         if not slash or not paths.within(path, skill.folder):
             return False
-        if folder in _FOLDERS_OF_DUMPS:
+        page = parsable_markdown(self._catalog, path)
+        if folder in _FOLDERS_OF_DUMPS or (page and re.match(_SAYS_WHEN_IT_WAS_FETCHED, page.text)):
             return True
         if skill not in self._downloaded:
             whole_name = rf"[/\"']{re.escape(skill.name)}[/\"'\n]"

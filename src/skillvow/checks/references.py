@@ -26,6 +26,7 @@ _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
 _NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
 _POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
 _DENIES_THE_TOOL = r"(?:\bnot|\bnever|n't)\b[^.]*skill tool"
+_TELLS_OF_A_CALL = r"\W*(?:(?:was|were|actually|never) )+(?:invoked|called)\b"
 _IN_A_GROUP = r"\.claude/skills/[^/]+/[^/]+/SKILL\.md$"
 _OPEN_QUOTATION = r'\s["“]\w+ [^"”]*$'
 
@@ -191,7 +192,7 @@ def _tells_model(markdown: Markdown, reference: Reference) -> bool:
         return False
     if any(re.search(_LEADS_SUGGESTIONS, lead) for lead in list_leads(markdown, reference.line)):
         return False
-    if re.search(_OPEN_QUOTATION, before) or re.search(_DENIES_THE_TOOL, after):
+    if re.search(_OPEN_QUOTATION, before) or re.search(_DENIES_THE_TOOL, after) or re.match(_TELLS_OF_A_CALL, after):
         return False
     names_the_tool = reference.form == "tool" or "skill tool" in before + after
     if not names_the_tool and not _follows_a_verb(reference, before):

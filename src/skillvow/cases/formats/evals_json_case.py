@@ -119,7 +119,8 @@ class _Files:
     def __init__(self, catalog: Catalog, skill: Skill, path: str) -> None:
         self._snapshot = catalog.snapshot
         folder = paths.parent(path)
-        self._starts = (skill.folder, paths.parent(folder), folder, "")
+        above_the_skills = paths.parent(paths.parent(skill.folder))  # such as a plugin's root
+        self._starts = (skill.folder, paths.parent(folder), folder, "", above_the_skills)
 
     def text(self, field: Field) -> CaseText | None:
         written = field.texts()
@@ -144,6 +145,6 @@ class _Files:
         return source if self._snapshot.exists(source) else field.repository_path(self._starts[0])
 
     def _locate(self, written: str) -> str:
-        """A path may start at the skill's folder, the folder above the file's, the file's own, or the root."""
+        """A path may start at the skill's folder, the folder above the file's, the file's own, the root or its plugin's."""
         candidates = [paths.join(start, written) for start in self._starts]
         return next(filter(self._snapshot.exists, candidates), candidates[0])
