@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from skillvow.checks.agent_calls import file_stem
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
@@ -96,7 +97,7 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
         each.path == file.path and not each.frontmatter.missing for each in project.earlier.agent_files
     ):
         return False
-    name = paths.name(file.path).removesuffix(".md")
+    name = file_stem(file)
     texts = [each.markdown.text for each in project.loaded_files if not each.is_agent and name in each.markdown.text]
     places = project.snapshot.named(*OPENCODE_CONFIGS)
     places += [path for path, kind in project.page_index.surfaces.items() if kind in ("command", "recipe")]
@@ -112,7 +113,7 @@ def _is_a_plain_prompt(project: Project, file: AgentFile) -> bool:
 def _is_read_by_a_pattern(project: Project, file: AgentFile) -> bool:
     """Whether a skill or command beside it says to read `agents/[name].md`, and has its name."""
     top = paths.parent(paths.parent(file.path))
-    name = paths.name(file.path).removesuffix(".md")
+    name = file_stem(file)
     pages = (each.markdown.text for each in project.loaded_files if not each.is_agent and paths.within(each.path, top))
     return any(name in text and re.search(_READS_ANY_AGENT, text) for text in pages)
 
@@ -187,7 +188,7 @@ def _may_be_a_guide(file: AgentFile) -> bool:
     """Whether it lies among agents without claiming to be one, as `_shared.md` or `AGENTS.md` does."""
     if file.path.endswith(".agent.md"):
         return False
-    stem = paths.name(file.path).removesuffix(".md")
+    stem = file_stem(file)
     return file.is_nested or stem.isupper() or stem.startswith("_") or stem in ("index", "template")
 
 

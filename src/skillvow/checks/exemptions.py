@@ -12,7 +12,7 @@ from skillvow.references.links import file_part, parsable_markdown
 from skillvow.references.paths import enclosing_plugin_root
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.loading import loading
-from skillvow.skills.model import Skill, SkillFile
+from skillvow.skills.model import Skill
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled|legacy|old)|upstream-snapshots?|claude/worktrees)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
@@ -69,9 +69,7 @@ class Exemptions:
             self._may_be_a_plain_page(skill) or _has_a_banner_that_retires_it(skill)
         ):
             return True
-        if any(
-            paths.within(finding.path, file.folder) and _is_in_its_archive(finding.path, file) for file in skill.files
-        ):
+        if _is_an_archived_page(finding.path, skill):
             return True
         if finding.code == "unknown-skill-mentioned" and self._origins.is_a_fork(skill):
             return True  # it keeps the names of its former neighbours
@@ -206,8 +204,10 @@ class Exemptions:
         return listed | {plugin.root for plugin in plugins}
 
 
-def _is_in_its_archive(path: str, file: SkillFile) -> bool:
-    return path.endswith(".md") and bool(re.search(_ARCHIVE, path.removeprefix(file.folder)))
+def _is_an_archived_page(path: str, skill: Skill) -> bool:
+    """As `references/archive/steps.md` is, in a skill that is itself in use."""
+    inside = (path.removeprefix(file.folder) for file in skill.files if paths.within(path, file.folder))
+    return path.endswith(".md") and any(re.search(_ARCHIVE, each) for each in inside)
 
 
 def _has_a_banner_that_retires_it(skill: Skill) -> bool:

@@ -45,7 +45,8 @@ def apply_levels(
         is_ignored = finding.code in ignored_by_path[path].get(finding.line, ())
         if is_ignored or (skill and _is_in_unloaded_copy(skill, path)):
             level = "note"
-        kept.append(with_its_source(replace(finding, level=level), skill))
+        at_its_level = finding if level == finding.level else replace(finding, level=level)
+        kept.append(with_its_source(at_its_level, skill))
     return without_repeats_in_copies(catalog, kept)
 
 

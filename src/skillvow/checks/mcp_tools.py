@@ -23,6 +23,7 @@ from skillvow.skills.manifests import Plugin, declaration
 
 _TOOL_KEYS = ("tools", "allowed-tools", "disallowedTools", "disallowed-tools")
 _KNOWS_OF_PREFIXES = r"(?i)mcp__plugin_|prefix[^\n]{0,200}mcp__|mcp__[^\n]{0,200}prefix"
+_MAY_FIT_A_PREFIX = r"mcp_{0,2}(?:\.[*+]|[(\[]|plugin)|(?:^|\|)\.[*+]"
 _ADDS_A_SERVER = r'"mcpServers"|\bclaude mcp add\b'
 
 
@@ -152,16 +153,18 @@ def _in_body(file: LoadedFile, plugin: Plugin, pattern: re.Pattern[str]) -> Iter
 def _unprefixed_matchers(project: Project, root: str, document: Document) -> Iterator[Finding]:
     """For each of the plugin's servers, the first matcher of a hook that has only its tools' plain names."""
     matchers = {where: matcher for where, matcher in _tool_matchers(document) if "mcp__" in matcher}
+    if not matchers:
+        return
     plugin = next((each for each in project.catalog.plugins if each.root == root and each.host is CLAUDE), None)
-    if plugin is None or not matchers:
+    if plugin is None:
         return
     for server in sorted(_servers(project, plugin) or ()):
         prefixed = _prefixed(plugin, server)
         if _is_added_by_hand(project, plugin, server):
             continue
-        served_events = {where[:-2] for where, matcher in matchers.items() if prefixed in matcher}
+        served_events = {_event_of(where) for where, matcher in matchers.items() if prefixed in matcher}
         plain = (where for where, matcher in matchers.items() if _has_only_plain_names(matcher, server))
-        places = (where for where in plain if where[:-2] not in served_events)
+        places = (where for where in plain if _event_of(where) not in served_events)
         if where := next(places, None):
             message = f"the matcher has `mcp__{server}`, which is `{prefixed}` once the plugin is installed"
             yield finding("unknown-agent", document.path, document.line(*where), message, subject=f"mcp__{server}")
@@ -175,7 +178,12 @@ def _tool_matchers(document: Document) -> Iterator[tuple[KeyPath, str]]:
                     yield (*table, event, index, "matcher"), matcher
 
 
+def _event_of(matcher_place: KeyPath) -> KeyPath:
+    """The place without its last two steps, the group's index and `matcher`."""
+    return matcher_place[:-2]
+
+
 def _has_only_plain_names(matcher: str, server: str) -> bool:
     """Another alternative, such as `mcp__.*post.*`, may fit the names with the prefix."""
     is_named = re.search(rf"\bmcp__{re.escape(server)}__", matcher)
-    return bool(is_named) and not re.search(r"mcp_{0,2}(?:\.[*+]|[(\[]|plugin)|(?:^|\|)\.[*+]", matcher)
+    return bool(is_named) and not re.search(_MAY_FIT_A_PREFIX, matcher)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.exemptions import Exemptions
-from skillvow.core import paths
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.core.markdown import Markdown
 from skillvow.project import Project
@@ -63,8 +62,7 @@ def _dangling(project: Project) -> Iterator[Finding]:
     ownership = Ownership(graph, project.past, earlier_graph)
     intent = Intent(graph, ownership)
     by_name: dict[str, list[Reference]] = defaultdict(list)
-    deleted = (name for name, path in project.past.lost_names.items() if paths.name(path) == "SKILL.md")
-    lost_skills = {*former_names, *deleted}.difference(graph.catalog.names)
+    lost_skills = {*former_names, *project.past.lost_skills}.difference(graph.catalog.names)
     for reference in (*graph.unresolved, *lost_words, *graph.bare_references(lost_skills)):
         by_name[reference.wanted].append(reference)
     for name, references in by_name.items():

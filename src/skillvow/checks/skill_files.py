@@ -267,9 +267,9 @@ class _FileCheck:
         if self.project.has_stood(self.file.path, line):
             is_chosen = is_house_style or is_namespaced or name == copy.name
             return "warn" if copy.is_found_by_hosts_or_installers and not is_chosen else "note"
-        if not self.file.hosts and is_one_of_the_titles and not copy.is_found_by_hosts_or_installers:
-            return "note"
         if not self.file.hosts:
+            if is_one_of_the_titles and not copy.is_found_by_hosts_or_installers:
+                return "note"
             return "warn" if is_house_style else "fail"
         has_a_version = not name_problem(re.sub(r"(?<=\d)\.(?=\d)", "-", name))
         if name == copy.name and (self.skill.is_the_projects_own or has_a_version):

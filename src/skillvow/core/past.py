@@ -78,6 +78,11 @@ class Past:
         return names
 
     @cached_property
+    def lost_skills(self) -> dict[str, str]:
+        """The SKILL.md of each deleted skill, by its name."""
+        return {name: path for name, path in self.lost_names.items() if paths.name(path) == "SKILL.md"}
+
+    @cached_property
     def last_lost_by_folder(self) -> dict[str, str]:
         """Each folder that lost a file, with the last that it lost."""
         last_lost: dict[str, str] = {}

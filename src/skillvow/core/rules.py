@@ -83,7 +83,7 @@ RULES: dict[str, Rule] = {
         remedy="Remove the cause that the message names. `skillvow check --fix` repairs a BOM and the file name's case.",
         checks=(
             *("skill_paths", "skill_files", "strict_hosts", "stray_skills", "inner_skills", "git_leftovers"),
-            "skills_folder_entry",
+            "folderless_skills",
         ),
     ),
     "duplicate-name": Rule(

@@ -59,14 +59,23 @@ class ReferenceContext:
         if markdown.region(reference.offset) != "block":
             return False
         before, _ = self.around(reference)
-        lines_above = map(markdown.line_text, range(max(self.line(reference) - 3, 1), self.line(reference)))
-        is_taken_out = before.startswith("- skill(") or markdown.fence(reference.offset) == "diff"
-        is_taken_out = is_taken_out or bool(re.match(r"\W*(?:before|old|was)\W*/$", before))
-        if is_taken_out or any(map(wording.leads_a_mistake, lines_above)):
+        if self._is_shown_as_old_or_wrong(reference):
             return False
         if reference.form == "slash":
             return self.is_nearly_a_skill_of_its_plugin(reference)
         return reference.form == "tool" or bool(re.search(r"\bskill ?[:=] ?[\"']\Z", before))
+
+    def _is_shown_as_old_or_wrong(self, reference: Reference) -> bool:
+        """In a block: as a line of a diff, after a word such as "Before", or below one such as "Wrong"."""
+        markdown = self.markdown(reference)
+        before, _ = self.around(reference)
+        if before.startswith("- skill(") or markdown.fence(reference.offset) == "diff":
+            return True
+        if re.match(r"\W*(?:before|old|was)\W*/$", before):
+            return True
+        line = self.line(reference)
+        lines_above = map(markdown.line_text, range(max(line - 3, 1), line))
+        return any(map(wording.leads_a_mistake, lines_above))
 
     def is_nearly_a_skill_of_its_plugin(self, reference: Reference) -> bool:
         """As `mail:sorting-letters` is, where the plugin `mail` has `sort-letters`."""

@@ -89,16 +89,17 @@ class Ownership:
     def outlived_its_skill(self, reference: Reference) -> bool:
         """Whether its line stood as it does now while the repository had a skill of that name."""
         name = reference.wanted.rpartition(":")[2]
-        lost = self._past.lost_names.get(name, "")
-        is_plainly_a_name = "-" in name or reference.form in ("path", "term")
-        if paths.name(lost) != "SKILL.md" or not is_plainly_a_name:
+        lost = self._past.lost_skills.get(name)
+        if lost is None:
             return False
+        if "-" not in name and reference.form not in ("path", "term"):
+            return False  # in other forms, one word too often means something else
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return self._past.outlived(lost, reference.path, line)
 
     def tells_of_its_rename(self, reference: Reference) -> bool:
         """As "`/sort-mail` -> `/order`" does, if it was written after the skill was gone. An older line is a sequence."""
-        if reference.wanted not in self.lost_skills:
+        if "-" not in reference.wanted or reference.wanted not in self._past.lost_skills:
             return False
         successor = successor_named(*self._context.around(reference))
         return successor in self.catalog.names and not self.outlived_its_skill(reference)
@@ -248,12 +249,6 @@ class Ownership:
 
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
         return self._is_in_a_guide(reference) and is_scraped(self.catalog.snapshot.markdown(reference.path))
-
-    @cached_property
-    def lost_skills(self) -> dict[str, str]:
-        """The SKILL.md of each deleted skill, by its name. A name of one word too often means something else."""
-        lost = self._past.lost_names.items()
-        return {name: path for name, path in lost if "-" in name and paths.name(path) == "SKILL.md"}
 
     @cached_property
     def _inner_folders(self) -> set[str]:

@@ -103,12 +103,16 @@ class FrontmatterEntry(Struct, frozen=True):
         return bool(re.search(r"[.!?][ \t]+# |\S {2,}# ", self.raw))
 
     def key_at(self, line: int) -> str:
-        """Its own key, unless that line has one of a mapping such as `metadata`, or one with no space after its colon."""
-        later_lines = self.raw.split("\n")[line - self.line :] if line > self.line else []
-        match = re.match(r"( *)([\w-]+):", later_lines[0]) if later_lines else None
-        if match and not match[1] and match[2] in KEYS:
-            return match[2]
-        return f"{self.key}.{match[2]}" if match and match[1] and self.key == "metadata" else self.key
+        """The key to blame for a fault on this line of the entry."""
+        lines = self.raw.split("\n")
+        index = line - self.line
+        match = re.match(r"(?P<indent> *)(?P<key>[\w-]+):", lines[index]) if 0 < index < len(lines) else None
+        if match is None:
+            return self.key
+        if match["indent"]:
+            return f"metadata.{match['key']}" if self.key == "metadata" else self.key
+        # With no space after its colon, as in `model:opus`, a key does not start an entry of its own.
+        return match["key"] if match["key"] in KEYS else self.key
 
     def value(self) -> Any:
         """The parsed value, or else the text that its author typed."""

@@ -13,7 +13,7 @@ from skillvow.skills.model import Skill
 
 _ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
-_NO_FIXED_GUIDE = r"\.local\.|/(?:LANG|LANGUAGE|NAME|TYPE|TOPIC)\."
+_LOCAL_OR_A_PLACEHOLDER = r"\.local\.|/(?:LANG|LANGUAGE|NAME|TYPE|TOPIC)\."
 _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
 
@@ -53,17 +53,18 @@ def _in_a_shared_folder(page: Page, named: NamedFile) -> str | None:
     """Where `../shared/knots.md` should be, if the page reaches another file in that folder by the same way."""
     if page.skill is None or named.variable or not named.rest.startswith("../") or "/" not in named.tail:
         return None
-    if not named.rest.endswith((".md", *SCRIPT_ENDINGS)) or not page.wording(named).is_used:
-        return None
-    if re.search(_NO_FIXED_GUIDE, named.rest) or _is_written_by_a_neighbour(page, named):
+    if not named.rest.endswith((".md", *SCRIPT_ENDINGS)) or re.search(_LOCAL_OR_A_PLACEHOLDER, named.rest):
         return None
     start = paths.parent(page.path)
     folder = paths.join(start, paths.parent(named.rest))
     if not paths.within(folder, paths.parent(page.folder)) or page.project.catalog.owner(f"{folder}/"):
         return None
     others = (each for each in page.named if paths.parent(each.written) == paths.parent(named.written))
-    is_in_use = any(page.snapshot.is_file(paths.join(start, each.rest)) for each in others)
-    return paths.join(start, named.rest) if is_in_use else None
+    if not any(page.snapshot.is_file(paths.join(start, each.rest)) for each in others):
+        return None
+    if not page.wording(named).is_used or _is_written_by_a_neighbour(page, named):
+        return None
+    return paths.join(start, named.rest)
 
 
 def _is_written_by_a_neighbour(page: Page, named: NamedFile) -> bool:

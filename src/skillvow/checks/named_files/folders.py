@@ -29,7 +29,7 @@ def absent_folders(page: Page) -> Iterator[Fault]:
             continue
         if not page.wording(named).is_told_to_read or not _is_counted_on(page, named):
             continue
-        if not _namesakes(page, named):
+        if not _folders_that_have_it(page, named):
             yield stale_fault(page, named, f"{absent}/", "does not exist", None)
 
 
@@ -50,17 +50,17 @@ def _lost_folder(page: Page, named: NamedFile) -> str | None:
     folder = next((path for path in candidates if path in past.last_lost_by_folder), None)
     if folder is None or not is_about_this_repository(page, named, folder):
         return None
-    if len(_namesakes(page, named)) > 1:
-        return None  # several subprojects have it, and the page means whichever it works on
     last_file = past.last_lost_by_folder[folder]
     was_a_skill = page.serves_this_project and f"{folder}/SKILL.md" in past.deleted
     if not was_a_skill and not last_file.endswith(_CODE_ENDINGS):
         return None
+    if len(_folders_that_have_it(page, named)) > 1:
+        return None  # several subprojects have it, and the page means whichever it works on
     return folder if past.outlived(last_file, page.path, page.markdown.line(named.start)) else None
 
 
-def _namesakes(page: Page, named: NamedFile) -> set[str]:
-    """The folders from which the path does lead to a folder."""
+def _folders_that_have_it(page: Page, named: NamedFile) -> set[str]:
+    """The folders that have this path below them, as `shops/east` has `src/routes/`."""
     end = f"/{named.rest}"
     return {f"/{path}".partition(end)[0] for path in page.snapshot.files if end in f"/{path}"}
 

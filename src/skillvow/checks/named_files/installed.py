@@ -100,14 +100,21 @@ def _through_a_former_name(page: Page, named: NamedFile, name: str, inside: str)
     owner = _skill_that_has(page, inside)
     if owner is None or page.files_ending_with(f"{name}/{inside}") or not _is_counted_on(page, named):
         return None
-    is_a_form_of_its_name = not set(name.split("-")).isdisjoint(owner.name.split("-"))
-    signs = (owner is page.skill, is_a_form_of_its_name, has_several_words(inside))
-    if sum(signs) < 2 or (named.rest.startswith("../") and not is_a_form_of_its_name):
-        return None  # someone else's skill, or another checkout, may have a namesake
+    if not _is_meant_for(page, named, owner, name):
+        return None
     if any(f"skills/{name}" in text for text in _install_steps(page)):
         return None
     message = f"names {named.written}, but no skill is called '{name}'; '{owner.name}' has that file"
     return Fault(page.finding("file-missing", named, message, cause=Cause("missing-skill", name)), named.rest)
+
+
+def _is_meant_for(page: Page, named: NamedFile, owner: Skill, name: str) -> bool:
+    """Someone else's skill, or another checkout, may have such a file too. `name` is the folder that the path gives."""
+    is_own = owner is page.skill
+    has_a_rare_name = has_several_words(named.rest)
+    if not set(name.split("-")).isdisjoint(owner.name.split("-")):
+        return is_own or has_a_rare_name
+    return is_own and has_a_rare_name and not named.rest.startswith("../")
 
 
 def _skill_that_has(page: Page, inside: str) -> Skill | None:

@@ -32,9 +32,9 @@ def faults_in_instructions(project: Project) -> Iterator[Fault]:
 
 def _fault(page: Page, named: NamedFile) -> Fault | None:
     """For a skill's file, a deleted file that the page imports, or one deleted from a folder such as `.claude/rules`."""
-    candidates = page.candidates(named)
     if named.variable in HOME_VARIABLES and is_claudes_home_folder(page.snapshot):
         return wrong_once_installed(page, named)
+    candidates = page.candidates(named)
     if paths.name(named.rest) == "SKILL.md" or any(map(page.snapshot.exists, candidates)):
         return None
     target = next((path for path in candidates if leads_into_a_skill(page, named, path)), None)

@@ -190,19 +190,18 @@ def _is_copied_into_projects(page: Page, root: str, inside: str) -> bool:
 
 def _own_guide(page: Page, named: NamedFile, root: str) -> str | None:
     """The plugin's page that a path leads to from the page or the plugin's root, unless a project may have its own."""
-    if (
-        named.variable
-        or "/" not in named.tail
-        or not named.rest.endswith(".md")
-        or named.tail.startswith((".", "docs/"))
-    ):
+    if named.variable or "/" not in named.tail or not named.rest.endswith(".md"):
         return None
+    if named.tail.startswith((".", "docs/")):
+        return None
+    is_a_plugins_folder = named.rest.startswith("../") or named.tail.startswith((*GUIDE_FOLDERS, "skills/", "agents/"))
+    if not root and not is_a_plugins_folder:
+        return None  # where the plugin is the whole repository, any other folder may be the user's
     places = (paths.join(start, named.rest) for start in (page.folder, root))
-    guides = (path for path in places if paths.within(path, root) and page.snapshot.is_file(path))
-    target = next(guides, None)
-    is_called_by_name = target in page.project.catalog.by_path
-    is_a_guide = root or named.rest.startswith("../") or named.tail.startswith((*GUIDE_FOLDERS, "skills/", "agents/"))
-    return target if is_a_guide and not is_called_by_name else None
+    target = next((path for path in places if paths.within(path, root) and page.snapshot.is_file(path)), None)
+    if target in page.project.catalog.by_path:
+        return None  # the agent can call a skill by its name
+    return target
 
 
 def _is_ordered_to_be_read(page: Page, named: NamedFile) -> bool:

@@ -1,4 +1,4 @@
-"""A SKILL.md that lies directly in a folder of skills, or a README that has its users put pages there."""
+"""Skills with no folder of their own: a SKILL.md directly in `skills/`, or pages that a README has users copy there."""
 
 import re
 from collections.abc import Iterable, Iterator
