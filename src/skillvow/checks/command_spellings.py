@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillvow.checks.dependencies import name_and_marketplace
-from skillvow.checks.manifests import claude_marketplaces
+from skillvow.checks.dependencies import listed_or_needed_plugins
 from skillvow.core import paths
-from skillvow.core.documents import as_list
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
 from skillvow.skills.external import enabled_plugins
-from skillvow.skills.manifests import Plugin, declaration, entry_names
+from skillvow.skills.manifests import Plugin
 
 
 class Correction(NamedTuple):
@@ -26,7 +24,7 @@ def misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, 
     copies = (copy for skill in project.catalog.skills for copy in skill.copies)
     parts = [*commands, *((shipment.plugin, copy.name) for copy in copies for shipment in copy.shipped)]
     plugins = {*project.catalog.plugin_names, *enabled_plugins(project.snapshot)}
-    corrections = dict(_with_a_short_prefix(parts, plugins | _plugins_from_elsewhere(project), command_files))
+    corrections = dict(_with_a_short_prefix(parts, plugins | listed_or_needed_plugins(project.catalog), command_files))
     corrections |= {f"{plugin.name}-{name}": Correction(f"{plugin.name}:{name}") for plugin, name in commands}
     corrections |= _with_a_colon_for_a_hyphen(plugins, command_files)
     for plugin, name in parts:
@@ -34,12 +32,6 @@ def misspellings(project: Project, command_files: list[AgentFile]) -> dict[str, 
         if folder and folder not in project.catalog.plugin_names:
             corrections[f"{folder}:{name}"] = Correction(f"{plugin.name}:{name}")
     return {wrong: right for wrong, right in corrections.items() if not project.catalog.is_external(wrong)}
-
-
-def _plugins_from_elsewhere(project: Project) -> set[str]:
-    listed = {name for each in claude_marketplaces(project.catalog) for name in entry_names(each)}
-    needed = (each for plugin in project.catalog.plugins for each in as_list(declaration(plugin).get("dependencies")))
-    return listed | {name_and_marketplace(each)[0] for each in needed}
 
 
 def command_name(file: AgentFile) -> str:

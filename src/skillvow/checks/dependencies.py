@@ -11,7 +11,8 @@ from skillvow.core.text import did_you_mean
 from skillvow.core.versions import is_past_the_range
 from skillvow.hosts.table import CLAUDE
 from skillvow.project import Project
-from skillvow.skills.manifests import Manifest, entry_names, marketplace_entries, source_folders
+from skillvow.skills.catalog import Catalog
+from skillvow.skills.manifests import Manifest, declaration, entry_names, marketplace_entries, source_folders
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -24,6 +25,13 @@ def check(project: Project) -> Iterable[Finding]:
         for document in documents:
             yield from _unmet(marketplace, document, (), mapping(document.data))
         yield from _outgrown(marketplace, documents)
+
+
+def listed_or_needed_plugins(catalog: Catalog) -> set[str]:
+    """The names that a marketplace lists or a plugin depends on. Such a plugin may live in another repository."""
+    listed = {name for each in claude_marketplaces(catalog) for name in entry_names(each)}
+    needed = (each for plugin in catalog.plugins for each in as_list(declaration(plugin).get("dependencies")))
+    return listed | {name_and_marketplace(each)[0] for each in needed}
 
 
 def _outgrown(marketplace: Manifest, documents: list[Document]) -> Iterator[Finding]:

@@ -61,8 +61,7 @@ def plugin_manifests(catalog: Catalog) -> PluginManifests:
 
 def manifests_in_use(catalog: Catalog) -> list[Manifest]:
     readable = (manifest for manifest in catalog.manifests if manifest.is_readable)
-    in_use = (each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each))
-    return [each for each in in_use if not _is_in_the_source_folder(catalog, each.document)]
+    return [each for each in readable if not is_template(each) and not _is_only_a_record(catalog, each)]
 
 
 def claude_marketplaces(catalog: Catalog) -> list[Manifest]:
@@ -97,22 +96,9 @@ def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
     return bool(roots) and manifest.root not in roots
 
 
-def _is_in_the_source_folder(catalog: Catalog, manifest: Document) -> bool:
-    """Whether a marketplace takes `.claude-plugin/` itself for the plugin, so that no install reads its plugin.json."""
-    folder = paths.parent(manifest.path)
-    if not f"/{manifest.path}".endswith("/.claude-plugin/plugin.json"):
-        return False
-    if not any(catalog.snapshot.is_folder(f"{folder}/{part}") for part in ("skills", "commands", "agents")):
-        return False
-    sources = {each.root for each in catalog.plugins if each.manifest.path.endswith("marketplace.json")}
-    return folder in sources and paths.parent(folder) not in sources
-
-
 def _missing_skills(catalog: Catalog) -> Iterator[tuple[Finding, ManifestEntry]]:
     """Skills that a plugin's manifest lists and the repository lacks."""
     for plugin in catalog.plugins:
-        if _is_in_the_source_folder(catalog, plugin.manifest):
-            continue
         for entry in plugin.entries:
             if entry.folder is not None or entry.found_elsewhere is not None:
                 continue

@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.age import note_if_old
-from skillvow.checks.dependencies import name_and_marketplace
-from skillvow.checks.manifests import claude_marketplaces
+from skillvow.checks.dependencies import listed_or_needed_plugins
 from skillvow.checks.references import is_a_call, missing_skill
 from skillvow.core import paths
-from skillvow.core.documents import as_list
 from skillvow.core.findings import Finding
 from skillvow.hosts.agents import FileKind
 from skillvow.hosts.table import BUNDLED, CLAUDE, COMMANDS
@@ -21,7 +19,7 @@ from skillvow.references.lookalikes import Lookalikes
 from skillvow.references.wording import is_disclaimed
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.external import enabled_plugins
-from skillvow.skills.manifests import Plugin, declaration, marketplace_entries
+from skillvow.skills.manifests import Plugin
 from skillvow.skills.model import Skill
 
 
@@ -66,7 +64,7 @@ def _with_a_similar_prefix(project: Project) -> Iterator[Finding]:
     lookalikes = Lookalikes(project.graph)
     for call in project.graph.unresolved:
         plugin = _own_plugin_that_is_meant(catalog, call)
-        if plugin is None or _may_mean_another_plugin(project, lookalikes, plugin, call):
+        if plugin is None or _may_mean_another_plugin(project, lookalikes, call):
             continue
         # A bare word may be plain English, but one with a colon is a name.
         as_a_name = replace(call, form="called") if call.form == "word" else call
@@ -76,15 +74,12 @@ def _with_a_similar_prefix(project: Project) -> Iterator[Finding]:
             yield found if call.form == "tool" else note_if_old(project, found)
 
 
-def _may_mean_another_plugin(project: Project, lookalikes: Lookalikes, own: Plugin, call: Reference) -> bool:
+def _may_mean_another_plugin(project: Project, lookalikes: Lookalikes, call: Reference) -> bool:
     catalog = project.catalog
     prefix, _, name = call.name.rpartition(":")
     if catalog.is_external(call.name) or (call.caller and call.caller.name == name):
         return True
-    entries = (entry for each in claude_marketplaces(catalog) for _, entry in marketplace_entries(each))
-    if prefix in enabled_plugins(project.snapshot) or any(entry.get("name") == prefix for entry in entries):
-        return True
-    if any(name_and_marketplace(each)[0] == prefix for each in as_list(declaration(own).get("dependencies"))):
+    if prefix in enabled_plugins(project.snapshot) or prefix in listed_or_needed_plugins(catalog):
         return True
     return lookalikes.is_from_elsewhere(call.name, [call]) or not lookalikes.without_excused(call.name, [call])
 

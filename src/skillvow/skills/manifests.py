@@ -84,7 +84,16 @@ def read_manifests(snapshot: Snapshot, files: list[str]) -> tuple[list[Manifest]
         except SkillvowError as error:
             errors.append(error)
             manifests.append(Manifest(Document({}, path), owner.root, owner.host, is_readable=False))
-    return manifests, errors
+    sources = {folder for each in manifests if each.is_marketplace for folder in source_folders(each).values()}
+    return [each for each in manifests if not _lies_in_a_source(snapshot, each, sources)], errors
+
+
+def _lies_in_a_source(snapshot: Snapshot, manifest: Manifest, sources: set[str]) -> bool:
+    """Whether a marketplace takes `.claude-plugin/` itself for the plugin, so that no install reads its plugin.json."""
+    folder = paths.parent(manifest.document.path)
+    if manifest.is_marketplace or manifest.host is not CLAUDE or folder not in sources or manifest.root in sources:
+        return False
+    return any(snapshot.is_folder(f"{folder}/{part}") for part in ("skills", "commands", "agents"))
 
 
 def manifest_files(snapshot: Snapshot) -> list[str]:

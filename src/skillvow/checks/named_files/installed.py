@@ -19,7 +19,8 @@ from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
 _STARTS = ("", "CLAUDE_PROJECT_DIR", *HOME_VARIABLES)
-_IN_A_SKILL = r"(?:\.[a-z]+/)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
+_IN_A_SKILL = r"(?P<above>.+/)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
+_FOLDER_OF_A_HOST = r"(?:\.[a-z]+/)?"
 _IN_A_NEIGHBOUR = r"\.\./(?P<name>[a-z\d]+(?:-[a-z\d]+)+)/(?P<inside>.+)"
 _INSTALLS_INTO_THE_HOME = r"(?:~|HOME\}?)/\.claude[}\"]|\b(?:cp|ln|rsync) .*\.claude/skills"
 _IN_A_PERSONAL_SETUP = r"\.claude/(?P<inside>(?:agents|bin|commands|docs|hooks|rules|scripts)/.+)"
@@ -27,12 +28,15 @@ _IN_A_PERSONAL_SETUP = r"\.claude/(?P<inside>(?:agents|bin|commands|docs|hooks|r
 
 def wrong_once_installed(page: Page, named: NamedFile) -> Fault | None:
     """The path of a SKILL.md is left to the check of references."""
-    if named.variable not in _STARTS or not named.rest.endswith((".md", *SCRIPT_ENDINGS)):
+    if named.variable not in _STARTS or paths.name(named.rest) == "SKILL.md" or re.search(MADE_FOLDER, named.rest):
         return None
-    if paths.name(named.rest) == "SKILL.md" or re.search(MADE_FOLDER, named.rest):
-        return None
+    is_a_guide_or_script = named.rest.endswith((".md", *SCRIPT_ENDINGS))
     if match := re.fullmatch(_IN_A_SKILL, named.rest):
-        return _in_a_skill(page, named, match["name"], match["inside"])
+        if is_a_guide_or_script and re.fullmatch(_FOLDER_OF_A_HOST, match["above"] or ""):
+            return _in_a_skill(page, named, match["name"], match["inside"])
+        return _in_its_own_skill(page, named, match["name"], match["inside"])
+    if not is_a_guide_or_script:
+        return None
     match = re.fullmatch(_IN_A_NEIGHBOUR, named.written)
     if match and page.path in page.project.catalog.by_path and not page.project.catalog.resolve(match["name"]):
         return _through_a_former_name(page, named, match["name"], match["inside"])
@@ -60,6 +64,14 @@ def _in_a_skill(page: Page, named: NamedFile, name: str, inside: str) -> Fault |
     if may_be_made_by_a_run and not _was_here(page, target) and not twin_in_another_case(page.snapshot, target):
         return None
     return _absent(page, named, target)
+
+
+def _in_its_own_skill(page: Page, named: NamedFile, name: str, inside: str) -> Fault | None:
+    """Data, or a path with a longer start, may well be someone else's. It counts only under a form of the skill's name."""
+    skill = page.skill
+    if skill is None or page.project.catalog.resolve(name) or not _share_a_word(name, skill.name):
+        return None
+    return _through_a_former_name(page, named, name, inside) if _skill_that_has(page, inside) is skill else None
 
 
 def _was_here(page: Page, target: str) -> bool:
@@ -112,9 +124,13 @@ def _is_meant_for(page: Page, named: NamedFile, owner: Skill, name: str) -> bool
     """Someone else's skill, or another checkout, may have such a file too. `name` is the folder that the path gives."""
     is_own = owner is page.skill
     has_a_rare_name = has_several_words(named.rest)
-    if not set(name.split("-")).isdisjoint(owner.name.split("-")):
+    if _share_a_word(name, owner.name):
         return is_own or has_a_rare_name
     return is_own and has_a_rare_name and not named.rest.startswith("../")
+
+
+def _share_a_word(name: str, other: str) -> bool:
+    return not set(name.split("-")).isdisjoint(other.split("-"))
 
 
 def _skill_that_has(page: Page, inside: str) -> Skill | None:
