@@ -1160,3 +1160,85 @@ def test_a_fixture_may_be_named_from_the_plugins_root(repo):
     repo.write({"kit/skills/memo/SKILL.md": skill("memo"), "kit/skills/memo/evals/evals.json": json.dumps(cases)})
     assert levels(repo) == [("fixture-missing", "warn")]
     assert levels(repo.write({"kit/skills/memo/evals/files/a.txt": ""})) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("agent-mail-clerk", []), ("mail-clerk-2", [("unknown-agent", "warn")])]
+)
+def test_a_mention_of_an_agent_has_a_prefix(repo, name, expected):
+    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk")})
+    assert levels(repo.write({".claude/commands/post.md": f"Use @{name} agent to post it."})) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Use `kit:clerk` for it.", [("unknown-skill-mentioned", "warn")]),
+        ("For `Task tool (kit:clerk)`, fill in the prompt.", []),
+        ("Use `kit:clerk` for it.\n\n## 3. kit:clerk", []),
+        ("Use `kit:clerk` for it. It is available as a marketplace plugin.", []),
+    ],
+)
+def test_a_name_with_the_plugins_prefix_may_be_no_skill_of_it(repo, line, expected):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/memo/SKILL.md": skill("memo", line)})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("Load **seal**.", [("skill-not-invocable", "warn")]), ("**Light Load** (**seal** skill)", [])],
+)
+def test_a_title_that_ends_in_load_gives_no_order(repo, line, expected):
+    repo.write({"skills/seal/SKILL.md": skill("seal", extra="disable-model-invocation: true\n")})
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", line.replace("**.", "** skill."))})) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "expected"),
+    [
+        ("memo", "Run `scripts/stamp.py`.", [("file-missing", "warn")]),
+        ("skillbuilder", "Run `scripts/stamp.py`.", []),
+        ("memo", "Run `scripts/Sxxx.py`.", []),
+        ("memo", "Read `scripts/AGENTS.md`.", []),
+        ("memo", "Run `scripts/stamp.py` (gitignored).", []),
+        ("memo", "See [seal](../seal/SKILL.md), which `npx skills add acme/skills` installs.", []),
+        ("memo", "See [it](../step-YYY/STEP.md).", []),
+    ],
+)
+def test_a_path_may_be_a_sample_or_come_from_elsewhere(repo, name, line, expected):
+    repo.write({f"skills/{name}/SKILL.md": skill(name, line), f"skills/{name}/scripts/fold.py": ""})
+    assert levels(repo) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"), [("The front page is", [("file-missing", "warn")]), ('"the top" ->', [])]
+)
+def test_a_sample_request_may_mean_a_file_that_was_deleted(repo, lead, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", f"{lead} `site/top.html`"), "site/top.html": ""})
+    repo.commit().git("rm", "-r", "site")
+    assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(("ending", "level"), [("Tide", "warn"), ("Tide Cloud", "note")])
+def test_descriptions_may_differ_only_in_a_product(repo, ending, level):
+    text = "Finds official manuals, release notes, dated snapshots and offline copies for questions about "
+    repo.write({"skills/a/SKILL.md": skill("a", description=f"{text}Tide.")})
+    assert levels(repo.write({"skills/b/SKILL.md": skill("b", description=f"{text}{ending}.")})) == [
+        ("description-collision", level)
+    ]
+
+
+def test_a_backup_is_not_offered_for_a_dead_link(repo):
+    repo.write({"skills/memo/SKILL.md": skill("memo", "See [it](first-class-rates.md).")})
+    [found] = skillvow.check(repo.write({"notes.backup/first-class-rates.md": ""})).findings
+    assert "did you mean" not in found.message
+    [found] = skillvow.check(repo.write({"notes/first-class-rates.md": ""})).findings
+    assert found.message.endswith("did you mean ../../notes/first-class-rates.md?")
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("plans", [("artifact-unwritten", "warn")]), ("skills", [])])
+def test_a_skills_folder_is_no_handoff(repo, folder, expected):
+    repo.write({"skills/memo/SKILL.md": skill("memo", f"Read `.claude/{folder}/council/`.")})
+    assert (
+        levels(repo.write({"skills/seal/SKILL.md": skill("seal", "Write `.claude/council/index.json`.")})) == expected
+    )

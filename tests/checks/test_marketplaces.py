@@ -211,3 +211,15 @@ ENTRY = {"name": "sort", "source": "./", "hooks": {"Stop": [GROUP]}}
 def test_a_list_that_lacks_its_brackets(repo, path, data):
     repo.write({".claude-plugin/plugin.json": '{"name": "sort"}'}).write({path: json.dumps(data)})
     assert {(each.code, each.path) for each in skillvow.check(repo).findings} == {("manifest-invalid", path)}
+
+
+@pytest.mark.parametrize(("held_back", "level"), [(2, "warn"), (3, "note")])
+def test_a_list_that_has_long_left_out_several_is_a_selection(repo, held_back, level):
+    listed = [f"sort-{letter}" for letter in "abcdefghijkl"]
+    entry = {"name": "kit", "source": "./", "skills": [f"./{name}" for name in listed]}
+    repo.write({SHOP: json.dumps({"name": "shop", "owner": {"name": "Acme"}, "plugins": [entry]})})
+    repo.write({f"{name}/SKILL.md": skill(name) for name in (*listed, *("seal", "weigh", "stamp")[:held_back])})
+    for _ in range(7):
+        repo.commit()
+    findings = skillvow.check(repo.write({"frank/SKILL.md": skill("frank")})).findings
+    assert [each.level for each in findings if each.subject == "frank"] == [level]

@@ -184,7 +184,7 @@ def test_a_lock_file_may_have_a_skill_under_its_title(repo):
     assert {level for _, level in levels(repo)} == {"note"}
 
 
-@pytest.mark.parametrize(("folder", "level"), [("guides", "warn"), ("raw", "note")])
+@pytest.mark.parametrize(("folder", "level"), [("guides", "warn"), ("raw", "note"), ("references/snapshots", "note")])
 def test_a_folder_of_raw_pages_is_a_dump(repo, folder, level):
     repo.write({"skills/sort/SKILL.md": skill("sort", f"Read `{folder}/rates.md`.")})
     repo.write({f"skills/sort/{folder}/rates.md": "# Rates\nSee [zones](#zones)."})
@@ -218,3 +218,39 @@ def test_a_page_may_say_when_it_was_fetched(repo, key, level):
     repo.write({"skills/sort/SKILL.md": skill("sort", "Read `references/rates.md`.")})
     repo.write({"skills/sort/references/rates.md": f"---\n{key}: 2026-06-15\n---\nSee [zones](../reference/zones.md)."})
     assert levels(repo) == [("link-broken", level)]
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [("owner: post", [("link-broken", "fail")]), ("canonical_url: https://acme.test/a", []), ("ms.date: 1/2/2026", [])],
+)
+def test_a_pages_frontmatter_may_show_that_it_is_a_sites(repo, key, expected):
+    repo.write({"skills/sort/SKILL.md": skill("sort", "Read `guides/rates.md`.")})
+    assert levels(repo.write({"skills/sort/guides/rates.md": f"---\n{key}\n---\nSee [zones](zones.md)."})) == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "level"),
+    [
+        ("tools/variants/v-20260131-0930", "note"),
+        ("tools/proposals/seal", "note"),
+        ("tools/variants/seal", "fail"),
+        ("proposals/.claude/skills/seal", "fail"),
+    ],
+)
+def test_a_run_leaves_drafts_that_nothing_loads(repo, folder, level):
+    repo.write({"skills/sort/SKILL.md": skill("sort"), f"{folder}/SKILL.md": skill(folder.rpartition("/")[2], DEAD)})
+    assert levels(repo) == [("link-broken", level)]
+
+
+@pytest.mark.parametrize(
+    ("top", "shared", "level"),
+    [("src/", "src/", "note"), ("src/", "lib/", "fail"), ("", "", "warn"), ("src/.claude/", "src/", "fail")],
+)
+def test_a_build_may_copy_shared_guides_into_a_source(repo, top, shared, level):
+    repo.write({f"{top}skills/sort/SKILL.md": skill("sort", DEAD), f"{shared}references/rates.md": "Rates."})
+    assert [each for _, each in levels(repo)] == [level]
+
+
+def test_a_record_of_an_eval_names_what_was_there(repo):
+    assert levels(repo.write({"skills/sort/SKILL.md": skill("sort"), "skills/sort/eval_result.md": DEAD})) == []

@@ -201,7 +201,8 @@ def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -
         return {}
     lost: dict[str, int] = {}
     for match in _calls_in_prose(markdown.text):
-        name = match[1]
+        is_a_mention = markdown.text.endswith("@", 0, match.start(1))  # Claude Code's are `@agent-NAME`
+        name = match[1].removeprefix("agent-") if is_a_mention and not names.has(match[1]) else match[1]
         if (
             name in lost
             or not names.lacks(name)

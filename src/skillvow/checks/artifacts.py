@@ -13,6 +13,9 @@ from skillvow.references.patterns import PathPattern, TwinKey, max_paths_alike
 from skillvow.references.roles import Role
 from skillvow.skills.model import Skill
 
+_FOLDER_OF_A_SKILL = r"\.\w+/skills/[\w-]+/"
+"""An install makes it, and no run does."""
+
 
 def check(project: Project) -> Iterator[Finding]:
     if len(project.catalog.skills) < 2 and project.earlier is None:
@@ -46,7 +49,7 @@ def _near_twins(artifacts: Artifacts) -> Iterator[Finding]:
             continue
         if all(_may_do_without(artifacts, each) for each in artifacts.having(Role.READ, read)):
             continue
-        if _is_kept_by_hand(artifacts, read):
+        if _is_kept_by_hand(artifacts, read) or re.fullmatch(_FOLDER_OF_A_SKILL, read.text):
             continue
         place = f"{write.path}:{artifacts.line(write)}"
         reason = f"which no skill writes; '{write.skill.id}' writes {write.spelling} at {place}"

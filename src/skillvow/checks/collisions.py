@@ -92,7 +92,7 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
     if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
         is_certain = False
-    if _are_for_different_versions(skill, other):
+    if _are_for_different_versions(skill, other) or _differ_only_in_names(one, earlier):
         is_certain = False
     if is_certain and one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
         is_certain = False
@@ -108,6 +108,12 @@ def _are_for_different_versions(skill: Skill, other: Skill) -> bool:
     ours = re.fullmatch(_WITH_A_VERSION, skill.name)
     theirs = re.fullmatch(_WITH_A_VERSION, other.name)
     return ours is not None and theirs is not None and ours["program"] == theirs["program"]
+
+
+def _differ_only_in_names(one: _Description, other: _Description) -> bool:
+    """As two do that fill one sentence with "Tide" and "Tide Cloud"."""
+    names = _own_proper_nouns(one, other) | _own_proper_nouns(other, one)
+    return bool(names) and names == one.words ^ other.words
 
 
 def _stands_in_for(skill: Skill, other: Skill) -> bool:

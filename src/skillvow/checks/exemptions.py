@@ -16,6 +16,7 @@ from skillvow.skills.model import Skill
 
 _ARCHIVE = r"(?i)(?:^|/)[._]?(?:archive[ds]?|attic|deprecated|retired|(?<=[._])(?:frozen|disabled|legacy|old)|upstream-snapshots?|claude/worktrees)(?:[-_](?:skills|plugins))?/"
 _FAULTS_OF_LINKS = ("link-broken", "link-unresolved", "anchor-missing")
+_FAULTS_OF_A_DOWNLOAD = (*_FAULTS_OF_LINKS, "unknown-skill-mentioned")
 _FAULTS_OF_THE_TEXT = (
     *_FAULTS_OF_LINKS,
     *("file-missing", "file-not-shipped", "host-quirk"),
@@ -35,6 +36,7 @@ _SAMPLES = (
     r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|(?:bench(?:mark)?|eval)s?[/-](?:results|runs)|[\w-]+-artifacts"
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
+_MADE_BY_A_RUN = r"(?:^|/)(?:proposals/|candidates/|[^/]*20\d{6}[-_T]\d{4})"
 _SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"
 _RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b(?! (?!in |since |as |on |by )\w)"
 _MIN_PLAIN_FILES = 5
@@ -69,13 +71,23 @@ class Exemptions:
             self._may_be_a_plain_page(skill) or _has_a_banner_that_retires_it(skill)
         ):
             return True
-        if _is_an_archived_page(finding.path, skill):
+        if _is_an_archived_page(finding.path, skill) or _is_left_by_a_run(finding.path, skill):
             return True
+        if finding.code in ("link-broken", "file-missing") and self._may_be_copied_in_by_a_build(finding, skill):
+            return not self._is_a_link_that_the_change_broke(finding)
         if finding.code == "unknown-skill-mentioned" and self._origins.is_a_fork(skill):
             return True  # it keeps the names of its former neighbours
-        if finding.code in _FAULTS_OF_LINKS and self._origins.is_downloaded(skill, finding.path):
+        if finding.code in _FAULTS_OF_A_DOWNLOAD and self._origins.is_downloaded(skill, finding.path):
             return not self._is_a_link_that_the_change_broke(finding)
         return self._is_up_to_its_program(finding, skill) or self._is_in_an_installed_skill(finding, skill)
+
+    def _may_be_copied_in_by_a_build(self, finding: Finding, skill: Skill) -> bool:
+        """Whether the skill is a source that nothing loads, and `src/` has the file at the path that the skill gives."""
+        sources = re.match(r"(?:.*/)?(?:src|sources?)/", skill.folder)
+        inside = file_part(finding.subject).removeprefix("./")
+        if sources is None or _is_found(skill) or inside.startswith("."):
+            return False
+        return self._catalog.snapshot.exists(paths.join(sources[0], inside))
 
     def _is_up_to_its_program(self, finding: Finding, skill: Skill) -> bool:
         """Whether the finding applies a host's rule to a skill that a program loads by its own."""
@@ -208,6 +220,11 @@ def _is_an_archived_page(path: str, skill: Skill) -> bool:
     """As `references/archive/steps.md` is, in a skill that is itself in use."""
     inside = (path.removeprefix(file.folder) for file in skill.files if paths.within(path, file.folder))
     return path.endswith(".md") and any(re.search(_ARCHIVE, each) for each in inside)
+
+
+def _is_left_by_a_run(path: str, skill: Skill) -> bool:
+    """Whether it is a draft that nothing loads, in a folder such as `proposals/` or `v-20260131-0930/`."""
+    return not _is_found(skill) and bool(re.search(_MADE_BY_A_RUN, skill.folder)) and paths.within(path, skill.folder)
 
 
 def _has_a_banner_that_retires_it(skill: Skill) -> bool:

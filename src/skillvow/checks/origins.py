@@ -18,7 +18,7 @@ _TOP_OF_A_REPOSITORY = ("LICENSE", "README.md", ".github", ".gitignore", "CONTRI
 _UPDATER = r"(?i)(?:^|/)[\w-]*(?:sync|update|fetch|rebuild|refresh|scrape|crawl|download|vendor)[\w-]*\.(?:sh|py|m?[jt]s|ya?ml)$"
 _VENDORED_IN_THE_TITLE = r"(?i)\s*(?:# )?(?:vendored\b|[^\n]*\(vendored\))"
 _LINKER = r"(?i)(?:sync|link|install)[\w-]*\.(?:sh|py|m?[jt]s)$"
-_FOLDERS_OF_DUMPS = ("raw", "scraped", "crawled")
+_FOLDER_OF_A_DUMP = r"/(?:raw|scraped|crawled|fetched|downloaded|snapshots|mirror(?:ed)?|official[-_]docs)/"
 _SAYS_WHEN_IT_WAS_FETCHED = r"---\n(?:\w.*\n){0,10}?(?:fetched|scraped|crawled|downloaded)(?:_at|At|_on)?: "
 _DOWNLOADS = r"(?i)clone|\b(?:curl|wget|urlopen|requests\.get|fetch\()"
 
@@ -132,7 +132,8 @@ class Origins:
         if not slash or not paths.within(path, skill.folder):
             return False
         page = parsable_markdown(self._catalog, path)
-        if folder in _FOLDERS_OF_DUMPS or (page and re.match(_SAYS_WHEN_IT_WAS_FETCHED, page.text)):
+        is_in_a_dump = re.search(_FOLDER_OF_A_DUMP, "/" + path.removeprefix(skill.folder))
+        if is_in_a_dump or (page and re.match(_SAYS_WHEN_IT_WAS_FETCHED, page.text)):
             return True
         if skill not in self._downloaded:
             whole_name = rf"[/\"']{re.escape(skill.name)}[/\"'\n]"

@@ -209,4 +209,4 @@ def _follows_a_verb(reference: Reference, text_before: str) -> bool:
         verbs = "invoke|call|load|use|run|follow"
     else:
         verbs = "invoke|call|load"
-    return bool(re.search(rf"\b(?:{verbs})\b(?: the)?\W*(?:skill\W*)?$", text_before))
+    return bool(re.search(rf"\b(?:{verbs})\b(?![*_]* \()(?: the)?\W*(?:skill\W*)?$", text_before))

@@ -21,6 +21,8 @@ IS_SET_APART = r"(?i)^[_.]|template|\..+\.md$"
 """Also a twin for another host or language, such as `clerk.agent.md`."""
 _LISTED_PER_UNLISTED = 3
 """A manifest that leaves out more is a selection."""
+_MIN_HELD_BACK = 3
+"""So is one that has long left out this many."""
 
 
 class _Listed(NamedTuple):
@@ -41,7 +43,7 @@ def check(project: Project) -> Iterable[Finding]:
                 continue
             unlisted = [path for path in _parts_in(project, key, folder) if path not in places]
             if len(unlisted) * _LISTED_PER_UNLISTED <= len({each.path for each in neighbours}):
-                yield from (_finding(project, key, path, neighbours[-1]) for path in unlisted)
+                yield from _findings(project, key, unlisted, neighbours[-1])
 
 
 def _listed(project: Project, key: str) -> Iterator[_Listed]:
@@ -76,16 +78,19 @@ def _is_a_described_page(project: Project, path: str) -> bool:
     return page is not None and page.text.startswith("---") and "\ndescription:" in page.text
 
 
-def _finding(project: Project, key: str, path: str, neighbour: _Listed) -> Finding:
+def _findings(project: Project, key: str, unlisted: list[str], neighbour: _Listed) -> Iterator[Finding]:
     document = neighbour.document
-    message = (
-        f"`{key}` lists the others in its folder and not {path}, so {CLAUDE.title} does not load that {_KINDS[key]}"
-    )
-    cause = Cause("unlisted", document.path)
-    found = finding(
-        "manifest-mismatch", document.path, document.line(*neighbour.where), message, subject=path, cause=cause
-    )
-    # One that is old, or was once listed, is held back on purpose.
+    held_back = [path for path in unlisted if _is_held_back(project, key, path, document)]
+    for path in unlisted:
+        message = f"`{key}` lists most of its folder and not {path}, so {CLAUDE.title} does not load that {_KINDS[key]}"
+        cause = Cause("unlisted", document.path)
+        line = document.line(*neighbour.where)
+        found = finding("manifest-mismatch", document.path, line, message, subject=path, cause=cause)
+        is_meant = path in held_back or len(held_back) >= _MIN_HELD_BACK
+        yield replace(found, level="note") if is_meant else found
+
+
+def _is_held_back(project: Project, key: str, path: str, manifest: Document) -> bool:
+    """Whether it is old, or was once listed."""
     file = paths.join(path, SKILL) if key == "skills" else path
-    is_held_back = project.old_text(file) or paths.name(path) in project.old_text(document.path)
-    return replace(found, level="note") if is_held_back else found
+    return bool(project.old_text(file)) or paths.name(path) in project.old_text(manifest.path)

@@ -25,7 +25,7 @@ _HEADS_BUNDLED_FILES = (
 )
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
-    r"|legacy|historical|former|old\b|previous|removed|deleted|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
+    r"|legacy|historical|former|old\b|previous|removed|deleted|(?:deletion|removal)s? of|retired|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
     r"|could|consider|illustrative|(?:ported|adapted|copied|derived|carried over|taken|inlined|absorbed|migrated) from|lived)|❌|✅|✗|✓|~~[`*]*$"
     r"|(?:不要|禁止|请勿|切勿|用户的?项目)\w{0,8} ?[`*]*$"
     rf"|{FOR_EXAMPLE_IN_OTHER_LANGUAGES}"
@@ -34,7 +34,7 @@ _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w 
 """As in "Never commit without running `a.sh`", which needs the file."""
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
-    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped)|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
+    r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped|committed|tracked)|git-?ignored|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
     r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
     r"|(?:如果|若)[^，。]{0,12}存在|しないで|하지 (?:마|않)"

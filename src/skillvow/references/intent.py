@@ -57,7 +57,7 @@ class Intent:
         """
         certain = [reference for reference in references if self._is_certain(reference)]
         ambiguous = [reference for reference in references if _is_ambiguous(reference)]
-        ambiguous = [reference for reference in ambiguous if not self._ownership.tells_of_its_rename(reference)]
+        ambiguous = [reference for reference in ambiguous if not self._ownership.tells_of_its_loss(reference)]
 
         if self._is_command_or_plugin(name, references) or self._is_from_another_plugin(name):
             certain = _without_forms(certain, "list")
@@ -161,7 +161,7 @@ class Intent:
 
     def _is_certain(self, reference: Reference) -> bool:
         if reference.form == "path":
-            return self._paths.is_to_be_followed(reference)
+            return self._paths.is_to_be_followed(reference) and not self._ownership.tells_of_its_loss(reference)
         if reference.form == "uri" and wording.goes_on_as_a_path(self._context.around(reference)[1]):
             return False  # an MCP server's resource, such as skill://triage/SKILL.md
         return reference.form in _CERTAIN_FORMS
@@ -267,9 +267,9 @@ class Intent:
         return column is not None and wording.titles_tasks(column.title)
 
     def _has_another_meaning(self, reference: Reference, before: str, after: str) -> bool:
-        """Whether `prefix:name` stands in a column of agents, or may be markup or a task."""
+        """Whether `prefix:name` is given as an agent, or may be markup or a task."""
         column = self._context.column(reference)
-        if column and wording.titles_agents(column.title):
+        if (column and wording.titles_agents(column.title)) or wording.follows_the_task_tool(before):
             return True
         prefix, _, name = reference.name.partition(":")
         is_shared_prefix = prefix in self._markup_prefixes or prefix in self._task_prefixes

@@ -14,7 +14,7 @@ _GENERATED = (
     r"(?:auto(?:matically)?[- ]?generated\b|(?:code )?generated (?:by|from|with)\b|do not edit\b)"
 )
 _SOURCE_ADDRESS = (
-    r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|original)?[ _]?url|source|(?:scraped|fetched|mirrored|crawled) from)"
+    r"(?im)^(?:<!--|[>*_ -])*(?:(?:source|origin(?:al)?|canonical|upstream)?[ _-]?url|source|canonical|(?:scraped|fetched|mirrored|crawled) from)"
     r"\W{1,8}(?:[^\[\]\n]{1,80}\]\()?https?://"
 )
 _SOURCE_IN_A_COMMENT = (
@@ -26,7 +26,10 @@ _WHOLE_SITE = (
     r"|^<SYSTEM>This is the (?:full|abridged)\b|^\*\*Pages:\*\* \d+\s*$"
 )
 """How the tools that join a site's pages into one file, such as llms-full.txt, begin it."""
-_SOURCE_OF_A_SITE = r"(?m)^---\n+import .* from [\"']@|\bGenerated from \[?(?:https?://)?[\w.-]+\.(?:com|org|io|dev)\b"
+_SOURCE_OF_A_SITE = (
+    r"(?m)^---\n+import .* from [\"']@|\bGenerated from \[?(?:https?://)?[\w.-]+\.(?:com|org|io|dev)\b"
+    r"|^(?:ms\.(?:date|topic)|sidebar_(?:position|label)|sidebarTitle|nav_order|permalink): "  # keys for a site's generator
+)
 _BADGE_OR_LOGO = r'img\.shields\.io|/badge\.svg|<(?:p|div) align="center">'
 """How a project's README begins."""
 _SITE_FURNITURE = (
@@ -48,6 +51,7 @@ _MAY_BE_ABSENT = (
     r"(?i)[*,]* \(?(?:if|when) (?:it exists|present|available|∃)"
     r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
     r"|[^\[\]]*[(,] ?(?:created|generated|written|installed) (?:by `|at |during |on first )"
+    r"|[^\[\]]*\bskills add "
 )
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
 _NUMBERED_STAND_IN = r"(?i)(?:^|/)(?:related|file|doc|page|link|topic|item)\d\.\w+$"

@@ -19,7 +19,7 @@ _NOT_A_FILE = re.compile(
     r"|^[/~@]"  # an absolute path or a route of a site, a home folder or an alias
     r"|^www\.|^[\w.-]+\.(?:com|org|io|dev|net|ai|gov|edu)(?:/|$)"  # a web address with no scheme
     r"|[{}<>\[\]$*|…^\\\"'`=]|\.\.\.|%s\b"  # a variable, a pattern, quoting or an ellipsis
-    r"|path/to|relative/path|NN|XX|YYYY|[A-Z]-(?:ID|NAME|SLUG)\b|__[A-Z_]+__|(?:^|/)(?i:your|my|some)[-_]"  # a placeholder in the path
+    r"|path/to|relative/path|NN|XX|YYY|[A-Z]-(?:ID|NAME|SLUG)\b|__[A-Z_]+__|(?:^|/)(?i:your|my|some)[-_]"  # a placeholder in the path
     r"|^(?:\./)?(?i:link|url|path|file|filename|image|foo|bar|baz)(?:\.\w+)?$"  # a placeholder as the whole path
     r"|(?:^|/)(?:(?:skill|file|page|topic|feature|project|tool)[-_](?:name|slug)|other-skill)(?:[-./]|$)"
 )

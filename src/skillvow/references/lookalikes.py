@@ -102,7 +102,7 @@ class Lookalikes:
         text = self.catalog.snapshot.markdown(path).text
         if form == "slash" and (wording.shows_a_route(text, name) or self._is_defined_by_its_skill(name, text, caller)):
             return True
-        if form == "plugin" and wording.shows_a_key(text, name):
+        if form == "plugin" and (wording.shows_a_key(text, name) or wording.numbers_a_section(text, name)):
             return True
         if form == "term" and wording.installs_a_package(text, name):
             return True

@@ -13,6 +13,7 @@ from skillvow.skills.catalog import Catalog
 
 _MIN_WORDS = 3
 _MIN_SIMILARITY = 0.88
+_BACKUP = r"(?i)(?:^|[/._-])(?:backups?|bak|archived?)(?:[._-][^/]*)?/"
 
 
 class MovedFiles:
@@ -94,7 +95,7 @@ def only_namesake(snapshot: Snapshot, missing: str) -> str | None:
     name = paths.name(missing)
     if len(re.split("[-_]", name)) < _MIN_WORDS:
         return None
-    namesakes = snapshot.named(name)
+    namesakes = [path for path in snapshot.named(name) if not re.search(_BACKUP, path)]
     return namesakes[0] if len(namesakes) == 1 else None
 
 

@@ -11,13 +11,16 @@ from skillvow.core.past import Past
 from skillvow.core.text import is_one_typo_apart
 from skillvow.references.context import ReferenceContext
 from skillvow.references.graph import Reference, ReferenceGraph
-from skillvow.references.layout import enclosing_headings
+from skillvow.references.layout import enclosing_headings, passage
 from skillvow.references.link_wording import is_scraped
 from skillvow.references.reach import Reach
 from skillvow.references.wording import (
     heads_a_history,
     is_placeholder,
+    looks_back,
     offers_a_setup,
+    says_to_read,
+    says_to_use_or_run,
     speaks_of_invoking,
     successor_named,
     teaches_authoring,
@@ -97,12 +100,18 @@ class Ownership:
         line = self.catalog.snapshot.markdown(reference.path).line(reference.offset)
         return self._past.outlived(lost, reference.path, line)
 
-    def tells_of_its_rename(self, reference: Reference) -> bool:
-        """As "`/sort-mail` -> `/order`" does, if it was written after the skill was gone. An older line is a sequence."""
-        if "-" not in reference.wanted or reference.wanted not in self._past.lost_skills:
+    def tells_of_its_loss(self, reference: Reference) -> bool:
+        """As "`/sort` -> `/order`" and "these were removed" do, if they were written after the skill was gone."""
+        lost = self._past.lost_names.get(reference.wanted.rpartition(":")[2])
+        if lost is None or reference.offset < 0:
             return False
-        successor = successor_named(*self._context.around(reference))
-        return successor in self.catalog.names and not self.outlived_its_skill(reference)
+        markdown = self.catalog.snapshot.markdown(reference.path)
+        before, after = reference.around(markdown)
+        is_a_rename = paths.name(lost) == "SKILL.md" and successor_named(before, after) in self.catalog.names
+        is_told = looks_back(passage(markdown, reference.offset)) and not _is_an_order(before)
+        return (is_a_rename or is_told) and not self._past.outlived(
+            lost, reference.path, markdown.line(reference.offset)
+        )
 
     def is_on_a_new_line(self, reference: Reference) -> bool:
         """Whether the change under review wrote its line, and so may well be telling of what else it did."""
@@ -303,3 +312,9 @@ def _other_spellings(name: str) -> list[str]:
     if ":" in name:
         return [name.replace(":", "-")]
     return [f"{name[:index]}:{name[index + 1 :]}" for index, letter in enumerate(name) if letter == "-"]
+
+
+def _is_an_order(before: str) -> bool:
+    """Whether the reader is sent there, by a verb outside a quotation or by a link."""
+    is_quoted = before.count('"') % 2 == 1
+    return before.endswith("](") or (not is_quoted and (says_to_use_or_run(before) or says_to_read(before)))

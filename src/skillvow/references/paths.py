@@ -9,7 +9,7 @@ from skillvow.skills.model import Skill, SkillFile
 
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example|[/._-]tm?pl[/._-]"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
-_LOG = r"(?i:changelog).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO|EVAL|(?:[A-Z]+[-_])?PLAN)\.md"
+_LOG = r"(?i:changelog|eval[-_]results?).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO|EVAL|(?:[A-Z]+[-_])?PLAN)\.md"
 _SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|(?:[^/]+-)?upstream))/"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 

@@ -41,13 +41,15 @@ _DISCLAIMER_BEFORE = (
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
     r"|\bnever (?:call|use|invoke) `skill\(\W?$"
 )
-_IS_GONE = r"(?:(?:has been|was|is) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists|is now(?= [`/]))\b"
+_OF_THE_PAST = r"\bno longer exists?\b|\b(?:ported|renamed) from\b|\bbackwards?[ -]compat|\bformerly\b"
+_REST_OF_A_SERIES = r"(?:(?:,| /|,? and) `[^`]+`)*"
+_IS_GONE = r"(?:(?:ha(?:s|ve) been|was|were|is|are) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists?|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
     r"\|\W*(?:todo|tbd|not (?:yet )?(?:built|implemented|started))\W*\|"
     r"|^[`*]* (?:as|is) an? (?:legacy|old|former|deprecated) (?:alias|name)\b"
     r"|^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\b(?:types?|agents?|skills?|they) do(?:es)? not exist\b"
-    rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}"
+    rf"|\bnot an? (?:\w+ )?skill\b|^\W*(?:skill )?{_IS_GONE}|^`{_REST_OF_A_SERIES}(?: skills)? {_IS_GONE}"
     r"|\b(?:install (?:it|that)|if (?:it is )?(?:installed|available)|\(?if (?:\w+ )?exists\)|planned|coming (?:soon|later|in a))"
     r"|^\W*(?:future(?: skill\b|\))|for future\b)|^[^.]{0,80}\b(?:is|are) \W*(?:deferred|gone)\b|^\W*skill\b.{0,30}\b(?:optional|installed)"
 )
@@ -71,7 +73,7 @@ _SOURCE_IN_ITS_ROW = (
 )
 _INSTALL_COMMAND = r"\b(?:skills? (?:add|install)|plugins? install|extensions install)\b"
 _ABOUT_SKILLS = (
-    r"agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)-(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
+    r"(?i)agents?-authoring|(?:skills?|plugins?|commands?|hooks?|subagents?)[ _-]?(?:creat|writ|author|build|develop|dev$|mak|review|structure|template)"
     r"|(?:creat|writ|author|build|mak)\w*-(?:\w+-)?(?:skill|plugin|subagent)|authoring-(?:hook|command|agent)|^_?template"
 )
 _SEPARATOR = r"(?: \([^()]*\))?(?:,|,? and|,? or) "
@@ -197,6 +199,8 @@ def says_optional(passage: str, name: str) -> bool:
     subject = rf"it|they|(?:(?:the|that|this|these|those) )?(?:skills?|\W*{re.escape(name)}\W*(?: skill)?)"
     condition = rf"\b(?:if|when|where|unless) (?:(?:{subject})(?: is| are|'s| isn't| aren't)? )?(?:not )?(?:already )?"
     if re.search(condition + r"(?:installed|present|(?:un)?available)\b", passage):
+        return True
+    if re.search(r"\bavailable as an? (?:\w+ )?plugin\b", passage):
         return True
     if re.search(r"\bwithout (?:that|this) skill\b|\b(?:external|third-party) skills?\b", passage):
         return True
@@ -338,6 +342,11 @@ def defines_a_command(text: str, name: str) -> bool:
     return bool(re.search(rf"(?m)^#+ (?:[\w ]*[Cc]ommand: )?`?/{re.escape(name)}`? *$", text))
 
 
+def numbers_a_section(text: str, name: str) -> bool:
+    """As "## 3. post:migrate" does, in the manual of a program whose commands have a prefix."""
+    return bool(re.search(rf"(?m)^#+ \d+\. `?{re.escape(name)}`? *$", text))
+
+
 def goes_on_as_a_path(after: str) -> bool:
     return bool(re.match(r"/[\w{<*]", after))
 
@@ -455,12 +464,18 @@ def words_beside(before: str, after: str) -> list[str]:
 def tells_of_a_removal(before: str, after: str) -> bool:
     is_forbidden = re.search(r"\b(?:do not|don't|never) (?:use|invoke|run) (?:the )?[`*/]*$", before)
     is_replaced = re.match(r"[`*]* ?(?:->|=>|→) ?use [`*/]*[\w:-]+[`*]* instead\b", after)
-    is_gone = re.match(rf"[`*]*(?: skill)? {_IS_GONE}", after)
+    is_gone = re.match(rf"[`*]*{_REST_OF_A_SERIES}(?: skills?)? {_IS_GONE}", after)
     return bool(is_gone or is_forbidden or is_replaced) or is_called_a_predecessor(before)
 
 
 def speaks_of_a_removal(line: str) -> bool:
     return bool(re.search(r"\b(?:removed|retired|dropped|deleted|renamed|deprecated|replace[sd]|merged)\b", line))
+
+
+def looks_back(passage: str) -> bool:
+    """Whether it tells of something that is gone. Unlike `speaks_of_a_removal`, an order such as "list deleted files" does not."""
+    gone = "removed|retired|dropped|deleted|renamed|replaced|merged|folded|absorbed|consolidated|superseded|archived"
+    return bool(re.search(rf"\b(?:was|were|been|now) (?:\w+ )?\W*(?:{gone})\b|{_OF_THE_PAST}", passage))
 
 
 def gives_an_example(before: str) -> bool:
@@ -480,7 +495,7 @@ def ends_a_series_of_predecessors(text: str, offset: int) -> bool:
 
 def _is_in_a_series_after(lead: str, text: str, offset: int) -> bool:
     text_before = text[max(offset - 200, 0) : offset]
-    return bool(re.search(rf"{lead}(?:`[^`]+`,?\s+(?:(?:or|nor|and)\s+)?)*`[/$]?\Z", text_before))
+    return bool(re.search(rf"{lead}(?:`[^`]+`,?\s+(?:(?:or|nor|and|/)\s+)?)*`[/$]?\Z", text_before))
 
 
 def titles_predecessors(title: str) -> bool:
@@ -490,6 +505,11 @@ def titles_predecessors(title: str) -> bool:
 def speaks_of_routes(before: str, after: str) -> bool:
     """Whether a word such as "endpoint" or "folder" is near, which makes `/name` a URL or a path."""
     return bool(re.search(_ROUTE, f"{before[-80:]} {after[:40]}"))
+
+
+def follows_the_task_tool(before: str) -> bool:
+    """As in "Task tool (mail:clerk)", which names an agent or its prompt."""
+    return before.endswith(("task tool (", "agent tool ("))
 
 
 def follows_an_owner(before: str) -> bool:

@@ -14,6 +14,7 @@ from skillvow.skills.model import Skill
 _ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
 _LOCAL_OR_A_PLACEHOLDER = r"\.local\.|/(?:LANG|LANGUAGE|NAME|TYPE|TOPIC)\."
+_INSTRUCTIONS_FOR_A_FOLDER = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "REVIEW.md")
 _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
 
@@ -120,7 +121,7 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
         return False
     if "/" not in named.tail:
         return _is_a_guide_beside_the_page(page, named)
-    if _may_mean_a_namesake(page, named):
+    if _may_mean_a_namesake(page, named) or paths.name(named.tail) in _INSTRUCTIONS_FOR_A_FOLDER:
         return False
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True

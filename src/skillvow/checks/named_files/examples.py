@@ -2,14 +2,14 @@
 
 import re
 
-from skillvow.checks.named_files.page import BUNDLE_FOLDERS, Page
+from skillvow.checks.named_files.page import BUNDLE_FOLDERS, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
 from skillvow.references.layout import heading_above, is_under_an_example_heading, list_intro
 from skillvow.references.named_files import NamedFile
 from skillvow.references.wording import has_skills_for_its_topic, teaches_authoring
 
 _PLACEHOLDER = (
-    r"(?i)path/to|\.\.\.|(?-i:NN|XX|YYYY|[a-z-]N\.|/[A-Z_]*(?:NAME|SCRIPT|COMMAND|TOOL)$)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
+    r"(?i)path/to|\.\.\.|xxx|(?-i:NN|XX|YYYY|[a-z-]N\.|/[A-Z_]*(?:NAME|SCRIPT|COMMAND|TOOL)$)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
     r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|source material|if (?:available|present|any|already))\b"
@@ -22,7 +22,7 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
-    if _is_in_a_list_of_examples(page, named):
+    if _is_in_a_list_of_examples(page, named) or _is_what_a_sample_request_means(page, named):
         return True
     column = page.tables.column_at(named.start)
     if column and re.match(_COLUMN_OF_EXAMPLES, column.title) and not named.tail.startswith(BUNDLE_FOLDERS):
@@ -40,6 +40,13 @@ def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:
     """Below "For example:" or "Future additions:". A list below "Examples:" often points at the skill's own."""
     intro = list_intro(page.markdown, page.markdown.line(named.start))
     return bool(re.search(_LEADS_EXAMPLES, intro)) and not page.is_certainly_bundled(named)
+
+
+def _is_what_a_sample_request_means(page: Page, named: NamedFile) -> bool:
+    """As in `"the front page" -> site/index.html`. A path to one of the skill's guides routes the request."""
+    if named.variable or named.tail.endswith((".md", *SCRIPT_ENDINGS)) or named.tail.startswith(BUNDLE_FOLDERS):
+        return False
+    return bool(re.search(rf'" *(?:->|→) *`{re.escape(named.written)}`', page.line_with(named)))
 
 
 def _is_the_plugins_own_setting(page: Page, named: NamedFile) -> bool:

@@ -9,11 +9,11 @@ from skillvow.checks.named_files.page import SCRIPT_ENDINGS, SHELL_ENDINGS, Faul
 from skillvow.core import paths
 from skillvow.core.findings import Cause
 from skillvow.references.artifacts import artifact_pattern
-from skillvow.references.layout import enclosing_headings
+from skillvow.references.layout import enclosing_headings, passage
 from skillvow.references.moved_files import only_namesake
 from skillvow.references.named_files import NamedFile
 from skillvow.references.roles import Role
-from skillvow.references.wording import heads_a_history
+from skillvow.references.wording import heads_a_history, looks_back
 
 _MIN_SOUND_PATHS = 3
 _SOUND_PER_MISSING = 3
@@ -51,7 +51,8 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
     if _is_written_by_another_skill(page, named):
         return None
     if deleted:
-        return None if _is_in_another_checkout(page, named, deleted[0]) else _deleted(page, named, deleted[0])
+        is_meant = not _is_in_another_checkout(page, named, deleted[0]) and not _tells_of_it(page, named, deleted[0])
+        return _deleted(page, named, deleted[0]) if is_meant else None
     return stale_fault(page, named, named.tail, "does not exist", likely_new_place(page, named.tail))
 
 
@@ -63,6 +64,14 @@ def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
     if page.snapshot.exists(folder) or len(near.difference(past.deleted)) < _MIN_PATHS_NEVER_HERE:
         return False
     return not past.outlived(deleted, page.path, page.markdown.line(named.start))
+
+
+def _tells_of_it(page: Page, named: NamedFile, deleted: str) -> bool:
+    """Whether the line is newer than the deletion, and the text round it speaks of what is gone."""
+    wording = page.wording(named)
+    if wording.is_sent_to or wording.is_run or not looks_back(passage(page.markdown, named.start)):
+        return False
+    return not page.project.past.outlived(deleted, page.path, page.markdown.line(named.start))
 
 
 def tells_of_the_past(page: Page) -> bool:

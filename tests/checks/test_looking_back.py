@@ -1,0 +1,51 @@
+"""A line that was written after a deletion may tell of it."""
+
+import pytest
+
+from support import levels, skill
+
+MEMO = ".claude/skills/memo/SKILL.md"
+MENTIONED = [("unknown-skill-mentioned", "warn")]
+
+
+def after_the_loss(repo, body):
+    repo.write({f".claude/skills/{name}/SKILL.md": skill(name) for name in ("send-mail", "stamp", "post")})
+    repo.write({MEMO: skill("memo"), "src/post/rates.py": "", "src/post/zones.py": ""}).commit()
+    repo.git("rm", "-r", ".claude/skills/send-mail", ".claude/skills/stamp", "src/post/rates.py")
+    return repo.commit().write({MEMO: skill("memo", body)}).commit()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "The `send-mail` skill (with its helpers) and the old hook were all removed in May.",
+        "The `send-mail` / `weigh-mail` skills no longer exist.",
+        "The old\n`weigh-mail` / `send-mail` skill folders went.",
+        "Use /post.\n\n- `/stamp` -> `/post first-class`",
+        'A worker may still send `"Read .claude/skills/send-mail/SKILL.md"`, kept for backward compatibility.',
+        "The diff has the deletion of `src/post/rates.py`.",
+        "The rates were merged into the zones, so `src/post/rates.py` went.",
+    ],
+)
+def test_it_counts_on_nothing(repo, body):
+    assert [each for each in levels(after_the_loss(repo, body)) if each[1] != "note"] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Once the drafts were removed, use the `send-mail` skill.", MENTIONED),
+        ("The `send-mail` skill lists deleted letters.", MENTIONED),
+        ("The tiers were renamed. See `src/post/rates.py`.", [("file-missing", "warn")]),
+        ("Once they were merged, read `.claude/skills/send-mail/SKILL.md`.", [("unknown-skill-invoked", "fail")]),
+    ],
+)
+def test_an_order_still_counts_on_it(repo, body, expected):
+    assert levels(after_the_loss(repo, body)) == expected
+
+
+def test_an_older_line_cannot_tell_of_the_loss(repo):
+    repo.write({MEMO: skill("memo", "Letters that were merged go to the `send-mail` skill.")})
+    repo.write({".claude/skills/send-mail/SKILL.md": skill("send-mail")}).commit()
+    repo.git("rm", "-r", ".claude/skills/send-mail")
+    assert levels(repo.commit()) == MENTIONED
