@@ -1242,3 +1242,86 @@ def test_a_skills_folder_is_no_handoff(repo, folder, expected):
     assert (
         levels(repo.write({"skills/seal/SKILL.md": skill("seal", "Write `.claude/council/index.json`.")})) == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("top", "count", "level"),
+    [("domains/post/skills", 3, "note"), ("domains/post/skills", 2, "fail"), ("skills", 3, "fail")],
+)
+def test_sources_for_an_installer_may_have_another_case(repo, top, count, level):
+    names = ("sort", "seal", "weigh")[:count]
+    repo.write({f"{top}/{name}/skill.md": skill(name) for name in names} | {f"{top}/sort/a.md": "[Up](SKILL.md)"})
+    assert levels(repo) == [("skill-not-loaded", level)] * count
+
+
+def test_a_repair_keeps_the_name_that_an_installer_counts_on(repo):
+    repo.write({f"domains/post/skills/{name}/skill.md": skill(name) for name in ("sort", "seal")})
+    repo.write({"domains/post/skills/weigh/skill.md": "---\nname: weigh\ndescription: Weighs: any letter\n---\nWeigh."})
+    assert levels(repo).count(("frontmatter-invalid", "fail")) == 1
+    skillvow.check(repo, fix=True)
+    assert levels(repo) == [("skill-not-loaded", "note")] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("| Skill | Use |\n|---|---|\n| `kit:memos` | letters |", [("unknown-skill-mentioned", "warn")]),
+        ("Set `DEBUG=kit:memos`, since `kit:memos` logs them.", []),
+        ("Type `bin/console kit:clear` to empty it.", []),
+    ],
+)
+def test_a_plugins_name_may_also_start_a_logs_or_a_tasks(repo, text, expected):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "skills/memo/SKILL.md": skill("memo")})
+    assert levels(repo.write({"AGENTS.md": text})) == expected
+
+
+@pytest.mark.parametrize(("topic", "expected"), [("letters", [("file-missing", "warn")]), ("the sort-mail plugin", [])])
+def test_a_projects_skill_may_be_about_one_that_it_publishes(repo, topic, expected):
+    repo.write({"kit/skills/sort-mail/SKILL.md": skill("sort-mail"), "kit/skills/sort-mail/references/rates.md": ""})
+    upkeep = skill("upkeep", "Read `references/rates.md`.", description=f"Use when working on {topic}.")
+    assert levels(repo.write({".claude/skills/upkeep/SKILL.md": upkeep})) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("```sh\npython db/make.py  # quick\n```", [("file-missing", "warn")]),
+        ("```sh\npython db/make.py  # ❌ Wrong place\n```", []),
+        ("**Needs:**\n- `db/make.py`", [("file-missing", "warn")]),
+        ("**Creates/Updates:**\n- `db/make.py`", []),
+    ],
+)
+def test_a_deleted_file_may_be_a_warning_or_an_output(repo, body, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", body), "db/make.py": ""}).commit().git("rm", "-r", "db")
+    assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"), [("Included scripts", [("file-missing", "warn")]), ("Helper scripts", [])]
+)
+def test_a_projects_skill_may_say_that_it_includes_a_script(repo, heading, expected):
+    body = f"## {heading}\n\n- `scripts/stamp.py`: stamps a letter"
+    assert levels(repo.write({".claude/skills/memo/SKILL.md": skill("memo", body)})) == expected
+
+
+def test_a_hidden_page_is_not_read(repo):
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo"), "skills/memo/.summary.md": "[a](a.md)"})) == []
+
+
+@pytest.mark.parametrize(("root", "fails"), [("plugins/kit/", False), ("", True)])
+def test_a_plugin_may_keep_its_details_under_the_name_of_a_marketplace(repo, root, fails):
+    repo.write({f"{root}.claude-plugin/{name}.json": '{"name": "kit"}' for name in ("plugin", "marketplace")})
+    assert (("manifest-invalid", "fail") in levels(repo.write({f"{root}skills/memo/SKILL.md": skill("memo")}))) == fails
+
+
+@pytest.mark.parametrize(
+    ("told", "level"), [("11 skills moved from here to plugins/post", "note"), ("Tidied.", "warn")]
+)
+def test_a_commit_may_say_that_the_skills_moved_to_a_plugin(repo, told, level):
+    repo.write({"AGENTS.md": "Use the `send-mail` skill.", ".claude/skills/memo/SKILL.md": skill("memo")})
+    repo.write({".claude/skills/send-mail/SKILL.md": skill("send-mail")})
+    for _ in range(20):
+        repo.commit()
+    repo.git("rm", "-r", ".claude/skills/send-mail")
+    repo.git("commit", "-m", f"Sync\n\n{told}")
+    assert levels(repo) == [("unknown-skill-mentioned", level)]

@@ -224,6 +224,8 @@ class _PageLinks:
         candidates = targets(self.catalog, self.page, written)
         if not candidates or any(map(self.snapshot.exists, candidates)):
             return []
+        if candidates[0].endswith("/SKILL.md") and self.snapshot.is_file(f"{paths.parent(candidates[0])}/skill.md"):
+            return []  # the file's name is reported, and an installer may rename it
         if paths.escapes(candidates[0]):
             overshoots = self._overshoots_a_skill(candidates[0]) or self._overshoots_the_root(candidates[0])
             return candidates[:1] if overshoots else []

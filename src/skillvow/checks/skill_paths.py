@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from skillvow.checks.deep_groups import DeepGroups
+from skillvow.core import paths
 from skillvow.core.findings import CHECK_COMMAND, FIX_COMMAND, Cause, Finding, finding
 from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import HOSTS, describe_oddity
@@ -12,6 +13,8 @@ from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
 from skillvow.skills.loading import stops_loading
 from skillvow.skills.model import PathFaultKind, Skill, SkillCopy
+
+_MIN_HOUSE_STYLE = 3
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -26,6 +29,9 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
         yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
+    elif copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE and _is_a_source_in_a_house_style(project, copy):
+        message = f"{copy.fault.message}, so the repository's own installer must rename it"
+        yield replace(finding("skill-not-loaded", copy.path, 1, message, skill=skill.id), level="note")
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
@@ -42,3 +48,13 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
         # A note, because that is how people set a skill aside.
         message = describe_oddity(Oddity.IN_DOT_FOLDER, copy.hosts)
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
+
+
+def _is_a_source_in_a_house_style(project: Project, copy: SkillCopy) -> bool:
+    """Whether it lies where nothing looks, as do several others whose files have that name, and few that do not."""
+    if copy.is_found_by_hosts_or_installers:
+        return False
+    copies = (each for skill in project.catalog.skills for each in skill.copies)
+    names = [paths.name(each.path) for each in copies if not each.is_found_by_hosts_or_installers]
+    alike = names.count(paths.name(copy.path))
+    return alike >= _MIN_HOUSE_STYLE and 2 * alike > len(names)

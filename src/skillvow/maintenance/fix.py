@@ -26,6 +26,7 @@ _MAX_NOTICE_OFFSET = 400
 def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
     """Repair the files that have a fixable finding, and return the paths of those that changed."""
     fixable_paths = {finding.path for finding in findings if is_repairable(finding)}
+    misnamed = {finding.path for finding in findings if is_repairable(finding) and finding.code == "skill-not-loaded"}
     snapshot = catalog.snapshot
     repaired = []
     for skill in catalog.skills:
@@ -33,7 +34,7 @@ def repair(catalog: Catalog, findings: list[Finding]) -> list[str]:
             if file.path not in fixable_paths or file.error or _reason_to_leave(snapshot, file):
                 continue
             rewritten = _repair_content(snapshot, file)
-            renamed = _repair_name(snapshot, file)
+            renamed = file.path in misnamed and _repair_name(snapshot, file)
             if rewritten or renamed:
                 repaired.append(file.path)
     return repaired

@@ -10,7 +10,7 @@ from skillvow.references.wording import FOR_EXAMPLE_IN_OTHER_LANGUAGES
 _MAX_CONTEXT = 300
 _SENTENCE_END = r"[.!?]\s+(?=[A-Z*`])"
 _NEXT_BLOCK = r"\n[ \t>]*(?:\n|[-*+] |\d+\. |[|#]|```|\*\*)"
-_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)(?![eo]rs?\b)\w*(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
+_LEADS_OUTPUTS = r"(?i)\W*(?:(?:new )?files (?:to )?)?(?:creat|writ|generat|produc|output)(?![eo]rs?\b)\w*(?:(?:/| and | or )(?:updat|modif)\w+)?(?: files| targets)?(?: \([^()]*\))?\W*:\W*"
 _LEADS_THE_USERS_FILES = (
     r"(?i)\b(?:creates?|writes?|generates?|produces?)(?: (?:these|the following)\b|\W*:\W*$)"
     r"|\b(?:target|your|user's) (?:repo|project)|\brepo\w* under review"
@@ -20,9 +20,7 @@ _HEADS_OUTPUTS = (
 )
 _SAYS_WHEN_IT_IS_MADE = r"(?i)[`*]\W+(?:generated|written|created) (?:by|on|at|when)\b"
 _ANOTHER_PLACE = r"(?i)\b(?:project|repo|repository|sdk|https?)\b"
-_HEADS_BUNDLED_FILES = (
-    r"\W*(?:(?:bundled|supporting|helper|example|reference) (?:files|scripts|resources)|files in this skill)\W*"
-)
+_HEADS_BUNDLED_FILES = r"\W*(?:(?:bundled|included|supporting|helper|example|reference) (?:files|scripts|resources)|files in this skill)\W*"
 _NOT_MEANT = (
     r"(?i)\b(?:e\.g\b|examples?\**[:,]|for (?:example|instance)|such as|like\b|not\b|never|no\b|don't|without|instead of"
     r"|legacy|historical|former|old\b|previous|removed|deleted|(?:deletion|removal)s? of|retired|renamed|moved|replac(?:es|ed)|deprecated|bad\b|wrong|good:|optional|would|might"
@@ -39,7 +37,7 @@ _MAY_BE_ABSENT = (
     r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "
     r"|(?:如果|若)[^，。]{0,12}存在|しないで|하지 (?:마|않)"
 )
-_COMMENT_ON_A_SAMPLE = r"(?i)\s*# *(?:illustrative|wrong|incorrect|bad:|.*(?:never|don't|do not) do this)"
+_COMMENT_ON_A_SAMPLE = r"(?i)\s*# *(?:❌|illustrative|wrong|incorrect|bad:|.*(?:never|don't|do not) do this)"
 _FINAL_INSTRUCTION = r"(?i)(?:[,;(—→]|\s-) ?(?:then )?((?:see|read|run|follow|load) [`*]*(?:\w+ +)?)$"
 """A clause of its own, as in "If there is no log, read `a.md`". What comes before it is not about the file."""
 _CARRIES_OVER = r"(?i)\be\.g\b|example|such as|project|repo|\b(?:it|one|file|guide|script|if|when) (?:exists|present|available)\b|[❌✅✗✓\"]"
@@ -273,7 +271,8 @@ class Wording:
             return False
         if self.region == "block" and self._fence_language in ("markdown", "md"):
             return False
-        if self.region == "block" and re.match(_COMMENT_ON_A_SAMPLE, self._previous_line):
+        comments = (self._previous_line, self._after)
+        if self.region == "block" and any(re.match(_COMMENT_ON_A_SAMPLE, each) for each in comments):
             return False
         before = re.sub(_ORDER_IN_THE_NEGATIVE, "", self._sentence_before)
         if "examples" in self._named.rest and self._named.variable:

@@ -17,6 +17,7 @@ from skillvow.references.reach import Reach
 from skillvow.references.wording import (
     heads_a_history,
     is_placeholder,
+    lists_triggers,
     looks_back,
     offers_a_setup,
     says_to_read,
@@ -109,6 +110,7 @@ class Ownership:
         before, after = reference.around(markdown)
         is_a_rename = paths.name(lost) == "SKILL.md" and successor_named(before, after) in self.catalog.names
         is_told = looks_back(passage(markdown, reference.offset)) and not _is_an_order(before)
+        is_told = is_told or lists_triggers(before)
         return (is_a_rename or is_told) and not self._past.outlived(
             lost, reference.path, markdown.line(reference.offset)
         )

@@ -10,7 +10,7 @@ from skillvow.skills.model import Skill, SkillFile
 _TEMPLATE = r"(?i)(?:^|/)(?:assets|samples?|expected[-_]outputs?)/|template|example|[/._-]tm?pl[/._-]"
 _TEMPLATE_SKILL = r"_?(?:skill[-_])?template(?:[-_]skill)?"
 _LOG = r"(?i:changelog|eval[-_]results?).*|(?:IMPROVEMENTS|CHANGES|HISTORY|DEVLOG|WORKLOG|BACKLOG|ROADMAP|TODO|EVAL|(?:[A-Z]+[-_])?PLAN)\.md"
-_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|(?:[^/]+-)?upstream))/"
+_SET_ASIDE = r"/(?:\.[^/]+|_?(?:archive[ds]?|deprecated|(?:[^/]+-)?upstream))/|/\.[^/]+$"
 _VARIABLE = r"(?:\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}?|\{baseDir\})/"
 
 
@@ -43,7 +43,7 @@ def is_log(path: str) -> bool:
 
 
 def is_set_aside(path: str, folder: str) -> bool:
-    """Whether a skill's file lies in an archive, a copy of upstream or a hidden folder of that skill, such as `.planning/`."""
+    """Whether a skill's file is hidden, or lies in its archive, a copy of upstream or a folder such as `.planning/`."""
     return bool(re.search(_SET_ASIDE, "/" + path.removeprefix(folder).lstrip("/")))
 
 

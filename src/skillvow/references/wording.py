@@ -33,7 +33,7 @@ _EXAMPLE = rf"e\.g\.|\b(?:for example|for instance|such as|kebab-case|hyphenated
 _BRACKET_OF_EXAMPLES = rf"\((?:{_EXAMPLE})[^()]*$"
 _PREDECESSOR = (
     r"(?:\b(?:(?:former|legacy|old|retired)(?: (?:alias|name):?)?|(?:replace|supersede)s|(?:formerly|previously)(?: called| named| known as)?|was (?:called|named|known as)|(?<=\. )was"
-    r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+)?)? [`*/]*$"
+    r"|(?:renamed|merged|split|extracted|moved|absorbed|migrated|ported|folded) (?:in )?from)|\(was:?)(?: the(?: [\w-]+){0,2})? [`*/]*$"
 )
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
@@ -41,11 +41,12 @@ _DISCLAIMER_BEFORE = (
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
     r"|\bnever (?:call|use|invoke) `skill\(\W?$"
 )
-_OF_THE_PAST = r"\bno longer exists?\b|\b(?:ported|renamed) from\b|\bbackwards?[ -]compat|\bformerly\b"
+_OF_THE_PAST = r"\bno longer exists?\b|\b(?:ported|renamed) from\b|\bbackwards?[ -]compat|\bformerly\b|(?:^|\. |\bthis (?:\w+ )?|\bit )(?:replaces|supersedes)\b"
 _REST_OF_A_SERIES = r"(?:(?:,| /|,? and) `[^`]+`)*"
 _IS_GONE = r"(?:(?:ha(?:s|ve) been|was|were|is|are) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists?|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
     r"\|\W*(?:todo|tbd|not (?:yet )?(?:built|implemented|started))\W*\|"
+    r"|^[`* ]*\|[* ]*(?:merged into|replaced by|renamed to|use \S+ instead)\b"
     r"|^[`*]* (?:as|is) an? (?:legacy|old|former|deprecated) (?:alias|name)\b"
     r"|^…|^.{0,12}or similar|^\W*\((?:user-global|user-level|personal)\b"
     r"|\b(?:types?|agents?|skills?|they) do(?:es)? not exist\b"
@@ -180,7 +181,12 @@ def speaks_of_imports(before: str, after: str) -> bool:
 
 def speaks_of_tasks(line: str) -> bool:
     """Whether the line is about a build tool, whose tasks are often `group:name`."""
-    return bool(re.search(r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b", line))
+    return bool(
+        re.search(
+            r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b|[/-]console |\bartisan ",
+            line,
+        )
+    )
 
 
 def source_named(after: str) -> str | None:
@@ -277,9 +283,9 @@ def tells_of_a_handover(message: str) -> bool:
     elsewhere = (
         r"(?:own|separate|external|dedicated|standalone|private) (?:\S+ )?\S*(?:repo|plugin|package|marketplace)"
     )
-    if re.search(
-        rf"(?i)\b(?:move[sd]?|lives?|extracted) (?:in)?(?:to|in) (?:\S+ ){{0,4}}{elsewhere}", " ".join(body.split())
-    ):
+    moved_out = rf"\b(?:move[sd]?|lives?|extracted) (?:in)?(?:to|in) (?:\S+ ){{0,4}}{elsewhere}"
+    moved_to_plugins = r"\bskills moved (?:from \S+ )?(?:in)?to (?:the )?(?:plugin|marketplace)"
+    if re.search(f"(?i){moved_out}|{moved_to_plugins}", " ".join(body.split())):
         return True
     place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
     handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|defer|in favou?r)\w*\b.*\b(?:{place})\b"
@@ -322,7 +328,7 @@ def prefixes_of(text: str, name: str) -> list[str]:
 
 def shows_a_key(text: str, name: str) -> bool:
     """Whether the text anywhere uses `prefix:name` as an attribute, a directive, a block's label or part of a key."""
-    if f"//{name} " in text:
+    if f"//{name} " in text or f"DEBUG={name}" in text:
         return True
     return bool(re.search(rf"{re.escape(name)}(?:=| \{{\n|:[\w`<{{]|:\*(?!\*))", text))
 
@@ -379,7 +385,7 @@ def titles_skills(title: str) -> bool:
 
 def titles_tasks(title: str) -> bool:
     """Whether a table's column is one of a build tool's tasks or a program's events, which are often `group:name`."""
-    return bool(re.search(r"\b(?:tasks?|scripts?|events?|labels?|scopes?)$", title))
+    return bool(re.search(r"\b(?:tasks?|scripts?|events?|labels?|scopes?|namespaces?|permissions?|topics?)$", title))
 
 
 def titles_agents(title: str) -> bool:
@@ -438,10 +444,16 @@ def is_called_a_predecessor(before: str) -> bool:
 
 
 def successor_named(before: str, after: str) -> str | None:
-    """The second name in "`/sort` -> `/order`". A line with more arrows is a sequence."""
+    """The last name in "`/sort` / `/rank` -> `/order`". A clause with more arrows is a sequence."""
     arrow = "->|=>|→"
-    match = re.match(rf"[`*]* *(?:{arrow}) *[`*]*[/$]?([\w-]+(?::[\w-]+)?)", after)
-    return match[1] if match and len(re.findall(arrow, before + after)) == 1 else None
+    match = re.match(rf"[`*]*{_REST_OF_A_SERIES} *(?:{arrow}) *[`*]*[/$]?([\w-]+(?::[\w-]+)?)", after)
+    clause = before.rpartition(";")[2] + after.partition(";")[0]
+    return match[1] if match and len(re.findall(arrow, clause)) == 1 else None
+
+
+def lists_triggers(before: str) -> bool:
+    """As "**Triggers**: `/sort`" does. A skill may answer to the name of one that it took over."""
+    return bool(re.match(r"\W*triggers?\W*:", before))
 
 
 def required_products(readme: str) -> list[str]:

@@ -6,7 +6,7 @@ from skillvow.checks.named_files.misplaced import has_several_words, misplaced_p
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
 from skillvow.references.file_wording import Wording
-from skillvow.references.layout import enclosing_headings
+from skillvow.references.layout import enclosing_headings, heading_above
 from skillvow.references.moved_files import twin_in_another_case
 from skillvow.references.named_files import PROJECT_PAGES, NamedFile, named_files
 from skillvow.skills.model import Skill
@@ -152,21 +152,29 @@ def _names_the_skill(page: Page, named: NamedFile, skill: Skill) -> bool:
     text = page.markdown.text
     if f"{skill.name}/{named.tail}" in text or f"../{skill.name}/`" in text:
         return True
+    if page.serves_this_project and page.skill and re.search(_as_a_word(skill.name), page.skill.description):
+        return True  # a project's skill for working on one that it publishes
     start = max(text.rfind("\n#", 0, named.start), 0)
     rest_of_the_paragraph = text[named.end :].partition("\n\n")[0]
     if re.match(r"`? (?:in|of|from) (?!this )[\w -]{1,30} skill", rest_of_the_paragraph):
         return True
     near = " ".join((text[start : named.start], rest_of_the_paragraph, *enclosing_headings(page.markdown, named.start)))
-    for name in (re.escape(name) for name in (skill.name, skill.frontmatter.text("name")) if name):
-        is_loaded_first = re.search(rf"(?i)\b(?:load|read|invoke) the \W*{name}\W* skill", text[: named.start])
-        if is_loaded_first or re.search(rf"(?ai)(?<![\w-]){name}(?![\w-])", near):
+    for name in filter(None, (skill.name, skill.frontmatter.text("name"))):
+        loads_it = rf"(?i)\b(?:load|read|invoke) the \W*{re.escape(name)}\W* skill"
+        if re.search(loads_it, text[: named.start]) or re.search(_as_a_word(name), near):
             return True
     return False
 
 
+def _as_a_word(name: str) -> str:
+    return rf"(?ai)(?<![\w-]){re.escape(name)}(?![\w-])"
+
+
 def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:
     """The skill then need not have the folder. A project's own skill may be listing the project's files."""
-    if page.is_a_supporting_page or page.serves_this_project or page.may_be_about_skills:
+    if page.is_a_supporting_page or page.may_be_about_skills:
+        return False
+    if page.serves_this_project and not re.search("bundled|included", heading_above(page.markdown.text, named.start)):
         return False
     return paths.parent(named.rest) in (*BUNDLE_FOLDERS, "examples") and page.wording(named).is_listed_as_bundled
 
