@@ -53,3 +53,9 @@ def test_an_older_line_cannot_tell_of_the_loss(repo):
     repo.write({".claude/skills/send-mail/SKILL.md": skill("send-mail")}).commit()
     repo.git("rm", "-r", ".claude/skills/send-mail")
     assert levels(repo.commit()) == MENTIONED
+
+
+def test_a_deleted_command_is_no_trigger_of_a_skill(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "commands/post.md": "Post."})
+    repo.write({"skills/memo/SKILL.md": skill("memo")}).commit().git("rm", "commands/post.md")
+    assert levels(repo.commit().write({"skills/memo/SKILL.md": skill("memo", "**Trigger:** `/kit:post`")})) == MENTIONED

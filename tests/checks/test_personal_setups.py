@@ -25,7 +25,7 @@ def test_its_agents_are_checked(repo):
 
 def test_a_skill_with_no_name_loads_there(repo):
     repo.write(HOME | {"skills/stamp/SKILL.md": "---\ndescription: Stamps.\n---\nStamp."})
-    assert levels(repo) == [("name-invalid", "warn")]
+    assert levels(repo) == [("name-invalid", "note")]
 
 
 def test_a_link_to_commands_elsewhere_on_its_owners_machine(repo):

@@ -28,7 +28,10 @@ def name_for_claude(agent: AgentFile) -> str:
 
 
 def is_an_example(text: str, match: re.Match[str]) -> bool:
-    before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+    above, _, before = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")
+    line_above = above.rpartition("\n")[2].strip()
+    if line_above.startswith(("# ", "// ")) and wording.leads_a_mistake(line_above):
+        return True
     after = text[match.end() : match.end() + 200].partition("\n")[0]
     is_a_remark = re.match(r"(?i)\W*(?:note|wrong|bad)\b", before) or re.search(r"(?i)\bwill fail\b|❌", before + after)
     is_from_another_plugin = re.match(r"[`*]* from (?:the )?`?\w+(?:-\w+)+", after)

@@ -296,6 +296,8 @@ class _ManifestCheck:
             return None
         if key == "skills" and not self._is_claude and _skill_name(written) == "skills":
             return None  # Boilerplate in a plugin that has no skills.
+        if "*" in written:
+            return _ComponentFault("path-absent", "is a pattern, which the host does not expand; list each path")
         return _ComponentFault(
             "path-absent", f"leads to {target}, which does not exist{self._path_hint(key, written, root)}"
         )

@@ -15,7 +15,7 @@ from skillvow.core.rules import Level
 from skillvow.core.text import is_one_typo_apart, one_line
 from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence, describe_oddity
-from skillvow.hosts.usage import is_copied_for_claude_alone, is_named_in_the_readme, is_used
+from skillvow.hosts.usage import is_claudes_home_folder, is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
@@ -212,9 +212,11 @@ class _FileCheck:
 
     def _no_name(self, line: int) -> Finding:
         level = self._level_without_a_name()
-        if level == "fail" and self._is_copied_for_claude_alone():
-            level = "warn"
         message = describe_oddity(Oddity.NO_NAME, self.named_hosts)
+        if level == "fail" and self._is_copied_for_claude_alone():
+            is_personal = is_claudes_home_folder(self.project.snapshot)
+            level = "note" if is_personal or len(self.conventions.nameless) >= MIN_HOUSE_STYLE else "warn"
+            message = describe_oddity(Oddity.NO_NAME, (CLAUDE,))
         hosts_in_the_message = [host for host in self.named_hosts if Oddity.NO_NAME in host.effects]
         if level != "note" and _all_fall_back_on_the_folder(hosts_in_the_message):
             message += ", but the specification requires one"

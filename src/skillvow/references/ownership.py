@@ -108,9 +108,9 @@ class Ownership:
             return False
         markdown = self.catalog.snapshot.markdown(reference.path)
         before, after = reference.around(markdown)
-        is_a_rename = paths.name(lost) == "SKILL.md" and successor_named(before, after) in self.catalog.names
+        has_an_heir = lists_triggers(before) or successor_named(before, after) in self.catalog.names
+        is_a_rename = has_an_heir and paths.name(lost) == "SKILL.md"
         is_told = looks_back(passage(markdown, reference.offset)) and not _is_an_order(before)
-        is_told = is_told or lists_triggers(before)
         return (is_a_rename or is_told) and not self._past.outlived(
             lost, reference.path, markdown.line(reference.offset)
         )

@@ -240,7 +240,12 @@ def leads_examples(line: str) -> bool:
 
 def leads_a_mistake(line: str) -> bool:
     """As "# WRONG" or "Never do this:" does."""
-    return bool(re.match(r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b|before\W*$)", line))
+    return bool(
+        re.match(
+            r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b|(?:before|old|old \(deprecated|deprecated)\W*$)",
+            line,
+        )
+    )
 
 
 def installed_plugins(text: str) -> list[tuple[str, str]]:
@@ -289,7 +294,7 @@ def tells_of_a_handover(message: str) -> bool:
         return True
     place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
     handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|defer|in favou?r)\w*\b.*\b(?:{place})\b"
-    return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party)\b", subject))
+    return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party|duplica\w+)\b", subject))
 
 
 def heads_a_history(heading: str) -> bool:
@@ -411,7 +416,9 @@ def says_to_install(before: str) -> bool:
 
 
 def is_called_a_label(after: str) -> bool:
-    return bool(re.match(r"[`*]+(?:/`[\w-]+`)* (?:label|tag|branch|flag|field|key|status|token)", after))
+    return bool(
+        re.match(r"[`*]+(?:/`[\w-]+`)* (?:label|tag|branch|flag|field|key|status|token|in `?package\.json)", after)
+    )
 
 
 def neighbours_in_series(before: str, after: str) -> list[str]:

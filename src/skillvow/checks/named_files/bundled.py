@@ -5,10 +5,9 @@ import re
 from skillvow.checks.named_files.misplaced import has_several_words, misplaced_path
 from skillvow.checks.named_files.page import BUNDLE_FOLDERS, GUIDE_FOLDERS, HOME_VARIABLES, SCRIPT_ENDINGS, Page
 from skillvow.core import paths
-from skillvow.references.file_wording import Wording
-from skillvow.references.layout import enclosing_headings, heading_above
+from skillvow.references.layout import enclosing_headings, heading_above, lead_of_its_list
 from skillvow.references.moved_files import twin_in_another_case
-from skillvow.references.named_files import PROJECT_PAGES, NamedFile, named_files
+from skillvow.references.named_files import PROJECT_PAGES, NamedFile
 from skillvow.skills.model import Skill
 
 _ALSO_IN_PROJECTS = ("scripts", "assets")
@@ -63,15 +62,9 @@ def _in_a_shared_folder(page: Page, named: NamedFile) -> str | None:
     others = (each for each in page.named if paths.parent(each.written) == paths.parent(named.written))
     if not any(page.snapshot.is_file(paths.join(start, each.rest)) for each in others):
         return None
-    if not page.wording(named).is_used or _is_written_by_a_neighbour(page, named):
+    if not page.wording(named).is_used or page.is_written_elsewhere(named):
         return None
     return paths.join(start, named.rest)
-
-
-def _is_written_by_a_neighbour(page: Page, named: NamedFile) -> bool:
-    others = (skill.files[0].markdown for skill in page.project.catalog.skills if named.tail in skill.body)
-    mentions = ((text, each) for text in others for each in named_files(text.text) if each.tail == named.tail)
-    return any(Wording(text, each).is_plainly_written for text, each in mentions)
 
 
 def _is_now_a_skills_folder(page: Page, named: NamedFile, path: str) -> bool:
@@ -126,7 +119,8 @@ def _looks_like_the_skills_own(page: Page, named: NamedFile) -> bool:
     if named.tail.partition("/")[0] in GUIDE_FOLDERS and _is_a_guide(page, named):
         return True
     if not page.snapshot.is_folder(paths.join(page.folder, paths.parent(named.tail))):
-        return _is_in_a_list_of_its_files(page, named) or _is_among_the_plugins_scripts(page, named)
+        is_listed = _is_in_a_list_of_its_files(page, named) or _is_listed_with_its_guides(page, named)
+        return is_listed or _is_among_the_plugins_scripts(page, named)
     if page.is_a_supporting_page:
         return _is_named_as_own_by_a_guide(page, named)
     return _is_named_as_own_by_the_skill(page, named)
@@ -177,6 +171,22 @@ def _is_in_a_list_of_its_files(page: Page, named: NamedFile) -> bool:
     if page.serves_this_project and not re.search("bundled|included", heading_above(page.markdown.text, named.start)):
         return False
     return paths.parent(named.rest) in (*BUNDLE_FOLDERS, "examples") and page.wording(named).is_listed_as_bundled
+
+
+def _is_listed_with_its_guides(page: Page, named: NamedFile) -> bool:
+    """As `assets/a.md` is under "Resources", in a list that also has a `references/b.md`."""
+    if page.is_a_supporting_page or page.may_be_about_skills or paths.parent(named.rest) not in _ALSO_IN_PROJECTS:
+        return False
+    if (
+        heading_above(page.markdown.text, named.start).strip("# ") != "resources"
+        or not page.wording(named).leads_an_item
+    ):
+        return False
+    lead = lead_of_its_list(page.markdown, page.markdown.line(named.start))
+    guides = (each for each in page.named if paths.parent(each.rest) in GUIDE_FOLDERS)
+    return lead is not None and any(
+        lead_of_its_list(page.markdown, page.markdown.line(each.start)) == lead for each in guides
+    )
 
 
 def _is_among_the_plugins_scripts(page: Page, named: NamedFile) -> bool:
@@ -234,7 +244,7 @@ def _is_named_as_own_by_a_guide(page: Page, named: NamedFile) -> bool:
 
 def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     wording = page.wording(named)
-    if wording.is_among_project_commands or _is_set_apart_from_its_own(page, named):
+    if wording.is_among_project_commands or _is_set_apart_from_its_own(page, named) or _runs_in_a_clone(page, named):
         return False
     top = named.tail.partition("/")[0]
     if wording.is_listed_as_an_output or (top in _ALSO_IN_PROJECTS and wording.is_listed_as_the_users):
@@ -244,6 +254,14 @@ def _is_named_as_own_by_the_skill(page: Page, named: NamedFile) -> bool:
     is_seldom_the_users = top in BUNDLE_FOLDERS and (top not in _ALSO_IN_PROJECTS or _is_written_like_own(page, named))
     may_be_anothers = page.may_be_about_skills or wording.follows_another_skill
     return is_seldom_the_users and wording.region == "span" and not may_be_anothers
+
+
+def _runs_in_a_clone(page: Page, named: NamedFile) -> bool:
+    """Whether it is a command after the page has cloned a repository and entered it, and the skill never had the file."""
+    if not page.wording(named).is_in_shell_fence or page.was_deleted(named) or page.own_files_named(named):
+        return False
+    clone = re.search(r"git clone \S+/([\w.-]+?)(?:\.git)?\s+(?:&& )?cd \1\s", page.markdown.text[: named.start])
+    return clone is not None and clone[1] != paths.name(page.folder)
 
 
 def _is_set_apart_from_its_own(page: Page, named: NamedFile) -> bool:

@@ -243,6 +243,13 @@ class Page:
                 return True
         return False
 
+    def is_written_elsewhere(self, named: NamedFile) -> bool:
+        """Whether another skill, or an agent or a command, writes the file. It then comes and goes with the work."""
+        others = (file.markdown for file in self.project.loaded_files if file.path != self.path)
+        naming = (text for text in others if named.tail in text.text)
+        mentions = ((text, each) for text in naming for each in named_files(text.text) if each.tail == named.tail)
+        return any(Wording(text, each).is_plainly_written for text, each in mentions)
+
     def _is_a_users_script_that_it_wraps(self, named: NamedFile) -> bool:
         """As in "Use this instead of running `scripts/ship.sh` directly", in a published skill's description."""
         if self.skill is None or self.serves_this_project or named.variable or self.was_deleted(named):

@@ -23,6 +23,7 @@ _TELLS_OF_THE_PAST = (
 )
 _COMMON_STEMS = ("readme", "index", "main", "mod", "__init__", "config", "types", "utils", "package", "skill")
 _USUAL_PROJECT_FOLDER = r"(?:docs?|src|lib|apps?|tests?|packages|specs?|plans?|tasks)/"
+_ENDINGS_OF_STATE = (".txt", ".json", ".jsonl", ".csv")
 _PASSING_FOLDERS = (".changeset/",)
 """Their files come and go with each release."""
 
@@ -48,7 +49,7 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
         return None
     if not (deleted or _is_odd_one_out(page, named) or _seems_to_have_moved(page, named)):
         return None
-    if _is_written_by_another_skill(page, named):
+    if _is_a_handoff(page, named):
         return None
     if deleted:
         is_meant = not _is_in_another_checkout(page, named, deleted[0]) and not _tells_of_it(page, named, deleted[0])
@@ -157,8 +158,10 @@ def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
     return new_place is not None and (new_place.endswith("/") or page.wording(named).is_told_to_read)
 
 
-def _is_written_by_another_skill(page: Page, named: NamedFile) -> bool:
-    """Such a file comes and goes with the work."""
+def _is_a_handoff(page: Page, named: NamedFile) -> bool:
+    """Whether another page writes it. Source code that one tells the agent to add to is no handoff."""
+    if named.tail.endswith(_ENDINGS_OF_STATE) and page.is_written_elsewhere(named):
+        return True
     artifacts = page.project.inference.artifacts
     pattern = artifact_pattern(named.tail)
     if pattern is None or pattern not in artifacts.mentions:

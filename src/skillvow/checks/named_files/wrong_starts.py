@@ -145,12 +145,15 @@ def script_from_the_plugins_root(page: Page) -> Iterator[Fault]:
 
 
 def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
-    """The first guide that a SKILL.md names as its own, and that lies in its plugin's `references/`."""
+    """The first guide that a SKILL.md names as its own, or imports with `@`, and that lies at its plugin's root."""
     root = page.plugin_root
     if root is None or page.is_a_supporting_page or page.folder == root or not is_only_in_a_plugin(page):
         return
     for named in page.named:
-        if named.variable or not named.rest.startswith("references/") or not named.rest.endswith(".md"):
+        if named.variable or not named.rest.endswith(".md"):
+            continue
+        is_imported = page.markdown.text.endswith("\n@", 0, named.start) and "/" in named.tail
+        if not is_imported and not named.rest.startswith("references/"):
             continue
         if not _lies_only_at_the_plugins_root(page, named, root):
             continue
@@ -158,7 +161,7 @@ def guide_from_the_plugins_root(page: Page) -> Iterator[Fault]:
             return
         wording = page.wording(named)
         if wording.is_needed and (wording.is_read or wording.is_consulted):
-            message = f"names {named.written}, which is at the plugin's root and not in the skill; write ${{CLAUDE_PLUGIN_ROOT}}/{named.rest}"
+            message = f"names {named.written}, which is at the plugin's root and not in the skill; write ${{CLAUDE_PLUGIN_ROOT}}/{named.tail}"
             found = page.finding("file-not-shipped", named, message, cause=Cause("from-the-plugins-root", root))
             yield Fault(note_if_old(page.project, found))
             return

@@ -1,0 +1,68 @@
+"""A path or a name may be state, a sample, or part of another checkout."""
+
+import json
+
+import pytest
+
+import skillvow
+
+from support import levels, skill
+
+MISSING = [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize(("verb", "expected"), [("Write", []), ("Read", MISSING * 2)])
+def test_a_command_writes_the_state_that_was_once_committed(repo, verb, expected):
+    repo.write({".claude/skills/memo/SKILL.md": skill("memo", "Read `.claude/audit/meta.txt`.")})
+    repo.write({".claude/commands/begin.md": f"{verb} `.claude/audit/meta.txt`.", ".claude/audit/meta.txt": ""})
+    repo.commit().git("rm", ".claude/audit/meta.txt")
+    assert levels(repo.commit()) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "command", "expected"),
+    [
+        ("git clone https://acme.test/rates.git\ncd rates", "python scripts/weigh.py", []),
+        ("git clone https://acme.test/rates.git", "python scripts/weigh.py", MISSING),
+        ("git clone https://acme.test/memo.git\ncd memo", "python scripts/weigh.py", MISSING),
+        ("date", "prove --test 'python3 scripts/weigh.py'", []),
+    ],
+)
+def test_a_command_may_run_another_projects_script(repo, first, command, expected):
+    body = f"## Install\n\n```sh\n{first}\n```\n\n## Run\n\n```sh\n{command}\n```"
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/scripts/a.py": ""})) == expected
+
+
+@pytest.mark.parametrize(("first", "expected"), [("references/rates.md", MISSING), ("docs/rates.md", [])])
+def test_an_asset_that_is_listed_with_the_guides_is_the_skills(repo, first, expected):
+    body = f"## Resources\n\n- **{first}**: rates\n- **assets/checklist.md**: steps"
+    assert levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), f"skills/memo/{first}": ""})) == expected
+
+
+@pytest.mark.parametrize(
+    ("comment", "expected"), [("# Old (deprecated)", []), ("# First", [("unknown-agent", "warn")])]
+)
+def test_a_call_may_be_shown_as_the_old_way(repo, comment, expected):
+    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk")})
+    block = f"```yaml\n{comment}\nsubagent_type: post-clerk\n\n# Then\nsubagent_type: mail-clerk\n```"
+    assert levels(repo.write({".claude/commands/post.md": block})) == expected
+
+
+@pytest.mark.parametrize(("message", "expected"), [("Drop duplicates", []), ("Tidy", [("unknown-agent", "warn")])])
+def test_an_agent_that_went_as_a_duplicate_lives_on_elsewhere(repo, message, expected):
+    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk"), ".claude/skills/memo/SKILL.md": skill("memo")})
+    repo.write({"CLAUDE.md": "- `mail-clerk` posts it"}).commit().git("rm", ".claude/agents/mail-clerk.md")
+    repo.git("commit", "-m", message)
+    assert levels(repo) == expected
+
+
+def test_a_manifest_takes_no_pattern(repo):
+    repo.write({".claude-plugin/plugin.json": json.dumps({"name": "kit", "agents": "./agents/*.md"})})
+    [found] = skillvow.check(repo.write({"agents/clerk.md": skill("clerk")})).findings
+    assert (found.level, found.message.endswith("does not expand; list each path")) == ("fail", True)
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("kit", [("file-not-shipped", "warn")]), ("kit/skills/memo", [])])
+def test_a_skill_imports_a_guide_from_its_plugins_root(repo, folder, expected):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', f"{folder}/method/rates.md": "Rates."})
+    assert levels(repo.write({"kit/skills/memo/SKILL.md": skill("memo", "Post.\n\n@./method/rates.md")})) == expected
