@@ -48,14 +48,6 @@ def test_a_call_may_be_shown_as_the_old_way(repo, comment, expected):
     assert levels(repo.write({".claude/commands/post.md": block})) == expected
 
 
-@pytest.mark.parametrize(("message", "expected"), [("Drop duplicates", []), ("Tidy", [("unknown-agent", "warn")])])
-def test_an_agent_that_went_as_a_duplicate_lives_on_elsewhere(repo, message, expected):
-    repo.write({".claude/agents/mail-clerk.md": skill("mail-clerk"), ".claude/skills/memo/SKILL.md": skill("memo")})
-    repo.write({"CLAUDE.md": "- `mail-clerk` posts it"}).commit().git("rm", ".claude/agents/mail-clerk.md")
-    repo.git("commit", "-m", message)
-    assert levels(repo) == expected
-
-
 def test_a_manifest_takes_no_pattern(repo):
     repo.write({".claude-plugin/plugin.json": json.dumps({"name": "kit", "agents": "./agents/*.md"})})
     [found] = skillvow.check(repo.write({"agents/clerk.md": skill("clerk")})).findings
@@ -66,3 +58,10 @@ def test_a_manifest_takes_no_pattern(repo):
 def test_a_skill_imports_a_guide_from_its_plugins_root(repo, folder, expected):
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', f"{folder}/method/rates.md": "Rates."})
     assert levels(repo.write({"kit/skills/memo/SKILL.md": skill("memo", "Post.\n\n@./method/rates.md")})) == expected
+
+
+@pytest.mark.parametrize(("folder", "warns"), [("skills", False), (".claude/skills", True)])
+def test_an_install_turns_the_colon_of_a_name_into_a_hyphen(repo, folder, warns):
+    repo.write({f"{folder}/{name}/SKILL.md": skill(f"post:{name}") for name in ("sort", "seal")})
+    repo.write({f"{folder}/memo/SKILL.md": skill("post:memo", "Run `/post-sort`, and then `/post:seal`.")})
+    assert (("unknown-skill-mentioned", "warn") in levels(repo)) == warns

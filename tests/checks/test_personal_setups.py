@@ -92,3 +92,10 @@ def test_its_instructions_name_a_script_that_it_deleted(repo):
     assert levels(repo.commit()) == []
     repo.git("rm", "scripts/seal.py")
     assert levels(repo.commit()) == [("file-missing", "warn")]
+
+
+@pytest.mark.parametrize(("place", "level"), [("~/.claude", "note"), ("~/.claude/skills", "fail")])
+def test_its_readme_says_where_to_clone_it(repo, place, level):
+    repo.write({"CLAUDE.md": "Be brief.", "README.md": f"git clone https://acme.test/dots.git {place}\n"})
+    repo.write({"skills/sort/SKILL.md": skill("sort")}).link("skills/stamp", "../../.agents/skills/stamp")
+    assert levels(repo) == [("skill-not-loaded", level)]

@@ -12,6 +12,7 @@ from skillvow.core.errors import TooLargeError
 from skillvow.core.findings import Cause, Finding, finding, unreadable
 from skillvow.core.text import one_line
 from skillvow.hosts.agents import FRONTMATTER_RULES, OPENCODE_CONFIGS, FileKind, FrontmatterRules, claude_model_fault
+from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS
 from skillvow.project import Project
 from skillvow.references.agent_files import AgentFile
@@ -168,6 +169,9 @@ def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:
             yield unreadable(frontmatter.error)
         else:
             yield _syntax_fault(file, frontmatter.error.line, frontmatter.error.message)
+    elif file.host is CLAUDE and frontmatter.unindented_line:
+        message = f"the {file.kind.value} {Oddity.UNINDENTED_LINE.value}, so {CLAUDE.title} cannot read its frontmatter"
+        yield _fault(file, frontmatter.unindented_line, "syntax", f"{message}; indent each line of the value")
     elif file.host:
         yield from _missing_keys(file, rules, file.host.title)
         yield from _wrong_values(file, rules, file.host.title)
@@ -243,6 +247,8 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         elif key in rules.choices and value not in rules.choices[key]:
             written = one_line(str(value), _MAX_QUOTED)
             message = f"`{key}` is '{written}'; {host} knows {', '.join(rules.choices[key])}"
+        elif key == "name" and ":" in str(value) and _is_a_projects_agent_for_claude(file):
+            message = f"{host} does not load an agent with a colon in its `name`, since that marks a plugin's"
         elif key == "model" and file.host is CLAUDE and (fault := claude_model_fault(value)):
             message = fault
         elif key in rules.mistaken_keys and rules.mistaken_keys[key] not in data:
@@ -250,6 +256,10 @@ def _wrong_values(file: AgentFile, rules: FrontmatterRules, host: str) -> Iterat
         else:
             continue
         yield _fault(file, file.frontmatter.document.line(key), key, message)
+
+
+def _is_a_projects_agent_for_claude(file: AgentFile) -> bool:
+    return file.host is CLAUDE and file.kind is FileKind.AGENT and file.plugin is None
 
 
 def _holds_a_mapping(value: object) -> bool:

@@ -65,6 +65,8 @@ class _FileCheck:
             yield self._bom()
         if Oddity.CLOSED_BY_DOTS in self.oddities:
             yield self._closed_by_dots()
+        if Oddity.UNINDENTED_LINE in self.oddities:
+            yield self._unindented_line()
         if self.frontmatter.missing:
             message = why_missing(self.frontmatter, self.file.markdown) + self._consequence(Oddity.NO_FRONTMATTER)
             found = self._finding("frontmatter-missing", 1, message)
@@ -97,6 +99,15 @@ class _FileCheck:
         effect = self._consequence(Oddity.CLOSED_BY_DOTS) or ", which makes most hosts drop a skill"
         line = self.frontmatter.first_line + self.frontmatter.raw.count("\n")
         return self._finding(code, line, Oddity.CLOSED_BY_DOTS.value + effect)
+
+    def _unindented_line(self) -> Finding:
+        """A skill with no host may well be installed for Claude Code."""
+        message = f"{describe_oddity(Oddity.UNINDENTED_LINE, (CLAUDE,))}. Indent each line of the value"
+        line = self.frontmatter.unindented_line
+        if CLAUDE in self.file.hosts:
+            return self._finding("frontmatter-invalid", line, message)
+        found = self._finding("host-quirk", line, message)
+        return replace(found, level="note") if self.file.hosts else found
 
     def _optional_fields(self) -> Iterator[Finding]:
         """Fields that break the specification, though no host is known to refuse them."""

@@ -14,7 +14,11 @@ from skillvow.project import Project
 from skillvow.skills.loading import drops, loading
 from skillvow.skills.model import Skill, SkillCopy, SkillFile
 from skillvow.skills.names import name_problem, normal_name
-from skillvow.skills.oddities import flags_that_are_not_boolean, has_tools_that_are_not_text
+from skillvow.skills.oddities import (
+    flags_that_are_not_boolean,
+    has_metadata_that_is_no_mapping,
+    has_tools_that_are_not_text,
+)
 
 _MIN_STYLE = 5
 
@@ -68,6 +72,9 @@ def _in_settings(file: SkillFile) -> Iterator[_Risk]:
     if has_tools_that_are_not_text(file.frontmatter):
         key = "allowed-tools"
         yield _Risk(Oddity.TOOLS_NOT_TEXT, key, file.path, line_of(key), Oddity.TOOLS_NOT_TEXT.value)
+    if has_metadata_that_is_no_mapping(file.frontmatter):
+        oddity = Oddity.METADATA_NOT_A_MAPPING
+        yield _Risk(oddity, "metadata", file.path, line_of("metadata"), oddity.value, always_warns=True)
     name = file.frontmatter.text("name")
     if not name.isascii() and not name_problem(normal_name(name)):  # The specification allows any letters.
         yield _Risk(Oddity.SYMBOL_IN_NAME, "name", file.path, line_of("name"), Oddity.SYMBOL_IN_NAME.value)

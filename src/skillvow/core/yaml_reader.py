@@ -15,7 +15,7 @@ from skillvow.core.documents import Document, KeyPath, as_list, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError, too_deep_error
 from skillvow.core.yaml_errors import syntax_error
 
-_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -54,7 +54,7 @@ def plain_scalar(text: str) -> Any:
 def read_yaml(text: str, path: str, first_line: int = 1, *, repeats: bool = False) -> Document:
     """Parse `text`, which starts at `first_line` of `path`. With `repeats`, the last of two equal keys wins."""
     try:
-        builder = _Builder(_LOADER(text), path, first_line, repeats)
+        builder = _Builder(LOADER(text), path, first_line, repeats)
         return Document(builder.read_document(), path, lambda: builder.lines)
     except yaml.MarkedYAMLError as error:
         raise syntax_error(error, text, path, first_line) from None

@@ -12,6 +12,7 @@ _OTHER_WAYS_TO_INSTALL = (
 )
 _ANOTHER_HOST = r"(?i)\.agents\b|opencode|codex|cursor|gemini|copilot"
 _SETTING_OF_CLAUDE = r'"(?:permissions|enabledPlugins|statusLine|hooks)" *:'
+_CLONED_AS_THE_HOME = r"(?m)\bclone \S+ \"?(?:~|\$HOME)/\.claude/?\"?(?: |$)"
 _STATE_OF_CLAUDE = r"(?m)^/?(statsig|shell-snapshots|file-history|paste-cache|session-env)\b"
 
 
@@ -70,9 +71,12 @@ def _holds_code(snapshot: Snapshot, folder: str) -> bool:
 
 
 def is_claudes_home_folder(snapshot: Snapshot) -> bool:
-    """Whether the repository is someone's `~/.claude`: its root has Claude Code's settings, or ignores its state."""
+    """Whether the repository is someone's `~/.claude`: it has Claude Code's settings or state, or is cloned there."""
     if snapshot.exists(".claude-plugin"):
         return False
     if len(set(re.findall(_STATE_OF_CLAUDE, _text(snapshot, ".gitignore")))) > 1:
         return True
-    return snapshot.is_file("CLAUDE.md") and bool(re.search(_SETTING_OF_CLAUDE, _text(snapshot, "settings.json")))
+    if not snapshot.is_file("CLAUDE.md"):
+        return False
+    has_its_settings = re.search(_SETTING_OF_CLAUDE, _text(snapshot, "settings.json"))
+    return bool(has_its_settings or re.search(_CLONED_AS_THE_HOME, _readme(snapshot)))

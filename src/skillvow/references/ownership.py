@@ -162,6 +162,8 @@ class Ownership:
 
     def _is_another_spelling(self, name: str, references: list[Reference]) -> bool:
         """Whether it is `mail-sort` for `mail:sort`, or the reverse, and nobody is told to type it."""
+        if name in self._names_once_installed:
+            return True
         if any(reference.form in ("slash", "dollar", "tool") for reference in references):
             return False
         return not self.catalog.names.keys().isdisjoint(_other_spellings(name))
@@ -260,6 +262,12 @@ class Ownership:
 
     def _is_in_a_copied_page(self, reference: Reference) -> bool:
         return self._is_in_a_guide(reference) and is_scraped(self.catalog.snapshot.markdown(reference.path))
+
+    @cached_property
+    def _names_once_installed(self) -> set[str]:
+        """A skill with no host and `name: mail:sort` is put in a folder `mail-sort`, and answers to that."""
+        names = (skill.frontmatter.text("name") for skill in self.catalog.skills if not skill.copies[0].has_host)
+        return {name.replace(":", "-") for name in names if ":" in name}
 
     @cached_property
     def _inner_folders(self) -> set[str]:

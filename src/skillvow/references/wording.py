@@ -294,7 +294,7 @@ def tells_of_a_handover(message: str) -> bool:
         return True
     place = r"repo(?:sitory)?|marketplace|plugins?|upstream|global(?:ly)?|external|user[- ](?:level|scope)|dotfiles"
     handed_to = rf"\b(?:mov|migrat|extract|split|switch|replac|defer|in favou?r)\w*\b.*\b(?:{place})\b"
-    return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party|duplica\w+)\b", subject))
+    return bool(re.search(rf"(?i){handed_to}|\b(?:relocated?|forks?|vendored|third-party)\b", subject))
 
 
 def heads_a_history(heading: str) -> bool:

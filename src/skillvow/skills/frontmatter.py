@@ -12,6 +12,7 @@ from msgspec import Struct
 from skillvow.core.documents import Document, KeyPath, mapping
 from skillvow.core.errors import SkillvowError, TooLargeError
 from skillvow.core.markdown import Markdown
+from skillvow.core.yaml_indents import unindented_lines
 from skillvow.core.yaml_reader import read_yaml
 from skillvow.hosts.table import KEYS
 
@@ -169,6 +170,15 @@ class Frontmatter(Struct, frozen=True, dict=True):
 
     def entries(self) -> Iterator[FrontmatterEntry]:
         return _entries(self.raw, self.first_line)
+
+    @cached_property
+    def unindented_line(self) -> int | None:
+        """The first on which a value in quotes or brackets goes on with too little indent. Claude Code cannot read that."""
+        has_one_line_for_each_key = self.raw.count("\n") <= len(self.data)
+        if self.error or self.missing or has_one_line_for_each_key:
+            return None
+        index = next(unindented_lines(self.raw), None)
+        return None if index is None else self.first_line + index
 
     def line_of_joined_closing(self) -> int | None:
         """The line of a `---# Title`, where the body starts too early."""

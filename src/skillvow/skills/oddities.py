@@ -44,9 +44,14 @@ def has_tools_that_are_not_text(frontmatter: Frontmatter) -> bool:
     return not isinstance(tools, str)
 
 
+def has_metadata_that_is_no_mapping(frontmatter: Frontmatter) -> bool:
+    """After a fault in the YAML, text may be all that was recovered of a mapping."""
+    return frontmatter.error is None and not isinstance(frontmatter.data.get("metadata"), dict | None)
+
+
 def _in_yaml(frontmatter: Frontmatter) -> list[Oddity]:
     if frontmatter.error is None:
-        return []
+        return [Oddity.UNINDENTED_LINE] if frontmatter.unindented_line else []
     if isinstance(frontmatter.error, DuplicateKeyError):
         return [Oddity.DUPLICATE_KEY]
     first = frontmatter.entry_at_error()
@@ -66,6 +71,8 @@ def _in_settings(frontmatter: Frontmatter) -> Iterator[Oddity]:
         yield Oddity.HINT_NOT_TEXT
     if has_tools_that_are_not_text(frontmatter):
         yield Oddity.TOOLS_NOT_TEXT
+    if has_metadata_that_is_no_mapping(frontmatter):
+        yield Oddity.METADATA_NOT_A_MAPPING
     if flags_that_are_not_boolean(frontmatter):
         yield Oddity.FLAG_NOT_BOOLEAN
     if frontmatter.flag("disable-model-invocation"):

@@ -59,3 +59,27 @@ def test_a_matcher_that_is_written_as_a_condition_fits_every_tool(repo, model):
     prompt(repo, "Go.")
     assert (repo.path / "ran").exists()
     assert codes(skillvow.check(repo)) == {"manifest-invalid"}
+
+
+@pytest.mark.parametrize(
+    "path", [".claude/skills/clerk/SKILL.md", ".claude/agents/clerk.md", "kit/agents/clerk.md", "kit/commands/clerk.md"]
+)
+@pytest.mark.parametrize(
+    ("value", "is_read"),
+    [('"One\n two"', True), ('"One\ntwo"', False), ("[\n  a\n]", True), ("[a,\nb]", False), ("\n  a: 'b\n  c'", False)],
+)
+def test_a_value_in_quotes_or_brackets_needs_its_indent(repo, model, path, value, is_read):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({path: skill("clerk", description="CLERK_MARK", extra=f"notes: {value}\n")})
+    model.script = [("say", "Done.")]
+    prompt(repo, "Go.", "--plugin-dir", "kit")
+    assert ("CLERK_MARK" in model.requests[0]) == is_read == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(("folder", "loads"), [(".claude", False), ("kit", True)])
+def test_only_a_plugins_agent_may_have_a_colon_in_its_name(repo, model, folder, loads):
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    repo.write({f"{folder}/agents/clerk.md": skill("post:clerk", description="CLERK_MARK")})
+    model.script = [("say", "Done.")]
+    prompt(repo, "Go.", "--plugin-dir", "kit")
+    assert ("CLERK_MARK" in model.requests[0]) == loads == (not codes(skillvow.check(repo)))
