@@ -116,6 +116,12 @@ SERVERS = [
     ({"comand": "post"}, False),
     ({"command": ["post"]}, False),
     ({"command": "post", "env": {"A": 1}}, False),
+    ({"command": "post", "tools": ["*"], "timeout": 30, "oauth": True}, True),
+    ({"command": "post", "timeout": "30"}, False),
+    ({"command": "post", "alwaysLoad": "yes"}, False),
+    ({"type": "http", "url": "http://127.0.0.1:9", "tools": [{"name": "send"}], "oauth": {}}, True),
+    ({"type": "http", "url": "http://127.0.0.1:9", "tools": ["*"]}, False),
+    ({"type": "sse", "url": "http://127.0.0.1:9", "oauth": True}, False),
     ("post", False),
 ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from skillvow.core.documents import Document, KeyPath
-from skillvow.core.errors import SkillvowError
+from skillvow.core.errors import ForeignCasesError, SkillvowError
 from skillvow.core.text import is_one_typo_apart
 
 _SHORT_KEY = 3
@@ -15,7 +15,10 @@ def refuse_typos(keys: Iterable[object], known: Collection[str], document: Docum
     for key in map(str, keys):
         if meant := meant_key(key, known):
             message = f"`{key}` is not a key; did you mean `{meant}`?"
-            raise SkillvowError(message, document.path, document.line(*where, key))
+            is_in_camel_case = key != key.lower() and "_" in meant and key.lower() == meant.replace("_", "")
+            raise (ForeignCasesError if is_in_camel_case else SkillvowError)(
+                message, document.path, document.line(*where, key)
+            )
 
 
 def meant_key(key: str, known: Collection[str]) -> str | None:

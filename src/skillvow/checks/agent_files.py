@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from skillvow.checks.agent_calls import file_stem
+from skillvow.checks.agent_calls import claudes_agents, file_stem
 from skillvow.core import paths
 from skillvow.core.documents import as_list, mapping
 from skillvow.core.errors import TooLargeError
@@ -20,6 +20,8 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import is_only_a_path, why_missing
 
 _MAX_QUOTED = 60
+_MIN_OWN_KEYS = 3
+_MIN_IN_A_SCHEMA = 5
 _KEYS_OF_A_CODEX_AGENT = ("name", "description", "developer_instructions")
 _ONLY_IN_TOML_1_1 = r"= *\{ *\n|, *\}"
 """Codex reads an inline table that has several lines or a last comma, and Python does not."""
@@ -30,13 +32,27 @@ _IN_PLACE_OF_A_DESCRIPTION = ("whenToUse", "when_to_use", "when-to-use", "Descri
 def check(project: Project) -> Iterable[Finding]:
     recovered = {file.path: file.frontmatter.error for file in project.agent_files if _is_recovered_by_claude(file)}
     is_a_habit = any(error and project.has_stood(path, error.line or 1) for path, error in recovered.items())
+    in_its_own_schema = _in_a_schema_of_their_own(project)
     for file in project.agent_files:
         if file.path.endswith(".toml"):
             yield from _toml_faults(project, file)
         elif (faults := list(_frontmatter_faults(file))) and not _is_a_plain_prompt(project, file):
             is_settled = (is_a_habit and file.path in recovered) or _is_an_old_guide(project, file)
+            is_settled = is_settled or file.path in in_its_own_schema
             yield from (replace(each, level="note") if is_settled else each for each in faults)
     yield from _namesakes(project)
+
+
+def _in_a_schema_of_their_own(project: Project) -> set[str]:
+    """Agents for Claude Code with no description and several keys of their author's, if many are so and few are not."""
+    agents = claudes_agents(project)
+    own = set()
+    for file in agents:
+        keys = file.frontmatter.data.keys()
+        own_keys = keys - {"name", "model", "tools", "color", "skills"}
+        if keys.isdisjoint(("description", *_IN_PLACE_OF_A_DESCRIPTION)) and len(own_keys) >= _MIN_OWN_KEYS:
+            own.add(file.path)
+    return own if len(own) >= _MIN_IN_A_SCHEMA and 2 * len(own) > len(agents) else set()
 
 
 def _namesakes(project: Project) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillvow.checks.age import note_if_old
 from skillvow.checks.exemptions import Exemptions
 from skillvow.core import paths
 from skillvow.core.findings import Finding, finding
@@ -28,11 +29,12 @@ class _Namesake(Struct, frozen=True):
 
 
 def check(project: Project) -> Iterable[Finding]:
-    yield from _duplicate_names(project.catalog)
+    yield from _duplicate_names(project)
     yield from _listing_overflows(project.catalog)
 
 
-def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
+def _duplicate_names(project: Project) -> Iterator[Finding]:
+    catalog = project.catalog
     exemptions = Exemptions(catalog)
     by_folder_and_name: dict[tuple[str, str], list[_Namesake]] = defaultdict(list)
     for skill in catalog.skills:
@@ -46,7 +48,9 @@ def _duplicate_names(catalog: Catalog) -> Iterator[Finding]:
         for other in others:
             message = f"claims the name '{name}', as {first.file.path} does"
             line = other.file.frontmatter.document.line("name")
-            yield finding("duplicate-name", other.file.path, line, message, skill=other.skill.id, subject=name)
+            found = finding("duplicate-name", other.file.path, line, message, skill=other.skill.id, subject=name)
+            is_an_alias = first.skill.name == name and other.file.markdown.text == first.file.markdown.text
+            yield note_if_old(project, found) if is_an_alias else found
 
 
 def _name_space(catalog: Catalog, skill: Skill, file: SkillFile) -> str:

@@ -156,7 +156,7 @@ def _share_enough(
 
 
 def _can_be_told_apart(one: _Description, other: _Description) -> bool:
-    if one.skill.name == other.skill.name:
+    if one.skill.name == other.skill.name or one.skill.files[0].markdown.text == other.skill.files[0].markdown.text:
         return True  # they are copies of one skill
     if _points_to(one.skill, other.skill) or _points_to(other.skill, one.skill):
         return True

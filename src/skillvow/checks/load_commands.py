@@ -68,9 +68,15 @@ def _first_without_permission(project: Project, file: LoadedFile, scripts: list[
         line = file.markdown.line(offset)
         found = finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
         advised = _patterns_in_the_readme(project)
-        is_left_to_the_user = all(_permits(advised, words) for words in refused)
+        is_left_to_the_user = all(_permits(advised, words) for words in refused) or _hides_its_settings(
+            project.snapshot
+        )
         yield replace(found, level="note") if is_left_to_the_user else found
         return
+
+
+def _hides_its_settings(snapshot: Snapshot) -> bool:
+    return is_claudes_home_folder(snapshot) and not snapshot.is_file("settings.json")
 
 
 def _first_with_a_blank(file: LoadedFile, scripts: list[LoadCommand]) -> Iterator[Finding]:

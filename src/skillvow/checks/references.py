@@ -23,7 +23,9 @@ _USER_ONLY = "disable-model-invocation"
 _SUGGESTS_OR_DENIES = r"\b(?:user|offer|suggest|recommend|ask|tell|not|never|cannot)\b|n't"
 _LEADS_SUGGESTIONS = r"\b(?:offer|suggest|recommend|tell)\b.*:\W*$"
 _NAMES_A_CALLER = r"\b(?:invoked|called|dispatched|loaded|used)\b[^.]*\b(?:by|from)\b[^.]*$"
-_POINTS_ELSEWHERE = r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b)"
+_POINTS_ELSEWHERE = (
+    r"^[^.]*\b(?:instead\b(?! of)|if\b[^.]*\b(?:supports?|allows?)\b|separately\b|if you (?:want|wish|like)\b)"
+)
 _DENIES_THE_TOOL = r"(?:\bnot|\bnever|n't)\b[^.]*skill tool"
 _TELLS_OF_A_CALL = r"\W*(?:(?:was|were|actually|never) )+(?:invoked|called)\b"
 _IN_A_GROUP = r"\.claude/skills/[^/]+/[^/]+/SKILL\.md$"

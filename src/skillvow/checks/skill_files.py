@@ -87,8 +87,10 @@ class _FileCheck:
         is_found = self.file.hosts or any(copy.is_found_by_hosts_or_installers for copy in self.skill.copies)
         if is_found and not self.conventions.frontmatter_is_left_out:
             return False
-        if any(reference.form == "path" for reference in self.project.graph.callers.get(self.skill, ())):
-            return True
+        for reference in self.project.graph.callers.get(self.skill, ()):
+            line = self.project.snapshot.markdown(reference.path).line_text(reference.line)
+            if reference.form == "path" or (reference.offset >= 0 and f"/{self.skill.name}/SKILL.md" in line):
+                return True
         return not self.file.hosts and self.file.path in self.conventions.paths_given_to_agents
 
     def _is_copied_for_claude_alone(self) -> bool:
@@ -237,9 +239,9 @@ class _FileCheck:
         """Whether it is usual here or has long been so. A typo, another skill's name or one left from a rename is not."""
         if is_one_typo_apart(name, self.skill.name):
             return False
-        is_taken = name in self.project.past.lost_names or any(
-            each.name == name for each in self.project.catalog.skills
-        )
+        namesakes = [each for each in self.project.catalog.skills if each.name == name]
+        is_an_alias = any(file.markdown.text == self.file.markdown.text for each in namesakes for file in each.files)
+        is_taken = (name in self.project.past.lost_names or bool(namesakes)) and not is_an_alias
         if self.project.has_stood(self.file.path, line):
             return not is_taken or self.conventions.mismatches_are_usual
         return not is_taken and self.conventions.mismatches_are_usual
@@ -344,7 +346,9 @@ class _FileCheck:
             message += self._consequence(Oddity.LONG_DESCRIPTION)
             found = self._finding("description-invalid", line, message)
             is_read_whole = length <= CLAUDE.description_limit and self._is_copied_for_claude_alone()
-            yield replace(found, level="warn") if is_read_whole else found
+            if is_read_whole:
+                found = replace(found, level="note" if is_claudes_home_folder(self.project.snapshot) else "warn")
+            yield found
         elif CLAUDE in self.file.hosts:
             yield from self._length_with_when_to_use(length)
 

@@ -21,5 +21,9 @@ class TooLargeError(SkillvowError):
     code = "too-large"
 
 
+class ForeignCasesError(SkillvowError):
+    """A file of cases that seems to be written for another program, or to be run in another repository."""
+
+
 def too_deep_error(path: str, line: int) -> TooLargeError:
     return TooLargeError(f"nested more than {limits.DEPTH} levels deep", path, line)

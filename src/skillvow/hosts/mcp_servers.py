@@ -4,13 +4,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillvow.core.documents import KeyPath
-from skillvow.hosts.manifest_shapes import ListOf, Record, Text, misfits
+from skillvow.hosts.manifest_shapes import Flag, ListOf, Number, Record, Shape, Text, misfits
 
-_LOCAL = Record(
-    {"command": Text(), "args": ListOf(Text(), "a list of strings"), "env": Record(values=Text())}, ("command",)
-)
-_REMOTE = Record({"url": Text(), "headers": Record(values=Text())}, ("url",))
-_SHAPES = {"stdio": _LOCAL, "http": _REMOTE, "streamable-http": _REMOTE, "sse": _REMOTE, "ws": _REMOTE}
+_OF_ANY: dict[str, Shape] = {"timeout": Number(), "alwaysLoad": Flag()}
+_OF_A_LOCAL: dict[str, Shape] = {
+    "command": Text(),
+    "args": ListOf(Text(), "a list of strings"),
+    "env": Record(values=Text()),
+}
+_OF_A_REMOTE: dict[str, Shape] = {"url": Text(), "headers": Record(values=Text())}
+_OVER_HTTP: dict[str, Shape] = {
+    "oauth": Record(),
+    "tools": ListOf(Record(wanted="an object (only Copilot takes names here)")),
+}
+_HTTP = Record(_OF_ANY | _OF_A_REMOTE | _OVER_HTTP, ("url",))
+_SHAPES = {
+    "stdio": Record(_OF_ANY | _OF_A_LOCAL, ("command",)),
+    "http": _HTTP,
+    "streamable-http": _HTTP,
+    "sse": _HTTP,
+    "ws": Record(_OF_ANY | _OF_A_REMOTE, ("url",)),
+}
 _UNJUDGED_TYPES = ("sdk", "sse-ide", "ws-ide", "claudeai-proxy")
 """They are not meant for plugins, and their shapes are not known."""
 

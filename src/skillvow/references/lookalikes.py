@@ -9,6 +9,7 @@ from skillvow.core import paths
 from skillvow.core.documents import strings
 from skillvow.core.markdown import Markdown
 from skillvow.hosts.table import BY_FOLDER, HOSTED
+from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.references import wording
 from skillvow.references.graph import Reference, ReferenceGraph
 from skillvow.references.layout import heading_above, list_intro, passage, section
@@ -126,11 +127,15 @@ class Lookalikes:
         return any(pattern.endswith(f"skills/{name}") for pattern in self._gitignore_patterns)
 
     def may_be_kept_locally(self, reference: Reference) -> bool:
-        """Whether a file in a host's folder names it, and git would ignore such a skill in that folder."""
+        """Whether a file in a host's folder or a personal setup names it, and git would ignore such a skill in that folder."""
+        snapshot = self.catalog.snapshot
+        if is_claudes_home_folder(snapshot):
+            as_a_command = [f"commands/{reference.wanted}.md"] if reference.form == "slash" else []
+            return bool(snapshot.ignored([f"skills/{reference.wanted}/SKILL.md", *as_a_command]))
         top = reference.path.partition("/")[0]
         if not top.startswith(".") or top == reference.path:
             return False
-        return bool(self.catalog.snapshot.ignored([f"{top}/skills/{reference.wanted}/SKILL.md"]))
+        return bool(snapshot.ignored([f"{top}/skills/{reference.wanted}/SKILL.md"]))
 
     def _texts_of_callers(self, references: list[Reference]) -> Iterator[str]:
         callers = {reference.caller for reference in references[:_MAX_READ]}

@@ -265,8 +265,8 @@ class Ownership:
 
     @cached_property
     def _names_once_installed(self) -> set[str]:
-        """A skill with no host and `name: mail:sort` is put in a folder `mail-sort`, and answers to that."""
-        names = (skill.frontmatter.text("name") for skill in self.catalog.skills if not skill.copies[0].has_host)
+        """A published skill with `name: mail:sort` is put in a folder `mail-sort`, and answers to that."""
+        names = (skill.frontmatter.text("name") for skill in self.catalog.skills if not skill.copies[0].host_dir)
         return {name.replace(":", "-") for name in names if ":" in name}
 
     @cached_property

@@ -10,6 +10,7 @@ from skillvow.cases.model import AgentSettings, Assertion, Case, Fixture, Scorin
 from skillvow.cases.owners import is_sample, skill_of_file
 from skillvow.core import paths
 from skillvow.core.documents import mapping, strings
+from skillvow.core.errors import ForeignCasesError
 from skillvow.core.snapshot import Snapshot
 from skillvow.skills.catalog import Catalog
 from skillvow.skills.model import Skill
@@ -79,13 +80,13 @@ def _environment(snapshot: Snapshot, holder: Field) -> Field:
     path = holder.document.path
     if not isinstance(field.value, str):
         return field
-    for folder in paths.ancestors(path):
-        project_file = paths.join(folder, _PROJECT_FILE)
-        if not snapshot.is_file(project_file):
-            continue
-        if named := Field.root(snapshot.document(project_file))["environments"][field.value]:
-            return named
-        break
+    above = (paths.join(folder, _PROJECT_FILE) for folder in paths.ancestors(path))
+    project_file = next(filter(snapshot.is_file, above), None)
+    if project_file is None:
+        message = f"no {_PROJECT_FILE} lies above this file to define an environment called '{field.value}'"
+        raise ForeignCasesError(message, path, field.line)
+    if named := Field.root(snapshot.document(project_file))["environments"][field.value]:
+        return named
     raise field.error(f"no {_PROJECT_FILE} above this file has an environment called '{field.value}'")
 
 
