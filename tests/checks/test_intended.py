@@ -1244,18 +1244,20 @@ def test_a_skills_folder_is_no_handoff(repo, folder, expected):
     )
 
 
+INSTALLER = {"tools/install": 'cp "$source/skill.md" "$target/SKILL.md"'}
+
+
 @pytest.mark.parametrize(
-    ("top", "count", "level"),
-    [("domains/post/skills", 3, "note"), ("domains/post/skills", 2, "fail"), ("skills", 3, "fail")],
+    ("top", "files", "level"),
+    [("post/skills", INSTALLER, "note"), ("post/skills", {}, "fail"), ("skills", INSTALLER, "fail")],
 )
-def test_sources_for_an_installer_may_have_another_case(repo, top, count, level):
-    names = ("sort", "seal", "weigh")[:count]
-    repo.write({f"{top}/{name}/skill.md": skill(name) for name in names} | {f"{top}/sort/a.md": "[Up](SKILL.md)"})
-    assert levels(repo) == [("skill-not-loaded", level)] * count
+def test_sources_for_an_installer_may_have_another_case(repo, top, files, level):
+    repo.write({f"{top}/sort/skill.md": skill("sort"), f"{top}/sort/a.md": "[Up](SKILL.md)"} | files)
+    assert levels(repo) == [("skill-not-loaded", level)]
 
 
 def test_a_repair_keeps_the_name_that_an_installer_counts_on(repo):
-    repo.write({f"domains/post/skills/{name}/skill.md": skill(name) for name in ("sort", "seal")})
+    repo.write({f"domains/post/skills/{name}/skill.md": skill(name) for name in ("sort", "seal")} | INSTALLER)
     repo.write({"domains/post/skills/weigh/skill.md": "---\nname: weigh\ndescription: Weighs: any letter\n---\nWeigh."})
     assert levels(repo).count(("frontmatter-invalid", "fail")) == 1
     skillvow.check(repo, fix=True)
@@ -1310,7 +1312,12 @@ def test_a_hidden_page_is_not_read(repo):
 
 @pytest.mark.parametrize(("root", "fails"), [("plugins/kit/", False), ("", True)])
 def test_a_plugin_may_keep_its_details_under_the_name_of_a_marketplace(repo, root, fails):
-    repo.write({f"{root}.claude-plugin/{name}.json": '{"name": "kit"}' for name in ("plugin", "marketplace")})
+    repo.write(
+        {
+            f"{root}.claude-plugin/{name}.json": '{"name": "kit", "version": "1.0.0"}'
+            for name in ("plugin", "marketplace")
+        }
+    )
     assert (("manifest-invalid", "fail") in levels(repo.write({f"{root}skills/memo/SKILL.md": skill("memo")}))) == fails
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from support import levels, skill
+import skillvow
+
+from support import codes, levels, skill
 
 MEMO = ".claude/skills/memo/SKILL.md"
 MENTIONED = [("unknown-skill-mentioned", "warn")]
@@ -39,6 +41,9 @@ def test_it_counts_on_nothing(repo, body):
     ("body", "expected"),
     [
         ("Once the drafts were removed, use the `send-mail` skill.", MENTIONED),
+        ("If files were deleted, delegate to the `send-mail` skill.", MENTIONED),
+        ("The Makefile was removed.\nPosting is up to the `send-mail` skill.", MENTIONED),
+        ("The drafts were merged, so hand off to the `send-mail` skill.", MENTIONED),
         ("The `send-mail` skill lists deleted letters.", MENTIONED),
         ("The tiers were renamed. See `src/post/rates.py`.", [("file-missing", "warn")]),
         ("Once they were merged, read `.claude/skills/send-mail/SKILL.md`.", [("unknown-skill-invoked", "fail")]),
@@ -59,3 +64,11 @@ def test_a_deleted_command_is_no_trigger_of_a_skill(repo):
     repo.write({".claude-plugin/plugin.json": '{"name": "kit"}', "commands/post.md": "Post."})
     repo.write({"skills/memo/SKILL.md": skill("memo")}).commit().git("rm", "commands/post.md")
     assert levels(repo.commit().write({"skills/memo/SKILL.md": skill("memo", "**Trigger:** `/kit:post`")})) == MENTIONED
+
+
+def test_a_line_that_only_moved_cannot_tell_of_the_loss(repo):
+    repo.write({"CLAUDE.md": "Letters were merged by the `send-mail` skill.", MEMO: skill("memo")})
+    repo.write({".claude/skills/send-mail/SKILL.md": skill("send-mail")}).commit()
+    repo.git("rm", "-r", ".claude/skills/send-mail")
+    repo.git("mv", "CLAUDE.md", "AGENTS.md")
+    assert codes(skillvow.check(repo.commit(), since="HEAD~1"), "fail") == {"unknown-skill-invoked"}

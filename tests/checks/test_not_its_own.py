@@ -25,6 +25,7 @@ def test_a_command_writes_the_state_that_was_once_committed(repo, verb, expected
         ("git clone https://acme.test/rates.git\ncd rates", "python scripts/weigh.py", []),
         ("git clone https://acme.test/rates.git", "python scripts/weigh.py", MISSING),
         ("git clone https://acme.test/memo.git\ncd memo", "python scripts/weigh.py", MISSING),
+        ("git clone https://acme.test/rates.git\ncd rates\ncd ..", "python scripts/weigh.py", MISSING),
         ("date", "prove --test 'python3 scripts/weigh.py'", []),
     ],
 )
@@ -65,3 +66,49 @@ def test_an_install_turns_the_colon_of_a_name_into_a_hyphen(repo, folder, warns)
     repo.write({f"{folder}/{name}/SKILL.md": skill(f"post:{name}") for name in ("sort", "seal")})
     repo.write({f"{folder}/memo/SKILL.md": skill("post:memo", "Run `/post-sort`, and then `/post:seal`.")})
     assert (("unknown-skill-mentioned", "warn") in levels(repo)) == warns
+
+
+@pytest.mark.parametrize("remark", ["in https://acme.test/lib", "- generated on the first run", "in your app"])
+def test_a_resource_may_lie_elsewhere(repo, remark):
+    body = f"## Resources\n\n- `references/rates.md` - rates\n- `assets/logo.svg` {remark}"
+    assert (
+        levels(repo.write({"skills/memo/SKILL.md": skill("memo", body), "skills/memo/references/rates.md": ""})) == []
+    )
+
+
+def test_a_neighbour_in_the_description_does_not_excuse_a_guide(repo):
+    repo.write(
+        {".claude/skills/row-boat/SKILL.md": skill("row-boat"), ".claude/skills/row-boat/references/knots.md": ""}
+    )
+    sail = skill(
+        "sail", "## Steps\n\nRead `references/knots.md`.", description="Sails boats. For rowing, use row-boat."
+    )
+    assert levels(repo.write({".claude/skills/sail/SKILL.md": sail})) == MISSING
+
+
+def test_a_marketplace_with_a_misspelt_list_is_no_data(repo):
+    marketplace = json.dumps({"name": "shop", "version": "1.0.0", "owner": {"name": "Acme"}, "plugin": []})
+    repo.write(
+        {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/.claude-plugin/marketplace.json": marketplace}
+    )
+    assert ("manifest-invalid", "fail") in levels(repo.write({"kit/commands/post.md": "Post."}))
+
+
+def test_a_line_that_installs_a_renamed_skill_is_stale(repo):
+    line = "Read [it](../sort-mail/SKILL.md), which `npx skills add acme/kit` installs."
+    repo.write({"skills/memo/SKILL.md": skill("memo", line), "skills/sort-mail/SKILL.md": skill("sort-mail")}).commit()
+    repo.git("rm", "-r", "skills/sort-mail")
+    assert {level for _, level in levels(repo.commit())} - {"note"}
+
+
+@pytest.mark.parametrize(("word", "expected"), [("forthcoming", []), ("the", [("unknown-skill-mentioned", "warn")])])
+def test_a_skill_may_be_forthcoming(repo, word, expected):
+    repo.write({".claude/skills/sort-mail/SKILL.md": skill("sort-mail")})
+    assert levels(repo.write({"CLAUDE.md": f"Parcels go to {word} `sort-mails` skill."})) == expected
+
+
+@pytest.mark.parametrize(("lead", "expected"), [("Source:", []), ("-", [("artifact-unwritten", "warn")])])
+def test_a_citation_writes_nothing(repo, lead, expected):
+    repo.write({"skills/memo/SKILL.md": skill("memo", "Read `articles/post/data-grid.md`.")})
+    seal = skill("seal", f"## Save to\n\n{lead} `articles/post/pivot-grid.md`")
+    assert levels(repo.write({"skills/seal/SKILL.md": seal})) == expected

@@ -233,9 +233,9 @@ def test_a_pages_frontmatter_may_show_that_it_is_a_sites(repo, key, expected):
     ("folder", "level"),
     [
         ("tools/variants/v-20260131-0930", "note"),
-        ("tools/proposals/seal", "note"),
+        ("sales/proposals/seal", "fail"),
         ("tools/variants/seal", "fail"),
-        ("proposals/.claude/skills/seal", "fail"),
+        ("20260131-0930/.claude/skills/seal", "fail"),
     ],
 )
 def test_a_run_leaves_drafts_that_nothing_loads(repo, folder, level):

@@ -20,6 +20,7 @@ from skillvow.references.links import parsable_markdown
 from skillvow.skills.frontmatter import is_only_a_path, why_missing
 
 _MAX_QUOTED = 60
+_USUAL_KEYS = {"name", "model", "tools", "color", "skills", "version", "author", "summary", "tags", "license"}
 _MIN_OWN_KEYS = 3
 _MIN_IN_A_SCHEMA = 5
 _KEYS_OF_A_CODEX_AGENT = ("name", "description", "developer_instructions")
@@ -49,7 +50,7 @@ def _in_a_schema_of_their_own(project: Project) -> set[str]:
     own = set()
     for file in agents:
         keys = file.frontmatter.data.keys()
-        own_keys = keys - {"name", "model", "tools", "color", "skills"}
+        own_keys = keys - _USUAL_KEYS
         if keys.isdisjoint(("description", *_IN_PLACE_OF_A_DESCRIPTION)) and len(own_keys) >= _MIN_OWN_KEYS:
             own.add(file.path)
     return own if len(own) >= _MIN_IN_A_SCHEMA and 2 * len(own) > len(agents) else set()
@@ -187,7 +188,7 @@ def _frontmatter_faults(file: AgentFile) -> Iterator[Finding]:
             yield _syntax_fault(file, frontmatter.error.line, frontmatter.error.message)
     elif file.host is CLAUDE and frontmatter.unindented_line:
         message = f"the {file.kind.value} {Oddity.UNINDENTED_LINE.value}, so {CLAUDE.title} cannot read its frontmatter"
-        yield _fault(file, frontmatter.unindented_line, "syntax", f"{message}; indent each line of the value")
+        yield _fault(file, frontmatter.unindented_line, "syntax", f"{message}; indent them with spaces")
     elif file.host:
         yield from _missing_keys(file, rules, file.host.title)
         yield from _wrong_values(file, rules, file.host.title)

@@ -20,9 +20,7 @@ def check(project: Project) -> Iterable[Finding]:
         line = frontmatter.first_line + frontmatter.raw.partition("---")[0].count("\n")
         if keys := _lost_keys(file, line):
             lost = ", ".join(f"`{key}`" for key in keys)
-            message = (
-                f"{CLAUDE.title} ends the frontmatter at this `---`, and so loses all or part of {lost}; remove it"
-            )
+            message = f"{CLAUDE.title} ends the frontmatter at this `---`, and so loses all or part of {lost}; remove it, or move the keys above it"
             code = "host-quirk" if file.skill else "agent-invalid"
             yield finding(code, file.path, line, message, skill=file.skill, subject="early-end")
 

@@ -36,7 +36,7 @@ _SAMPLES = (
     r"(?:examples?|samples?|demos?|scenarios|te?mp|test-outputs?|(?:bench(?:mark)?|eval)s?[/-](?:results|runs)|[\w-]+-artifacts"
     r"|experiment(?:s|al)|drafts?|scratch|playground|backups?|vendor(?:s|ed)|upstream|third[-_]party|skills-external|external-skills|(?:plugin|skill)-template)/"
 )
-_MADE_BY_A_RUN = r"(?:^|/)(?:proposals/|candidates/|[^/]*20\d{6}[-_T]\d{4})"
+_TIME_STAMP = r"20\d{6}[-_T]\d{4}"
 _SAMPLES_OF_A_SKILL = r"(?:examples?|samples?|templates?|assets|references?)/"
 _RETIRED = r"(?i)\W{0,20}(?:status\W{1,6})?(?:archived|deprecated|retired|disabled|obsolete|superseded)\b(?! (?!in |since |as |on |by )\w)"
 _MIN_PLAIN_FILES = 5
@@ -223,8 +223,8 @@ def _is_an_archived_page(path: str, skill: Skill) -> bool:
 
 
 def _is_left_by_a_run(path: str, skill: Skill) -> bool:
-    """Whether it is a draft that nothing loads, in a folder such as `proposals/` or `v-20260131-0930/`."""
-    return not _is_found(skill) and bool(re.search(_MADE_BY_A_RUN, skill.folder)) and paths.within(path, skill.folder)
+    """Whether it is a draft that nothing loads, in a folder such as `v-20260131-0930/`."""
+    return not _is_found(skill) and bool(re.search(_TIME_STAMP, skill.folder)) and paths.within(path, skill.folder)
 
 
 def _has_a_banner_that_retires_it(skill: Skill) -> bool:

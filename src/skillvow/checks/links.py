@@ -118,6 +118,9 @@ class _PageLinks:
             missing = self._missing_targets(written)
             if not missing or is_optional(link, self.page.markdown.line_text(line)):
                 continue
+            says_how_to_install_it = "skills add " in self.page.markdown.line_text(line).partition(link)[2]
+            if says_how_to_install_it and not any(map(self.project.past.may_have_had, missing)):
+                continue
             has_moved = paths.name(written) not in PROJECT_PAGES and self.moved_files.find(missing[0], self.page)
             if self._was_just_removed(missing):
                 yield _DeadLink(missing, self._finding(link, line, missing[0]))

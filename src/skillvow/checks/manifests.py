@@ -90,13 +90,14 @@ def claude_plugin_manifests(catalog: Catalog) -> list[tuple[str, Document | None
 def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
     """Whether no install reads it.
 
-    A marketplace.json is one if it lists nothing and lies in a plugin's own folder. A plugin.json is one if its folder
+    A marketplace.json is one if it has a plugin's keys and lies in that plugin's folder. A plugin.json is one if its folder
     holds nothing else, and a marketplace takes the plugin of that name from another folder.
     """
     if not manifest.root:
         return False
     if manifest.is_marketplace:
-        describes_a_plugin = isinstance(manifest.document.data, dict) and "plugins" not in manifest.document.data
+        keys = mapping(manifest.document.data).keys()
+        describes_a_plugin = "version" in keys and keys.isdisjoint(("plugins", "plugin", "owner"))
         return describes_a_plugin and (manifest.host, manifest.root) in plugin_manifests(catalog)
     if len(catalog.snapshot.under(manifest.root)) > 1:
         return False

@@ -104,7 +104,7 @@ class _FileCheck:
 
     def _unindented_line(self) -> Finding:
         """A skill with no host may well be installed for Claude Code."""
-        message = f"{describe_oddity(Oddity.UNINDENTED_LINE, (CLAUDE,))}. Indent each line of the value"
+        message = f"{describe_oddity(Oddity.UNINDENTED_LINE, (CLAUDE,))}. Indent them with spaces"
         line = self.frontmatter.unindented_line
         if CLAUDE in self.file.hosts:
             return self._finding("frontmatter-invalid", line, message)

@@ -1,5 +1,6 @@
 """Paths at which a host never sees a skill, whatever its file holds."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -11,10 +12,11 @@ from skillvow.hosts.behaviour import Oddity
 from skillvow.hosts.table import HOSTS, describe_oddity
 from skillvow.hosts.usage import is_claudes_home_folder
 from skillvow.project import Project
+from skillvow.references.links import parsable_markdown
 from skillvow.skills.loading import stops_loading
-from skillvow.skills.model import PathFaultKind, Skill, SkillCopy
+from skillvow.skills.model import SKILL, PathFaultKind, Skill, SkillCopy
 
-_MIN_HOUSE_STYLE = 3
+_INSTALLER = r"[\w-]*(?:install|sync|build)[\w-]*(?:\.(?:sh|py|[cm]?[jt]s))?"
 
 
 def check(project: Project) -> Iterable[Finding]:
@@ -29,8 +31,8 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
         yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
-    elif copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE and _is_a_source_in_a_house_style(project, copy):
-        message = f"{copy.fault.message}, so the repository's own installer must rename it"
+    elif copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE and _is_a_source_for_an_installer(project, copy):
+        message = f"{copy.fault.message}, but the repository's own installer reads this name"
         yield replace(finding("skill-not-loaded", copy.path, 1, message, skill=skill.id), level="note")
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
@@ -50,11 +52,10 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
 
 
-def _is_a_source_in_a_house_style(project: Project, copy: SkillCopy) -> bool:
-    """Whether it lies where nothing looks, as do several others whose files have that name, and few that do not."""
+def _is_a_source_for_an_installer(project: Project, copy: SkillCopy) -> bool:
+    """Whether it lies where nothing looks, and a script that installs or builds skills knows both spellings."""
     if copy.is_found_by_hosts_or_installers:
         return False
-    copies = (each for skill in project.catalog.skills for each in skill.copies)
-    names = [paths.name(each.path) for each in copies if not each.is_found_by_hosts_or_installers]
-    alike = names.count(paths.name(copy.path))
-    return alike >= _MIN_HOUSE_STYLE and 2 * alike > len(names)
+    named = (path for path in project.snapshot.files if re.fullmatch(_INSTALLER, paths.name(path)))
+    scripts = (parsable_markdown(project.catalog, path) for path in named)
+    return any(script and paths.name(copy.path) in script.text and SKILL in script.text for script in scripts)

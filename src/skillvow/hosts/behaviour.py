@@ -17,7 +17,7 @@ class Oddity(Enum):
     BROKEN_YAML = "has frontmatter that is not YAML"
     UNQUOTED_COLON = "has a one-line value with a colon that is YAML only in quotes"
     UNQUOTED_VALUE = "has a one-line value that is YAML only in quotes"
-    UNINDENTED_LINE = "has a value in quotes or brackets that goes on without an indent"
+    UNINDENTED_LINE = "has a value in quotes or brackets whose later lines are not indented further than its key"
     DUPLICATE_KEY = "has a key twice"
     NO_NAME = "has no `name`"
     NAME_NOT_TEXT = "has a `name` that is not text"

@@ -31,7 +31,7 @@ _NOT_MEANT = (
 _ORDER_IN_THE_NEGATIVE = r"(?i)\b(?:do not|don't|never) (?:forget to |skip |[\w ]{1,40} (?:until|(?:without|before)(?= (?:first )?(?:runn|read|check|consult|load)ing\b)))"
 """As in "Never commit without running `a.sh`", which needs the file."""
 _MAY_BE_ABSENT = (
-    r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)"
+    r"(?i)\b(?:exists?\b|if (?:it is |it's )?(?:present|available|any|missing|absent)|when (?:present|available)|and (?:missing|absent)\b"
     r"|planned|todo|coming soon|(?:to be|file is) (?:added|created|written)|not (?:yet|bundled|included|shipped|committed|tracked)|git-?ignored|no longer|(?:was|is|been|since|file) (?:removed|deleted)"
     r"|(?:your|their) (?:own )?(?:project|repo)|(?:user's|target|upstream) (?:project|repo))|\((?:= ?)?(?:optional|future|coming|phase [2-9]\))|∃"
     r"|\b(?:do not|don't|never) rely\b|\| *(?:removed|deleted) *\||\|[ *]*retired\b|\bobsolete\b|待创建|待补充|作成予定|未作成|\((?:now|merged into|or create) "

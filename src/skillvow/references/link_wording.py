@@ -51,7 +51,6 @@ _MAY_BE_ABSENT = (
     r"(?i)[*,]* \(?(?:if|when) (?:it exists|present|available|∃)"
     r"|[^\[\]]*(?:\((?:planned|future|todo|tbd|to be \w+)\)|\bcoming soon)"
     r"|[^\[\]]*[(,] ?(?:created|generated|written|installed) (?:by `|at |during |on first )"
-    r"|[^\[\]]*\bskills add "
 )
 _OPEN_QUOTATION = r'[\s(]["“]\w[^"“”]*\($'
 _NUMBERED_STAND_IN = r"(?i)(?:^|/)(?:related|file|doc|page|link|topic|item)\d\.\w+$"

@@ -106,11 +106,13 @@ class Ownership:
         lost = self._past.lost_names.get(reference.wanted.rpartition(":")[2])
         if lost is None or reference.offset < 0:
             return False
+        if self._earlier and reference.wanted in self._earlier.catalog.names and not self.is_on_a_new_line(reference):
+            return False  # its page may have moved
         markdown = self.catalog.snapshot.markdown(reference.path)
         before, after = reference.around(markdown)
         has_an_heir = lists_triggers(before) or successor_named(before, after) in self.catalog.names
         is_a_rename = has_an_heir and paths.name(lost) == "SKILL.md"
-        is_told = looks_back(passage(markdown, reference.offset)) and not _is_an_order(before)
+        is_told = looks_back(passage(markdown, reference.offset), reference.wanted) and not _is_an_order(before)
         return (is_a_rename or is_told) and not self._past.outlived(
             lost, reference.path, markdown.line(reference.offset)
         )
@@ -327,4 +329,7 @@ def _other_spellings(name: str) -> list[str]:
 def _is_an_order(before: str) -> bool:
     """Whether the reader is sent there, by a verb outside a quotation or by a link."""
     is_quoted = before.count('"') % 2 == 1
-    return before.endswith("](") or (not is_quoted and (says_to_use_or_run(before) or says_to_read(before)))
+    is_sent_on = bool(re.search(r"\b(?:(?:off|over|delegate|route) to|handled by)(?: the)? \W*$", before))
+    return before.endswith("](") or (
+        not is_quoted and (is_sent_on or says_to_use_or_run(before) or says_to_read(before))
+    )

@@ -25,6 +25,7 @@ _READ_VERB = (
 )
 _VERB = rf"(?P<write>(?i:{_WRITE_VERB.removeprefix('(?i)')}))|(?P<update>{_UPDATE_VERB})|(?P<read>{_READ_VERB})"
 _EXAMPLE = r"(?i)\be\.g\.|\bfor example\b|\bsuch as\b"
+_CITES = r"(?i)[\s>*_]*sources?[*_]*:[\s*_`]*"
 _EXISTS = r"(?i)[`*\s]*(?:(?:file|directory|folder) )?(?:already )?(?:exists?|is missing|does(?: not|n't) exist)\b"
 _CREATE_IT = r"(?i)\b(?:creat(?:e|ing)|write|generate|initiali[sz]e) (?:it|one|the file)\b"
 _PASSIVE_WRITE = r"(?i)[`*\s]*(?:is|are|will be|gets) (?:\w+ly )?(?:written|created|generated|saved|produced)\b"
@@ -64,6 +65,8 @@ def role_at(source: Source, index: int, start: int, end: int) -> Role:
         return Role.READ
     if role := _role_after(sentence):
         return role
+    if re.fullmatch(_CITES, before):
+        return Role.UNKNOWN
     role = _inherited_role(source, index, before)
     words_before = re.findall(r"\w+", re.sub(f"^{_ITEM}", "", sentence))
     if role is Role.WRITE and len(words_before) > _MAX_WORDS_INTO_ITEM:

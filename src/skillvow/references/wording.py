@@ -37,11 +37,11 @@ _PREDECESSOR = (
 )
 _DISCLAIMER_BEFORE = (
     rf"(?:{_EXAMPLE}|\bcreates?\b)(?:[^.]|\.\w){{0,80}}$|\b(?:not|no|without|formerly|renamed from|called this)\b(?:(?!\(use )[^.,;]){{0,30}}$"
-    rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
+    rf"|{_BRACKET_OF_EXAMPLES}|{_PREDECESSOR}|\b(?:future|planned|upcoming|forthcoming|proposed|v\d+'s) [`*/]*$|^\W*example\W*: if\b"
     r"|^\W*(?:future|planned|todo|bad|wrong)\W*:|\(planned\): \W*$|(?:^|\s)~~[`*/]*$|\b(?:considered and )?rejected:"
     r"|\bnever (?:call|use|invoke) `skill\(\W?$"
 )
-_OF_THE_PAST = r"\bno longer exists?\b|\b(?:ported|renamed) from\b|\bbackwards?[ -]compat|\bformerly\b|(?:^|\. |\bthis (?:\w+ )?|\bit )(?:replaces|supersedes)\b"
+_OF_THE_PAST = r"\bno longer exists?\b|\b(?:ported|renamed) from\b|\bbackwards?[ -]compat|\bformerly\b|(?:^|\bthis (?:\w+ )?|\bit )(?:replaces|supersedes)\b"
 _REST_OF_A_SERIES = r"(?:(?:,| /|,? and) `[^`]+`)*"
 _IS_GONE = r"(?:(?:ha(?:s|ve) been|was|were|is|are) (?:removed|retired|renamed|replaced|merged|folded|gone)|no longer exists?|is now(?= [`/]))\b"
 _DISCLAIMER_AFTER = (
@@ -491,10 +491,13 @@ def speaks_of_a_removal(line: str) -> bool:
     return bool(re.search(r"\b(?:removed|retired|dropped|deleted|renamed|deprecated|replace[sd]|merged)\b", line))
 
 
-def looks_back(passage: str) -> bool:
-    """Whether it tells of something that is gone. Unlike `speaks_of_a_removal`, an order such as "list deleted files" does not."""
+def looks_back(passage: str, name: str) -> bool:
+    """Whether a sentence with the name tells of something that is gone. "If files were deleted" does not."""
     gone = "removed|retired|dropped|deleted|renamed|replaced|merged|folded|absorbed|consolidated|superseded|archived"
-    return bool(re.search(rf"\b(?:was|were|been|now) (?:\w+ )?\W*(?:{gone})\b|{_OF_THE_PAST}", passage))
+    tells_of_it = rf"\b(?:was|were|been|now) (?:\w+ )?\W*(?:{gone})\b|{_OF_THE_PAST}"
+    condition = r"\b(?:if|when|once|whether|after|until|unless|that)\b[^,;]*"
+    sentences = (each for each in passage.split(". ") if name.lower() in each)
+    return any(re.search(tells_of_it, re.sub(condition, "", each)) for each in sentences)
 
 
 def gives_an_example(before: str) -> bool:

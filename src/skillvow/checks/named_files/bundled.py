@@ -14,6 +14,7 @@ _ALSO_IN_PROJECTS = ("scripts", "assets")
 """A user's project often has these folders too."""
 _LOCAL_OR_A_PLACEHOLDER = r"\.local\.|/(?:LANG|LANGUAGE|NAME|TYPE|TOPIC)\."
 _INSTRUCTIONS_FOR_A_FOLDER = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "REVIEW.md")
+_LIES_ELSEWHERE_OR_IS_MADE = r"(?i)\b(?:https?|your|the project|repo|repository|generated|created|written)\b"
 _OFTEN_BUNDLED = ("examples", "agents", "prompts", "guides", "shared")
 
 
@@ -146,8 +147,8 @@ def _names_the_skill(page: Page, named: NamedFile, skill: Skill) -> bool:
     text = page.markdown.text
     if f"{skill.name}/{named.tail}" in text or f"../{skill.name}/`" in text:
         return True
-    if page.serves_this_project and page.skill and re.search(_as_a_word(skill.name), page.skill.description):
-        return True  # a project's skill for working on one that it publishes
+    if _is_for_working_on(page, skill) and not page.was_deleted(named):
+        return True
     start = max(text.rfind("\n#", 0, named.start), 0)
     rest_of_the_paragraph = text[named.end :].partition("\n\n")[0]
     if re.match(r"`? (?:in|of|from) (?!this )[\w -]{1,30} skill", rest_of_the_paragraph):
@@ -158,6 +159,13 @@ def _names_the_skill(page: Page, named: NamedFile, skill: Skill) -> bool:
         if re.search(loads_it, text[: named.start]) or re.search(_as_a_word(name), near):
             return True
     return False
+
+
+def _is_for_working_on(page: Page, skill: Skill) -> bool:
+    """Whether the page is a project's own skill, whose description names one that the project publishes."""
+    if page.skill is None or not page.serves_this_project or skill.is_the_projects_own or "-" not in skill.name:
+        return False
+    return bool(re.search(_as_a_word(skill.name), page.skill.description))
 
 
 def _as_a_word(name: str) -> str:
@@ -181,6 +189,8 @@ def _is_listed_with_its_guides(page: Page, named: NamedFile) -> bool:
         heading_above(page.markdown.text, named.start).strip("# ") != "resources"
         or not page.wording(named).leads_an_item
     ):
+        return False
+    if re.search(_LIES_ELSEWHERE_OR_IS_MADE, page.line_with(named)):
         return False
     lead = lead_of_its_list(page.markdown, page.markdown.line(named.start))
     guides = (each for each in page.named if paths.parent(each.rest) in GUIDE_FOLDERS)
@@ -260,8 +270,11 @@ def _runs_in_a_clone(page: Page, named: NamedFile) -> bool:
     """Whether it is a command after the page has cloned a repository and entered it, and the skill never had the file."""
     if not page.wording(named).is_in_shell_fence or page.was_deleted(named) or page.own_files_named(named):
         return False
-    clone = re.search(r"git clone \S+/([\w.-]+?)(?:\.git)?\s+(?:&& )?cd \1\s", page.markdown.text[: named.start])
-    return clone is not None and clone[1] != paths.name(page.folder)
+    before = page.markdown.text[: named.start]
+    clone = re.search(r"git clone \S+/([\w.-]+?)(?:\.git)?\s+(?:&& )?cd \1\s", before)
+    if clone is None or re.search(r"\bcd (?:\.\.|-|\"?\$)", before[clone.end() :]):
+        return False
+    return clone[1] != paths.name(page.folder)
 
 
 def _is_set_apart_from_its_own(page: Page, named: NamedFile) -> bool:

@@ -70,7 +70,7 @@ def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
 def _tells_of_it(page: Page, named: NamedFile, deleted: str) -> bool:
     """Whether the line is newer than the deletion, and the text round it speaks of what is gone."""
     wording = page.wording(named)
-    if wording.is_sent_to or wording.is_run or not looks_back(passage(page.markdown, named.start)):
+    if wording.is_sent_to or wording.is_run or not looks_back(passage(page.markdown, named.start), named.rest):
         return False
     return not page.project.past.outlived(deleted, page.path, page.markdown.line(named.start))
 
