@@ -72,3 +72,22 @@ def test_a_line_that_only_moved_cannot_tell_of_the_loss(repo):
     repo.git("rm", "-r", ".claude/skills/send-mail")
     repo.git("mv", "CLAUDE.md", "AGENTS.md")
     assert codes(skillvow.check(repo.commit(), since="HEAD~1"), "fail") == {"unknown-skill-invoked"}
+
+
+@pytest.mark.parametrize(("loser", "was_there"), [("post", True), ("kit", False)])
+def test_any_more_is_said_only_of_the_plugin_that_had_it(repo, loser, was_there):
+    repo.write({f"{name}/.claude-plugin/plugin.json": f'{{"name": "{name}"}}' for name in ("post", "kit")})
+    repo.write(
+        {"post/skills/memo/SKILL.md": skill("memo", "Run `/post:weigh`."), f"{loser}/commands/weigh.md": "Weigh."}
+    )
+    repo.commit().git("rm", f"{loser}/commands/weigh.md")
+    [found] = skillvow.check(repo.commit()).findings
+    assert found.message.endswith("any more") == was_there
+
+
+def test_a_message_says_why_a_new_line_fails_where_an_old_one_warns(repo):
+    repo.write({MEMO: skill("memo")})
+    for _ in range(7):
+        repo.commit()
+    [found] = skillvow.check(repo.write({MEMO: skill("memo", description="Sorts: mail")})).findings
+    assert (found.level, found.message.endswith("but a new line fails")) == ("fail", True)

@@ -178,9 +178,12 @@ class _FileCheck:
             return replace(found, level="note")
         is_read = self.file.hosts and all(loading(self.skill, host).can_load for host in self.named_hosts)
         is_read = is_read or self._is_copied_for_claude_alone()
-        if is_read and Oddity.BROKEN_YAML not in self.oddities and self.project.has_stood(found.path, found.line):
-            reason = "the hosts in use here load it all the same"
-            return replace(found, level="warn", message=f"{message}; {reason}")
+        if not is_read or Oddity.BROKEN_YAML in self.oddities:
+            return found
+        if self.project.has_stood(found.path, found.line):
+            return replace(found, level="warn", message=f"{message}; the hosts in use here load it all the same")
+        if self.project.old_text(found.path):
+            return replace(found, message=f"{message}; the hosts in use here load it, but a new line fails")
         return found
 
     def _is_a_scaffold(self, entry: FrontmatterEntry | None) -> bool:

@@ -80,8 +80,12 @@ class Ownership:
         """`skill`, `agent` or `command`, for what last had the name."""
         if not self.once_had(name):
             return None
-        folder = paths.name(paths.parent(self._past.lost_names[name.rpartition(":")[2]]))
-        return {"agents": "agent", "commands": "command"}.get(folder, "skill")
+        prefix, _, bare_name = name.rpartition(":")
+        lost = self._past.lost_names[bare_name]
+        owners = {each.name for each in self.catalog.plugins if each.root and paths.within(lost, each.root)}
+        if prefix in self.catalog.plugin_names and owners and prefix not in owners:
+            return None  # another plugin lost a namesake
+        return {"agents": "agent", "commands": "command"}.get(paths.name(paths.parent(lost)), "skill")
 
     def just_lost_plugin(self, name: str) -> bool:
         """Whether the change under review renamed or removed the plugin, and no marketplace here still offers it."""
