@@ -64,9 +64,9 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     text = file.markdown.text
     agents = claudes_agents(project)
     shipped = {
-        agent.frontmatter.text("name")
+        name_for_claude(agent)
         for agent in agents
-        if agent.plugin and agent.plugin.root == plugin.root and not agent.is_nested
+        if agent.plugin and agent.plugin.root == plugin.root and not agent.is_nested and not agent.frontmatter.missing
     }
     shipped -= {agent.frontmatter.text("name") for agent in agents if agent.plugin is None}
     former_names = project.earlier.catalog.plugin_names if project.earlier else ()

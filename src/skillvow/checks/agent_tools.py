@@ -1,8 +1,9 @@
-"""Agents that Claude Code refuses to start, because it knows none of their `tools`."""
+"""`tools` that Claude Code cannot use: an agent's, of which it knows none, and a command's, which it ignores."""
 
 import re
 from collections.abc import Iterable
 
+from skillvow.checks.age import note_if_old
 from skillvow.core.documents import strings
 from skillvow.core.findings import Cause, Finding, finding
 from skillvow.hosts.agents import CLAUDE_TOOLS, FileKind
@@ -17,11 +18,23 @@ _NO_TOOL_OF_CLAUDES = r"(?!mcp__|none\Z)[a-z][\w/*.-]*"
 
 def check(project: Project) -> Iterable[Finding]:
     for file in project.agent_files:
+        if _gives_a_command_tools(file):
+            message = f"{CLAUDE.title} ignores `tools` in a command; write `allowed-tools`"
+            line = file.frontmatter.document.line("tools")
+            yield note_if_old(project, finding("agent-invalid", file.path, line, message, subject="tools"))
         if not _is_claudes_agent(file) or not (advice := _advice(file.frontmatter.data.get("tools"))):
             continue
         message = f"{CLAUDE.title} knows none of these `tools`, so it refuses to start the agent; {advice}"
         line = file.frontmatter.document.line("tools")
         yield finding("agent-invalid", file.path, line, message, subject="tools", cause=Cause("unknown-tools", advice))
+
+
+def _gives_a_command_tools(file: AgentFile) -> bool:
+    """Copilot's prompts do have the key, with other names in it."""
+    data = file.frontmatter.data
+    if file.host is not CLAUDE or file.kind is not FileKind.COMMAND or "allowed-tools" in data:
+        return False
+    return any(name in CLAUDE_TOOLS for name in re.findall(r"\w+", " ".join(strings(data.get("tools")))))
 
 
 def _is_claudes_agent(file: AgentFile) -> bool:

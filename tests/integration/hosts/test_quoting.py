@@ -83,3 +83,11 @@ def test_only_a_plugins_agent_may_have_a_colon_in_its_name(repo, model, folder, 
     model.script = [("say", "Done.")]
     prompt(repo, "Go.", "--plugin-dir", "kit")
     assert ("CLERK_MARK" in model.requests[0]) == loads == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(("key", "runs"), [("allowed-tools", True), ("tools", False)])
+def test_a_commands_tools_permit_nothing(repo, model, key, runs):
+    repo.write({".claude/commands/post.md": f"---\n{key}: Bash(touch:*)\n---\nPost."})
+    model.script = [("shell", "touch ran"), ("say", "Done.")]
+    prompt(repo, "/post", "--permission-mode", "dontAsk")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))

@@ -19,7 +19,7 @@ from skillvow.references.named_files import NamedFile
 from skillvow.skills.model import Skill
 
 _STARTS = ("", "CLAUDE_PROJECT_DIR", *HOME_VARIABLES)
-_IN_A_SKILL = r"(?P<above>.+/)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
+_IN_A_SKILL = r"(?P<above>.+/|\.)?skills/(?P<name>[\w-]+)/(?P<inside>.+)"
 _FOLDER_OF_A_HOST = r"(?:\.[a-z]+/)?"
 _IN_A_NEIGHBOUR = r"\.\./(?P<name>[a-z\d]+(?:-[a-z\d]+)+)/(?P<inside>.+)"
 _INSTALLS_INTO_THE_HOME = r"(?:~|HOME\}?)/\.claude[}\"]|\b(?:cp|ln|rsync) .*\.claude/skills"
