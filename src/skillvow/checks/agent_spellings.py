@@ -74,7 +74,8 @@ def _without_plugin_prefix(project: Project, file: LoadedFile, plugin: Plugin) -
     offsets: dict[str, int] = {}
     for match in re.finditer(SUBAGENT_TYPE, text):
         prefix, _, name = match[1].rpartition(":")
-        if prefix not in wrong_prefixes or is_an_example(text, match):
+        is_a_permission = match.start() < file.frontmatter.body
+        if prefix not in wrong_prefixes or is_a_permission or is_an_example(text, match):
             continue
         if name in shipped and name.lower() not in BUILT_IN_AGENTS and f"{plugin.name}:{name}" not in text:
             offsets.setdefault(match[1], match.start(1))

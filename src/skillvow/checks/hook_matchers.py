@@ -14,6 +14,7 @@ _WITH_ARGUMENTS = (
     rf"|({_TOOL})(?::|\.\*\w+ )[^|]*"  # Bash:git, Bash.*git push
     rf"|tool(?:_name)? ?== ?[\"']({_TOOL})[\"'][^|]*"  # tool == "Bash" && ...
 )
+_GLOB_OF_FILES = r"(?:\*\*/)?\*\.(?:\w+|\{[\w,]+\})"
 _GROUP_OF_ALTERNATIVES = r"\([^()]*\|[^()]*\)"
 _ENDS_OF_A_NAME = r"(?:Task|Bash)\([A-Z][a-z]\w*(?:\|[A-Z]\w*)*\)"
 """As in `Task(Create|Update)`, which fits the tool TaskCreate."""
@@ -41,6 +42,8 @@ def _advice_for_a_tool(matcher: str) -> str | None:
     """A matcher sees only the tool's name, in its own letter case."""
     if re.search(_ENDS_OF_A_NAME, matcher):
         return None
+    if re.fullmatch(rf"{_GLOB_OF_FILES}(?: *[|,] *{_GLOB_OF_FILES})*", matcher):
+        return "write 'Edit|Write', and move the files to the hook's `if`"
     alternatives = re.sub(_GROUP_OF_ALTERNATIVES, "(any)", matcher).split("|")
     calls = [re.fullmatch(_WITH_ARGUMENTS, each) for each in alternatives]
     if all(calls):

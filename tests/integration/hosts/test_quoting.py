@@ -91,3 +91,13 @@ def test_a_commands_tools_permit_nothing(repo, model, key, runs):
     model.script = [("shell", "touch ran"), ("say", "Done.")]
     prompt(repo, "/post", "--permission-mode", "dontAsk")
     assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
+
+
+@pytest.mark.parametrize(("matcher", "runs"), [("Write", True), ("*.md,*.txt", False), ("**/*.md", False)])
+def test_a_matcher_sees_no_files(repo, model, matcher, runs):
+    events = hooks("PreToolUse", "touch ran")
+    events["PreToolUse"][0]["matcher"] = matcher
+    repo.write({".claude/settings.json": json.dumps({"hooks": events}), ".claude/skills/a/SKILL.md": skill("a")})
+    model.script = [("tool", "Write", {"file_path": str(repo.path / "a.md"), "content": "A"}), ("say", "Done.")]
+    prompt(repo, "Go.")
+    assert (repo.path / "ran").exists() == runs == (not codes(skillvow.check(repo)))
