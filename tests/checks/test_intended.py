@@ -751,7 +751,12 @@ def test_a_skill_makes_a_command_from_a_template(repo, cell, expected):
 
 @pytest.mark.parametrize(
     ("body", "level"),
-    [("The commands move to the app's\nown plugin.", "note"), ("Move the guides to the plugin.", "warn")],
+    [
+        ("The commands move to the app's\nown plugin.", "note"),
+        ("Move the guides to the plugin.", "warn"),
+        ("11 skills moved from here to plugins/post", "note"),
+        ("Tidied.", "warn"),
+    ],
 )
 def test_the_body_of_a_commit_may_say_where_a_skill_went(repo, body, level):
     repo.write({"CLAUDE.md": "Use the `draw-charts` skill.", "skills/draw-charts/SKILL.md": skill("draw-charts")})

@@ -164,16 +164,3 @@ def test_a_plugin_may_keep_its_details_under_the_name_of_a_marketplace(repo, roo
         }
     )
     assert (("manifest-invalid", "fail") in levels(repo.write({f"{root}skills/memo/SKILL.md": skill("memo")}))) == fails
-
-
-@pytest.mark.parametrize(
-    ("told", "level"), [("11 skills moved from here to plugins/post", "note"), ("Tidied.", "warn")]
-)
-def test_a_commit_may_say_that_the_skills_moved_to_a_plugin(repo, told, level):
-    repo.write({"AGENTS.md": "Use the `send-mail` skill.", ".claude/skills/memo/SKILL.md": skill("memo")})
-    repo.write({".claude/skills/send-mail/SKILL.md": skill("send-mail")})
-    for _ in range(20):
-        repo.commit()
-    repo.git("rm", "-r", ".claude/skills/send-mail")
-    repo.git("commit", "-m", f"Sync\n\n{told}")
-    assert levels(repo) == [("unknown-skill-mentioned", level)]

@@ -15,10 +15,13 @@ def refuse_typos(keys: Iterable[object], known: Collection[str], document: Docum
     for key in map(str, keys):
         if meant := meant_key(key, known):
             message = f"`{key}` is not a key; did you mean `{meant}`?"
-            is_in_camel_case = key != key.lower() and "_" in meant and key.lower() == meant.replace("_", "")
-            raise (ForeignCasesError if is_in_camel_case else SkillvowError)(
-                message, document.path, document.line(*where, key)
-            )
+            kind = ForeignCasesError if _is_in_camel_case(key, meant) else SkillvowError
+            raise kind(message, document.path, document.line(*where, key))
+
+
+def _is_in_camel_case(key: str, meant: str) -> bool:
+    """As `shouldTrigger` is for `should_trigger`."""
+    return key != key.lower() and "_" in meant and key.lower() == meant.replace("_", "")
 
 
 def meant_key(key: str, known: Collection[str]) -> str | None:

@@ -201,8 +201,9 @@ def _called_in_prose(project: Project, markdown: Markdown, names: _AgentNames) -
         return {}
     lost: dict[str, int] = {}
     for match in _calls_in_prose(markdown.text):
-        is_a_mention = markdown.text.endswith("@", 0, match.start(1))  # Claude Code's are `@agent-NAME`
-        name = match[1].removeprefix("agent-") if is_a_mention and not names.has(match[1]) else match[1]
+        name = match[1]
+        if markdown.text.endswith("@", 0, match.start(1)) and not names.has(name):
+            name = name.removeprefix("agent-")  # Claude Code mentions an agent as `@agent-NAME`
         if (
             name in lost
             or not names.lacks(name)

@@ -18,7 +18,7 @@ _NO_TOOL_OF_CLAUDES = r"(?!mcp__|none\Z)[a-z][\w/*.-]*"
 
 def check(project: Project) -> Iterable[Finding]:
     for file in project.agent_files:
-        if _gives_a_command_tools(file):
+        if _is_a_command_with_an_agents_key(file):
             message = f"{CLAUDE.title} ignores `tools` in a command; write `allowed-tools`"
             line = file.frontmatter.document.line("tools")
             yield note_if_old(project, finding("agent-invalid", file.path, line, message, subject="tools"))
@@ -29,7 +29,7 @@ def check(project: Project) -> Iterable[Finding]:
         yield finding("agent-invalid", file.path, line, message, subject="tools", cause=Cause("unknown-tools", advice))
 
 
-def _gives_a_command_tools(file: AgentFile) -> bool:
+def _is_a_command_with_an_agents_key(file: AgentFile) -> bool:
     """Copilot's prompts do have the key, with other names in it."""
     data = file.frontmatter.data
     if file.host is not CLAUDE or file.kind is not FileKind.COMMAND or "allowed-tools" in data:

@@ -92,7 +92,7 @@ def _collision(project: Project, one: _Description, earlier: _Description, weigh
     is_certain = _share_enough(one, earlier, weights, _CERTAIN_OVERLAP, _CERTAIN_COVERAGE)
     if _are_installed_apart(skill, other) or _opens_with_own_name(one, earlier) or _opens_with_own_name(earlier, one):
         is_certain = False
-    if _are_for_different_versions(skill, other) or _differ_only_in_names(one, earlier):
+    if _are_for_different_versions(skill, other) or _differ_only_in_proper_nouns(one, earlier):
         is_certain = False
     if is_certain and one.words != earlier.words and _has_stood(project, skill) and _has_stood(project, other):
         is_certain = False
@@ -110,16 +110,15 @@ def _are_for_different_versions(skill: Skill, other: Skill) -> bool:
     return ours is not None and theirs is not None and ours["program"] == theirs["program"]
 
 
-def _differ_only_in_names(one: _Description, other: _Description) -> bool:
-    """As two do that fill one sentence with "Tide" and "Tide Cloud"."""
+def _differ_only_in_proper_nouns(one: _Description, other: _Description) -> bool:
+    """Whether every word that only one has is a proper noun, as in "Docs for Tide" and "Docs for Tide Cloud"."""
     names = _own_proper_nouns(one, other) | _own_proper_nouns(other, one)
     return bool(names) and names == one.words ^ other.words
 
 
 def _stands_in_for(skill: Skill, other: Skill) -> bool:
-    """Whether it leads the agent to a skill that no host finds, or is the installed copy of that skill."""
-    is_a_copy = skill.copies[0].has_host and skill.files[0].markdown.text == other.files[0].markdown.text
-    return not other.copies[0].has_host and (is_a_copy or other.source in skill.body)
+    """Whether it leads the agent to a skill that no host finds."""
+    return not other.copies[0].has_host and other.source in skill.body
 
 
 def _has_stood(project: Project, skill: Skill) -> bool:

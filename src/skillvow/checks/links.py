@@ -30,7 +30,7 @@ from skillvow.references.link_wording import (
 from skillvow.references.links import LinkingPage, file_part, is_in_use, linking_pages, targets
 from skillvow.references.moved_files import MovedFiles, differing_folders, only_namesake, similar_neighbour
 from skillvow.references.named_files import PROJECT_PAGES
-from skillvow.references.wording import teaches_authoring
+from skillvow.references.wording import says_how_to_install, teaches_authoring
 
 _BUNDLED = r"(?:\.\.?/)*(?:references?|scripts|assets|templates|resources)/|.*/SKILL\.md$|\$|\{baseDir"
 _FRONT_PAGES = ("SKILL.md", "README.md")
@@ -118,8 +118,8 @@ class _PageLinks:
             missing = self._missing_targets(written)
             if not missing or is_optional(link, self.page.markdown.line_text(line)):
                 continue
-            says_how_to_install_it = "skills add " in self.page.markdown.line_text(line).partition(link)[2]
-            if says_how_to_install_it and not any(map(self.project.past.may_have_had, missing)):
+            after = self.page.markdown.line_text(line).partition(link)[2]
+            if says_how_to_install(after) and not any(map(self.project.past.may_have_had, missing)):
                 continue
             has_moved = paths.name(written) not in PROJECT_PAGES and self.moved_files.find(missing[0], self.page)
             if self._was_just_removed(missing):

@@ -68,14 +68,13 @@ def _first_without_permission(project: Project, file: LoadedFile, scripts: list[
         line = file.markdown.line(offset)
         found = finding("host-quirk", file.path, line, message, skill=file.skill, subject="allowed-tools")
         advised = _patterns_in_the_readme(project)
-        is_left_to_the_user = all(_permits(advised, words) for words in refused) or _hides_its_settings(
-            project.snapshot
-        )
-        yield replace(found, level="note") if is_left_to_the_user else found
+        is_left_to_the_user = all(_permits(advised, words) for words in refused)
+        yield replace(found, level="note") if is_left_to_the_user or _hides_its_settings(project.snapshot) else found
         return
 
 
 def _hides_its_settings(snapshot: Snapshot) -> bool:
+    """Whether it is a personal setup whose permissions are not in git."""
     return is_claudes_home_folder(snapshot) and not snapshot.is_file("settings.json")
 
 

@@ -88,17 +88,24 @@ def claude_plugin_manifests(catalog: Catalog) -> list[tuple[str, Document | None
 
 
 def _is_only_a_record(catalog: Catalog, manifest: Manifest) -> bool:
-    """Whether no install reads it.
-
-    A marketplace.json is one if it has a plugin's keys and lies in that plugin's folder. A plugin.json is one if its folder
-    holds nothing else, and a marketplace takes the plugin of that name from another folder.
-    """
+    """Whether no install reads it."""
     if not manifest.root:
         return False
     if manifest.is_marketplace:
-        keys = mapping(manifest.document.data).keys()
-        describes_a_plugin = "version" in keys and keys.isdisjoint(("plugins", "plugin", "owner"))
-        return describes_a_plugin and (manifest.host, manifest.root) in plugin_manifests(catalog)
+        return _holds_a_plugins_details(catalog, manifest)
+    return _stands_for_a_plugin_elsewhere(catalog, manifest)
+
+
+def _holds_a_plugins_details(catalog: Catalog, marketplace: Manifest) -> bool:
+    """Whether it lies beside a plugin.json, and has a version and none of a marketplace's keys."""
+    keys = mapping(marketplace.document.data).keys()
+    if "version" not in keys or not keys.isdisjoint(("plugins", "plugin", "owner")):
+        return False
+    return (marketplace.host, marketplace.root) in plugin_manifests(catalog)
+
+
+def _stands_for_a_plugin_elsewhere(catalog: Catalog, manifest: Manifest) -> bool:
+    """Whether its folder holds nothing else, and a marketplace takes the plugin of that name from another folder."""
     if len(catalog.snapshot.under(manifest.root)) > 1:
         return False
     name = mapping(manifest.document.data).get("name")

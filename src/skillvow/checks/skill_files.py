@@ -17,6 +17,7 @@ from skillvow.hosts.behaviour import Effect, Oddity
 from skillvow.hosts.table import CLAUDE, HOSTS, SPEC_DESCRIPTION_LIMIT, Host, consequence, describe_oddity
 from skillvow.hosts.usage import is_claudes_home_folder, is_copied_for_claude_alone, is_named_in_the_readme, is_used
 from skillvow.project import Project
+from skillvow.references.graph import Reference
 from skillvow.references.paths import has_a_name_to_fill_in, is_template_skill
 from skillvow.skills.frontmatter import FrontmatterEntry, why_missing
 from skillvow.skills.loading import loading, stops_loading
@@ -87,11 +88,18 @@ class _FileCheck:
         is_found = self.file.hosts or any(copy.is_found_by_hosts_or_installers for copy in self.skill.copies)
         if is_found and not self.conventions.frontmatter_is_left_out:
             return False
-        for reference in self.project.graph.callers.get(self.skill, ()):
-            line = self.project.snapshot.markdown(reference.path).line_text(reference.line)
-            if reference.form == "path" or (reference.offset >= 0 and f"/{self.skill.name}/SKILL.md" in line):
-                return True
+        if any(map(self._gives_its_path, self.project.graph.callers.get(self.skill, ()))):
+            return True
         return not self.file.hosts and self.file.path in self.conventions.paths_given_to_agents
+
+    def _gives_its_path(self, reference: Reference) -> bool:
+        """A line with both the skill's name and its path has a reference for the name only."""
+        if reference.form == "path":
+            return True
+        if reference.offset < 0:
+            return False
+        line = self.project.snapshot.markdown(reference.path).line_text(reference.line)
+        return f"/{self.skill.name}/SKILL.md" in line
 
     def _is_copied_for_claude_alone(self) -> bool:
         return not self.file.hosts and is_copied_for_claude_alone(self.project.snapshot)

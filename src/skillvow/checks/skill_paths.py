@@ -21,9 +21,14 @@ _INSTALLER = r"[\w-]*(?:install|sync|build)[\w-]*(?:\.(?:sh|py|[cm]?[jt]s))?"
 
 def check(project: Project) -> Iterable[Finding]:
     groups = DeepGroups(project)
+    installer_sources = _installer_sources(project)
     for skill in project.catalog.skills:
         for copy in skill.copies:
-            yield from _path_faults(project, skill, copy, groups)
+            if copy.fault and copy.path in installer_sources:
+                message = f"{copy.fault.message}, but the repository's own installer reads this name"
+                yield replace(finding("skill-not-loaded", copy.path, 1, message, skill=skill.id), level="note")
+            else:
+                yield from _path_faults(project, skill, copy, groups)
 
 
 def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGroups) -> Iterator[Finding]:
@@ -31,9 +36,6 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
     if copy.fault and copy.fault.only_for == (HOSTS["kiro"],):
         # Only its users' reports say how deep Kiro looks, which is too little for a failure.
         yield finding("host-quirk", copy.path, 1, copy.fault.message, skill=skill.id)
-    elif copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE and _is_a_source_for_an_installer(project, copy):
-        message = f"{copy.fault.message}, but the repository's own installer reads this name"
-        yield replace(finding("skill-not-loaded", copy.path, 1, message, skill=skill.id), level="note")
     elif copy.fault:
         fix = FIX_COMMAND if copy.fault.kind is PathFaultKind.WRONG_CASE else CHECK_COMMAND
         found = finding("skill-not-loaded", copy.path, 1, copy.fault.message, skill=skill.id, fix=fix)
@@ -52,10 +54,14 @@ def _path_faults(project: Project, skill: Skill, copy: SkillCopy, groups: DeepGr
         yield replace(finding("host-quirk", copy.path, 1, message, skill=skill.id), level="note")
 
 
-def _is_a_source_for_an_installer(project: Project, copy: SkillCopy) -> bool:
-    """Whether it lies where nothing looks, and a script that installs or builds skills knows both spellings."""
-    if copy.is_found_by_hosts_or_installers:
-        return False
+def _installer_sources(project: Project) -> set[str]:
+    """Each `skill.md` that lies where nothing looks, if a script that installs or builds skills knows both spellings."""
+    copies = (copy for skill in project.catalog.skills for copy in skill.copies)
+    miscased = (copy for copy in copies if copy.fault and copy.fault.kind is PathFaultKind.WRONG_CASE)
+    unfound = [copy.path for copy in miscased if not copy.is_found_by_hosts_or_installers]
+    if not unfound:
+        return set()
     named = (path for path in project.snapshot.files if re.fullmatch(_INSTALLER, paths.name(path)))
     scripts = (parsable_markdown(project.catalog, path) for path in named)
-    return any(script and paths.name(copy.path) in script.text and SKILL in script.text for script in scripts)
+    texts = [script.text for script in scripts if script and SKILL in script.text]
+    return {path for path in unfound if any(paths.name(path) in text for text in texts)}

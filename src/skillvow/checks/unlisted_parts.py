@@ -81,13 +81,13 @@ def _is_a_described_page(project: Project, path: str) -> bool:
 def _findings(project: Project, key: str, unlisted: list[str], neighbour: _Listed) -> Iterator[Finding]:
     document = neighbour.document
     held_back = [path for path in unlisted if _is_held_back(project, key, path, document)]
+    is_a_selection = len(held_back) >= _MIN_HELD_BACK
+    cause = Cause("unlisted", document.path)
     for path in unlisted:
         message = f"`{key}` lists most of its folder and not {path}, so {CLAUDE.title} does not load that {_KINDS[key]}"
-        cause = Cause("unlisted", document.path)
         line = document.line(*neighbour.where)
         found = finding("manifest-mismatch", document.path, line, message, subject=path, cause=cause)
-        is_meant = path in held_back or len(held_back) >= _MIN_HELD_BACK
-        yield replace(found, level="note") if is_meant else found
+        yield replace(found, level="note") if is_a_selection or path in held_back else found
 
 
 def _is_held_back(project: Project, key: str, path: str, manifest: Document) -> bool:

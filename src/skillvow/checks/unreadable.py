@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
+from skillvow.checks.age import note_if_old
 from skillvow.core.errors import ForeignCasesError
 from skillvow.core.findings import Finding, unreadable
 from skillvow.project import Project
@@ -12,8 +11,7 @@ from skillvow.project import Project
 def check(project: Project) -> Iterable[Finding]:
     for error in project.cases.errors:
         found = unreadable(error, code="case-invalid")
-        is_meant = isinstance(error, ForeignCasesError) and project.has_stood(found.path, found.line)
-        yield replace(found, level="note") if is_meant else found
+        yield note_if_old(project, found) if isinstance(error, ForeignCasesError) else found
     for error in (*project.catalog.errors, *project.graph.errors):
         owner = project.catalog.owner(error.path or "")
         yield unreadable(error, owner.id if owner else None)

@@ -6,24 +6,24 @@ from typing import Any
 from skillvow.core.documents import KeyPath
 from skillvow.hosts.manifest_shapes import Flag, ListOf, Number, Record, Shape, Text, misfits
 
-_OF_ANY: dict[str, Shape] = {"timeout": Number(), "alwaysLoad": Flag()}
-_OF_A_LOCAL: dict[str, Shape] = {
+_COMMON_KEYS: dict[str, Shape] = {"timeout": Number(), "alwaysLoad": Flag()}
+_LOCAL_KEYS: dict[str, Shape] = {
     "command": Text(),
     "args": ListOf(Text(), "a list of strings"),
     "env": Record(values=Text()),
 }
-_OF_A_REMOTE: dict[str, Shape] = {"url": Text(), "headers": Record(values=Text())}
-_OVER_HTTP: dict[str, Shape] = {
+_REMOTE_KEYS: dict[str, Shape] = {"url": Text(), "headers": Record(values=Text())}
+_HTTP_KEYS: dict[str, Shape] = {
     "oauth": Record(),
     "tools": ListOf(Record(wanted="an object (only Copilot takes names here)")),
 }
-_HTTP = Record(_OF_ANY | _OF_A_REMOTE | _OVER_HTTP, ("url",))
+_HTTP = Record(_COMMON_KEYS | _REMOTE_KEYS | _HTTP_KEYS, ("url",))
 _SHAPES = {
-    "stdio": Record(_OF_ANY | _OF_A_LOCAL, ("command",)),
+    "stdio": Record(_COMMON_KEYS | _LOCAL_KEYS, ("command",)),
     "http": _HTTP,
     "streamable-http": _HTTP,
     "sse": _HTTP,
-    "ws": Record(_OF_ANY | _OF_A_REMOTE, ("url",)),
+    "ws": Record(_COMMON_KEYS | _REMOTE_KEYS, ("url",)),
 }
 _UNJUDGED_TYPES = ("sdk", "sse-ide", "ws-ide", "claudeai-proxy")
 """They are not meant for plugins, and their shapes are not known."""

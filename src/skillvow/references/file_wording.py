@@ -57,7 +57,7 @@ _OF_ANOTHER_SKILL = r"\S(?<!\bthis)(?<!\bthe) skill's (?:own )?`?$|[a-z]` ?(?:ã‚
 _SAYS_IT_IS_GONE = r"`? (?:deleted|removed|archived)(?:[;.,)]| (?:in|under|on) |$)"
 _IN_AN_ARGUMENT = r'--[\w-]+ "[^"`]* [^"`]*$|`/[\w:-]+ [^`]*$'
 """A sentence that is given to an option, or what a user may type after a command."""
-_IN_A_COMMAND_AS_A_VALUE = r"--[\w-]*test[\w-]*[ =]['\"]\w+ $"
+_IN_AN_OPTION_FOR_TESTS = r"--[\w-]*test[\w-]*[ =]['\"]\w+ $"
 """As in `--test 'python a.py'`, where a program is shown how to run its user's tests."""
 _WRITES = (
     r"(?i)(?:\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generat(?:e|es|ed)|add|adds|append|outputs?"
@@ -281,7 +281,7 @@ class Wording:
             before = re.sub(r"(?i)\*\*examples:?\*\*:?", "", before)  # a caption of the file of examples
         is_quoted = self.region == "span" and re.search(r'(?:^|\s)"\w[^"`]*`$', self._before)
         is_an_argument = self.region == "span" and re.search(_IN_AN_ARGUMENT, self._before)
-        if self.region == "block" and not self._named.variable and re.search(_IN_A_COMMAND_AS_A_VALUE, self._before):
+        if self.region == "block" and not self._named.variable and re.search(_IN_AN_OPTION_FOR_TESTS, self._before):
             return False
         is_struck_out = self._before.count("~~") % 2 == 1 and "~~" in self._after
         if is_quoted or is_an_argument or is_struck_out or re.search(_OF_ANOTHER_SKILL, before.lower()):

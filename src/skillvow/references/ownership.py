@@ -16,12 +16,11 @@ from skillvow.references.link_wording import is_scraped
 from skillvow.references.reach import Reach
 from skillvow.references.wording import (
     heads_a_history,
+    is_an_order,
     is_placeholder,
     lists_triggers,
     looks_back,
     offers_a_setup,
-    says_to_read,
-    says_to_use_or_run,
     speaks_of_invoking,
     successor_named,
     teaches_authoring,
@@ -114,12 +113,12 @@ class Ownership:
             return False  # its page may have moved
         markdown = self.catalog.snapshot.markdown(reference.path)
         before, after = reference.around(markdown)
-        has_an_heir = lists_triggers(before) or successor_named(before, after) in self.catalog.names
-        is_a_rename = has_an_heir and paths.name(lost) == "SKILL.md"
-        is_told = looks_back(passage(markdown, reference.offset), reference.wanted) and not _is_an_order(before)
-        return (is_a_rename or is_told) and not self._past.outlived(
-            lost, reference.path, markdown.line(reference.offset)
-        )
+        has_a_successor = lists_triggers(before) or successor_named(before, after) in self.catalog.names
+        tells_of_a_rename = has_a_successor and paths.name(lost) == "SKILL.md"
+        tells_of_the_past = looks_back(passage(markdown, reference.offset), reference.wanted)
+        if tells_of_a_rename or (tells_of_the_past and not is_an_order(before)):
+            return not self._past.outlived(lost, reference.path, markdown.line(reference.offset))
+        return False
 
     def is_on_a_new_line(self, reference: Reference) -> bool:
         """Whether the change under review wrote its line, and so may well be telling of what else it did."""
@@ -328,12 +327,3 @@ def _other_spellings(name: str) -> list[str]:
     if ":" in name:
         return [name.replace(":", "-")]
     return [f"{name[:index]}:{name[index + 1 :]}" for index, letter in enumerate(name) if letter == "-"]
-
-
-def _is_an_order(before: str) -> bool:
-    """Whether the reader is sent there, by a verb outside a quotation or by a link."""
-    is_quoted = before.count('"') % 2 == 1
-    is_sent_on = bool(re.search(r"\b(?:(?:off|over|delegate|route) to|handled by)(?: the)? \W*$", before))
-    return before.endswith("](") or (
-        not is_quoted and (is_sent_on or says_to_use_or_run(before) or says_to_read(before))
-    )

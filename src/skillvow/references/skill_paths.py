@@ -20,8 +20,9 @@ class SkillPaths:
     def is_to_be_followed(self, reference: Reference) -> bool:
         if wording.is_placeholder_path(reference.name) or self._context.is_in_a_template(reference):
             return False
-        if "skills add " in self._context.around(reference)[1] and not self._ownership.once_had(reference.wanted):
-            return False  # the line says how to install it
+        _, after = self._context.around(reference)
+        if wording.says_how_to_install(after) and not self._ownership.once_had(reference.wanted):
+            return False
         snapshot = self.catalog.snapshot
         places = self.graph.places(reference.name, reference.path)
         if any(snapshot.exists(place) for place in places):

@@ -181,12 +181,8 @@ def speaks_of_imports(before: str, after: str) -> bool:
 
 def speaks_of_tasks(line: str) -> bool:
     """Whether the line is about a build tool, whose tasks are often `group:name`."""
-    return bool(
-        re.search(
-            r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b|[/-]console |\bartisan ",
-            line,
-        )
-    )
+    tools = r"\bpackage\.json\b|\b(?:npm|pnpm|yarn|bun|mise) (?:run|scripts?|tasks?)\b|[/-]console |\bartisan "
+    return bool(re.search(tools, line))
 
 
 def source_named(after: str) -> str | None:
@@ -240,12 +236,13 @@ def leads_examples(line: str) -> bool:
 
 def leads_a_mistake(line: str) -> bool:
     """As "# WRONG" or "Never do this:" does."""
-    return bool(
-        re.match(
-            r"(?i)[\s#*/-]*(?:❌|(?:wrong|bad|incorrect|never do|don't do|do not do)\b|(?:before|old|old \(deprecated|deprecated)\W*$)",
-            line,
-        )
-    )
+    wrong = r"(?:wrong|bad|incorrect|never do|don't do|do not do)\b"
+    outdated = r"(?:before|old|old \(deprecated|deprecated)\W*$"
+    return bool(re.match(rf"(?i)[\s#*/-]*(?:❌|{wrong}|{outdated})", line))
+
+
+def says_how_to_install(after: str) -> bool:
+    return "skills add " in after
 
 
 def installed_plugins(text: str) -> list[tuple[str, str]]:
@@ -485,6 +482,16 @@ def tells_of_a_removal(before: str, after: str) -> bool:
     is_replaced = re.match(r"[`*]* ?(?:->|=>|→) ?use [`*/]*[\w:-]+[`*]* instead\b", after)
     is_gone = re.match(rf"[`*]*{_REST_OF_A_SERIES}(?: skills?)? {_IS_GONE}", after)
     return bool(is_gone or is_forbidden or is_replaced) or is_called_a_predecessor(before)
+
+
+def is_an_order(before: str) -> bool:
+    """Whether the reader is sent there, by a link or by a verb outside a quotation."""
+    if before.endswith("]("):
+        return True
+    if before.count('"') % 2 == 1:
+        return False
+    hands_over = re.search(r"\b(?:(?:off|over|delegate|route) to|handled by)(?: the)? \W*$", before)
+    return bool(hands_over) or says_to_use_or_run(before) or says_to_read(before)
 
 
 def speaks_of_a_removal(line: str) -> bool:

@@ -185,18 +185,14 @@ def _is_listed_with_its_guides(page: Page, named: NamedFile) -> bool:
     """As `assets/a.md` is under "Resources", in a list that also has a `references/b.md`."""
     if page.is_a_supporting_page or page.may_be_about_skills or paths.parent(named.rest) not in _ALSO_IN_PROJECTS:
         return False
-    if (
-        heading_above(page.markdown.text, named.start).strip("# ") != "resources"
-        or not page.wording(named).leads_an_item
-    ):
+    if heading_above(page.markdown.text, named.start).strip("# ") != "resources":
         return False
-    if re.search(_LIES_ELSEWHERE_OR_IS_MADE, page.line_with(named)):
+    if not page.wording(named).leads_an_item or re.search(_LIES_ELSEWHERE_OR_IS_MADE, page.line_with(named)):
         return False
-    lead = lead_of_its_list(page.markdown, page.markdown.line(named.start))
+    markdown = page.markdown
     guides = (each for each in page.named if paths.parent(each.rest) in GUIDE_FOLDERS)
-    return lead is not None and any(
-        lead_of_its_list(page.markdown, page.markdown.line(each.start)) == lead for each in guides
-    )
+    lists_with_guides = {lead_of_its_list(markdown, markdown.line(each.start)) for each in guides} - {None}
+    return lead_of_its_list(markdown, markdown.line(named.start)) in lists_with_guides
 
 
 def _is_among_the_plugins_scripts(page: Page, named: NamedFile) -> bool:

@@ -10,7 +10,7 @@ from skillvow.references.wording import has_skills_for_its_topic, teaches_author
 
 _PLACEHOLDER = (
     r"(?i)path/to|\.\.\.|xxx|(?-i:NN|XX|YYYY|[a-z-]N\.|/[A-Z_]*(?:NAME|SCRIPT|COMMAND|TOOL)$)|(?:^|/)(?:your|my|some)[-_]|(?:^|/)custom[-_]\w+\.(?:ya?ml|json)$|(?:script|file|skill|tool)[-_]name\."
-    r"|(?:^|/)(?:foo|bar|baz|[xyz]|xxx|file|filename|name|topic|script|example)\d?\.\w+$"
+    r"|(?:^|/)(?:foo|bar|baz|[xyz]|file|filename|name|topic|script|example)\d?\.\w+$"
 )
 _HEADING_ALLOWS_ABSENCE = r"\b(?:future|planned|source material|if (?:available|present|any|already))\b"
 _LEADS_EXAMPLES = r"(?i)\bfor (?:example|instance)\W*:\W*$|^\W*(?:future|planned)\b.*:\W*$"
@@ -22,7 +22,7 @@ def is_an_example(page: Page, named: NamedFile) -> bool:
         return True
     if re.search(_HEADING_ALLOWS_ABSENCE, heading_above(page.markdown.text, named.start)):
         return True
-    if _is_in_a_list_of_examples(page, named) or _is_what_a_sample_request_means(page, named):
+    if _is_in_a_list_of_examples(page, named) or _follows_a_sample_request(page, named):
         return True
     column = page.tables.column_at(named.start)
     if column and re.match(_COLUMN_OF_EXAMPLES, column.title) and not named.tail.startswith(BUNDLE_FOLDERS):
@@ -42,7 +42,7 @@ def _is_in_a_list_of_examples(page: Page, named: NamedFile) -> bool:
     return bool(re.search(_LEADS_EXAMPLES, intro)) and not page.is_certainly_bundled(named)
 
 
-def _is_what_a_sample_request_means(page: Page, named: NamedFile) -> bool:
+def _follows_a_sample_request(page: Page, named: NamedFile) -> bool:
     """As in `"the front page" -> site/index.html`. A path to one of the skill's guides routes the request."""
     if named.variable or named.tail.endswith((".md", *SCRIPT_ENDINGS)) or named.tail.startswith(BUNDLE_FOLDERS):
         return False

@@ -51,10 +51,11 @@ def stale(page: Page, named: NamedFile, candidates: list[str]) -> Fault | None:
         return None
     if _is_a_handoff(page, named):
         return None
-    if deleted:
-        is_meant = not _is_in_another_checkout(page, named, deleted[0]) and not _tells_of_it(page, named, deleted[0])
-        return _deleted(page, named, deleted[0]) if is_meant else None
-    return stale_fault(page, named, named.tail, "does not exist", likely_new_place(page, named.tail))
+    if not deleted:
+        return stale_fault(page, named, named.tail, "does not exist", likely_new_place(page, named.tail))
+    if _is_in_another_checkout(page, named, deleted[0]) or _tells_of_the_deletion(page, named, deleted[0]):
+        return None
+    return _deleted(page, named, deleted[0])
 
 
 def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
@@ -67,7 +68,7 @@ def _is_in_another_checkout(page: Page, named: NamedFile, deleted: str) -> bool:
     return not past.outlived(deleted, page.path, page.markdown.line(named.start))
 
 
-def _tells_of_it(page: Page, named: NamedFile, deleted: str) -> bool:
+def _tells_of_the_deletion(page: Page, named: NamedFile, deleted: str) -> bool:
     """Whether the line is newer than the deletion, and the text round it speaks of what is gone."""
     wording = page.wording(named)
     if wording.is_sent_to or wording.is_run or not looks_back(passage(page.markdown, named.start), named.rest):
@@ -159,7 +160,7 @@ def _seems_to_have_moved(page: Page, named: NamedFile) -> bool:
 
 
 def _is_a_handoff(page: Page, named: NamedFile) -> bool:
-    """Whether another page writes it. Source code that one tells the agent to add to is no handoff."""
+    """Whether another skill writes it. For a file of data, an agent or a command counts too."""
     if named.tail.endswith(_ENDINGS_OF_STATE) and page.is_written_elsewhere(named):
         return True
     artifacts = page.project.inference.artifacts
